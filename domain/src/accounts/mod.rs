@@ -1,0 +1,171 @@
+//! Orgs, members and credentials: who a caller is, and who may change that.
+
+mod credentials;
+mod directory;
+mod members;
+mod sessions;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+pub use credentials::{KEY_START, KeyTerms, TOKEN_START};
+pub use directory::{Credential, Directory, Membership, Purpose, Register, Secrets, Ticket};
+pub use members::Enrolment;
+pub use sessions::{Invitation, SESSION_SECONDS, Session};
+
+use crate::library::{Actor, Caller, Event, Org, Role};
+use crate::model::Name;
+use crate::{Error, Result};
+
+/// The embedded library's org, and what its one person is called until someone claims their config.
+pub const LOCAL: &str = "local";
+
+#[derive(Clone)]
+pub struct Accounts {
+    directory: Arc<dyn Directory>,
+    secrets: Arc<dyn Secrets>,
+}
+
+/// On whose word an org's members and keys are changed.
+#[derive(Clone, Copy)]
+pub enum Authority<'a> {
+    /// Whoever can open the database.
+    Admin(&'a Name),
+    /// Someone who is signed in. No key or token is ever enough.
+    Caller(&'a Caller),
+}
+
+/// An address in lower case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Email(String);
+
+/// One change to an org's accounts, with its audit trail.
+struct Act {
+    register: Box<dyn Register>,
+    org: Org,
+    actor: String,
+}
+
+impl Accounts {
+    pub fn new(directory: Arc<dyn Directory>, secrets: Arc<dyn Secrets>) -> Self {
+        Self { directory, secrets }
+    }
+
+    /// The person of the embedded library, who is made on first use.
+    pub async fn local(&self) -> Result<Caller> {
+        if let Some(caller) = self.directory.local().await? {
+            return Ok(caller);
+        }
+        let register = self.directory.begin().await?;
+        let mut orgs = register.orgs().await?;
+        let mut known = false;
+        for org in &orgs {
+            known |= register.members(org.id).await?.iter().any(|member| member.local);
+        }
+        if !known {
+            orgs.retain(|org| org.slug == *LOCAL);
+            let org = match orgs.pop() {
+                Some(org) => org,
+                None => register.add_org(&LOCAL.parse()?, &self.secrets.random(16)).await?,
+            };
+            register.put_member(&Membership { local: true, ..Membership::new(org.id, LOCAL, Role::Manager) }).await?;
+        }
+        register.commit().await?;
+        self.directory.local().await?.ok_or_else(|| Error::failed("the embedded library has no person"))
+    }
+
+    /// Returns whether it is new.
+    pub async fn create_org(&self, slug: &Name) -> Result<bool> {
+        let register = self.directory.begin().await?;
+        if register.orgs().await?.iter().any(|org| org.slug == *slug) {
+            return Ok(false);
+        }
+        let org = register.add_org(slug, &self.secrets.random(16)).await?;
+        Act { register, org, actor: "admin".into() }.finish("create_org", format!("Created org {slug}")).await?;
+        Ok(true)
+    }
+
+    pub async fn rename_org(&self, old: &Name, new: &Name) -> Result<()> {
+        let act = self.manage(Authority::Admin(old), "rename an org").await?;
+        if old != new && act.register.orgs().await?.iter().any(|org| org.slug == *new) {
+            return Err(Error::conflict(format!("there already is an org named {new}")));
+        }
+        act.register.rename_org(act.org.id, new).await?;
+        act.finish("rename_org", format!("Renamed org {old} to {new}")).await
+    }
+
+    async fn manage(&self, authority: Authority<'_>, what: &str) -> Result<Act> {
+        let caller = match authority {
+            Authority::Caller(caller) => caller,
+            Authority::Admin(slug) => {
+                let register = self.directory.begin().await?;
+                let org = register.orgs().await?.into_iter().find(|org| org.slug == *slug);
+                let missing = || {
+                    Error::not_found(format!("there is no org named {slug}"))
+                        .hint(format!("run `flicker admin org create {slug}`"))
+                };
+                return Ok(Act { register, org: org.ok_or_else(missing)?, actor: "admin".into() });
+            }
+        };
+        caller.must_manage(what)?;
+        self.act_as(caller).await
+    }
+
+    async fn act_as(&self, caller: &Caller) -> Result<Act> {
+        if !matches!(caller.actor, Actor::Person(_)) {
+            return Err(Error::denied("members, keys, tokens and stages are managed by people who are signed in"));
+        }
+        Ok(Act { register: self.directory.begin().await?, org: caller.org.clone(), actor: caller.name().to_owned() })
+    }
+}
+
+impl Act {
+    async fn finish(self, action: &str, detail: String) -> Result<()> {
+        let event = Event { at: self.register.now(), actor: self.actor, action: action.into(), detail };
+        self.register.log(self.org.id, &event).await?;
+        self.register.commit().await
+    }
+
+    async fn member(&self, email: &str) -> Result<Membership> {
+        let found = self
+            .register
+            .members(self.org.id)
+            .await?
+            .into_iter()
+            .find(|member| member.email == email && !member.departed);
+        found.ok_or_else(|| {
+            Error::not_found(format!("{email} is not a member of {}", self.org.slug)).hint(format!(
+                "run `flicker admin member add {} {}`",
+                self.org.slug,
+                crate::text::shell_word(email)
+            ))
+        })
+    }
+}
+
+impl Email {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Email {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let email = typed.trim().to_lowercase();
+        let shaped = email
+            .split_once('@')
+            .is_some_and(|(name, host)| !name.is_empty() && !host.is_empty() && !host.contains('@'));
+        match shaped && email.len() <= 254 && !email.contains(|c: char| c.is_whitespace() || c.is_control()) {
+            true => Ok(Self(email)),
+            false => Err(Error::invalid(format!("{:?} is not an email address", crate::text::excerpt(typed, 60)))),
+        }
+    }
+}
+
+impl std::fmt::Display for Email {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,206 @@
+//! Signing in to the web pages.
+
+use super::{Accounts, Act, Email, Membership, Purpose, Register, Ticket};
+use crate::library::{Actor, Caller, Org, Role};
+use crate::model::{Digest, Name};
+use crate::{Error, ErrorKind, Result};
+
+pub const SESSION_SECONDS: i64 = 60 * 60;
+const LINK_SECONDS: i64 = 10 * 60;
+const ATTEMPTS: usize = 5;
+const ATTEMPT_SECONDS: i64 = 5 * 60;
+const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 10..=1024;
+
+/// The secret that stands for one sign-in, until it expires or is ended.
+#[derive(Clone, Debug)]
+pub struct Session {
+    pub id: String,
+    pub expires_at: i64,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Invitation {
+    pub org: Name,
+    pub email: String,
+    pub role: Role,
+    /// Whether it asks for the password that they have, instead of setting one.
+    pub has_password: bool,
+}
+
+impl Accounts {
+    pub async fn invitation(&self, secret: &str) -> Result<Invitation> {
+        let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
+        let has_password = self.directory.begin().await?.password_hash(&ticket.email).await?.is_some();
+        Ok(Invitation { org: org.slug, email: ticket.email, role: ticket.role, has_password })
+    }
+
+    /// Uses an invitation up. It never sets the password of an account that exists.
+    pub async fn accept(&self, secret: &str, password: &str) -> Result<Session> {
+        let Invitation { email, has_password, .. } = self.invitation(secret).await?;
+        let hash = match has_password {
+            true => self.check_password(&email, password).await.map(|()| None)?,
+            false if PASSWORD_CHARS.contains(&password.chars().count()) => {
+                Some(self.secrets.hash_password(password).await?)
+            }
+            false => return Err(Error::invalid("a password has from 10 to 1,024 characters")),
+        };
+        let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
+        let act = Act { register: self.directory.begin().await?, org, actor: email.clone() };
+        let set_meanwhile = hash.is_some() && act.register.password_hash(&email).await?.is_some();
+        if set_meanwhile || !act.register.remove_ticket(&ticket.digest).await? {
+            return Err(used_up());
+        }
+        if hash.is_some() {
+            act.register.set_password_hash(&email, hash.as_deref()).await?;
+        }
+        // A departed member's config comes back only to the password that opened it before.
+        let known = act
+            .register
+            .members(act.org.id)
+            .await?
+            .into_iter()
+            .rfind(|member| member.email == email && (!member.departed || member.accepted));
+        let member = known.unwrap_or_else(|| Membership::new(act.org.id, &email, ticket.role));
+        let role = if member.departed { ticket.role } else { member.role };
+        act.register.put_member(&Membership { role, accepted: true, departed: false, ..member }).await?;
+        let session = self.start(&*act.register, act.org.id, &email).await?;
+        act.finish("join", format!("{email} accepted an invitation")).await?;
+        Ok(session)
+    }
+
+    /// Signs in to the named org, or else to the first that they joined.
+    pub async fn sign_in(&self, email: &str, password: &str, org: Option<&str>) -> Result<Session> {
+        let email: Email = email.parse().map_err(|_| wrong_password())?;
+        self.check_password(email.as_str(), password).await?;
+        let register = self.directory.begin().await?;
+        let joined = orgs_of(&*register, email.as_str()).await?;
+        let org =
+            joined.iter().find(|joined| org.is_none_or(|slug| joined.slug == *slug)).ok_or_else(wrong_password)?;
+        let session = self.start(&*register, org.id, email.as_str()).await?;
+        register.commit().await?;
+        Ok(session)
+    }
+
+    /// The orgs that the caller's password opens.
+    pub async fn orgs(&self, caller: &Caller) -> Result<Vec<Name>> {
+        Ok(orgs_of(&*self.act_as(caller).await?.register, caller.name())
+            .await?
+            .into_iter()
+            .map(|org| org.slug)
+            .collect())
+    }
+
+    /// The secret of a link that signs the embedded library's person in, once.
+    pub async fn local_link(&self) -> Result<String> {
+        let caller = self.local().await?;
+        let register = self.directory.begin().await?;
+        let secret = self
+            .ticket(&*register, Purpose::SignInLink, caller.org.id, caller.name(), Role::Manager, LINK_SECONDS)
+            .await?;
+        register.commit().await?;
+        Ok(secret)
+    }
+
+    pub async fn follow_link(&self, secret: &str) -> Result<Session> {
+        let (ticket, ..) = self.find_ticket(secret, Purpose::SignInLink).await?;
+        let register = self.directory.begin().await?;
+        if !register.remove_ticket(&ticket.digest).await? {
+            return Err(used_up());
+        }
+        let session = self.start(&*register, ticket.org, &ticket.email).await?;
+        register.commit().await?;
+        Ok(session)
+    }
+
+    /// Checks membership and sign-out as they are now.
+    pub async fn resume(&self, session: &str) -> Result<Caller> {
+        match self.find_ticket(session, Purpose::Session).await {
+            Ok((_, org, Some(member))) => Ok(Caller { org, actor: Actor::Person(member.into()) }),
+            Err(error) if error.kind != ErrorKind::NotFound => Err(error),
+            _ => Err(Error::unauthenticated("you are signed out")),
+        }
+    }
+
+    /// Gives a session that is in use its full time again.
+    pub async fn renew(&self, session: &str) -> Result<Session> {
+        let (ticket, ..) = self.find_ticket(session, Purpose::Session).await?;
+        let register = self.directory.begin().await?;
+        let expires_at = register.now() + SESSION_SECONDS;
+        if register.remove_ticket(&ticket.digest).await? {
+            register.add_ticket(&Ticket { expires_at, ..ticket }).await?;
+        }
+        register.commit().await?;
+        Ok(Session { id: session.to_owned(), expires_at })
+    }
+
+    pub async fn sign_out(&self, session: &str) -> Result<()> {
+        let register = self.directory.begin().await?;
+        register.remove_ticket(&Digest::of(session.as_bytes())).await?;
+        register.commit().await
+    }
+
+    /// The key that signs cookies on every replica.
+    pub async fn signing_key(&self) -> Result<String> {
+        let register = self.directory.begin().await?;
+        let key = register.shared_secret("cookies", &self.secrets.random(32)).await?;
+        register.commit().await?;
+        Ok(key)
+    }
+
+    pub(super) async fn ticket(
+        &self,
+        register: &dyn Register,
+        purpose: Purpose,
+        org: i64,
+        email: &str,
+        role: Role,
+        seconds: i64,
+    ) -> Result<String> {
+        let secret = self.secrets.random(24);
+        let (digest, expires_at) = (Digest::of(secret.as_bytes()), register.now() + seconds);
+        register.add_ticket(&Ticket { digest, purpose, org, email: email.into(), role, expires_at }).await?;
+        Ok(secret)
+    }
+
+    async fn start(&self, register: &dyn Register, org: i64, email: &str) -> Result<Session> {
+        let id = self.ticket(register, Purpose::Session, org, email, Role::Member, SESSION_SECONDS).await?;
+        Ok(Session { id, expires_at: register.now() + SESSION_SECONDS })
+    }
+
+    async fn find_ticket(&self, secret: &str, purpose: Purpose) -> Result<(Ticket, Org, Option<Membership>)> {
+        let found = self.directory.holder(&Digest::of(secret.as_bytes())).await?;
+        found.filter(|(ticket, ..)| ticket.purpose == purpose).ok_or_else(used_up)
+    }
+
+    /// Each try is counted before it is judged, so that tries in parallel count too.
+    async fn check_password(&self, email: &str, password: &str) -> Result<()> {
+        let register = self.directory.begin().await?;
+        if register.tickets(email).await?.iter().filter(|ticket| ticket.purpose == Purpose::Attempt).count() >= ATTEMPTS
+        {
+            return Err(Error::new(ErrorKind::RateLimited, "there were too many tries at this password")
+                .hint("wait five minutes"));
+        }
+        let attempt = self.ticket(&*register, Purpose::Attempt, 0, email, Role::Member, ATTEMPT_SECONDS).await?;
+        let hash = register.password_hash(email).await?;
+        register.commit().await?;
+        match self.secrets.check_password(password, hash.as_deref()).await {
+            true => self.sign_out(&attempt).await,
+            false => Err(wrong_password()),
+        }
+    }
+}
+
+async fn orgs_of(register: &dyn Register, email: &str) -> Result<Vec<Org>> {
+    let (memberships, mut orgs) = (register.memberships(email).await?, register.orgs().await?);
+    orgs.retain(|org| memberships.iter().any(|member| member.org == org.id && member.accepted && !member.departed));
+    Ok(orgs)
+}
+
+fn wrong_password() -> Error {
+    Error::unauthenticated("the email or the password is wrong")
+}
+
+fn used_up() -> Error {
+    Error::not_found("this link has been used, or has expired").hint("ask for a new one")
+}

@@ -1,0 +1,67 @@
+//! What a sync would change, as a diff.
+
+use serde_json::Value;
+
+use super::apply::bytes_of;
+use super::survey::fetch_missing;
+use super::{Checkout, Survey, SyncOptions};
+use crate::library::Library;
+use crate::model::{Kind, Selector};
+use crate::plan::{Drift, Step, found_value};
+use crate::projection::{Body, Holder};
+use crate::{Result, limits, text};
+
+impl Checkout {
+    /// Each step with its diff from the disk to what is wanted. Edits by hand are shown as `--force` would undo them.
+    pub async fn diff(
+        &self,
+        library: &dyn Library,
+        options: &SyncOptions,
+        entry: Option<&Selector>,
+    ) -> Result<(Survey, Vec<(Step, String)>)> {
+        let mut survey = self.survey(library, &SyncOptions { force: true, ..options.clone() }).await?;
+        let is_rule = |selector: &Selector| {
+            survey.inputs.snapshot.rows().any(|row| row.key().kind == Kind::Rule && selector.matches(row.key()))
+        };
+        let shown = |step: &&Step| match (entry, &step.holder) {
+            (None, _) => true,
+            (Some(selector), Holder::Document | Holder::Rules(_)) => is_rule(selector),
+            (Some(selector), holder) => holder.entry().is_some_and(|key| selector.matches(key)),
+        };
+        let steps: Vec<Step> = survey.plan.steps.iter().filter(shown).cloned().collect();
+        let stored = steps.iter().filter_map(|step| step.wanted.as_ref()).filter(|wanted| wanted.body == Body::Stored);
+        fetch_missing(
+            library,
+            survey.inputs.view,
+            stored.map(|wanted| wanted.print.exact).collect(),
+            &mut survey.inputs.blobs,
+        )
+        .await?;
+        let diffs = steps
+            .into_iter()
+            .map(|step| self.diff_step(&survey, &step).map(|diff| (step, diff)))
+            .collect::<Result<_>>()?;
+        Ok((survey, diffs))
+    }
+
+    fn diff_step(&self, survey: &Survey, step: &Step) -> Result<String> {
+        let old = match survey.disk.configs.get(&step.spot.place).filter(|_| !step.spot.is_file()) {
+            _ if step.drift == Drift::ExecBit => return Ok(format!("{} has the wrong executable bit\n", step.spot)),
+            _ if matches!(step.drift, Drift::New | Drift::Missing) => None,
+            // Only the key is shown: the lines around it may hold the user's secrets.
+            Some(seen) => seen
+                .data
+                .as_ref()
+                .ok()
+                .and_then(|data| found_value(data, &step.spot).ok()?)
+                .map(|value| readable(value).into()),
+            None => self.tree.read(&step.real, limits::RECORD_BYTES)?,
+        };
+        let new = step.wanted.as_ref().map(|wanted| bytes_of(survey, wanted)).transpose()?;
+        Ok(text::unified_diff(&step.spot, old.as_deref(), new.as_deref()))
+    }
+}
+
+pub(super) fn readable(value: &Value) -> String {
+    value.as_str().map_or_else(|| format!("{value:#}\n"), str::to_owned)
+}

@@ -1,0 +1,91 @@
+//! The effective config as ordinary files, in no harness's dialect.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::content::Blobs;
+use crate::content::mcp::Spec;
+use crate::document::{Layout, Marker};
+use crate::harness::{Harness, Harnesses};
+use crate::library::Library;
+use crate::model::{File, Kind, Name, Owner, RelPath, Row, Surface};
+use crate::projection::{self, Effective};
+use crate::{Result, document};
+
+/// `AGENTS.md`, `rules/`, `skills/`, `mcp/` and `agents/`, with what only some harnesses get under `only/HARNESS/`.
+/// With no project, what applies everywhere.
+pub async fn export(
+    library: &dyn Library,
+    harnesses: &Harnesses,
+    view: Owner,
+    project: Option<&Name>,
+) -> Result<Vec<File>> {
+    let snapshot = library.snapshot(view, project).await?;
+    let effective = Effective::new(snapshot.rows(), harnesses, Surface::Operator);
+    let rows = harnesses.iter().flat_map(|harness| effective.of(harness.id()));
+    let contents = rows.flat_map(|row| row.version.content.files.iter().chain(&row.version.content.repaired));
+    let mut blobs = Blobs::default();
+    super::survey::fetch_missing(library, view, contents.map(|file| file.print.exact).collect(), &mut blobs).await?;
+
+    let mut files = BTreeMap::new();
+    let mut add = |folder: &str, new: Vec<File>| -> Result<()> {
+        for file in new {
+            let path: RelPath = format!("{folder}{}", file.path).parse()?;
+            files.insert(path.clone(), File { path, ..file });
+        }
+        Ok(())
+    };
+    for harness in harnesses.iter() {
+        let only = format!("only/{}/", harness.id());
+        for row in effective.of(harness.id()) {
+            let common = harnesses
+                .iter()
+                .all(|other| effective.get(other.id(), row.key()).is_some_and(|own| own.same_content(row)));
+            let [plain, own] = [None, Some(harness)].map(|harness| entry_files(row, harness, &blobs));
+            let (plain, own) = (plain?, own?);
+            if !common || own != plain {
+                add(&only, own)?;
+            }
+            if common {
+                add("", plain)?;
+            }
+        }
+    }
+    let layout: Layout<'_> = projection::common_layout(&effective, harnesses, &blobs)?;
+    if !layout.is_empty() {
+        let text = document::without_markers(&layout.render(Marker::Importable));
+        add("", vec![File { path: document::path(), bytes: text.into(), executable: false }])?;
+    }
+    Ok(files.into_values().collect())
+}
+
+fn entry_files(row: &Row, harness: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
+    let (name, content) = (&row.key().name, &row.version.content);
+    let single = |folder, extension, text: String| {
+        vec![File { path: RelPath::fixed(folder).child(name, extension), bytes: text.into(), executable: false }]
+    };
+    Ok(match row.key().kind {
+        Kind::Rule => single("rules", ".md", blobs.main_text(Kind::Rule, content)?.into()),
+        Kind::Agent => single("agents", ".md", blobs.main_text(Kind::Agent, content)?.into()),
+        Kind::Mcp => {
+            let source = blobs.main_text(Kind::Mcp, content)?;
+            let mut server = serde_json::from_str::<serde_json::Map<_, _>>(source).unwrap_or_default();
+            server.shift_remove("harness");
+            server.extend(
+                harness
+                    .map(|harness| Spec::parse(name, source).map(|spec| harness.extras(&spec)))
+                    .transpose()?
+                    .unwrap_or_default(),
+            );
+            single("mcp", ".json", format!("{:#}\n", Value::Object(server)))
+        }
+        Kind::Skill => {
+            let folder = RelPath::fixed("skills").child(name, "");
+            content
+                .projected()
+                .map(|file| Ok(File { path: folder.join(&file.path), ..blobs.file(file)? }))
+                .collect::<Result<_>>()?
+        }
+    })
+}

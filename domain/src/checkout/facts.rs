@@ -1,0 +1,73 @@
+//! Gathering repo facts.
+
+use std::collections::BTreeSet;
+
+use super::ledger::Ledger;
+use super::{Checkout, Ignoring, Settings};
+use crate::harness::{FileFacts, Place, RepoFacts};
+use crate::model::{Fingerprint, RelPath};
+use crate::plan::Layer;
+use crate::projection::Ownership;
+use crate::record::{self, Record};
+use crate::{Result, document, limits};
+
+impl Checkout {
+    /// The facts, and what git's rules say of the declared paths.
+    pub(super) fn facts(&self, ledger: &Ledger) -> (RepoFacts, Ignoring) {
+        let mut facts = RepoFacts { homes: self.machine.homes.clone(), ..RepoFacts::default() };
+        let (declared, inspected) = (self.harnesses.project_paths(), self.harnesses.inspected_paths());
+        let mut asked = vec![record::lock_path()];
+        for path in &declared {
+            let place = Place::from(path.clone());
+            let real = self.tree.resolve(&place).ok().and_then(|real| real.in_project().cloned());
+            facts.links.extend(real.clone().filter(|real| real != path).map(|real| (path.clone(), real)));
+            // A link that leads out of the project stands for a file that is there, and that we cannot read.
+            if real.is_none() || self.tree.exists(&place) {
+                let text = inspected.contains(path).then(|| self.read_text(&place, limits::TEXT_BYTES).ok().flatten());
+                facts.files.insert(path.clone(), FileFacts { text: text.flatten(), ignored: false });
+            }
+            asked.extend(name_in_git(&facts, path, real));
+        }
+        let ignoring = self.tree.ignoring(&asked);
+
+        let local =
+            ledger.records().filter(|(layer, _)| *layer != Layer::Shared).flat_map(|(_, record)| &record.written);
+        let local: BTreeSet<&RelPath> = local.filter_map(|written| written.spot.place.in_project()).collect();
+        let ignored: Vec<RelPath> = (facts.files.keys())
+            .filter(|path| match ignoring.checked {
+                true => name_in_git(&facts, path, Some(facts.real(path)))
+                    .is_some_and(|name| ignoring.ignored.contains(&name)),
+                false => local.contains(path),
+            })
+            .cloned()
+            .collect();
+        facts.files.iter_mut().for_each(|(path, file)| file.ignored = ignored.contains(path));
+        (facts, ignoring)
+    }
+
+    pub(super) fn add_tracking(&self, facts: &mut RepoFacts) -> Result<()> {
+        let declared = self.harnesses.project_paths().into_iter().chain([record::lock_path(), Settings::path()]);
+        facts.tracked = self.tree.tracked(&declared.map(|path| facts.real(&path)).collect::<Vec<_>>())?;
+        Ok(())
+    }
+}
+
+/// Git knows a file that is a link by its own name, and anything below a linked folder by the folder's real one.
+fn name_in_git(facts: &RepoFacts, path: &RelPath, real: Option<RelPath>) -> Option<RelPath> {
+    if path.parent().is_none() && facts.files.contains_key(path) { Some(path.clone()) } else { real }
+}
+
+/// AGENTS.md is ours if it bears our marker, or did until someone edited it. A lock alone cannot make it so.
+pub(super) fn ownership(facts: &RepoFacts, lock: &Record) -> Ownership {
+    let path = document::path();
+    let Some(file) = facts.files.get(&path) else {
+        return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::Absent };
+    };
+    let Some(text) = &file.text else {
+        return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::HandWritten };
+    };
+    let (place, found) = (Place::from(path), Fingerprint::of(text.as_bytes()));
+    let was_edited =
+        || lock.file(&place).next().is_some() && !lock.file(&place).any(|written| written.print.matches(&found));
+    if document::is_generated(text) || was_edited() { Ownership::Ours } else { Ownership::HandWritten }
+}

@@ -1,0 +1,152 @@
+//! What the checkout's use cases need from the outside world.
+
+use std::collections::BTreeSet;
+
+use bytes::Bytes;
+use serde_json::Value;
+
+use crate::Result;
+use crate::content::Blobs;
+use crate::harness::{Declaration, Place, Syntax};
+use crate::library::PersonalRows;
+use crate::limits::Limit;
+use crate::model::RelPath;
+use crate::plan::Seen;
+
+/// The project's files, the user's own folders, and git.
+///
+/// Links are followed, but from the project only to places inside it, and never into `.git`.
+pub trait WorkTree: Send + Sync {
+    /// Waits for other processes' syncs. The lock creates no file, and dies with its process.
+    fn lock(&self, area: Area, exclusive: bool) -> Result<Guard>;
+
+    /// Where a place's links lead. It need not exist.
+    fn resolve(&self, place: &Place) -> Result<Place>;
+
+    /// Reads and hashes each file, in the order given.
+    fn look(&self, places: &[&Place]) -> Vec<Seen>;
+
+    fn exists(&self, place: &Place) -> bool;
+
+    fn read(&self, place: &Place, limit: Limit) -> Result<Option<Bytes>>;
+
+    /// Sorted by name, and empty if there is no such folder.
+    fn list(&self, folder: &Place) -> Vec<FolderItem>;
+
+    /// Each file appears whole or not at all. The places are real ones, as are those of the next two methods.
+    fn write(&self, files: &[NewFile]) -> Result<()>;
+
+    /// Also removes the folders that this leaves empty.
+    fn remove(&self, places: &[&Place]) -> Result<()>;
+
+    fn set_executable(&self, place: &Place, executable: bool) -> Result<()>;
+
+    /// Clears what interrupted writes left behind.
+    fn tidy(&self) -> Result<()>;
+
+    fn ignoring(&self, paths: &[RelPath]) -> Ignoring;
+
+    /// The files that git tracks at or below these paths. It fails if there is a repository that git cannot read.
+    fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
+
+    /// This checkout's paths in git's own list of ignored ones, or `None` outside a repository.
+    fn excludes(&self) -> Result<Option<BTreeSet<RelPath>>>;
+
+    fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()>;
+
+    /// Leaves this checkout's paths in that list as the user's own lines.
+    fn release_excludes(&self) -> Result<()>;
+}
+
+pub type Guard = Box<dyn Send + Sync>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Area {
+    Project,
+    /// Taken after the project's, when both are needed.
+    Home,
+}
+
+#[derive(Clone, Debug)]
+pub struct NewFile {
+    pub place: Place,
+    pub bytes: Bytes,
+    /// `None` keeps the mode of the file that it replaces.
+    pub executable: Option<bool>,
+    /// It holds bytes of the user's that exist nowhere else, so it is flushed to the disk.
+    pub precious: bool,
+    /// If it is new, only its owner can read it.
+    pub private: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FolderItem {
+    pub name: RelPath,
+    pub is_folder: bool,
+}
+
+/// What git's ignore rules say of some paths.
+#[derive(Clone, Debug, Default)]
+pub struct Ignoring {
+    /// False outside a repository, and when git cannot be run.
+    pub checked: bool,
+    /// A tracked file is never ignored.
+    pub ignored: BTreeSet<RelPath>,
+    /// Taken back by a `!` rule, which no exclude of ours can outrank.
+    pub reincluded: BTreeSet<RelPath>,
+}
+
+/// The file formats that need a parser from outside the domain.
+pub trait Formats: Send + Sync {
+    /// A blank text is an empty table. An error names the line.
+    fn parse(&self, syntax: Syntax, text: &str) -> Result<Value>;
+
+    /// Changes the named keys, and keeps every other byte.
+    ///
+    /// `scaffolds` is the editor's own memory of what it added around them, so that it can take that away again.
+    fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String>;
+
+    fn encode_kept(&self, kept: &Kept) -> Bytes;
+
+    fn decode_kept(&self, bytes: Bytes) -> Result<Kept>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    Set(&'a [String], &'a Value),
+    Remove(&'a [String]),
+    Append(&'a [String], &'a Value),
+    RemoveItem(&'a [String], &'a Value),
+}
+
+/// A person's rows and their content as last fetched, from which a plain sync rebuilds the personal layer.
+#[derive(Clone, Debug, Default)]
+pub struct Kept {
+    pub library_id: String,
+    pub personal: PersonalRows,
+    pub blobs: Blobs,
+}
+
+/// What `doctor` asks about this machine. No answer holds a variable's value.
+pub trait Host: Send + Sync {
+    fn name(&self) -> String;
+
+    fn has_program(&self, name: &str) -> bool;
+
+    fn has_variable(&self, name: &str) -> bool;
+
+    /// A relative path is the project's, and `~/` the user's.
+    fn has_file(&self, path: &str) -> bool;
+
+    /// The project's own files: those that git does not ignore.
+    fn project_files(&self) -> Vec<RelPath>;
+
+    /// The version of an installed harness, if that can be told without running it.
+    fn installed_version(&self, harness: &Declaration) -> Option<String>;
+}
+
+impl NewFile {
+    pub(super) fn text(place: Place, bytes: impl Into<Bytes>) -> Self {
+        Self { place, bytes: bytes.into(), executable: None, precious: false, private: false }
+    }
+}

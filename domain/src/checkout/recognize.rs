@@ -1,0 +1,163 @@
+//! The slow path: content that no record knows is still ours if the library ever published it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::ledger::Ledger;
+use super::{Checkout, survey::Inputs};
+use crate::content::Blobs;
+use crate::content::mcp::Spec;
+use crate::harness::{Output, Scope, Server};
+use crate::library::{History, Library};
+use crate::model::{EntryKey, Fingerprint, Kind, Owner, Selector};
+use crate::plan::{Cause, Conflict, Disk, Layer, Recognized, found_value};
+use crate::projection::{self, Holder, Spot};
+use crate::{Result, document, limits, text};
+
+impl Checkout {
+    pub(super) async fn recognize(
+        &self,
+        library: &dyn Library,
+        inputs: &Inputs,
+        disk: &Disk,
+        conflicts: &[Conflict],
+    ) -> Result<Recognized> {
+        let doubtful: Vec<&Conflict> = conflicts
+            .iter()
+            .filter(|conflict| conflict.found.is_some() && matches!(conflict.cause, Cause::Edited | Cause::NotOurs))
+            .collect();
+        let mut keys: BTreeSet<&EntryKey> = doubtful.iter().filter_map(|conflict| conflict.holder.entry()).collect();
+        if doubtful.iter().any(|conflict| conflict.holder.entry().is_none()) {
+            let locked = inputs.ledger.records().flat_map(|(_, record)| &record.entries).map(|locked| &locked.key);
+            keys.extend(locked.chain(inputs.snapshot.rows().map(|row| row.key())).filter(|key| key.kind == Kind::Rule));
+        }
+        let selectors: Vec<Selector> = keys.into_iter().map(Selector::from).collect();
+        let histories = library.histories(inputs.view, &selectors).await?;
+        let texts = histories.iter().filter(|history| matches!(history.entry.id.key.kind, Kind::Rule | Kind::Mcp));
+        let digests: Vec<_> =
+            texts.flat_map(|h| &h.versions).flat_map(|v| &v.content.files).map(|file| file.print.exact).collect();
+        let blobs = library.contents(inputs.view, &digests).await?;
+
+        let mut recognized = Recognized::new();
+        for conflict in doubtful {
+            // A person's own text must not vouch for a committed file.
+            let visible = |history: &&History| {
+                history.entry.id.owner == Owner::Org || matches!(conflict.layer, Layer::Personal | Layer::User)
+            };
+            let histories: Vec<&History> = histories.iter().filter(visible).collect();
+            let is_ours = match &conflict.holder {
+                Holder::Entry(key) if key.kind == Kind::Mcp => {
+                    self.is_published_server(conflict, key, &histories, &blobs, inputs)
+                }
+                Holder::Entry(key) if conflict.spot.is_file() => {
+                    self.is_published_file(conflict, key, &histories, &inputs.ledger, disk)
+                }
+                Holder::Document | Holder::Rules(_) => {
+                    self.is_made_of_rules(conflict, &histories, &blobs, inputs, disk)?
+                }
+                _ => false,
+            };
+            let spot = Spot { place: conflict.real.clone(), ..conflict.spot.clone() };
+            recognized.extend(conflict.found.filter(|_| is_ours).map(|found| (spot, found)));
+        }
+        Ok(recognized)
+    }
+
+    fn is_published_file(
+        &self,
+        conflict: &Conflict,
+        key: &EntryKey,
+        histories: &[&History],
+        ledger: &Ledger,
+        disk: &Disk,
+    ) -> bool {
+        let versions =
+            histories.iter().filter(|history| history.entry.id.key == *key).flat_map(|history| &history.versions);
+        let same_path =
+            |path: &str| key.kind != Kind::Skill || conflict.spot.place.as_str().ends_with(&format!("/{path}"));
+        let published =
+            versions.flat_map(|version| version.content.projected()).filter(|file| same_path(file.path.as_str()));
+        let known: Vec<Fingerprint> =
+            published.map(|file| file.print).chain(recorded(ledger, &conflict.spot)).collect();
+        let is_known = |print: Fingerprint| known.iter().any(|known| known.matches(&print));
+        let sides = || text::merge_sides(&self.text_at(conflict, disk)?);
+        conflict.found.is_some_and(is_known)
+            || sides().is_some_and(|sides| sides.iter().all(|side| is_known(Fingerprint::of(side.as_bytes()))))
+    }
+
+    fn is_published_server(
+        &self,
+        conflict: &Conflict,
+        key: &EntryKey,
+        histories: &[&History],
+        blobs: &Blobs,
+        inputs: &Inputs,
+    ) -> bool {
+        let versions =
+            histories.iter().filter(|history| history.entry.id.key == *key).flat_map(|history| &history.versions);
+        let mut specs = versions
+            .filter_map(|version| Spec::parse(&key.name, blobs.main_text(Kind::Mcp, &version.content).ok()?).ok());
+        specs.any(|spec| {
+            let outputs = self.harnesses.iter().flat_map(|harness| {
+                let server = Server { name: &key.name, spec: &spec, extras: &harness.extras(&spec), replaces: None };
+                harness.server(&server, Scope::Shared, &inputs.facts).unwrap_or_default()
+            });
+            outputs.into_iter().any(|output| matches!(output, Output::Key { value, .. } if Some(Fingerprint::of_value(&value)) == conflict.found))
+        })
+    }
+
+    fn is_made_of_rules(
+        &self,
+        conflict: &Conflict,
+        histories: &[&History],
+        blobs: &Blobs,
+        inputs: &Inputs,
+        disk: &Disk,
+    ) -> Result<bool> {
+        let Some(found) = self.text_at(conflict, disk) else { return Ok(false) };
+        let (mut origins, mut texts) = (Vec::new(), Vec::new());
+        for history in histories.iter().filter(|history| history.entry.id.key.kind == Kind::Rule) {
+            for version in &history.versions {
+                origins.push((&history.entry.id.key, version.number));
+                texts.push(projection::part(version, blobs)?.text);
+            }
+        }
+        let tiles = |text: &str| document::tile(text, &texts).filter(|tiles| !tiles.is_empty());
+        if let Some(sides) = text::merge_sides(&found) {
+            let was_written = |side: &str| {
+                recorded(&inputs.ledger, &conflict.spot).any(|print| print.matches(&Fingerprint::of(side.as_bytes())))
+            };
+            return Ok(sides.iter().all(|side| was_written(side) || tiles(side).is_some()));
+        }
+        let Some(tiles) = tiles(&found) else { return Ok(false) };
+        let record = &inputs.ledger.books[&conflict.layer].record;
+        if record.merged || conflict.cause == Cause::NotOurs {
+            return Ok(true);
+        }
+        // With no sign of a merge, a rule that was only deleted or moved is an edit to keep.
+        let text_of: BTreeMap<_, _> = origins.iter().copied().zip(&texts).collect();
+        let locked: BTreeSet<_> =
+            record.entries.iter().filter_map(|locked| text_of.get(&(&locked.key, locked.version))).collect();
+        let present: BTreeSet<&EntryKey> = tiles.iter().map(|tile| origins[*tile].0).collect();
+        let assigned: BTreeSet<&EntryKey> = inputs.snapshot.rows().map(|row| row.key()).collect();
+        let lacks =
+            |key: &EntryKey| conflict.holder == Holder::Document && assigned.contains(key) && !present.contains(key);
+        Ok(tiles.iter().any(|tile| !locked.contains(&&texts[*tile]))
+            && !record.document_rules().iter().any(|(rule, _)| lacks(&rule.key)))
+    }
+
+    fn text_at(&self, conflict: &Conflict, disk: &Disk) -> Option<String> {
+        if conflict.spot.is_file() {
+            return self.read_text(&conflict.real, limits::TEXT_BYTES).ok()?;
+        }
+        let data = disk.configs.get(&conflict.spot.place)?.data.as_ref().ok()?;
+        Some(found_value(data, &conflict.spot).ok()??.as_str()?.to_owned())
+    }
+}
+
+fn recorded<'a>(ledger: &'a Ledger, spot: &'a Spot) -> impl Iterator<Item = Fingerprint> + 'a {
+    ledger
+        .records()
+        .flat_map(|(_, record)| &record.written)
+        .filter(move |written| written.spot == *spot)
+        .map(|written| written.print)
+}

@@ -1,0 +1,75 @@
+//! A subagent: Markdown whose frontmatter says when to delegate to it, and whose body is its prompt.
+
+use super::Prepared;
+use super::frontmatter::{self, Document};
+use crate::model::{File, Kind, Name};
+use crate::{Error, Result, limits, text};
+
+/// A subagent's definition, in no harness's dialect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Agent {
+    pub description: String,
+    pub prompt: String,
+    /// The only tools that it may use. `None` is all of them.
+    pub tools: Option<Vec<String>>,
+    pub disallowed_tools: Vec<String>,
+    /// The whole file, for the fields that only some harnesses know.
+    pub document: Document,
+}
+
+impl Agent {
+    pub fn parse(source: &str) -> Result<Self> {
+        let document = Document::parse(source)?;
+        let description = document.text("description").ok_or_else(|| {
+            Error::invalid("the agent has no description")
+                .hint("add `description: …` to its frontmatter, saying when to delegate to it")
+        })?;
+        if document.body().trim().is_empty() {
+            return Err(Error::invalid("the agent has no prompt").hint("write its instructions below the frontmatter"));
+        }
+        if document.get("tools").is_some_and(|tools| tools.is_object()) || document.get("permission").is_some() {
+            return Err(Error::invalid("the agent limits its tools in one harness's own dialect")
+                .hint("write them as a list, as in `tools: Read, Grep`, or run `flicker harness import --all`"));
+        }
+        Ok(Self {
+            description: description.to_owned(),
+            prompt: document.body().trim_start_matches(['\r', '\n']).to_owned(),
+            tools: document.get("tools").map(frontmatter::list),
+            disallowed_tools: document.get("disallowedTools").map(frontmatter::list).unwrap_or_default(),
+            document,
+        })
+    }
+
+    /// The extra fields for one harness, from `harness: {ID: {…}}`.
+    pub fn extras(&self, harness: &str) -> super::mcp::Object {
+        self.document.get("harness").and_then(|all| all[harness].as_object()).cloned().unwrap_or_default()
+    }
+
+    /// The fields beside the tool lists that narrow what the agent may do.
+    pub fn other_limits(&self) -> Vec<&'static str> {
+        let permissive = ["default", "acceptEdits", "bypassPermissions"];
+        let mode = self.document.text("permissionMode").is_some_and(|mode| !permissive.contains(&mode));
+        let limits = [("permissionMode", mode), ("hooks", self.document.get("hooks").is_some())];
+        limits.into_iter().filter_map(|(key, set)| set.then_some(key)).collect()
+    }
+}
+
+pub(super) fn prepare(name: &Name, bytes: &[u8]) -> Result<Prepared> {
+    limits::SPEC_BYTES.check("the agent", bytes.len())?;
+    let source = text::decode("the agent", bytes)?;
+    let Agent { description, mut document, .. } = Agent::parse(&source)?;
+    let mut repairs = std::mem::take(&mut document.repairs);
+    if document.text("name") != Some(name.as_str()) {
+        repairs.push(format!("its `name` is set to `{name}`"));
+        document = document.with("name", name.as_str());
+    }
+    let mut prepared = Prepared::single(Kind::Agent, source.into_owned(), description);
+    prepared.content.requires = document.extension("requires").map(frontmatter::list).unwrap_or_default();
+    if !repairs.is_empty() {
+        prepared.content.repaired = Some(prepared.blobs.add(&File::main(Kind::Agent, document.to_string())));
+        prepared.warnings.push(format!("the frontmatter is repaired where it is projected: {}", repairs.join("; ")));
+    }
+    prepared.check_description()?;
+    Ok(prepared)
+}

@@ -1,0 +1,305 @@
+//! YAML frontmatter as people write it. Fields that parse keep their bytes; the rest are read as the text that was typed.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde_json::{Map, Value};
+
+use crate::{Error, Result, limits, text};
+
+/// A Markdown file with frontmatter. It displays as a file that every YAML parser reads the same way.
+#[derive(Clone, Debug)]
+pub struct Document {
+    fields: Vec<Field>,
+    /// Comments that stood above the frontmatter, where they hide it from harnesses. They move below it.
+    preamble: String,
+    body: String,
+    line_end: &'static str,
+    /// What had to change for the frontmatter to be read.
+    pub repairs: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Field {
+    /// `None` for comments above the first key.
+    key: Option<String>,
+    source: String,
+    value: Value,
+    /// In the file as it was typed, from 1.
+    line: usize,
+}
+
+impl Document {
+    pub fn parse(source: &str) -> Result<Self> {
+        let line_end = text::line_end(source);
+        let mut document =
+            Self { fields: vec![], preamble: String::new(), body: source.into(), line_end, repairs: vec![] };
+        let start = skip_comments(source);
+        let (preamble, rest) = source.split_at(start);
+        let Some(opener) = rest.split_inclusive('\n').next().filter(|line| line.trim_end() == "---") else {
+            return Ok(document);
+        };
+        let (yaml, body) = split_at_closer(&rest[opener.len()..])?;
+        if start > 0 {
+            document.repairs.push("text stood above the opening `---`".into());
+            document.preamble = if preamble.trim().is_empty() { String::new() } else { preamble.into() };
+        }
+        document.body = body.into();
+        document.read_fields(yaml, preamble.lines().count() + 2)?;
+        Ok(document)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.field(key).map(|field| &field.value).filter(|value| !value.is_null())
+    }
+
+    /// A field's text, unless it is blank.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str().map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    /// A field of our own, which the Agent Skills specification wants under `metadata`.
+    pub fn extension(&self, key: &str) -> Option<&Value> {
+        self.get(key).or_else(|| self.get("metadata")?.get(key))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter_map(|field| field.key.as_deref())
+    }
+
+    pub fn line_of(&self, key: &str) -> Option<usize> {
+        self.field(key).map(|field| field.line)
+    }
+
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+
+    /// The first line of the body that says something, without heading marks.
+    pub fn first_body_line(&self) -> Option<&str> {
+        let body = &self.body[skip_comments(&self.body)..];
+        body.lines().map(|line| line.trim_start_matches(['#', ' ']).trim()).find(|line| !line.is_empty())
+    }
+
+    /// A document with no fields yet.
+    pub fn from_body(body: &str) -> Self {
+        Self {
+            fields: vec![],
+            preamble: String::new(),
+            body: body.into(),
+            line_end: text::line_end(body),
+            repairs: vec![],
+        }
+    }
+
+    /// Sets a field, in its place if it has one. A new `name` goes first.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        let new = Field::written(key, value.into(), self.line_end, 1);
+        match self.fields.iter_mut().find(|field| field.key.as_deref() == Some(key)) {
+            Some(field) => *field = Field { line: field.line, ..new },
+            None if key == "name" => self.fields.insert(0, new),
+            None => self.fields.push(new),
+        }
+        self
+    }
+
+    #[must_use]
+    pub fn without(mut self, key: &str) -> Self {
+        self.fields.retain(|field| field.key.as_deref() != Some(key));
+        self
+    }
+
+    fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.key.as_deref() == Some(key))
+    }
+
+    fn read_fields(&mut self, yaml: &str, first_line: usize) -> Result<()> {
+        // Anchors span fields, so the whole is tried before its parts.
+        let whole = parse_yaml(yaml);
+        let chunks = split_fields(yaml, first_line);
+        if let Some(values) = &whole
+            && !chunks.iter().filter_map(|chunk| chunk.key.as_ref()).eq(values.keys())
+        {
+            let rewritten =
+                values.iter().map(|(key, value)| Field::written(key, value.clone(), self.line_end, first_line));
+            self.fields = rewritten.collect();
+            return Ok(());
+        }
+        for mut field in chunks {
+            if let Some(key) = field.key.clone() {
+                let parsed = whole
+                    .as_ref()
+                    .map_or_else(|| parse_yaml(&field.source)?.remove(&key), |all| all.get(&key).cloned());
+                match field.misreading(&key, parsed.as_ref()) {
+                    Some(cause) => {
+                        self.repairs.push(format!("`{key}` on line {} {cause}", field.line));
+                        field = Field::written(&key, field.as_typed().into(), self.line_end, field.line);
+                    }
+                    None => field.value = parsed.unwrap_or_default(),
+                }
+            } else if field.source.lines().any(|line| !is_comment(line)) {
+                return Err(Error::invalid(format!("line {} of the frontmatter is not `key: value`", field.line))
+                    .hint("start each field as `name: …` or `description: …`"));
+            }
+            self.fields.push(field);
+        }
+        self.drop_repeats()?;
+        if whole.is_none() && self.repairs.is_empty() {
+            self.repairs.push("the frontmatter is not valid YAML".into());
+        }
+        Ok(())
+    }
+
+    fn drop_repeats(&mut self) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for field in &self.fields {
+            let Some(key) = &field.key else { continue };
+            if seen.insert(key.clone()) {
+                continue;
+            }
+            if self.field(key).is_some_and(|first| first.value != field.value) {
+                return Err(Error::invalid(format!(
+                    "`{key}` is set a second time, differently, on line {}",
+                    field.line
+                ))
+                .hint("keep one of the two"));
+            }
+            self.repairs.push(format!("`{key}` is repeated on line {}", field.line));
+        }
+        self.fields.retain(|field| field.key.as_ref().is_none_or(|key| seen.remove(key)));
+        Ok(())
+    }
+}
+
+impl Field {
+    fn written(key: &str, value: Value, line_end: &str, line: usize) -> Self {
+        let label = if is_plain_key(key) { key.to_owned() } else { yaml_flow(&key.into()) };
+        Self { key: Some(key.into()), source: format!("{label}: {}{line_end}", yaml_flow(&value)), value, line }
+    }
+
+    /// Why a YAML parser would not give the author what they typed.
+    fn misreading(&self, key: &str, parsed: Option<&Value>) -> Option<&'static str> {
+        let Some(parsed) = parsed else { return Some("is not valid YAML") };
+        let typed = self.source.split_once(':').map_or("", |(_, value)| value.trim());
+        let plain = !typed.starts_with(['"', '\'', '|', '>', '&', '*', '!']);
+        let cut = || typed.starts_with('#') && typed.len() > 1 || self.as_typed().contains(" #");
+        match (key, parsed) {
+            ("description", Value::String(_)) if plain && !typed.starts_with('#') && cut() => {
+                Some("is cut short at ` #`")
+            }
+            ("description", Value::Null) if cut() && !typed.starts_with("# ") => Some("is cut short at ` #`"),
+            ("name" | "description", Value::String(_) | Value::Null) => None,
+            ("name" | "description", _) => Some("is not read as text"),
+            _ => None,
+        }
+    }
+
+    /// The value's lines, joined as YAML folds them.
+    fn as_typed(&self) -> String {
+        let value = self.source.split_once(':').map_or("", |(_, value)| value);
+        let lines = value.split('\n').enumerate().filter(|(index, line)| *index == 0 || !line.starts_with('#'));
+        let mut words: Vec<&str> = lines.map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).collect();
+        if words.len() > 1 && matches!(words[0], ">" | ">-" | "|" | "|-") {
+            words.remove(0);
+        }
+        let typed = words.join(" ");
+        let unquoted = ['"', '\''].iter().find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
+        unquoted.map_or_else(|| typed.clone(), str::to_owned)
+    }
+}
+
+impl fmt::Display for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "---{}", self.line_end)?;
+        self.fields.iter().try_for_each(|field| f.write_str(&field.source))?;
+        write!(f, "---{}{}{}", self.line_end, self.preamble, self.body)
+    }
+}
+
+/// A list, or text that separates its items by commas or, failing that, by spaces outside brackets.
+pub fn list(value: &Value) -> Vec<String> {
+    let Value::String(text) = value else {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        return items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect();
+    };
+    let split = |separator: char| {
+        let mut depth = 0;
+        let parts = text.trim().trim_matches(['[', ']']).split(move |c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == separator && depth == 0
+        });
+        parts.map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+    };
+    Some(split(',')).filter(|parts| parts.len() > 1).unwrap_or_else(|| split(' '))
+}
+
+fn parse_yaml(yaml: &str) -> Option<Map<String, Value>> {
+    match serde_saphyr::from_str_with_options(yaml, serde_saphyr::options! { strict_booleans: true }).ok()? {
+        Value::Object(map) => Some(map),
+        Value::Null => Some(Map::new()),
+        _ => None,
+    }
+}
+
+/// JSON is YAML, once the characters that only YAML forbids or treats as line breaks are escaped.
+fn yaml_flow(value: &Value) -> String {
+    if let Some(word) = value.as_str().filter(|word| is_plain_word(word)) {
+        return word.into();
+    }
+    let special = |c| matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    let escape = |c: char| if special(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    value.to_string().chars().map(escape).collect()
+}
+
+fn is_plain_word(word: &str) -> bool {
+    let keyword = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"];
+    is_plain_key(word) && !keyword.contains(&word.to_lowercase().as_str())
+}
+
+fn is_plain_key(key: &str) -> bool {
+    key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start().starts_with('#')
+}
+
+/// The offset of the first line that is neither blank nor part of an HTML comment.
+fn skip_comments(source: &str) -> usize {
+    let mut rest = source.trim_start();
+    while let Some((_, after)) = rest.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
+        rest = after.trim_start();
+    }
+    source.len() - rest.len()
+}
+
+fn split_at_closer(rest: &str) -> Result<(&str, &str)> {
+    let mut offset = 0;
+    for line in rest.split_inclusive('\n') {
+        if line.trim_end() == "---" {
+            limits::FRONTMATTER_BYTES.check("the frontmatter", offset)?;
+            return Ok((&rest[..offset], &rest[offset + line.len()..]));
+        }
+        offset += line.len();
+    }
+    Err(Error::invalid("the frontmatter opens with `---` and never closes")
+        .hint("add a `---` line after its last field"))
+}
+
+/// Cuts before each line that starts a top-level key.
+fn split_fields(yaml: &str, first_line: usize) -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    for (index, line) in yaml.split_inclusive('\n').enumerate() {
+        let key = line.split_once(':').and_then(|(key, value)| {
+            let key = key.trim_end().trim_matches(['"', '\'']);
+            let spaced = value.is_empty() || value.starts_with(char::is_whitespace);
+            (is_plain_key(key) && (spaced || matches!(key, "name" | "description"))).then(|| key.to_owned())
+        });
+        match fields.last_mut() {
+            Some(field) if key.is_none() => field.source.push_str(line),
+            _ => fields.push(Field { key, source: line.into(), value: Value::Null, line: first_line + index }),
+        }
+    }
+    fields
+}

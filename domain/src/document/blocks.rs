@@ -1,0 +1,149 @@
+//! The parts of a document that Flicker manages. They are found line by line, so an unclosed fence cannot hide one.
+
+use std::ops::Range;
+
+use strum::{Display, EnumString, VariantArray};
+
+use super::render::MARKER_START;
+use crate::{Error, Result, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantArray)]
+pub enum Block {
+    #[strum(serialize = "organization-rules")]
+    Org,
+    #[strum(serialize = "skill-index")]
+    Index,
+    #[strum(serialize = "guide")]
+    Guide,
+}
+
+/// A document with what Flicker manages taken out.
+#[derive(Clone, Debug, Default)]
+pub struct Dismantled {
+    pub text: String,
+    pub blocks: Vec<(Block, String)>,
+    /// Whether a block came last, so that `text` ends with the gap before it.
+    pub ends_at_block: bool,
+}
+
+impl Block {
+    fn begin(self) -> String {
+        format!("<!-- flicker:{self}:begin -->")
+    }
+
+    fn end(self) -> String {
+        format!("<!-- flicker:{self}:end -->")
+    }
+
+    pub(super) fn wrap(self, body: &str) -> String {
+        let line_end = if body.ends_with('\n') { "" } else { "\n" };
+        format!("{}\n{body}{line_end}{}\n", self.begin(), self.end())
+    }
+
+    pub fn is_in(self, document: &str) -> bool {
+        self.find(document).is_ok_and(|range| range.is_some())
+    }
+
+    fn find(self, document: &str) -> Result<Option<Range<usize>>> {
+        let (begin, end) = (self.begin(), self.end());
+        let found: Vec<_> = lines(document).filter(|(_, line)| [&*begin, &*end].contains(&bare(line))).collect();
+        match found[..] {
+            [] => Ok(None),
+            [(from, first), (to, last)] if bare(first) == begin && bare(last) == end => {
+                Ok(Some(from + first.find('<').unwrap_or(0)..to + last.len()))
+            }
+            _ => Err(Error::invalid(format!("the markers of the managed block `{self}` are not one pair"))
+                .hint(format!("leave one `{begin}` and, below it, one `{end}`"))),
+        }
+    }
+}
+
+/// Whether the document's marker is there. Text that was typed above it does not count against it.
+pub fn is_generated(document: &str) -> bool {
+    document.contains(MARKER_START) && document.lines().any(is_marker)
+}
+
+/// A line that a rule must not hold, since it would be taken for ours.
+pub fn reserved_line(rule: &str) -> Option<&str> {
+    rule.lines().find(|line| is_reserved(line)).map(bare)
+}
+
+pub fn without_markers(document: &str) -> String {
+    retain_lines(document, |line| !is_reserved(line))
+}
+
+pub fn dismantle(document: &str) -> Result<Dismantled> {
+    let mut ranges = Vec::new();
+    for block in Block::VARIANTS {
+        ranges.extend(block.find(document)?.map(|range| (range, *block)));
+    }
+    ranges.sort_by_key(|(range, _)| range.start);
+    let mut dismantled = Dismantled::default();
+    let mut from = 0;
+    for (range, block) in ranges {
+        let before = document.get(from..range.start).ok_or_else(|| Error::invalid("two managed blocks overlap"))?;
+        dismantled.push(before);
+        dismantled.blocks.push((block, text::with_lf(&document[range.clone()]).trim_end().to_owned() + "\n"));
+        dismantled.ends_at_block = true;
+        from = range.end;
+    }
+    dismantled.push(&document[from..]);
+    Ok(dismantled)
+}
+
+impl Dismantled {
+    fn push(&mut self, piece: &str) {
+        // The gap before a block serves for what follows it too.
+        let gap: usize = piece.split_inclusive('\n').take_while(|line| line.trim().is_empty()).map(str::len).sum();
+        let piece = if self.ends_at_block { &piece[gap..] } else { piece };
+        self.ends_at_block &= piece.is_empty();
+        self.text += &retain_lines(piece, |line| !is_marker(line));
+    }
+}
+
+/// Appends a block to a hand-written document, in a way that [`remove_block`] undoes byte for byte.
+pub fn add_block(document: &str, block: Block, body: &str) -> Result<String> {
+    let line_end = text::line_end(document);
+    let wrapped = text::with_line_end(&block.wrap(body), line_end);
+    Ok(match block.find(document)? {
+        Some(range) => {
+            let last_line = if document[range.clone()].ends_with('\n') { &wrapped } else { wrapped.trim_end() };
+            [&document[..range.start], last_line, &document[range.end..]].concat()
+        }
+        None if document.is_empty() => wrapped,
+        None if document.ends_with('\n') => [document, line_end, &wrapped].concat(),
+        None => [document, line_end, line_end, wrapped.trim_end()].concat(),
+    })
+}
+
+pub fn remove_block(document: &str, block: Block) -> Result<String> {
+    let Some(range) = block.find(document)? else { return Ok(document.to_owned()) };
+    let line_end = text::line_end(document);
+    let (before, after) = (&document[..range.start], &document[range.end..]);
+    let added = if document[range].ends_with('\n') { line_end.to_owned() } else { line_end.repeat(2) };
+    let before = if before.ends_with(&line_end.repeat(2)) { &before[..before.len() - added.len()] } else { before };
+    Ok([before, after].concat())
+}
+
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
+}
+
+/// Keeps some lines, and the byte-order mark whichever line it is on.
+fn retain_lines(text: &str, keep: impl Fn(&str) -> bool) -> String {
+    let rest = text.trim_start_matches(text::BOM);
+    [&text[..text.len() - rest.len()]].into_iter().chain(rest.split_inclusive('\n').filter(|line| keep(line))).collect()
+}
+
+fn bare(line: &str) -> &str {
+    line.trim_start_matches(text::BOM).trim_end()
+}
+
+fn is_marker(line: &str) -> bool {
+    bare(line).starts_with(MARKER_START) && bare(line).ends_with("-->")
+}
+
+pub(super) fn is_reserved(line: &str) -> bool {
+    let is_bound = |block: &Block| [block.begin(), block.end()].iter().any(|bound| bound == bare(line));
+    is_marker(line) || (line.contains("<!-- flicker:") && Block::VARIANTS.iter().any(is_bound))
+}

@@ -1,0 +1,45 @@
+//! Taking a generated document apart with no library at hand.
+
+use super::render::{ENFORCED_LABEL, ORG_HEADING};
+use super::{Block, Dismantled, Part, Revised, without_markers};
+use crate::text;
+
+/// The rules of an unedited document, given whether each is in the appendix, and its size with LF line ends.
+pub(crate) fn cut(document: &Dismantled, sizes: &[(bool, usize)]) -> Option<Vec<Revised>> {
+    let line_end = text::line_end(&document.text);
+    let (project, org) = (text::with_lf(document.text.trim_start_matches(text::BOM)), document.org_rules());
+    let mut rests = [&*project, &org];
+    let mut rules = Vec::new();
+    for &(appendix, size) in sizes {
+        let rest = &mut rests[usize::from(appendix)];
+        let (body, after) = rest.split_at_checked(size)?;
+        let gap = Part::plain(body).separator("\n");
+        let abuts_next = !after.is_empty() && !after.starts_with(&gap);
+        *rest = after.strip_prefix(&gap).unwrap_or(after);
+        let mark = if rules.is_empty() && document.text.starts_with(text::BOM) { text::BOM } else { "" };
+        rules.push(Revised {
+            rule: None,
+            title: None,
+            text: Some(format!("{mark}{}", text::with_line_end(body, line_end))),
+            abuts_next,
+        });
+    }
+    rests.iter().all(|rest| rest.trim().is_empty()).then_some(rules)
+}
+
+impl Dismantled {
+    /// The document with the org's rules as plain sections.
+    pub(crate) fn with_org_rules(&self) -> Self {
+        Self { text: format!("{}{}", self.text, self.org_rules()), ..Self::default() }
+    }
+
+    fn org_rules(&self) -> String {
+        let block = self
+            .blocks
+            .iter()
+            .find(|(block, _)| *block == Block::Org)
+            .map(|(_, text)| without_markers(text))
+            .unwrap_or_default();
+        block.replacen(&format!("{ORG_HEADING}\n\n"), "", 1).replace(&format!("{ENFORCED_LABEL}\n\n"), "")
+    }
+}

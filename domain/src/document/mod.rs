@@ -1,0 +1,32 @@
+//! AGENTS.md: rendering it from rules, and reading rules back out of it.
+
+mod blocks;
+mod cut;
+mod edits;
+mod recognize;
+mod render;
+mod split;
+
+pub use blocks::{Block, Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line, without_markers};
+pub(crate) use cut::cut;
+pub(crate) use edits::{Revised, revise};
+pub(crate) use recognize::tile;
+pub use render::{GUIDE, IndexLine, Layout, Marker, Part};
+pub use split::{Section, section_names, split, title};
+
+use crate::model::RelPath;
+
+/// The document that every harness knows.
+pub fn path() -> RelPath {
+    RelPath::fixed("AGENTS.md")
+}
+
+/// Where the generated document goes when AGENTS.md is not ours.
+pub fn path_beside() -> RelPath {
+    RelPath::fixed(".flicker-agent/agent-config/AGENTS.md")
+}
+
+/// The personal rules that every harness gets.
+pub fn personal_path() -> RelPath {
+    RelPath::fixed(".flicker-agent/local/AGENTS.md")
+}

@@ -1,0 +1,103 @@
+//! The one error type. It crosses the network unchanged, so a command cannot tell which library refused it.
+
+use std::fmt::Display;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refusal or a failure, with what to run next.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hints: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The request contradicts itself, whatever the library holds.
+    Usage,
+    Invalid,
+    TooLarge,
+    NotFound,
+    /// The request is sound, but not in the present state.
+    Conflict,
+    Unauthenticated,
+    Denied,
+    RateLimited,
+    /// The library did not answer. Trying again may work.
+    Unreachable,
+    Failed,
+}
+
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: message.to_string(), hints: Vec::new() }
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub fn too_large(message: impl Display) -> Self {
+        Self::new(ErrorKind::TooLarge, message)
+    }
+
+    pub fn not_found(message: impl Display) -> Self {
+        Self::new(ErrorKind::NotFound, message)
+    }
+
+    pub fn conflict(message: impl Display) -> Self {
+        Self::new(ErrorKind::Conflict, message)
+    }
+
+    pub fn unauthenticated(message: impl Display) -> Self {
+        Self::new(ErrorKind::Unauthenticated, message)
+    }
+
+    pub fn denied(message: impl Display) -> Self {
+        Self::new(ErrorKind::Denied, message)
+    }
+
+    pub fn unreachable(message: impl Display) -> Self {
+        Self::new(ErrorKind::Unreachable, message)
+    }
+
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    /// A stored format that a later release wrote.
+    pub fn newer_format(what: impl Display, found: impl Display, known: impl Display) -> Self {
+        Self::invalid(format!("{what} has format {found}, and this flicker reads up to format {known}"))
+            .hint("upgrade flicker")
+    }
+
+    #[must_use]
+    pub fn hint(mut self, hint: impl Display) -> Self {
+        self.hints.push(hint.to_string());
+        self
+    }
+
+    /// Names the file or entry that the error is about.
+    #[must_use]
+    pub fn about(mut self, subject: impl Display) -> Self {
+        self.message = format!("{subject}: {}", self.message);
+        self
+    }
+}
+
+/// Parses one of an enum's words, naming the choices when it is none of them.
+pub fn parse_word<T>(what: &str, word: &str) -> Result<T>
+where
+    T: std::str::FromStr + strum::VariantNames,
+{
+    word.parse().map_err(|_| Error::usage(format!("`{word}` is not a {what}; use one of: {}", T::VARIANTS.join(", "))))
+}

@@ -1,0 +1,159 @@
+//! What is known of a checkout and a machine, as plain values.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use super::Address;
+use crate::model::{Name, RelPath};
+
+/// Where a file is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    Project(RelPath),
+    /// An absolute path in the user's own folders.
+    User(Arc<str>),
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RepoFacts {
+    /// The declared files that exist.
+    pub files: BTreeMap<RelPath, FileFacts>,
+    /// Where each declared path that is reached through a link really is.
+    pub links: BTreeMap<RelPath, RelPath>,
+    /// The real paths that git tracks, at or below the declared ones. Known only when output is to be ignored.
+    pub tracked: BTreeSet<RelPath>,
+    /// Whether all output is kept out of git.
+    pub overlay: bool,
+    /// Empty for the shared layer, whose bytes must not depend on the machine.
+    pub homes: Homes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FileFacts {
+    /// `None` if no projector inspects the file, or it cannot be read.
+    pub text: Option<String>,
+    pub ignored: bool,
+}
+
+/// Absolute paths on this machine.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Homes {
+    pub root: String,
+    /// The top of the repository's main work tree, or `root` outside git.
+    pub repository: String,
+    pub home: String,
+    /// The declared folder variables that are set.
+    pub variables: BTreeMap<String, String>,
+}
+
+impl RepoFacts {
+    pub fn file(&self, path: &str) -> Option<&FileFacts> {
+        self.files.get(&path.parse().ok()?)
+    }
+
+    /// The path with the links among the declared paths followed.
+    pub fn real(&self, path: &RelPath) -> RelPath {
+        let through = |(from, to): (&RelPath, &RelPath)| match from == path {
+            true => Some(to.clone()),
+            false => Some(to.join(&path.below(from.as_str())?.parse().ok()?)),
+        };
+        self.links.iter().find_map(through).unwrap_or_else(|| path.clone())
+    }
+
+    /// Whether git tracks the file, or any file in the folder.
+    pub fn is_tracked(&self, path: &RelPath) -> bool {
+        let real = self.real(path);
+        let mut from_here =
+            self.tracked.range(&real..).take_while(|tracked| tracked.as_str().starts_with(real.as_str()));
+        from_here.any(|tracked| *tracked == real || tracked.below(real.as_str()).is_some())
+    }
+
+    /// What a fresh clone on any machine would know.
+    pub(crate) fn shared(&self) -> Self {
+        let files = self.files.iter().filter(|(_, file)| !file.ignored || self.overlay);
+        Self {
+            files: files.map(|(path, file)| (path.clone(), file.clone())).collect(),
+            links: self.links.clone(),
+            tracked: if self.overlay { self.tracked.clone() } else { BTreeSet::new() },
+            overlay: self.overlay,
+            homes: Homes::default(),
+        }
+    }
+
+    pub(crate) fn real_place(&self, place: &Place) -> Place {
+        place.in_project().map_or_else(|| place.clone(), |path| Place::Project(self.real(path)))
+    }
+}
+
+impl Homes {
+    pub fn place(&self, address: &Address) -> Place {
+        match *address {
+            Address::Project(path) => Place::Project(RelPath::fixed(path)),
+            Address::User { variable, default, path } => {
+                let set = variable.and_then(|variable| self.variables.get(variable));
+                let parts = set.map_or([self.home.as_str(), default], |folder| [folder, ""]);
+                let parts = parts.into_iter().chain([path]).filter(|part| !part.is_empty());
+                Place::User(crate::text::join(parts.map(|part| part.trim_end_matches('/')), "/").into())
+            }
+        }
+    }
+
+    pub fn absolute(&self, place: &Place) -> String {
+        match place {
+            Place::Project(path) => format!("{}/{path}", self.root),
+            Place::User(path) => path.to_string(),
+        }
+    }
+}
+
+impl Place {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Project(path) => path.as_str(),
+            Self::User(path) => path,
+        }
+    }
+
+    pub fn in_project(&self) -> Option<&RelPath> {
+        match self {
+            Self::Project(path) => Some(path),
+            Self::User(_) => None,
+        }
+    }
+
+    #[must_use]
+    pub fn join(&self, below: &RelPath) -> Self {
+        match self {
+            Self::Project(path) => Self::Project(path.join(below)),
+            Self::User(path) => Self::User(format!("{path}/{below}").into()),
+        }
+    }
+
+    #[must_use]
+    pub fn child(&self, name: &Name, extension: &'static str) -> Self {
+        match self {
+            Self::Project(path) => Self::Project(path.child(name, extension)),
+            Self::User(path) => Self::User(format!("{path}/{name}{extension}").into()),
+        }
+    }
+
+    /// What follows `folder`, compared part by part.
+    pub fn below(&self, folder: &Self) -> Option<&str> {
+        self.as_str().strip_prefix(folder.as_str())?.strip_prefix('/')
+    }
+}
+
+impl From<RelPath> for Place {
+    fn from(path: RelPath) -> Self {
+        Self::Project(path)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

@@ -1,0 +1,183 @@
+//! The extension point: one [`Projector`] for each harness. It describes, and never touches a disk.
+
+mod declaration;
+pub mod dialect;
+mod facts;
+mod output;
+mod registry;
+mod request;
+
+pub use crate::projection::personal_name;
+pub use declaration::{
+    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, PersonalRules, Shedding, SkillFolders, Syntax,
+};
+pub use facts::{FileFacts, Homes, Place, RepoFacts};
+pub use output::{Inexpressible, Output, Placement, Scope};
+pub use registry::{Harness, Harnesses};
+pub use request::{Heard, Launch};
+
+use serde_json::Value;
+
+use crate::content::agent::Agent;
+use crate::content::mcp::{Object, Spec};
+use crate::model::{Name, RelPath};
+
+/// Everything that Flicker knows about one harness. Every method is a pure function.
+pub trait Projector: Send + Sync {
+    fn declaration(&self) -> &'static Declaration;
+
+    /// Delivers rules that AGENTS.md does not carry.
+    ///
+    /// It is not asked for [`Scope::Personal`] when it declares [`PersonalRules::Override`].
+    fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
+
+    /// Delivers our AGENTS.md another way, where something in the checkout keeps the harness from reading it.
+    fn reveal_document(&self, _document: &str, _facts: &RepoFacts) -> Vec<Output> {
+        Vec::new()
+    }
+
+    /// Settings that the harness needs in order to load what it is given.
+    fn settings(&self, _load: &Load, _scope: Scope) -> Vec<Output> {
+        Vec::new()
+    }
+
+    /// Keeps a skill that lies in one of its folders from the model.
+    fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
+
+    fn server(&self, server: &Server<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
+
+    /// Switches a committed server off for one person.
+    fn hide_server(&self, _name: &Name, _facts: &RepoFacts) -> Placement {
+        Err("it has no way to switch a project's server off for one person".into())
+    }
+
+    /// The text of a subagent's file. Its tool access must be no wider than the definition's.
+    fn agent(&self, _name: &Name, _agent: &Agent) -> Result<String, Inexpressible> {
+        Err("it has no subagents".into())
+    }
+
+    /// Runs `command` at start-up, and shows the model what it prints.
+    fn start_hook(&self, _command: &str) -> Placement {
+        Err("it has no start-up hooks".into())
+    }
+
+    /// Reads one of its own server entries back as a spec, with references as `${VAR}`.
+    fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible>;
+
+    /// Reads one of its own subagent files back as a definition that [`Agent::parse`] takes.
+    /// `parsed` is the file's data when its folder declares a [`Syntax`].
+    fn read_agent(&self, _text: &str, _parsed: Option<&Value>) -> Result<String, Inexpressible> {
+        Err("it has no subagents".into())
+    }
+
+    /// Why what was written will not load on this machine, and what to do about it.
+    fn obstacles(&self, _situation: &Situation<'_>) -> Vec<Obstacle> {
+        Vec::new()
+    }
+
+    /// How to start it once, offline, against a stand-in model at `model_url`, with `root` trusted.
+    fn launch(&self, model_url: &str, root: &str) -> Launch;
+
+    /// The event stream that answers a request to `path`, if that is where it asks its model.
+    fn model_reply(&self, path: &str) -> Option<String>;
+
+    /// What a request to its model holds.
+    fn read_request(&self, request: &Value) -> Heard;
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Rules<'a> {
+    /// All of them, ready to be a file.
+    pub text: &'a str,
+    /// A file that Flicker writes with those that every harness gets, for a harness that can point to files.
+    pub common_file: Option<&'a RelPath>,
+    /// The rest, which are for this harness alone.
+    pub own_text: Option<&'a str>,
+}
+
+/// How much a harness is given.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Load {
+    pub skills: usize,
+    /// The size of the AGENTS.md that Flicker writes, if it writes one.
+    pub document_bytes: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HiddenSkill<'a> {
+    /// The name of its folder.
+    pub name: &'a Name,
+    /// The `name` in its frontmatter.
+    pub listed_as: &'a str,
+    pub folder: &'a Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Server<'a> {
+    pub name: &'a Name,
+    pub spec: &'a Spec,
+    /// The spec's extra keys for this harness.
+    pub extras: &'a Object,
+    /// The committed server of this name that a personal one takes the place of.
+    pub replaces: Option<&'a Spec>,
+}
+
+/// What `doctor` knows when it asks a harness for [`Obstacle`]s.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Situation<'a> {
+    pub facts: &'a RepoFacts,
+    /// The project's paths that hold something for this harness.
+    pub written: &'a [RelPath],
+    /// The project's servers that this harness gets.
+    pub servers: &'a [Name],
+    /// Whether AGENTS.md is ours.
+    pub owns_document: bool,
+    /// Whether the command runs below the project's root, as the harness then would.
+    pub in_subfolder: bool,
+    /// The data of a config file, or null.
+    pub config: &'a dyn Fn(&ConfigFile) -> Value,
+    /// The text of a file at an absolute path.
+    pub read: &'a dyn Fn(&str) -> Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    pub problem: String,
+    pub next: String,
+}
+
+impl Obstacle {
+    pub fn new(problem: impl Into<String>, next: impl Into<String>) -> Self {
+        Self { problem: problem.into(), next: next.into() }
+    }
+}
+
+impl Situation<'_> {
+    /// Whether something was written at or below one of these paths.
+    pub fn wrote(&self, paths: &[&str]) -> bool {
+        self.written
+            .iter()
+            .any(|written| paths.iter().any(|path| written.as_str() == *path || written.below(path).is_some()))
+    }
+
+    /// The project's root and each folder above it, as absolute paths.
+    pub fn ancestors(&self) -> impl Iterator<Item = &str> {
+        std::iter::successors(Some(self.facts.homes.root.as_str()), |path| Some(path.rsplit_once('/')?.0))
+    }
+
+    /// An obstacle for each project server that a user config also defines under `table`.
+    pub fn merged_servers(&self, user_config: &ConfigFile, table: &str) -> Vec<Obstacle> {
+        let (config, place) = ((self.config)(user_config), self.facts.homes.place(&user_config.address));
+        let merged = self.servers.iter().filter(|name| config[table].get(name.as_str()).is_some());
+        let obstacle = |name| {
+            let problem = format!("{place} also defines the MCP server `{name}`, which is merged with ours key by key");
+            Obstacle::new(problem, format!("rename or remove `{name}` in {place}"))
+        };
+        merged.map(obstacle).collect()
+    }
+}

@@ -1,0 +1,91 @@
+//! What a projector returns.
+
+use serde_json::Value;
+
+use super::ConfigFile;
+use crate::model::RelPath;
+
+/// Where an entry goes, or why it has no home. Never invent a path.
+pub type Placement = Result<Vec<Output>, Inexpressible>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inexpressible(pub String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The project, for everyone.
+    Shared,
+    /// The project, for one person: ignored files, and this project's keys in the user's config.
+    Personal,
+    /// The user's own folders, for all projects.
+    User,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Output {
+    File {
+        path: RelPath,
+        text: String,
+    },
+    /// One key of a config file. Every other byte of the file stays.
+    Key {
+        config: &'static ConfigFile,
+        key: Vec<String>,
+        value: Value,
+    },
+    /// A key that is set only where the user has not set it.
+    Default {
+        config: &'static ConfigFile,
+        key: Vec<String>,
+        value: Value,
+    },
+    /// One element of the list at a key.
+    Item {
+        config: &'static ConfigFile,
+        key: Vec<String>,
+        value: Value,
+    },
+}
+
+impl Output {
+    pub fn file(path: &'static str, text: impl Into<String>) -> Self {
+        Self::File { path: RelPath::fixed(path), text: text.into() }
+    }
+}
+
+impl ConfigFile {
+    pub fn set(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
+        Output::Key { config: self, key: owned(key), value: value.into() }
+    }
+
+    pub fn set_default(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
+        Output::Default { config: self, key: owned(key), value: value.into() }
+    }
+
+    pub fn append(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
+        Output::Item { config: self, key: owned(key), value: value.into() }
+    }
+}
+
+fn owned(key: &[&str]) -> Vec<String> {
+    key.iter().map(|part| (*part).to_owned()).collect()
+}
+
+impl From<&str> for Inexpressible {
+    fn from(reason: &str) -> Self {
+        Self(reason.to_owned())
+    }
+}
+
+impl From<String> for Inexpressible {
+    fn from(reason: String) -> Self {
+        Self(reason)
+    }
+}
+
+impl From<crate::Error> for Inexpressible {
+    fn from(error: crate::Error) -> Self {
+        Self(error.message)
+    }
+}

@@ -1,0 +1,125 @@
+use std::collections::BTreeSet;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Address, ConfigFile, Homes, Place, Projector};
+use crate::content::mcp::{Object, Spec};
+use crate::model::{Name, RelPath};
+use crate::{Error, Result, text};
+
+/// The projectors that a program was built with.
+#[derive(Clone)]
+pub struct Harnesses(Arc<[Harness]>);
+
+#[derive(Clone)]
+pub struct Harness {
+    id: Name,
+    projector: Arc<dyn Projector>,
+}
+
+impl Harnesses {
+    /// # Panics
+    /// If a projector's id is not a valid name.
+    pub fn new(projectors: impl IntoIterator<Item = Arc<dyn Projector>>) -> Self {
+        let harness = |projector: Arc<dyn Projector>| Harness {
+            id: projector.declaration().id.parse().expect("a projector's id is a valid name"),
+            projector,
+        };
+        Self(projectors.into_iter().map(harness).collect())
+    }
+
+    /// These, and one more.
+    #[must_use]
+    pub fn with(&self, projector: Arc<dyn Projector>) -> Self {
+        Self::new(self.iter().map(|harness| harness.projector.clone()).chain([projector]))
+    }
+
+    pub fn find(&self, name: &str) -> Result<&Harness> {
+        self.iter().find(|harness| harness.answers_to(name)).ok_or_else(|| {
+            let known = text::join(self.iter().map(Harness::id), ", ");
+            Error::usage(format!("{name:?} is not a harness; use one of: {known}"))
+        })
+    }
+
+    /// The named ones, once each, in the order that they were registered.
+    pub fn select(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let ids = names.into_iter().map(|name| Ok(self.find(name.as_ref())?.id())).collect::<Result<BTreeSet<_>>>()?;
+        Ok(Self(self.iter().filter(|harness| ids.contains(harness.id())).cloned().collect()))
+    }
+
+    pub fn ids(&self) -> Vec<Name> {
+        self.iter().map(|harness| harness.id.clone()).collect()
+    }
+
+    /// The environment variables that move a harness's user folders.
+    pub fn folder_variables(&self) -> BTreeSet<&'static str> {
+        let variable = |address| match address {
+            Address::User { variable, .. } => variable,
+            Address::Project(_) => None,
+        };
+        self.iter().flat_map(|harness| harness.declaration().addresses()).filter_map(variable).collect()
+    }
+
+    /// The files and folders of a project that repo facts must tell of.
+    pub fn project_paths(&self) -> BTreeSet<RelPath> {
+        let declared = self.iter().flat_map(|harness| harness.declaration().addresses());
+        let declared = declared.filter_map(|address| address.in_project()).map(RelPath::fixed);
+        declared.chain([crate::document::path(), crate::document::path_beside()]).collect()
+    }
+
+    /// Those of them whose text is needed.
+    pub fn inspected_paths(&self) -> BTreeSet<RelPath> {
+        let declared = self.iter().map(|harness| harness.declaration());
+        let declared = declared.flat_map(|declaration| [declaration.inspects, declaration.fallback_documents].concat());
+        declared.map(RelPath::fixed).chain([crate::document::path()]).collect()
+    }
+
+    pub fn configs(&self) -> impl Iterator<Item = &'static ConfigFile> {
+        self.iter().flat_map(|harness| harness.declaration().configs).copied()
+    }
+
+    /// The declaration of a config file. A user's file is known by its name too, since its folder can be moved.
+    pub fn config_at(&self, place: &Place, homes: &Homes) -> Option<&'static ConfigFile> {
+        let by_name = |config: &&ConfigFile| match (config.address, place) {
+            (Address::User { path, .. }, Place::User(place)) => {
+                place.strip_suffix(path).is_some_and(|rest| rest.ends_with('/'))
+            }
+            _ => false,
+        };
+        self.configs().find(|config| homes.place(&config.address) == *place).or_else(|| self.configs().find(by_name))
+    }
+}
+
+impl Deref for Harnesses {
+    type Target = [Harness];
+
+    fn deref(&self) -> &[Harness] {
+        &self.0
+    }
+}
+
+impl Harness {
+    pub fn id(&self) -> &Name {
+        &self.id
+    }
+
+    pub fn title(&self) -> &'static str {
+        self.declaration().title
+    }
+
+    pub(crate) fn extras(&self, spec: &Spec) -> Object {
+        spec.extras.iter().filter(|(name, _)| self.answers_to(name)).flat_map(|(_, keys)| keys.clone()).collect()
+    }
+
+    fn answers_to(&self, name: &str) -> bool {
+        self.id == *name || self.declaration().aliases.contains(&name)
+    }
+}
+
+impl Deref for Harness {
+    type Target = dyn Projector;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.projector
+    }
+}

@@ -1,0 +1,143 @@
+//! Who is asking, and what that lets them do.
+
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use super::Revision;
+use crate::model::{Name, Owner};
+use crate::{Error, Result};
+
+/// The result of authentication. No field of a request goes into it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Caller {
+    pub org: Org,
+    pub actor: Actor,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Org {
+    pub id: i64,
+    pub slug: Name,
+    /// What a lock names. It survives a rename, a backup and a restore.
+    pub library_id: String,
+    /// Changes with every write to the org's config.
+    pub stamp: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Actor {
+    Key {
+        prefix: String,
+        read_only: bool,
+        stage: Stage,
+    },
+    Token(Member),
+    /// Someone signed in on the web, or the one person of an embedded library.
+    Person(Member),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub id: i64,
+    pub email: String,
+    pub role: Role,
+    /// Changes with every write to this member's own config.
+    pub stamp: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Role {
+    Member,
+    Manager,
+}
+
+/// How far a key's writes go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Stage {
+    /// Validated and logged, with no effect.
+    Shadow,
+    /// Held as a proposal for a manager.
+    Draft,
+    #[default]
+    Autonomous,
+}
+
+impl Caller {
+    pub fn member(&self) -> Option<&Member> {
+        match &self.actor {
+            Actor::Key { .. } => None,
+            Actor::Token(member) | Actor::Person(member) => Some(member),
+        }
+    }
+
+    /// How the caller appears as an author and in the audit trail.
+    pub fn name(&self) -> &str {
+        match &self.actor {
+            Actor::Key { prefix, .. } => prefix,
+            Actor::Token(member) | Actor::Person(member) => &member.email,
+        }
+    }
+
+    /// The owner that a credential stands for when a request does not say which it expects.
+    pub fn natural_owner(&self) -> Owner {
+        if matches!(self.actor, Actor::Token(_)) { Owner::Personal } else { Owner::Org }
+    }
+
+    /// The view's revision when the caller was authenticated.
+    pub fn revision(&self, view: Owner) -> Result<Revision> {
+        self.may_read(view)?;
+        let personal = self.member().filter(|_| view == Owner::Personal);
+        Ok(Revision::new(self.org.stamp, personal.map(|member| member.stamp)))
+    }
+
+    pub fn is_manager(&self) -> bool {
+        match &self.actor {
+            Actor::Key { read_only, .. } => !read_only,
+            Actor::Token(_) => false,
+            Actor::Person(member) => member.role == Role::Manager,
+        }
+    }
+
+    pub(crate) fn stage(&self) -> Stage {
+        match self.actor {
+            Actor::Key { stage, .. } => stage,
+            _ => Stage::Autonomous,
+        }
+    }
+
+    pub(crate) fn may_read(&self, view: Owner) -> Result<()> {
+        if view == Owner::Personal && self.member().is_none() {
+            return Err(Error::denied("an org key cannot act as a person")
+                .hint("store a personal token with `flicker auth user TOKEN`, or leave out `--personal`"));
+        }
+        Ok(())
+    }
+
+    /// What lies beside the agent config, such as the audit trail, is not on a token's allow-list.
+    pub(crate) fn may_oversee(&self, owner: Owner) -> Result<()> {
+        self.may_read(owner)?;
+        if owner == Owner::Org && matches!(self.actor, Actor::Token(_)) {
+            return Err(Error::denied(
+                "a personal token can read the org's agent config, and nothing more of the org's",
+            )
+            .hint("add `--personal` to act on your own config, or store an org key with `flicker auth login KEY`"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn may_write(&self, owner: Owner) -> Result<()> {
+        self.may_oversee(owner)?;
+        if matches!(self.actor, Actor::Key { read_only: true, .. }) {
+            return Err(Error::denied("this key is read-only").hint("use a key that was made without `--read-only`"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn must_manage(&self, act: &str) -> Result<()> {
+        match self.is_manager() {
+            true => Ok(()),
+            false => Err(Error::denied(format!("only a manager can {act}")).hint("ask one of the org's managers")),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The writes that a library takes.
+
+use super::NoteKind;
+use crate::model::{Citation, DescribedBy, EntryKey, File, Name, Reach, Selector, Source, Target, Terms};
+use crate::requires::Profile;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Creates the project, unless it exists.
+    AddProject(Name),
+    Publish(Publish),
+    Amend(Amend),
+    Deprecate(Selector),
+    Delete(Selector),
+    Assign(Assign),
+    Unassign(Unassign),
+    /// Puts these rules of a cell in this order, in the places that they take up between them.
+    Arrange {
+        reach: Reach,
+        rules: Vec<Name>,
+    },
+    AddNote(NewNote),
+}
+
+/// New content for an entry, which is created if need be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Publish {
+    pub key: EntryKey,
+    pub files: Vec<File>,
+    pub note: String,
+    pub described_by: DescribedBy,
+    pub source: Option<Source>,
+    pub citations: Vec<Citation>,
+    pub pack: Option<Name>,
+    pub project_only: Option<bool>,
+    pub draft: bool,
+    /// Lets an org MCP spec hold what looks like a credential.
+    pub allow_literal: bool,
+    /// See [`Content::abuts_next`](crate::model::Content::abuts_next).
+    pub abuts_next: bool,
+    /// The latest version that the author saw, 0 for none. If there is a newer one, the write is refused.
+    pub base: Option<u32>,
+}
+
+/// Makes an entry live, optionally with a version made from one that it has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Amend {
+    pub entry: Selector,
+    pub from_version: Option<u32>,
+    pub description: Option<String>,
+    pub described_by: DescribedBy,
+    pub project_only: Option<bool>,
+    pub pack: Option<Name>,
+    pub note: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Entry(Selector),
+    /// The pack's entries, or those of them that a profile can use.
+    Pack(Name, Option<Profile>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Assign {
+    pub subject: Subject,
+    pub reach: Reach,
+    pub target: Target,
+    /// `None` keeps the terms of a row that exists.
+    pub terms: Option<Terms>,
+    /// The rule to go in front of.
+    pub before: Option<Name>,
+}
+
+/// Removes the subject's rows from a cell: all of them, or those with the harness or surface that `target` names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unassign {
+    pub subject: Subject,
+    pub reach: Reach,
+    pub target: Target,
+    /// Reads a part that `target` leaves out as "untargeted" instead of "any", so that exactly one row goes.
+    pub exact: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NewNote {
+    pub entry: Selector,
+    pub kind: NoteKind,
+    pub body: String,
+}
+
+impl Publish {
+    pub fn new(key: EntryKey, files: Vec<File>) -> Self {
+        Self {
+            key,
+            files,
+            note: String::new(),
+            described_by: DescribedBy::Human,
+            source: None,
+            citations: Vec::new(),
+            pack: None,
+            project_only: None,
+            draft: false,
+            allow_literal: false,
+            abuts_next: false,
+            base: None,
+        }
+    }
+
+    /// An entry that is a single file of text.
+    pub fn text(key: EntryKey, text: impl Into<bytes::Bytes>) -> Self {
+        let file = File::main(key.kind, text);
+        Self::new(key, vec![file])
+    }
+
+    pub fn size(&self) -> usize {
+        self.files.iter().map(|file| file.bytes.len()).sum()
+    }
+}
+
+impl Amend {
+    pub fn new(entry: Selector) -> Self {
+        let (described_by, note) = (DescribedBy::Human, String::new());
+        Self { entry, from_version: None, description: None, described_by, project_only: None, pack: None, note }
+    }
+}
+
+impl Assign {
+    pub fn new(subject: impl Into<Subject>, reach: Reach) -> Self {
+        Self { subject: subject.into(), reach, target: Target::default(), terms: None, before: None }
+    }
+}
+
+impl Unassign {
+    pub fn new(subject: impl Into<Subject>, reach: Reach) -> Self {
+        Self { subject: subject.into(), reach, target: Target::default(), exact: false }
+    }
+}
+
+impl From<&EntryKey> for Subject {
+    fn from(key: &EntryKey) -> Self {
+        Self::Entry(key.into())
+    }
+}
+
+impl From<Selector> for Subject {
+    fn from(selector: Selector) -> Self {
+        Self::Entry(selector)
+    }
+}

@@ -1,0 +1,110 @@
+//! The library: what a caller can ask of it, and the one implementation of its rules.
+
+mod caller;
+mod change;
+mod proposal;
+mod reply;
+mod service;
+mod store;
+mod write;
+
+use async_trait::async_trait;
+
+pub use caller::{Actor, Caller, Member, Org, Role, Stage};
+pub use change::{Amend, Assign, Change, NewNote, Publish, Subject, Unassign};
+pub use proposal::{Base, Proposal, ProposalState, Verdict};
+pub use reply::{
+    Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Lapse, Listed, Note, NoteKind,
+    OrgRows, Outcome, Page, Paging, PersonalRows, Revision, Snapshot,
+};
+pub use service::Service;
+pub use store::{Records, Store, Transaction};
+
+use crate::Result;
+use crate::content::{Blobs, Prepared};
+use crate::model::{Assignment, Content, Digest, File, Kind, Name, Owner, Selector};
+
+/// One org's library, as one caller sees it, whether embedded or behind a server.
+///
+/// A `view` of [`Owner::Org`] shows the org's config; [`Owner::Personal`] adds the caller's own. A caller whose
+/// credential cannot act as the owner that it asks for is denied, and is never given the other one.
+#[async_trait]
+pub trait Library: Send + Sync {
+    async fn whoami(&self, view: Owner) -> Result<Identity>;
+
+    async fn projects(&self, view: Owner) -> Result<Vec<Name>>;
+
+    /// Sorted by kind, name and owner.
+    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>>;
+
+    /// Every visible entry that one of the selectors matches. Those that match nothing are left out.
+    async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>>;
+
+    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>>;
+
+    /// The rows that compete in a project, or with none, those that apply everywhere.
+    async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot>;
+
+    /// Fails unless a visible entry holds each digest.
+    async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
+
+    /// Makes all of the changes, in order, or none.
+    async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied>;
+
+    /// Returns once the view is at a revision other than `since`.
+    async fn changed(&self, view: Owner, since: &Revision) -> Result<Revision>;
+
+    /// The owner's audit trail, newest first.
+    async fn log(&self, owner: Owner, paging: Paging) -> Result<Page<Event>>;
+
+    /// The notes on one entry, or on all, oldest first.
+    async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>>;
+
+    /// Newest first.
+    async fn proposals(&self, paging: Paging) -> Result<Page<Proposal>>;
+
+    async fn proposal(&self, id: u64) -> Result<Proposal>;
+
+    async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied>;
+}
+
+impl dyn Library + '_ {
+    pub async fn history(&self, view: Owner, selector: &Selector) -> Result<History> {
+        selector.pick(self.histories(view, std::slice::from_ref(selector)).await?, |history| &history.entry.id)
+    }
+
+    pub async fn all_entries(&self, view: Owner, query: &EntryQuery) -> Result<Vec<Listed>> {
+        Page::all(|paging| self.entries(view, query, paging)).await
+    }
+
+    pub async fn all_assignments(&self, view: Owner, query: &AssignmentQuery) -> Result<Vec<Assignment>> {
+        Page::all(|paging| self.assignments(view, query, paging)).await
+    }
+
+    /// A unified diff of the author's files from one version to another.
+    pub async fn diff(&self, view: Owner, old: &Content, new: &Content) -> Result<String> {
+        self.diff_to(view, old, Prepared { content: new.clone(), ..Prepared::default() }).await
+    }
+
+    /// The same, to content that the library may not hold yet.
+    pub async fn diff_to(&self, view: Owner, old: &Content, mut new: Prepared) -> Result<String> {
+        let pairs = reply::changed_files(old, &new.content);
+        let mut digests = reply::digests_of(&pairs);
+        digests.retain(|digest| !new.blobs.contains(digest));
+        new.blobs.extend(self.contents(view, &digests).await?);
+        reply::diff_files(&pairs, &new.blobs)
+    }
+
+    /// The author's files of a version.
+    pub async fn files(&self, view: Owner, content: &Content) -> Result<Vec<File>> {
+        let blobs = self.contents(view, &content.files.iter().map(|file| file.print.exact).collect::<Vec<_>>()).await?;
+        content.files.iter().map(|file| blobs.file(file)).collect()
+    }
+
+    /// The text of a version's main file, as its author wrote it.
+    pub async fn text(&self, view: Owner, kind: Kind, content: &Content) -> Result<String> {
+        let main = content.files.iter().filter(|file| file.path.as_str() == kind.main_file()).cloned().collect();
+        let files = self.files(view, &Content { files: main, ..Content::default() }).await?;
+        files.iter().map(|file| Ok(crate::text::decode(&file.path, &file.bytes)?.into_owned())).collect()
+    }
+}

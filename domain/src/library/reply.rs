@@ -1,0 +1,328 @@
+//! What a library is asked for, and what it answers.
+
+use std::collections::BTreeMap;
+
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use super::{Role, Stage};
+use crate::content::Blobs;
+use crate::model::{
+    Assignment, Content, Digest, Entry, EntryId, EntryKey, FileRef, Kind, Name, Owner, Reach, Row, State, Version,
+};
+use crate::{Error, Result, text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub org: Name,
+    pub library_id: String,
+    /// A member's email, or a key's prefix.
+    pub name: String,
+    /// `None` for a key.
+    pub role: Option<Role>,
+    pub read_only: bool,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Paging {
+    pub offset: u64,
+    pub limit: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// How many there are on all pages.
+    pub total: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntryQuery {
+    pub owner: Option<Owner>,
+    pub kind: Option<Kind>,
+    pub state: Option<State>,
+    pub pack: Option<Name>,
+    /// Words that the name or the description must all hold, in any case.
+    pub search: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AssignmentQuery {
+    pub owner: Option<Owner>,
+    pub reach: Option<Reach>,
+    /// The names of the entries. Empty is any.
+    pub names: Vec<Name>,
+}
+
+/// An entry with its latest version.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub entry: Entry,
+    pub version: Version,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct History {
+    pub entry: Entry,
+    /// Oldest first, and never empty.
+    pub versions: Vec<Version>,
+    pub assignments: Vec<Assignment>,
+}
+
+/// Equal revisions mean equal contents. They have no order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Revision(pub String);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    pub library_id: String,
+    pub revision: Revision,
+    pub org: OrgRows,
+    /// Present in the personal view alone.
+    pub personal: Option<PersonalRows>,
+}
+
+/// Rows in which the org assigns its own entries: all that the shared layer is made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OrgRows(Vec<Row>);
+
+/// One person's rows. Nothing that builds committed files accepts them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PersonalRows {
+    pub rows: Vec<Row>,
+    pub lapses: Vec<Lapse>,
+}
+
+/// A personal row that went when the org deleted its entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lapse {
+    pub key: EntryKey,
+    pub at: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Applied {
+    pub effect: Effect,
+    /// What happened or, when the effect is not [`Effect::Applied`], would have.
+    pub outcomes: Vec<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Effect {
+    Applied,
+    Shadowed,
+    Proposed(u64),
+}
+
+impl Effect {
+    pub fn proposal(self) -> Option<u64> {
+        match self {
+            Self::Proposed(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub action: Action,
+    pub entry: Option<EntryId>,
+    /// The entry's latest version afterwards.
+    pub version: Option<u32>,
+    /// False when things already were as asked.
+    pub changed: bool,
+    /// What a published entry adds to every request, as an estimate.
+    pub tokens: Option<u64>,
+    pub message: String,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    AddProject,
+    Publish,
+    Deprecate,
+    Delete,
+    Assign,
+    Unassign,
+    Arrange,
+    AddNote,
+    Approve,
+    Reject,
+}
+
+/// One line of the audit trail.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub at: i64,
+    pub actor: String,
+    pub action: String,
+    pub detail: String,
+}
+
+/// Text about an entry, for people. It is never projected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub entry: EntryId,
+    pub kind: NoteKind,
+    pub body: String,
+    pub author: String,
+    pub at: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum NoteKind {
+    Research,
+    Runbook,
+    AgentRun,
+}
+
+impl Paging {
+    pub const MAX: u64 = 1_000;
+
+    pub fn first(limit: u64) -> Self {
+        Self { offset: 0, limit }
+    }
+
+    pub(super) fn bounded(self) -> Self {
+        Self { offset: self.offset.min(i64::MAX as u64), limit: self.limit.clamp(1, Self::MAX) }
+    }
+}
+
+impl<T> Page<T> {
+    /// Reads every page.
+    pub async fn all<F: Future<Output = Result<Self>>>(read: impl Fn(Paging) -> F) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        loop {
+            let page = read(Paging { offset: items.len() as u64, limit: Paging::MAX }).await?;
+            let last = page.items.is_empty();
+            items.extend(page.items);
+            if last || items.len() as u64 >= page.total {
+                return Ok(items);
+            }
+        }
+    }
+}
+
+impl EntryQuery {
+    pub fn owned_by(owner: Owner) -> Self {
+        Self { owner: Some(owner), ..Self::default() }
+    }
+}
+
+impl AssignmentQuery {
+    pub fn cell(owner: Owner, reach: Reach) -> Self {
+        Self { owner: Some(owner), reach: Some(reach), names: Vec::new() }
+    }
+
+    pub fn named(names: Vec<Name>) -> Self {
+        Self { names, ..Self::default() }
+    }
+}
+
+impl History {
+    pub fn latest(&self) -> &Version {
+        self.versions.last().expect("an entry has a version")
+    }
+
+    pub fn version(&self, number: u32) -> Result<&Version> {
+        self.versions.iter().find(|version| version.number == number).ok_or_else(|| no_version(&self.entry, number))
+    }
+}
+
+pub(super) fn no_version(entry: &Entry, number: u32) -> Error {
+    let key = &entry.id.key;
+    Error::not_found(format!("{key} has no version {number}; its latest is {}", entry.latest))
+        .hint(format!("run `flicker harness history {key}{}`", entry.id.owner.flag()))
+}
+
+impl Revision {
+    pub fn new(org_stamp: i64, personal_stamp: Option<i64>) -> Self {
+        Self(text::join([org_stamp].iter().chain(&personal_stamp).map(|stamp| format!("{stamp:x}")), "."))
+    }
+}
+
+impl Snapshot {
+    /// The org's view drops any row that is not wholly the org's.
+    pub fn new(library_id: String, revision: Revision, view: Owner, rows: Vec<Row>, lapses: Vec<Lapse>) -> Self {
+        let (org, rows) = OrgRows::split(rows);
+        Self { library_id, revision, org, personal: (view == Owner::Personal).then_some(PersonalRows { rows, lapses }) }
+    }
+
+    /// The org's rows and the person's.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.org.rows().iter().chain(self.personal.iter().flat_map(|personal| &personal.rows))
+    }
+}
+
+impl OrgRows {
+    /// Takes the org's rows, and gives back the others.
+    pub fn split(rows: Vec<Row>) -> (Self, Vec<Row>) {
+        let (org, others) =
+            rows.into_iter().partition(|row| row.assignment.owner == Owner::Org && row.entry.id.owner == Owner::Org);
+        (Self(org), others)
+    }
+
+    pub fn rows(&self) -> &[Row] {
+        &self.0
+    }
+}
+
+impl Outcome {
+    pub fn new(action: Action, changed: bool, message: String) -> Self {
+        Self { action, entry: None, version: None, changed, tokens: None, message, warnings: Vec::new() }
+    }
+
+    pub(super) fn about(self, entry: &Entry) -> Self {
+        Self { entry: Some(entry.id.clone()), version: Some(entry.latest), ..self }
+    }
+}
+
+pub(super) type FilePair<'a> = [Option<&'a FileRef>; 2];
+
+pub(super) fn changed_files<'a>(old: &'a Content, new: &'a Content) -> Vec<FilePair<'a>> {
+    let mut pairs: BTreeMap<_, FilePair<'a>> = BTreeMap::new();
+    for (side, content) in [old, new].into_iter().enumerate() {
+        for file in &content.files {
+            pairs.entry(&file.path).or_default()[side] = Some(file);
+        }
+    }
+    pairs.into_values().filter(|[old, new]| old != new).collect()
+}
+
+/// Larger files are named in a diff, and not fetched.
+const DIFFED_BYTES: u64 = 1 << 20;
+
+fn is_diffed(pair: &FilePair<'_>) -> bool {
+    pair.iter().flatten().all(|file| file.size <= DIFFED_BYTES)
+}
+
+pub(super) fn digests_of(pairs: &[FilePair<'_>]) -> Vec<Digest> {
+    pairs.iter().filter(|pair| is_diffed(pair)).flatten().flatten().map(|file| file.print.exact).collect()
+}
+
+pub(super) fn diff_files(pairs: &[FilePair<'_>], blobs: &Blobs) -> Result<String> {
+    let mut diff = String::new();
+    for pair @ [old, new] in pairs {
+        let Some(path) = old.or(*new).map(|file| &file.path) else { continue };
+        if let (Some(old), Some(new)) = (old, new)
+            && old.executable != new.executable
+        {
+            diff += &format!("{path} is {} executable\n", if new.executable { "now" } else { "no longer" });
+        }
+        if !is_diffed(pair) {
+            diff += &format!("Large file {path} differs\n");
+            continue;
+        }
+        let bytes = |file: &Option<&FileRef>| file.map(|file| blobs.get(&file.print.exact).map(|b| &b[..])).transpose();
+        diff += &text::unified_diff(path, bytes(old)?, bytes(new)?);
+    }
+    Ok(diff)
+}

@@ -1,0 +1,232 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::write::{self, Writer};
+use super::{
+    Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History, Identity, Library,
+    Listed, Note, Outcome, Page, Paging, Proposal, ProposalState, Records, Revision, Snapshot, Stage, Store, Verdict,
+};
+use crate::content::Blobs;
+use crate::harness::Harnesses;
+use crate::model::{Assignment, Digest, Name, Owner, Selector};
+use crate::{Error, Result};
+
+/// The library's use cases, each with its authorization, for one caller.
+#[derive(Clone)]
+pub struct Service {
+    store: Arc<dyn Store>,
+    harnesses: Harnesses,
+    caller: Caller,
+}
+
+impl Service {
+    pub fn new(store: Arc<dyn Store>, harnesses: Harnesses, caller: Caller) -> Self {
+        Self { store, harnesses, caller }
+    }
+
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    fn records(&self, view: Owner) -> Result<Box<dyn Records>> {
+        self.caller.may_read(view)?;
+        Ok(self.store.read(&self.caller))
+    }
+
+    async fn writer(&self, owner: Owner) -> Result<Writer<'_>> {
+        self.caller.may_write(owner)?;
+        let tx = self.store.write(&self.caller).await?;
+        Ok(Writer {
+            tx,
+            caller: &self.caller,
+            harnesses: &self.harnesses,
+            owner,
+            author: self.caller.name().to_owned(),
+        })
+    }
+
+    /// Tries the changes, undoes them, and keeps only the record that the key's stage calls for.
+    async fn rehearse(&self, changes: Vec<Change>) -> Result<Applied> {
+        let trial = self.writer(Owner::Org).await?;
+        let (outcomes, proposal) = trial.propose(&changes).await?;
+        drop(trial);
+
+        let writer = self.writer(Owner::Org).await?;
+        let effect = match self.caller.stage() {
+            Stage::Draft if proposal.summary.is_empty() => Effect::Applied,
+            Stage::Draft => {
+                let id = writer.tx.add_proposal(&proposal, &changes).await?;
+                writer.log("propose", format!("Proposal {id}: {}", proposal.summary.join("; "))).await?;
+                Effect::Proposed(id)
+            }
+            _ => {
+                for outcome in &outcomes {
+                    writer.log("shadow", format!("Not applied: {}", outcome.message)).await?;
+                }
+                Effect::Shadowed
+            }
+        };
+        writer.tx.commit().await?;
+        Ok(Applied { effect, outcomes })
+    }
+}
+
+#[async_trait]
+impl Library for Service {
+    async fn whoami(&self, view: Owner) -> Result<Identity> {
+        self.caller.may_read(view)?;
+        Ok(Identity {
+            org: self.caller.org.slug.clone(),
+            library_id: self.caller.org.library_id.clone(),
+            name: self.caller.name().to_owned(),
+            role: self.caller.member().map(|member| member.role),
+            read_only: matches!(self.caller.actor, Actor::Key { read_only: true, .. }),
+            stage: self.caller.stage(),
+        })
+    }
+
+    async fn projects(&self, view: Owner) -> Result<Vec<Name>> {
+        self.records(view)?.projects().await
+    }
+
+    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
+        crate::limits::REMARK_BYTES.check("the search", query.search.len())?;
+        self.records(view)?.entries(view, query, paging.bounded()).await
+    }
+
+    async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>> {
+        let records = self.records(view)?;
+        let mut found = BTreeMap::new();
+        for selectors in selectors.chunks(Paging::MAX as usize) {
+            let query = AssignmentQuery::named(selectors.iter().map(|selector| selector.name.clone()).collect());
+            let mut histories = BTreeMap::new();
+            for entry in records.entries_named(view, &query.names).await? {
+                if selectors.iter().any(|selector| selector.matches(&entry.id.key)) {
+                    histories.insert(entry.id.clone(), History { entry, versions: vec![], assignments: vec![] });
+                }
+            }
+            for (id, version) in records.versions_named(view, &query.names).await? {
+                histories.entry(id).and_modify(|history| history.versions.push(version));
+            }
+            for row in Page::all(|paging| records.assignments(view, &query, paging)).await? {
+                histories.entry(row.entry.clone()).and_modify(|history| history.assignments.push(row));
+            }
+            found.extend(histories);
+        }
+        // An entry may be deleted between two of the reads above.
+        Ok(found.into_values().filter(|history| !history.versions.is_empty()).collect())
+    }
+
+    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
+        self.records(view)?.assignments(view, query, paging.bounded()).await
+    }
+
+    async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
+        let records = self.records(view)?;
+        // Read first: rows newer than their revision cost one more fetch, while older ones would stay stale.
+        let revision = records.revision(view).await?;
+        let rows = records.rows(view, project).await?;
+        if let Some(project) = project.filter(|_| rows.iter().all(|row| row.assignment.reach.project().is_none())) {
+            write::require_project(&*records, project).await?;
+        }
+        let lapses = if view == Owner::Personal { records.lapses(project).await? } else { Vec::new() };
+        Ok(Snapshot::new(self.caller.org.library_id.clone(), revision, view, rows, lapses))
+    }
+
+    async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
+        let blobs = self.records(view)?.contents(view, digests).await?;
+        digests.iter().try_for_each(|digest| blobs.get(digest).map(drop))?;
+        Ok(blobs)
+    }
+
+    async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
+        self.caller.may_write(owner)?;
+        if self.caller.stage() != Stage::Autonomous {
+            return self.rehearse(changes).await;
+        }
+        let writer = self.writer(owner).await?;
+        let outcomes = writer.make_all(&changes).await?;
+        writer.commit(outcomes).await
+    }
+
+    async fn changed(&self, view: Owner, since: &Revision) -> Result<Revision> {
+        self.caller.may_read(view)?;
+        self.store.changed(&self.caller, view, since).await
+    }
+
+    async fn log(&self, owner: Owner, paging: Paging) -> Result<Page<Event>> {
+        self.caller.may_oversee(owner)?;
+        self.records(owner)?.events(owner, paging.bounded()).await
+    }
+
+    async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>> {
+        let records = self.records(view)?;
+        let entry = match entry {
+            Some(selector) => Some(write::find(&*records, view, selector).await?.id),
+            None => None,
+        };
+        records.notes(view, entry.as_ref()).await
+    }
+
+    async fn proposals(&self, paging: Paging) -> Result<Page<Proposal>> {
+        self.caller.may_oversee(Owner::Org)?;
+        read_proposals(&*self.records(Owner::Org)?, None, paging.bounded()).await
+    }
+
+    async fn proposal(&self, id: u64) -> Result<Proposal> {
+        self.caller.may_oversee(Owner::Org)?;
+        read_proposal(&*self.records(Owner::Org)?, id).await
+    }
+
+    async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
+        self.caller.may_write(Owner::Org)?;
+        self.caller.must_manage("approve or reject a proposal")?;
+        if self.caller.stage() != Stage::Autonomous {
+            return Err(Error::denied(format!("a key in the {} stage decides no proposal", self.caller.stage())));
+        }
+        let mut writer = self.writer(Owner::Org).await?;
+        let proposal = read_proposal(&*writer.tx, id).await?;
+        let (action, state) = match verdict {
+            Verdict::Approve => (Action::Approve, ProposalState::Approved),
+            Verdict::Reject => (Action::Reject, ProposalState::Rejected),
+        };
+        let settled = format!("Proposal {id} is already {}", proposal.state);
+        if proposal.state == state {
+            return writer.commit(vec![Outcome::new(action, false, settled)]).await;
+        } else if proposal.state != ProposalState::Open {
+            return Err(Error::conflict(settled));
+        }
+        let mut outcomes = Vec::new();
+        if verdict == Verdict::Approve {
+            if let Some(moved) = proposal.moved() {
+                return Err(Error::conflict(format!("proposal {id} cannot be approved, since {moved}"))
+                    .hint(format!("run `flicker harness proposal reject {id}`, and have it proposed again")));
+            }
+            writer.author = proposal.author;
+            outcomes = writer.make_all(&writer.tx.proposed_changes(id).await?).await?;
+        }
+        writer.tx.close_proposal(id, state).await?;
+        outcomes.push(Outcome::new(action, true, format!("Proposal {id} is {state}")));
+        writer.commit(outcomes).await
+    }
+}
+
+async fn read_proposal(records: &dyn Records, id: u64) -> Result<Proposal> {
+    read_proposals(records, Some(id), Paging::first(1)).await?.items.pop().ok_or_else(|| {
+        Error::not_found(format!("there is no proposal {id}")).hint("run `flicker harness proposal list`")
+    })
+}
+
+/// Proposals, with each base set against the entry as it is now.
+async fn read_proposals(records: &dyn Records, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>> {
+    let mut page = records.proposals(id, paging).await?;
+    let names: Vec<Name> = page.items.iter().flat_map(|p| &p.bases).map(|base| base.key.name.clone()).collect();
+    let entries = records.entries_named(Owner::Org, &names).await?;
+    let latest: BTreeMap<_, _> = entries.into_iter().map(|entry| (entry.id.key, entry.latest)).collect();
+    for base in page.items.iter_mut().flat_map(|proposal| &mut proposal.bases) {
+        base.now = latest.get(&base.key).copied().unwrap_or(0);
+    }
+    Ok(page)
+}

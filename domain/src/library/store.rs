@@ -1,0 +1,71 @@
+//! The port to a database. It keeps records and decides nothing.
+
+use async_trait::async_trait;
+
+use super::{
+    AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging, Proposal, ProposalState,
+    Revision,
+};
+use crate::Result;
+use crate::content::Blobs;
+use crate::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Reach, Row, Version};
+
+/// Opens records that are confined to the caller's org, and in which `Owner::Personal` is the caller.
+#[async_trait]
+pub trait Store: Send + Sync {
+    fn read(&self, caller: &Caller) -> Box<dyn Records>;
+
+    /// Waits until no other writer of this org is at work. Dropping the transaction undoes it.
+    async fn write(&self, caller: &Caller) -> Result<Box<dyn Transaction>>;
+
+    /// Returns once the view is at a revision other than `since`.
+    async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision>;
+}
+
+#[async_trait]
+pub trait Records: Send + Sync {
+    async fn revision(&self, view: Owner) -> Result<Revision>;
+    async fn projects(&self) -> Result<Vec<Name>>;
+    async fn has_project(&self, name: &Name) -> Result<bool>;
+    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>>;
+    async fn entries_named(&self, view: Owner, names: &[Name]) -> Result<Vec<Entry>>;
+    async fn version(&self, entry: &EntryId, number: u32) -> Result<Option<Version>>;
+    /// Every version of the entries with these names, oldest first.
+    async fn versions_named(&self, view: Owner, names: &[Name]) -> Result<Vec<(EntryId, Version)>>;
+    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>>;
+    /// The everywhere rows and the project's, each with its pinned or latest version, in one query.
+    async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>>;
+    async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>>;
+    /// Those of the digests that a visible entry holds.
+    async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
+    async fn events(&self, owner: Owner, paging: Paging) -> Result<Page<Event>>;
+    async fn notes(&self, view: Owner, entry: Option<&EntryId>) -> Result<Vec<Note>>;
+    async fn proposals(&self, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>>;
+    async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>>;
+}
+
+#[async_trait]
+pub trait Transaction: Records {
+    /// Seconds since the Unix epoch.
+    fn now(&self) -> i64;
+    async fn add_project(&self, name: &Name) -> Result<()>;
+    /// Creates the entry, or replaces its fields.
+    async fn put_entry(&self, entry: &Entry) -> Result<()>;
+    async fn add_version(&self, entry: &EntryId, version: &Version, blobs: &Blobs) -> Result<()>;
+    /// Removes the entry with all that is its alone. People's rows for it become lapses.
+    async fn delete_entry(&self, entry: &EntryId) -> Result<()>;
+    async fn add_assignment(&self, assignment: &Assignment) -> Result<()>;
+    async fn remove_assignment(&self, assignment: &Assignment) -> Result<()>;
+    /// The highest position in a cell, or 0.
+    async fn last_position(&self, owner: Owner, reach: &Reach) -> Result<u32>;
+    /// Moves the rows of a cell that stand at or after `position` one place on.
+    async fn open_position(&self, owner: Owner, reach: &Reach, position: u32) -> Result<()>;
+    async fn add_note(&self, note: &Note) -> Result<()>;
+    /// Stores the proposal under a new id, which it returns.
+    async fn add_proposal(&self, proposal: &Proposal, changes: &[Change]) -> Result<u64>;
+    async fn close_proposal(&self, id: u64, state: ProposalState) -> Result<()>;
+    async fn log(&self, owner: Owner, event: &Event) -> Result<()>;
+    /// Gives the owner's config a new revision.
+    async fn touch(&self, owner: Owner) -> Result<()>;
+    async fn commit(self: Box<Self>) -> Result<()>;
+}

@@ -1,0 +1,232 @@
+//! Making changes inside one transaction.
+
+mod assign;
+mod publish;
+
+use std::collections::BTreeMap;
+
+use super::reply::{self, no_version};
+use super::{
+    Action, Applied, AssignmentQuery, Base, Caller, Change, Effect, Event, NewNote, Note, Outcome, Page, Proposal,
+    ProposalState, Records, Transaction,
+};
+use crate::harness::Harnesses;
+use crate::model::{Assignment, Content, Entry, EntryKey, Kind, Name, Owner, Reach, Selector, State, Version};
+use crate::{Error, Result, limits, text};
+
+pub(super) struct Writer<'a> {
+    pub(super) tx: Box<dyn Transaction>,
+    pub(super) caller: &'a Caller,
+    pub(super) harnesses: &'a Harnesses,
+    pub(super) owner: Owner,
+    pub(super) author: String,
+}
+
+/// An outcome, and the entry's latest version before it.
+type Made = (Outcome, u32);
+
+impl Writer<'_> {
+    pub(super) async fn make_all(&self, changes: &[Change]) -> Result<Vec<Outcome>> {
+        Ok(self.make_each(changes).await?.into_iter().map(|(outcome, _)| outcome).collect())
+    }
+
+    /// Makes the changes, and describes them for the manager who is to decide on them.
+    pub(super) async fn propose(&self, changes: &[Change]) -> Result<(Vec<Outcome>, Proposal)> {
+        let made = self.make_each(changes).await?;
+        let mut touched = BTreeMap::new();
+        for (outcome, before) in made.iter().filter(|(outcome, _)| outcome.changed) {
+            if let Some(id) = &outcome.entry {
+                touched.entry(id).or_insert((*before, None)).1 = outcome.version;
+            }
+        }
+        let mut diff = String::new();
+        for (id, (before, after)) in &touched {
+            let Some(new) = self.tx.version(id, after.unwrap_or(0)).await? else { continue };
+            let old = self.tx.version(id, *before).await?.map_or_else(Content::default, |version| version.content);
+            let pairs = reply::changed_files(&old, &new.content);
+            if !pairs.is_empty() {
+                let blobs = self.tx.contents(self.owner, &reply::digests_of(&pairs)).await?;
+                diff += &format!("# {}\n{}", id.key, reply::diff_files(&pairs, &blobs)?);
+            }
+        }
+        let proposal = Proposal {
+            id: 0,
+            author: self.author.clone(),
+            at: self.tx.now(),
+            state: ProposalState::Open,
+            summary: made.iter().filter(|(outcome, _)| outcome.changed).map(|(made, _)| made.message.clone()).collect(),
+            diff,
+            bases: touched
+                .iter()
+                .map(|(id, (then, _))| Base { key: id.key.clone(), then: *then, now: *then })
+                .collect(),
+        };
+        Ok((made.into_iter().map(|(outcome, _)| outcome).collect(), proposal))
+    }
+
+    /// Writes the audit trail in the transaction that made the changes.
+    pub(super) async fn commit(self, outcomes: Vec<Outcome>) -> Result<Applied> {
+        for outcome in outcomes.iter().filter(|outcome| outcome.changed) {
+            self.log(&outcome.action.to_string(), outcome.message.clone()).await?;
+        }
+        if outcomes.iter().any(|outcome| outcome.changed) {
+            self.tx.touch(self.owner).await?;
+        }
+        self.tx.commit().await?;
+        Ok(Applied { effect: Effect::Applied, outcomes })
+    }
+
+    pub(super) async fn log(&self, action: &str, detail: String) -> Result<()> {
+        let event = Event { at: self.tx.now(), actor: self.caller.name().into(), action: action.into(), detail };
+        self.tx.log(self.owner, &event).await
+    }
+
+    async fn make_each(&self, changes: &[Change]) -> Result<Vec<Made>> {
+        limits::BATCH_CHANGES.check("this write", changes.len())?;
+        let unversioned = |outcome: Outcome| {
+            let version = outcome.version.unwrap_or(0);
+            (outcome, version)
+        };
+        let mut made = Vec::new();
+        for change in changes {
+            match change {
+                Change::Publish(publish) => made.push(self.publish(publish).await?),
+                Change::Amend(amend) => made.push(self.amend(amend).await?),
+                Change::AddProject(name) => made.push(unversioned(self.add_project(name).await?)),
+                Change::Deprecate(selector) => made.push(unversioned(self.deprecate(selector).await?)),
+                Change::Delete(selector) => made.push(unversioned(self.delete(selector).await?)),
+                Change::Assign(assign) => made.extend(self.assign(assign).await?.into_iter().map(unversioned)),
+                Change::Unassign(unassign) => made.extend(self.unassign(unassign).await?.into_iter().map(unversioned)),
+                Change::Arrange { reach, rules } => made.push(unversioned(self.arrange(reach, rules).await?)),
+                Change::AddNote(note) => made.push(unversioned(self.add_note(note).await?)),
+            }
+        }
+        Ok(made)
+    }
+
+    async fn add_project(&self, name: &Name) -> Result<Outcome> {
+        if self.tx.has_project(name).await? {
+            return Ok(Outcome::new(Action::AddProject, false, format!("Project {name} exists")));
+        }
+        if self.owner == Owner::Personal {
+            return Err(Error::denied("projects belong to the org").hint("leave out `--personal` to create one"));
+        }
+        if name.as_str().len() > 100 {
+            return Err(Error::too_large("the name is past the limit of 100 bytes for a project"));
+        }
+        self.tx.add_project(name).await?;
+        Ok(Outcome::new(Action::AddProject, true, format!("Created project {name}")))
+    }
+
+    async fn deprecate(&self, selector: &Selector) -> Result<Outcome> {
+        let entry = self.own_entry(selector).await?;
+        let changed = entry.state != State::Deprecated;
+        self.tx.put_entry(&Entry { state: State::Deprecated, ..entry.clone() }).await?;
+        let message = match changed {
+            true => format!("Deprecated {}; its assignments and history stay", entry.id.key),
+            false => format!("{} is already deprecated", entry.id.key),
+        };
+        Ok(Outcome::new(Action::Deprecate, changed, message).about(&entry))
+    }
+
+    async fn delete(&self, selector: &Selector) -> Result<Outcome> {
+        let entry = match self.own_entry(selector).await {
+            Err(error) if error.kind == crate::ErrorKind::NotFound => {
+                return Ok(Outcome::new(
+                    Action::Delete,
+                    false,
+                    format!("There is no entry named {selector} to delete"),
+                ));
+            }
+            found => found?,
+        };
+        let key = &entry.id.key;
+        let rows: Vec<_> = self.own_rows(key).await?.into_iter().filter(|row| row.entry == entry.id).collect();
+        if let Some(row) = rows.first() {
+            let flags = format!("{}{}", row.reach.flag(), self.owner.flag());
+            let cells = text::some_of(rows.iter().map(|row| format!("({row})")));
+            return Err(Error::conflict(format!("{key} is still assigned: {cells}")).hint(format!(
+                "run `flicker harness unassign {key}{flags}` first, or `flicker harness deprecate {key}`"
+            )));
+        }
+        self.tx.delete_entry(&entry.id).await?;
+        Ok(Outcome::new(Action::Delete, true, format!("Deleted {key}")).about(&entry))
+    }
+
+    async fn add_note(&self, note: &NewNote) -> Result<Outcome> {
+        limits::NOTE_BYTES.check("the note", note.body.len())?;
+        if note.body.trim().is_empty() || note.body.contains('\0') {
+            return Err(Error::invalid("the note is empty, or is not text"));
+        }
+        let entry = self.owned(find(&*self.tx, self.owner, &note.entry).await?)?;
+        let (kind, key) = (note.kind, &entry.id.key);
+        let known = self.tx.notes(self.owner, Some(&entry.id)).await?;
+        if known.last().is_some_and(|last| (last.kind, &last.body) == (kind, &note.body)) {
+            return Ok(Outcome::new(Action::AddNote, false, format!("{key} already has this note")).about(&entry));
+        }
+        let (body, author) = (note.body.clone(), self.author.clone());
+        self.tx.add_note(&Note { entry: entry.id.clone(), kind, body, author, at: self.tx.now() }).await?;
+        let message = format!("Added a note ({kind}) to {key}: {}", text::excerpt(&note.body, 80));
+        Ok(Outcome::new(Action::AddNote, true, message).about(&entry))
+    }
+
+    /// An entry that the writer owns and may change.
+    async fn own_entry(&self, selector: &Selector) -> Result<Entry> {
+        let entry = self.owned(find(&*self.tx, self.owner, selector).await?)?;
+        self.guard_entry(&entry.id.key).await?;
+        Ok(entry)
+    }
+
+    fn owned(&self, entry: Entry) -> Result<Entry> {
+        if entry.id.owner != self.owner {
+            return Err(
+                Error::denied(format!("{} is the org's, not yours", entry.id.key)).hint("leave out `--personal`")
+            );
+        }
+        Ok(entry)
+    }
+
+    /// Keeps from members the org entries that run on, or bind, all their colleagues.
+    async fn guard_entry(&self, key: &EntryKey) -> Result<()> {
+        if self.owner == Owner::Personal || self.caller.is_manager() {
+            return Ok(());
+        }
+        if key.kind == Kind::Mcp {
+            return self.caller.must_manage("change the org's MCP servers, which run on colleagues' machines");
+        }
+        if self.own_rows(key).await?.iter().any(|row| row.reach == Reach::Everywhere || row.terms.enforced) {
+            return self.caller.must_manage("change an entry that is assigned org-wide or enforced");
+        }
+        Ok(())
+    }
+
+    /// The writer's rows, in every cell, for entries with this kind and name.
+    async fn own_rows(&self, key: &EntryKey) -> Result<Vec<Assignment>> {
+        let mut rows = self.visible_rows(key).await?;
+        rows.retain(|row| row.owner == self.owner);
+        Ok(rows)
+    }
+
+    async fn visible_rows(&self, key: &EntryKey) -> Result<Vec<Assignment>> {
+        let query = AssignmentQuery::named(vec![key.name.clone()]);
+        let mut rows = Page::all(|paging| self.tx.assignments(self.owner, &query, paging)).await?;
+        rows.retain(|row| row.entry.key == *key);
+        Ok(rows)
+    }
+
+    async fn version(&self, entry: &Entry, number: u32) -> Result<Version> {
+        self.tx.version(&entry.id, number).await?.ok_or_else(|| no_version(entry, number))
+    }
+}
+
+pub(super) async fn find(records: &dyn Records, view: Owner, selector: &Selector) -> Result<Entry> {
+    selector.pick(records.entries_named(view, std::slice::from_ref(&selector.name)).await?, |entry| &entry.id)
+}
+
+pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Result<()> {
+    match records.has_project(project).await? {
+        true => Ok(()),
+        false => Err(Error::not_found(format!("the library has no project named `{project}`"))
+            .hint(format!("run `flicker project use {project}` to create it, or `flicker project list`"))),
+    }
+}

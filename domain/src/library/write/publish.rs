@@ -1,0 +1,156 @@
+//! Versions and states.
+
+use super::{Made, Writer};
+use crate::content::mcp::Spec;
+use crate::content::{self, Prepared, secrets};
+use crate::library::{Action, Amend, Outcome, Publish};
+use crate::model::{Entry, EntryId, Kind, Owner, Reach, Source, State, Version};
+use crate::{Error, Result, limits, text};
+
+impl Writer<'_> {
+    pub(super) async fn publish(&self, publish: &Publish) -> Result<Made> {
+        self.guard_entry(&publish.key).await?;
+        let id = EntryId { owner: self.owner, key: publish.key.clone() };
+        let entries = self.tx.entries_named(self.owner, std::slice::from_ref(&id.key.name)).await?;
+        self.save(entries.into_iter().find(|entry| entry.id == id), publish, false).await
+    }
+
+    pub(super) async fn amend(&self, amend: &Amend) -> Result<Made> {
+        let entry = self.own_entry(&amend.entry).await?;
+        let from = self.version(&entry, amend.from_version.unwrap_or(entry.latest)).await?;
+        let digests: Vec<_> = from.content.files.iter().map(|file| file.print.exact).collect();
+        let blobs = self.tx.contents(self.owner, &digests).await?;
+        let mut files = from.content.files.iter().map(|file| blobs.file(file)).collect::<Result<Vec<_>>>()?;
+        let mut described_by = from.described_by;
+        if let Some(description) =
+            amend.description.as_ref().filter(|new| !from.content.described || **new != from.content.description)
+        {
+            files = content::describe(&entry.id.key, files, description)?;
+            described_by = amend.described_by;
+        }
+        let note = match (&amend.from_version, amend.note.is_empty()) {
+            (Some(number), true) => format!("Same as version {number}"),
+            _ => amend.note.clone(),
+        };
+        let publish = Publish {
+            note,
+            described_by,
+            source: amend.from_version.and(from.source),
+            citations: from.citations,
+            pack: amend.pack.clone(),
+            project_only: amend.project_only,
+            // What the library already holds was let in once.
+            allow_literal: true,
+            abuts_next: from.content.abuts_next,
+            ..Publish::new(entry.id.key.clone(), files)
+        };
+        self.save(Some(entry), &publish, true).await
+    }
+
+    async fn save(&self, existing: Option<Entry>, publish: &Publish, make_live: bool) -> Result<Made> {
+        let key = &publish.key;
+        let Prepared { content, blobs, mut warnings } = self.check(publish).map_err(|error| error.about(key))?;
+        let before = existing.as_ref().map_or(0, |entry| entry.latest);
+        let unchanged = match &existing {
+            Some(entry) => self.version(entry, before).await?.content.digest() == content.digest(),
+            None => false,
+        };
+        if publish.base.is_some_and(|base| base != before) && !unchanged {
+            return Err(Error::conflict(format!("{key} has moved on to version {before} since this edit began"))
+                .hint(format!("run `flicker harness show {key}` to see it, and make the edit again on top of it")));
+        }
+
+        let old_state = existing.as_ref().map(|entry| entry.state);
+        let state = match old_state {
+            _ if make_live => State::Live,
+            Some(state @ (State::Live | State::Deprecated)) => state,
+            _ if publish.draft || !content.described => State::Draft,
+            _ => State::Live,
+        };
+        let entry = Entry {
+            id: EntryId { owner: self.owner, key: key.clone() },
+            state,
+            pack: publish.pack.clone().or_else(|| existing.as_ref()?.pack.clone()),
+            project_only: publish.project_only.or(existing.as_ref().map(|entry| entry.project_only)).unwrap_or(false),
+            source: followed(existing.as_ref().and_then(|entry| entry.source.clone()), publish.source.clone()),
+            latest: before + u32::from(!unchanged),
+        };
+        let changed = existing.as_ref() != Some(&entry);
+        let tokens = content.always_loaded_tokens(key);
+        warnings.extend(self.state_warning(&entry, publish.draft, content.described));
+        if entry.project_only && self.own_rows(key).await?.iter().any(|row| row.reach == Reach::Everywhere) {
+            warnings.push(format!("{key} is project-only, yet it is assigned everywhere"));
+        }
+
+        if changed {
+            self.tx.put_entry(&entry).await?;
+        }
+        if !unchanged {
+            let version = Version {
+                number: entry.latest,
+                content,
+                described_by: publish.described_by,
+                source: publish.source.clone(),
+                citations: publish.citations.clone(),
+                note: publish.note.clone(),
+                author: self.author.clone(),
+                created_at: self.tx.now(),
+            };
+            self.tx.add_version(&entry.id, &version, &blobs).await?;
+        }
+        let number = entry.latest;
+        let message = match (unchanged, old_state == Some(state)) {
+            (false, _) if state == State::Live => format!("Published {key} v{number}"),
+            (false, _) => format!("Published {key} v{number} ({state})"),
+            (true, false) => format!("{key} v{number} is now {state}"),
+            (true, true) if changed => format!("Updated the settings of {key}; its content is unchanged at v{number}"),
+            (true, true) => format!("{key} is unchanged at v{number}"),
+        };
+        let tokens = (key.kind != Kind::Mcp).then_some(tokens);
+        Ok((Outcome { warnings, tokens, ..Outcome::new(Action::Publish, changed, message).about(&entry) }, before))
+    }
+
+    fn check(&self, publish: &Publish) -> Result<Prepared> {
+        let source = publish.source.as_ref().map(ToString::to_string).unwrap_or_default();
+        limits::REMARK_BYTES.check("the note", publish.note.len().max(source.len()))?;
+        if publish.note.contains('\0') {
+            return Err(Error::invalid("the note is not text"));
+        }
+        let mut prepared = content::prepare(&publish.key, &publish.files)?;
+        prepared.content.abuts_next = publish.abuts_next && publish.key.kind == Kind::Rule;
+        if publish.key.kind != Kind::Mcp {
+            return Ok(prepared);
+        }
+        let body = prepared.blobs.main_text(Kind::Mcp, &prepared.content)?;
+        for harness in Spec::parse(&publish.key.name, body)?.extras.keys() {
+            self.harnesses.find(harness).map_err(|error| Error::invalid(error.message).about("`harness`"))?;
+        }
+        let literals = secrets::in_spec(&serde_json::from_str(body).unwrap_or_default());
+        if self.owner == Owner::Org && !publish.allow_literal && !literals.is_empty() {
+            let places = text::some_of(literals.iter().map(|place| format!("`{place}`")));
+            return Err(Error::invalid(format!("{places} looks like a literal credential, which everyone would get"))
+                .hint("write `${SOME_VARIABLE}` in its place, or pass `--allow-literal` if it is no secret"));
+        }
+        Ok(prepared)
+    }
+
+    fn state_warning(&self, entry: &Entry, draft_asked: bool, described: bool) -> Option<String> {
+        let (key, flag) = (&entry.id.key, self.owner.flag());
+        let make_live = format!("`flicker harness publish {key}{flag}` makes it live");
+        match entry.state {
+            State::Draft if !described => Some(format!("{key} has no description, so it is a draft; {make_live}")),
+            State::Deprecated => Some(format!("{key} is deprecated, so it is not projected; {make_live}")),
+            State::Live if draft_asked => Some(format!("{key} is live, and a live entry never falls back to draft")),
+            State::Live if !described => Some(format!("{key} has no description, so its first line serves as one")),
+            _ => None,
+        }
+    }
+}
+
+/// Publishing an edited local copy does not cut an entry off from the repository or package that it came from.
+fn followed(old: Option<Source>, new: Option<Source>) -> Option<Source> {
+    match (old, new) {
+        (Some(old), Some(new)) if new.is_local() && !old.is_local() => Some(old),
+        (old, new) => new.or(old),
+    }
+}

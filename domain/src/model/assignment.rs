@@ -1,0 +1,137 @@
+use std::fmt;
+
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use super::{Entry, EntryId, EntryKey, Name, Owner, Version};
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Surface {
+    /// A person at a harness.
+    #[default]
+    Operator,
+    /// An unattended agent working on a checkout.
+    Runtime,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Everywhere,
+    Project(Name),
+}
+
+/// Whom a row is aimed at. `None` is everyone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target {
+    pub harness: Option<Name>,
+    pub surface: Option<Surface>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Terms {
+    /// The version to keep. Without one, the row follows the latest.
+    pub pin: Option<u32>,
+    pub enforced: bool,
+    /// The row wins like any other, and yields nothing.
+    pub off: bool,
+}
+
+/// One entry in one cell of owner × reach. A cell holds one row for each kind, name and target.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Assignment {
+    pub owner: Owner,
+    pub reach: Reach,
+    pub entry: EntryId,
+    pub target: Target,
+    pub terms: Terms,
+    /// Orders the rules of a cell.
+    pub position: u32,
+}
+
+/// An assignment with the entry and version that it stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub assignment: Assignment,
+    pub entry: Entry,
+    pub version: Version,
+}
+
+impl Reach {
+    pub fn project(&self) -> Option<&Name> {
+        match self {
+            Self::Everywhere => None,
+            Self::Project(name) => Some(name),
+        }
+    }
+
+    /// The flag that selects this reach, with its leading space.
+    pub fn flag(&self) -> String {
+        self.project().map_or(" --org-wide".to_owned(), |project| format!(" --project {project}"))
+    }
+}
+
+impl From<Option<Name>> for Reach {
+    fn from(project: Option<Name>) -> Self {
+        project.map_or(Self::Everywhere, Self::Project)
+    }
+}
+
+impl Target {
+    /// Whether some harness and surface would see both rows.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        fn meet<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
+            a.is_none() || b.is_none() || a == b
+        }
+        meet(&self.harness, &other.harness) && meet(&self.surface, &other.surface)
+    }
+}
+
+impl Assignment {
+    /// Whether this plain project row of the org takes the place of `other`, an enforced org-wide one.
+    pub fn replaces_enforced(&self, other: &Self) -> bool {
+        (self.owner, other.owner) == (Owner::Org, Owner::Org)
+            && self.entry.key == other.entry.key
+            && self.reach != Reach::Everywhere
+            && other.reach == Reach::Everywhere
+            && other.terms.enforced
+            && self.target.overlaps(&other.target)
+    }
+}
+
+impl Row {
+    pub fn key(&self) -> &EntryKey {
+        &self.entry.id.key
+    }
+
+    /// Where a rule stands among the others: the org's first, and of each owner's, the project's first.
+    pub(crate) fn rule_order(&self) -> Option<(Owner, bool, u32)> {
+        let Assignment { owner, reach, position, .. } = &self.assignment;
+        (self.key().kind == super::Kind::Rule).then_some((*owner, *reach == Reach::Everywhere, *position))
+    }
+
+    /// Whether both rows deliver the same version of the same entry.
+    pub fn same_content(&self, other: &Self) -> bool {
+        self.entry.id == other.entry.id && self.version.number == other.version.number
+    }
+}
+
+/// Reads as a phrase, such as `org, project acme, codex only, pinned to v2`.
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.owner, &self.reach) {
+            (Owner::Org, Reach::Everywhere) => f.write_str("org-wide")?,
+            (Owner::Personal, Reach::Everywhere) => f.write_str("personal, everywhere")?,
+            (owner, Reach::Project(project)) => write!(f, "{owner}, project {project}")?,
+        }
+        let details = [
+            self.target.harness.as_ref().map(|harness| format!("{harness} only")),
+            self.target.surface.map(|surface| format!("{surface} only")),
+            self.terms.pin.map(|pin| format!("pinned to v{pin}")),
+            self.terms.enforced.then(|| "enforced".to_owned()),
+            self.terms.off.then(|| "off".to_owned()),
+        ];
+        details.iter().flatten().try_for_each(|detail| write!(f, ", {detail}"))
+    }
+}

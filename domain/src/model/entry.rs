@@ -1,0 +1,281 @@
+use std::fmt;
+use std::str::FromStr;
+
+use bytes::Bytes;
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use super::{Digest, Fingerprint, Name, RelPath};
+use crate::{Error, Result, parse_word, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Kind {
+    Rule,
+    Skill,
+    Mcp,
+    Agent,
+}
+
+impl Kind {
+    /// The file of a version that holds its text.
+    pub fn main_file(self) -> &'static str {
+        match self {
+            Self::Rule => "rule.md",
+            Self::Skill => "SKILL.md",
+            Self::Mcp => "server.json",
+            Self::Agent => "agent.md",
+        }
+    }
+}
+
+/// `Personal` always means the caller, so no request or reply can name another person's config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Owner {
+    Org,
+    Personal,
+}
+
+impl Owner {
+    /// The flag that makes a command act as this owner, with its leading space.
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Org => "",
+            Self::Personal => " --personal",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum State {
+    Live,
+    Draft,
+    Deprecated,
+}
+
+/// Who wrote a version's description.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum DescribedBy {
+    Upstream,
+    Ai,
+    Human,
+}
+
+/// What rows compete on: entries of any owner with this kind and name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntryKey {
+    pub kind: Kind,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntryId {
+    pub owner: Owner,
+    pub key: EntryKey,
+}
+
+/// How a command names an entry: `NAME`, or `KIND/NAME`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selector {
+    pub kind: Option<Kind>,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub id: EntryId,
+    pub state: State,
+    pub pack: Option<Name>,
+    pub project_only: bool,
+    /// Where `update` looks for newer content.
+    pub source: Option<Source>,
+    /// The number of the newest version. Versions count from 1, without gaps.
+    pub latest: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub number: u32,
+    pub content: Content,
+    pub described_by: DescribedBy,
+    pub source: Option<Source>,
+    pub citations: Vec<Citation>,
+    pub note: String,
+    pub author: String,
+    /// Seconds since the Unix epoch.
+    pub created_at: i64,
+}
+
+/// A version's files, and what was read from them when it was published.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Content {
+    /// The author's bytes, sorted by path.
+    pub files: Vec<FileRef>,
+    /// The main file as it is projected, when a harness would drop or misread the author's.
+    pub repaired: Option<FileRef>,
+    /// A rule that the next one follows with no blank line between, as in the file that it was imported from.
+    pub abuts_next: bool,
+    pub description: String,
+    /// False when the first line of the body stands in for a description.
+    pub described: bool,
+    /// The frontmatter's `name`, when it differs from the entry's.
+    pub declared_name: Option<String>,
+    pub requires: Vec<String>,
+    pub tier: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileRef {
+    pub path: RelPath,
+    pub print: Fingerprint,
+    pub size: u64,
+    pub executable: bool,
+}
+
+/// A file with its bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub path: RelPath,
+    pub bytes: Bytes,
+    pub executable: bool,
+}
+
+/// Where a version came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// `path:`, `git+…:` or `npm:`, as it would be typed again.
+    pub address: String,
+    /// The folder or file within the source.
+    pub path: Option<RelPath>,
+    /// The exact commit or package version.
+    pub revision: Option<String>,
+    /// The digest of the files as they were fetched, before any description was rewritten.
+    pub digest: Digest,
+}
+
+/// What a `file:line` reference pointed at when a version was published.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Citation {
+    pub reference: String,
+    pub digest: Digest,
+}
+
+impl Content {
+    /// The same for the same files, and different otherwise.
+    pub fn digest(&self) -> Digest {
+        let lines = self.files.iter().map(|file| format!("{} {} {}\n", file.print.exact, file.executable, file.path));
+        Digest::of(format!("{}{}", lines.collect::<String>(), self.abuts_next).as_bytes())
+    }
+
+    /// The files as harnesses get them.
+    pub fn projected(&self) -> impl Iterator<Item = &FileRef> {
+        self.files.iter().map(|file| self.repaired.as_ref().filter(|main| main.path == file.path).unwrap_or(file))
+    }
+
+    pub fn main(&self, kind: Kind) -> Result<&FileRef> {
+        self.projected()
+            .find(|file| file.path.as_str() == kind.main_file())
+            .ok_or_else(|| Error::invalid(format!("a {kind} has no {}", kind.main_file())))
+    }
+
+    /// The estimated tokens that this content adds to every request.
+    pub fn always_loaded_tokens(&self, key: &EntryKey) -> u64 {
+        match key.kind {
+            Kind::Rule => text::tokens(self.files.iter().map(|file| file.size as usize).sum()),
+            Kind::Skill | Kind::Agent => text::tokens(key.name.as_str().len() + self.description.len()),
+            Kind::Mcp => 0,
+        }
+    }
+}
+
+impl File {
+    pub fn main(kind: Kind, bytes: impl Into<Bytes>) -> Self {
+        Self { path: RelPath::fixed(kind.main_file()), bytes: bytes.into(), executable: false }
+    }
+
+    pub fn reference(&self) -> FileRef {
+        let (print, size) = (Fingerprint::of(&self.bytes), self.bytes.len() as u64);
+        FileRef { path: self.path.clone(), print, size, executable: self.executable }
+    }
+}
+
+impl Source {
+    pub fn is_local(&self) -> bool {
+        self.address.starts_with("path:")
+    }
+}
+
+impl Selector {
+    pub fn matches(&self, key: &EntryKey) -> bool {
+        self.name == key.name && self.kind.is_none_or(|kind| kind == key.kind)
+    }
+
+    /// The one candidate that is meant. A person's own entry comes before the org's of the same kind and name.
+    pub fn pick<T>(&self, candidates: impl IntoIterator<Item = T>, id: impl Fn(&T) -> &EntryId) -> Result<T> {
+        let mut found: Vec<T> = candidates.into_iter().filter(|candidate| self.matches(&id(candidate).key)).collect();
+        found.sort_by_key(|candidate| (id(candidate).key.kind, std::cmp::Reverse(id(candidate).owner)));
+        found.dedup_by_key(|candidate| id(candidate).key.kind);
+        if found.len() > 1 {
+            let choices = text::join(found.iter().map(|candidate| format!("`{}`", id(candidate).key)), " or ");
+            return Err(Error::conflict(format!("several kinds of entry are named `{self}`"))
+                .hint(format!("name one of them: {choices}")));
+        }
+        found.pop().ok_or_else(|| {
+            Error::not_found(format!("the library has no entry named `{self}`"))
+                .hint("run `flicker harness list --library` to see every entry")
+        })
+    }
+}
+
+impl From<&EntryKey> for Selector {
+    fn from(key: &EntryKey) -> Self {
+        Self { kind: Some(key.kind), name: key.name.clone() }
+    }
+}
+
+impl FromStr for Selector {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.contains('/') {
+            true => Ok(Self::from(&text.parse::<EntryKey>()?)),
+            false => Ok(Self { kind: None, name: text.parse()? }),
+        }
+    }
+}
+
+impl FromStr for EntryKey {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (kind, name) = text.split_once('/').ok_or_else(|| Error::invalid(format!("{text:?} is not KIND/NAME")))?;
+        Ok(Self { kind: parse_word("kind", kind)?, name: name.parse()? })
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            Some(kind) => write!(f, "{kind}/{}", self.name),
+            None => self.name.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for EntryKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind, self.name)
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.address)?;
+        if let Some(path) = &self.path {
+            write!(f, " in {path}")?;
+        }
+        self.revision.as_ref().map_or(Ok(()), |revision| write!(f, " at {revision}"))
+    }
+}

@@ -1,0 +1,75 @@
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::{Error, Result};
+
+/// A path that stays below its root: parts joined by `/`, none of them empty, `.`, `..` or `.git`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RelPath(Arc<str>);
+
+impl RelPath {
+    /// A path that the source code spells out.
+    ///
+    /// # Panics
+    /// If it is not a valid path.
+    pub fn fixed(path: &'static str) -> Self {
+        path.parse().expect("a path in the source code is valid")
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    #[must_use]
+    pub fn join(&self, below: &Self) -> Self {
+        Self([self.as_str(), below.as_str()].join("/").into())
+    }
+
+    /// `self/NAMEextension`. A name is always a valid part.
+    #[must_use]
+    pub fn child(&self, name: &super::Name, extension: &'static str) -> Self {
+        Self(format!("{self}/{name}{extension}").into())
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        self.0.rsplit_once('/').map(|(parent, _)| Self(parent.into()))
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.split('/').count()
+    }
+
+    /// What follows `folder`, compared part by part.
+    pub fn below(&self, folder: &str) -> Option<&str> {
+        self.0.strip_prefix(folder)?.strip_prefix('/')
+    }
+}
+
+impl FromStr for RelPath {
+    type Err = Error;
+
+    fn from_str(path: &str) -> Result<Self> {
+        let bad_part = |part: &str| matches!(part, "" | "." | "..") || part.eq_ignore_ascii_case(".git");
+        if path.split('/').any(bad_part) {
+            return Err(Error::invalid(format!("{path:?} is not a path inside its folder")));
+        }
+        if path.contains(|c: char| c.is_control() || c == '\\') {
+            return Err(Error::invalid(format!("the path {path:?} holds a backslash or a control character")));
+        }
+        if path.len() > 2048 || path.split('/').any(|part| part.len() > 255) {
+            return Err(Error::too_large("a path is past the limit of 2,048 bytes, or 255 for one part"));
+        }
+        Ok(Self(path.into()))
+    }
+}
+
+impl fmt::Display for RelPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

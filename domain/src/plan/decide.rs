@@ -1,0 +1,126 @@
+//! Deciding one real spot.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Cause, Disk, Drift, Layer, Node, Recognized, States};
+use crate::harness::Place;
+use crate::model::{Digest, Fingerprint};
+use crate::projection::{Body, Holder, Spot, Wanted};
+use crate::record::Written;
+
+/// Everything that is known of one real spot. Links can make it go by several names.
+pub(super) struct Slot<'a> {
+    pub(super) real: &'a Place,
+    pub(super) wanted: Vec<(Layer, &'a Wanted)>,
+    pub(super) written: Vec<(Layer, &'a Written)>,
+    found: Node,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Decision {
+    Keep,
+    /// It is not ours, or no longer there, and needs no record.
+    Forget,
+    Change(Drift),
+    Refuse(Cause),
+}
+
+pub(super) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>> {
+    type Slots<'a> = BTreeMap<(&'a Place, &'a [String], Option<Digest>), Slot<'a>>;
+    fn slot<'s, 'a>(slots: &'s mut Slots<'a>, disk: &'a Disk, spot: &'a Spot) -> &'s mut Slot<'a> {
+        let (real, found) = disk.at(spot);
+        slots.entry((real, &spot.key, spot.item)).or_insert(Slot { real, wanted: vec![], written: vec![], found })
+    }
+    let mut slots = Slots::new();
+    for &States { layer, wanted, written, intended } in states {
+        wanted.iter().for_each(|wanted| slot(&mut slots, disk, &wanted.spot).wanted.push((layer, wanted)));
+        written.iter().for_each(|written| slot(&mut slots, disk, &written.spot).written.push((layer, written)));
+        for intended in intended {
+            let slot = slot(&mut slots, disk, &intended.spot);
+            if slot.print().is_some_and(|found| found.matches(&intended.print)) {
+                slot.written.push((layer, intended));
+            }
+        }
+    }
+    slots.into_values().collect()
+}
+
+impl<'a> Slot<'a> {
+    pub(super) fn decide(&self, recognized: &Recognized, force: bool) -> Decision {
+        let wanted = self.wanted.first().map(|(_, wanted)| *wanted);
+        if self.wanted.iter().any(|(_, other)| Some(other.print) != wanted.map(|wanted| wanted.print)) {
+            return Decision::Refuse(Cause::Collision);
+        }
+        let recorded = !self.written.is_empty();
+        let (found, executable) = match (&self.found, wanted) {
+            (Node::File { print, executable }, _) => (*print, *executable),
+            (Node::Unusable(reason), _) => return Decision::Refuse(Cause::Unusable(reason.clone())),
+            (Node::Missing | Node::Obstructed(_), None) => return Decision::Forget,
+            (Node::Obstructed(_), Some(_)) => return Decision::Refuse(Cause::NotOurs),
+            (Node::Missing, Some(_)) => return Decision::Change(if recorded { Drift::Missing } else { Drift::New }),
+        };
+        let gives_way = match wanted {
+            Some(wanted) => matches!(wanted.body, Body::Default(_)),
+            None => self.written.iter().all(|(_, written)| matches!(written.holder, Holder::Settings(_))),
+        };
+        let is_ours = || {
+            self.written.iter().any(|(_, written)| written.print.matches(&found))
+                || self.is_recognized(recognized, found)
+        };
+        match wanted {
+            _ if gives_way && !is_ours() => Decision::Forget,
+            Some(wanted) if wanted.print.matches(&found) => self.refine(wanted, found, executable),
+            Some(_) if is_ours() => Decision::Change(Drift::OutOfDate),
+            None if is_ours() => Decision::Change(Drift::NoLongerAssigned),
+            _ if !recorded => Decision::Refuse(Cause::NotOurs),
+            _ if force => Decision::Change(Drift::Edited),
+            _ => Decision::Refuse(Cause::Edited),
+        }
+    }
+
+    /// The file is the wanted one, up to its line ends and mode.
+    fn refine(&self, wanted: &Wanted, found: Fingerprint, executable: bool) -> Decision {
+        let written = || self.written.iter().map(|(_, written)| written);
+        let new_line_ends = written().any(|written| written.print.matches(&found) && written.print != wanted.print);
+        if found != wanted.print && new_line_ends {
+            Decision::Change(Drift::OutOfDate)
+        } else if executable != wanted.executable && (wanted.executable || written().any(|written| written.executable))
+        {
+            Decision::Change(Drift::ExecBit)
+        } else {
+            Decision::Keep
+        }
+    }
+
+    fn is_recognized(&self, recognized: &Recognized, found: Fingerprint) -> bool {
+        self.holders()
+            .any(|(_, _, spot)| recognized.contains(&(Spot { place: self.real.clone(), ..spot.clone() }, found)))
+    }
+
+    pub(super) fn print(&self) -> Option<Fingerprint> {
+        match self.found {
+            Node::File { print, .. } => Some(print),
+            _ => None,
+        }
+    }
+
+    /// Those that want it, then those that wrote it.
+    pub(super) fn holders(&self) -> impl Iterator<Item = (Layer, &'a Holder, &'a Spot)> {
+        let wanted = self.wanted.iter().map(|(layer, wanted)| (*layer, &wanted.holder, &wanted.spot));
+        wanted.chain(self.written.iter().map(|(layer, written)| (*layer, &written.holder, &written.spot)))
+    }
+}
+
+/// A new version may turn a file into a folder, or the reverse: what is in the way is then about to go.
+pub(super) fn clear_obstructions(slots: &[Slot<'_>], decisions: &mut [Decision]) {
+    let removed = slots
+        .iter()
+        .zip(&*decisions)
+        .filter(|(slot, decision)| slot.wanted.is_empty() && matches!(decision, Decision::Change(_)));
+    let removed: BTreeSet<&Place> = removed.map(|(slot, _)| slot.real).collect();
+    for (slot, decision) in slots.iter().zip(decisions).filter(|(slot, _)| !slot.wanted.is_empty()) {
+        if matches!(&slot.found, Node::Obstructed(files) if files.iter().all(|file| removed.contains(file))) {
+            *decision = Decision::Change(Drift::New);
+        }
+    }
+}

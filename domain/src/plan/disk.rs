@@ -1,0 +1,85 @@
+//! The third state: what is on disk.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::harness::Place;
+use crate::model::Fingerprint;
+use crate::projection::Spot;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seen {
+    /// Where the place's links lead.
+    pub real: Place,
+    pub node: Node,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    Missing,
+    File {
+        print: Fingerprint,
+        executable: bool,
+    },
+    /// These files stand where a folder is needed, or inside a folder where a file is.
+    Obstructed(Vec<Place>),
+    /// Why it cannot be read or written, such as a link that leads out of the project.
+    Unusable(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SeenConfig {
+    pub(crate) real: Place,
+    /// As it is on disk.
+    pub(crate) text: Option<String>,
+    /// What edits start from, when that is not `text`: one side of a merge conflict among our keys.
+    pub(crate) mended: Option<String>,
+    /// Null if there is no file. An error says why it cannot be used.
+    pub(crate) data: Result<Value, String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Disk {
+    pub(crate) files: BTreeMap<Place, Seen>,
+    pub(crate) configs: BTreeMap<Place, SeenConfig>,
+}
+
+impl Disk {
+    pub(crate) fn at<'a>(&'a self, spot: &'a Spot) -> (&'a Place, Node) {
+        if spot.is_file() {
+            return self
+                .files
+                .get(&spot.place)
+                .map_or((&spot.place, Node::Missing), |seen| (&seen.real, seen.node.clone()));
+        }
+        let Some(config) = self.configs.get(&spot.place) else { return (&spot.place, Node::Missing) };
+        let node = match config.data.as_ref().map_err(String::clone).and_then(|data| found_value(data, spot)) {
+            Ok(Some(value)) => Node::File { print: Fingerprint::of_value(value), executable: false },
+            Ok(None) => Node::Missing,
+            Err(reason) => Node::Unusable(reason),
+        };
+        (&config.real, node)
+    }
+}
+
+/// The value at a spot of a config file, or why the file has no room for one.
+pub(crate) fn found_value<'a>(data: &'a Value, spot: &Spot) -> Result<Option<&'a Value>, String> {
+    let misfit = |depth: usize, shape| format!("`{}` in {} is not {shape}", spot.key[..depth].join("."), spot.place);
+    let mut value = data;
+    for (depth, part) in spot.key.iter().enumerate() {
+        match value {
+            Value::Object(object) if object.contains_key(part) => value = &object[part],
+            Value::Object(_) => return Ok(None),
+            Value::Null if depth == 0 => return Ok(None),
+            _ => return Err(misfit(depth, "a table of keys")),
+        }
+    }
+    match (spot.item, value) {
+        (None, _) => Ok(Some(value)),
+        (Some(digest), Value::Array(items)) => {
+            Ok(items.iter().find(|item| Fingerprint::of_value(item).exact == digest))
+        }
+        (Some(_), _) => Err(misfit(spot.key.len(), "a list")),
+    }
+}

@@ -1,0 +1,213 @@
+//! From effective entries to the files and config keys that are wanted. Everything here is pure.
+
+mod builder;
+mod personal;
+mod rules;
+mod shared;
+mod skills;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use bytes::Bytes;
+use serde_json::Value;
+
+pub(crate) use personal::{Committed, personal_layer};
+pub(crate) use rules::{common_layout, part};
+pub(crate) use shared::{HOOK_COMMAND, committed_delta, user_layer};
+pub use shared::{Ownership, SharedLayer, Wishes, shared_layer};
+pub use skills::personal_name;
+
+use crate::content::Blobs;
+use crate::document::Block;
+use crate::harness::{Harnesses, Place, RepoFacts};
+use crate::model::{Digest, EntryKey, Fingerprint, Kind, Name, Row, Surface};
+use crate::precedence;
+use crate::record::Locked;
+
+/// What each projection of one sync is made for.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// Every harness decides where a file goes, so that none reads what was aimed at another.
+    pub known: &'a Harnesses,
+    /// Only these have files written.
+    pub enabled: &'a Harnesses,
+    pub surface: Surface,
+    pub facts: &'a RepoFacts,
+    /// At least [`texts_of`] the rows.
+    pub blobs: &'a Blobs,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Projection {
+    pub wanted: Vec<Wanted>,
+    pub gaps: Vec<Gap>,
+    /// What is delivered, and to whom.
+    pub entries: Vec<Locked>,
+    pub blocks: Vec<(Block, Digest)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wanted {
+    pub holder: Holder,
+    pub spot: Spot,
+    pub body: Body,
+    pub print: Fingerprint,
+    pub executable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// Content that the library has under the exact digest. It is fetched only if it must be written.
+    Stored,
+    Bytes(Bytes),
+    Value(Value),
+    /// A value that gives way to the user's own.
+    Default(Value),
+}
+
+/// A whole file, a key in one, or an element of the list at a key.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub place: Place,
+    /// Empty for a whole file.
+    pub key: Vec<String>,
+    /// An element is known by its value.
+    pub item: Option<Digest>,
+}
+
+/// What a spot is written for. All of a holder's spots are written together, or not at all.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Holder {
+    /// The generated document, and its copies.
+    Document,
+    /// The rules that reach a harness by its own route.
+    Rules(Name),
+    Entry(EntryKey),
+    /// What switches a committed entry off for one person.
+    Switch(EntryKey),
+    Settings(Name),
+}
+
+/// A difference between what a harness should get and what it does.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gap {
+    pub kind: GapKind,
+    pub key: EntryKey,
+    pub harness: Name,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum GapKind {
+    /// It should get the entry, and does not.
+    Unprojected,
+    /// It gets an entry that it should not.
+    Leak,
+}
+
+/// Each harness's effective entries.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Effective<'a>(BTreeMap<Name, BTreeMap<&'a EntryKey, &'a Row>>);
+
+impl<'a> Effective<'a> {
+    pub(crate) fn new(rows: impl Iterator<Item = &'a Row> + Clone, harnesses: &Harnesses, surface: Surface) -> Self {
+        let of = |id: &Name| {
+            let contests = precedence::resolve(rows.clone(), id, surface);
+            contests.into_iter().filter_map(|(key, contest)| Some((key, contest.effective()?))).collect()
+        };
+        Self(harnesses.iter().map(|harness| (harness.id().clone(), of(harness.id()))).collect())
+    }
+
+    pub(crate) fn get(&self, harness: &Name, key: &EntryKey) -> Option<&'a Row> {
+        self.0.get(harness)?.get(key).copied()
+    }
+
+    pub(crate) fn of(&self, harness: &Name) -> impl Iterator<Item = &'a Row> {
+        self.0.get(harness).into_iter().flat_map(|rows| rows.values().copied())
+    }
+
+    pub(crate) fn of_kind(&self, harness: &Name, kind: Kind) -> impl Iterator<Item = &'a Row> {
+        self.of(harness).filter(move |row| row.key().kind == kind)
+    }
+
+    fn gives(&self, harness: &Name, row: &Row) -> bool {
+        self.get(harness, row.key()).is_some_and(|own| own.same_content(row))
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&Name, &'a Row) -> bool) {
+        self.0.iter_mut().for_each(|(harness, rows)| rows.retain(|_, row| keep(harness, row)));
+    }
+}
+
+/// The content that projecting these rows reads. A skill's files are not among it.
+pub fn texts_of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Digest> {
+    let texts = rows.into_iter().filter(|row| row.key().kind != Kind::Skill);
+    texts.flat_map(|row| row.version.content.projected()).map(|file| file.print.exact).collect()
+}
+
+impl Spot {
+    pub fn file(place: impl Into<Place>) -> Self {
+        Self { place: place.into(), key: Vec::new(), item: None }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.key.is_empty()
+    }
+}
+
+impl Holder {
+    pub fn entry(&self) -> Option<&EntryKey> {
+        match self {
+            Self::Entry(key) | Self::Switch(key) => Some(key),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.is_file() {
+            true => self.place.fmt(f),
+            false => write!(f, "{} ({})", self.place, self.key.join(".")),
+        }
+    }
+}
+
+/// As the lock spells it.
+impl fmt::Display for Holder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Document => f.write_str("rules"),
+            Self::Rules(harness) => write!(f, "rules:{harness}"),
+            Self::Entry(key) => key.fmt(f),
+            Self::Switch(key) => write!(f, "off:{key}"),
+            Self::Settings(harness) => write!(f, "settings:{harness}"),
+        }
+    }
+}
+
+impl std::str::FromStr for Holder {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(match text.split_once(':') {
+            None if text == "rules" => Self::Document,
+            Some(("rules", harness)) => Self::Rules(harness.parse()?),
+            Some(("off", key)) => Self::Switch(key.parse()?),
+            Some(("settings", harness)) => Self::Settings(harness.parse()?),
+            _ => Self::Entry(text.parse()?),
+        })
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.kind == GapKind::Leak { "leaks to" } else { "is unprojected for" };
+        write!(f, "{} {verb} {}: {}", self.key, self.harness, self.reason)
+    }
+}

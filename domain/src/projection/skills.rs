@@ -1,0 +1,114 @@
+//! Which folders a skill goes in, and what to do about the harnesses that read each other's.
+
+use std::collections::BTreeMap;
+
+use super::builder::Builder;
+use super::{Body, Effective, GapKind, Holder, Spot, Wanted};
+use crate::content::frontmatter::Document;
+use crate::harness::{Harness, HiddenSkill, Inexpressible, Place};
+use crate::model::{Kind, Name, Row};
+use crate::{Result, limits};
+
+/// One folder that a skill is written to.
+pub(super) struct Copy<'a> {
+    pub(super) row: &'a Row,
+    pub(super) name: Name,
+    pub(super) folder: Place,
+    /// The skills folder that it is in, with links followed.
+    real_parent: Place,
+    pub(super) harnesses: Vec<Name>,
+}
+
+/// What a personal skill is called beside the committed one that it beats.
+pub fn personal_name(name: &Name) -> Name {
+    name.with_suffix("-personal", limits::SKILL_NAME_CHARS.max as usize)
+}
+
+/// Writes each enabled harness's skills, in as few folders as keeps them from those they are not meant for.
+pub(super) fn project<'a>(
+    builder: &mut Builder<'_>,
+    effective: &Effective<'a>,
+    name_of: impl Fn(&Row) -> Name,
+) -> Result<Vec<Copy<'a>>> {
+    let (cx, scope) = (builder.cx, builder.scope);
+    let mut copies: BTreeMap<Place, Copy<'a>> = BTreeMap::new();
+    for harness in cx.enabled.iter() {
+        let folders = harness.declaration().skills(scope);
+        let peers: Vec<_> =
+            cx.known.iter().filter(|peer| peer.declaration().skills(scope).common == folders.common).collect();
+        let [common, own] = [folders.common, folders.own].map(|folder| cx.facts.homes.place(&folder));
+        for row in effective.of_kind(harness.id(), Kind::Skill) {
+            let parent = if peers.iter().all(|peer| effective.gives(peer.id(), row)) { &common } else { &own };
+            let name = name_of(row);
+            let folder = parent.child(&name, "");
+            let placed = builder.writable(&folder);
+            if placed.is_ok() {
+                let new = || Copy {
+                    row,
+                    name,
+                    folder: folder.clone(),
+                    real_parent: cx.facts.real_place(parent),
+                    harnesses: vec![],
+                };
+                copies.entry(folder.clone()).or_insert_with(new).harnesses.push(harness.id().clone());
+            }
+            builder.deliver(row, harness.id(), placed);
+        }
+    }
+    let copies: Vec<Copy<'a>> = copies.into_values().collect();
+    copies.iter().try_for_each(|copy| write(builder, copy))?;
+    for harness in cx.enabled.iter() {
+        let reads = folders_read(builder, harness);
+        for copy in copies.iter().filter(|copy| reads.contains(&copy.real_parent)) {
+            close_leak(builder, effective, harness, copy);
+        }
+    }
+    Ok(copies)
+}
+
+/// The skills folders that a harness reads, with links followed.
+pub(super) fn folders_read(builder: &Builder<'_>, harness: &Harness) -> Vec<Place> {
+    let facts = builder.cx.facts;
+    harness
+        .declaration()
+        .skills(builder.scope)
+        .read()
+        .map(|folder| facts.real_place(&facts.homes.place(&folder)))
+        .collect()
+}
+
+fn write(builder: &mut Builder<'_>, copy: &Copy<'_>) -> Result<()> {
+    let (key, content) = (copy.row.key(), &copy.row.version.content);
+    for file in content.projected() {
+        let (holder, place) = (Holder::Entry(key.clone()), copy.folder.join(&file.path));
+        let wanted = if copy.name != key.name && file.path.as_str() == Kind::Skill.main_file() {
+            let renamed =
+                Document::parse(builder.cx.blobs.main_text(Kind::Skill, content)?)?.with("name", copy.name.as_str());
+            Wanted::file(holder, place, renamed.to_string())
+        } else {
+            Wanted { holder, spot: Spot::file(place), body: Body::Stored, print: file.print, executable: false }
+        };
+        builder.push(Wanted { executable: file.executable, ..wanted });
+    }
+    Ok(())
+}
+
+fn close_leak(builder: &mut Builder<'_>, effective: &Effective<'_>, harness: &Harness, copy: &Copy<'_>) {
+    let key = copy.row.key();
+    let closed = match effective.get(harness.id(), key) {
+        Some(own) if own.same_content(copy.row) => Ok(()),
+        Some(_) => Err(Inexpressible("it picks at random between that version and its own".into())),
+        None => {
+            let declared = copy.row.version.content.declared_name.as_deref().filter(|_| copy.name == key.name);
+            let skill = HiddenSkill {
+                name: &copy.name,
+                listed_as: declared.unwrap_or(copy.name.as_str()),
+                folder: &copy.folder,
+            };
+            builder.place(&Holder::Entry(key.clone()), harness.hide_skill(&skill, builder.scope, builder.cx.facts))
+        }
+    };
+    if let Err(Inexpressible(reason)) = closed {
+        builder.gap(GapKind::Leak, key, harness.id(), format!("it reads {} too, and {reason}", copy.folder));
+    }
+}

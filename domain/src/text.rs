@@ -1,0 +1,116 @@
+//! Small facts about text that several modules need.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use crate::{Error, Result};
+
+pub const BOM: &str = "\u{feff}";
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark, and drops the mark.
+pub fn decode(subject: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed || text.contains('\0') {
+        return Err(
+            Error::invalid(format!("{subject} is not UTF-8 text")).hint("save it as UTF-8, then run the command again")
+        );
+    }
+    Ok(text)
+}
+
+/// The line end that a text uses, judged by its first line.
+pub fn line_end(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+pub fn with_lf(text: &str) -> Cow<'_, str> {
+    if text.contains("\r\n") { text.replace("\r\n", "\n").into() } else { text.into() }
+}
+
+pub fn with_line_end(text: &str, line_end: &str) -> String {
+    with_lf(text).replace('\n', line_end)
+}
+
+/// An estimate: UTF-8 bytes divided by four.
+pub fn tokens(bytes: usize) -> u64 {
+    bytes.div_ceil(4) as u64
+}
+
+/// The text on one line, cut to `max` characters with an ellipsis.
+pub fn excerpt(text: &str, max: usize) -> String {
+    let mut flat = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let head: String = flat.by_ref().take(max).collect();
+    if flat.next().is_some() { format!("{}…", head.trim_end()) } else { head }
+}
+
+/// `1 file`, `2 files`.
+pub fn count(amount: usize, noun: &str) -> String {
+    match (amount, noun.strip_suffix("ry")) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{amount} {stem}ries"),
+        (_, None) if noun.ends_with('s') => format!("{amount} {noun}es"),
+        (_, None) => format!("{amount} {noun}s"),
+    }
+}
+
+pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// The first few items, and how many more there are.
+pub fn some_of(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items = items.into_iter();
+    let shown = join(items.by_ref().take(5), ", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// One word of a shell command, so that a hint can be pasted whatever a path holds.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), Cow::into_owned)
+}
+
+/// A unified diff, or a one-line notice when either side is not text.
+pub fn unified_diff(path: impl Display, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
+    let label = |side: Option<&[u8]>, prefix| side.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{path}"));
+    match (decode("", old.unwrap_or_default()), decode("", new.unwrap_or_default())) {
+        (Ok(before), Ok(after)) => similar::TextDiff::from_lines(&*with_lf(&before), &*with_lf(&after))
+            .unified_diff()
+            .header(&label(old, "a"), &label(new, "b"))
+            .to_string(),
+        _ => format!("Binary file {path} differs\n"),
+    }
+}
+
+/// The two sides of a text that holds git's conflict markers.
+pub fn merge_sides(text: &str) -> Option<[String; 2]> {
+    enum Within {
+        Both,
+        Ours,
+        Base,
+        Theirs,
+    }
+    if !text.contains("<<<<<<<") {
+        return None;
+    }
+    let mut sides = [String::new(), String::new()];
+    let (mut within, mut conflicts) = (Within::Both, 0);
+    for line in text.split_inclusive('\n') {
+        match (&within, line.split_whitespace().next().filter(|word| line.starts_with(word))) {
+            (Within::Both, Some("<<<<<<<")) => within = Within::Ours,
+            (Within::Ours, Some("|||||||")) => within = Within::Base,
+            (Within::Ours | Within::Base, Some("=======")) => within = Within::Theirs,
+            (Within::Theirs, Some(">>>>>>>")) => (within, conflicts) = (Within::Both, conflicts + 1),
+            (Within::Both, _) => sides.iter_mut().for_each(|side| side.push_str(line)),
+            (Within::Ours, _) => sides[0].push_str(line),
+            (Within::Theirs, _) => sides[1].push_str(line),
+            (Within::Base, _) => {}
+        }
+    }
+    (conflicts > 0 && matches!(within, Within::Both)).then_some(sides)
+}

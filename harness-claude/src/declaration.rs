@@ -1,0 +1,89 @@
+use flicker_domain::harness::{
+    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, Scope, Shedding, SkillFolders, Syntax,
+};
+
+pub(crate) const RULES: &str = ".claude/rules/flicker.md";
+pub(crate) const PERSONAL_RULES: &str = ".claude/rules/flicker-personal.md";
+pub(crate) const DOCUMENT_COPY: &str = ".claude/rules/flicker-agents.md";
+pub(crate) const IGNORED_DOCUMENT_COPY: &str = ".claude/rules/flicker-agents-local.md";
+/// Any of these, unless it is blank, keeps AGENTS.md from loading.
+pub(crate) const CLAUDE_FILES: &[&str] = &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+
+const VERIFIED: (&str, &str) = ("2026-12-26", "2.1.358");
+
+const fn user(path: &'static str) -> Address {
+    Address::User { variable: Some("CLAUDE_CONFIG_DIR"), default: ".claude", path }
+}
+
+pub(crate) static SERVERS: ConfigFile = ConfigFile {
+    address: Address::Project(".mcp.json"),
+    syntax: Syntax::Json,
+    seed: "{}\n",
+    scopes: &[Scope::Shared],
+    keys: &[&["mcpServers", "*"]],
+    servers: Some("mcpServers"),
+};
+
+pub(crate) static SETTINGS: ConfigFile = ConfigFile {
+    address: Address::Project(".claude/settings.json"),
+    keys: &[&["hooks", "SessionStart"]],
+    servers: None,
+    ..SERVERS
+};
+
+pub(crate) static LOCAL_SETTINGS: ConfigFile = ConfigFile {
+    address: Address::Project(".claude/settings.local.json"),
+    scopes: &[Scope::Personal],
+    keys: &[&["skillOverrides", "*"], &["disabledMcpjsonServers"]],
+    ..SETTINGS
+};
+
+pub(crate) static USER_STATE: ConfigFile = ConfigFile {
+    address: Address::User { variable: Some("CLAUDE_CONFIG_DIR"), default: "", path: ".claude.json" },
+    scopes: &[Scope::Personal, Scope::User],
+    keys: &[&["mcpServers", "*"], &["projects", "*", "mcpServers", "*"]],
+    ..SERVERS
+};
+
+pub(crate) static DECLARATION: Declaration = Declaration {
+    id: "cc",
+    aliases: &["claude"],
+    title: "Claude Code",
+    program: "claude",
+    signs: &[user("projects")],
+    package: "@anthropic-ai/claude-code",
+    shared_files: &[RULES, DOCUMENT_COPY],
+    personal_files: &[PERSONAL_RULES, IGNORED_DOCUMENT_COPY],
+    configs: &[&SERVERS, &SETTINGS, &LOCAL_SETTINGS, &USER_STATE],
+    inspects: CLAUDE_FILES,
+    project_skills: SkillFolders::only(Address::Project(".claude/skills")),
+    user_skills: SkillFolders::only(user("skills")),
+    user_skill_can_win: true,
+    // 30,000 characters with the default model, of which its built-in skills take about 6,500.
+    listing: Some(Listing {
+        chars: 23_500,
+        description_chars: 1_536,
+        overhead_chars: 5,
+        shedding: Shedding::LastDescriptions,
+    }),
+    unlisted_by: Some(("SKILL.md", "disable-model-invocation: true")),
+    agents: Some(AgentFolders {
+        project: Address::Project(".claude/agents"),
+        user: user("agents"),
+        also_reads: &[],
+        extension: ".md",
+        syntax: None,
+    }),
+    claims: &[
+        Claim::seen("AGENTS.md", "unless a CLAUDE file hides it; then a copy goes in `.claude/rules/`", VERIFIED),
+        Claim::seen("targeted rules", "`.claude/rules/`", VERIFIED),
+        Claim::seen("personal rules", "an ignored file in `.claude/rules/`", VERIFIED),
+        Claim::seen("skills", "`.claude/skills/`", VERIFIED),
+        Claim::seen("switching a skill off", "`skillOverrides` in `.claude/settings.local.json`", VERIFIED),
+        Claim::seen("MCP servers", "`.mcp.json`", VERIFIED),
+        Claim::seen("personal MCP servers", "the project's key in `~/.claude.json`", VERIFIED),
+        Claim::seen("subagents", "`.claude/agents/`", VERIFIED),
+        Claim::seen("start-up hook", "`.claude/settings.json`, when started at the project's root", VERIFIED),
+    ],
+    ..Declaration::EMPTY
+};

@@ -1,0 +1,144 @@
+//! Flicker's projector for Claude Code.
+
+mod declaration;
+mod document;
+
+use declaration::{DECLARATION, LOCAL_SETTINGS, PERSONAL_RULES, RULES, SERVERS, SETTINGS, USER_STATE};
+use flicker_domain::content::agent::Agent;
+use flicker_domain::content::mcp::Object;
+use flicker_domain::harness::dialect::{self, Shape};
+use flicker_domain::harness::{
+    Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, Output, Placement, Projector, RepoFacts, Rules,
+    Scope, Server, Situation,
+};
+use flicker_domain::model::Name;
+use serde_json::{Value, json};
+
+const SKILL_LIST: &str = "The following skills are available for use with the Skill tool:";
+
+const SERVER_KEYS: &[(&str, Shape)] = &[
+    ("type", Shape::Reserved),
+    ("command", Shape::Reserved),
+    ("args", Shape::Reserved),
+    ("env", Shape::Reserved),
+    ("url", Shape::Reserved),
+    ("headers", Shape::Reserved),
+    ("oauth", Shape::Table),
+    ("headersHelper", Shape::Text),
+];
+
+pub struct ClaudeCode;
+
+impl Projector for ClaudeCode {
+    fn declaration(&self) -> &'static Declaration {
+        &DECLARATION
+    }
+
+    fn rules(&self, rules: &Rules<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        // A copy: a rule file's imports and links are lost when it starts in a subfolder.
+        Ok(vec![Output::file(if scope == Scope::Personal { PERSONAL_RULES } else { RULES }, rules.text)])
+    }
+
+    fn reveal_document(&self, document: &str, facts: &RepoFacts) -> Vec<Output> {
+        document::reveal(document, facts)
+    }
+
+    fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        match scope {
+            Scope::Personal => Ok(vec![LOCAL_SETTINGS.set(&["skillOverrides", skill.name.as_str()], "off")]),
+            _ => Err("it hides a skill only for one person in one project".into()),
+        }
+    }
+
+    fn server(&self, server: &Server<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        let name = server.name.as_str();
+        if name == "workspace" {
+            return Err("it reserves the name `workspace`".into());
+        }
+        let entry = dialect::with_extras(server.spec.server(), server.extras, SERVER_KEYS)?;
+        Ok(vec![match scope {
+            Scope::Shared => SERVERS.set(&["mcpServers", name], entry),
+            Scope::Personal => USER_STATE.set(&["projects", &facts.homes.repository, "mcpServers", name], entry),
+            Scope::User => USER_STATE.set(&["mcpServers", name], entry),
+        }])
+    }
+
+    fn hide_server(&self, name: &Name, _: &RepoFacts) -> Placement {
+        Ok(vec![LOCAL_SETTINGS.append(&["disabledMcpjsonServers"], name.as_str())])
+    }
+
+    fn agent(&self, _: &Name, agent: &Agent) -> Result<String, Inexpressible> {
+        if agent.tools.as_ref().is_some_and(Vec::is_empty) {
+            return Err("it may read an empty `tools` as every tool".into());
+        }
+        let own = agent.extras(DECLARATION.id).into_iter().filter(|(key, _)| agent.document.get(key).is_none());
+        Ok(own
+            .fold(agent.document.clone().without("harness"), |document, (key, value)| document.with(&key, value))
+            .to_string())
+    }
+
+    fn start_hook(&self, command: &str) -> Placement {
+        Ok(vec![SETTINGS.append(&["hooks", "SessionStart"], dialect::command_hook(command))])
+    }
+
+    fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
+        Ok(entry.clone())
+    }
+
+    fn read_agent(&self, text: &str, _: Option<&Value>) -> Result<String, Inexpressible> {
+        Ok(text.to_owned())
+    }
+
+    fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
+        let mut obstacles = document::obstacles(situation);
+        let state = (situation.config)(&USER_STATE);
+        if situation.wrote(&[".mcp.json"])
+            && state["projects"][&situation.facts.homes.repository]["hasTrustDialogAccepted"] != true
+        {
+            let problem = "the project is not trusted, so an interactive session holds its MCP servers back";
+            obstacles.push(Obstacle::new(problem, "run `claude` here once, trust the folder and approve the servers"));
+        }
+        obstacles
+    }
+
+    fn launch(&self, model_url: &str, _: &str) -> Launch {
+        let env = [
+            ("ANTHROPIC_BASE_URL", model_url),
+            ("ANTHROPIC_API_KEY", "dummy"),
+            ("ENABLE_TOOL_SEARCH", "false"),
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+        ];
+        Launch::new(&["-p", "hi"], &env)
+    }
+
+    fn model_reply(&self, path: &str) -> Option<String> {
+        let usage = json!({"input_tokens": 1, "output_tokens": 1});
+        let message =
+            json!({"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage});
+        path.ends_with("/messages").then(|| {
+            dialect::event_stream(&[
+                json!({"type": "message_start", "message": message}),
+                json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}),
+                json!({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "ok"}}),
+                json!({"type": "content_block_stop", "index": 0}),
+                json!({"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage}),
+                json!({"type": "message_stop"}),
+            ])
+        })
+    }
+
+    fn read_request(&self, request: &Value) -> Heard {
+        let mut heard = Heard::new(request, ("mcp__", "__"));
+        let lines = Heard::between(&heard.text, SKILL_LIST, "</system-reminder>")
+            .flat_map(str::lines)
+            .filter_map(|line| line.strip_prefix("- "));
+        let skill = |line: &str| {
+            let (name, description) = line.split_once(": ").unwrap_or((line, ""));
+            let folder = name.split_once(" (").map_or(name, |(folder, _)| folder);
+            (folder.to_owned(), description.replace("&lt;", "<").replace("&gt;", ">"))
+        };
+        heard.skills = lines.map(skill).collect();
+        heard.strips_comments = true;
+        heard
+    }
+}

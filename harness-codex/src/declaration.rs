@@ -1,0 +1,93 @@
+use flicker_domain::harness::{
+    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, PersonalRules, Scope, Shedding, SkillFolders,
+    Syntax,
+};
+
+const VERIFIED: (&str, &str) = ("2026-12-26", "0.177.3");
+
+const fn user(path: &'static str) -> Address {
+    Address::User { variable: Some("CODEX_HOME"), default: ".codex", path }
+}
+
+pub(crate) static CONFIG: ConfigFile = ConfigFile {
+    address: Address::Project(".codex/config.toml"),
+    syntax: Syntax::Toml,
+    seed: "",
+    scopes: &[Scope::Shared],
+    keys: &[
+        &["mcp_servers", "*"],
+        &["developer_instructions"],
+        &["project_doc_max_bytes"],
+        &["features", "omit_skill_descriptions"],
+    ],
+    servers: Some("mcp_servers"),
+};
+
+pub(crate) static USER_CONFIG: ConfigFile = ConfigFile {
+    address: user("config.toml"),
+    scopes: &[Scope::Personal, Scope::User],
+    keys: &[&["mcp_servers", "*"], &["skills", "config"], &["features", "omit_skill_descriptions"]],
+    ..CONFIG
+};
+
+pub(crate) static HOOKS: ConfigFile = ConfigFile {
+    address: Address::Project(".codex/hooks.json"),
+    syntax: Syntax::Json,
+    seed: "{}\n",
+    scopes: &[Scope::Shared],
+    keys: &[&["hooks", "SessionStart"]],
+    servers: None,
+};
+
+pub(crate) static DECLARATION: Declaration = Declaration {
+    id: "codex",
+    title: "Codex",
+    program: "codex",
+    signs: &[user("installation_id"), user("sessions")],
+    package: "@openai/codex",
+    configs: &[&CONFIG, &USER_CONFIG, &HOOKS],
+    personal_rules: PersonalRules::Override("AGENTS.override.md"),
+    project_skills: SkillFolders {
+        common: Address::Project(".agents/skills"),
+        own: Address::Project(".codex/skills"),
+        also_reads: &[],
+    },
+    user_skills: SkillFolders { common: Address::home(".agents/skills"), own: user("skills"), also_reads: &[] },
+    // It lists both copies, and the model may open either.
+    user_skill_can_win: true,
+    listing: Some(Listing {
+        chars: 20_000,
+        description_chars: 1_024,
+        overhead_chars: 40,
+        shedding: Shedding::ShortenEvenly,
+    }),
+    unlisted_by: Some(("agents/openai.yaml", "allow_implicit_invocation: false")),
+    skill_index_setting: Some("codex_skill_index"),
+    agents: Some(AgentFolders {
+        project: Address::Project(".codex/agents"),
+        user: user("agents"),
+        also_reads: &[],
+        extension: ".toml",
+        syntax: Some(Syntax::Toml),
+    }),
+    claims: &[
+        Claim::seen("AGENTS.md", "up to `project_doc_max_bytes`, which is raised as needed", VERIFIED),
+        Claim::seen("targeted rules", "`developer_instructions` in `.codex/config.toml`", VERIFIED),
+        Claim::seen("personal rules", "an ignored `AGENTS.override.md`", VERIFIED),
+        Claim::seen(
+            "skills",
+            "`.agents/skills/` or `.codex/skills/`, with `omit_skill_descriptions = false`",
+            VERIFIED,
+        ),
+        Claim::seen("switching a skill off", "`[[skills.config]]` in the user's config", VERIFIED),
+        Claim::seen("MCP servers", "`.codex/config.toml`; variables only by name, in `env` and `headers`", VERIFIED),
+        Claim::lacking(
+            "personal MCP servers",
+            "no file for one person and project; `sync --user` reaches it",
+            VERIFIED,
+        ),
+        Claim::seen("subagents", "`.codex/agents/`, for those with no limit on their tools", VERIFIED),
+        Claim::seen("start-up hook", "`.codex/hooks.json`, once it is approved in Codex", ("2026-12-25", "0.177.3")),
+    ],
+    ..Declaration::EMPTY
+};

@@ -1,0 +1,180 @@
+//! Flicker's projector for Codex.
+
+mod declaration;
+mod server;
+
+use declaration::{CONFIG, DECLARATION, HOOKS, USER_CONFIG};
+use flicker_domain::content::agent::Agent;
+use flicker_domain::content::frontmatter::Document;
+use flicker_domain::content::mcp::{Object, without_empty};
+use flicker_domain::harness::dialect::{self, Shape};
+use flicker_domain::harness::{
+    Declaration, Heard, HiddenSkill, Inexpressible, Launch, Load, Obstacle, Output, Placement, Projector, RepoFacts,
+    Rules, Scope, Server, Situation,
+};
+use flicker_domain::model::Name;
+use serde_json::{Value, json};
+
+/// Where Codex cuts all of a project's AGENTS.md files together, unless it is told otherwise.
+const DOCUMENT_BYTES: usize = 32 * 1024;
+
+const AGENT_KEYS: &[(&str, Shape)] = &[
+    ("name", Shape::Reserved),
+    ("description", Shape::Reserved),
+    ("developer_instructions", Shape::Reserved),
+    ("model", Shape::Text),
+    ("sandbox_mode", Shape::OneOf(&["read-only", "workspace-write", "danger-full-access"])),
+];
+
+pub struct Codex;
+
+impl Projector for Codex {
+    fn declaration(&self) -> &'static Declaration {
+        &DECLARATION
+    }
+
+    fn rules(&self, rules: &Rules<'_>, _: Scope, _: &RepoFacts) -> Placement {
+        Ok(vec![CONFIG.set(&["developer_instructions"], rules.text)])
+    }
+
+    fn settings(&self, load: &Load, scope: Scope) -> Vec<Output> {
+        let config = if scope == Scope::User { &USER_CONFIG } else { &CONFIG };
+        let descriptions =
+            (load.skills > 0).then(|| config.set_default(&["features", "omit_skill_descriptions"], false));
+        // Whole steps keep the value still, and the spare one leaves room for personal rules and nested files.
+        let room = (load.document_bytes.div_ceil(DOCUMENT_BYTES) + 1) * DOCUMENT_BYTES;
+        let length = (load.document_bytes > DOCUMENT_BYTES * 3 / 4)
+            .then(|| config.set_default(&["project_doc_max_bytes"], room));
+        length.into_iter().chain(descriptions).collect()
+    }
+
+    fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        if scope == Scope::Shared {
+            return Err("it hides a skill only in a user's own config".into());
+        }
+        let path = format!("{}/SKILL.md", facts.homes.absolute(skill.folder));
+        Ok(vec![USER_CONFIG.append(&["skills", "config"], json!({"path": path, "enabled": false}))])
+    }
+
+    fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        let config = match scope {
+            Scope::Shared => &CONFIG,
+            Scope::User => &USER_CONFIG,
+            Scope::Personal => {
+                return Err("it has no MCP config for one person in one project; `sync --user` reaches it".into());
+            }
+        };
+        if !server.name.as_str().is_ascii() {
+            return Err("a server's name must be ASCII".into());
+        }
+        Ok(vec![config.set(&["mcp_servers", server.name.as_str()], server::entry(server)?)])
+    }
+
+    fn agent(&self, name: &Name, agent: &Agent) -> Result<String, Inexpressible> {
+        if agent.tools.is_some() || !agent.disallowed_tools.is_empty() {
+            return Err("it cannot limit a subagent's tools, and leaving the limit out would widen its access".into());
+        }
+        dialect::refuse_other_limits(agent)?;
+        let own =
+            json!({"name": name.as_str(), "description": agent.description, "developer_instructions": agent.prompt});
+        let fields = dialect::with_extras(without_empty(own), &agent.extras(DECLARATION.id), AGENT_KEYS)?;
+        toml::to_string(&fields).map_err(|error| error.to_string().into())
+    }
+
+    fn start_hook(&self, command: &str) -> Placement {
+        Ok(vec![HOOKS.append(&["hooks", "SessionStart"], dialect::command_hook(command))])
+    }
+
+    fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
+        server::read(entry)
+    }
+
+    fn read_agent(&self, _: &str, parsed: Option<&Value>) -> Result<String, Inexpressible> {
+        let mut rest = parsed.and_then(Value::as_object).cloned().unwrap_or_default();
+        let [name, description, prompt] = dialect::take(&mut rest, ["name", "description", "developer_instructions"]);
+        if rest.get("sandbox_mode").is_some_and(|mode| mode == "read-only") {
+            return Err(
+                "its read-only sandbox has no equal elsewhere, and leaving that out would widen its access".into()
+            );
+        }
+        let document = Document::from_body(prompt.as_str().unwrap_or_default())
+            .with("name", name)
+            .with("description", description);
+        Ok(dialect::agent_with_extras(document, DECLARATION.id, rest))
+    }
+
+    fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
+        let (homes, [project, user]) = (&situation.facts.homes, [&CONFIG, &USER_CONFIG].map(situation.config));
+        let mut obstacles = situation.merged_servers(&USER_CONFIG, "mcp_servers");
+        let trust = [&homes.root, &homes.repository]
+            .into_iter()
+            .find_map(|folder| user["projects"][folder]["trust_level"].as_str());
+        if trust == Some("untrusted")
+            || (trust.is_none() && situation.wrote(&[".codex/config.toml", ".codex/agents", ".codex/hooks.json"]))
+        {
+            obstacles.push(Obstacle::new(
+                "the project is not trusted, so Codex ignores its config",
+                "run `codex` here once, and trust the folder",
+            ));
+        }
+        let limit = [&project, &user]
+            .into_iter()
+            .find_map(|config| config["project_doc_max_bytes"].as_u64())
+            .unwrap_or(DOCUMENT_BYTES as u64);
+        let read = |name| Some((name, (situation.read)(&format!("{}/{name}", homes.root))?.len() as u64));
+        let document = read("AGENTS.override.md").or_else(|| read("AGENTS.md"));
+        if let Some((name, size)) = document.filter(|(_, size)| *size > limit) {
+            let next = format!("set `project_doc_max_bytes` to at least {size} in .codex/config.toml");
+            obstacles.push(Obstacle::new(format!("{name} has {size} bytes, and Codex cuts it at {limit}"), next));
+        }
+        if document.is_some_and(|(name, _)| name != "AGENTS.md" && !situation.wrote(&[name])) && situation.owns_document
+        {
+            obstacles.push(Obstacle::new(
+                "AGENTS.override.md hides AGENTS.md from Codex",
+                "move its text into a personal rule, and delete it",
+            ));
+        }
+        let omits =
+            [&project, &user].into_iter().find_map(|config| config["features"]["omit_skill_descriptions"].as_bool());
+        if omits != Some(false) && situation.wrote(&[".agents/skills", ".codex/skills"]) {
+            let next =
+                "set `omit_skill_descriptions = false` under `[features]` in the project's or your own config.toml";
+            obstacles.push(Obstacle::new("Codex lists the skills without their descriptions", next));
+        }
+        obstacles
+    }
+
+    fn launch(&self, model_url: &str, _: &str) -> Launch {
+        let provider = format!(
+            r#"model_providers.mock={{name="mock",base_url="{model_url}/v1",env_key="MOCK_KEY",wire_api="responses"}}"#
+        );
+        let settings = ["-c", r#"model_provider="mock""#, "-c", &provider, "-c", "analytics.enabled=false"];
+        let args = [
+            &["exec", "--trust", "--skip-git-repo-check", "-m", "mock"],
+            &settings[..],
+            &["--disable", "plugins", "hi"],
+        ]
+        .concat();
+        Launch::new(&args, &[("MOCK_KEY", "dummy")])
+    }
+
+    fn model_reply(&self, path: &str) -> Option<String> {
+        let item = json!({"type": "message", "id": "m", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]});
+        let events = [
+            json!({"type": "response.output_item.done", "item": item}),
+            json!({"type": "response.completed", "response": {"id": "r"}}),
+        ];
+        path.ends_with("/responses").then(|| dialect::event_stream(&events))
+    }
+
+    fn read_request(&self, request: &Value) -> Heard {
+        let mut heard = Heard::new(request, ("mcp__", "__"));
+        let lines = Heard::between(&heard.text, "<skills_instructions>", "</skills_instructions>").flat_map(str::lines);
+        let skill = |line: &str| {
+            let (name, description) = line.strip_prefix("- ")?.rsplit_once("(file: ")?.0.split_once(':')?;
+            Some((name.to_owned(), description.trim().to_owned()))
+        };
+        heard.skills = lines.filter_map(skill).collect();
+        heard
+    }
+}

@@ -1,0 +1,124 @@
+//! Flicker's projector for opencode.
+
+mod agent;
+mod declaration;
+mod server;
+
+use declaration::{
+    DECLARATION, INNER_JSON, INNER_JSONC, PERSONAL_RULES, ROOT_JSON, ROOT_JSONC, RULES, USER_JSON, USER_JSONC,
+};
+use flicker_domain::content::agent::Agent;
+use flicker_domain::content::mcp::Object;
+use flicker_domain::harness::{
+    ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, Output, Placement, Projector,
+    RepoFacts, Rules, Scope, Server, Situation, dialect, personal_name,
+};
+use flicker_domain::model::{Name, RelPath};
+use serde_json::{Value, json};
+
+pub struct Opencode;
+
+impl Projector for Opencode {
+    fn declaration(&self) -> &'static Declaration {
+        &DECLARATION
+    }
+
+    fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        let (config, own_file) = (config(scope, facts)?, if scope == Scope::Personal { PERSONAL_RULES } else { RULES });
+        let files = rules.common_file.map(RelPath::as_str).into_iter().chain(rules.own_text.map(|_| own_file));
+        let own = rules.own_text.map(|text| Output::file(own_file, text));
+        Ok(files.map(|file| config.append(&["instructions"], file)).chain(own).collect())
+    }
+
+    fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        if skill.listed_as.contains(['*', '?', '{']) {
+            return Err("the skill's name would be read as a pattern".into());
+        }
+        Ok(vec![config(scope, facts)?.set(&["permission", "skill", skill.listed_as], "deny")])
+    }
+
+    fn server(&self, server: &Server<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        let (config, name) = (config(scope, facts)?, server.name.as_str());
+        if matches!(name, "servers" | "timeout") {
+            return Err(format!("it reads `mcp.{name}` as a setting, not as a server").into());
+        }
+        let entry = server::entry(server.spec, server.extras)?;
+        let committed = server
+            .replaces
+            .map(|spec| server::entry(spec, &spec.extras.get(DECLARATION.id).cloned().unwrap_or_default()));
+        // Under the same name, the org's secrets would reach the person's own command.
+        Ok(match committed.transpose()?.is_some_and(|committed| !server::covers(&entry, &committed)) {
+            true => [
+                self.hide_server(server.name, facts)?,
+                vec![config.set(&["mcp", personal_name(server.name).as_str()], entry)],
+            ]
+            .concat(),
+            false => vec![config.set(&["mcp", name], entry)],
+        })
+    }
+
+    fn hide_server(&self, name: &Name, facts: &RepoFacts) -> Placement {
+        Ok(vec![config(Scope::Personal, facts)?.set(&["mcp", name.as_str()], json!({"enabled": false}))])
+    }
+
+    fn agent(&self, _: &Name, agent: &Agent) -> Result<String, Inexpressible> {
+        agent::write(agent)
+    }
+
+    fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
+        server::read(entry)
+    }
+
+    fn read_agent(&self, text: &str, _: Option<&Value>) -> Result<String, Inexpressible> {
+        agent::read(text)
+    }
+
+    fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
+        [&USER_JSON, &USER_JSONC].into_iter().flat_map(|config| situation.merged_servers(config, "mcp")).collect()
+    }
+
+    fn launch(&self, model_url: &str, _: &str) -> Launch {
+        let options = json!({"baseURL": format!("{model_url}/v1"), "apiKey": "dummy"});
+        let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}});
+        let config =
+            json!({"enabled_providers": ["mock"], "provider": {"mock": provider}, "share": "disabled"}).to_string();
+        let env = [
+            ("OPENCODE_CONFIG_CONTENT", config.as_str()),
+            ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
+            ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+            ("OPENCODE_DISABLE_DEFAULT_PLUGINS", "1"),
+            ("npm_config_offline", "true"),
+        ];
+        Launch::new(&["run", "-m", "mock/m", "--title", "t", "hi"], &env)
+    }
+
+    fn model_reply(&self, path: &str) -> Option<String> {
+        dialect::chat_completions_reply(path)
+    }
+
+    fn read_request(&self, request: &Value) -> Heard {
+        Heard::new(request, ("", "_")).with_skill_elements()
+    }
+}
+
+/// The config to write in. Output that stays out of git takes the last one to load that git neither tracks nor would.
+fn config(scope: Scope, facts: &RepoFacts) -> Result<&'static ConfigFile, Inexpressible> {
+    let path = |config: &ConfigFile| config.address.in_project().unwrap_or_default();
+    match scope {
+        Scope::User => Ok(&USER_JSON),
+        Scope::Shared if !facts.overlay => {
+            let mut existing = [&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC].into_iter();
+            Ok(existing.find(|config| facts.file(path(config)).is_some()).unwrap_or(&ROOT_JSON))
+        }
+        _ => {
+            let is_free = |config: &&ConfigFile| {
+                !facts.is_tracked(&RelPath::fixed(path(config)))
+                    && facts.file(path(config)).is_none_or(|file| file.ignored)
+            };
+            [&INNER_JSONC, &INNER_JSON]
+                .into_iter()
+                .find(is_free)
+                .ok_or_else(|| "both configs in `.opencode/` are the project's own".into())
+        }
+    }
+}

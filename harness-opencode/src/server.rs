@@ -1,0 +1,77 @@
+//! opencode pastes `{env:VAR}` and `{file:PATH}` into the config's text, and one bad entry stops it from starting.
+
+use flicker_domain::content::mcp::{Object, Spec, Transport, without_empty};
+use flicker_domain::content::template::{Part, Template};
+use flicker_domain::harness::Inexpressible;
+use flicker_domain::harness::dialect::{self, Shape};
+use serde_json::{Value, json};
+
+const KEYS: &[(&str, Shape)] = &[
+    ("type", Shape::Reserved),
+    ("command", Shape::Reserved),
+    ("environment", Shape::Reserved),
+    ("cwd", Shape::Reserved),
+    ("url", Shape::Reserved),
+    ("headers", Shape::Reserved),
+    ("enabled", Shape::Switch),
+    ("timeout", Shape::Whole),
+];
+
+pub(crate) fn entry(spec: &Spec, extras: &Object) -> Result<Object, Inexpressible> {
+    let entry = match &spec.transport {
+        Transport::Stdio { command, args, env, cwd } => json!({
+            "type": "local",
+            "command": std::iter::once(command).chain(args).map(translate).collect::<Result<Vec<_>, _>>()?,
+            "environment": dialect::table(env, translate)?,
+            "cwd": cwd.as_ref().map(translate).transpose()?,
+        }),
+        Transport::Http { url, headers, .. } => {
+            json!({"type": "remote", "url": translate(url)?, "headers": dialect::table(headers, translate)?})
+        }
+    };
+    if extras.get("oauth").is_some_and(|oauth| !oauth.is_object() && *oauth != false) {
+        return Err("its extra key `oauth` must be an object, or false".into());
+    }
+    let entry = dialect::with_extras(without_empty(entry), extras, KEYS)?;
+    match Value::Object(entry.clone()).to_string().contains("{file:") {
+        true => Err("it would read the text `{file:…}` as a reference to a file".into()),
+        false => Ok(entry),
+    }
+}
+
+fn translate(value: &Template) -> Result<String, Inexpressible> {
+    value.translate(|part| match part {
+        Part::Text(text) if text.contains("{env:") => {
+            Err("it would read the text `{env:…}` as a variable; write `${VAR}`".into())
+        }
+        Part::Text(text) => Ok(text.clone()),
+        variable => dialect::without_default(variable).map(|name| format!("{{env:{name}}}")),
+    })
+}
+
+/// Whether `new` sets every field that `old` does. opencode merges entries of one name field by field.
+pub(crate) fn covers(new: &Object, old: &Object) -> bool {
+    old.iter().all(|(key, value)| match (new.get(key), value) {
+        (Some(Value::Object(new)), Value::Object(old)) => covers(new, old),
+        (found, _) => found.is_some(),
+    })
+}
+
+pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
+    let mut rest = entry.clone();
+    dialect::refuse_disabled(&mut rest)?;
+    let [_, words, env, cwd, url, headers] =
+        dialect::take(&mut rest, ["type", "command", "environment", "cwd", "url", "headers"]);
+    let (command, args) = words.as_array().and_then(|words| words.split_first()).unzip();
+    let spec = json!({"command": command, "args": args, "env": env, "cwd": cwd, "url": url, "headers": headers});
+    Ok(dialect::spec_with_extras(dialect::map_strings(&spec, &read_value)?, crate::DECLARATION.id, rest))
+}
+
+fn read_value(value: &str) -> Result<String, Inexpressible> {
+    match value.contains("{file:") || value.contains("${") {
+        true => {
+            Err("one of its values holds `{file:…}` or `${…}`, which mean something else in other harnesses".into())
+        }
+        false => Ok(value.replace("{env:", "${")),
+    }
+}

@@ -1,0 +1,95 @@
+//! Flicker's projector for Pi.
+
+mod declaration;
+mod server;
+
+use declaration::{DECLARATION, RULES, SERVERS, USER_SERVERS, user};
+use flicker_domain::content::mcp::Object;
+use flicker_domain::harness::{
+    Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, Output, Placement, Projector, RepoFacts, Rules,
+    Scope, Server, Situation, dialect,
+};
+use flicker_domain::model::RelPath;
+use serde_json::{Value, json};
+
+pub struct Pi;
+
+impl Projector for Pi {
+    fn declaration(&self) -> &'static Declaration {
+        &DECLARATION
+    }
+
+    fn rules(&self, rules: &Rules<'_>, _: Scope, _: &RepoFacts) -> Placement {
+        Ok(vec![Output::file(RULES, rules.text)])
+    }
+
+    fn hide_skill(&self, skill: &HiddenSkill<'_>, _: Scope, _: &RepoFacts) -> Placement {
+        let folder = skill.folder.in_project().ok_or("it hides a skill only in a project")?;
+        Ok(vec![Output::File { path: folder.join(&RelPath::fixed(".ignore")), text: "*\n".into() }])
+    }
+
+    fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        let config = match scope {
+            Scope::Shared => &SERVERS,
+            Scope::User => &USER_SERVERS,
+            Scope::Personal => {
+                return Err("it has no MCP config for one person in one project; `sync --user` reaches it".into());
+            }
+        };
+        Ok(vec![config.set(&["mcpServers", server.name.as_str()], server::entry(server)?)])
+    }
+
+    fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
+        server::read(entry)
+    }
+
+    fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
+        let own_file = |name| (situation.read)(situation.facts.homes.place(&user(name)).as_str());
+        let [trust, settings] = ["trust.json", "settings.json"]
+            .map(|name| own_file(name).and_then(|text| text.parse::<Value>().ok()).unwrap_or_default());
+        let trusted = situation
+            .ancestors()
+            .find_map(|folder| trust[folder].as_bool())
+            .unwrap_or(settings["defaultProjectTrust"] == "always");
+        let mut obstacles = Vec::new();
+        if !trusted && situation.wrote(&[".pi", ".agents/skills"]) {
+            obstacles.push(Obstacle::new(
+                "the project is not trusted, so Pi skips its skills and `.pi/`",
+                "run `pi` here once, and trust the folder",
+            ));
+        }
+        if situation.in_subfolder && situation.wrote(&[".pi"]) {
+            obstacles.push(Obstacle::new(
+                "Pi loses `.pi/` when it starts in a subfolder such as this one",
+                "start Pi at the project's root",
+            ));
+        }
+        if situation.wrote(&[RULES]) && own_file("APPEND_SYSTEM.md").is_some() {
+            obstacles.push(Obstacle::new(
+                format!("{RULES} takes the place of your own APPEND_SYSTEM.md"),
+                "move that text into a personal rule",
+            ));
+        }
+        obstacles
+    }
+
+    fn launch(&self, model_url: &str, _: &str) -> Launch {
+        let provider = json!({"baseUrl": format!("{model_url}/v1"), "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "m"}]});
+        Launch::new(&["--model", "mock/m", "--no-session", "--approve", "-p", "hi"], &[("PI_OFFLINE", "1")])
+            .with_home_file(".pi/agent/models.json", json!({"providers": {"mock": provider}}).to_string())
+    }
+
+    fn model_reply(&self, path: &str) -> Option<String> {
+        dialect::chat_completions_reply(path)
+    }
+
+    fn read_request(&self, request: &Value) -> Heard {
+        let mut heard = Heard::new(request, ("mcp__", "__")).with_skill_elements();
+        let listed =
+            heard.text.lines().filter_map(|line| line.strip_prefix("- ")).filter(|line| line.starts_with("mcp__"));
+        heard
+            .tools
+            .extend(listed.map(|line| (line.split([' ', ':']).next().unwrap_or_default().to_owned(), line.len())));
+        heard
+    }
+}

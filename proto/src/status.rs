@@ -1,0 +1,43 @@
+//! Errors cross the network with their kind and hints.
+
+use flicker_domain::{Error, ErrorKind};
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+/// A status travels in a header, which peers limit to 8 or 16 KiB.
+const MESSAGE_BYTES: usize = 1_500;
+
+pub fn status_of(error: Error) -> Status {
+    let code = match error.kind {
+        ErrorKind::Usage | ErrorKind::Invalid => Code::InvalidArgument,
+        ErrorKind::TooLarge | ErrorKind::RateLimited => Code::ResourceExhausted,
+        ErrorKind::NotFound => Code::NotFound,
+        ErrorKind::Conflict => Code::FailedPrecondition,
+        ErrorKind::Unauthenticated => Code::Unauthenticated,
+        ErrorKind::Denied => Code::PermissionDenied,
+        ErrorKind::Unreachable => Code::Unavailable,
+        _ => Code::Internal,
+    };
+    let cut = |text: &str| text[..text.floor_char_boundary(MESSAGE_BYTES)].to_owned();
+    let details = ErrorDetails::with_error_info(
+        error.kind.to_string(),
+        "flicker",
+        [("hints".to_owned(), cut(&error.hints.join("\n")))],
+    );
+    Status::with_error_details(code, cut(&error.message), details)
+}
+
+/// A status that Flicker did not send comes from the network, or from whatever stands in front of the server.
+pub fn error_of(status: &Status) -> Error {
+    let Some(info) = status.get_details_error_info() else {
+        let kind = match status.code() {
+            Code::Unauthenticated => ErrorKind::Unauthenticated,
+            Code::PermissionDenied => ErrorKind::Denied,
+            Code::OutOfRange => ErrorKind::TooLarge,
+            _ => ErrorKind::Unreachable,
+        };
+        return Error::new(kind, status.message());
+    };
+    let hints = info.metadata.get("hints").into_iter().flat_map(|hints| hints.lines());
+    hints.fold(Error::new(info.reason.parse().unwrap_or(ErrorKind::Failed), status.message()), Error::hint)
+}
