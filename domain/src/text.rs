@@ -46,6 +46,11 @@ pub fn excerpt(text: &str, max: usize) -> String {
     if flat.next().is_some() { format!("{}…", head.trim_end()) } else { head }
 }
 
+/// Seconds since the Unix epoch as RFC 3339, in UTC.
+pub fn timestamp(seconds: i64) -> String {
+    jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()
+}
+
 /// `1 file`, `2 files`.
 pub fn count(amount: usize, noun: &str) -> String {
     match (amount, noun.strip_suffix("ry")) {

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::content::Blobs;
+use crate::content::frontmatter::Document;
 use crate::content::mcp::Spec;
 use crate::document::{Layout, Marker};
 use crate::harness::{Harness, Harnesses};
-use crate::library::Library;
+use crate::library::{Library, Note};
 use crate::model::{File, Kind, Name, Owner, RelPath, Row, Surface};
 use crate::projection::{self, Effective};
-use crate::{Result, document};
+use crate::{Result, document, text};
 
 /// `AGENTS.md`, `rules/`, `skills/`, `mcp/` and `agents/`, with what only some harnesses get under `only/HARNESS/`.
 /// With no project, what applies everywhere.
@@ -58,6 +59,26 @@ pub async fn export(
         add("", vec![File { path: document::path(), bytes: text.into(), executable: false }])?;
     }
     Ok(files.into_values().collect())
+}
+
+/// Each note as Markdown with frontmatter, under `notes/KIND/NAME/`.
+pub async fn export_notes(library: &dyn Library, view: Owner) -> Result<Vec<File>> {
+    let mut counts = BTreeMap::new();
+    let file = |note: Note| {
+        let (key, date) = (&note.entry.key, text::timestamp(note.at));
+        let number = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let fields =
+            [("entry", key.to_string()), ("kind", note.kind.to_string()), ("author", note.author), ("date", date)];
+        let document = fields
+            .into_iter()
+            .fold(Document::from_body(&note.body), |document, (name, value)| document.with(name, value));
+        Ok(File {
+            path: format!("notes/{key}/{number:03}-{}.md", note.kind).parse()?,
+            bytes: document.to_string().into(),
+            executable: false,
+        })
+    };
+    library.notes(view, None).await?.into_iter().map(file).collect()
 }
 
 fn entry_files(row: &Row, harness: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {

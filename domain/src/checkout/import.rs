@@ -105,6 +105,11 @@ impl Checkout {
 impl Intake<'_> {
     async fn carry_out(mut self) -> Result<Imported> {
         let checkout = self.checkout;
+        for change in &mut self.changes {
+            if let Change::Publish(publish) = change {
+                publish.citations = crate::lint::citations_of(&publish.files, &|path| checkout.cited_text(path));
+            }
+        }
         self.changes.insert(0, Change::AddProject(self.project.clone()));
         let mut applied = self.library.apply(Owner::Org, self.changes).await?;
         applied.outcomes.retain(|outcome| outcome.changed);

@@ -24,7 +24,7 @@ pub use apply::Synced;
 pub use budget::{Budget, HarnessBudget, SkillCost};
 pub use doctor::{Check, Diagnosis, Finding, Level, Probed, ProbedTool, Prober};
 pub use eject::Ejected;
-pub use export::export;
+pub use export::{export, export_notes};
 pub use guide::GUIDE_SKILL;
 pub use import::{ImportOptions, Imported};
 pub use ports::{Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, Kept, NewFile, WorkTree};
@@ -87,6 +87,15 @@ impl Checkout {
 
     pub fn project(&self) -> Result<Name> {
         self.bound_project()?.ok_or_else(unbound)
+    }
+
+    /// Whether an absolute path lies where a sync writes skills, so that what is there is a copy, and no source.
+    pub fn is_projected(&self, path: &str) -> bool {
+        let (homes, place) = (&self.machine.homes, Place::User(path.into()));
+        let folders = self.harnesses.iter().flat_map(|harness| harness.declaration().written_addresses());
+        folders
+            .into_iter()
+            .any(|folder| place.below(&Place::User(homes.absolute(&homes.place(&folder)).into())).is_some())
     }
 
     /// A text file, without its byte-order mark.

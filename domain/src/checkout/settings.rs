@@ -23,9 +23,8 @@ pub struct Settings {
     /// Set by `flicker skill install`.
     pub guide: bool,
     pub hook: bool,
-    /// The lint checks that are switched off, and those that are switched on although they are off by default.
+    /// The lint checks that are switched off.
     pub lint_off: Vec<String>,
-    pub lint_on: Vec<String>,
     /// Keys that mean nothing to this release.
     pub unknown: Vec<String>,
 }
@@ -54,7 +53,6 @@ impl Settings {
                 ("guide", _) => settings.guide = switch()?,
                 ("hook", _) => settings.hook = switch()?,
                 ("lint_off", _) => settings.lint_off = words()?,
-                ("lint_on", _) => settings.lint_on = words()?,
                 (_, Some(harness)) => settings.skill_index.extend(switch()?.then(|| harness.id().clone())),
                 _ => settings.unknown.push(key.clone()),
             }

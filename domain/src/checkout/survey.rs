@@ -13,7 +13,7 @@ use super::{Area, Checkout, Settings};
 use crate::content::mcp::Spec;
 use crate::harness::{Harness, Harnesses, Place};
 use crate::library::{Library, Revision};
-use crate::model::{EntryKey, Fingerprint, Kind, Name, RelPath, Row, Surface};
+use crate::model::{EntryKey, Fingerprint, Kind, Name, Owner, RelPath, Row, Surface};
 use crate::plan::{Disk, Drift, Layer, Node, Plan, Recognized, States};
 use crate::projection::{Effective, Gap, Holder, Spot};
 use crate::record::{Record, Written};
@@ -240,7 +240,17 @@ impl Survey {
 
     /// Each version that applies, by kind and name, with rules in their order.
     pub fn applying(&self) -> Vec<Applying<'_>> {
-        let effective = self.effective();
+        self.applying_in(Owner::Personal)
+    }
+
+    /// The same, for the org's view without the personal rows that this checkout has kept.
+    pub fn applying_in(&self, view: Owner) -> Vec<Applying<'_>> {
+        let rows = self
+            .inputs
+            .snapshot
+            .rows()
+            .filter(move |row| view == Owner::Personal || row.assignment.owner == Owner::Org);
+        let effective = Effective::new(rows, &self.inputs.enabled, self.inputs.surface);
         let mut applying: BTreeMap<_, Applying<'_>> = BTreeMap::new();
         for harness in self.inputs.enabled.iter() {
             for row in effective.of(harness.id()) {

@@ -74,7 +74,7 @@ impl Intake<'_> {
     /// The lock does not say where one targeted rule ends and the next begins, so several become one.
     fn rebuild_targeted(&mut self, lock: &Record, common: &str) -> Result<Vec<Publish>> {
         let common = document::without_markers(&text::with_lf(common));
-        let mut rules: BTreeMap<Name, (String, Vec<(&Name, &Place)>)> = BTreeMap::new();
+        let mut rules: BTreeMap<Name, (String, Vec<_>)> = BTreeMap::new();
         for written in &lock.written {
             let Holder::Rules(harness) = &written.holder else { continue };
             let own = |locked: &&crate::record::Locked| locked.key.kind == Kind::Rule && locked.in_document.is_none();

@@ -1,0 +1,121 @@
+//! Choosing the library. A credential that fails is an error, and never a fall-back to the embedded one.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use flicker_domain::accounts::LOCAL;
+use flicker_domain::checkout::other_library;
+use flicker_domain::harness::Harnesses;
+use flicker_domain::library::{Library, Service};
+use flicker_domain::model::Owner;
+use flicker_domain::{Error, Result};
+
+use crate::{Cache, Credentials, Database, Environment, Login, Progress, Remote};
+
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct LibraryChoice {
+    /// An org that was asked for by name. `local` is the embedded library.
+    pub org: Option<String>,
+    /// The library that the checkout's lock names.
+    pub library_id: Option<String>,
+    /// The caller holds the library against the lock itself, as a sync does, so no request is spent on that.
+    pub checks_id: bool,
+    /// Leaves no trace on this machine: no new database, and nothing in the cache.
+    pub traceless: bool,
+    /// Allows plain HTTP to any host, for credentials from the environment.
+    pub insecure: bool,
+    pub progress: Option<Progress>,
+}
+
+/// An open library.
+pub struct Connection {
+    library: Box<dyn Library>,
+    database: Option<Database>,
+    /// `None` for the embedded library.
+    pub server: Option<String>,
+}
+
+impl Environment {
+    pub async fn connect(&self, harnesses: &Harnesses, choice: &LibraryChoice) -> Result<Connection> {
+        if choice.org.as_deref() == Some(LOCAL) {
+            return self.embedded(harnesses, !choice.traceless).await;
+        }
+        let stored = Credentials::load(self)?;
+        let [key, token] = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"]
+            .map(|name| self.variable(name).map(|secret| secret.trim().to_owned()));
+        if key.is_some() || token.is_some() {
+            let login = stored.default_login(self);
+            let remote =
+                self.remote(&Login { key, token, insecure: login.insecure || choice.insecure, ..login }, choice)?;
+            let has_others = !stored.orgs.is_empty() || self.library_path()?.exists();
+            if choice.org.is_none() && (choice.library_id.is_none() || (choice.checks_id && !has_others)) {
+                return Ok(remote);
+            }
+            let identity = remote.whoami(Owner::Org).await?;
+            if choice.org.as_ref().map_or(choice.library_id == Some(identity.library_id), |org| identity.org == **org) {
+                return Ok(remote);
+            }
+        }
+        match (&choice.org, &choice.library_id, stored.current_login()) {
+            (Some(org), ..) => self.remote(stored.orgs.get(org).ok_or_else(|| no_credential(org))?, choice),
+            (None, Some(id), _) => self.library_with_id(harnesses, id, &stored, choice).await,
+            (None, None, Some(login)) => self.remote(login, choice),
+            (None, None, None) => self.embedded(harnesses, !choice.traceless).await,
+        }
+    }
+
+    /// A library that was restored on a server has the id of the embedded one. The current org settles which is meant.
+    async fn library_with_id(
+        &self,
+        harnesses: &Harnesses,
+        id: &str,
+        stored: &Credentials,
+        choice: &LibraryChoice,
+    ) -> Result<Connection> {
+        let login = stored.current_login().into_iter().chain(stored.orgs.values()).find(|login| login.library_id == id);
+        if (login.is_none() || stored.current.is_none()) && self.library_path()?.exists() {
+            let embedded = self.embedded(harnesses, false).await?;
+            if embedded.whoami(Owner::Org).await?.library_id == id {
+                return Ok(embedded);
+            }
+            embedded.close().await;
+        }
+        self.remote(login.ok_or_else(|| other_library(id))?, choice)
+    }
+
+    async fn embedded(&self, harnesses: &Harnesses, create: bool) -> Result<Connection> {
+        let path = self.library_path()?;
+        let database =
+            if create || path.exists() { Database::open_file(&path, 1).await? } else { Database::in_memory().await? };
+        let service = Service::new(Arc::new(database.clone()), harnesses.clone(), database.accounts().local().await?);
+        Ok(Connection { library: Box::new(service), database: Some(database), server: None })
+    }
+
+    fn remote(&self, login: &Login, choice: &LibraryChoice) -> Result<Connection> {
+        let cache = Cache::new(self.own_folder("XDG_CACHE_HOME", ".cache")?, !choice.traceless);
+        let remote = Remote::new(login)?.with_cache(cache).with_progress(choice.progress.clone());
+        Ok(Connection { library: Box::new(remote), database: None, server: Some(login.server.clone()) })
+    }
+}
+
+impl Connection {
+    pub async fn close(self) {
+        if let Some(database) = self.database {
+            database.close().await;
+        }
+    }
+}
+
+impl Deref for Connection {
+    type Target = dyn Library;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.library
+    }
+}
+
+fn no_credential(org: &str) -> Error {
+    Error::unauthenticated(format!("this machine has no credential for the org `{org}`"))
+        .hint("run `flicker auth login KEY` or `flicker auth user TOKEN`, or `flicker auth list` to see what it has")
+}

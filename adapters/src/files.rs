@@ -1,0 +1,109 @@
+//! Reading and writing single files, with errors that name them.
+
+use std::fmt::Display;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::Path;
+
+use bytes::Bytes;
+use flicker_domain::limits::Limit;
+use flicker_domain::model::File;
+use flicker_domain::{Error, ErrorKind, Result};
+
+pub(crate) trait Failure<T> {
+    /// Says what could not be done, and to which path.
+    fn cannot(self, verb: &str, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Failure<T> for Result<T, E> {
+    fn cannot(self, verb: &str, path: &Path) -> Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            let (kind, hint) = match error.kind() {
+                io::ErrorKind::NotFound => (ErrorKind::NotFound, "check the path"),
+                io::ErrorKind::StorageFull => (ErrorKind::Failed, "free some space"),
+                _ => (ErrorKind::Failed, "check the path and its permissions"),
+            };
+            Error::new(kind, format!("cannot {verb} {}: {error}", path.display()))
+                .hint(format!("{hint}, then run the command again"))
+        })
+    }
+}
+
+/// A file that the user names, or standard input for `-`. It never reads far past the limit.
+pub fn read_file(path: &Path, limit: Limit) -> Result<Bytes> {
+    match path == Path::new("-") {
+        true => read_limited(io::stdin().lock(), 0, path, limit),
+        false => {
+            let file = fs::File::open(path).cannot("read", path)?;
+            read_limited(&file, file.metadata().cannot("read", path)?.len(), path, limit)
+        }
+    }
+}
+
+pub(crate) fn read_limited(source: impl Read, size: u64, path: &Path, limit: Limit) -> Result<Bytes> {
+    limit.check(path.display(), size)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    source.take(limit.max + 1).read_to_end(&mut bytes).cannot("read", path)?;
+    limit.check(path.display(), bytes.len())?;
+    Ok(bytes.into())
+}
+
+/// Writes files below a folder. It refuses, writing nothing, if one would replace something else.
+pub fn write_new_files(folder: &Path, files: &[File]) -> Result<()> {
+    let mut missing = Vec::new();
+    for file in files {
+        let path = folder.join(file.path.as_str());
+        if path.symlink_metadata().is_err() {
+            missing.push((path, file));
+        } else if !fs::read(&path).is_ok_and(|bytes| bytes == file.bytes) {
+            return Err(Error::conflict(format!("{} exists, and holds something else", path.display()))
+                .hint("name another place, or move that file away"));
+        }
+    }
+    for (path, file) in missing {
+        fs::create_dir_all(path.parent().unwrap_or(folder)).cannot("create the folder of", &path)?;
+        create(&path, &file.bytes, if file.executable { 0o777 } else { 0o666 }).cannot("write", &path)?;
+    }
+    Ok(())
+}
+
+/// Creates a file that does not exist. The umask applies to `mode`.
+pub(crate) fn create(path: &Path, bytes: &[u8], mode: u32) -> io::Result<fs::File> {
+    let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+/// Replaces a file in one step with one that only its owner can read.
+pub(crate) fn write_private(path: &Path, bytes: &[u8], flush: bool) -> Result<()> {
+    let folder = private_folder_of(path)?;
+    let write = || -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        if flush {
+            file.as_file().sync_all()?;
+        }
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().cannot("write", path)
+}
+
+/// The folder that holds `path`. If it has to be made, only its owner can enter it.
+pub(crate) fn private_folder_of(path: &Path) -> Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).cannot("create", folder)?;
+    Ok(folder)
+}
+
+/// Locks a folder itself, so that no file is made, and the lock dies with its process.
+pub(crate) fn lock_folder(folder: &Path, exclusive: bool) -> Result<fs::File> {
+    let handle = fs::File::open(folder).cannot("open", folder)?;
+    if exclusive { handle.lock() } else { handle.lock_shared() }.cannot("lock", folder)?;
+    Ok(handle)
+}
+
+pub(crate) fn failed(error: impl Display) -> Error {
+    Error::failed(error)
+}

@@ -1,0 +1,230 @@
+//! Splicing JSON and JSONC, so that adding a key and removing it again gives back the same bytes in any layout.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use flicker_domain::checkout::Edit;
+use flicker_domain::{Error, Result, text};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::scaffold;
+
+const JSONC: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// An object or an array: where it is, and where each of its members is.
+struct Container {
+    range: Range<usize>,
+    members: Vec<Range<usize>>,
+}
+
+struct Editor<'a> {
+    text: String,
+    scaffolds: &'a mut BTreeSet<String>,
+}
+
+pub(super) fn parse_with_comments(text: &str) -> Result<Value> {
+    Ok(syntax_tree(text)?.map_or(json!({}), Value::from))
+}
+
+pub(super) fn edit(text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
+    let mut editor = Editor { text: text.to_owned(), scaffolds };
+    let empty = format!("{}{{}}\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+    if syntax_tree(text)?.is_none() {
+        editor.text += &empty;
+        editor.scaffolds.insert(scaffold("made", &[]));
+    }
+    for edit in edits {
+        match *edit {
+            Edit::Set(key, value) => editor.put(key, value, false)?,
+            Edit::Append(key, value) => editor.put(key, value, true)?,
+            Edit::Remove(key) => editor.remove(key, None)?,
+            Edit::RemoveItem(key, value) => editor.remove(key, Some(value))?,
+        }
+    }
+    match editor.text.strip_suffix("{}\n") {
+        Some(rest) if editor.scaffolds.remove(&scaffold("made", &[])) => Ok(rest.to_owned()),
+        _ => Ok(editor.text),
+    }
+}
+
+fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>> {
+    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &JSONC).map_err(Error::invalid)?.value)
+}
+
+/// The deepest value on the way to `key`, and how many of the key's parts lead to it.
+fn descend<'a>(text: &'a str, key: &[String]) -> Result<(ast::Value<'a>, usize)> {
+    let mut value = syntax_tree(text)?.ok_or_else(|| Error::invalid("it is empty"))?;
+    for (depth, part) in key.iter().enumerate() {
+        let ast::Value::Object(object) = &mut value else {
+            return Err(Error::invalid(format!("`{}` is not an object", key[..depth].join("."))));
+        };
+        let Some(at) = object.properties.iter().rposition(|property| property.name.as_str() == part) else {
+            return Ok((value, depth));
+        };
+        value = object.properties.swap_remove(at).value;
+    }
+    Ok((value, key.len()))
+}
+
+fn span(node: &impl Ranged) -> Range<usize> {
+    node.start()..node.end()
+}
+
+impl Container {
+    fn of(value: &ast::Value<'_>) -> Result<Self> {
+        let members = match value {
+            ast::Value::Object(object) => object.properties.iter().map(span).collect(),
+            ast::Value::Array(array) => array.elements.iter().map(span).collect(),
+            _ => return Err(Error::invalid("a value is neither an object nor a list")),
+        };
+        Ok(Self { range: span(value), members })
+    }
+
+    fn inside(&self) -> Range<usize> {
+        self.range.start + 1..self.range.end - 1
+    }
+}
+
+impl Editor<'_> {
+    fn put(&mut self, key: &[String], value: &Value, as_item: bool) -> Result<()> {
+        let (found, depth) = descend(&self.text, key)?;
+        if depth == key.len() && !as_item {
+            let range = span(&found);
+            let indent = self.text[range.clone()].contains('\n').then(|| self.indent_at(range.start));
+            let new = self.render(value, indent.as_deref());
+            self.text.replace_range(range, &new);
+            return Ok(());
+        }
+        let container = Container::of(&found)?;
+        let Some((name, below)) = key[depth..].split_first() else {
+            self.insert(&container, key, None, value);
+            return Ok(());
+        };
+        let innermost = if as_item { json!([value]) } else { value.clone() };
+        let nested = below.iter().rev().fold(innermost, |inner, part| json!({ part: inner }));
+        self.scaffolds
+            .extend((depth + 1..key.len() + usize::from(as_item)).map(|length| scaffold("made", &key[..length])));
+        self.insert(&container, &key[..depth], Some(name), &nested);
+        Ok(())
+    }
+
+    fn insert(&mut self, container: &Container, at: &[String], name: Option<&str>, value: &Value) {
+        let (inside, line_end, outer) =
+            (container.inside(), text::line_end(&self.text), self.indent_at(container.range.start));
+        let has_lines = self.text[inside.clone()].contains('\n');
+        let opens = container.members.is_empty() && !has_lines && (at.is_empty() || self.text.trim().contains('\n'));
+        let own_line =
+            container.members.last().map(|last| self.indent_at(last.start)).filter(|indent| indent.len() > outer.len());
+        let indent = (has_lines || opens).then(|| own_line.unwrap_or_else(|| outer.clone() + &self.unit()));
+        let space = if indent.is_some() || self.text.contains("\": ") { " " } else { "" };
+        let label = name.map(|name| format!("{}:{space}", json!(name))).unwrap_or_default();
+        let gap = indent.as_ref().map_or_else(
+            || if container.members.is_empty() { "" } else { space }.to_owned(),
+            |indent| format!("{line_end}{indent}"),
+        );
+        let mut member = format!("{gap}{label}{}", self.render(value, indent.as_deref()));
+        let last = container.members.last().map(|last| (last.end, self.comma_after(last.end).is_some()));
+        if opens {
+            member += &format!("{line_end}{outer}");
+            self.scaffolds.insert(scaffold("opened", at));
+        } else if last.is_some_and(|(_, has_comma)| has_comma) {
+            member.push(',');
+        }
+        self.text.insert_str(inside.start + self.text[inside].trim_end().len(), &member);
+        if let Some((end, false)) = last {
+            self.text.insert(end, ',');
+        }
+    }
+
+    fn remove(&mut self, key: &[String], item: Option<&Value>) -> Result<()> {
+        let parent = &key[..key.len() - usize::from(item.is_none())];
+        let (found, depth) = descend(&self.text, parent)?;
+        let index = match &found {
+            _ if depth < parent.len() => None,
+            ast::Value::Object(object) => {
+                object.properties.iter().rposition(|property| item.is_none() && property.name.as_str() == key[depth])
+            }
+            ast::Value::Array(array) => {
+                array.elements.iter().rposition(|element| Some(&Value::from(element.clone())) == item)
+            }
+            _ => None,
+        };
+        let Some(index) = index else { return Ok(()) };
+        let container = Container::of(&found)?;
+        let member = container.members[index].clone();
+        let from = self.text[..member.start].trim_end().len();
+        let own_comma = self.comma_after(member.end);
+        let comma = own_comma.or_else(|| self.comma_after(container.members.get(index.checked_sub(1)?)?.end));
+        let mut cuts: Vec<_> =
+            comma.map(|at| at..at + 1).into_iter().chain(std::iter::once(from..member.end)).collect();
+        cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
+        cuts.into_iter().for_each(|cut| self.text.replace_range(cut, ""));
+        if container.members.len() == 1 { self.take_down(parent) } else { Ok(()) }
+    }
+
+    /// Undoes what was done to make room in a container that is empty again.
+    fn take_down(&mut self, key: &[String]) -> Result<()> {
+        let container = Container::of(&descend(&self.text, key)?.0)?;
+        let inside = container.inside();
+        let from = inside.start + self.text[inside.clone()].trim_end().len();
+        let opening = format!("{}{}", text::line_end(&self.text), self.indent_at(container.range.start));
+        if self.scaffolds.remove(&scaffold("opened", key)) && self.text[from..].starts_with(&opening) {
+            self.text.replace_range(from..from + opening.len(), "");
+        }
+        match from == inside.start && !key.is_empty() && self.scaffolds.remove(&scaffold("made", key)) {
+            true => self.remove(key, None),
+            false => Ok(()),
+        }
+    }
+
+    /// Over several lines at this indent, or with none, on one.
+    fn render(&self, value: &Value, indent: Option<&str>) -> String {
+        let Some(indent) = indent else { return value.to_string() };
+        let (unit, mut bytes) = (self.unit(), Vec::new());
+        let mut writer = serde_json::Serializer::with_formatter(
+            &mut bytes,
+            serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes()),
+        );
+        value.serialize(&mut writer).expect("a value can be written to memory");
+        String::from_utf8_lossy(&bytes).replace('\n', &format!("{}{indent}", text::line_end(&self.text)))
+    }
+
+    /// One level of the file's indentation.
+    fn unit(&self) -> String {
+        let indents = self.text.lines().filter(|line| line.trim_start().starts_with('"')).map(leading_space);
+        indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ").to_owned()
+    }
+
+    fn indent_at(&self, offset: usize) -> String {
+        leading_space(self.text[..offset].rsplit('\n').next().unwrap_or_default()).to_owned()
+    }
+
+    fn comma_after(&self, offset: usize) -> Option<usize> {
+        let mut scanner = jsonc_parser::Scanner::new(&self.text[offset..], &jsonc_parser::ScannerOptions::default());
+        loop {
+            match scanner.scan().ok()?? {
+                jsonc_parser::tokens::Token::Comma => return Some(offset + scanner.token_start()),
+                jsonc_parser::tokens::Token::CommentLine(_) | jsonc_parser::tokens::Token::CommentBlock(_) => {}
+                _ => return None,
+            }
+        }
+    }
+}
+
+fn leading_space(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}

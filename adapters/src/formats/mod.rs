@@ -1,0 +1,83 @@
+//! Config files as text, and the kept personal rows.
+
+mod json;
+mod kept;
+mod toml;
+
+use std::collections::BTreeSet;
+
+use bytes::Bytes;
+use flicker_domain::checkout::{Edit, Formats, Kept};
+use flicker_domain::harness::Syntax;
+use flicker_domain::model::Fingerprint;
+use flicker_domain::text::BOM;
+use flicker_domain::{Error, Result};
+use serde_json::{Value, json};
+
+pub struct TextFormats;
+
+impl Formats for TextFormats {
+    fn parse(&self, syntax: Syntax, text: &str) -> Result<Value> {
+        let text = text.trim_start_matches(BOM);
+        let data = match syntax {
+            _ if text.trim().is_empty() => json!({}),
+            Syntax::Toml => toml::parse(text)?,
+            Syntax::Jsonc => json::parse_with_comments(text)?,
+            _ => serde_json::from_str(text).map_err(Error::invalid)?,
+        };
+        if data.is_object() { Ok(data) } else { Err(Error::invalid("line 1 does not start an object")) }
+    }
+
+    fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
+        let mut expected = self.parse(syntax, text)?;
+        edits.iter().for_each(|edit| apply(&mut expected, edit));
+        let body = text.trim_start_matches(BOM);
+        let new = if syntax == Syntax::Toml {
+            toml::edit(body, edits, scaffolds)?
+        } else {
+            json::edit(body, edits, scaffolds)?
+        };
+        // The file is the user's, so an editor's slip must never reach it.
+        let essence = |data| Fingerprint::of_value(&without_empty_tables(data));
+        match self.parse(syntax, &new).is_ok_and(|found| essence(found) == essence(expected)) {
+            true => Ok([&text[..text.len() - body.len()], &new].concat()),
+            false => {
+                Err(Error::invalid("its layout, or a key that it repeats, keeps one key from being changed alone"))
+            }
+        }
+    }
+
+    fn encode_kept(&self, kept: &Kept) -> Bytes {
+        kept::encode(kept)
+    }
+
+    fn decode_kept(&self, bytes: Bytes) -> Result<Kept> {
+        kept::decode(bytes)
+    }
+}
+
+/// What an editor did around the keys, named so that it can be undone.
+fn scaffold(what: &str, key: &[String]) -> String {
+    format!("{what}:{}", key.join("/"))
+}
+
+fn apply(data: &mut Value, edit: &Edit<'_>) {
+    let (Edit::Set(key, _) | Edit::Remove(key) | Edit::Append(key, _) | Edit::RemoveItem(key, _)) = edit;
+    let slot = key.iter().try_fold(data, |value, part| Some(value.as_object_mut()?.entry(part).or_insert(json!({}))));
+    match (edit, slot) {
+        (Edit::Set(_, value), Some(slot)) => *slot = (*value).clone(),
+        (Edit::Remove(_), Some(slot)) => *slot = json!({}),
+        (Edit::Append(_, value), Some(Value::Array(items))) => items.push((*value).clone()),
+        (Edit::Append(_, value), Some(slot)) => *slot = json!([value]),
+        (Edit::RemoveItem(_, value), Some(Value::Array(items))) => {
+            drop(items.iter().rposition(|item| item == *value).map(|at| items.remove(at)))
+        }
+        _ => {}
+    }
+}
+
+fn without_empty_tables(data: Value) -> Value {
+    let Value::Object(table) = data else { return data };
+    let inner = table.into_iter().map(|(key, value)| (key, without_empty_tables(value)));
+    inner.filter(|(_, value)| *value != json!({}) && *value != json!([])).collect()
+}

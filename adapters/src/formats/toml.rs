@@ -1,0 +1,165 @@
+//! Editing TOML. `toml_edit` normalises line ends, so its changes are carried over to the user's lines by a diff.
+
+use std::collections::BTreeSet;
+
+use flicker_domain::checkout::Edit;
+use flicker_domain::{Error, Result, text};
+use serde_json::Value;
+use similar::ChangeTag;
+use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Table};
+
+use super::scaffold;
+
+struct Editor<'a> {
+    scaffolds: &'a mut BTreeSet<String>,
+    /// The user's comments that hung on what was removed.
+    comments: BTreeSet<String>,
+}
+
+/// The parser's own message quotes the line, which may hold a secret.
+pub(super) fn parse(source: &str) -> Result<Value> {
+    toml::from_str(source).map_err(|error| {
+        let line = source.as_bytes()[..error.span().map_or(0, |span| span.start)]
+            .iter()
+            .filter(|byte| **byte == b'\n')
+            .count()
+            + 1;
+        Error::invalid(format!("{} at line {line}", error.message().trim()))
+    })
+}
+
+pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
+    let (line_end, ends_open) = (text::line_end(source), !source.is_empty() && !source.ends_with('\n'));
+    let source = format!("{source}{}", if ends_open { line_end } else { "" });
+    let mut document: DocumentMut =
+        text::with_lf(&source).parse().map_err(|error: toml_edit::TomlError| Error::invalid(error.message()))?;
+    let before = document.to_string();
+    if before != text::with_lf(&source) {
+        return Err(Error::invalid(
+            "editing it would move other lines; put the dotted keys of each table next to each other",
+        ));
+    }
+    let mut editor = Editor { scaffolds, comments: BTreeSet::new() };
+    for edit in edits {
+        match *edit {
+            Edit::Set(key, value) => editor.put(document.as_item_mut(), key, value, false)?,
+            Edit::Append(key, value) => editor.put(document.as_item_mut(), key, value, true)?,
+            Edit::Remove(key) => editor.remove(document.as_item_mut(), key, None),
+            Edit::RemoveItem(key, value) => editor.remove(document.as_item_mut(), key, Some(value)),
+        }
+    }
+
+    let (lines, after): (Vec<&str>, _) = (source.split_inclusive('\n').collect(), document.to_string());
+    let mut new = String::new();
+    for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {
+        match (change.tag(), change.old_index()) {
+            (ChangeTag::Delete, _) if !editor.comments.contains(change.value().trim()) => {}
+            (_, Some(index)) => new += lines.get(index).copied().unwrap_or_default(),
+            (_, None) => new += &text::with_line_end(change.value(), line_end),
+        }
+    }
+    Ok(new.strip_suffix(line_end).filter(|_| ends_open).map_or_else(|| new.clone(), str::to_owned))
+}
+
+impl Editor<'_> {
+    fn put(&mut self, mut parent: &mut Item, key: &[String], value: &Value, as_item: bool) -> Result<()> {
+        let misfit = || Error::invalid(format!("`{}` has no table or list to go in", key.join(".")));
+        let (name, above) = key.split_last().ok_or_else(misfit)?;
+        for (depth, part) in above.iter().enumerate() {
+            let mut implicit = Table::new();
+            implicit.set_implicit(true);
+            let empty = if parent.is_table() { implicit.into() } else { toml_edit::value(InlineTable::new()) };
+            parent = parent.as_table_like_mut().ok_or_else(misfit)?.entry(part).or_insert_with(|| {
+                self.scaffolds.insert(scaffold("made", &key[..=depth]));
+                empty
+            });
+        }
+        let as_section = parent.is_table() && value.is_object();
+        let (table, value) = (parent.as_table_like_mut().ok_or_else(misfit)?, convert(value)?);
+        let section = || value.as_inline_table().cloned().unwrap_or_default().into_table();
+        match (table.get_mut(name), as_item) {
+            (Some(Item::ArrayOfTables(sections)), true) => sections.push(section()),
+            (Some(list), true) => list.as_array_mut().ok_or_else(misfit)?.push(value),
+            (None, true) => {
+                self.scaffolds.insert(scaffold("made", key));
+                table.insert(
+                    name,
+                    if as_section {
+                        ArrayOfTables::from_iter([section()]).into()
+                    } else {
+                        toml_edit::value(Array::from_iter([value]))
+                    },
+                );
+            }
+            (Some(Item::Table(old)), false) if as_section => {
+                self.keep_comments_in(old);
+                old.clear();
+                old.extend(section());
+            }
+            (Some(old), false) => {
+                let decor = old.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+                *old = toml_edit::value(value);
+                old.as_value_mut().into_iter().for_each(|new| *new.decor_mut() = decor.clone());
+            }
+            (None, false) => {
+                drop(table.insert(name, if as_section { section().into() } else { toml_edit::value(value) }))
+            }
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, root: &mut Item, key: &[String], item: Option<&Value>) {
+        let Some((name, above)) = key.split_last() else { return };
+        let Some(table) = above
+            .iter()
+            .try_fold(&mut *root, |item, part| item.as_table_like_mut()?.get_mut(part))
+            .and_then(Item::as_table_like_mut)
+        else {
+            return;
+        };
+        let is_it = |text: String| parse(&format!("it = {text}")).is_ok_and(|data| Some(&data["it"]) == item);
+        let (emptied, is_empty) = match (table.get_mut(name), item) {
+            (Some(Item::ArrayOfTables(sections)), Some(_)) => {
+                let at = sections.iter().position(|section| is_it(section.clone().into_inline_table().to_string()));
+                at.into_iter().for_each(|at| self.keep_comments_in(&sections.remove(at)));
+                (key, sections.is_empty())
+            }
+            (Some(Item::Value(toml_edit::Value::Array(list))), Some(_)) => {
+                let at = list.iter().position(|element| is_it(element.clone().decorated("", "").to_string()));
+                at.into_iter().for_each(|at| drop(list.remove(at)));
+                (key, list.is_empty())
+            }
+            (Some(_), None) => {
+                table.key(name).into_iter().for_each(|key| self.keep_comments(key.leaf_decor()));
+                table
+                    .remove(name)
+                    .as_ref()
+                    .and_then(Item::as_table)
+                    .into_iter()
+                    .for_each(|old| self.keep_comments_in(old));
+                (above, table.is_empty())
+            }
+            _ => return,
+        };
+        if is_empty && self.scaffolds.remove(&scaffold("made", emptied)) {
+            self.remove(root, emptied, None);
+        }
+    }
+
+    fn keep_comments_in(&mut self, table: &Table) {
+        self.keep_comments(table.decor());
+        for (name, item) in table {
+            table.key(name).into_iter().for_each(|key| self.keep_comments(key.leaf_decor()));
+            item.as_table().into_iter().for_each(|inner| self.keep_comments_in(inner));
+        }
+    }
+
+    fn keep_comments(&mut self, decor: &Decor) {
+        let above = decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
+        self.comments.extend(above.lines().map(str::trim).filter(|line| line.starts_with('#')).map(str::to_owned));
+    }
+}
+
+fn convert(value: &Value) -> Result<toml_edit::Value> {
+    serde::Serialize::serialize(value, toml_edit::ser::ValueSerializer::new()).map_err(Error::invalid)
+}

@@ -1,0 +1,72 @@
+//! What `doctor` asks about this machine.
+
+use std::path::PathBuf;
+
+use flicker_domain::checkout::Host;
+use flicker_domain::harness::Declaration;
+use flicker_domain::model::RelPath;
+use serde_json::Value;
+
+use crate::Environment;
+use crate::tree::git;
+
+pub struct ThisHost(pub Environment);
+
+impl ThisHost {
+    fn path(&self, path: &str) -> Option<PathBuf> {
+        path.strip_prefix("~/")
+            .map_or_else(|| Some(self.0.project_root().join(path)), |below| Some(self.0.home().ok()?.join(below)))
+    }
+}
+
+impl Host for ThisHost {
+    fn name(&self) -> String {
+        rustix::system::uname().nodename().to_string_lossy().into_owned()
+    }
+
+    fn has_program(&self, name: &str) -> bool {
+        let from_root = self.path(name).filter(|_| name.contains('/'));
+        self.0.program(from_root.as_ref().and_then(|path| path.to_str()).unwrap_or(name)).is_some()
+    }
+
+    fn has_variable(&self, name: &str) -> bool {
+        self.0.variable(name).is_some()
+    }
+
+    fn has_file(&self, path: &str) -> bool {
+        self.path(path).is_some_and(|path| path.exists())
+    }
+
+    fn project_files(&self) -> Vec<RelPath> {
+        let root = self.0.project_root();
+        if let Ok(files) = git::list_files(root, &["--cached", "--others", "--exclude-standard"]) {
+            return files.into_iter().collect();
+        }
+        let is_own = |name: &str| {
+            !name.starts_with('.') && !["node_modules", "target", "deps", "vendor", "_build"].contains(&name)
+        };
+        let walk = walkdir::WalkDir::new(root)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name().to_str().is_some_and(is_own));
+        let files = walk.flatten().filter(|entry| entry.file_type().is_file());
+        files.filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok()).collect()
+    }
+
+    fn installed_version(&self, harness: &Declaration) -> Option<String> {
+        let program = self.0.program(harness.program)?.canonicalize().ok()?;
+        let manifests = program.ancestors().filter_map(|folder| std::fs::read(folder.join("package.json")).ok());
+        let own = manifests
+            .filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
+            .find(|manifest| manifest["name"] == harness.package);
+        Some(own?["version"].as_str()?.to_owned())
+    }
+}
+
+/// Ends a child that leads its own process group, with all that it started.
+pub(crate) fn end_group(child_id: u32) {
+    if let Some(group) = rustix::process::Pid::from_raw(child_id as i32) {
+        // It has usually gone already.
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
+}

@@ -1,0 +1,150 @@
+//! Starting or calling MCP servers, to see what they offer.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use flicker_domain::checkout::{Probed, ProbedTool, Prober};
+use flicker_domain::content::mcp::{Spec, Transport};
+use flicker_domain::content::template::{Part, Template};
+use flicker_domain::text;
+use futures_util::StreamExt;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
+use rmcp::{RoleClient, ServiceError, ServiceExt};
+use tokio::io::AsyncReadExt;
+use tokio::time::timeout;
+
+use crate::Environment;
+use crate::host::end_group;
+
+/// A first `npx` or `uvx` has to download its package.
+const START_TIME: Duration = Duration::from_secs(15);
+const LIST_TIME: Duration = Duration::from_secs(5);
+const AT_ONCE: usize = 8;
+
+pub struct McpProber(pub Environment);
+
+#[async_trait]
+impl Prober for McpProber {
+    async fn probe(&self, specs: &[&Spec]) -> Vec<Result<Probed, String>> {
+        let each: Vec<_> = specs.iter().map(|spec| self.probe_one(spec)).collect();
+        futures_util::stream::iter(each).buffered(AT_ONCE).collect().await
+    }
+}
+
+impl McpProber {
+    async fn probe_one(&self, spec: &Spec) -> Result<Probed, String> {
+        let redact = |said: &str| text::excerpt(&self.0.redact(said, &spec.variables()), 600);
+        let mut probed = match &spec.transport {
+            Transport::Stdio { command, args, env, cwd } => self.start(command, args, env, cwd.as_ref()).await,
+            Transport::Http { sse: true, .. } => Err("the probe does not speak SSE, which MCP has retired".into()),
+            Transport::Http { url, headers, .. } => self.call(url, headers).await,
+        };
+        probed.iter_mut().flat_map(|probed| &mut probed.broken).for_each(|(_, problem)| *problem = redact(problem));
+        probed.map_err(|reason| redact(&reason))
+    }
+
+    async fn start(
+        &self,
+        program: &Template,
+        args: &[Template],
+        env: &[(String, Template)],
+        cwd: Option<&Template>,
+    ) -> Result<Probed, String> {
+        let mut command = tokio::process::Command::new(self.expand(program)?);
+        command.args(args.iter().map(|arg| self.expand(arg)).collect::<Result<Vec<_>, _>>()?);
+        command
+            .envs(env.iter().map(|(name, value)| Ok((name, self.expand(value)?))).collect::<Result<Vec<_>, String>>()?);
+        command
+            .current_dir(self.0.project_root().join(cwd.map(|cwd| self.expand(cwd)).transpose()?.unwrap_or_default()));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).kill_on_drop(true);
+        let mut child = command.spawn().map_err(|error| format!("cannot run {program}: {error}"))?;
+        let (Some(id), Some(stdin), Some(stdout), Some(mut stderr)) =
+            (child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err("it ended at once".into());
+        };
+        let said = tokio::spawn(async move {
+            let mut said = Vec::new();
+            let _ = (&mut stderr).take(16 << 10).read_to_end(&mut said).await;
+            let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+            said
+        });
+        let probed = interview((stdout, stdin)).await;
+        // Its input is closed by now. A moment lets it finish saying why it failed.
+        let _ = timeout(Duration::from_millis(200), child.wait()).await;
+        end_group(id);
+        let _ = child.wait().await;
+        let said = timeout(Duration::from_secs(1), said).await.ok().and_then(Result::ok).unwrap_or_default();
+        probed.map_err(|reason| {
+            if said.is_empty() { reason } else { format!("{reason}; its stderr: {}", String::from_utf8_lossy(&said)) }
+        })
+    }
+
+    async fn call(&self, url: &Template, headers: &[(String, Template)]) -> Result<Probed, String> {
+        #[allow(deprecated, reason = "the provider with post-quantum key exchange needs cmake to build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let header = |(name, value): &(String, Template)| {
+            name.parse()
+                .ok()
+                .zip(self.expand(value)?.parse().ok())
+                .ok_or_else(|| format!("`{name}` is not a valid header"))
+        };
+        let config = StreamableHttpClientTransportConfig::with_uri(self.expand(url)?)
+            .custom_headers(headers.iter().map(header).collect::<Result<_, _>>()?);
+        interview(StreamableHttpClientTransport::from_config(config)).await
+    }
+
+    fn expand(&self, template: &Template) -> Result<String, String> {
+        template.translate(|part| match part {
+            Part::Text(text) => Ok(text.clone()),
+            Part::Variable { name, default } => {
+                self.0.variable(name).or(default.as_deref()).map(str::to_owned).ok_or(format!("{name} is not set"))
+            }
+        })
+    }
+}
+
+async fn interview<T: IntoTransport<RoleClient, E, A>, E: std::error::Error + Send + Sync + 'static, A>(
+    transport: T,
+) -> Result<Probed, String> {
+    let started = timeout(START_TIME, ().serve(transport))
+        .await
+        .map_err(|_| format!("it did not answer within {} s", START_TIME.as_secs()))?;
+    let client = started.map_err(|error| error.to_string())?;
+    let offers = client.peer_info().map(|info| info.capabilities.clone()).unwrap_or_default();
+    let mut probed = Probed::default();
+    if offers.tools.is_some() {
+        let tools = listed("tools", client.list_all_tools(), &mut probed).await.into_iter().map(|tool| ProbedTool {
+            name: tool.name.to_string(),
+            description: tool.description.as_deref().unwrap_or_default().to_owned(),
+            schema_bytes: serde_json::to_string(&tool).map_or(0, |schema| schema.len()),
+        });
+        probed.tools = tools.collect();
+    }
+    if offers.resources.is_some() {
+        listed("resources", client.list_all_resources(), &mut probed).await;
+    }
+    if offers.prompts.is_some() {
+        listed("prompts", client.list_all_prompts(), &mut probed).await;
+    }
+    let _ = timeout(Duration::from_secs(1), client.cancel()).await;
+    Ok(probed)
+}
+
+async fn listed<T>(
+    capability: &'static str,
+    call: impl Future<Output = Result<Vec<T>, ServiceError>>,
+    probed: &mut Probed,
+) -> Vec<T> {
+    let problem = match timeout(LIST_TIME, call).await {
+        Ok(Ok(items)) => return items,
+        Ok(Err(ServiceError::McpError(error))) => format!("fails: {}", error.message),
+        Ok(Err(ServiceError::UnexpectedResponse)) => format!("is misshapen: it has no valid `{capability}` list"),
+        Ok(Err(error)) => format!("fails: {error}"),
+        Err(_) => format!("does not answer within {} s", LIST_TIME.as_secs()),
+    };
+    probed.broken.push((capability, problem));
+    Vec::new()
+}

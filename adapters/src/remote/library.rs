@@ -1,0 +1,204 @@
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::BytesMut;
+use flicker_domain::content::Blobs;
+use flicker_domain::library::{
+    Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed, Note, Page, Paging,
+    Proposal, Revision, Snapshot, Verdict,
+};
+use flicker_domain::model::{Assignment, Digest, Name, Owner, Reach, Selector};
+use flicker_domain::{Error, Result, limits};
+use flicker_proto::{DIGESTS_PER_READ, Wire, v1};
+use futures_util::{FutureExt, StreamExt};
+use prost::Message;
+
+use super::{ANSWER_TIME, Remote, upload};
+
+const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
+
+/// One unary call, with the credential that the view needs.
+macro_rules! call {
+    ($remote:ident.$method:ident($view:expr, $message:expr)) => {
+        $remote.answer($remote.client.clone().$method($remote.request($view, $message)?)).await?
+    };
+}
+
+fn named(view: Owner) -> Option<String> {
+    Some(view.to_wire())
+}
+
+fn page_request(view: Owner, paging: Paging) -> v1::PageRequest {
+    v1::PageRequest { view: named(view), offset: paging.offset.to_wire(), limit: Some(paging.limit.to_wire()) }
+}
+
+fn page<M, T: Wire<M>>(items: Vec<M>, total: u32) -> Result<Page<T>> {
+    Ok(Page { items: Wire::from_wire(items)?, total: total.into() })
+}
+
+impl Remote {
+    async fn download(&self, view: Owner, digests: &[Digest], blobs: &mut Blobs) -> Result<()> {
+        let request = v1::ReadContentsRequest { view: named(view), digests: digests.to_vec().to_wire() };
+        let mut stream = call!(self.read_contents(view, request));
+        let mut awaited: BTreeSet<&Digest> = digests.iter().collect();
+        let (mut name, mut content) = (String::new(), BytesMut::new());
+        let mut finish = |name: &str, content: &mut BytesMut| {
+            let bytes = content.split().freeze();
+            let digest = blobs.insert(bytes.clone());
+            if digest.to_string() != name || !awaited.remove(&digest) {
+                return Err(Error::failed(format!(
+                    "{} sent content that does not match its digest",
+                    self.login.server
+                ))
+                .hint("try again"));
+            }
+            self.cache.iter().for_each(|cache| cache.keep_content(&digest, &bytes));
+            Ok(())
+        };
+        while let Some(message) = self.within(ANSWER_TIME, stream.message()).await? {
+            self.progress.iter().for_each(|progress| progress("Downloading", message.encoded_len() as u64));
+            for piece in message.pieces {
+                if piece.digest != name && !name.is_empty() {
+                    finish(&name, &mut content)?;
+                }
+                limits::SKILL_FILE_BYTES.check("what the server sent", content.len() + piece.content.len())?;
+                content.extend_from_slice(&piece.content);
+                name = piece.digest;
+            }
+        }
+        finish(&name, &mut content)?;
+        digests.iter().try_for_each(|digest| blobs.get(digest).map(drop))
+    }
+}
+
+#[async_trait]
+impl Library for Remote {
+    async fn whoami(&self, view: Owner) -> Result<Identity> {
+        Wire::from_wire(call!(self.who_am_i(view, v1::ViewRequest { view: named(view) })))
+    }
+
+    async fn projects(&self, view: Owner) -> Result<Vec<Name>> {
+        Wire::from_wire(call!(self.list_projects(view, v1::ViewRequest { view: named(view) })).projects)
+    }
+
+    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
+        let (v1::PageRequest { offset, limit, .. }, query) = (page_request(view, paging), query.clone());
+        let (owner, kind, state, pack) =
+            (query.owner.to_wire(), query.kind.to_wire(), query.state.to_wire(), query.pack.to_wire());
+        let request =
+            v1::ListEntriesRequest { view: named(view), offset, limit, owner, kind, state, pack, search: query.search };
+        let answer = call!(self.list_entries(view, request));
+        page(answer.entries, answer.total)
+    }
+
+    async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>> {
+        let request = v1::GetHistoriesRequest { view: named(view), entries: selectors.to_vec().to_wire() };
+        Wire::from_wire(call!(self.get_histories(view, request)).histories)
+    }
+
+    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
+        let (v1::PageRequest { offset, limit, .. }, query) = (page_request(view, paging), query.clone());
+        let (everywhere, project) = (query.reach == Some(Reach::Everywhere), query.reach.and_then(Wire::to_wire));
+        let request = v1::ListAssignmentsRequest {
+            view: named(view),
+            offset,
+            limit,
+            owner: query.owner.to_wire(),
+            project,
+            everywhere,
+            names: query.names.to_wire(),
+        };
+        let answer = call!(self.list_assignments(view, request));
+        page(answer.assignments, answer.total)
+    }
+
+    async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
+        let name = Digest::of(format!("{} {view} {project:?}", self.secret(view)?).as_bytes());
+        let known = self.cache.as_ref().and_then(|cache| cache.snapshot(&name));
+        let known_revision = known.as_ref().map(|known| known.revision.clone()).unwrap_or_default();
+        let fresh = call!(self.get_snapshot(
+            view,
+            v1::GetSnapshotRequest { view: named(view), project: project.cloned().to_wire(), known_revision }
+        ));
+        let answer = match (fresh.unchanged, known) {
+            (true, Some(known)) => known,
+            (true, None) => return Err(Error::failed(format!("{} sent no rows", self.login.server))),
+            (false, _) => {
+                self.cache.iter().for_each(|cache| cache.keep_snapshot(&name, &fresh));
+                fresh
+            }
+        };
+        let library_id = answer.library_id.parse::<Name>()?.to_string();
+        Ok(Snapshot::new(
+            library_id,
+            Revision(answer.revision),
+            view,
+            Wire::from_wire(answer.rows)?,
+            Wire::from_wire(answer.lapses)?,
+        ))
+    }
+
+    async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
+        let mut blobs = Blobs::default();
+        let mut is_cached = |digest: &Digest| {
+            self.cache
+                .as_ref()
+                .and_then(|cache| cache.content(digest))
+                .is_some_and(|bytes| blobs.insert(bytes) == *digest)
+        };
+        let missing: Vec<Digest> =
+            BTreeSet::from_iter(digests).into_iter().filter(|digest| !is_cached(digest)).copied().collect();
+        for digests in missing.chunks(DIGESTS_PER_READ) {
+            self.download(view, digests, &mut blobs).await?;
+        }
+        Ok(blobs)
+    }
+
+    async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
+        let progress = self.progress.clone();
+        let report = move |message: &v1::ApplyRequest| {
+            progress.iter().for_each(|progress| progress("Uploading", message.encoded_len() as u64))
+        };
+        let request =
+            self.request(owner, futures_util::stream::iter(upload::messages(owner, changes)).inspect(report))?;
+        let mut client = self.client.clone();
+        Wire::from_wire(self.within(WRITE_TIME, client.apply(request).boxed()).await?.into_inner())
+    }
+
+    async fn changed(&self, view: Owner, since: &Revision) -> Result<Revision> {
+        let mut stream =
+            call!(self.watch(view, v1::WatchRequest { view: named(view), known_revision: since.0.clone() }));
+        let next = stream
+            .message()
+            .await
+            .and_then(|next| next.ok_or_else(|| tonic::Status::unavailable("it ended the watch")));
+        Ok(Revision(next.map_err(|status| self.error_of(&status))?.revision))
+    }
+
+    async fn log(&self, owner: Owner, paging: Paging) -> Result<Page<Event>> {
+        let answer = call!(self.list_events(owner, page_request(owner, paging)));
+        page(answer.events, answer.total)
+    }
+
+    async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>> {
+        Wire::from_wire(
+            call!(self.list_notes(view, v1::ListNotesRequest { view: named(view), entry: entry.cloned().to_wire() }))
+                .notes,
+        )
+    }
+
+    async fn proposals(&self, paging: Paging) -> Result<Page<Proposal>> {
+        let answer = call!(self.list_proposals(Owner::Org, page_request(Owner::Org, paging)));
+        page(answer.proposals, answer.total)
+    }
+
+    async fn proposal(&self, id: u64) -> Result<Proposal> {
+        Wire::from_wire(call!(self.get_proposal(Owner::Org, v1::GetProposalRequest { id: id.to_wire() })))
+    }
+
+    async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
+        let request = v1::DecideProposalRequest { id: id.to_wire(), approve: verdict == Verdict::Approve };
+        Wire::from_wire(call!(self.decide_proposal(Owner::Org, request)))
+    }
+}

@@ -1,0 +1,123 @@
+//! The library behind a server.
+
+mod cache;
+mod library;
+mod upload;
+
+use std::time::Duration;
+
+pub use cache::Cache;
+use flicker_domain::model::Owner;
+use flicker_domain::{Error, ErrorKind, Result};
+use flicker_proto::v1::library_service_client::LibraryServiceClient;
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
+use tonic::{Request, Response, Status};
+use url::{Host, Url};
+
+use crate::{Login, Progress};
+
+const ANSWER_TIME: Duration = Duration::from_secs(20);
+/// A snapshot comes in one message, and lists every file of every skill.
+const LARGEST_ANSWER: usize = 256 << 20;
+
+pub struct Remote {
+    client: LibraryServiceClient<Channel>,
+    login: Login,
+    cache: Option<Cache>,
+    progress: Option<Progress>,
+}
+
+impl Remote {
+    /// It connects on first use.
+    pub fn new(login: &Login) -> Result<Self> {
+        let malformed = || {
+            Error::usage(format!("{:?} is not a server's address", login.server))
+                .hint("write it as https://HOST or http://127.0.0.1:PORT")
+        };
+        let url = Url::parse(&login.server)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none());
+        let url = url.ok_or_else(malformed)?;
+        let is_loopback = match url.host().ok_or_else(malformed)? {
+            Host::Domain(name) => name == "localhost",
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        };
+        let mut endpoint = Endpoint::from_shared(url.to_string()).map_err(|_| malformed())?;
+        if url.scheme() == "https" {
+            let tls = endpoint.tls_config(ClientTlsConfig::new().with_native_roots());
+            endpoint = tls.map_err(|error| {
+                Error::failed(format!("cannot set up TLS: {error}"))
+                    .hint("set SSL_CERT_FILE to the certificates to trust")
+            })?;
+        } else if !is_loopback && !login.insecure {
+            return Err(Error::invalid(format!(
+                "plain HTTP would show the credential to the network on its way to {}",
+                login.server
+            ))
+            .hint("use https://, or pass `--insecure`"));
+        }
+        let channel = (endpoint.connect_timeout(Duration::from_secs(5)).http2_keep_alive_interval(ANSWER_TIME))
+            .initial_stream_window_size(4 << 20)
+            .initial_connection_window_size(8 << 20)
+            .connect_lazy();
+        let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
+        Ok(Self { client, login: login.clone(), cache: None, progress: None })
+    }
+
+    #[must_use]
+    pub fn with_cache(self, cache: Cache) -> Self {
+        Self { cache: Some(cache.of_server(&self.login.server)), ..self }
+    }
+
+    #[must_use]
+    pub fn with_progress(self, progress: Option<Progress>) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// A member who holds only a token reads the org's config with it. The server refuses it anything more.
+    fn secret(&self, view: Owner) -> Result<&str> {
+        let Login { key, token, .. } = &self.login;
+        let missing = || {
+            Error::denied("`--personal` needs a personal token, and this org has none here")
+                .hint("run `flicker auth user TOKEN`")
+        };
+        if view == Owner::Org { key.as_ref().or(token.as_ref()) } else { token.as_ref() }
+            .map(String::as_str)
+            .ok_or_else(missing)
+    }
+
+    fn request<M>(&self, view: Owner, message: M) -> Result<Request<M>> {
+        let bearer = format!("Bearer {}", self.secret(view)?).parse::<tonic::metadata::AsciiMetadataValue>();
+        let mut bearer = bearer.map_err(|_| Error::unauthenticated("the credential holds characters that none has"))?;
+        bearer.set_sensitive(true);
+        let mut request = Request::new(message);
+        request.metadata_mut().insert("authorization", bearer);
+        Ok(request)
+    }
+
+    async fn answer<T>(&self, call: impl Future<Output = Result<Response<T>, Status>>) -> Result<T> {
+        self.within(ANSWER_TIME, call).await.map(Response::into_inner)
+    }
+
+    async fn within<T>(&self, time: Duration, call: impl Future<Output = Result<T, Status>>) -> Result<T> {
+        let answer = tokio::time::timeout(time, call)
+            .await
+            .unwrap_or_else(|_| Err(Status::deadline_exceeded("it took too long")));
+        answer.map_err(|status| self.error_of(&status))
+    }
+
+    fn error_of(&self, status: &Status) -> Error {
+        let error = flicker_proto::error_of(status);
+        if error.kind != ErrorKind::Unreachable {
+            return error;
+        }
+        let cause = std::iter::successors(std::error::Error::source(status), |cause| cause.source()).last();
+        Error::unreachable(format!(
+            "{} does not answer: {}",
+            self.login.server,
+            cause.map_or(error.message, ToString::to_string)
+        ))
+        .hint("try again, or run `flicker harness sync --check --offline` to check the files without it")
+    }
+}

@@ -1,0 +1,130 @@
+//! Starting a real harness where it can harm nothing: in a copy of the project, with a new home and a model of ours.
+
+mod mirror;
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use flicker_domain::checkout::{Rehearsal, Rig};
+use flicker_domain::harness::{Declaration, Harness, Harnesses};
+use flicker_domain::model::File;
+use flicker_domain::{Error, Result, text};
+use serde_json::Value;
+use tempfile::TempDir;
+use tiny_http::{Header, Response, Server};
+
+use crate::files::{Failure, failed};
+use crate::host::end_group;
+use crate::{Environment, write_new_files};
+
+const TIME_LIMIT: Duration = Duration::from_secs(90);
+
+type Announce = Box<dyn Fn(&Rehearsal<'_>) + Send + Sync>;
+
+pub struct ThrowawayRig {
+    environment: Environment,
+    scratch: TempDir,
+    root: PathBuf,
+    announce: Announce,
+}
+
+impl ThrowawayRig {
+    /// `announce` is called before each harness starts.
+    pub fn new(environment: Environment, harnesses: &Harnesses, announce: Announce) -> Result<Self> {
+        let scratch =
+            tempfile::Builder::new().prefix("flicker-verify-").tempdir().cannot("write in", &std::env::temp_dir())?;
+        let root = mirror::make(&environment, harnesses, scratch.path()).cannot("copy", environment.project_root())?;
+        Ok(Self { environment, scratch, root, announce })
+    }
+
+    fn start(&self, rehearsal: &Rehearsal<'_>, model_url: &str, own: &Path) -> Result<Child> {
+        let launch = rehearsal.harness.launch(model_url, &self.root());
+        let (home, temporary) = (own.join("home"), own.join("tmp"));
+        let files = launch.home_files.iter().chain(&rehearsal.home_files);
+        let files =
+            files.map(|(path, text)| Ok(File { path: path.parse()?, bytes: text.clone().into(), executable: false }));
+        [&home, &temporary]
+            .into_iter()
+            .try_for_each(|folder| std::fs::create_dir_all(folder).cannot("create", folder))?;
+        write_new_files(&home, &files.collect::<Result<Vec<_>>>()?)?;
+
+        let program = self.environment.program(rehearsal.harness.declaration().program).unwrap_or_default();
+        let passed = rehearsal
+            .variables
+            .iter()
+            .map(String::as_str)
+            .chain(["PATH"])
+            .filter_map(|name| Some((name, self.environment.variable(name)?)));
+        let log = std::fs::File::create(own.join("log")).cannot("write in", own)?;
+        (Command::new(&program).args(&launch.args).current_dir(&self.root).env_clear().envs(passed))
+            .envs([("HOME", &home), ("TMPDIR", &temporary), ("PWD", &self.root)])
+            .envs([("LANG", "C.UTF-8"), ("TERM", "dumb")])
+            .envs(launch.env)
+            .stdin(Stdio::null())
+            .stdout(log.try_clone().cannot("write in", own)?)
+            .stderr(log)
+            .process_group(0)
+            .spawn()
+            .cannot("start", &program)
+    }
+}
+
+impl Rig for ThrowawayRig {
+    fn is_installed(&self, harness: &Declaration) -> bool {
+        self.environment.program(harness.program).is_some()
+    }
+
+    fn root(&self) -> String {
+        self.root.to_string_lossy().into_owned()
+    }
+
+    fn rehearse(&self, rehearsal: &Rehearsal<'_>) -> Result<Vec<Value>> {
+        (self.announce)(rehearsal);
+        let model = Server::http("127.0.0.1:0").map_err(failed)?;
+        let own = self.scratch.path().join(rehearsal.harness.id().as_str());
+        let mut child = self.start(rehearsal, &format!("http://{}", model.server_addr()), &own)?;
+        let (started, mut requests) = (Instant::now(), Vec::new());
+        while matches!(child.try_wait(), Ok(None)) && started.elapsed() < TIME_LIMIT {
+            requests.extend(
+                model
+                    .recv_timeout(Duration::from_millis(20))
+                    .ok()
+                    .flatten()
+                    .and_then(|request| answer(rehearsal.harness, request)),
+            );
+        }
+        end_group(child.id());
+        let status = child.wait().map_err(failed)?;
+        if !requests.is_empty() {
+            return Ok(requests);
+        }
+        let how = if started.elapsed() < TIME_LIMIT {
+            format!("it ended ({status})")
+        } else {
+            format!("it was stopped after {} s", TIME_LIMIT.as_secs())
+        };
+        let said = self.environment.redact(
+            &String::from_utf8_lossy(&std::fs::read(own.join("log")).unwrap_or_default()),
+            &rehearsal.variables,
+        );
+        Err(Error::failed(format!(
+            "{how} before it asked its model: {}",
+            text::excerpt(&said.replace(&self.root(), "."), 600)
+        )))
+    }
+}
+
+/// Answers as the harness's model would, and returns the request if it was one to a model.
+fn answer(harness: &Harness, mut request: tiny_http::Request) -> Option<Value> {
+    let reply = harness.model_reply(request.url().split('?').next().unwrap_or_default());
+    let body = reply.as_ref().and_then(|_| serde_json::from_reader(std::io::BufReader::new(request.as_reader())).ok());
+    let events = Header::from_bytes("content-type", "text/event-stream").ok()?;
+    let response = Response::from_string(reply.unwrap_or_default())
+        .with_header(events)
+        .with_status_code(if body.is_some() { 200 } else { 404 });
+    // A harness that hangs up early has still said what it had to.
+    let _ = request.respond(response);
+    body
+}

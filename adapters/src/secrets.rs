@@ -1,0 +1,45 @@
+use argon2::Argon2;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
+use async_trait::async_trait;
+use flicker_domain::Result;
+use flicker_domain::accounts::Secrets;
+use tokio::sync::Semaphore;
+
+use crate::files::failed;
+
+/// Each hash takes 19 MiB, so a flood of sign-ins must wait its turn.
+static HASHING: Semaphore = Semaphore::const_new(4);
+
+pub(crate) struct SystemSecrets;
+
+pub(crate) fn random_hex(length: usize) -> String {
+    let mut bytes = vec![0; length];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[async_trait]
+impl Secrets for SystemSecrets {
+    fn random(&self, bytes: usize) -> String {
+        random_hex(bytes)
+    }
+
+    async fn hash_password(&self, password: &str) -> Result<String> {
+        let (_turn, password) = (HASHING.acquire().await, password.to_owned());
+        let hash = tokio::task::spawn_blocking(move || {
+            Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string())
+        });
+        hash.await.map_err(failed)?.map_err(failed)
+    }
+
+    async fn check_password(&self, password: &str, hash: Option<&str>) -> bool {
+        let Some(hash) = hash.and_then(|hash| PasswordHash::new(hash).ok()) else {
+            let _ = self.hash_password(password).await;
+            return false;
+        };
+        let (_turn, password) = (HASHING.acquire().await, password.to_owned());
+        tokio::task::spawn_blocking(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
+            .await
+            .unwrap_or(false)
+    }
+}

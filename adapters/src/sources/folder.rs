@@ -1,0 +1,189 @@
+//! Reading a source once it is on disk. No link is followed out of what is being read.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use flicker_domain::content::skill;
+use flicker_domain::limits::{self, Limit};
+use flicker_domain::model::{File, RelPath};
+use flicker_domain::sources::Fetched;
+use flicker_domain::{Error, Result};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::files::{Failure, read_file};
+
+const SEARCH_DEPTH: usize = 8;
+
+pub(super) struct Unpacked {
+    pub(super) root: PathBuf,
+    pub(super) address: String,
+    pub(super) name: String,
+    pub(super) revision: Option<String>,
+    pub(super) _scratch: Option<tempfile::TempDir>,
+}
+
+impl Unpacked {
+    pub(super) fn local(root: PathBuf) -> Self {
+        let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { address: format!("path:{}", root.display()), name, root, revision: None, _scratch: None }
+    }
+
+    fn locate(&self, path: Option<&RelPath>) -> Result<PathBuf> {
+        let Some(path) = path else { return Ok(self.root.clone()) };
+        let real = self.root.join(path.as_str()).canonicalize();
+        let real = real
+            .map_err(|_| Error::not_found(format!("{} has nothing at {path}", self.address)).hint("check `--path`"))?;
+        if real.starts_with(&self.root) { Ok(real) } else { Err(reaches_out(Path::new(path.as_str()))) }
+    }
+
+    /// A skill's folder, which may have been named by its SKILL.md.
+    fn locate_folder(&self, path: Option<&RelPath>) -> Result<PathBuf> {
+        let found = self.locate(path)?;
+        match found.parent().filter(|_| !found.is_dir()) {
+            None => Ok(found),
+            Some(folder) if is_main(&found) => Ok(folder.to_owned()),
+            Some(_) => Err(Error::invalid(format!("{} is not a folder", found.display()))
+                .hint("a skill is a folder that holds a SKILL.md")),
+        }
+    }
+
+    /// How a path is shown: a fetched source's temporary folder means nothing to the user.
+    fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+        self.revision.as_ref().and_then(|_| path.strip_prefix(&self.root).ok()).unwrap_or(path)
+    }
+
+    /// The real path of an entry below `folder`, which a link must not leave.
+    fn confined(&self, entry: &Path, folder: &Path) -> Result<PathBuf> {
+        entry
+            .canonicalize()
+            .ok()
+            .filter(|real| real.strip_prefix(folder).is_ok_and(|below| !below.starts_with(".git")))
+            .ok_or_else(|| reaches_out(self.shown(entry)))
+    }
+}
+
+impl Fetched for Unpacked {
+    fn address(&self) -> String {
+        self.address.clone()
+    }
+
+    fn revision(&self) -> Option<String> {
+        self.revision.clone()
+    }
+
+    fn name(&self, path: Option<&RelPath>) -> String {
+        let name = path.map_or(self.name.as_str(), RelPath::file_name);
+        let folder = self.locate_folder(path).ok().filter(|_| skill::is_main(name));
+        folder.and_then(|folder| Some(folder.file_name()?.to_str()?.to_owned())).unwrap_or_else(|| name.to_owned())
+    }
+
+    fn skill_folders(&self, within: Option<&RelPath>) -> Result<Vec<Option<RelPath>>> {
+        let top = self.locate_folder(within)?;
+        if main_in(&top).is_some() {
+            return Ok(vec![within.cloned()]);
+        }
+        let is_searched = |entry: &DirEntry| {
+            entry.file_type().is_dir() && entry.file_name() != ".git" && entry.file_name() != "node_modules"
+        };
+        let mut walk = WalkDir::new(top).min_depth(1).max_depth(SEARCH_DEPTH).sort_by_file_name().into_iter();
+        let mut found = Vec::new();
+        while let Some(entry) = walk.next() {
+            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
+            let holds_skill = is_searched(&entry) && main_in(entry.path()).is_some();
+            found.extend(holds_skill.then(|| relative(entry.path(), &self.root)).transpose()?.map(Some));
+            if holds_skill || !is_searched(&entry) {
+                walk.skip_current_dir();
+            }
+        }
+        Ok(found)
+    }
+
+    fn folder(&self, path: Option<&RelPath>) -> Result<Vec<File>> {
+        let top = self.locate_folder(path)?;
+        let subject = if self.revision.is_some() { self.name(path) } else { top.display().to_string() };
+        // Sizes come first, so that a folder past a limit is refused before any of it is read.
+        let (mut found, mut total) = (Vec::new(), 0);
+        for entry in WalkDir::new(&top)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
+        {
+            let entry = entry.map_err(|error| {
+                let at = self.shown(error.path().unwrap_or(&top)).display().to_string();
+                let reason =
+                    error.io_error().map_or("it is a link to a folder that holds it".to_owned(), ToString::to_string);
+                Error::invalid(format!("cannot read {at}: {reason}")).hint("remove it from the skill, or mend it")
+            })?;
+            let (shown, metadata) = (self.shown(entry.path()), entry.metadata().cannot("read", entry.path())?);
+            if entry.path_is_symlink() {
+                self.confined(entry.path(), &top)?;
+            }
+            limits::SKILL_DEPTH.check(shown.display(), entry.depth())?;
+            if metadata.is_dir() {
+                continue;
+            } else if !metadata.is_file() {
+                return Err(Error::invalid(format!("{} is not an ordinary file", shown.display()))
+                    .hint("remove it from the skill"));
+            }
+            let limit = if entry.depth() == 1 && is_main(entry.path()) {
+                limits::SKILL_MAIN_BYTES
+            } else {
+                limits::SKILL_FILE_BYTES
+            };
+            total += metadata.len();
+            limit.check(shown.display(), metadata.len())?;
+            limits::SKILL_BYTES.check(&subject, total)?;
+            limits::SKILL_FILES.check(&subject, found.len() + 1)?;
+            found.push((entry.into_path(), metadata.permissions().mode() & 0o100 != 0));
+        }
+        found.sort();
+        let read = |(path, executable): (PathBuf, bool)| {
+            Ok(File { path: relative(&path, &top)?, bytes: read_file(&path, limits::SKILL_FILE_BYTES)?, executable })
+        };
+        let mut files = found.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        files.retain(|file| !skill::is_litter(&file.path, &file.bytes));
+        Ok(files)
+    }
+
+    fn main_file(&self, path: Option<&RelPath>) -> Result<File> {
+        let top = self.locate_folder(path)?;
+        let main = main_in(&top).ok_or_else(|| Error::not_found("there is no SKILL.md"))?;
+        Ok(File {
+            path: relative(&main, &top)?,
+            bytes: read_file(&self.confined(&main, &top)?, limits::SKILL_MAIN_BYTES)?,
+            executable: false,
+        })
+    }
+
+    fn file(&self, path: Option<&RelPath>, limit: Limit) -> Result<Bytes> {
+        match self.locate(path)? {
+            folder if folder.is_dir() => {
+                Err(Error::invalid(format!("{} is a folder, and this kind of entry is one file", self.address))
+                    .hint("name the file, with `--path FILE` for a repository or a package"))
+            }
+            file => read_file(&file, limit),
+        }
+    }
+}
+
+fn is_main(path: &Path) -> bool {
+    path.file_name().and_then(|name| name.to_str()).is_some_and(skill::is_main)
+}
+
+fn main_in(folder: &Path) -> Option<PathBuf> {
+    folder.read_dir().ok()?.flatten().map(|entry| entry.path()).find(|path| is_main(path) && !path.is_dir())
+}
+
+fn relative(path: &Path, top: &Path) -> Result<RelPath> {
+    let below = path.strip_prefix(top).ok().and_then(Path::to_str);
+    below
+        .ok_or_else(|| Error::invalid(format!("the name of {} is not UTF-8", path.display())).hint("rename it"))?
+        .parse()
+}
+
+fn reaches_out(link: &Path) -> Error {
+    Error::invalid(format!("{} is a link that leads outside the skill, or to nothing", link.display()))
+        .hint("put a copy of the file in its place")
+}

@@ -1,0 +1,124 @@
+//! A backup is a library in one SQLite file, whichever database it came from. The migrations therefore cover it too.
+
+use std::io::Read;
+use std::path::Path;
+
+use flicker_domain::{Error, Result};
+use futures_util::TryStreamExt;
+use sea_orm::{
+    ConnectionTrait, DatabaseTransaction, EntityTrait, IntoActiveModel, IsolationLevel, ModelTrait, PaginatorTrait,
+    TransactionTrait, Value,
+};
+
+use super::tables::{
+    assignment, content, credential, entry, event, holding, lapse, member, note, org, password, project, proposal,
+    version,
+};
+use super::{Database, Stored};
+use crate::files::{self, Failure};
+
+const BATCH_ROWS: usize = 1_000;
+const BATCH_BYTES: usize = 8 << 20;
+
+impl Database {
+    /// Writes every org, as of one moment, to a file that does not exist yet. Sign-ins and invitations are left out.
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::conflict(format!("{} exists", path.display()))
+                .hint("name a new file, so that no earlier backup is lost"));
+        }
+        let scratch = tempfile::tempdir_in(files::private_folder_of(path)?).cannot("write beside", path)?;
+        let draft = scratch.path().join("backup");
+        let backup = Self::open_file(&draft, 1).await?;
+        backup.copy_from(self).await?;
+        backup.pool.execute_unprepared("PRAGMA journal_mode = DELETE").await.stored()?;
+        backup.close().await;
+        std::fs::rename(&draft, path).cannot("write", path)
+    }
+
+    /// Fills a database that holds nothing yet. Libraries keep their ids, so locks stay valid.
+    pub async fn restore(&self, path: &Path) -> Result<()> {
+        let mut header = [0; 15];
+        if std::fs::File::open(path).cannot("read", path)?.read_exact(&mut header).is_err()
+            || header != *b"SQLite format 3"
+        {
+            return Err(Error::invalid(format!("{} is not a backup", path.display()))
+                .hint("make one with `flicker admin backup FILE`"));
+        }
+        // An older backup is migrated, and the user's file must stay as it is.
+        let scratch = tempfile::tempdir().cannot("copy", path)?;
+        let copy = scratch.path().join("backup");
+        std::io::copy(
+            &mut std::fs::File::open(path).cannot("read", path)?,
+            &mut files::create(&copy, &[], 0o600).cannot("copy", path)?,
+        )
+        .cannot("copy", path)?;
+        let named =
+            |error: Error| Error::invalid(error.message.replace(&*copy.to_string_lossy(), &path.to_string_lossy()));
+        let backup = Self::open_file(&copy, 1).await.map_err(named)?;
+        if org::Entity::find().count(&backup.pool).await.stored()? == 0 {
+            return Err(Error::invalid(format!("{} holds no library", path.display())));
+        }
+        self.copy_from(&backup).await?;
+        backup.close().await;
+        Ok(())
+    }
+
+    async fn copy_from(&self, source: &Self) -> Result<()> {
+        let isolation = (!source.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
+        let (from, open) = (&source.pool.begin_with_config(isolation, None).await.stored()?, self.begin_write().await?);
+        let to = &open.tx;
+        // The embedded org appears on first use with no event, and every other change logs one.
+        if event::Entity::find().count(to).await.stored()? > 0 {
+            return Err(Error::conflict("this database is in use, and a restore replaces nothing")
+                .hint("pass `--database` with a new, empty one"));
+        }
+        member::Entity::delete_many().exec(to).await.stored()?;
+        org::Entity::delete_many().exec(to).await.stored()?;
+        macro_rules! copy {
+            ($($table:ident),*) => {$( copy::<$table::Entity>(from, to).await?; )*};
+        }
+        copy!(
+            org, member, password, credential, project, entry, version, content, holding, assignment, lapse, event,
+            note, proposal
+        );
+        for table in ["orgs", "members", "entries", "lapses", "events", "notes"].iter().filter(|_| !self.is_sqlite()) {
+            let next_id = format!(
+                "SELECT setval(pg_get_serial_sequence('{table}', 'id'), COALESCE(MAX(id), 0) + 1, false) FROM {table}"
+            );
+            to.execute_unprepared(&next_id).await.stored()?;
+        }
+        open.commit().await
+    }
+}
+
+async fn copy<E: EntityTrait>(from: &DatabaseTransaction, to: &DatabaseTransaction) -> Result<()>
+where
+    E::Model: IntoActiveModel<E::ActiveModel> + Send + Sync,
+    E::ActiveModel: Send,
+{
+    let mut rows = std::pin::pin!(E::find().stream(from).await.stored()?);
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    loop {
+        let row = rows.try_next().await.stored()?;
+        let is_last = row.is_none();
+        bytes += row.as_ref().map_or(0, size_of_row::<E>);
+        batch.extend(row.map(IntoActiveModel::into_active_model));
+        if !batch.is_empty() && (is_last || batch.len() >= BATCH_ROWS || bytes >= BATCH_BYTES) {
+            E::insert_many(std::mem::take(&mut batch)).exec_without_returning(to).await.stored()?;
+            bytes = 0;
+        }
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
+fn size_of_row<E: EntityTrait>(row: &E::Model) -> usize {
+    let size = |column| match row.get(column) {
+        Value::Bytes(Some(bytes)) => bytes.len(),
+        Value::String(Some(text)) => text.len(),
+        _ => 8,
+    };
+    <E::Column as sea_orm::Iterable>::iter().map(size).sum()
+}

@@ -1,0 +1,219 @@
+//! The library in SQLite or PostgreSQL.
+
+mod backup;
+mod directory;
+mod mapping;
+mod migrations;
+mod records;
+mod tables;
+mod transaction;
+
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use flicker_domain::accounts::Accounts;
+use flicker_domain::library::{Caller, Records, Revision, Store, Transaction};
+use flicker_domain::model::Owner;
+use flicker_domain::{Error, Result};
+use sea_orm::sqlx::sqlite::SqliteSynchronous;
+use sea_orm::{
+    ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
+    QuerySelect, RuntimeErr, SqliteTransactionMode, TransactionOptions, TransactionTrait,
+};
+use sea_orm_migration::MigratorTrait;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use crate::files::{self, Failure};
+use crate::secrets::SystemSecrets;
+use migrations::{FORMAT, Migrator};
+use records::Scoped;
+
+/// How often a watcher looks. Other processes and replicas have no other way to tell it.
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+
+#[derive(Clone)]
+pub struct Database {
+    pool: DatabaseConnection,
+    /// SQLite has one writer. Waiting here keeps the others from using the pool up.
+    writing: Arc<Mutex<()>>,
+}
+
+/// A write in progress.
+struct Open {
+    tx: DatabaseTransaction,
+    _turn: Option<OwnedMutexGuard<()>>,
+}
+
+impl Database {
+    /// Opens a `postgres://` URL, a `sqlite:` URL or a path, and brings its tables up to date.
+    pub async fn open(location: &str) -> Result<Self> {
+        match sqlite_path(location)? {
+            Some(path) => Self::open_file(&path, 8).await,
+            None => {
+                let mut options = options(location, 16);
+                options
+                    .acquire_timeout(Duration::from_secs(10))
+                    .test_before_acquire_if_idle_for(Duration::from_secs(1));
+                Self::connect(options).await?.migrated("the database").await
+            }
+        }
+    }
+
+    /// An empty library that leaves no trace.
+    pub async fn in_memory() -> Result<Self> {
+        Self::connect(options("sqlite::memory:", 1)).await?.migrated("the database").await
+    }
+
+    pub(crate) async fn open_file(path: &Path, connections: u32) -> Result<Self> {
+        // Neither switching to WAL nor migrating waits for another process that is doing the same.
+        let _lock = files::lock_folder(files::private_folder_of(path)?, true)?;
+        if !path.exists() {
+            std::fs::OpenOptions::new().append(true).create(true).mode(0o600).open(path).cannot("create", path)?;
+        }
+        let (mut options, file) = (options("sqlite:library", connections), path.to_owned());
+        options.acquire_timeout(Duration::from_secs(90));
+        options.map_sqlx_sqlite_opts(move |sqlite| {
+            sqlite.filename(&file).synchronous(SqliteSynchronous::Full).busy_timeout(Duration::from_secs(60))
+        });
+        let opened = async { Self::connect(options).await?.migrated("it").await };
+        opened.await.map_err(|error| error.about(path.display()))
+    }
+
+    pub fn accounts(&self) -> Accounts {
+        Accounts::new(Arc::new(self.clone()), Arc::new(SystemSecrets))
+    }
+
+    /// Lets SQLite fold its log back into the one file.
+    pub async fn close(self) {
+        let _ = self.pool.close().await;
+    }
+
+    async fn connect(options: ConnectOptions) -> Result<Self> {
+        Ok(Self { pool: sea_orm::Database::connect(options).await.stored()?, writing: Arc::default() })
+    }
+
+    async fn migrated(self, what: &str) -> Result<Self> {
+        let format = tables::setting::Entity::find_by_id("format")
+            .one(&self.pool)
+            .await
+            .ok()
+            .flatten()
+            .map(|setting| setting.value);
+        match format.as_deref().map(str::parse::<u32>) {
+            Some(Ok(FORMAT)) => return Ok(self),
+            None | Some(Ok(..FORMAT)) => {}
+            Some(_) => return Err(Error::newer_format(what, format.unwrap_or_default(), FORMAT)),
+        }
+        if self.is_sqlite() {
+            self.pool.execute_unprepared("PRAGMA journal_mode = WAL").await.stored()?;
+        }
+        let open = self.begin_write().await?;
+        if !self.is_sqlite() {
+            open.tx
+                .execute_unprepared("SELECT pg_advisory_xact_lock(hashtext('flicker migrations'))")
+                .await
+                .stored()?;
+        }
+        Migrator::up(&open.tx, None).await.stored()?;
+        open.commit().await?;
+        Ok(self)
+    }
+
+    fn is_sqlite(&self) -> bool {
+        self.pool.get_database_backend() == DbBackend::Sqlite
+    }
+
+    async fn begin_write(&self) -> Result<Open> {
+        let turn = if self.is_sqlite() { Some(self.writing.clone().lock_owned().await) } else { None };
+        let mode = self.is_sqlite().then_some(SqliteTransactionMode::Immediate);
+        let tx = self
+            .pool
+            .begin_with_options(TransactionOptions { sqlite_transaction_mode: mode, ..TransactionOptions::default() });
+        Ok(Open { tx: tx.await.stored()?, _turn: turn })
+    }
+}
+
+impl Open {
+    async fn commit(self) -> Result<()> {
+        self.tx.commit().await.stored()
+    }
+}
+
+#[async_trait]
+impl Store for Database {
+    fn read(&self, caller: &Caller) -> Box<dyn Records> {
+        Box::new(Scoped::new(self.pool.clone(), caller))
+    }
+
+    async fn write(&self, caller: &Caller) -> Result<Box<dyn Transaction>> {
+        let open = self.begin_write().await?;
+        if !self.is_sqlite() {
+            tables::org::Entity::find_by_id(caller.org.id).lock_exclusive().one(&open.tx).await.stored()?;
+        }
+        Ok(Box::new(Scoped::new(open, caller)))
+    }
+
+    async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision> {
+        loop {
+            let revision = self.read(caller).revision(view).await?;
+            if revision != *since {
+                return Ok(revision);
+            }
+            tokio::time::sleep(WATCH_INTERVAL).await;
+        }
+    }
+}
+
+fn options(url: &str, connections: u32) -> ConnectOptions {
+    let mut options = ConnectOptions::new(url);
+    options.max_connections(connections).sqlx_logging(false).test_before_acquire(false);
+    options
+}
+
+fn sqlite_path(location: &str) -> Result<Option<PathBuf>> {
+    match location.split_once(':') {
+        Some(("postgres" | "postgresql", _)) => Ok(None),
+        Some(("sqlite", rest)) => Ok(Some(rest.trim_start_matches("//").split('?').next().unwrap_or_default().into())),
+        Some((scheme, rest)) if rest.starts_with("//") => {
+            Err(Error::usage(format!("{scheme}: is not a database that Flicker uses"))
+                .hint("pass a postgres:// URL, or the path of an SQLite file"))
+        }
+        _ => Ok(Some(location.into())),
+    }
+}
+
+trait Stored<T> {
+    fn stored(self) -> Result<T>;
+}
+
+impl<T> Stored<T> for Result<T, DbErr> {
+    fn stored(self) -> Result<T> {
+        self.map_err(|error| {
+            let (is_passing, reason) = match &error {
+                DbErr::Conn(RuntimeErr::SqlxError(inner))
+                | DbErr::Exec(RuntimeErr::SqlxError(inner))
+                | DbErr::Query(RuntimeErr::SqlxError(inner)) => {
+                    // SQLite's "busy", and PostgreSQL's classes for lost connections and shutdowns.
+                    let is_passing = |code: &str| {
+                        code == "5" || (code.len() == 5 && (code.starts_with("08") || code.starts_with("57")))
+                    };
+                    match inner.as_database_error() {
+                        Some(refusal) => {
+                            (refusal.code().is_some_and(|code| is_passing(&code)), refusal.message().to_owned())
+                        }
+                        None => (true, inner.to_string()),
+                    }
+                }
+                other => (matches!(other, DbErr::ConnectionAcquire(_)), other.to_string()),
+            };
+            match is_passing {
+                true => Error::unreachable(format!("the database does not answer: {reason}")).hint("try again"),
+                false => Error::failed(format!("the database failed: {reason}"))
+                    .hint("if it is damaged, run `flicker admin restore FILE` on a new one"),
+            }
+        })
+    }
+}

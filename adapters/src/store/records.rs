@@ -1,0 +1,422 @@
+//! Reading. Every query is confined to the caller's org, and to the org's and the caller's own rows.
+
+use async_trait::async_trait;
+use flicker_domain::content::Blobs;
+use flicker_domain::library::{
+    AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging, Proposal, Records, Revision,
+};
+use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Row, Version};
+use flicker_domain::{Error, Result};
+use flicker_proto::{Wire, v1};
+use sea_orm::sea_query::{Expr, ExprTrait, Func, LikeExpr, Query};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, FromQueryResult, JoinType,
+    PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, RelationDef, Select,
+};
+
+use super::mapping::{self, ORG, decode, or_empty, word};
+use super::tables::{assignment, content, entry, event, holding, lapse, member, note, org, project, proposal, version};
+use super::{Open, Stored};
+
+/// Both databases take over 30,000 parameters in a statement.
+pub(super) const BATCH: usize = 4_000;
+pub(super) const LAPSE_SECONDS: i64 = 30 * 24 * 60 * 60;
+
+pub(super) trait Link: Send + Sync {
+    type Connection: ConnectionTrait;
+    fn connection(&self) -> &Self::Connection;
+}
+
+impl Link for DatabaseConnection {
+    type Connection = Self;
+
+    fn connection(&self) -> &Self {
+        self
+    }
+}
+
+impl Link for Open {
+    type Connection = DatabaseTransaction;
+
+    fn connection(&self) -> &DatabaseTransaction {
+        &self.tx
+    }
+}
+
+pub(super) struct Scoped<L> {
+    pub(super) link: L,
+    pub(super) org: i64,
+    /// No row has the id that stands for "not a person".
+    member: i64,
+}
+
+/// An assignment, its entry and its version, side by side.
+#[derive(FromQueryResult)]
+struct Joined {
+    project: String,
+    row_owner: i64,
+    harness: String,
+    surface: String,
+    pin: Option<i64>,
+    enforced: bool,
+    off: bool,
+    position: i64,
+    owner_id: i64,
+    kind: String,
+    name: String,
+    state: String,
+    pack: Option<String>,
+    project_only: bool,
+    source: Option<Vec<u8>>,
+    latest: i64,
+    body: Vec<u8>,
+}
+
+impl<L: Link> Scoped<L> {
+    pub(super) fn new(link: L, caller: &Caller) -> Self {
+        Self { link, org: caller.org.id, member: caller.member().map_or(-1, |member| member.id) }
+    }
+
+    pub(super) fn db(&self) -> &L::Connection {
+        self.link.connection()
+    }
+
+    pub(super) fn owner_id(&self, owner: Owner) -> i64 {
+        if owner == Owner::Org { ORG } else { self.member }
+    }
+
+    fn owners(&self, view: Owner) -> [i64; 2] {
+        [ORG, self.owner_id(view)]
+    }
+
+    fn visible_entries(&self, view: Owner) -> Select<entry::Entity> {
+        entry::Entity::find()
+            .filter(entry::Column::OrgId.eq(self.org))
+            .filter(entry::Column::OwnerId.is_in(self.owners(view)))
+    }
+
+    pub(super) fn entry_of(&self, id: &EntryId) -> Select<entry::Entity> {
+        (entry::Entity::find()
+            .filter(entry::Column::OrgId.eq(self.org))
+            .filter(entry::Column::OwnerId.eq(self.owner_id(id.owner))))
+        .filter(entry::Column::Name.eq(id.key.name.as_str()))
+        .filter(entry::Column::Kind.eq(id.key.kind.to_string()))
+    }
+
+    fn visible_rows(&self, view: Owner) -> Select<assignment::Entity> {
+        let to_entry: RelationDef = assignment::Entity::belongs_to(entry::Entity)
+            .from(assignment::Column::EntryId)
+            .to(entry::Column::Id)
+            .into();
+        (assignment::Entity::find().join(JoinType::InnerJoin, to_entry))
+            .filter(assignment::Column::OrgId.eq(self.org))
+            .filter(assignment::Column::OwnerId.is_in(self.owners(view)))
+    }
+}
+
+fn to_versions() -> RelationDef {
+    entry::Entity::belongs_to(version::Entity).from(entry::Column::Id).to(version::Column::EntryId).into()
+}
+
+fn spelled(names: &[Name]) -> impl Iterator<Item = &str> {
+    names.iter().map(Name::as_str)
+}
+
+/// The everywhere rows' `project`, and this project's.
+fn reaches(project: Option<&Name>) -> [String; 2] {
+    [String::new(), or_empty(project)]
+}
+
+#[async_trait]
+impl<L: Link> Records for Scoped<L> {
+    async fn revision(&self, view: Owner) -> Result<Revision> {
+        let org = org::Entity::find_by_id(self.org)
+            .one(self.db())
+            .await
+            .stored()?
+            .ok_or_else(|| Error::not_found("the org is gone"))?;
+        let member = if view == Owner::Org {
+            None
+        } else {
+            member::Entity::find_by_id(self.member).one(self.db()).await.stored()?
+        };
+        Ok(Revision::new(org.stamp, member.map(|member| member.stamp)))
+    }
+
+    async fn projects(&self) -> Result<Vec<Name>> {
+        let all =
+            project::Entity::find().filter(project::Column::OrgId.eq(self.org)).order_by_asc(project::Column::Name);
+        all.all(self.db()).await.stored()?.iter().map(|project| project.name.parse()).collect()
+    }
+
+    async fn has_project(&self, name: &Name) -> Result<bool> {
+        Ok(project::Entity::find_by_id((self.org, name.to_string())).one(self.db()).await.stored()?.is_some())
+    }
+
+    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
+        let mut select = (self.visible_entries(view))
+            .apply_if(query.owner, |select, owner| select.filter(entry::Column::OwnerId.eq(self.owner_id(owner))))
+            .apply_if(query.kind, |select, kind| select.filter(entry::Column::Kind.eq(kind.to_string())))
+            .apply_if(query.state, |select, state| select.filter(entry::Column::State.eq(state.to_string())))
+            .apply_if(query.pack.as_ref(), |select, pack| select.filter(entry::Column::Pack.eq(pack.as_str())));
+        for word in query.search.to_lowercase().replace('\0', " ").split_whitespace().take(32) {
+            let literal = word.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+            select = select.filter(
+                Expr::col((entry::Entity, entry::Column::Search))
+                    .like(LikeExpr::new(format!("%{literal}%")).escape('!')),
+            );
+        }
+        let total = select.clone().count(self.db()).await.stored()?;
+        let page = (select.join(JoinType::InnerJoin, to_versions()))
+            .filter(
+                Expr::col((version::Entity, version::Column::Number)).equals((entry::Entity, entry::Column::Latest)),
+            )
+            .select_two_required(version::Entity)
+            .order_by_asc(entry::Column::Kind)
+            .order_by_asc(entry::Column::Name)
+            .order_by_asc(entry::Column::OwnerId);
+        let page = page.offset(paging.offset).limit(paging.limit).all(self.db()).await.stored()?;
+        let items = page
+            .into_iter()
+            .map(|(entry, version)| Ok(Listed { entry: entry.read()?, version: mapping::version(&version.body)? }));
+        Ok(Page { items: items.collect::<Result<_>>()?, total })
+    }
+
+    async fn entries_named(&self, view: Owner, names: &[Name]) -> Result<Vec<Entry>> {
+        let mut found = Vec::new();
+        for names in names.chunks(BATCH) {
+            found.extend(
+                self.visible_entries(view)
+                    .filter(entry::Column::Name.is_in(spelled(names)))
+                    .all(self.db())
+                    .await
+                    .stored()?,
+            );
+        }
+        found.into_iter().map(entry::Model::read).collect()
+    }
+
+    async fn version(&self, entry: &EntryId, number: u32) -> Result<Option<Version>> {
+        let select = self
+            .entry_of(entry)
+            .join(JoinType::InnerJoin, to_versions())
+            .filter(version::Column::Number.eq(i64::from(number)));
+        let body: Option<Vec<u8>> =
+            select.select_only().column(version::Column::Body).into_tuple().one(self.db()).await.stored()?;
+        body.as_deref().map(mapping::version).transpose()
+    }
+
+    async fn versions_named(&self, view: Owner, names: &[Name]) -> Result<Vec<(EntryId, Version)>> {
+        let select = self
+            .visible_entries(view)
+            .filter(entry::Column::Name.is_in(spelled(names)))
+            .join(JoinType::InnerJoin, to_versions());
+        let found = select
+            .select_two_required(version::Entity)
+            .order_by_asc(version::Column::Number)
+            .all(self.db())
+            .await
+            .stored()?;
+        found.iter().map(|(entry, version)| Ok((entry.entry_id()?, mapping::version(&version.body)?))).collect()
+    }
+
+    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
+        use assignment::Column;
+        let names = Some(&query.names).filter(|names| !names.is_empty());
+        // Naming the entries first lets SQLite, which has no statistics, start from their index.
+        let ids = |names| {
+            self.visible_entries(view)
+                .filter(entry::Column::Name.is_in(spelled(names)))
+                .select_only()
+                .column(entry::Column::Id)
+                .into_query()
+        };
+        let select = match names {
+            Some(names) => (assignment::Entity::find()
+                .filter(Column::EntryId.in_subquery(ids(names)))
+                .filter(Column::OwnerId.is_in(self.owners(view))))
+            .join(
+                JoinType::InnerJoin,
+                assignment::Entity::belongs_to(entry::Entity).from(Column::EntryId).to(entry::Column::Id).into(),
+            ),
+            None => self.visible_rows(view),
+        };
+        let select = (select
+            .apply_if(query.owner, |select, owner| select.filter(Column::OwnerId.eq(self.owner_id(owner)))))
+        .apply_if(query.reach.as_ref(), |select, reach| select.filter(Column::Project.eq(or_empty(reach.project()))));
+        let order =
+            [Column::OwnerId, Column::Project, Column::Position, Column::EntryId, Column::Harness, Column::Surface];
+        let page = order.into_iter().fold(select.clone(), QueryOrder::order_by_asc).select_two_required(entry::Entity);
+        let page = page.offset(paging.offset).limit(paging.limit).all(self.db()).await.stored()?;
+        let is_all = paging.offset == 0 && (page.len() as u64) < paging.limit;
+        let total = if is_all { page.len() as u64 } else { select.count(self.db()).await.stored()? };
+        Ok(Page {
+            items: page.into_iter().map(|(row, entry)| row.read(entry.entry_id()?)).collect::<Result<_>>()?,
+            total,
+        })
+    }
+
+    async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>> {
+        use {assignment::Column as A, entry::Column as E};
+        let wanted = Func::coalesce([Expr::col((assignment::Entity, A::Pin)), Expr::col((entry::Entity, E::Latest))]);
+        let select = (self
+            .visible_rows(view)
+            .filter(A::Project.is_in(reaches(project)))
+            .join(JoinType::InnerJoin, to_versions()))
+        .filter(Expr::col((version::Entity, version::Column::Number)).eq(wanted))
+        .select_only()
+        .columns([A::Project, A::Harness, A::Surface, A::Pin, A::Enforced, A::Off, A::Position])
+        .column_as(A::OwnerId, "row_owner")
+        .columns([E::OwnerId, E::Kind, E::Name, E::State, E::Pack, E::ProjectOnly, E::Source, E::Latest])
+        .column(version::Column::Body);
+        let mut rows = select
+            .into_model::<Joined>()
+            .all(self.db())
+            .await
+            .stored()?
+            .into_iter()
+            .map(Joined::read)
+            .collect::<Result<Vec<_>>>()?;
+        rows.sort_unstable_by(|a, b| a.assignment.cmp(&b.assignment));
+        Ok(rows)
+    }
+
+    async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>> {
+        let select = (lapse::Entity::find()
+            .filter(lapse::Column::OwnerId.eq(self.member))
+            .filter(lapse::Column::Project.is_in(reaches(project))))
+        .filter(lapse::Column::At.gt(crate::now() - LAPSE_SECONDS))
+        .order_by_asc(lapse::Column::Id);
+        let mut lapses = select
+            .all(self.db())
+            .await
+            .stored()?
+            .iter()
+            .map(|lapse| Ok(Lapse { key: lapse.entry.parse()?, at: lapse.at }))
+            .collect::<Result<Vec<_>>>()?;
+        lapses.dedup();
+        Ok(lapses)
+    }
+
+    async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
+        let mut held = Query::select();
+        (held.expr(Expr::val(1)).from(holding::Entity))
+            .and_where(
+                Expr::col((holding::Entity, holding::Column::Digest))
+                    .equals((content::Entity, content::Column::Digest)),
+            )
+            .and_where(holding::Column::OrgId.eq(self.org))
+            .and_where(holding::Column::OwnerId.is_in(self.owners(view)));
+        let mut blobs = Blobs::default();
+        for digests in digests.chunks(BATCH) {
+            let select = (content::Entity::find().filter(content::Column::OrgId.eq(self.org)))
+                .filter(content::Column::Digest.is_in(digests.iter().map(Digest::to_string)))
+                .filter(Expr::exists(held.clone()));
+            for bytes in select
+                .select_only()
+                .column(content::Column::Bytes)
+                .into_tuple::<Vec<u8>>()
+                .all(self.db())
+                .await
+                .stored()?
+            {
+                blobs.insert(bytes.into());
+            }
+        }
+        Ok(blobs)
+    }
+
+    async fn events(&self, owner: Owner, paging: Paging) -> Result<Page<Event>> {
+        let select = event::Entity::find()
+            .filter(event::Column::OrgId.eq(self.org))
+            .filter(event::Column::OwnerId.eq(self.owner_id(owner)));
+        let total = select.clone().count(self.db()).await.stored()?;
+        let page = select
+            .order_by_desc(event::Column::Id)
+            .offset(paging.offset)
+            .limit(paging.limit)
+            .all(self.db())
+            .await
+            .stored()?;
+        let items =
+            page.into_iter().map(|event::Model { at, actor, action, detail, .. }| Event { at, actor, action, detail });
+        Ok(Page { items: items.collect(), total })
+    }
+
+    async fn notes(&self, view: Owner, entry: Option<&EntryId>) -> Result<Vec<Note>> {
+        let to_notes: RelationDef =
+            entry::Entity::belongs_to(note::Entity).from(entry::Column::Id).to(note::Column::EntryId).into();
+        let select = entry
+            .map_or_else(|| self.visible_entries(view), |entry| self.entry_of(entry))
+            .join(JoinType::InnerJoin, to_notes);
+        let found =
+            select.select_two_required(note::Entity).order_by_asc(note::Column::Id).all(self.db()).await.stored()?;
+        let read = |(entry, note): (entry::Model, note::Model)| {
+            Ok(Note {
+                entry: entry.entry_id()?,
+                kind: word(&note.kind)?,
+                body: note.body,
+                author: note.author,
+                at: note.at,
+            })
+        };
+        found.into_iter().map(read).collect()
+    }
+
+    async fn proposals(&self, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>> {
+        use proposal::Column;
+        let select = proposal::Entity::find()
+            .filter(Column::OrgId.eq(self.org))
+            .apply_if(id, |select, id| select.filter(Column::Number.eq(id as i64)));
+        let total = select.clone().count(self.db()).await.stored()?;
+        let page =
+            select.select_only().columns([Column::Number, Column::State, Column::Body]).order_by_desc(Column::Number);
+        let page: Vec<(i64, String, Vec<u8>)> =
+            page.offset(paging.offset).limit(paging.limit).into_tuple().all(self.db()).await.stored()?;
+        let items = page
+            .into_iter()
+            .map(|(id, state, body)| Proposal::from_wire(v1::Proposal { id: id as u32, state, ..decode(&body)? }));
+        Ok(Page { items: items.collect::<Result<_>>()?, total })
+    }
+
+    async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>> {
+        let found = proposal::Entity::find_by_id((self.org, id as i64)).one(self.db()).await.stored()?;
+        Wire::from_wire(
+            decode::<v1::ApplyRequest>(&found.map(|proposal| proposal.changes).unwrap_or_default())?.changes,
+        )
+    }
+}
+
+impl Joined {
+    fn read(self) -> Result<Row> {
+        let Self { project, row_owner, harness, surface, pin, enforced, off, position, .. } = self;
+        let Self { owner_id, kind, name, state, pack, project_only, source, latest, body, .. } = self;
+        let entry = entry::Model {
+            id: 0,
+            org_id: 0,
+            owner_id,
+            kind,
+            name,
+            state,
+            pack,
+            project_only,
+            source,
+            latest,
+            search: String::new(),
+        }
+        .read()?;
+        let row = assignment::Model {
+            org_id: 0,
+            project,
+            owner_id: row_owner,
+            entry_id: 0,
+            harness,
+            surface,
+            pin,
+            enforced,
+            off,
+            position,
+        };
+        Ok(Row { assignment: row.read(entry.id.clone())?, entry, version: mapping::version(&body)? })
+    }
+}

@@ -1,0 +1,148 @@
+//! The tables as they are today. An `owner_id` is a member's id, or 0 for the org.
+
+macro_rules! tables {
+    ($($module:ident $name:tt $fields:tt)*) => {$(
+        #[allow(unreachable_pub)]
+        pub(super) mod $module {
+            use sea_orm::entity::prelude::*;
+
+            #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
+            #[sea_orm(table_name = $name)]
+            pub struct Model $fields
+
+            #[derive(Copy, Clone, Debug, EnumIter, DeriveRelation)]
+            pub enum Relation {}
+
+            impl ActiveModelBehavior for ActiveModel {}
+        }
+    )*};
+}
+
+tables! {
+    setting "settings" {
+        #[sea_orm(primary_key, auto_increment = false)] pub name: String,
+        pub value: String,
+    }
+    org "orgs" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub slug: String,
+        pub library_id: String,
+        pub stamp: i64,
+    }
+    member "members" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub org_id: i64,
+        pub email: String,
+        pub role: String,
+        pub stamp: i64,
+        pub local: bool,
+        pub accepted: bool,
+        pub departed: bool,
+    }
+    password "passwords" {
+        #[sea_orm(primary_key, auto_increment = false)] pub email: String,
+        pub hash: String,
+    }
+    credential "credentials" {
+        #[sea_orm(primary_key, auto_increment = false)] pub prefix: String,
+        pub digest: String,
+        pub org_id: i64,
+        pub member_id: Option<i64>,
+        pub label: String,
+        pub read_only: bool,
+        pub stage: String,
+        pub created_at: i64,
+        pub last_used_at: Option<i64>,
+        pub revoked: bool,
+    }
+    ticket "tickets" {
+        #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
+        pub purpose: String,
+        pub org_id: i64,
+        pub email: String,
+        pub role: String,
+        pub expires_at: i64,
+    }
+    project "projects" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub name: String,
+    }
+    entry "entries" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub org_id: i64,
+        pub owner_id: i64,
+        pub kind: String,
+        pub name: String,
+        pub state: String,
+        pub pack: Option<String>,
+        pub project_only: bool,
+        /// A `flicker.v1.Source`.
+        pub source: Option<Vec<u8>>,
+        pub latest: i64,
+        /// The name and the latest description in lower case, since the two databases fold case differently.
+        pub search: String,
+    }
+    version "versions" {
+        #[sea_orm(primary_key, auto_increment = false)] pub entry_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub number: i64,
+        /// A `flicker.v1.Version`.
+        pub body: Vec<u8>,
+    }
+    content "contents" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
+        pub bytes: Vec<u8>,
+    }
+    holding "holdings" {
+        #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub entry_id: i64,
+        pub org_id: i64,
+        pub owner_id: i64,
+    }
+    assignment "assignments" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        /// Empty for everywhere, as `harness` and `surface` are for everyone.
+        #[sea_orm(primary_key, auto_increment = false)] pub project: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub owner_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub entry_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub harness: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub surface: String,
+        pub pin: Option<i64>,
+        pub enforced: bool,
+        pub off: bool,
+        pub position: i64,
+    }
+    lapse "lapses" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub owner_id: i64,
+        pub project: String,
+        pub entry: String,
+        pub at: i64,
+    }
+    event "events" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub org_id: i64,
+        pub owner_id: i64,
+        pub at: i64,
+        pub actor: String,
+        pub action: String,
+        pub detail: String,
+    }
+    note "notes" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub entry_id: i64,
+        pub kind: String,
+        pub body: String,
+        pub author: String,
+        pub at: i64,
+    }
+    proposal "proposals" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub number: i64,
+        pub state: String,
+        /// A `flicker.v1.Proposal`.
+        pub body: Vec<u8>,
+        /// A `flicker.v1.ApplyRequest`.
+        pub changes: Vec<u8>,
+    }
+}

@@ -1,0 +1,125 @@
+//! Asking the user's git.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use flicker_domain::checkout::Ignoring;
+use flicker_domain::model::RelPath;
+use flicker_domain::{Error, Result, text};
+
+/// One work tree of a repository.
+pub(crate) struct Repository {
+    pub(crate) top: PathBuf,
+    /// The git folder that its work trees share.
+    pub(crate) common: PathBuf,
+    /// Empty for the main work tree.
+    pub(crate) worktree: String,
+}
+
+impl Repository {
+    pub(crate) fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(|top| {
+            let dot_git = top.join(".git");
+            let pointed = |file: &Path| {
+                std::fs::read_to_string(file).ok().map(|text| text.trim_start_matches("gitdir:").trim().to_owned())
+            };
+            let own = if dot_git.is_dir() { dot_git } else { top.join(pointed(&dot_git)?) };
+            let common = pointed(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
+            let worktree =
+                own.file_name().filter(|_| common.is_some()).unwrap_or_default().to_string_lossy().into_owned();
+            own.join("HEAD").exists().then(|| Self { top: top.to_owned(), common: common.unwrap_or(own), worktree })
+        })
+    }
+
+    /// The top of the main work tree, which is how harnesses know a repository.
+    pub(crate) fn main_top(&self) -> &Path {
+        self.common.parent().filter(|_| !self.worktree.is_empty() && self.common.ends_with(".git")).unwrap_or(&self.top)
+    }
+}
+
+/// Git in `folder`, whichever repository a hook that runs us has put in the environment.
+pub(crate) fn command(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder)
+        .args(["-c", "core.fsmonitor=false"])
+        .env("GIT_OPTIONAL_LOCKS", "0")
+        .env("GIT_TERMINAL_PROMPT", "0");
+    for variable in [
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_COMMON_DIR",
+        "GIT_OBJECT_DIRECTORY",
+        "GIT_LITERAL_PATHSPECS",
+    ] {
+        git.env_remove(variable);
+    }
+    git
+}
+
+/// What a program prints. It fails with what the program said, unless its exit code is at most `highest_code`.
+pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let cannot_run = |error| {
+        Error::failed(format!("cannot run {program}: {error}")).hint(format!("install {program}, or put it on PATH"))
+    };
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
+    let stdin = child.stdin.take();
+    // A program that stops reading says why by its exit code.
+    let feed = move || drop(stdin.map(|mut stdin| stdin.write_all(input)));
+    let done = std::thread::scope(|scope| {
+        if input.len() < 4096 {
+            feed()
+        } else {
+            drop(scope.spawn(feed))
+        }
+        child.wait_with_output().map_err(cannot_run)
+    })?;
+    match done.status.code().is_some_and(|code| code <= highest_code) {
+        true => Ok(String::from_utf8_lossy(&done.stdout).into_owned()),
+        false => Err(Error::failed(format!(
+            "{program} failed: {}",
+            text::excerpt(&String::from_utf8_lossy(&done.stderr), 400)
+        ))),
+    }
+}
+
+pub(crate) fn list_files(root: &Path, arguments: &[&str]) -> Result<BTreeSet<RelPath>> {
+    let listed = output(command(root).args(["--literal-pathspecs", "ls-files", "-z"]).args(arguments), &[], 0)?;
+    Ok(listed.split('\0').filter_map(|path| path.parse().ok()).collect())
+}
+
+pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {
+    let mut tracked = BTreeSet::new();
+    for paths in paths.chunks(500) {
+        tracked.extend(list_files(
+            root,
+            &["--"].into_iter().chain(paths.iter().map(RelPath::as_str)).collect::<Vec<_>>(),
+        )?);
+    }
+    Ok(tracked)
+}
+
+pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
+    // `./` keeps a name that starts with a colon from being read as magic.
+    let input: String = paths.iter().flat_map(|path| ["./", path.as_str(), "\0"]).collect();
+    let mut check = command(root);
+    // It would otherwise make a system call for each line that it prints.
+    check.args(["check-ignore", "-z", "--verbose", "--no-index", "--stdin"]).env("GIT_FLUSH", "0");
+    let answer = output(&mut check, input.as_bytes(), 1)?;
+    let mut ignoring = Ignoring { checked: true, ..Ignoring::default() };
+    for [source, _line, pattern, path] in answer.split('\0').collect::<Vec<_>>().as_chunks().0 {
+        let path = path.trim_start_matches("./").parse()?;
+        if !pattern.starts_with('!') {
+            ignoring.ignored.insert(path);
+        } else if source.ends_with(".gitignore") && !source.starts_with('/') {
+            ignoring.reincluded.insert(path);
+        }
+    }
+    let tracked = tracked(root, &ignoring.ignored.iter().cloned().collect::<Vec<_>>())?;
+    ignoring.ignored.retain(|path| !tracked.contains(path));
+    Ok(ignoring)
+}

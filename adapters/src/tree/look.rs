@@ -1,0 +1,94 @@
+//! Hashing what is on disk. Every byte is read, since an edit can keep a file's size and time.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+
+use flicker_domain::checkout::WorkTree;
+use flicker_domain::harness::Place;
+use flicker_domain::limits::SKILL_BYTES;
+use flicker_domain::model::Fingerprint;
+use flicker_domain::plan::{Node, Seen};
+use rustix::fs::{Mode, OFlags};
+
+use super::{Folder, in_parallel};
+
+/// A pipe in a file's place must not make the sync wait.
+const TO_READ: OFlags = OFlags::RDONLY.union(OFlags::NONBLOCK).union(OFlags::CLOEXEC);
+
+impl Folder {
+    pub(super) fn look_at(&self, places: &[&Place]) -> Vec<Seen> {
+        let shares = in_parallel(places, |places| {
+            let (root, mut buffer) = (File::open(&self.root).ok(), Vec::new());
+            places.iter().map(|place| self.see(place, root.as_ref(), &mut buffer)).collect::<Vec<_>>()
+        });
+        shares.into_iter().flatten().collect()
+    }
+
+    fn see(&self, place: &Place, root: Option<&File>, buffer: &mut Vec<u8>) -> Seen {
+        let (real, opened) = match root.and_then(|root| open_without_links(root, place)) {
+            Some(opened) => (place.clone(), opened),
+            None => match self.resolve(place) {
+                Ok(real) => (
+                    real.clone(),
+                    rustix::fs::open(self.absolute(&real), TO_READ, Mode::empty()).map(File::from).map_err(Into::into),
+                ),
+                Err(error) => return Seen { real: place.clone(), node: Node::Unusable(error.message) },
+            },
+        };
+        let node = match opened.and_then(|file| self.node_of(&real, file, buffer)) {
+            Ok(node) => node,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Node::Missing,
+            Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
+                Node::Obstructed(self.file_above(&real).into_iter().collect())
+            }
+            Err(error) => Node::Unusable(format!("{place} cannot be read: {error}")),
+        };
+        Seen { real, node }
+    }
+
+    fn node_of(&self, real: &Place, mut file: File, buffer: &mut Vec<u8>) -> io::Result<Node> {
+        let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            let inside = walkdir::WalkDir::new(self.absolute(real))
+                .into_iter()
+                .flatten()
+                .filter(|entry| !entry.file_type().is_dir());
+            return Ok(Node::Obstructed(inside.map(|entry| self.like(real, entry.path())).take(20_000).collect()));
+        }
+        if !metadata.is_file() || metadata.len() > SKILL_BYTES.max {
+            return Ok(Node::Unusable(format!("{real} is not an ordinary file of up to 64 MiB")));
+        }
+        let size = metadata.len() as usize;
+        buffer.resize(buffer.len().max(size), 0);
+        file.read_exact(&mut buffer[..size])?;
+        Ok(Node::File {
+            print: Fingerprint::of(&buffer[..size]),
+            executable: metadata.permissions().mode() & 0o100 != 0,
+        })
+    }
+
+    fn file_above(&self, real: &Place) -> Option<Place> {
+        self.absolute(real).ancestors().find(|above| above.exists()).map(|file| self.like(real, file))
+    }
+
+    /// A path as the same sort of place as `other`.
+    fn like(&self, other: &Place, path: &std::path::Path) -> Place {
+        let below = other.in_project().and_then(|_| path.strip_prefix(&self.root).ok()?.to_str()?.parse().ok());
+        below.map_or_else(|| Place::User(path.to_string_lossy().into()), Place::Project)
+    }
+}
+
+/// One system call both opens a file and shows that no link is on the way. `None` means that it cannot tell.
+#[cfg(target_os = "linux")]
+fn open_without_links(root: &File, place: &Place) -> Option<io::Result<File>> {
+    match rustix::fs::openat2(root, place.as_str(), TO_READ, Mode::empty(), rustix::fs::ResolveFlags::NO_SYMLINKS) {
+        Ok(opened) => Some(Ok(opened.into())),
+        Err(error) => (error == rustix::io::Errno::NOENT).then(|| Err(error.into())),
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open_without_links(_: &File, _: &Place) -> Option<io::Result<File>> {
+    None
+}

@@ -1,0 +1,203 @@
+//! The project's folder, and the user's own, on a real disk.
+
+mod excludes;
+pub(crate) mod git;
+mod look;
+mod write;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+use bytes::Bytes;
+use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, WorkTree};
+use flicker_domain::harness::Place;
+use flicker_domain::limits::Limit;
+use flicker_domain::model::RelPath;
+use flicker_domain::plan::Seen;
+use flicker_domain::{Error, Result};
+
+use crate::files::{self, Failure};
+use git::Repository;
+
+const MOST_LINKS: usize = 40;
+
+pub struct Folder {
+    root: PathBuf,
+    home: PathBuf,
+    repository: Option<Repository>,
+    /// What the links that were followed point at. Such a folder stays, even once it is empty.
+    link_targets: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Folder {
+    pub fn new(root: &Path, home: &Path) -> Result<Self> {
+        let root = root.canonicalize().cannot("open", root)?;
+        let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
+        Ok(Self { repository: Repository::around(&root), root, home, link_targets: Mutex::default() })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(crate) fn repository(&self) -> Option<&Repository> {
+        self.repository.as_ref()
+    }
+
+    fn absolute(&self, place: &Place) -> PathBuf {
+        self.root.join(place.as_str())
+    }
+
+    /// Follows every link on the way, whether or not what it leads to exists.
+    fn follow(&self, mut real: PathBuf, path: &Path, links: &mut usize) -> Result<PathBuf> {
+        for part in path.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => _ = real.pop(),
+                _ => real.push(part),
+            }
+            let Ok(target) = fs::read_link(&real) else { continue };
+            *links += 1;
+            if *links > MOST_LINKS {
+                return Err(Error::invalid(format!("{} is a loop of links", real.display())));
+            }
+            real.pop();
+            real = self.follow(real, &target, links)?;
+            self.link_targets.lock().expect("nothing panics while it is held").insert(real.clone());
+        }
+        Ok(real)
+    }
+}
+
+impl WorkTree for Folder {
+    fn lock(&self, area: Area, exclusive: bool) -> Result<Guard> {
+        match area {
+            Area::Project => Ok(Box::new(files::lock_folder(&self.root, exclusive)?)),
+            // A project in the home folder holds this lock already.
+            Area::Home if self.home == self.root || !self.home.is_dir() => Ok(Box::new(())),
+            Area::Home => Ok(Box::new(files::lock_folder(&self.home, exclusive)?)),
+        }
+    }
+
+    fn resolve(&self, place: &Place) -> Result<Place> {
+        let real = self.follow(self.root.clone(), Path::new(place.as_str()), &mut 0)?;
+        let real = match place {
+            Place::User(_) => real.to_str().map(|path| Place::User(path.into())),
+            Place::Project(_) => {
+                real.strip_prefix(&self.root).ok().and_then(|below| Some(Place::Project(below.to_str()?.parse().ok()?)))
+            }
+        };
+        real.ok_or_else(|| {
+            Error::conflict(format!("{place} is reached through a link that leads out of the project"))
+                .hint("replace the link with a real file or folder")
+        })
+    }
+
+    fn look(&self, places: &[&Place]) -> Vec<Seen> {
+        self.look_at(places)
+    }
+
+    fn exists(&self, place: &Place) -> bool {
+        self.absolute(place).exists()
+    }
+
+    fn read(&self, place: &Place, limit: Limit) -> Result<Option<Bytes>> {
+        let (path, shown) = (self.absolute(&self.resolve(place)?), Path::new(place.as_str()));
+        match fs::metadata(&path) {
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+            Ok(metadata) if !metadata.is_file() => {
+                Err(Error::invalid(format!("{place} is not a file")).hint("move it away, then run the command again"))
+            }
+            metadata => files::read_limited(
+                fs::File::open(&path).cannot("read", shown)?,
+                metadata.cannot("read", shown)?.len(),
+                shown,
+                limit,
+            )
+            .map(Some),
+        }
+    }
+
+    fn list(&self, folder: &Place) -> Vec<FolderItem> {
+        let entries = self.resolve(folder).ok().and_then(|real| fs::read_dir(self.absolute(&real)).ok());
+        let item = |entry: fs::DirEntry| {
+            let kind = entry.file_type().ok()?;
+            Some(FolderItem {
+                name: entry.file_name().to_str()?.parse().ok()?,
+                is_folder: kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()),
+            })
+        };
+        let mut items: Vec<_> = entries.into_iter().flatten().flatten().filter_map(item).collect();
+        items.sort_by(|a, b| a.name.cmp(&b.name));
+        items
+    }
+
+    fn write(&self, files: &[NewFile]) -> Result<()> {
+        self.write_files(files)
+    }
+
+    fn remove(&self, places: &[&Place]) -> Result<()> {
+        let kept = self.link_targets.lock().expect("nothing panics while it is held").clone();
+        for path in places.iter().map(|place| self.absolute(place)) {
+            fs::remove_file(&path)
+                .or_else(|error| if error.kind() == NotFound { Ok(()) } else { Err(error) })
+                .cannot("remove", &path)?;
+            let mut above = path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.root && *folder != self.home && !kept.contains(*folder));
+            above.find(|folder| fs::remove_dir(folder).is_err());
+        }
+        Ok(())
+    }
+
+    fn set_executable(&self, place: &Place, executable: bool) -> Result<()> {
+        let path = self.absolute(place);
+        let mode = fs::metadata(&path).cannot("read", &path)?.permissions().mode();
+        fs::set_permissions(&path, write::with_exec_bit(mode, executable)).cannot("change the mode of", &path)
+    }
+
+    fn tidy(&self) -> Result<()> {
+        self.clear_scratch()
+    }
+
+    fn ignoring(&self, paths: &[RelPath]) -> Ignoring {
+        self.repository.as_ref().and_then(|_| git::ignoring(&self.root, paths).ok()).unwrap_or_default()
+    }
+
+    fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {
+        self.repository.as_ref().map_or(Ok(BTreeSet::new()), |_| git::tracked(&self.root, paths))
+    }
+
+    fn excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
+        self.repository.as_ref().map(|repository| excludes::read(repository, &self.root)).transpose()
+    }
+
+    fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
+        self.repository.as_ref().map_or(Ok(()), |repository| excludes::write(repository, &self.root, Some(paths)))
+    }
+
+    fn release_excludes(&self) -> Result<()> {
+        self.repository.as_ref().map_or(Ok(()), |repository| excludes::write(repository, &self.root, None))
+    }
+}
+
+/// Maps a long list on several cores, in order.
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    if items.len() < 128 {
+        return vec![work(items)];
+    }
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
+    let mut shares = items.chunks(items.len().div_ceil(threads));
+    let own = shares.next().unwrap_or_default();
+    std::thread::scope(|scope| {
+        let others: Vec<_> = shares.map(|share| scope.spawn(|| work(share))).collect();
+        let joined =
+            others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        [work(own)].into_iter().chain(joined).collect()
+    })
+}

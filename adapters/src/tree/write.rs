@@ -1,0 +1,173 @@
+//! Writing so that a kill or a full disk tears no file, and leaves nothing where git or a harness would find it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use flicker_domain::checkout::{NewFile, WorkTree, local_folder};
+use flicker_domain::harness::Place;
+use flicker_domain::{Error, Result};
+
+use super::{Folder, in_parallel};
+use crate::files::{self, Failure};
+
+const SCRATCH: &str = "tmp";
+const IGNORE_ALL: &[u8] = b"*\n";
+
+/// A file, and where it is written before it gets its name.
+struct Draft<'a> {
+    file: &'a NewFile,
+    target: PathBuf,
+    draft: PathBuf,
+    /// It lies in a new folder, which is renamed whole.
+    in_new_folder: bool,
+}
+
+impl Folder {
+    pub(super) fn write_files(&self, files: &[NewFile]) -> Result<()> {
+        let (inside, outside): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.place.in_project().is_some());
+        outside.into_iter().try_for_each(|file| write_beside(file, &self.absolute(&file.place)))?;
+        if inside.is_empty() {
+            return Ok(());
+        }
+        let scratch = self.scratch()?;
+        let mut new_folders: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
+        let mut drafts = Vec::with_capacity(inside.len());
+        for (index, file) in inside.into_iter().enumerate() {
+            let target = self.absolute(&file.place);
+            let mut draft = scratch.path().join(index.to_string());
+            let known = new_folders
+                .range(..target.clone())
+                .next_back()
+                .map(|(folder, _)| folder.clone())
+                .filter(|folder| target.starts_with(folder));
+            let new_folder = known.or_else(|| {
+                target.ancestors().skip(1).take_while(|folder| !folder.exists()).last().map(Path::to_owned)
+            });
+            if let Some(folder) = &new_folder {
+                draft = new_folders
+                    .entry(folder.clone())
+                    .or_insert(draft)
+                    .join(target.strip_prefix(folder).unwrap_or(&target));
+            }
+            drafts.push(Draft { file, target, draft, in_new_folder: new_folder.is_some() });
+        }
+        in_parallel(&drafts, |drafts| drafts.iter().try_for_each(Draft::write)).into_iter().collect::<Result<()>>()?;
+
+        let single = drafts.iter().filter(|draft| !draft.in_new_folder).map(|draft| (&draft.target, &draft.draft));
+        for (target, draft) in new_folders.iter().chain(single) {
+            match rename(draft, target) {
+                Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                    let mut moved = drafts.iter().filter(|draft| draft.target.starts_with(target));
+                    moved.try_for_each(|draft| write_beside(draft.file, &draft.target))?;
+                }
+                renamed => renamed.cannot("write", target)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn clear_scratch(&self) -> Result<()> {
+        let Some(local) = self.local().ok().filter(|local| local.is_dir()) else { return Ok(()) };
+        let scratch = local.join(SCRATCH);
+        if scratch.symlink_metadata().is_ok() {
+            fs::remove_dir_all(&scratch).cannot("remove", &scratch)?;
+        }
+        if fs::read_dir(&local).cannot("read", &local)?.flatten().any(|entry| entry.file_name() != ".gitignore") {
+            return ignore_itself(&local);
+        }
+        self.remove(&[&Place::from(local_folder()).join(&".gitignore".parse()?)])
+    }
+
+    fn local(&self) -> Result<PathBuf> {
+        let local = Place::from(local_folder());
+        let scratch = local.join(&SCRATCH.parse()?);
+        match self.resolve(&scratch)? == scratch {
+            true => Ok(self.absolute(&local)),
+            false => Err(Error::conflict(format!("{scratch} is reached through a link"))
+                .hint("remove the link, then run the command again")),
+        }
+    }
+
+    fn scratch(&self) -> Result<tempfile::TempDir> {
+        let local = self.local()?;
+        let scratch = local.join(SCRATCH);
+        fs::create_dir_all(&scratch).cannot("create", &scratch)?;
+        ignore_itself(&local)?;
+        tempfile::tempdir_in(&scratch).cannot("write in", &scratch)
+    }
+}
+
+impl Draft<'_> {
+    fn write(&self) -> Result<()> {
+        let old = if self.in_new_folder { None } else { fs::metadata(&self.target).ok() };
+        let write = || fill(self.file, &self.draft, old.as_ref());
+        let written = write().or_else(|error| match self.draft.parent() {
+            Some(folder) if error.kind() == io::ErrorKind::NotFound => {
+                fs::create_dir_all(folder).and_then(|()| write())
+            }
+            _ => Err(error),
+        });
+        written.cannot("write", &self.target)
+    }
+}
+
+fn ignore_itself(local: &Path) -> Result<()> {
+    let path = local.join(".gitignore");
+    if path.is_symlink() || !fs::read(&path).is_ok_and(|bytes| bytes.starts_with(IGNORE_ALL)) {
+        let _ = fs::remove_file(&path);
+        files::create(&path, IGNORE_ALL, 0o666).cannot("write", &path)?;
+    }
+    Ok(())
+}
+
+/// For a place that the scratch folder cannot be renamed to. The next write of that file clears a draft that a kill left.
+fn write_beside(file: &NewFile, target: &Path) -> Result<()> {
+    let draft = target.with_file_name(format!(
+        ".flicker-{:?}.tmp",
+        flicker_domain::model::Digest::of(file.place.as_str().as_bytes())
+    ));
+    let write = || {
+        fs::create_dir_all(target.parent().unwrap_or(target))?;
+        let _ = fs::remove_file(&draft);
+        fill(file, &draft, fs::metadata(target).ok().as_ref())?;
+        rename(&draft, target)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft))).cannot("write", target)
+}
+
+fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<()> {
+    let old = old.filter(|old| old.is_file()).map(fs::Metadata::permissions);
+    let mode = match file.executable {
+        _ if file.private || old.is_some() => 0o600,
+        Some(true) => 0o777,
+        _ => 0o666,
+    };
+    let written = files::create(draft, &file.bytes, mode)?;
+    if let Some(old) = old {
+        written
+            .set_permissions(file.executable.map_or(old.clone(), |executable| with_exec_bit(old.mode(), executable)))?;
+    }
+    if file.precious { written.sync_all() } else { Ok(()) }
+}
+
+/// Folders that hold no file give way.
+fn rename(draft: &Path, target: &Path) -> io::Result<()> {
+    fs::rename(draft, target).or_else(|error| {
+        if error.kind() != io::ErrorKind::IsADirectory {
+            return Err(error);
+        }
+        walkdir::WalkDir::new(target)
+            .contents_first(true)
+            .into_iter()
+            .try_for_each(|entry| fs::remove_dir(entry?.path()))?;
+        fs::rename(draft, target)
+    })
+}
+
+/// Whoever may read it may run it.
+pub(super) fn with_exec_bit(mode: u32, executable: bool) -> Permissions {
+    Permissions::from_mode(if executable { mode | 0o100 | (mode & 0o044) >> 2 } else { mode & !0o111 })
+}
