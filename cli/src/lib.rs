@@ -1,1 +1,79 @@
+//! The `flicker` command. To add a harness, call [`main`] with [`harnesses`] and one more projector.
 
+mod args;
+mod commands;
+mod context;
+mod examples;
+mod output;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::error::ErrorKind::{DisplayHelp, DisplayVersion};
+use clap::{CommandFactory, Parser};
+use flicker_domain::Error;
+use flicker_domain::harness::{Harnesses, Projector};
+
+use args::Cli;
+use context::Context;
+use output::Printer;
+
+/// The projectors that Flicker ships with.
+pub fn harnesses() -> Harnesses {
+    let projectors: [Arc<dyn Projector>; _] = [
+        Arc::new(flicker_harness_claude::ClaudeCode),
+        Arc::new(flicker_harness_codex::Codex),
+        Arc::new(flicker_harness_pi::Pi),
+        Arc::new(flicker_harness_opencode::Opencode),
+    ];
+    Harnesses::new(projectors)
+}
+
+/// The whole command tree, with its examples.
+pub fn command() -> clap::Command {
+    examples::add(Cli::command())
+}
+
+/// Runs the command that this process was started with.
+pub fn main(harnesses: Harnesses) -> ExitCode {
+    // Only help and errors need the examples, so a plain run does not pay for them.
+    let Ok(cli) = Cli::try_parse() else { return explain_usage() };
+    let printer = Printer::new(&cli.global);
+    let mut runtime = match cli.command.as_ref().is_some_and(commands::Command::serves) {
+        true => tokio::runtime::Builder::new_multi_thread(),
+        false => tokio::runtime::Builder::new_current_thread(),
+    };
+    let runtime = match runtime.enable_all().build() {
+        Ok(runtime) => runtime,
+        Err(error) => return printer.error(&Error::failed(format!("cannot start: {error}"))),
+    };
+    let result = runtime.block_on(async {
+        let context = Context::new(cli.global, harnesses, printer.clone())?;
+        let result = commands::run(cli.command, &context).await;
+        context.finish().await;
+        result
+    });
+    runtime.shutdown_background();
+    result.and_then(|report| printer.report(report)).unwrap_or_else(|error| printer.error(&error))
+}
+
+fn explain_usage() -> ExitCode {
+    let Err(error) = command().try_get_matches() else { return ExitCode::from(2) };
+    let printer = Printer::from_raw_arguments();
+    if printer.is_text() || matches!(error.kind(), DisplayHelp | DisplayVersion) {
+        let _ = error.print();
+        return ExitCode::from(error.exit_code() as u8);
+    }
+    let (mut command, mut path) = (command(), "flicker".to_owned());
+    for word in std::env::args_os().skip(1) {
+        if let Some(inner) = command.find_subcommand(&word).cloned() {
+            (path, command) = (format!("{path} {}", inner.get_name()), inner);
+        }
+    }
+    let rendered = error.to_string();
+    let said = rendered
+        .strip_prefix("error: ")
+        .map_or("a command is missing", |said| said.split("\n\nUsage").next().unwrap_or(said));
+    let said = said.split("\n\nFor more").next().unwrap_or(said);
+    printer.error(&Error::usage(flicker_domain::text::excerpt(said, 400)).hint(format!("run `{path} --help`")))
+}

@@ -59,8 +59,8 @@ impl ProjectView {
     }
 
     /// Every contest, by kind and name, with rules in their order. Routes are judged for an empty checkout.
-    pub fn standings(&self, harness: &str, surface: Surface) -> Result<Vec<Standing>> {
-        let harness = self.known.find(harness)?.id();
+    pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
+        let harness = self.known.find_or_first(harness)?.id();
         let gaps = self.gaps(surface)?;
         let standing = |(key, contest): (&EntryKey, precedence::Contest<'_>)| Standing {
             key: key.clone(),

@@ -1,1 +1,9 @@
+//! What the stories, the end-to-end tests and adapter authors share.
 
+pub mod conformance;
+pub mod contract;
+mod sandbox;
+mod team;
+
+pub use sandbox::{Run, Said, Sandbox, built, repository_file};
+pub use team::{Answer, Served, Team, request};

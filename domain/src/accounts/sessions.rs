@@ -82,15 +82,6 @@ impl Accounts {
         Ok(session)
     }
 
-    /// The orgs that the caller's password opens.
-    pub async fn orgs(&self, caller: &Caller) -> Result<Vec<Name>> {
-        Ok(orgs_of(&*self.act_as(caller).await?.register, caller.name())
-            .await?
-            .into_iter()
-            .map(|org| org.slug)
-            .collect())
-    }
-
     /// The secret of a link that signs the embedded library's person in, once.
     pub async fn local_link(&self) -> Result<String> {
         let caller = self.local().await?;

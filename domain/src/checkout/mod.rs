@@ -28,7 +28,7 @@ pub use export::{export, export_notes};
 pub use guide::GUIDE_SKILL;
 pub use import::{ImportOptions, Imported};
 pub use ports::{Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, Kept, NewFile, WorkTree};
-pub use settings::Settings;
+pub use settings::{DEFAULT_BUDGET_TOKENS, Settings};
 pub use survey::{Applying, Survey, SyncOptions, other_library};
 pub use verify::{Arrival, Delivery, Rehearsal, Rig, Verdict, Verified};
 

@@ -9,7 +9,8 @@ use crate::harness::{Harnesses, Place, Syntax};
 use crate::model::{Name, RelPath};
 use crate::{Error, Result, limits};
 
-pub(super) const DEFAULT_BUDGET_TOKENS: u64 = 3_000;
+/// What skill descriptions may cost before a warning, unless `budget_tokens` says otherwise.
+pub const DEFAULT_BUDGET_TOKENS: u64 = 3_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

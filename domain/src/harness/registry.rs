@@ -41,6 +41,10 @@ impl Harnesses {
         })
     }
 
+    pub fn find_or_first(&self, name: Option<&str>) -> Result<&Harness> {
+        self.find(name.or(self.first().map(|first| first.id.as_str())).unwrap_or_default())
+    }
+
     /// The named ones, once each, in the order that they were registered.
     pub fn select(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let ids = names.into_iter().map(|name| Ok(self.find(name.as_ref())?.id())).collect::<Result<BTreeSet<_>>>()?;

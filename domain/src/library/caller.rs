@@ -126,7 +126,8 @@ impl Caller {
         Ok(())
     }
 
-    pub(crate) fn may_write(&self, owner: Owner) -> Result<()> {
+    /// Lets a server refuse a write before it has read all of it.
+    pub fn may_write(&self, owner: Owner) -> Result<()> {
         self.may_oversee(owner)?;
         if matches!(self.actor, Actor::Key { read_only: true, .. }) {
             return Err(Error::denied("this key is read-only").hint("use a key that was made without `--read-only`"));

@@ -20,9 +20,9 @@ pub use reply::{
 pub use service::Service;
 pub use store::{Records, Store, Transaction};
 
-use crate::Result;
 use crate::content::{Blobs, Prepared};
-use crate::model::{Assignment, Content, Digest, File, Kind, Name, Owner, Selector};
+use crate::model::{Assignment, Content, Digest, EntryKey, File, Name, Owner, Selector};
+use crate::{Error, Result, text};
 
 /// One org's library, as one caller sees it, whether embedded or behind a server.
 ///
@@ -101,10 +101,29 @@ impl dyn Library + '_ {
         content.files.iter().map(|file| blobs.file(file)).collect()
     }
 
-    /// The text of a version's main file, as its author wrote it.
-    pub async fn text(&self, view: Owner, kind: Kind, content: &Content) -> Result<String> {
-        let main = content.files.iter().filter(|file| file.path.as_str() == kind.main_file()).cloned().collect();
-        let files = self.files(view, &Content { files: main, ..Content::default() }).await?;
-        files.iter().map(|file| Ok(crate::text::decode(&file.path, &file.bytes)?.into_owned())).collect()
+    /// A new text for an entry's main file. A skill that exists keeps its other files.
+    pub async fn rewrite(&self, owner: Owner, key: EntryKey, text: String) -> Result<Publish> {
+        let histories = self.histories(owner, &[Selector::from(&key)]).await?;
+        let mut publish = Publish::text(key, text);
+        if let Some(latest) = histories.iter().find(|history| history.entry.id.owner == owner).map(History::latest) {
+            let others =
+                latest.content.files.iter().filter(|file| file.path != publish.files[0].path).cloned().collect();
+            publish.files.extend(self.files(owner, &Content { files: others, ..Content::default() }).await?);
+            publish.abuts_next = latest.content.abuts_next;
+            publish.citations.clone_from(&latest.citations);
+            let described =
+                crate::content::prepare(&publish.key, &publish.files).map(|prepared| prepared.content.description);
+            if described.is_ok_and(|description| description == latest.content.description) {
+                publish.described_by = latest.described_by;
+            }
+        }
+        Ok(publish)
+    }
+
+    /// The text of one of a version's files, as its author wrote it.
+    pub async fn file_text(&self, view: Owner, content: &Content, path: &str) -> Result<String> {
+        let file = content.files.iter().find(|file| file.path.as_str() == path);
+        let digest = file.ok_or_else(|| Error::not_found(format!("that version has no file {path:?}")))?.print.exact;
+        Ok(text::decode(path, self.contents(view, &[digest]).await?.get(&digest)?)?.into_owned())
     }
 }

@@ -89,6 +89,38 @@ impl Target {
 }
 
 impl Assignment {
+    /// What changing this row amounts to, if only a manager may. `others` are the rows that it competes with.
+    pub fn reserved_as(&self, others: &[Self]) -> Option<&'static str> {
+        let displaces = |other: &Self| {
+            self.replaces_enforced(other) || (self.reach == other.reach && self.target.overlaps(&other.target))
+        };
+        if self.owner == Owner::Personal {
+            None
+        } else if self.reach == Reach::Everywhere {
+            Some("change what is assigned org-wide")
+        } else if self.terms.enforced {
+            Some("change an enforced row")
+        } else if self.entry.key.kind == super::Kind::Mcp {
+            Some("assign the org's MCP servers, which run on colleagues' machines")
+        } else {
+            let replaces =
+                others.iter().any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(other));
+            replaces.then_some("change a project row that replaces an enforced one")
+        }
+    }
+
+    /// The org's enforced row that beats this personal one, in at least one project.
+    pub fn overruled_by<'a>(&self, others: &'a [Self]) -> Option<&'a Self> {
+        let rivals = || others.iter().filter(|other| other.owner == Owner::Org && other.entry.key == self.entry.key);
+        let meets =
+            |other: &Self| other.reach == self.reach || [&other.reach, &self.reach].contains(&&Reach::Everywhere);
+        let is_lifted = |other: &Self| {
+            rivals().any(|own| own.reach == self.reach && own.target == other.target && own.replaces_enforced(other))
+        };
+        let mut enforced = rivals().filter(|other| other.terms.enforced && other.target.overlaps(&self.target));
+        enforced.find(|other| self.owner == Owner::Personal && meets(other) && !is_lifted(other))
+    }
+
     /// Whether this plain project row of the org takes the place of `other`, an enforced org-wide one.
     pub fn replaces_enforced(&self, other: &Self) -> bool {
         (self.owner, other.owner) == (Owner::Org, Owner::Org)

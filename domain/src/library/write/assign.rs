@@ -146,21 +146,7 @@ impl Writer<'_> {
     }
 
     fn guard_row(&self, row: &Assignment, others: &[Assignment]) -> Result<()> {
-        let reserved = if row.owner == Owner::Personal {
-            return Ok(());
-        } else if row.reach == Reach::Everywhere {
-            "change what is assigned org-wide"
-        } else if row.terms.enforced {
-            "change an enforced row"
-        } else if row.entry.key.kind == Kind::Mcp {
-            "assign the org's MCP servers, which run on colleagues' machines"
-        } else if others.iter().any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(row, other))
-        {
-            "change a project row that replaces an enforced one"
-        } else {
-            return Ok(());
-        };
-        self.caller.must_manage(reserved)
+        row.reserved_as(others).map_or(Ok(()), |act| self.caller.must_manage(act))
     }
 
     async fn entries_of(&self, subject: &Subject) -> Result<Vec<Entry>> {
@@ -181,11 +167,6 @@ impl Writer<'_> {
     }
 }
 
-/// Whether a project row can win where `other` otherwise would.
-fn displaces(row: &Assignment, other: &Assignment) -> bool {
-    row.replaces_enforced(other) || (row.reach == other.reach && row.target.overlaps(&other.target))
-}
-
 fn warnings(entry: &Entry, row: &Assignment, others: &[Assignment]) -> Vec<String> {
     let key = &entry.id.key;
     let mut warnings = Vec::new();
@@ -204,11 +185,7 @@ fn warnings(entry: &Entry, row: &Assignment, others: &[Assignment]) -> Vec<Strin
     if !projects.is_empty() {
         warnings.push(format!("a project row replaces this enforced row, so {key} is not enforced in: {projects}"));
     }
-    let overrules = |other: &Assignment| {
-        let same_place = other.reach == row.reach || other.reach.project().is_none() || row.reach.project().is_none();
-        other.terms.enforced && same_place && other.target.overlaps(&row.target)
-    };
-    if let Some(other) = others.iter().find(|other| row.owner == Owner::Personal && overrules(other)) {
+    if let Some(other) = row.overruled_by(others) {
         warnings.push(format!("the org's row for {key} ({other}) overrules this one where it applies"));
     }
     warnings

@@ -1,0 +1,155 @@
+//! The flags that several commands share.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, ValueEnum};
+use flicker_domain::library::{Assign, Publish, Subject};
+use flicker_domain::lint;
+use flicker_domain::model::{DescribedBy, Name, Reach, Surface, Target, Terms};
+
+use crate::commands::Command;
+
+/// One library of agent config, synced into each coding harness. With no command, shows the state of this folder
+#[derive(Parser)]
+#[command(name = "flicker", bin_name = "flicker", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// Use this org's library; `local` is the embedded one
+    #[arg(long, global = true, value_name = "SLUG")]
+    pub(crate) org: Option<String>,
+    /// Use this project instead of the one in flicker.toml
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) project: Option<Name>,
+    /// Act on your own config, which stays out of git
+    #[arg(long, global = true)]
+    pub(crate) personal: bool,
+    /// How to print the result
+    #[arg(long, global = true, env = "FLICKER_FORMAT", hide_env_values = true)]
+    pub(crate) format: Option<Format>,
+    /// Short for `--format json`
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Print these fields, whole
+    #[arg(long, global = true, value_name = "A,B", value_delimiter = ',')]
+    pub(crate) fields: Vec<String>,
+    /// Print every row and field, and cut no text
+    #[arg(long, global = true)]
+    pub(crate) full: bool,
+    /// Allow plain HTTP to a server that is not on this machine
+    #[arg(long, global = true)]
+    pub(crate) insecure: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Json,
+    Toon,
+}
+
+#[derive(Args)]
+pub(crate) struct PublishFlags {
+    /// Put the entry in this pack
+    #[arg(long)]
+    pack: Option<Name>,
+    /// A remark for the history
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Keep a new entry from being projected until `publish NAME`
+    #[arg(long)]
+    draft: bool,
+    /// Mark it as one that should never apply everywhere
+    #[arg(long)]
+    project_only: bool,
+    /// Who wrote the description
+    #[arg(long, value_name = "WHO", value_parser = word::<DescribedBy>())]
+    description_by: Option<DescribedBy>,
+    /// Let an org MCP spec hold what looks like a credential
+    #[arg(long)]
+    allow_literal: bool,
+    #[command(flatten)]
+    pub(crate) lint: LintFlags,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct LintFlags {
+    /// Switch these lint checks off
+    #[arg(long, value_name = "CHECK", value_delimiter = ',', value_parser = word::<lint::Check>(), hide_possible_values = true)]
+    pub(crate) lint_off: Vec<lint::Check>,
+}
+
+#[derive(Args)]
+pub(crate) struct CellFlags {
+    /// Every project of the org or, with `--personal`, all of yours
+    #[arg(long, visible_alias = "everywhere")]
+    pub(crate) org_wide: bool,
+    /// This harness alone
+    #[arg(long)]
+    harness: Option<Name>,
+    /// This surface alone
+    #[arg(long, value_parser = word::<Surface>())]
+    surface: Option<Surface>,
+}
+
+#[derive(Args)]
+pub(crate) struct RowFlags {
+    #[command(flatten)]
+    pub(crate) cell: CellFlags,
+    /// No personal row can beat it
+    #[arg(long)]
+    enforced: bool,
+    /// Keep this version instead of following the latest
+    #[arg(long, value_name = "N")]
+    pin: Option<u32>,
+    /// Win like any row, and yield nothing
+    #[arg(long)]
+    off: bool,
+    /// Put a rule in front of this one
+    #[arg(long, value_name = "NAME")]
+    before: Option<flicker_domain::model::Selector>,
+}
+
+/// Parses one of an enum's words, and lets help and completions list them.
+pub(crate) fn word<T>() -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = strum::ParseError> + strum::VariantNames + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().copied()).try_map(|word| word.parse::<T>())
+}
+
+impl PublishFlags {
+    pub(crate) fn apply_to(&self, publish: &mut Publish) {
+        publish.pack.clone_from(&self.pack);
+        publish.note = self.note.clone().unwrap_or_default();
+        publish.draft = self.draft;
+        publish.project_only = self.project_only.then_some(true);
+        publish.described_by = self.description_by.unwrap_or(publish.described_by);
+        publish.allow_literal = self.allow_literal;
+    }
+}
+
+impl CellFlags {
+    pub(crate) fn target(&self) -> Target {
+        Target { harness: self.harness.clone(), surface: self.surface }
+    }
+}
+
+impl RowFlags {
+    /// With no flag that sets them, a row that exists keeps its terms.
+    pub(crate) fn assign(&self, subject: impl Into<Subject>, reach: Reach) -> Assign {
+        let terms = Terms { pin: self.pin, enforced: self.enforced, off: self.off };
+        let mut assign = Assign::new(subject, reach);
+        assign.target = self.cell.target();
+        assign.terms = Some(terms).filter(|terms| *terms != Terms::default());
+        assign.before = self.before.as_ref().map(|rule| rule.name.clone());
+        assign
+    }
+}

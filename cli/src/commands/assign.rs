@@ -1,0 +1,65 @@
+use clap::Args;
+use flicker_domain::library::{self, Change, Subject};
+use flicker_domain::model::{Name, Selector};
+use flicker_domain::requires::Profile;
+use flicker_domain::{Error, Result};
+
+use super::writes;
+use crate::args::{CellFlags, RowFlags, word};
+use crate::context::Context;
+use crate::output::Report;
+
+#[derive(Args)]
+pub(crate) struct Assign {
+    #[command(flatten)]
+    subject: SubjectFlags,
+    /// Only those of the pack's entries whose requirements this profile meets
+    #[arg(long, value_parser = word::<Profile>(), conflicts_with = "name")]
+    profile: Option<Profile>,
+    #[command(flatten)]
+    row: RowFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Unassign {
+    #[command(flatten)]
+    subject: SubjectFlags,
+    #[command(flatten)]
+    cell: CellFlags,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct SubjectFlags {
+    /// NAME, or KIND/NAME
+    name: Option<Selector>,
+    /// Every entry of this pack
+    #[arg(long)]
+    pack: Option<Name>,
+}
+
+impl SubjectFlags {
+    fn subject(self, profile: Option<Profile>) -> Result<Subject> {
+        let pack = self.pack.map(|pack| Subject::Pack(pack, profile));
+        self.name.map(Subject::Entry).or(pack).ok_or_else(|| Error::usage("name an entry or a pack"))
+    }
+}
+
+impl Assign {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let mut assign = self.row.assign(self.subject.subject(self.profile)?, cx.reach(&self.row.cell)?);
+        // The flags are the row: leaving `--pin` out unpins it. Only moving a rule leaves its terms alone.
+        if assign.before.is_none() {
+            assign.terms.get_or_insert_default();
+        }
+        writes::apply(cx, vec![Change::Assign(assign)]).await
+    }
+}
+
+impl Unassign {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let mut unassign = library::Unassign::new(self.subject.subject(None)?, cx.reach(&self.cell)?);
+        unassign.target = self.cell.target();
+        writes::apply(cx, vec![Change::Unassign(unassign)]).await
+    }
+}

@@ -1,0 +1,148 @@
+use clap::{Args, Subcommand};
+use flicker_adapters::{Credentials, Login, Remote, read_file};
+use flicker_domain::accounts::{Credential, KEY_START, LOCAL, TOKEN_START};
+use flicker_domain::library::Library;
+use flicker_domain::model::Owner;
+use flicker_domain::{Error, Result, limits, text};
+
+use crate::context::{Access, Context};
+use crate::output::{Report, Table, cells};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Store an org key, and make its org current
+    Login(Store),
+    /// Store your personal token
+    User(Store),
+    /// List the stored credentials, by prefix
+    List,
+    /// Say who the library takes you to be
+    Whoami,
+    /// Forget the current org's credentials or, with `--personal`, its token alone
+    Logout,
+}
+
+#[derive(Args)]
+pub(crate) struct Store {
+    /// The secret, or - to read it from standard input
+    secret: String,
+    /// The server; else FLICKER_SERVER, the current org's, or one on this machine
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum OrgCommand {
+    /// Use this org where no lock names a library; `local` is the embedded one
+    Set {
+        /// The org's slug
+        slug: String,
+    },
+}
+
+impl Command {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        match self {
+            Self::Login(store) => store.run(Owner::Org, cx).await,
+            Self::User(store) => store.run(Owner::Personal, cx).await,
+            Self::List => list(cx),
+            Self::Logout => logout(cx),
+            Self::Whoami => {
+                let here = cx.connection(Access::Use).await;
+                // It must answer in a clone whose library is not here too.
+                let connection = if here.is_ok() { here } else { cx.connection(Access::IgnoringLock).await }?;
+                let who = connection.whoami(cx.owner()).await?;
+                let stage = who.role.is_none().then_some(who.stage);
+                let facts = cells![%who.org, who.name, ?who.role, who.read_only, ?stage, connection.server.as_deref().unwrap_or("embedded"), who.library_id];
+                let report = Report::new(format!("You are {} in {}", who.name, who.org));
+                Ok(report
+                    .facts(["org", "name", "role", "read_only", "stage", "server", "library_id"], facts)
+                    .showing_facts())
+            }
+        }
+    }
+}
+
+impl Store {
+    async fn run(self, owner: Owner, cx: &Context) -> Result<Report> {
+        let typed = if self.secret == "-" {
+            text::decode("the input", &read_file("-".as_ref(), limits::REMARK_BYTES)?)?.into_owned()
+        } else {
+            self.secret
+        };
+        let secret = typed.trim().to_owned();
+        let (start, what) =
+            if owner == Owner::Org { (KEY_START, "an org key") } else { (TOKEN_START, "a personal token") };
+        if !secret.starts_with(start) {
+            return Err(Error::invalid(format!("this is not {what}, which starts with {start}"))
+                .hint("store a key with `flicker auth login KEY`, and a token with `flicker auth user TOKEN`"));
+        }
+        let stored = Credentials::load(&cx.environment)?;
+        let mut login =
+            self.server.map_or_else(|| stored.default_login(&cx.environment), |server| Login::at(&server, false));
+        login.insecure |= cx.global.insecure;
+        *if owner == Owner::Org { &mut login.key } else { &mut login.token } = Some(secret);
+        let who = Remote::new(&login)?.whoami(owner).await?;
+        let summary = format!("Stored {what} for {} at {}", who.org, login.server);
+        let replaced = stored.orgs.get(who.org.as_str()).filter(|old| old.server != login.server);
+        let replaced =
+            replaced.map(|old| format!("it replaces the credentials for the org of that name at {}", old.server));
+        let report = Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]).warn(replaced);
+        Credentials::update(&cx.environment, |credentials| {
+            credentials.store(&who, login);
+            Ok(report.or_try(format!("flicker harness sync{}", owner.flag())))
+        })
+    }
+}
+
+impl OrgCommand {
+    pub(super) fn run(self, cx: &Context) -> Result<Report> {
+        let Self::Set { slug } = self;
+        Credentials::update(&cx.environment, |credentials| {
+            if slug != LOCAL && !credentials.orgs.contains_key(&slug) {
+                return Err(Error::not_found(format!("this machine has no credential for the org `{slug}`"))
+                    .hint("run `flicker auth list`, or `flicker auth login KEY`"));
+            }
+            credentials.current = Some(slug.clone()).filter(|slug| slug != LOCAL);
+            Ok(Report::of_write(format!("The current org is {slug}"))
+                .fact("org", slug)
+                .or_try("flicker auth whoami".to_owned()))
+        })
+    }
+}
+
+fn list(cx: &Context) -> Result<Report> {
+    let stored = Credentials::load(&cx.environment)?;
+    let prefix = |secret: &Option<String>| secret.as_deref().and_then(Credential::prefix_of).map(str::to_owned);
+    let rows = stored.orgs.iter().map(|(org, login)| {
+        cells![org, stored.current.as_ref() == Some(org), prefix(&login.key), prefix(&login.token), login.server]
+    });
+    let summary = match stored.orgs.len() {
+        0 => "No credentials are stored, so commands use the embedded library".to_owned(),
+        count => format!("Credentials for {}", text::count(count, "org")),
+    };
+    let set =
+        ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"].into_iter().filter(|name| cx.environment.variable(name).is_some());
+    let report = Report::new(summary).listing(Table::new("orgs", &["org", "current", "key", "token", "server"], rows));
+    Ok(report
+        .warn(set.map(|name| format!("{name} is set, and is used first")))
+        .or_try("flicker auth login KEY".to_owned()))
+}
+
+fn logout(cx: &Context) -> Result<Report> {
+    Credentials::update(&cx.environment, |credentials| {
+        let named = cx.global.org.clone().or(credentials.current.clone());
+        let Some((org, mut login)) = named.and_then(|org| credentials.orgs.remove_entry(&org)) else {
+            return Ok(Report::of_write("There are no credentials to forget"));
+        };
+        if cx.global.personal && login.key.is_some() {
+            login.token = None;
+            credentials.orgs.insert(org.clone(), login);
+            return Ok(Report::of_write(format!("Forgot your token for {org}")));
+        }
+        credentials.current.take_if(|current| *current == org);
+        let other = credentials.orgs.keys().next().filter(|_| credentials.current.is_none());
+        Ok(Report::of_write(format!("Forgot the credentials for {org}"))
+            .then(other.map(|other| format!("flicker org set {other}"))))
+    })
+}

@@ -1,0 +1,47 @@
+//! The two ways out.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use flicker_adapters::write_new_files;
+use flicker_domain::checkout::{export, export_notes};
+use flicker_domain::{Result, text};
+
+use crate::context::Context;
+use crate::output::{Report, Table, cells};
+
+#[derive(Args)]
+pub(crate) struct Export {
+    /// The folder to write in. No file in it is replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also write every entry's notes
+    #[arg(long)]
+    notes: bool,
+}
+
+impl Export {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let (library, project) = (cx.library().await?, cx.checkout()?.project()?);
+        let mut files = export(library, &cx.harnesses, cx.owner(), Some(&project)).await?;
+        if self.notes {
+            files.extend(export_notes(library, cx.owner()).await?);
+        }
+        write_new_files(&self.out, &files)?;
+        let summary = format!("Exported {} of {project} to {}", text::count(files.len(), "file"), self.out.display());
+        Ok(Report::of_write(summary)
+            .listing(Table::new("files", &["path"], files.iter().map(|file| cells![%file.path])).hidden()))
+    }
+}
+
+pub(super) fn eject(cx: &Context) -> Result<Report> {
+    let ejected = cx.checkout()?.eject()?;
+    let cleaned = ejected.cleaned.iter().map(|place| cells!["cleaned", %place]);
+    let rows: Vec<_> = cleaned.chain(ejected.removed.iter().map(|place| cells!["removed", %place])).collect();
+    let summary = if rows.is_empty() {
+        "Flicker manages nothing here"
+    } else {
+        "The generated files are now yours. The library is unchanged"
+    };
+    Ok(Report::of_write(summary).listing(Table::new("files", &["action", "path"], rows).as_lines(|row| row.join("  "))))
+}

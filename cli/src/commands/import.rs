@@ -1,0 +1,54 @@
+use clap::Args;
+use flicker_domain::checkout::ImportOptions;
+use flicker_domain::{Error, Result, text};
+
+use crate::context::{Access, Context};
+use crate::output::{Report, Table, cells};
+
+#[derive(Args)]
+pub(crate) struct Import {
+    /// Also adopt the skills, MCP servers and subagents that the repository has
+    #[arg(long)]
+    all: bool,
+    /// Move this repository to the library at hand, rebuilding its entries from the files
+    #[arg(long)]
+    rebind: bool,
+    /// Change nothing, and say what would be adopted
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Import {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        if cx.global.personal {
+            return Err(Error::usage("an import adopts committed files, which are the org's")
+                .hint("run `flicker harness rule add NAME FILE --personal` for a rule of your own"));
+        }
+        let mut options = ImportOptions::default();
+        (options.all, options.rebind, options.dry_run) = (self.all, self.rebind, self.dry_run);
+        let library = cx.library_for(if self.rebind { Access::IgnoringLock } else { Access::Use }).await?;
+        let imported = cx.checkout()?.import(library, options).await?;
+
+        let adopted = imported.adoptions.iter().map(|(key, places)| cells![%key, "publish", text::join(places, " ")]);
+        let removed = imported.removals.iter().map(|key| cells![%key, "unassign", "AGENTS.md"]);
+        let entries = Table::new("entries", &["entry", "action", "from"], adopted.chain(removed));
+        let left = Table::new("left", &["reason"], imported.left.iter().map(|reason| cells![reason]))
+            .as_problems(|row| format!("warning: not imported: {}", row[0]));
+        let count = imported.adoptions.len() + imported.removals.len();
+        let summary = match (count, self.dry_run) {
+            (0, _) => "Nothing to import".to_owned(),
+            (_, true) => format!("An import would change {}", text::count(count, "entry")),
+            (_, false) => format!("Imported {}", text::count(imported.adoptions.len(), "entry")),
+        };
+        let report = Report::of_write(summary).listing(entries).table(left).warn(&imported.notices);
+        let flags =
+            [(self.all, " --all"), (self.rebind, " --rebind")].map(|(set, flag)| if set { flag } else { "" }).concat();
+        Ok(match (&imported.applied, &imported.synced) {
+            (Some(applied), Some(synced)) => report
+                .warn(applied.outcomes.iter().flat_map(|outcome| &outcome.warnings))
+                .and(super::sync::synced(synced, cx)?),
+            (Some(applied), None) => super::writes::report(applied, cx),
+            _ => report.then((count > 0).then(|| cx.suggest(format_args!("harness import{flags}")))),
+        })
+    }
+}

@@ -1,0 +1,151 @@
+use clap::Args;
+use flicker_domain::library::EntryQuery;
+use flicker_domain::model::{Entry, Kind, Name, State, Surface, Version};
+use flicker_domain::requires::Profile;
+use flicker_domain::{Result, text};
+
+use crate::args::word;
+use crate::context::{Access, Context};
+use crate::output::{Report, Table, cells};
+
+#[derive(Args)]
+pub(crate) struct List {
+    /// List every entry, whether or not it applies here
+    #[arg(long)]
+    library: bool,
+    /// Only this kind
+    #[arg(long, value_parser = word::<Kind>())]
+    kind: Option<Kind>,
+    /// Only this pack
+    #[arg(long)]
+    pack: Option<Name>,
+    /// Only entries whose requirements this profile meets
+    #[arg(long, value_parser = word::<Profile>())]
+    profile: Option<Profile>,
+    /// Only skills of this tier
+    #[arg(long, value_parser = ["concept", "subject"])]
+    tier: Option<String>,
+    /// Only entries in this state
+    #[arg(long, value_parser = word::<State>(), requires = "library")]
+    state: Option<State>,
+    /// Only entries whose name or description holds these words
+    #[arg(long, value_name = "WORDS", requires = "library")]
+    search: Option<String>,
+    /// Only what this harness gets
+    #[arg(long, conflicts_with = "library")]
+    harness: Option<String>,
+    /// What applies on this surface
+    #[arg(long, value_parser = word::<Surface>(), conflicts_with = "library")]
+    surface: Option<Surface>,
+}
+
+impl List {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        if self.library { self.whole_library(cx).await } else { self.applying(cx).await }
+    }
+
+    async fn whole_library(&self, cx: &Context) -> Result<Report> {
+        let mut query = EntryQuery::default();
+        (query.state, query.search) = (self.state, self.search.clone().unwrap_or_default());
+        let mut listed = cx.library().await?.all_entries(cx.owner(), &query).await?;
+        listed.retain(|item| self.keeps(&item.entry, &item.version));
+        let rows = listed.iter().map(|item| {
+            let (Entry { id, state, pack, project_only, source, latest }, content) = (&item.entry, &item.version.content);
+            let tokens = content.always_loaded_tokens(&id.key);
+            cells![%id.key.kind, %id.key.name, latest, %state, %id.owner, ?pack, content.tier, content.description, tokens, project_only, content.requires, ?source]
+        });
+        let columns = &[
+            "kind",
+            "name",
+            "version",
+            "state",
+            "owner",
+            "pack",
+            "tier",
+            "description",
+            "tokens",
+            "project_only",
+            "requires",
+            "source",
+        ];
+        let summary = if listed.is_empty() {
+            "No entry in the library matches".into()
+        } else {
+            format!("{} in the library", text::count(listed.len(), "entry"))
+        };
+        let next = listed
+            .first()
+            .map_or("harness install skill SOURCE".to_owned(), |item| format!("harness show {}", item.entry.id.key));
+        Ok(Report::new(summary).listing(Table::new("entries", columns, rows).showing(8)).or_try(cx.suggest(next)))
+    }
+
+    async fn applying(&self, cx: &Context) -> Result<Report> {
+        let checkout = cx.checkout()?;
+        let project = checkout
+            .project()
+            .map_err(|error| error.hint("run `flicker harness list --library` to see every entry"))?;
+        let harness =
+            self.harness.as_deref().map(|name| cx.harnesses.find(name)).transpose()?.map(|harness| harness.id());
+        let mut options = cx.sync_options();
+        options.surface = self.surface.unwrap_or_default();
+        options.add_harnesses.extend(harness.map(Name::to_string));
+        let survey = checkout.survey(cx.library_for(Access::Sync).await?, &options).await?;
+        let mut applying = survey.applying_in(cx.owner());
+        applying.retain(|item| {
+            self.keeps(&item.row.entry, &item.row.version)
+                && harness.is_none_or(|harness| item.harnesses.contains(harness))
+        });
+        let rows = applying.iter().map(|item| {
+            let (row, key, content) = (&item.row.assignment, item.row.key(), &item.row.version.content);
+            let (tokens, harnesses) = (content.always_loaded_tokens(key), item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>());
+            cells![
+                %key.kind, %key.name, item.row.version.number, %row, tokens, harnesses, content.tier, %row.owner, row.terms.enforced,
+                row.terms.pin.is_some(), ?item.row.entry.pack, content.requires, content.description
+            ]
+        });
+        let columns = &[
+            "kind",
+            "name",
+            "version",
+            "assigned",
+            "tokens",
+            "harnesses",
+            "tier",
+            "owner",
+            "enforced",
+            "pinned",
+            "pack",
+            "requires",
+            "description",
+        ];
+        let budget = checkout.budget(&survey);
+        let (index, rules) = (budget.index_tokens(), budget.rule_tokens());
+        let summary = match applying.len() {
+            0 => format!("Nothing applies to {project}"),
+            count => format!(
+                "{} for {project}. Estimated tokens in each request: {index} of {} for skill descriptions, {rules} for rules",
+                text::count(count, "entry"),
+                budget.limit
+            ),
+        };
+        let next = applying
+            .first()
+            .map_or("harness list --library".to_owned(), |item| format!("harness why {}", item.row.key()));
+        let report = Report::new(summary).facts(
+            ["project", "description_tokens", "budget_tokens", "rule_tokens"],
+            cells![%project, index, budget.limit, rules],
+        );
+        Ok(report
+            .listing(Table::new("entries", columns, rows).showing(7))
+            .warn(&survey.gaps)
+            .warn(budget.warnings())
+            .or_try(cx.suggest(next)))
+    }
+
+    fn keeps(&self, entry: &Entry, version: &Version) -> bool {
+        self.kind.is_none_or(|kind| kind == entry.id.key.kind)
+            && (self.pack.is_none() || self.pack == entry.pack)
+            && (self.tier.is_none() || self.tier == version.content.tier)
+            && self.profile.is_none_or(|profile| profile.meets(&version.content.requires))
+    }
+}

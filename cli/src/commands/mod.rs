@@ -1,0 +1,197 @@
+//! The command tree. Each command turns its arguments into a use case, and the result into a report.
+
+mod admin;
+mod assign;
+mod auth;
+mod diff;
+mod doctor;
+mod export;
+mod guide;
+mod import;
+mod lint;
+mod list;
+mod oversee;
+mod project;
+mod publish;
+mod serve;
+mod show;
+mod status;
+mod sync;
+mod update;
+mod verify;
+mod writes;
+
+use clap::Subcommand;
+use flicker_domain::Result;
+use flicker_domain::library::Change;
+use flicker_domain::model::{Kind, Selector};
+
+use crate::context::Context;
+use crate::output::Report;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Bind this folder to a project, or list the projects
+    #[command(subcommand)]
+    Project(project::Command),
+    /// Manage agent config, and write it into the harnesses
+    #[command(subcommand)]
+    Harness(Box<Harness>),
+    /// Teach the agents of this project to use Flicker
+    #[command(subcommand)]
+    Skill(guide::Command),
+    /// Store and inspect credentials for a team server
+    #[command(subcommand)]
+    Auth(auth::Command),
+    /// Choose the current org
+    #[command(subcommand)]
+    Org(auth::OrgCommand),
+    /// Serve a library to a team: gRPC, HTTP, MCP and web pages on one port
+    Serve(serve::Serve),
+    /// Open the web pages on the embedded library
+    Ui(serve::Ui),
+    /// Manage a server's orgs, members, credentials and backups, through its database
+    Admin(admin::Admin),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Say what is stale, for a harness's start-up hook
+    #[command(hide = true)]
+    Hook,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Harness {
+    /// Publish from a source, assign to this project, and sync
+    Install(publish::Install),
+    /// Start or publish a skill
+    #[command(subcommand)]
+    Skill(publish::SkillCommand),
+    /// Add a rule: prose that is loaded on every turn
+    #[command(subcommand)]
+    Rule(publish::FileCommand),
+    /// Add an MCP server
+    #[command(subcommand)]
+    Mcp(publish::FileCommand),
+    /// Add a subagent
+    #[command(subcommand)]
+    Agent(publish::FileCommand),
+    /// Make an entry or a pack apply here, or everywhere
+    Assign(assign::Assign),
+    /// Remove an entry's or a pack's rows from a cell
+    Unassign(assign::Unassign),
+    /// Make an entry live, change its description, or roll it back
+    Publish(publish::Amend),
+    /// Stop projecting an entry, and keep its assignments and history
+    Deprecate(Named),
+    /// Remove an entry that is not assigned, with its history
+    Delete(Named),
+    /// List what applies here, or the whole library
+    List(list::List),
+    /// Show an entry and its text
+    Show(show::Show),
+    /// List an entry's versions
+    History(Named),
+    /// Say why an entry applies here, or does not
+    Why(show::Why),
+    /// Adopt AGENTS.md, or publish the edits made to it
+    Import(import::Import),
+    /// Write what applies here into each harness's files
+    Sync(sync::Sync),
+    /// Show what a sync would change, or compare two versions
+    Diff(diff::Diff),
+    /// Find drift, and what keeps config from loading
+    Doctor(doctor::Doctor),
+    /// Start the real harnesses, and report what reaches the model
+    Verify(verify::Verify),
+    /// List what each harness can take, and when that was verified
+    Capabilities,
+    /// List the entries whose source has changed
+    Outdated(update::Update),
+    /// Publish what has changed in the entries' sources
+    Update(update::Update),
+    /// Check a skill's folder, a file, an entry or the whole library
+    Lint(lint::Lint),
+    /// Write what applies here as ordinary files
+    Export(export::Export),
+    /// Stop using Flicker here, and keep the generated files as ordinary ones
+    Eject,
+    /// Review the writes of keys in the draft stage
+    #[command(subcommand)]
+    Proposal(oversee::ProposalCommand),
+    /// Keep notes on an entry, which are never projected
+    #[command(subcommand)]
+    Note(oversee::NoteCommand),
+    /// Show the audit trail, newest first
+    Log(oversee::Paged),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Named {
+    /// NAME, or KIND/NAME
+    name: Selector,
+}
+
+impl Command {
+    /// Whether it answers requests, and so needs every core.
+    pub(crate) fn serves(&self) -> bool {
+        matches!(self, Self::Serve(_) | Self::Ui(_))
+    }
+}
+
+pub(crate) async fn run(command: Option<Command>, cx: &Context) -> Result<Report> {
+    match command {
+        None => status::status(cx).await,
+        Some(Command::Project(command)) => command.run(cx).await,
+        Some(Command::Harness(command)) => command.run(cx).await,
+        Some(Command::Skill(command)) => command.run(cx).await,
+        Some(Command::Auth(command)) => command.run(cx).await,
+        Some(Command::Org(command)) => command.run(cx),
+        Some(Command::Serve(command)) => command.run(cx).await,
+        Some(Command::Ui(command)) => command.run(cx).await,
+        Some(Command::Admin(command)) => command.run(cx).await,
+        Some(Command::Hook) => Ok(status::hook(cx).await),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut crate::command(), "flicker", &mut script);
+            Ok(Report::raw(String::from_utf8_lossy(&script).into_owned()))
+        }
+    }
+}
+
+impl Harness {
+    async fn run(self, cx: &Context) -> Result<Report> {
+        match self {
+            Self::Install(command) => command.run(cx).await,
+            Self::Skill(command) => command.run(cx).await,
+            Self::Rule(command) => command.run(Kind::Rule, cx).await,
+            Self::Mcp(command) => command.run(Kind::Mcp, cx).await,
+            Self::Agent(command) => command.run(Kind::Agent, cx).await,
+            Self::Assign(command) => command.run(cx).await,
+            Self::Unassign(command) => command.run(cx).await,
+            Self::Publish(command) => command.run(cx).await,
+            Self::Deprecate(entry) => writes::apply(cx, vec![Change::Deprecate(entry.name)]).await,
+            Self::Delete(entry) => writes::apply(cx, vec![Change::Delete(entry.name)]).await,
+            Self::List(command) => command.run(cx).await,
+            Self::Show(command) => command.run(cx).await,
+            Self::History(entry) => show::history(&entry.name, cx).await,
+            Self::Why(command) => command.run(cx).await,
+            Self::Import(command) => command.run(cx).await,
+            Self::Sync(command) => command.run(cx).await,
+            Self::Diff(command) => command.run(cx).await,
+            Self::Doctor(command) => command.run(cx).await,
+            Self::Verify(command) => command.run(cx).await,
+            Self::Capabilities => Ok(verify::capabilities(cx)),
+            Self::Outdated(command) => command.outdated(cx).await,
+            Self::Update(command) => command.update(cx).await,
+            Self::Lint(command) => command.run(cx).await,
+            Self::Export(command) => command.run(cx).await,
+            Self::Eject => export::eject(cx),
+            Self::Proposal(command) => command.run(cx).await,
+            Self::Note(command) => command.run(cx).await,
+            Self::Log(page) => oversee::log(&page, cx).await,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+use clap::Subcommand;
+use flicker_domain::library::{Change, Effect};
+use flicker_domain::model::{Name, Owner};
+use flicker_domain::{Result, text};
+
+use crate::context::Context;
+use crate::output::{Report, Table, cells};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Bind this folder to a project, creating the project if need be
+    Use {
+        /// The project's name
+        name: Name,
+    },
+    /// List the library's projects
+    List,
+}
+
+impl Command {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        match self {
+            Self::Use { name } => bind(&name, cx).await,
+            Self::List => {
+                let (projects, bound) =
+                    (cx.library().await?.projects(cx.owner()).await?, cx.checkout()?.bound_project()?);
+                let rows = projects.iter().map(|name| cells![%name, bound.as_ref() == Some(name)]);
+                let table = Table::new("projects", &["name", "current"], rows)
+                    .as_lines(|row| format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0]));
+                Ok(Report::new(text::count(projects.len(), "project"))
+                    .listing(table)
+                    .or_try("flicker project use NAME".to_owned()))
+            }
+        }
+    }
+}
+
+async fn bind(name: &Name, cx: &Context) -> Result<Report> {
+    let checkout = cx.checkout_at(cx.environment.folder())?;
+    checkout.settings()?;
+    let library = cx.library().await?;
+    let created = !library.projects(Owner::Org).await?.contains(name);
+    if created {
+        let applied = library.apply(Owner::Org, vec![Change::AddProject(name.clone())]).await?;
+        if applied.effect != Effect::Applied {
+            return Ok(super::writes::report(&applied, cx));
+        }
+    }
+    let summary = match (created, checkout.bind(name)?) {
+        (true, _) => format!("Created project {name}, and bound this folder to it"),
+        (false, true) => format!("Bound this folder to project {name}"),
+        (false, false) => format!("This folder is already bound to project {name}"),
+    };
+    let next = if created { "harness install skill SOURCE" } else { "harness sync" };
+    Ok(Report::of_write(summary)
+        .facts(["project", "created"], cells![%name, created])
+        .or_try(cx.suggest(next))
+        .or_try(cx.suggest("harness import --all --dry-run")))
+}

@@ -1,0 +1,241 @@
+//! The commands that put content in the library.
+
+use clap::{Args, Subcommand};
+use flicker_adapters::write_new_files;
+use flicker_domain::content::skill;
+use flicker_domain::library::{self, Change, Effect, Publish};
+use flicker_domain::model::{DescribedBy, File, Kind, Name, Reach, RelPath, Selector};
+use flicker_domain::sources::{self, Choice, Sources};
+use flicker_domain::{Error, Result, lint, text};
+
+use super::writes;
+use crate::args::{PublishFlags, RowFlags, word};
+use crate::context::Context;
+use crate::output::Report;
+
+#[derive(Args)]
+pub(crate) struct Install {
+    /// What the source holds
+    #[arg(value_parser = word::<Kind>())]
+    kind: Kind,
+    #[command(flatten)]
+    source: SourceFlags,
+    /// The name for a rule, a server or a subagent, in place of its file's
+    #[arg(long)]
+    name: Option<Name>,
+    #[command(flatten)]
+    publish: PublishFlags,
+    #[command(flatten)]
+    row: RowFlags,
+    /// Overwrite hand edits in the sync, after saving a backup
+    #[arg(long)]
+    force: bool,
+    /// Keep all output out of git
+    #[arg(long)]
+    overlay: bool,
+    /// Write for this harness too, from now on
+    #[arg(long, value_name = "HARNESS")]
+    add_harness: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct SourceFlags {
+    /// A path, git+URL[#REF], OWNER/REPO[#REF] on GitHub, or npm:PACKAGE[@VERSION]
+    source: String,
+    /// The folder or file within the source
+    #[arg(long, value_parser = inner_path)]
+    path: Option<InnerPath>,
+    /// Take this skill of a source that has several
+    #[arg(long, value_name = "NAME", conflicts_with = "all")]
+    skill: Vec<String>,
+    /// Take every skill of the source
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum SkillCommand {
+    /// Start ./NAME/SKILL.md
+    New {
+        /// The skill's name
+        name: String,
+    },
+    /// Publish a skill, without assigning it
+    Publish {
+        #[command(flatten)]
+        source: SourceFlags,
+        #[command(flatten)]
+        flags: PublishFlags,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum FileCommand {
+    /// Publish a file, and assign it to this project
+    Add {
+        /// The entry's name
+        name: Name,
+        /// The file, or - for standard input
+        file: String,
+        /// Only publish it
+        #[arg(long, conflicts_with_all = ["org_wide", "harness", "surface", "enforced", "pin", "off", "before"])]
+        no_assign: bool,
+        #[command(flatten)]
+        publish: PublishFlags,
+        #[command(flatten)]
+        row: RowFlags,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Amend {
+    /// NAME, or KIND/NAME
+    name: Selector,
+    /// Replace the description
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    /// Who wrote that description
+    #[arg(long, value_name = "WHO", value_parser = word::<DescribedBy>(), requires = "description")]
+    description_by: Option<DescribedBy>,
+    /// Publish this version's content again
+    #[arg(long, value_name = "N")]
+    from_version: Option<u32>,
+    /// Mark it as one that should never apply everywhere
+    #[arg(long, conflicts_with = "no_project_only")]
+    project_only: bool,
+    /// Clear that mark
+    #[arg(long)]
+    no_project_only: bool,
+    /// Put the entry in this pack
+    #[arg(long)]
+    pack: Option<Name>,
+    /// A remark for the history
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+}
+
+/// `None` is the source's own top.
+#[derive(Clone)]
+struct InnerPath(Option<RelPath>);
+
+fn inner_path(typed: &str) -> Result<InnerPath> {
+    let parts = text::join(typed.split('/').filter(|part| !matches!(*part, "" | ".")), "/");
+    (!parts.is_empty()).then(|| parts.parse()).transpose().map(InnerPath)
+}
+
+impl Install {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let (checkout, reach) = (cx.checkout()?, cx.reach(&self.row.cell)?);
+        cx.harnesses.select(&self.add_harness)?;
+        let mut choice = self.source.choice();
+        choice.name = self.name;
+        let (report, effect) =
+            publish(cx, self.kind, &self.source.source, &choice, &self.publish, Some((&self.row, reach))).await?;
+        // Another project's config does not belong in this folder.
+        let (bound, meant) = (checkout.settings()?.project, checkout.bound_project()?);
+        if effect != Effect::Applied || meant.is_none() || (bound.is_some() && bound != meant) {
+            return Ok(report);
+        }
+        let mut options = cx.sync_options();
+        (options.force, options.overlay, options.add_harnesses) =
+            (self.force, self.overlay.then_some(true), self.add_harness);
+        let synced = checkout
+            .sync(cx.library().await?, &options)
+            .await
+            .map_err(|error| error.about("it is published, but the sync failed"))?;
+        Ok(report.and(super::sync::synced(&synced, cx)?))
+    }
+}
+
+impl SourceFlags {
+    fn choice(&self) -> Choice {
+        let mut choice = Choice::default();
+        (choice.path, choice.skills, choice.all) =
+            (self.path.clone().and_then(|path| path.0), self.skill.clone(), self.all);
+        choice
+    }
+}
+
+impl SkillCommand {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        match self {
+            Self::Publish { source, flags } => {
+                Ok(publish(cx, Kind::Skill, &source.source, &source.choice(), &flags, None).await?.0)
+            }
+            Self::New { name } => {
+                let slug = Name::slug(&name).filter(|slug| *slug == *name);
+                let name = slug.ok_or_else(|| {
+                    Error::invalid(format!("{name:?} is not a skill's name"))
+                        .hint("use lower-case letters, digits and single hyphens")
+                })?;
+                write_new_files(name.as_str().as_ref(), &[File::main(Kind::Skill, skill::scaffold(&name)?)])?;
+                let report = Report::of_write(format!("Wrote {name}/SKILL.md; give it a description and its steps"))
+                    .fact("path", format!("{name}/SKILL.md"));
+                Ok(report.then(cx.suggest(format_args!("harness install skill ./{name}"))))
+            }
+        }
+    }
+}
+
+impl FileCommand {
+    pub(super) async fn run(self, kind: Kind, cx: &Context) -> Result<Report> {
+        let Self::Add { name, file, no_assign, publish: flags, row } = self;
+        let reach = (!no_assign).then(|| cx.reach(&row.cell)).transpose()?;
+        let mut choice = Choice::default();
+        choice.name = Some(name);
+        Ok(publish(cx, kind, &format!("path:{file}"), &choice, &flags, reach.map(|reach| (&row, reach))).await?.0)
+    }
+}
+
+impl Amend {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let mut amend = library::Amend::new(self.name);
+        (amend.description, amend.from_version, amend.pack) = (self.description, self.from_version, self.pack);
+        amend.described_by = self.description_by.unwrap_or(amend.described_by);
+        amend.project_only = (self.project_only || self.no_project_only).then_some(self.project_only);
+        amend.note = self.note.unwrap_or_default();
+        writes::apply(cx, vec![Change::Amend(amend)]).await
+    }
+}
+
+async fn publish(
+    cx: &Context,
+    kind: Kind,
+    address: &str,
+    choice: &Choice,
+    flags: &PublishFlags,
+    row: Option<(&RowFlags, Reach)>,
+) -> Result<(Report, Effect)> {
+    let (library, checkout) = (cx.library().await?, cx.checkout()?);
+    let fetched = cx.sources().open(address)?;
+    let (mut changes, mut warnings) = (Vec::new(), Vec::new());
+    for mut publish in sources::collect(&*fetched, kind, choice)? {
+        flags.apply_to(&mut publish);
+        // Standard input cannot be read again, and a sync rewrites its own copies.
+        let is_lasting =
+            |path: &str| path.starts_with('/') && !path.starts_with("/dev/") && !checkout.is_projected(path);
+        publish.source.take_if(|source| source.address.strip_prefix("path:").is_some_and(|path| !is_lasting(path)));
+        warnings.extend(review(&mut publish, flags, cx)?);
+        let assign = row.as_ref().map(|(flags, reach)| Change::Assign(flags.assign(&publish.key, reach.clone())));
+        changes.extend([Change::Publish(publish)].into_iter().chain(assign));
+    }
+    let named = |error: Error| match error.kind {
+        flicker_domain::ErrorKind::Invalid => error.about(address.trim_start_matches("path:")),
+        _ => error,
+    };
+    let applied = library
+        .apply(cx.owner(), changes)
+        .await
+        .map_err(|error| if address.contains('@') { error } else { named(error) })?;
+    let first = applied.outcomes.first().and_then(|outcome| outcome.entry.as_ref()).filter(|_| row.is_none());
+    let assign = first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key)));
+    Ok((writes::report(&applied, cx).warn(warnings).or_try(assign), applied.effect))
+}
+
+/// Records what its citations point at, and returns lint's warnings.
+fn review(publish: &mut Publish, flags: &PublishFlags, cx: &Context) -> Result<Vec<String>> {
+    let checkout = cx.checkout()?;
+    publish.citations = lint::citations_of(&publish.files, &|path| checkout.cited_text(path));
+    let warnings = super::lint::check(publish.key.kind, &publish.files, None, &[], &flags.lint, cx)?;
+    Ok(warnings.iter().map(|warning| format!("{}: {warning}", publish.key)).collect())
+}

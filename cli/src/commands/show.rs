@@ -1,0 +1,141 @@
+//! The commands that look at one entry.
+
+use clap::Args;
+use flicker_domain::model::{Selector, Surface};
+use flicker_domain::view::ProjectView;
+use flicker_domain::{Result, text};
+
+use crate::args::word;
+use crate::context::Context;
+use crate::output::{Report, Table, cells};
+
+#[derive(Args)]
+pub(crate) struct Show {
+    /// NAME, or KIND/NAME
+    name: Selector,
+    /// This version instead of the latest
+    #[arg(long = "version", value_name = "N")]
+    number: Option<u32>,
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    /// NAME, or KIND/NAME
+    name: Selector,
+    /// For this harness alone
+    #[arg(long)]
+    harness: Option<String>,
+    /// On this surface
+    #[arg(long, value_parser = word::<Surface>())]
+    surface: Option<Surface>,
+}
+
+impl Show {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let library = cx.library().await?;
+        let history = library.history(cx.owner(), &self.name).await?;
+        let (entry, version) = (&history.entry, history.version(self.number.unwrap_or(history.entry.latest))?);
+        let (key, content) = (&entry.id.key, &version.content);
+        let files: Vec<_> = content.files.iter().map(|file| file.path.as_str()).collect();
+        let assignments: Vec<_> = history.assignments.iter().map(|row| format!("({row})")).collect();
+        let source = if self.number.is_some() { &version.source } else { &entry.source };
+        let report = Report::new(format!("{key} v{}", version.number))
+            .facts(
+                ["kind", "name", "owner", "state", "version"],
+                cells![%key.kind, %key.name, %entry.id.owner, %entry.state, version.number],
+            )
+            .facts(
+                ["description", "described_by", "tokens"],
+                cells![content.description, %version.described_by, content.always_loaded_tokens(key)],
+            )
+            .facts(
+                ["pack", "project_only", "tier", "requires"],
+                cells![?entry.pack, entry.project_only, content.tier, content.requires],
+            )
+            .facts(["source", "files", "assignments"], cells![?source, files, assignments]);
+        let body = library.file_text(cx.owner(), content, key.kind.main_file()).await?;
+        Ok(report
+            .showing_facts()
+            .body("body", body)
+            .or_try(cx.suggest(format_args!("harness history {key}")))
+            .or_try(cx.suggest(format_args!("harness why {key}"))))
+    }
+}
+
+pub(super) async fn history(name: &Selector, cx: &Context) -> Result<Report> {
+    let history = cx.library().await?.history(cx.owner(), name).await?;
+    let (key, latest) = (&history.entry.id.key, history.entry.latest);
+    let rows = history.versions.iter().rev().map(|version| {
+        let content = &version.content;
+        cells![version.number, text::timestamp(version.created_at), version.author, version.note, %version.described_by, ?version.source, content.description, %content.digest()]
+    });
+    let table = Table::new(
+        "versions",
+        &["version", "date", "author", "note", "described_by", "source", "description", "digest"],
+        rows,
+    )
+    .showing(6);
+    let compare =
+        (latest > 1).then(|| cx.suggest(format_args!("harness diff {key} --from {} --to {latest}", latest - 1)));
+    Ok(Report::new(format!(
+        "{key} has {}, and is {}",
+        text::count(history.versions.len(), "version"),
+        history.entry.state
+    ))
+    .listing(table)
+    .or_try(compare))
+}
+
+impl Why {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        let (checkout, library, surface) = (cx.checkout()?, cx.library().await?, self.surface.unwrap_or_default());
+        let (project, key) = (checkout.project()?, library.history(cx.owner(), &self.name).await?.entry.id.key);
+        let harnesses = self.harness.as_ref().map_or(Ok(cx.harnesses.clone()), |name| cx.harnesses.select([name]))?;
+        let view = ProjectView::fetch(library, &cx.harnesses, cx.owner(), Some(&project)).await?;
+        let (mut rows, mut getting, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
+        for harness in harnesses.ids() {
+            let Some(standing) =
+                view.standings(Some(harness.as_str()), surface)?.into_iter().find(|standing| standing.key == key)
+            else {
+                continue;
+            };
+            getting.extend(standing.effective().map(|_| harness.clone()));
+            gaps.extend(
+                standing.unprojected.iter().map(|reason| format!("{key} is unprojected for {harness}: {reason}")),
+            );
+            rows.extend(standing.winner.iter().map(|row| {
+                let reason = if row.assignment.terms.off {
+                    "it switches the entry off".into()
+                } else {
+                    format!("it gives v{}", row.version.number)
+                };
+                cells![%harness, "wins", %row.assignment, reason, "wins", row.version.number]
+            }));
+            rows.extend(standing.losers.iter().map(
+                |(row, loss)| cells![%harness, "loses", %row.assignment, %loss, <&str>::from(loss), row.version.number],
+            ));
+        }
+        // This checkout may have routes closed that an empty one has open.
+        let mut options = cx.sync_options();
+        options.surface = surface;
+        let here = checkout.survey(library, &options).await.map(|survey| survey.gaps).unwrap_or_default();
+        gaps.extend(
+            here.iter().filter(|gap| gap.key == key && harnesses.ids().contains(&gap.harness)).map(ToString::to_string),
+        );
+        gaps.sort();
+        gaps.dedup();
+
+        let summary = match (rows.is_empty(), getting.is_empty()) {
+            (true, _) => format!("{key} does not apply to {project}: it is not assigned there, or everywhere"),
+            (_, true) => format!("{key} does not apply to {project}"),
+            _ => format!("{key} applies to {project} in {}", text::join(&getting, ", ")),
+        };
+        let assign = getting.is_empty().then(|| cx.suggest(format_args!("harness assign {key}")));
+        let table = Table::new("rows", &["harness", "result", "row", "reason", "code", "version"], rows).showing(4);
+        Ok(Report::new(summary)
+            .facts(["entry", "applies"], cells![%key, !getting.is_empty()])
+            .listing(table)
+            .warn(gaps)
+            .or_try(assign))
+    }
+}

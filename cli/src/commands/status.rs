@@ -1,0 +1,76 @@
+//! The state of this folder: for a bare `flicker`, and for a harness that is starting.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use flicker_domain::model::Kind;
+use flicker_domain::plan::Plan;
+use flicker_domain::{Error, Result, text};
+use strum::VariantArray;
+
+use crate::context::{Access, Context};
+use crate::output::{Report, cells, printable};
+
+/// A harness waits for its hook.
+const HOOK_TIME: Duration = Duration::from_secs(3);
+
+pub(super) async fn status(cx: &Context) -> Result<Report> {
+    let (checkout, connection) = (cx.checkout()?, cx.connection(Access::Check).await?);
+    let program = std::env::current_exe().map(|path| path.display().to_string()).ok();
+    let about = |summary: String| {
+        let facts = cells![
+            program,
+            "One library of agent config, synced into each coding harness",
+            connection.server.as_deref().unwrap_or("embedded")
+        ];
+        Report::new(summary).facts(["program", "about", "library"], facts).showing_facts()
+    };
+    let Some(project) = checkout.bound_project()? else {
+        let projects = connection.projects(cx.owner()).await?;
+        let report = about("This folder belongs to no project".into()).fact("projects", text::some_of(&projects));
+        return Ok(report
+            .then(cx.suggest("project use NAME"))
+            .or_try(cx.suggest("harness list --library"))
+            .then("flicker --help".to_owned()));
+    };
+    let survey = checkout.survey(&**connection, &cx.sync_options()).await?;
+    let applying = survey.applying_in(cx.owner());
+    let count = |kind: &Kind| applying.iter().filter(|item| item.row.key().kind == *kind).count();
+    let counts = text::join(Kind::VARIANTS.iter().map(|kind| format!("{} {kind}", count(kind))), ", ");
+    let summary = if survey.is_fresh() { format!("{project} is fresh") } else { format!("{project} is stale") };
+    let facts =
+        cells![%project, text::join(survey.harnesses().ids(), " "), counts, survey.is_fresh(), stale(&survey.plan)];
+    let report =
+        about(summary).facts(["project", "harnesses", "entries", "fresh", "stale"], facts).warn(&survey.plan.conflicts);
+    Ok(report
+        .then((!survey.is_fresh()).then(|| cx.suggest("harness sync")))
+        .or_try(cx.suggest("harness list"))
+        .or_try(cx.suggest("harness doctor")))
+}
+
+/// Silent when all is fresh. It never fails, since that would disturb the harness.
+pub(super) async fn hook(cx: &Context) -> Report {
+    let Some(checkout) = cx.checkout().ok().filter(|checkout| checkout.project().is_ok()) else {
+        return Report::raw(String::new());
+    };
+    let online = async { Ok(checkout.survey(cx.library_for(Access::Check).await?, &cx.sync_options()).await?.plan) };
+    let plan =
+        tokio::time::timeout(HOOK_TIME, online).await.unwrap_or_else(|_| Err(Error::unreachable("it took too long")));
+    let lines = match plan.or_else(|_: Error| checkout.check_offline()) {
+        Ok(plan) if plan.steps.is_empty() && plan.conflicts.is_empty() => String::new(),
+        Ok(plan) => format!(
+            "Flicker: this project's agent config is stale: {}.\nRun `flicker harness diff` to see how, and `flicker harness sync` to mend it.\n",
+            stale(&plan)
+        ),
+        Err(error) => {
+            format!("Flicker cannot check this project's agent config: {error}.\nRun `flicker harness doctor`.\n")
+        }
+    };
+    Report::raw(printable(&lines))
+}
+
+fn stale(plan: &Plan) -> String {
+    let holders =
+        plan.steps.iter().map(|step| &step.holder).chain(plan.conflicts.iter().map(|conflict| &conflict.holder));
+    text::some_of(holders.collect::<BTreeSet<_>>())
+}

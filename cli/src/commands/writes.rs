@@ -1,0 +1,48 @@
+//! Sending changes to the library, and saying what came of them.
+
+use flicker_domain::library::{Action, Applied, Change, Effect};
+use flicker_domain::{Result, text};
+
+use crate::context::Context;
+use crate::output::{Report, Table, cells};
+
+pub(super) async fn apply(cx: &Context, changes: Vec<Change>) -> Result<Report> {
+    Ok(report(&cx.library().await?.apply(cx.owner(), changes).await?, cx))
+}
+
+pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
+    let changed: Vec<_> = applied.outcomes.iter().filter(|outcome| outcome.changed).collect();
+    let summary = match (applied.effect, changed.len()) {
+        (Effect::Proposed(id), _) => {
+            format!("Nothing has changed yet: this is proposal {id}, which waits for a manager")
+        }
+        (Effect::Shadowed, _) => "Nothing was changed: this key is in the shadow stage".to_owned(),
+        (_, 0) => "Nothing to change in the library".to_owned(),
+        (_, count) => format!("Made {} to the library", text::count(count, "change")),
+    };
+    let rows = applied.outcomes.iter().map(|outcome| {
+        let key = outcome.entry.as_ref().map(|entry| &entry.key);
+        cells![?key, outcome.changed, outcome.tokens, outcome.message, %outcome.action, outcome.version]
+    });
+    let line = |row: &[String]| {
+        if row[2].is_empty() {
+            row[3].clone()
+        } else {
+            format!("{} (adds an estimated {} tokens to each request)", row[3], row[2])
+        }
+    };
+    let table =
+        Table::new("outcomes", &["entry", "changed", "tokens", "message", "action", "version"], rows).as_lines(line);
+    let mut warnings: Vec<&String> = applied.outcomes.iter().flat_map(|outcome| &outcome.warnings).collect();
+    warnings.dedup();
+
+    let is_projected = |action: Action| !matches!(action, Action::AddProject | Action::AddNote | Action::Reject);
+    let needs_sync = applied.effect == Effect::Applied && changed.iter().any(|outcome| is_projected(outcome.action));
+    let is_bound = cx.checkout().is_ok_and(|checkout| checkout.project().is_ok());
+    (Report::of_write(summary)
+        .facts(["effect", "proposal"], cells![%applied.effect, applied.effect.proposal()])
+        .table(table)
+        .warn(warnings))
+    .then((needs_sync && is_bound).then(|| cx.suggest("harness sync")))
+    .or_try(applied.effect.proposal().map(|id| cx.suggest(format_args!("harness proposal show {id}"))))
+}

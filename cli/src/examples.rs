@@ -1,0 +1,89 @@
+//! The examples in each command's help. A test runs each through the parser.
+
+const EXAMPLES: &[&str] = &[
+    "project use shop",
+    "project list",
+    "harness install skill ./release-notes",
+    "harness install skill OWNER/REPO --all --pack tools",
+    "harness install skill npm:PACKAGE --skill review --personal",
+    "harness skill new release-notes",
+    "harness skill publish ./release-notes --pack writing",
+    "harness rule add testing testing.md",
+    "harness rule add security security.md --org-wide --enforced",
+    "harness mcp add tracker tracker.json",
+    "harness agent add reviewer reviewer.md",
+    "harness assign release-notes --pin 2",
+    "harness assign --pack writing --org-wide",
+    "harness assign release-notes --off --personal",
+    "harness unassign release-notes",
+    "harness publish release-notes --from-version 1",
+    "harness deprecate release-notes",
+    "harness delete skill/release-notes",
+    "harness list",
+    "harness list --library --kind skill",
+    "harness show release-notes",
+    "harness history release-notes",
+    "harness why release-notes --personal",
+    "harness import",
+    "harness import --all --dry-run",
+    "harness sync",
+    "harness sync --personal",
+    "harness sync --check --offline",
+    "harness diff",
+    "harness diff release-notes --from 1 --to 2",
+    "harness doctor --probe",
+    "harness verify",
+    "harness capabilities",
+    "harness outdated",
+    "harness update release-notes",
+    "harness lint ./release-notes",
+    "harness export --out exported",
+    "harness eject",
+    "harness proposal list",
+    "harness proposal show 3",
+    "harness proposal approve 3",
+    "harness proposal reject 3",
+    "harness note add release-notes why.md --kind research",
+    "harness note list release-notes",
+    "harness log --limit 20",
+    "skill install --hook",
+    "skill uninstall",
+    "auth login - --server https://flicker.example",
+    "auth user -",
+    "auth list",
+    "auth whoami --personal",
+    "auth logout",
+    "org set acme",
+    "serve --listen 0.0.0.0:7457 --tls-cert cert.pem --tls-key key.pem",
+    "ui --no-open",
+    "admin org create acme",
+    "admin org rename local acme",
+    "admin member add acme manager@example.com --role manager",
+    "admin member remove acme member@example.com",
+    "admin member list acme",
+    "admin key create acme --read-only",
+    "admin key stage flk_live_1a2b3c4d draft",
+    "admin key list acme",
+    "admin token create acme member@example.com",
+    "admin revoke flk_usr_1a2b3c4d",
+    "admin backup flicker.backup",
+    "admin restore flicker.backup --database postgres://localhost/flicker",
+    "completions zsh",
+];
+
+const FIRST_STEPS: &str = "Examples:
+  flicker project use shop
+  flicker harness install skill ./release-notes
+  flicker harness sync --check";
+
+pub(crate) fn add(root: clap::Command) -> clap::Command {
+    root.after_help(FIRST_STEPS).mut_subcommands(|command| add_below(command, ""))
+}
+
+/// A group shows the first few examples of its commands.
+fn add_below(command: clap::Command, above: &str) -> clap::Command {
+    let path = format!("{above}{} ", command.get_name());
+    let own = EXAMPLES.iter().filter(|example| format!("{example} ").starts_with(&path)).take(3);
+    let help = own.fold("Examples:".to_owned(), |help, example| format!("{help}\n  flicker {example}"));
+    command.after_help(help).mut_subcommands(|command| add_below(command, &path))
+}

@@ -1,0 +1,193 @@
+use flicker_domain::{Error, Result};
+use serde_json::{Map, Value};
+
+/// What a command has to say.
+#[derive(Default)]
+#[must_use]
+pub(crate) struct Report {
+    /// The answer in one sentence. It says so when there is nothing.
+    pub(super) summary: String,
+    pub(super) facts: Map<String, Value>,
+    /// Whether text lists the facts. They are otherwise what the summary has already said.
+    pub(super) shows_facts: bool,
+    pub(super) tables: Vec<Table>,
+    /// A long text, such as a diff, by its name.
+    pub(super) body: Option<(&'static str, String)>,
+    pub(super) warnings: Vec<String>,
+    /// Commands to run next, each with whether a person needs to be told of it too.
+    pub(super) next: Vec<(String, bool)>,
+    pub(super) failed: bool,
+    pub(super) wrote: bool,
+    /// Output that is the same in every format, such as a completion script.
+    pub(super) raw: Option<String>,
+}
+
+pub(crate) struct Table {
+    pub(super) name: &'static str,
+    /// The first four are what TOON shows by default.
+    pub(super) columns: &'static [&'static str],
+    pub(super) rows: Vec<Vec<Value>>,
+    pub(super) style: Style,
+    /// How many rows to show without `--full`.
+    pub(super) most: usize,
+}
+
+/// How text shows a table.
+pub(super) enum Style {
+    /// This many columns, lined up under a header.
+    Aligned(usize),
+    /// One line for each row, on stdout.
+    Lines(fn(&[String]) -> String),
+    /// The same on stderr.
+    Problems(fn(&[String]) -> String),
+    Hidden,
+}
+
+/// One row of a table. Anything that displays goes in as text after `%`.
+macro_rules! cells {
+    (@[$($done:expr),*]) => { [$($done),*] };
+    (@[$($done:expr),*] % $cell:expr $(, $($rest:tt)*)?) => { cells!(@[$($done,)* serde_json::Value::String($cell.to_string())] $($($rest)*)?) };
+    (@[$($done:expr),*] ? $cell:expr $(, $($rest:tt)*)?) => { cells!(@[$($done,)* serde_json::Value::from($cell.as_ref().map(ToString::to_string))] $($($rest)*)?) };
+    (@[$($done:expr),*] $cell:expr $(, $($rest:tt)*)?) => { cells!(@[$($done,)* serde_json::json!($cell)] $($($rest)*)?) };
+    ($($cells:tt)*) => { cells!(@[] $($cells)*) };
+}
+
+pub(crate) use cells;
+
+impl Table {
+    pub(crate) fn new<const N: usize>(
+        name: &'static str,
+        columns: &'static [&'static str; N],
+        rows: impl IntoIterator<Item = [Value; N]>,
+    ) -> Self {
+        Self {
+            name,
+            columns,
+            rows: rows.into_iter().map(Vec::from).collect(),
+            style: Style::Aligned(N),
+            most: usize::MAX,
+        }
+    }
+
+    pub(crate) fn showing(self, columns: usize) -> Self {
+        Self { style: Style::Aligned(columns), ..self }
+    }
+
+    pub(crate) fn as_lines(self, line: fn(&[String]) -> String) -> Self {
+        Self { style: Style::Lines(line), ..self }
+    }
+
+    pub(crate) fn as_problems(self, line: fn(&[String]) -> String) -> Self {
+        Self { style: Style::Problems(line), ..self }
+    }
+
+    /// For what text says in its summary or its warnings.
+    pub(crate) fn hidden(self) -> Self {
+        Self { style: Style::Hidden, ..self }
+    }
+
+    pub(crate) fn at_most(self, most: usize) -> Self {
+        Self { most, ..self }
+    }
+
+    /// The columns that `--fields` names, unless it names none of this table's.
+    pub(super) fn chosen(&self, fields: &[String]) -> Option<Vec<usize>> {
+        let chosen: Vec<usize> =
+            fields.iter().filter_map(|field| self.columns.iter().position(|column| column == field)).collect();
+        (!chosen.is_empty()).then_some(chosen)
+    }
+}
+
+impl Report {
+    pub(crate) fn new(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+
+    /// The result of a command that may have changed something.
+    pub(crate) fn of_write(summary: impl Into<String>) -> Self {
+        Self { wrote: true, ..Self::new(summary) }
+    }
+
+    pub(crate) fn raw(text: String) -> Self {
+        Self { raw: Some(text), ..Self::default() }
+    }
+
+    pub(crate) fn fact(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.facts.insert(name.to_owned(), value.into());
+        self
+    }
+
+    pub(crate) fn facts<const N: usize>(mut self, names: [&str; N], values: [Value; N]) -> Self {
+        self.facts.extend(names.map(str::to_owned).into_iter().zip(values));
+        self
+    }
+
+    pub(crate) fn showing_facts(self) -> Self {
+        Self { shows_facts: true, ..self }
+    }
+
+    pub(crate) fn table(mut self, table: Table) -> Self {
+        self.tables.push(table);
+        self
+    }
+
+    /// A table that is the whole answer, with its size.
+    pub(crate) fn listing(self, table: Table) -> Self {
+        self.fact("total", table.rows.len()).table(table)
+    }
+
+    pub(crate) fn body(self, name: &'static str, text: String) -> Self {
+        Self { body: Some((name, text)), ..self }
+    }
+
+    pub(crate) fn warn(mut self, warnings: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
+        self
+    }
+
+    /// A command that has to be run next.
+    pub(crate) fn then(mut self, command: impl Into<Option<String>>) -> Self {
+        self.next.extend(command.into().map(|command| (command, true)));
+        self
+    }
+
+    /// A command that an agent may want next.
+    pub(crate) fn or_try(mut self, command: impl Into<Option<String>>) -> Self {
+        self.next.extend(command.into().map(|command| (command, false)));
+        self
+    }
+
+    pub(crate) fn failing_if(self, failed: bool) -> Self {
+        Self { failed: self.failed || failed, ..self }
+    }
+
+    /// This result, followed by that of the step after it.
+    pub(crate) fn and(mut self, later: Self) -> Self {
+        self.summary =
+            if self.summary.is_empty() { later.summary } else { format!("{}. {}", self.summary, later.summary) };
+        self.facts.extend(later.facts);
+        self.tables.extend(later.tables);
+        self.warnings.extend(later.warnings);
+        Self { next: later.next, failed: self.failed || later.failed, wrote: self.wrote || later.wrote, ..self }
+    }
+
+    pub(super) fn check_fields(&self, fields: &[String]) -> Result<()> {
+        let columns = self.tables.iter().flat_map(|table| table.columns).copied();
+        let mut known: Vec<&str> = columns
+            .chain(self.facts.keys().map(String::as_str))
+            .chain(self.body.iter().map(|(name, _)| *name))
+            .collect();
+        let Some(unknown) = fields.iter().find(|field| !known.contains(&field.as_str())) else { return Ok(()) };
+        known.sort_unstable();
+        known.dedup();
+        Err(Error::usage(format!("`{unknown}` is not a field of this result"))
+            .hint(format!("pass `--fields` with some of: {}", known.join(","))))
+    }
+
+    /// With no table to apply to, `--fields` chooses among the facts.
+    pub(super) fn has_fact(&self, name: &str, fields: &[String]) -> bool {
+        fields.is_empty()
+            || self.tables.iter().any(|table| table.chosen(fields).is_some())
+            || fields.iter().any(|field| field == name)
+    }
+}

@@ -1,0 +1,93 @@
+use flicker_domain::library::Caller;
+use flicker_domain::{Error, Result};
+use flicker_proto::v1::library_service_server::{LibraryService, LibraryServiceServer};
+use flicker_proto::v1::*;
+use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, TryStreamExt};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::{Api, SERVICE_NAME, openapi};
+use crate::{App, gate};
+
+/// `ProjectCheckout` carries a few documents of up to 8 MiB. Other requests are far smaller.
+const LARGEST_REQUEST: usize = 16 << 20;
+
+pub(crate) struct Grpc(App);
+
+type Answer<T> = Result<Response<T>, Status>;
+
+pub(crate) fn grpc_service(app: App) -> LibraryServiceServer<Grpc> {
+    LibraryServiceServer::new(Grpc(app)).max_decoding_message_size(LARGEST_REQUEST)
+}
+
+pub(crate) fn rpc_paths() -> Vec<String> {
+    let files = openapi::descriptors().file.into_iter();
+    files
+        .flat_map(|file| file.service)
+        .flat_map(|service| service.method)
+        .map(|method| format!("/{SERVICE_NAME}/{}", method.name()))
+        .collect()
+}
+
+fn status(error: Error) -> Status {
+    flicker_proto::status_of(gate::public(error))
+}
+
+impl Grpc {
+    fn open<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
+        let (_, mut extensions, message) = request.into_parts();
+        let caller = extensions
+            .remove::<Caller>()
+            .ok_or_else(|| Status::unauthenticated("the request did not pass the gate"))?;
+        Ok((Api::new(&self.0, caller), message))
+    }
+}
+
+macro_rules! service {
+    ($($call:ident($request:ty) -> $response:ty;)*) => {
+        #[tonic::async_trait]
+        impl LibraryService for Grpc {
+            type ReadContentsStream = BoxStream<'static, Result<ReadContentsResponse, Status>>;
+            type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
+
+            $(async fn $call(&self, request: Request<$request>) -> Answer<$response> {
+                let (api, message) = self.open(request)?;
+                api.$call(message).await.map(Response::new).map_err(status)
+            })*
+
+            async fn read_contents(&self, request: Request<ReadContentsRequest>) -> Answer<Self::ReadContentsStream> {
+                let (api, message) = self.open(request)?;
+                Ok(Response::new(api.read_contents(message).await.map_err(status)?.map_err(status).boxed()))
+            }
+
+            async fn watch(&self, request: Request<WatchRequest>) -> Answer<Self::WatchStream> {
+                let secret = gate::bearer(request.metadata().as_ref()).map_err(status)?.to_owned();
+                let (api, message) = self.open(request)?;
+                Ok(Response::new(api.watch(message, secret).map_err(status)?.map_err(status).boxed()))
+            }
+
+            async fn apply(&self, request: Request<Streaming<ApplyRequest>>) -> Answer<Applied> {
+                let (api, messages) = self.open(request)?;
+                let messages = messages.map_err(|status| Error::invalid(status.message())).boxed();
+                api.apply(messages).await.map(Response::new).map_err(status)
+            }
+        }
+    };
+}
+
+service! {
+    who_am_i(ViewRequest) -> Identity;
+    list_harnesses(ViewRequest) -> ListHarnessesResponse;
+    list_projects(ViewRequest) -> ListProjectsResponse;
+    list_entries(ListEntriesRequest) -> ListEntriesResponse;
+    get_histories(GetHistoriesRequest) -> GetHistoriesResponse;
+    list_assignments(ListAssignmentsRequest) -> ListAssignmentsResponse;
+    get_snapshot(GetSnapshotRequest) -> GetSnapshotResponse;
+    get_effective(GetEffectiveRequest) -> GetEffectiveResponse;
+    project_checkout(ProjectCheckoutRequest) -> ProjectCheckoutResponse;
+    list_events(PageRequest) -> ListEventsResponse;
+    list_notes(ListNotesRequest) -> ListNotesResponse;
+    list_proposals(PageRequest) -> ListProposalsResponse;
+    get_proposal(GetProposalRequest) -> Proposal;
+    decide_proposal(DecideProposalRequest) -> Applied;
+}

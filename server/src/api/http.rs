@@ -1,0 +1,208 @@
+//! JSON over HTTP. One table makes both the routes and their OpenAPI description.
+
+use axum::Json;
+use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query, Request};
+use axum::response::IntoResponse;
+use axum::routing::{MethodFilter, MethodRouter, on};
+use flicker_domain::library::{Caller, Change, Library};
+use flicker_domain::model::{Digest, EntryKey, Kind, Owner, Selector};
+use flicker_domain::{Error, Result, parse_word};
+use flicker_proto::{Wire, v1};
+use http::request::Parts;
+use http::{Method, StatusCode, header};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::Api;
+use crate::gate::Refusal;
+use crate::routes::Routes;
+use crate::{App, Rule};
+
+/// A rule of 8 MiB, with room for its escapes.
+const LARGEST_BODY: usize = 12 << 20;
+
+pub(super) struct Operation {
+    pub(super) method: Method,
+    pub(super) path: &'static str,
+    pub(super) summary: &'static str,
+    /// The schemas of its query, its body and its answer. An empty one is none or, for the answer, raw bytes.
+    pub(super) shapes: [&'static str; 3],
+    handler: MethodRouter<App>,
+}
+
+/// The body of `POST /agent-config/entries`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewEntry {
+    kind: String,
+    name: String,
+    body: Value,
+    pack: Option<String>,
+    #[serde(default)]
+    note: String,
+    #[serde(default)]
+    draft: bool,
+    #[serde(default)]
+    allow_literal: bool,
+    base: Option<u32>,
+}
+
+type Answer<T> = Result<Json<T>, Refusal>;
+
+pub(crate) fn add_http(routes: &mut Routes) {
+    for operation in operations() {
+        routes.mount(
+            operation.method,
+            operation.path,
+            Rule::KeyOrToken,
+            operation.handler.layer(DefaultBodyLimit::max(LARGEST_BODY)),
+        );
+    }
+}
+
+pub(super) fn operations() -> Vec<Operation> {
+    macro_rules! operation {
+        ($method:ident $path:literal, $summary:literal, $shapes:expr, $handler:expr) => {
+            Operation {
+                method: Method::$method,
+                path: $path,
+                summary: $summary,
+                shapes: $shapes,
+                handler: on(MethodFilter::$method, $handler),
+            }
+        };
+    }
+    macro_rules! like_rpc {
+        ($call:ident) => {
+            async |api: Api, Asked(request)| -> Answer<_> { Ok(Json(api.$call(request).await?)) }
+        };
+    }
+    vec![
+        operation!(GET "/whoami", "Who the credential is", ["ViewRequest", "", "Identity"], like_rpc!(who_am_i)),
+        operation!(GET "/agent-config/projects", "The org's projects", ["ViewRequest", "", "ListProjectsResponse"], like_rpc!(list_projects)),
+        operation!(GET "/agent-config/entries", "Entries, each with its latest version",
+            ["ListEntriesRequest", "", "ListEntriesResponse"], like_rpc!(list_entries)),
+        operation!(POST "/agent-config/entries", "Publish an MCP spec, a rule, a subagent or a skill's SKILL.md",
+            ["ViewRequest", "NewEntry", "Applied"], publish),
+        operation!(GET "/agent-config/entries/{kind}/{name}", "An entry, with its versions and assignments",
+            ["ViewRequest", "", "History"], entry),
+        operation!(DELETE "/agent-config/entries/{kind}/{name}", "Delete an entry that is not assigned", ["ViewRequest", "", "Applied"], delete),
+        operation!(GET "/agent-config/entries/{kind}/{name}/versions", "The same as the entry itself", ["ViewRequest", "", "History"], entry),
+        operation!(GET "/agent-config/entries/{kind}/{name}/versions/{number}", "One version", ["ViewRequest", "", "Version"], version),
+        operation!(GET "/agent-config/contents/{digest}", "The bytes of a version's file", ["ViewRequest", "", ""], content),
+        operation!(GET "/agent-config/assignments", "Assignments", ["ListAssignmentsRequest", "", "ListAssignmentsResponse"], like_rpc!(list_assignments)),
+        operation!(POST "/agent-config/assignments", "Add or change a row", ["ViewRequest", "Assign", "Applied"],
+            async |api: Api, View(owner), Sent::<v1::Assign>(assign)| api.change(owner, Change::Assign(Wire::from_wire(assign)?)).await),
+        operation!(DELETE "/agent-config/assignments", "Remove rows", ["ViewRequest", "Unassign", "Applied"],
+            async |api: Api, View(owner), Sent::<v1::Unassign>(unassign)| api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await),
+        operation!(GET "/agent-config/effective", "What a project gets in one harness, with what lost and why",
+            ["GetEffectiveRequest", "", "GetEffectiveResponse"], like_rpc!(get_effective)),
+        operation!(POST "/agent-config/changes", "Make any changes, all or none", ["", "ApplyRequest", "Applied"],
+            async |api: Api, Sent(request)| -> Answer<_> { Ok(Json(api.apply(futures_util::stream::iter([Ok(request)])).await?)) }),
+    ]
+}
+
+async fn publish(api: Api, View(owner): View, Sent(new): Sent<NewEntry>) -> Answer<v1::Applied> {
+    let key = EntryKey { kind: parse_word::<Kind>("kind", &new.kind)?, name: new.name.parse()? };
+    let text = match new.body {
+        Value::String(text) => text,
+        spec if key.kind == Kind::Mcp => spec.to_string(),
+        _ => return Err(Error::invalid(format!("the body of a {} is a string", key.kind)).into()),
+    };
+    let mut publish = api.reader().rewrite(owner, key, text).await?;
+    (publish.pack, publish.note, publish.draft) = (Wire::from_wire(new.pack)?, new.note, new.draft);
+    (publish.allow_literal, publish.base) = (new.allow_literal, new.base);
+    api.change(owner, Change::Publish(publish)).await
+}
+
+async fn entry(api: Api, View(view): View, Path((kind, name)): Path<(String, String)>) -> Answer<v1::History> {
+    Ok(Json(api.reader().history(view, &selector(&kind, &name)?).await?.to_wire()))
+}
+
+async fn delete(api: Api, View(owner): View, Path((kind, name)): Path<(String, String)>) -> Answer<v1::Applied> {
+    api.change(owner, Change::Delete(selector(&kind, &name)?)).await
+}
+
+async fn version(
+    api: Api,
+    View(view): View,
+    Path((kind, name, number)): Path<(String, String, String)>,
+) -> Answer<v1::Version> {
+    let number = number.parse().map_err(|_| Error::invalid("a version is a whole number"))?;
+    Ok(Json(api.reader().history(view, &selector(&kind, &name)?).await?.version(number)?.clone().to_wire()))
+}
+
+async fn content(api: Api, View(view): View, Path(digest): Path<String>) -> Result<impl IntoResponse, Refusal> {
+    let digest: Digest = digest.parse()?;
+    let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    Ok((headers, api.library.contents(view, &[digest]).await?.get(&digest)?.clone()))
+}
+
+fn selector(kind: &str, name: &str) -> Result<Selector> {
+    Ok(Selector { kind: Some(parse_word("kind", kind)?), name: name.parse()? })
+}
+
+impl Api {
+    fn reader(&self) -> &dyn Library {
+        &self.library
+    }
+
+    async fn change(&self, owner: Owner, change: Change) -> Answer<v1::Applied> {
+        Ok(Json(self.library.apply(owner, vec![change]).await?.to_wire()))
+    }
+}
+
+/// A query string, as a request message.
+struct Asked<T>(T);
+
+/// A JSON body.
+struct Sent<T>(T);
+
+struct View(Owner);
+
+impl FromRequestParts<App> for Api {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
+        let caller = parts
+            .extensions
+            .get::<Caller>()
+            .ok_or_else(|| Error::unauthenticated("the request did not pass the gate"))?;
+        Ok(Self::new(app, caller.clone()))
+    }
+}
+
+impl<T: DeserializeOwned> FromRequestParts<App> for Asked<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Refusal> {
+        Ok(Self(Query::try_from_uri(&parts.uri).map_err(|rejection| Error::invalid(rejection.body_text()))?.0))
+    }
+}
+
+impl FromRequestParts<App> for View {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
+        let Asked(v1::ViewRequest { view }) = Asked::from_request_parts(parts, app).await?;
+        Ok(Self(Api::from_request_parts(parts, app).await?.view(view)?))
+    }
+}
+
+impl<T: DeserializeOwned> FromRequest<App> for Sent<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self, Refusal> {
+        let bytes = bytes::Bytes::from_request(request, app).await.map_err(|rejection| match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                Error::too_large("the body is past the limit of 12 MiB").hint("send a large skill through gRPC")
+            }
+            _ => Error::invalid(rejection.body_text()),
+        })?;
+        Ok(Self(
+            serde_json::from_slice(&bytes)
+                .map_err(|error| Error::invalid(format!("the body is not what this route takes: {error}")))?,
+        ))
+    }
+}

@@ -1,0 +1,164 @@
+//! From the API's messages to the use cases and back. gRPC and HTTP share it.
+
+mod checkout;
+mod grpc;
+mod http;
+mod openapi;
+mod streams;
+
+use flicker_domain::library::{AssignmentQuery, Caller, EntryQuery, Library, Service, Verdict};
+use flicker_domain::model::{Name, Owner, Reach, Selector, Surface};
+use flicker_domain::view::{ProjectView, Standing};
+use flicker_domain::{Error, Result};
+use flicker_proto::{Wire, paging, v1};
+
+pub(crate) use self::grpc::{grpc_service, rpc_paths};
+pub(crate) use self::http::add_http;
+pub use openapi::openapi;
+pub(crate) use v1::library_service_server::SERVICE_NAME;
+
+use crate::App;
+
+const MOST_NAMES: usize = 20_000;
+
+/// One caller's request.
+#[derive(Clone)]
+struct Api {
+    app: App,
+    library: Service,
+}
+
+impl Api {
+    fn new(app: &App, caller: Caller) -> Self {
+        Self { app: app.clone(), library: app.library(caller) }
+    }
+
+    /// The view that a request expects. Whether the credential can have it is the use case's to say.
+    fn view(&self, named: Option<String>) -> Result<Owner> {
+        Ok(Option::<Owner>::from_wire(named)?.unwrap_or(self.library.caller().natural_owner()))
+    }
+
+    async fn who_am_i(&self, request: v1::ViewRequest) -> Result<v1::Identity> {
+        Ok(self.library.whoami(self.view(request.view)?).await?.to_wire())
+    }
+
+    async fn list_projects(&self, request: v1::ViewRequest) -> Result<v1::ListProjectsResponse> {
+        Ok(v1::ListProjectsResponse { projects: self.library.projects(self.view(request.view)?).await?.to_wire() })
+    }
+
+    async fn list_entries(&self, request: v1::ListEntriesRequest) -> Result<v1::ListEntriesResponse> {
+        let mut query = EntryQuery::default();
+        (query.owner, query.kind) = (Wire::from_wire(request.owner)?, Wire::from_wire(request.kind)?);
+        (query.state, query.pack, query.search) =
+            (Wire::from_wire(request.state)?, Wire::from_wire(request.pack)?, request.search);
+        let page =
+            self.library.entries(self.view(request.view)?, &query, paging(request.offset, request.limit)).await?;
+        Ok(v1::ListEntriesResponse { entries: page.items.to_wire(), total: page.total.to_wire() })
+    }
+
+    async fn get_histories(&self, request: v1::GetHistoriesRequest) -> Result<v1::GetHistoriesResponse> {
+        let selectors: Vec<Selector> = Wire::from_wire(few(request.entries)?)?;
+        Ok(v1::GetHistoriesResponse {
+            histories: self.library.histories(self.view(request.view)?, &selectors).await?.to_wire(),
+        })
+    }
+
+    async fn list_assignments(&self, request: v1::ListAssignmentsRequest) -> Result<v1::ListAssignmentsResponse> {
+        let mut query = AssignmentQuery::named(Wire::from_wire(few(request.names)?)?);
+        query.owner = Wire::from_wire(request.owner)?;
+        query.reach = Option::<Name>::from_wire(request.project)?
+            .map(Reach::Project)
+            .or(request.everywhere.then_some(Reach::Everywhere));
+        let page =
+            self.library.assignments(self.view(request.view)?, &query, paging(request.offset, request.limit)).await?;
+        Ok(v1::ListAssignmentsResponse { assignments: page.items.to_wire(), total: page.total.to_wire() })
+    }
+
+    async fn get_snapshot(&self, request: v1::GetSnapshotRequest) -> Result<v1::GetSnapshotResponse> {
+        let (view, caller) = (self.view(request.view)?, self.library.caller());
+        // Authentication has read the revision already, so "nothing changed" costs no query of its own.
+        if caller.revision(view)?.0 == request.known_revision {
+            let library_id = caller.org.library_id.clone();
+            return Ok(v1::GetSnapshotResponse {
+                library_id,
+                revision: request.known_revision,
+                unchanged: true,
+                ..Default::default()
+            });
+        }
+        let snapshot = self.library.snapshot(view, Option::<Name>::from_wire(request.project)?.as_ref()).await?;
+        let rows = snapshot.rows().cloned().map(Wire::to_wire).collect();
+        let lapses = snapshot.personal.map(|personal| personal.lapses).unwrap_or_default().to_wire();
+        Ok(v1::GetSnapshotResponse {
+            library_id: snapshot.library_id,
+            revision: snapshot.revision.0,
+            unchanged: false,
+            rows,
+            lapses,
+        })
+    }
+
+    async fn get_effective(&self, request: v1::GetEffectiveRequest) -> Result<v1::GetEffectiveResponse> {
+        let (project, surface) =
+            (Option::<Name>::from_wire(request.project)?, Option::<Surface>::from_wire(request.surface)?);
+        let view =
+            ProjectView::fetch(&self.library, &self.app.harnesses, self.view(request.view)?, project.as_ref()).await?;
+        let standing = |standing: Standing| v1::Standing {
+            key: standing.key.to_string(),
+            applies: standing.effective().is_some(),
+            winner: standing.winner.to_wire(),
+            losers: (standing.losers.into_iter())
+                .map(|(row, loss)| v1::Loser {
+                    assignment: row.assignment.to_wire(),
+                    code: <&str>::from(loss).into(),
+                    reason: loss.to_string(),
+                })
+                .collect(),
+            unprojected: standing.unprojected,
+        };
+        Ok(v1::GetEffectiveResponse {
+            entries: view
+                .standings(request.harness.as_deref(), surface.unwrap_or_default())?
+                .into_iter()
+                .map(standing)
+                .collect(),
+        })
+    }
+
+    async fn list_events(&self, request: v1::PageRequest) -> Result<v1::ListEventsResponse> {
+        let page = self.library.log(self.view(request.view)?, paging(request.offset, request.limit)).await?;
+        Ok(v1::ListEventsResponse { events: page.items.to_wire(), total: page.total.to_wire() })
+    }
+
+    async fn list_notes(&self, request: v1::ListNotesRequest) -> Result<v1::ListNotesResponse> {
+        let entry = Option::<Selector>::from_wire(request.entry)?;
+        Ok(v1::ListNotesResponse {
+            notes: self.library.notes(self.view(request.view)?, entry.as_ref()).await?.to_wire(),
+        })
+    }
+
+    async fn list_proposals(&self, request: v1::PageRequest) -> Result<v1::ListProposalsResponse> {
+        let page = self.library.proposals(paging(request.offset, request.limit)).await?;
+        Ok(v1::ListProposalsResponse { proposals: page.items.to_wire(), total: page.total.to_wire() })
+    }
+
+    async fn get_proposal(&self, request: v1::GetProposalRequest) -> Result<v1::Proposal> {
+        Ok(self.library.proposal(request.id.into()).await?.to_wire())
+    }
+
+    async fn decide_proposal(&self, request: v1::DecideProposalRequest) -> Result<v1::Applied> {
+        Ok(self
+            .library
+            .decide(request.id.into(), if request.approve { Verdict::Approve } else { Verdict::Reject })
+            .await?
+            .to_wire())
+    }
+}
+
+fn few(names: Vec<String>) -> Result<Vec<String>> {
+    if names.len() <= MOST_NAMES {
+        Ok(names)
+    } else {
+        Err(Error::too_large("the request is past the limit of 20,000 names"))
+    }
+}

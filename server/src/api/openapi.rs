@@ -1,0 +1,109 @@
+//! The OpenAPI description, made from the route table and the `.proto` files.
+
+use prost::Message;
+use prost_types::field_descriptor_proto::{Label, Type};
+use prost_types::{FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet};
+use serde_json::{Map, Value, json};
+
+use super::http::{Operation, operations};
+
+pub(super) fn descriptors() -> FileDescriptorSet {
+    FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).expect("the build wrote valid descriptors")
+}
+
+pub fn openapi() -> Value {
+    let mut schemas: Map<String, Value> = descriptors().file.iter().flat_map(messages).collect();
+    schemas.extend([("NewEntry".to_owned(), new_entry()), ("Error".to_owned(), error())]);
+    let mut paths = json!({});
+    for operation in operations() {
+        paths[operation.path][operation.method.as_str().to_lowercase()] = describe(&operation, &schemas);
+    }
+    json!({
+        "openapi": "3.1.0",
+        "info": {"title": "Flicker", "version": "1"},
+        "security": [{"bearer": []}],
+        "paths": paths,
+        "components": {"securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}}, "schemas": schemas},
+    })
+}
+
+fn describe(operation: &Operation, schemas: &Map<String, Value>) -> Value {
+    let [query, body, answer] = operation.shapes;
+    let as_json = |name: &str| json!({"application/json": {"schema": reference(name)}});
+    let in_path = operation.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+    let in_path =
+        in_path.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
+    let in_query = schemas.get(query).and_then(|schema| schema["properties"].as_object()).into_iter().flatten();
+    let in_query = in_query
+        .filter(|(_, schema)| schema["type"] != "array")
+        .map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema}));
+    let mut described = json!({
+        "summary": operation.summary,
+        "parameters": in_path.chain(in_query).collect::<Vec<_>>(),
+        "responses": {
+            "200": {"description": "Done", "content": if answer.is_empty() { json!({"application/octet-stream": {}}) } else { as_json(answer) }},
+            "default": {"description": "Refused or failed", "content": as_json("Error")},
+        },
+    });
+    if !body.is_empty() {
+        described["requestBody"] = json!({"required": true, "content": as_json(body)});
+    }
+    described
+}
+
+fn messages(file: &FileDescriptorProto) -> impl Iterator<Item = (String, Value)> {
+    // A source location names a message as [4, index], and its field as [4, index, 2, index].
+    let comment = |path: &[i32]| {
+        let location =
+            file.source_code_info.iter().flat_map(|info| &info.location).find(|location| location.path == path);
+        flicker_domain::text::excerpt(location.map_or("", |location| location.leading_comments()), usize::MAX)
+    };
+    (0..).zip(&file.message_type).map(move |(at, message)| {
+        let fields = (0..)
+            .zip(&message.field)
+            .map(|(index, field)| (field.name().to_owned(), field_schema(field, comment(&[4, at, 2, index]))));
+        let schema =
+            json!({"type": "object", "description": comment(&[4, at]), "properties": fields.collect::<Map<_, _>>()});
+        (message.name().to_owned(), schema)
+    })
+}
+
+fn field_schema(field: &FieldDescriptorProto, description: String) -> Value {
+    let one = match field.r#type() {
+        Type::Message => reference(field.type_name().rsplit('.').next().unwrap_or_default()),
+        Type::Bool => json!({"type": "boolean"}),
+        Type::Uint32 => json!({"type": "integer", "minimum": 0, "maximum": u32::MAX}),
+        Type::Int64 => json!({"type": "string", "format": "int64"}),
+        Type::Bytes => json!({"type": "string", "contentEncoding": "base64"}),
+        _ => json!({"type": "string"}),
+    };
+    let mut schema = if field.label() == Label::Repeated { json!({"type": "array", "items": one}) } else { one };
+    schema["description"] = description.into();
+    schema
+}
+
+fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/components/schemas/{name}")})
+}
+
+fn new_entry() -> Value {
+    let field = |kind: &str, description: &str| json!({"type": kind, "description": description});
+    json!({"type": "object", "description": "An entry that is one text.", "required": ["kind", "name", "body"], "properties": {
+        "kind": field("string", "`mcp`, `rule`, `agent` or `skill`."),
+        "name": field("string", "The entry's name."),
+        "body": {"type": ["string", "object"], "description": "Its text or, for `mcp`, the server object. A skill keeps its other files."},
+        "pack": field("string", "Puts the entry in this pack."),
+        "note": field("string", "A remark for the history."),
+        "draft": field("boolean", "Keeps a new entry from being projected."),
+        "allow_literal": field("boolean", "Lets an org MCP spec hold what looks like a credential."),
+        "base": field("integer", "The latest version that the author saw. If there is a newer one, the write is refused."),
+    }})
+}
+
+fn error() -> Value {
+    json!({"type": "object", "description": "Why a request was refused.", "properties": {
+        "error": {"type": "string", "description": "A sentence for people."},
+        "kind": {"type": "string", "description": "Such as `invalid`, `not_found`, `conflict`, `denied` or `too_large`."},
+        "hints": {"type": "array", "items": {"type": "string"}, "description": "What to do next."},
+    }})
+}

@@ -1,0 +1,97 @@
+//! Keys, members and tokens.
+
+use askama::Template;
+use axum::response::Response;
+use flicker_domain::Result;
+use flicker_domain::accounts::{Authority, Credential, Email, KeyTerms, Membership};
+
+use super::page::{Done, Page};
+
+#[derive(Template)]
+#[template(path = "credentials.html")]
+struct Credentials<'a> {
+    page: &'a Page,
+    /// Else they are the visitor's own tokens.
+    are_keys: bool,
+    credentials: Vec<Credential>,
+}
+
+#[derive(Template)]
+#[template(path = "members.html")]
+struct Members<'a> {
+    page: &'a Page,
+    members: Vec<Membership>,
+}
+
+pub(super) async fn keys(page: Page) -> Result<Response> {
+    page.render(Credentials {
+        page: &page,
+        are_keys: true,
+        credentials: page.app.accounts.keys(Authority::Caller(page.caller())).await?,
+    })
+}
+
+pub(super) async fn tokens(page: Page) -> Result<Response> {
+    page.render(Credentials {
+        page: &page,
+        are_keys: false,
+        credentials: page.app.accounts.own_tokens(page.caller()).await?,
+    })
+}
+
+pub(super) async fn members(page: Page) -> Result<Response> {
+    page.render(Members { page: &page, members: page.app.accounts.members(Authority::Caller(page.caller())).await? })
+}
+
+pub(super) async fn change_keys(page: &mut Page) -> Result<Done> {
+    let (accounts, authority) = (&page.app.accounts, Authority::Caller(page.caller()));
+    let stage = page.optional("stage")?.unwrap_or_default();
+    match page.field("do") {
+        "revoke" => revoke(page).await,
+        "stage" => Ok(Done::Said(
+            format!("{} is in the {stage} stage", accounts.set_stage(authority, page.field("prefix"), stage).await?),
+            None,
+        )),
+        _ => accounts
+            .create_key(
+                authority,
+                KeyTerms { label: page.field("label").into(), read_only: page.is("read_only", "on"), stage },
+            )
+            .await
+            .map(Done::Secret),
+    }
+}
+
+pub(super) async fn change_tokens(page: &mut Page) -> Result<Done> {
+    if page.is("do", "revoke") {
+        revoke(page).await
+    } else {
+        page.app.accounts.create_own_token(page.caller(), page.field("label")).await.map(Done::Secret)
+    }
+}
+
+pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
+    let (accounts, authority, email) =
+        (&page.app.accounts, Authority::Caller(page.caller()), page.field("email").parse::<Email>()?);
+    let said = match page.field("do") {
+        "remove" => accounts.remove_member(authority, &email).await.map(|()| format!("Removed {email}"))?,
+        "role" => accounts
+            .set_role(authority, &email, page.required("role")?)
+            .await
+            .map(|()| format!("Changed the role of {email}"))?,
+        _ => {
+            return Ok(Done::Secret(super::invitation_link(
+                &page.origin,
+                &accounts.invite(page.caller(), &email, page.required("role")?).await?,
+            )));
+        }
+    };
+    Ok(Done::Said(said, None))
+}
+
+async fn revoke(page: &Page) -> Result<Done> {
+    Ok(Done::Said(
+        format!("Revoked {}", page.app.accounts.revoke(Authority::Caller(page.caller()), page.field("prefix")).await?),
+        None,
+    ))
+}

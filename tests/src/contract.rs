@@ -1,0 +1,137 @@
+//! What every implementation of the library port does, whatever is behind it.
+
+use std::sync::Arc;
+
+use flicker_adapters::Database;
+use flicker_domain::ErrorKind::{Conflict, Invalid, NotFound};
+use flicker_domain::accounts::Enrolment;
+use flicker_domain::library::*;
+use flicker_domain::model::Owner::{Org, Personal};
+use flicker_domain::model::*;
+
+pub fn key(text: &str) -> EntryKey {
+    text.parse().unwrap()
+}
+
+pub fn publish(entry: &str, text: &str) -> Change {
+    Change::Publish(Publish::text(key(entry), text.to_owned()))
+}
+
+pub fn assign(entry: &str) -> Change {
+    Change::Assign(Assign::new(&key(entry), Reach::Project("shop".parse().unwrap())))
+}
+
+pub async fn check_database(database: Database) {
+    let (accounts, org) = (database.accounts(), "local".parse().unwrap());
+    let service = |caller| Service::new(Arc::new(database.clone()), flicker::harnesses(), caller);
+    let own = service(accounts.local().await.unwrap());
+    let email = "other@example.com".parse().unwrap();
+    accounts.add_member(&org, &email, Enrolment::default()).await.unwrap();
+    let token = accounts.create_token(&org, &email, "").await.unwrap();
+    check(&own, &service(accounts.authenticate(&token).await.unwrap())).await;
+}
+
+/// `library` acts as the org and as one member of an empty library, and `other` as another member.
+pub async fn check(library: &dyn Library, other: &dyn Library) {
+    library.apply(Org, vec![Change::AddProject("shop".parse().unwrap())]).await.unwrap();
+    versions_only_append(library).await;
+    a_write_is_all_or_nothing(library).await;
+    lists_page_and_search(library).await;
+    personal_config_is_its_owners_alone(library, other).await;
+    deleting_lapses_personal_rows(library).await;
+}
+
+async fn versions_only_append(library: &dyn Library) {
+    let before = library.snapshot(Org, None).await.unwrap().revision;
+    let mut rollback = Amend::new("rule/a".parse().unwrap());
+    rollback.from_version = Some(1);
+    let changes = vec![
+        publish("rule/a", "one"),
+        publish("rule/a", "one"),
+        publish("rule/a", "two"),
+        Change::Amend(rollback),
+        assign("rule/a"),
+    ];
+    let changed: Vec<_> =
+        library.apply(Org, changes).await.unwrap().outcomes.iter().map(|outcome| outcome.changed).collect();
+    assert_eq!(changed, [true, false, true, true, true]);
+    let history = library.history(Org, &"a".parse().unwrap()).await.unwrap();
+    assert_eq!(history.versions.iter().map(|version| version.number).collect::<Vec<_>>(), [1, 2, 3]);
+    assert_eq!(library.file_text(Org, &history.latest().content, "rule.md").await.unwrap(), "one");
+    assert_ne!(library.changed(Org, &before).await.unwrap(), before);
+
+    let mut pinned = Assign::new(&key("rule/a"), Reach::Everywhere);
+    pinned.terms = Some(Terms { pin: Some(2), ..Terms::default() });
+    library.apply(Org, vec![Change::Assign(pinned)]).await.unwrap();
+    let snapshot = library.snapshot(Org, Some(&"shop".parse().unwrap())).await.unwrap();
+    assert_eq!(snapshot.rows().map(|row| row.version.number).collect::<Vec<_>>(), [2, 3]);
+    assert_eq!(library.snapshot(Org, Some(&"nowhere".parse().unwrap())).await.unwrap_err().kind, NotFound);
+}
+
+async fn a_write_is_all_or_nothing(library: &dyn Library) {
+    let events = library.log(Org, Paging::first(1)).await.unwrap().total;
+    let refused = library.apply(Org, vec![publish("rule/b", "b"), publish("mcp/bad", "{}")]).await.unwrap_err();
+    assert!(refused.kind == Invalid && !refused.hints.is_empty(), "{refused:?}");
+    assert_eq!(library.history(Org, &"b".parse().unwrap()).await.unwrap_err().kind, NotFound);
+    assert_eq!(library.log(Org, Paging::first(1)).await.unwrap().total, events);
+    let mut late = Publish::text(key("rule/a"), "three");
+    late.base = Some(1);
+    assert_eq!(library.apply(Org, vec![Change::Publish(late)]).await.unwrap_err().kind, Conflict);
+}
+
+async fn lists_page_and_search(library: &dyn Library) {
+    let names = ["rule/B-x", "rule/a_x", "rule/ab"];
+    library.apply(Org, names.map(|name| publish(name, "# Émigré 100%")).into()).await.unwrap();
+    let search = async |words: &str, offset| {
+        let mut query = EntryQuery::default();
+        query.search = words.into();
+        let page = library.entries(Org, &query, Paging { offset, limit: 2 }).await.unwrap();
+        (page.total, page.items.iter().map(|item| item.entry.id.key.to_string()).collect::<Vec<_>>().join(" "))
+    };
+    assert_eq!(search("émigré 0%", 0).await, (3, "rule/B-x rule/a_x".into()));
+    assert_eq!(search("ÉMIGRÉ", 2).await, (3, "rule/ab".into()));
+    assert_eq!(search("a_", 0).await, (1, "rule/a_x".into()));
+}
+
+async fn personal_config_is_its_owners_alone(library: &dyn Library, other: &dyn Library) {
+    let note =
+        Change::AddNote(NewNote { entry: "diary".parse().unwrap(), kind: NoteKind::Research, body: "why".into() });
+    library.apply(Personal, vec![publish("rule/diary", "private"), assign("rule/diary"), note]).await.unwrap();
+    let (digest, shop) = ([Digest::of(b"private")], "shop".parse().unwrap());
+    assert!(library.contents(Personal, &digest).await.is_ok());
+    assert_eq!(library.notes(Personal, None).await.unwrap().len(), 1);
+    for (reader, view) in [(library, Org), (other, Org), (other, Personal)] {
+        assert_eq!(reader.contents(view, &digest).await.unwrap_err().kind, NotFound);
+        let seen = format!(
+            "{:?}",
+            (
+                reader.all_entries(view, &EntryQuery::default()).await.unwrap(),
+                reader.all_entries(view, &EntryQuery::owned_by(Personal)).await.unwrap(),
+                reader.all_assignments(view, &AssignmentQuery::default()).await.unwrap(),
+                reader.histories(view, &["diary".parse().unwrap()]).await.unwrap(),
+                reader.snapshot(view, Some(&shop)).await.unwrap(),
+                reader.notes(view, None).await.unwrap(),
+                reader.log(view, Paging::first(100)).await,
+            )
+        );
+        assert!(!seen.contains("diary"), "{seen}");
+    }
+    assert_eq!(library.apply(Org, vec![assign("rule/diary")]).await.unwrap_err().kind, NotFound);
+}
+
+async fn deleting_lapses_personal_rows(library: &dyn Library) {
+    library.apply(Org, vec![publish("rule/old", "old")]).await.unwrap();
+    library.apply(Personal, vec![assign("rule/old")]).await.unwrap();
+    assert_eq!(library.apply(Org, vec![Change::Delete("a".parse().unwrap())]).await.unwrap_err().kind, Conflict);
+    library
+        .apply(Org, vec![Change::Delete("old".parse().unwrap()), Change::Delete("ab".parse().unwrap())])
+        .await
+        .unwrap();
+    let personal = library.snapshot(Personal, Some(&"shop".parse().unwrap())).await.unwrap().personal.unwrap();
+    assert_eq!(personal.lapses[0].key, key("rule/old"));
+    assert_eq!(library.contents(Org, &[Digest::of(b"old")]).await.unwrap_err().kind, NotFound);
+    assert!(
+        library.contents(Org, &[Digest::of("# Émigré 100%".as_bytes())]).await.is_ok(),
+        "another entry holds the same content"
+    );
+}
