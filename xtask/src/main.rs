@@ -1,1 +1,35 @@
-fn main() {}
+//! Repository chores. Run `cargo xtask --help`.
+
+mod bench;
+mod dist;
+mod docs;
+mod e2e;
+mod postgres;
+mod shell;
+
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Install the real harnesses, PostgreSQL, Chromium and other people's clients, and test against them
+    E2e {
+        /// Run only the tests whose names hold this
+        filter: Option<String>,
+    },
+    /// Time a release build
+    #[command(subcommand)]
+    Bench(bench::Bench),
+    /// Rewrite the generated references in docs/
+    Docs,
+    /// Make an archive of the binary, completions and man pages, and run its main job
+    Dist,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::E2e { filter } => e2e::run(filter),
+        Task::Bench(bench) => bench.run(),
+        Task::Docs => docs::pages().into_iter().try_for_each(|(path, text)| Ok(std::fs::write(path, text)?)),
+        Task::Dist => dist::run(),
+    }
+}

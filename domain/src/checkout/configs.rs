@@ -14,7 +14,7 @@ use crate::record::Written;
 use crate::{Error, Result, limits, text};
 
 /// The scaffold that says that a sync created the file itself.
-const MADE_FILE: &str = "file";
+pub(super) const MADE_FILE: &str = "file";
 
 /// A config file's next text.
 #[derive(Clone, Debug)]

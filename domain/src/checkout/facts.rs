@@ -33,8 +33,21 @@ impl Checkout {
         let local =
             ledger.records().filter(|(layer, _)| *layer != Layer::Shared).flat_map(|(_, record)| &record.written);
         let local: BTreeSet<&RelPath> = local.filter_map(|written| written.spot.place.in_project()).collect();
+        // A file that only ignored output is in stays ours to ignore, even after someone has cleared git's excludes.
+        let is_local_only = |path: &RelPath| {
+            let place = Place::from(path.clone());
+            let made = |record: &Record| {
+                record.file(&place).next().is_some()
+                    || record.scaffolds.contains(&(place.clone(), super::configs::MADE_FILE.into()))
+            };
+            let is_shared = ledger.records().any(|(layer, record)| {
+                layer == Layer::Shared && record.written.iter().any(|written| written.spot.place == place)
+            });
+            !is_shared && ledger.records().any(|(_, record)| made(record))
+        };
         let ignored: Vec<RelPath> = (facts.files.keys())
             .filter(|path| match ignoring.checked {
+                true if local.contains(path) && is_local_only(path) => true,
                 true => name_in_git(&facts, path, Some(facts.real(path)))
                     .is_some_and(|name| ignoring.ignored.contains(&name)),
                 false => local.contains(path),

@@ -101,6 +101,9 @@ impl Document {
             None if key == "name" => self.fields.insert(0, new),
             None => self.fields.push(new),
         }
+        if !self.reads_back() {
+            self.write_afresh();
+        }
         self
     }
 
@@ -145,10 +148,26 @@ impl Document {
             self.fields.push(field);
         }
         self.drop_repeats()?;
+        // What is wrong may lie between the fields, where only writing them all afresh mends it.
+        if (whole.is_none() || !self.repairs.is_empty()) && !self.reads_back() {
+            self.write_afresh();
+        }
         if whole.is_none() && self.repairs.is_empty() {
             self.repairs.push("the frontmatter is not valid YAML".into());
         }
         Ok(())
+    }
+
+    /// Whether a YAML parser gets from the fields' text what they are taken to hold.
+    fn reads_back(&self) -> bool {
+        let values = self.fields.iter().filter_map(|field| Some((field.key.clone()?, field.value.clone())));
+        parse_yaml(&self.fields.iter().map(|field| field.source.as_str()).collect::<String>()) == Some(values.collect())
+    }
+
+    fn write_afresh(&mut self) {
+        let afresh =
+            |field: &Field| Some(Field::written(field.key.as_ref()?, field.value.clone(), self.line_end, field.line));
+        self.fields = self.fields.iter().filter_map(afresh).collect();
     }
 
     fn drop_repeats(&mut self) -> Result<()> {

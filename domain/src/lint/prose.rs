@@ -127,7 +127,9 @@ pub(super) fn prohibitions(page: &Page, sheet: &mut Sheet<'_>) {
                 let is_peer = |other: &&Passage| other.heading.is_some_and(|other| other <= level);
                 let peers = page.passages[..index].iter().rfind(is_peer).into_iter().chain(after.iter().find(is_peer));
                 let twins = peers.filter(|peer| {
-                    [" do ", " dos ", " always ", " prefer "].iter().any(|word| spaced(&peer.text).contains(word))
+                    [" do ", " dos ", " always ", " prefer ", " correct", " good ", " better ", " choose ", " use "]
+                        .iter()
+                        .any(|word| spaced(&peer.text).contains(word))
                         && !is_ban(&peer.text)
                 });
                 if twins.count() > 0 {
@@ -161,11 +163,13 @@ pub(super) fn prohibitions(page: &Page, sheet: &mut Sheet<'_>) {
 
 /// Whether some clause that is not itself a ban points to something to do.
 fn offers_a_way(text: &str) -> bool {
-    text.split(['.', ';', ':', '—', '|', '!', ',', '(']).map(spaced).any(|clause| {
-        let banned = BANS.iter().any(|ban| clause.contains(&format!(" {ban} ")));
-        let counts = |word: &&str| !banned || ["instead", "rather", "unless", "until", "without"].contains(word);
-        clause == " do " || clause.split(' ').filter(counts).any(|word| COUNTERPARTS.contains(&word))
-    })
+    text.split(['.', ';', ':', '—', '–', '|', '!', ',', '(']).flat_map(|clause| clause.split(" - ")).map(spaced).any(
+        |clause| {
+            let banned = BANS.iter().any(|ban| clause.contains(&format!(" {ban} ")));
+            let counts = |word: &&str| !banned || ["instead", "rather", "unless", "until", "without"].contains(word);
+            clause == " do " || clause.split(' ').filter(counts).any(|word| COUNTERPARTS.contains(&word))
+        },
+    )
 }
 
 /// Lower-case words, with a space before and after each.

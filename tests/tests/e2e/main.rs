@@ -1,1 +1,11 @@
-fn main() {}
+//! Tests against the real thing. `cargo xtask e2e` provides it all, and a test that lacks something fails.
+
+mod browser;
+mod clients;
+mod harnesses;
+mod postgres;
+
+/// What `cargo xtask e2e` says in a variable.
+fn provided(name: &str) -> String {
+    std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run `cargo xtask e2e`"))
+}

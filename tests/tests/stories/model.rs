@@ -1,0 +1,223 @@
+//! Random histories against a work tree that fails each write in turn. `FLICKER_SEQUENCES` and `FLICKER_SEED` say which.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use flicker_adapters::{Environment, Folder, TextFormats};
+use flicker_domain::checkout::{Area, Checkout, FolderItem, Guard, Ignoring, NewFile, SyncOptions, WorkTree};
+use flicker_domain::harness::Place;
+use flicker_domain::library::{Assign, Change, Library, Publish, Service, Unassign};
+use flicker_domain::model::{File, Kind, Owner, Reach, RelPath, Terms};
+use flicker_domain::plan::Seen;
+use flicker_domain::{Error, Result, limits::Limit};
+use flicker_tests::contract::key;
+use flicker_tests::{Sandbox, conformance};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+pub(crate) fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    /// Publishes and assigns: the entry, a variant of its content, its harness if any, and whether it is enforced or off.
+    Put(Owner, usize, usize, usize, u8),
+    Unassign(Owner, usize),
+    Edit(usize),
+    Create(usize),
+    Harnesses(u8),
+    /// With or without `--force`, going on after a failure or giving up at that write.
+    Sync(bool, Option<usize>),
+}
+
+const ENTRIES: [&str; 7] = ["rule/a", "rule/b", "skill/a", "skill/b", "mcp/a", "mcp/b", "agent/a"];
+const HARNESSES: [&str; 4] = ["cc", "codex", "pi", "opencode"];
+const BY_HAND: [&str; 5] =
+    ["AGENTS.md", "CLAUDE.md", ".claude/skills/a/mine.md", ".agents/skills/b/SKILL.md", ".pi/APPEND_SYSTEM.md"];
+
+fn steps() -> impl Strategy<Value = Vec<Step>> {
+    let owner = || prop_oneof![2 => Just(Owner::Org), 1 => Just(Owner::Personal)];
+    let step = prop_oneof![
+        6 => (owner(), 0..7usize, 0..3usize, 0..12usize, 0..6u8).prop_map(|(owner, entry, variant, harness, terms)| Step::Put(owner, entry, variant, harness, terms)),
+        1 => (owner(), 0..7usize).prop_map(|(owner, entry)| Step::Unassign(owner, entry)),
+        2 => any::<usize>().prop_map(Step::Edit),
+        1 => (0..5usize).prop_map(Step::Create),
+        1 => (1..16u8).prop_map(Step::Harnesses),
+        4 => (any::<bool>(), proptest::option::weighted(0.3, 0..12usize)).prop_map(|(force, stop)| Step::Sync(force, stop)),
+    ];
+    proptest::collection::vec(step, 4..14)
+}
+
+#[test]
+fn no_user_byte_is_lost_nothing_personal_is_committed_and_the_next_sync_converges() {
+    let config = Config {
+        cases: setting("FLICKER_SEQUENCES", 40) as u32,
+        rng_seed: RngSeed::Fixed(setting("FLICKER_SEED", 1)),
+        max_shrink_iters: 200,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let outcome = TestRunner::new(config).run(&steps(), |steps| {
+        runtime.block_on(play(&steps));
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+async fn play(steps: &[Step]) {
+    let (repo, harnesses) = (Sandbox::unbound(), flicker::harnesses());
+    repo.write("flicker.toml", "project = \"shop\"\n");
+    let (library, folder) = (conformance::new_library(&harnesses).await, Folder::new(&repo.root, &repo.home).unwrap());
+    let machine = Environment::new(repo.root.clone(), [("HOME".into(), repo.home.display().to_string())])
+        .machine(&folder, &harnesses)
+        .unwrap();
+    let tree = Arc::new(Failing { folder, writes_left: AtomicUsize::new(usize::MAX) });
+    let checkout = Checkout::new(tree.clone(), Arc::new(TextFormats), harnesses, machine);
+    let (mut options, mut typed) = (SyncOptions::default(), Vec::new());
+    options.personal = true;
+    for (number, step) in steps.iter().chain([&Step::Sync(true, None)]).enumerate() {
+        let words = format!("typed-{number}-by-hand");
+        match *step {
+            Step::Put(..) | Step::Unassign(..) => change(&library, step).await,
+            Step::Harnesses(bits) => {
+                let chosen: Vec<_> =
+                    HARNESSES.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1).map(|(_, id)| id).collect();
+                repo.write("flicker.toml", format!("project = \"shop\"\nharnesses = {chosen:?}\n"));
+            }
+            Step::Create(at) if repo.has(BY_HAND[at]) => {}
+            Step::Create(at) => {
+                repo.write(BY_HAND[at], format!("{words}\n"));
+                typed.push(words);
+            }
+            Step::Edit(pick) => {
+                let files: Vec<_> = repo
+                    .files()
+                    .into_keys()
+                    .filter(|path| path.ends_with(".md") && !path.contains("/local/"))
+                    .collect();
+                let Some(path) = files.get(pick % files.len().max(1)) else { continue };
+                repo.write(path, format!("{}{words}\n", repo.read(path)));
+                typed.push(words);
+            }
+            Step::Sync(force, stop) => {
+                options.force = force;
+                for writes in stop.map_or(0..usize::MAX, |stop| stop..stop + 1) {
+                    tree.writes_left.store(writes, Relaxed);
+                    let result = checkout.sync(&library, &options).await;
+                    let everything =
+                        String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>()).into_owned();
+                    assert!(typed.iter().all(|words| everything.contains(words)), "something typed is lost");
+                    match result {
+                        Err(error) => assert_eq!(error.message, "injected"),
+                        Ok(_) => break,
+                    }
+                }
+                for path in repo.git("ls-files --others --exclude-standard").lines() {
+                    assert!(!format!("{path}{}", repo.read(path)).contains("personal"), "{path} would be committed");
+                }
+            }
+        }
+    }
+    let left = checkout.survey(&library, &options).await.unwrap();
+    assert!(
+        left.plan.steps.is_empty() && left.stale_records().is_empty(),
+        "{:?} {:?}",
+        left.plan.steps,
+        left.stale_records()
+    );
+    // The lock holds a digest of every shared byte.
+    assert!(checkout.survey(&library, &SyncOptions::default()).await.unwrap().stale_records().is_empty());
+    let shared = flicker_tests::Sandbox::at(&repo, "../copy");
+    repo.git("ls-files --others --exclude-standard").lines().for_each(|path| shared.write(path, repo.read(path)));
+    let theirs = Environment::new(shared.root.clone(), [("HOME".into(), shared.root.display().to_string())])
+        .checkout(&flicker::harnesses())
+        .unwrap();
+    let theirs = theirs.survey(&library, &SyncOptions::default()).await.unwrap();
+    assert!(
+        !left.plan.conflicts.is_empty()
+            || theirs.plan.steps.iter().all(|step| step.drift == flicker_domain::plan::Drift::ExecBit),
+        "{:?}",
+        theirs.plan.steps
+    );
+}
+
+async fn change(library: &Service, step: &Step) {
+    let reach = Reach::Project("shop".parse().unwrap());
+    let &Step::Put(owner, entry, variant, harness, terms) = step else {
+        let Step::Unassign(owner, entry) = *step else { return };
+        return drop(library.apply(owner, vec![Change::Unassign(Unassign::new(&key(ENTRIES[entry]), reach))]).await);
+    };
+    let (key, mark) = (key(ENTRIES[entry]), format!("{owner}-{entry}-{variant}"));
+    let text = match key.kind {
+        Kind::Rule => format!("## {mark}\n"),
+        Kind::Mcp => format!(r#"{{"command": "{mark}"}}"#),
+        _ => format!("---\nname: {}\ndescription: {mark}\n---\nSteps.\n", key.name),
+    };
+    let mut publish = Publish::text(key.clone(), text);
+    // One version has a file where another has a folder.
+    let extra = ["extra.md", "extra.md/inner.md"].get(variant).filter(|_| key.kind == Kind::Skill);
+    publish.files.extend(extra.map(|path| File {
+        path: path.parse().unwrap(),
+        bytes: mark.into(),
+        executable: variant == 0,
+    }));
+    let mut assign = Assign::new(&key, reach);
+    assign.target.harness = HARNESSES.get(harness).map(|id| id.parse().unwrap());
+    assign.terms = Some(Terms { pin: None, enforced: terms == 0 && owner == Owner::Org, off: terms == 1 });
+    library.apply(owner, vec![Change::Publish(publish), Change::Assign(assign)]).await.unwrap();
+}
+
+struct Failing {
+    folder: Folder,
+    writes_left: AtomicUsize,
+}
+
+impl Failing {
+    fn spend(&self) -> Result<()> {
+        self.writes_left
+            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+            .map(drop)
+            .map_err(|_| Error::failed("injected"))
+    }
+}
+
+macro_rules! pass_on {
+    ($($method:ident($($name:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        fn $method(&self, $($name: $type),*) -> $result { self.folder.$method($($name),*) }
+    )*};
+}
+
+impl WorkTree for Failing {
+    pass_on! {
+        lock(area: Area, exclusive: bool) -> Result<Guard>;
+        resolve(place: &Place) -> Result<Place>;
+        look(places: &[&Place]) -> Vec<Seen>;
+        exists(place: &Place) -> bool;
+        read(place: &Place, limit: Limit) -> Result<Option<bytes::Bytes>>;
+        list(folder: &Place) -> Vec<FolderItem>;
+        tidy() -> Result<()>;
+        ignoring(paths: &[RelPath]) -> Ignoring;
+        tracked(paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
+        excludes() -> Result<Option<BTreeSet<RelPath>>>;
+        release_excludes() -> Result<()>;
+    }
+
+    fn write(&self, files: &[NewFile]) -> Result<()> {
+        files.chunks(1).try_for_each(|file| self.spend().and_then(|()| self.folder.write(file)))
+    }
+
+    fn remove(&self, places: &[&Place]) -> Result<()> {
+        places.chunks(1).try_for_each(|place| self.spend().and_then(|()| self.folder.remove(place)))
+    }
+
+    fn set_executable(&self, place: &Place, executable: bool) -> Result<()> {
+        self.spend().and_then(|()| self.folder.set_executable(place, executable))
+    }
+
+    fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
+        self.spend().and_then(|()| self.folder.set_excludes(paths))
+    }
+}

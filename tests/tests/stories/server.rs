@@ -1,0 +1,216 @@
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use flicker_domain::ErrorKind;
+use flicker_domain::library::{Change, Library, Publish};
+use flicker_domain::model::{File, Owner};
+use flicker_tests::{Run, Sandbox, Served, Team, built, contract, repository_file};
+use serde_json::Value;
+
+#[tokio::test]
+async fn the_contract_holds_through_grpc() {
+    let team = Team::on_sqlite();
+    let [own, other] = [Team::MANAGER, Team::MEMBER].map(|email| team.token(email));
+    let url = &team.server.url;
+    contract::check(&Team::client(url, Some(&team.key), Some(&own)), &Team::client(url, None, Some(&other))).await;
+    let log = team.admin.read("server.log");
+    assert!(log.contains("Apply") && ![&team.key, &own].iter().any(|secret| log.contains(&secret[20..])));
+}
+
+/// Runs the manual's commands. A block's first comment says on whose machine.
+#[test]
+fn the_team_guide_works_as_written() {
+    let guide = std::fs::read_to_string(repository_file("docs/teams.md")).unwrap();
+    let server = Sandbox::unbound();
+    server.link("../bin/flicker", built("flicker-under-test").to_str().unwrap());
+    let (mut running, mut variables, mut machines) = (None::<Served>, String::new(), Vec::new());
+    for block in guide.split("```sh\n# On ").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+        let (machine, script) = block.split_once('\n').unwrap();
+        let place = if machine == "the server" { server.clone() } else { server.at("../clone").on_another_machine() };
+        let script = script.replace("https://flicker.example", running.as_ref().map_or("", |served| &served.url));
+        match script.trim().strip_prefix("flicker serve") {
+            Some(_) => running = Some(Team::serve(&place, "")),
+            None => {
+                place.write("../script", format!("{variables}\n{script}\nprintf 'KEY=%s TOKEN=%s CI_KEY=%s' \"$KEY\" \"$TOKEN\" \"$CI_KEY\" > ../variables"));
+                place.write("testing.md", "Run the tests.\n");
+                Run::of(&mut place.program("/bin/sh", "-e ../script")).exits(0);
+                variables = place.read("../variables");
+            }
+        }
+        machines.push(machine);
+    }
+    assert_eq!(machines, ["the server", "the server", "your machine", "a teammate's machine", "CI"]);
+    assert!(server.read("../clone/AGENTS.md").contains("Run the tests."));
+}
+
+#[test]
+fn a_fresh_sync_is_one_request_and_a_server_that_is_down_is_exit_3() {
+    let team = Team::on_sqlite();
+    let repo = team.checkout();
+    repo.add("rule", "style", "Be brief.\n", "");
+    repo.skill("review", "asked", "");
+    assert_eq!(repo.mode("../home/.config/flicker/credentials.toml"), 0o600);
+    let requests = || team.admin.read("server.log").lines().count();
+    let before = requests();
+    repo.ok("harness sync");
+    assert_eq!(requests() - before, 1);
+    repo.fails("harness sync --personal").says("flicker auth user");
+
+    let mut watch = Served {
+        child: repo.command("harness sync --watch").stdout(Stdio::null()).spawn().unwrap(),
+        url: String::new(),
+    };
+    repo.add("rule", "style", "Be briefer.\n", "");
+    let started = Instant::now();
+    while !repo.read("AGENTS.md").contains("briefer") {
+        assert!(started.elapsed() < Duration::from_secs(30));
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    team.admin.ok(&format!("admin revoke {}", team.key));
+    assert_eq!(watch.child.wait().unwrap().code(), Some(1));
+
+    drop(team);
+    repo.remove("AGENTS.md");
+    let before = repo.files();
+    repo.run("harness sync").exits(3).says("does not answer");
+    assert_eq!(repo.files(), before);
+    repo.fails(&format!("auth login flk_live_{} --server http://flicker.example", "0".repeat(48))).says("--insecure");
+}
+
+#[tokio::test]
+async fn a_skill_of_60_mib_goes_through_and_a_larger_one_is_refused() {
+    let team = Team::on_sqlite();
+    let repo = team.checkout();
+    repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
+    let folder = repo.skill_source("big", "asked");
+    (0..2u8).for_each(|number| repo.write(&format!("{folder}/{number}.bin"), vec![0xF8 + number; 30 << 20]));
+    let on_terminal =
+        format!("-qec '{} harness install skill {folder}' /dev/null", built("flicker-under-test").display());
+    Run::of(&mut repo.with_real_path().with("TERM", "xterm").program("script", &on_terminal))
+        .exits(0)
+        .says("Uploading");
+    assert!(repo.files()[".claude/skills/big/1.bin"] == vec![0xF9; 30 << 20]);
+
+    let bytes = bytes::Bytes::from(vec![0; 30 << 20]);
+    let files = (0..100).map(|number| File {
+        path: number.to_string().parse().unwrap(),
+        bytes: bytes.clone(),
+        executable: false,
+    });
+    let huge = Change::Publish(Publish::new(contract::key("skill/huge"), files.collect()));
+    let refused =
+        Team::client(&team.server.url, Some(&team.key), None).apply(Owner::Org, vec![huge]).await.unwrap_err();
+    assert!(refused.kind == ErrorKind::TooLarge && refused.message.contains("64 MiB"), "{refused:?}");
+}
+
+#[test]
+fn one_persons_library_becomes_a_teams_and_its_locks_stay_valid() {
+    let repo = Sandbox::project();
+    repo.add("rule", "mine", "My habit.\n", "--personal");
+    repo.skill("review", "asked", "--personal");
+    repo.skill("shared", "asked", "");
+    repo.ok("admin backup ../backup");
+    repo.fails("admin backup ../backup").says("exists");
+    let admin = repo.with("FLICKER_DATABASE", "../team.db");
+    admin.ok("admin restore ../backup");
+    admin.fails("admin restore ../backup").says("in use");
+    admin.ok("admin org rename local acme");
+    admin.ok("admin member add acme me@example.com --claim-local");
+    let (token, server) =
+        (admin.ok("admin token create acme me@example.com").out(), Team::serve(&admin.at("../logs"), ""));
+    let moved = repo.on_another_machine();
+    moved.ok(&format!("auth user {token} --server {}", server.url));
+    moved.ok("harness sync --personal --check");
+    moved.ok("project use shop");
+    moved.fails("harness deprecate shared").says("personal token");
+}
+
+#[test]
+fn the_rust_example_syncs() {
+    let team = Team::on_sqlite();
+    let repo = team.checkout();
+    repo.add("rule", "style", "Be brief.\n", "");
+    Run::of(&mut repo.program(built("examples/embed_sync"), "")).exits(0).says("new AGENTS.md");
+    repo.ok("harness sync --check");
+}
+
+#[test]
+fn the_openapi_description_is_true() {
+    let team = Team::on_sqlite();
+    team.checkout().add("rule", "style", "Be brief.\n", "");
+    let api = team.http("GET", "/openapi.json", "", "").json();
+    let assign = r#"{"subject": {"entry": "tracker"}, "project": "shop"}"#;
+    let digest = flicker_domain::model::Digest::of(b"Be brief.\n").to_string();
+    let mut operations: Vec<_> = api["paths"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .flat_map(|(path, item)| {
+            item.as_object().unwrap().iter().map(move |(method, about)| (method.to_uppercase(), path, about))
+        })
+        .collect();
+    operations.sort_by_key(|(method, path, _)| {
+        (
+            ["POST", "GET", "DELETE"].iter().position(|other| other == method),
+            (method == "DELETE") == path.contains("entries"),
+        )
+    });
+    for (method, path, about) in &operations {
+        let body = match path.rsplit('/').next().unwrap() {
+            _ if method == "GET" => "",
+            "entries" => r#"{"kind": "mcp", "name": "tracker", "body": {"command": "tracker"}}"#,
+            "changes" => r#"{"changes": [{"add_project": "other"}]}"#,
+            _ => assign,
+        };
+        let filled = path
+            .replace("{kind}", "mcp")
+            .replace("{name}", "tracker")
+            .replace("{number}", "1")
+            .replace("{digest}", &digest);
+        let answer = team.http(
+            method,
+            &format!("{filled}{}", if path.ends_with("effective") { "?project=shop" } else { "" }),
+            &team.key,
+            body,
+        );
+        assert_eq!(answer.status, 200, "{method} {path}: {}", answer.text);
+        if let Some(content) = about["responses"]["200"]["content"].get("application/json") {
+            fits(&api, &content["schema"], &answer.json());
+        }
+        fits(
+            &api,
+            &about["responses"]["default"]["content"]["application/json"]["schema"],
+            &team.http(method, &filled, "", "").json(),
+        );
+    }
+    assert_eq!(
+        operations.len(),
+        flicker_server::routes().iter().filter(|route| route.rule == flicker_server::Rule::KeyOrToken).count()
+    );
+    assert!(
+        team.http("GET", "/metrics", "", "").text.contains(r#"flicker_requests_total{route="/whoami",status="200"} 1"#)
+    );
+    assert_eq!(team.http("GET", "/nothing", "", "").status, 404);
+}
+
+fn fits(api: &Value, schema: &Value, value: &Value) {
+    let schema = schema["$ref"].as_str().map_or(schema, |reference| api.pointer(&reference[1..]).unwrap());
+    match (schema["type"].as_str().unwrap_or_else(|| panic!("{value} is not described")), value) {
+        ("object", Value::Object(fields)) => {
+            fields.iter().for_each(|(name, field)| fits(api, &schema["properties"][name], field))
+        }
+        ("array", Value::Array(items)) => items.iter().for_each(|item| fits(api, &schema["items"], item)),
+        ("string", Value::String(_)) | ("integer", Value::Number(_)) | ("boolean", Value::Bool(_)) => {}
+        (kind, _) => panic!("{value} is no {kind}"),
+    }
+}
+
+#[test]
+fn a_server_limits_its_rate_and_stops_cleanly() {
+    let mut team = Team::on_sqlite();
+    team.server = Team::serve(&team.admin, "--rate-limit 1");
+    assert!((0..20).any(|_| team.http("GET", "/whoami", &team.key, "").status == 429));
+    rustix::process::kill_process(rustix::process::Pid::from_child(&team.server.child), rustix::process::Signal::TERM)
+        .unwrap();
+    assert!(team.server.child.wait().unwrap().success());
+}
