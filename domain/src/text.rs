@@ -9,13 +9,17 @@ pub const BOM: &str = "\u{feff}";
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark, and drops the mark.
 pub fn decode(subject: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed || text.contains('\0') {
-        return Err(
-            Error::invalid(format!("{subject} is not UTF-8 text")).hint("save it as UTF-8, then run the command again")
-        );
-    }
-    Ok(text)
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    let (problem, remedy) = match text {
+        // Harnesses read such a file as one line.
+        Some(text) if text.contains('\r') && !text.contains('\n') => {
+            ("ends its lines with CR alone", "with LF line ends")
+        }
+        Some(text) if !text.contains('\0') => return Ok(text),
+        _ => ("is not UTF-8 text", "as UTF-8"),
+    };
+    Err(Error::invalid(format!("{subject} {problem}")).hint(format!("save it {remedy}, then run the command again")))
 }
 
 /// The line end that a text uses, judged by its first line.

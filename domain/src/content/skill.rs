@@ -114,7 +114,11 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
 
 fn read(main: &File) -> Result<Document> {
     limits::SKILL_MAIN_BYTES.check(&main.path, main.bytes.len())?;
-    Document::parse(&text::decode(&main.path, &main.bytes)?).map_err(|error| error.about(Kind::Skill.main_file()))
+    let source = text::decode(&main.path, &main.bytes)?;
+    if source.trim().is_empty() {
+        return Err(Error::invalid(format!("{} is empty", main.path)).hint("give it a description and its steps"));
+    }
+    Document::parse(&source).map_err(|error| error.about(Kind::Skill.main_file()))
 }
 
 fn check_folder(files: &[File]) -> Result<()> {

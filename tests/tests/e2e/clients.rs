@@ -77,7 +77,7 @@ fn the_official_toon_library_decodes_each_result_to_its_json() {
     // The first run makes the change, so that the two that are compared find the same state.
     let results = steady
         .map(|line| ["json", "json", "toon"].map(|format| repo.run(&format!("{line} --full --format {format}")).out));
-    repo.write("../results.json", json!(results).to_string());
+    repo.write("../results.json", json!(results[..]).to_string());
     node(&repo, "decode-toon.mjs", "../results.json").exits(0).says(&format!("{} equal", steady.len()));
 }
 

@@ -46,7 +46,7 @@ fn hard_findings() {
     repo.write(".git/info/exclude", "");
     finds(&repo, "hard", "privacy", "does not ignore", || run("harness sync"));
     repo.write("../home/.claude/skills/review/SKILL.md", "---\nname: review\ndescription: Mine.\n---\n");
-    finds(&repo, "warning", "reach", "can shadow skill/review", || drop(repo.skill("review", "asked", "--enforced")));
+    finds(&repo, "warning", "reach", "can shadow skill/review", || repo.remove("../home/.claude/skills"));
 }
 
 #[test]

@@ -127,3 +127,16 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
     );
     assert!(repo.at("../home").files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("a8f3k29")));
 }
+
+#[test]
+fn a_file_that_would_be_misread_is_refused_with_its_cause() {
+    let repo = Sandbox::project();
+    let cases: [(&[u8], _); 3] =
+        [(b"---\rname: a\r---\r", "CR alone"), (b"caf\xe9\n", "not UTF-8"), (b" \n", "is empty")];
+    for (bytes, cause) in cases {
+        ["AGENTS.md", "skill/SKILL.md"].into_iter().for_each(|path| repo.write(path, bytes));
+        repo.fails("harness import").says("AGENTS.md").says(cause);
+        repo.fails("harness skill publish skill").says("SKILL.md").says(cause);
+        repo.fails("harness rule add a AGENTS.md").says("AGENTS.md").says(cause);
+    }
+}
