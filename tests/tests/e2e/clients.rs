@@ -18,7 +18,7 @@ fn the_official_toon_library_decodes_each_result_to_its_json() {
     let repo = team.checkout();
     let awkward = "## a, b: \"c\" [1]{x}\n\n- true\n\t007 \\ é 😀 -1e3\n";
     repo.add("rule", "null", "first", "");
-    repo.add("rule", "null", awkward, "--note '- 12, x'");
+    repo.add("rule", "null", awkward, "--note='- 12, x'");
     repo.add("mcp", "true", r#"{"command": "x", "args": ["${A}"]}"#, "");
     repo.skill("007", "a, b: c", "");
     repo.ok("harness note add null AGENTS.md --kind research");
