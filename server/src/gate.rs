@@ -67,7 +67,7 @@ impl Gate {
             None | Some(Rule::Anyone) => Ok(next.run(request).await),
             Some(Rule::Visitor) => {
                 if request.method() == Method::POST {
-                    self.app.by_address.admit(&address)?;
+                    self.app.sign_ins.admit(&address)?;
                 }
                 web::admit(&self.app, false, request, next).await
             }
@@ -87,7 +87,7 @@ impl Gate {
         let caller = self.app.accounts.authenticate(bearer(headers)?).await;
         match &caller {
             Ok(caller) => self.app.by_credential.admit(&format!("{} {}", caller.org.id, caller.name()))?,
-            Err(error) if error.kind == ErrorKind::Unauthenticated => self.app.by_address.admit(address)?,
+            Err(error) if error.kind == ErrorKind::Unauthenticated => self.app.failed_credentials.admit(address)?,
             Err(_) => {}
         }
         caller

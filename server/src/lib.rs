@@ -69,8 +69,9 @@ struct Shared {
     options: Options,
     cookies: web::Cookies,
     by_credential: Limiter,
-    /// Failed credentials and tries at signing in.
-    by_address: Limiter,
+    /// Both of these count by the peer's address.
+    failed_credentials: Limiter,
+    sign_ins: Limiter,
     large_writes: Semaphore,
     metrics: Metrics,
     stopping: watch::Sender<bool>,
@@ -102,7 +103,8 @@ impl Server {
         let shared = Shared {
             cookies: web::Cookies::new(&accounts.signing_key().await?, secure)?,
             by_credential: Limiter::new(options.rate_limit, options.rate_limit),
-            by_address: Limiter::new(5, 200),
+            failed_credentials: Limiter::new(100, 2_000),
+            sign_ins: Limiter::new(2, 100),
             large_writes: Semaphore::new(LARGE_WRITES),
             metrics: Metrics::new(),
             stopping: watch::Sender::new(false),

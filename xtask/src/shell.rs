@@ -36,7 +36,8 @@ pub(crate) fn cargo(arguments: &str) -> Command {
 }
 
 pub(crate) fn run(command: &mut Command) -> Result<()> {
-    ensure!(command.status().with_context(|| format!("cannot run {command:?}"))?.success(), "{command:?} failed");
+    let program = command.get_program().display().to_string();
+    ensure!(command.status().with_context(|| format!("cannot run {program}"))?.success(), "{program} failed");
     Ok(())
 }
 

@@ -29,13 +29,13 @@ impl Checkout {
     }
 
     pub(super) async fn sync_locked(&self, library: &dyn Library, options: &SyncOptions) -> Result<Synced> {
-        let inputs = self.inputs(library, options).await?;
+        let (inputs, ahead) = self.inputs(library, options).await?;
         // Every project's personal layer shares the harnesses' user config.
         let has_personal = inputs.snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty());
         let may_touch_home =
             has_personal || inputs.ledger.books.get(&Layer::Personal).is_some_and(|book| book.text.is_some());
         let _home = (may_touch_home && !options.user).then(|| self.tree.lock(Area::Home, true)).transpose()?;
-        let mut survey = self.survey_inputs(library, inputs, options).await?;
+        let mut survey = self.survey_inputs(library, (inputs, ahead), options).await?;
 
         // All content comes first, so that a library that goes away leaves the disk untouched.
         let stored = survey

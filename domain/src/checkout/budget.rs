@@ -47,12 +47,9 @@ impl Checkout {
     /// The description index over every folder that each harness reads, and the rules.
     pub fn budget(&self, survey: &Survey) -> Budget {
         let effective = survey.effective();
-        let ours = survey
-            .inputs
-            .ledger
-            .records()
-            .flat_map(|(_, record)| &record.written)
-            .chain(survey.plan.written.values().flatten());
+        // With no step to take, what was written is what will be.
+        let earlier = survey.inputs.ledger.records().filter(|_| !survey.plan.steps.is_empty());
+        let ours = earlier.flat_map(|(_, record)| &record.written).chain(survey.recorded());
         let mains = ours.filter(|written| written.spot.place.as_str().ends_with(Kind::Skill.main_file()));
         let ours: BTreeSet<&str> =
             mains.flat_map(|written| [written.spot.place.as_str(), survey.disk.at(&written.spot).0.as_str()]).collect();

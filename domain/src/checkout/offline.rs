@@ -28,6 +28,6 @@ impl Checkout {
             })
             .collect();
         let states = [States { layer: Layer::Shared, wanted: &wanted, written: &lock.written, intended: &[] }];
-        Ok(Plan::make(&states, &self.look_at(&states, &ledger), &Recognized::new(), false))
+        Ok(Plan::make(&states, &self.look_at(&states, &ledger, Default::default()), &Recognized::new(), false))
     }
 }

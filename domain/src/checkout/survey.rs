@@ -1,5 +1,6 @@
 //! Working out all that a sync would do, without writing anything.
 
+mod ahead;
 mod inputs;
 mod layers;
 
@@ -14,7 +15,7 @@ use crate::content::mcp::Spec;
 use crate::harness::{Harness, Harnesses, Place};
 use crate::library::{Library, Revision};
 use crate::model::{EntryKey, Fingerprint, Kind, Name, Owner, RelPath, Row, Surface};
-use crate::plan::{Disk, Drift, Layer, Node, Plan, Recognized, States};
+use crate::plan::{Disk, Drift, Layer, Node, Plan, Recognized, Seen, States};
 use crate::projection::{Effective, Gap, Holder, Spot};
 use crate::record::{Record, Written};
 use crate::{Result, document, text};
@@ -72,12 +73,12 @@ impl Checkout {
     pub(super) async fn survey_inputs(
         &self,
         library: &dyn Library,
-        inputs: Inputs,
+        (inputs, ahead): (Inputs, Option<ahead::ReadAhead>),
         options: &SyncOptions,
     ) -> Result<Survey> {
         let layers = self.layers(&inputs)?;
         let states = layers.states(&inputs);
-        let mut disk = self.look(&states, &inputs);
+        let mut disk = self.look(&states, &inputs, ahead.map(ahead::ReadAhead::files).unwrap_or_default());
         let mut recognized = Recognized::new();
         for (_, spot, print) in &options.adopted {
             recognized.insert((Spot { place: self.tree.resolve(&spot.place)?, ..spot.clone() }, *print));
@@ -106,8 +107,8 @@ impl Checkout {
         Ok(Survey { plan, gaps, notices, inputs, disk, rewrites, records, excludes })
     }
 
-    pub(super) fn look(&self, states: &[States<'_>], inputs: &Inputs) -> Disk {
-        let mut disk = self.look_at(states, &inputs.ledger);
+    fn look(&self, states: &[States<'_>], inputs: &Inputs, seen: BTreeMap<Place, Seen>) -> Disk {
+        let mut disk = self.look_at(states, &inputs.ledger, seen);
         // A personal file that git has come to track is neither updated nor quietly dropped.
         let of = |layer| states.iter().filter(move |states| states.layer == layer).flat_map(States::spots);
         for path in
@@ -124,15 +125,22 @@ impl Checkout {
         disk
     }
 
-    pub(super) fn look_at(&self, states: &[States<'_>], ledger: &super::ledger::Ledger) -> Disk {
+    pub(super) fn look_at(
+        &self,
+        states: &[States<'_>],
+        ledger: &super::ledger::Ledger,
+        mut seen: BTreeMap<Place, Seen>,
+    ) -> Disk {
         let places = |of_files: bool| {
             states.iter().flat_map(States::spots).filter(move |spot| spot.is_file() == of_files).map(|spot| &spot.place)
         };
-        let (mut files, configs): (Vec<_>, BTreeSet<_>) = (places(true).collect(), places(false).collect());
+        let (mut files, configs): (Vec<_>, BTreeSet<_>) =
+            (places(true).filter(|place| !seen.contains_key(place)).collect(), places(false).collect());
         files.sort();
         files.dedup();
+        seen.extend(files.iter().map(|place| (*place).clone()).zip(self.tree.look(&files)));
         Disk {
-            files: files.iter().map(|place| (*place).clone()).zip(self.tree.look(&files)).collect(),
+            files: seen,
             configs: configs.into_iter().map(|place| (place.clone(), self.look_at_config(place, ledger))).collect(),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bytes::Bytes;
 
 use super::SyncOptions;
+use super::ahead::ReadAhead;
 use crate::checkout::ledger::Ledger;
 use crate::checkout::{Checkout, Ignoring, Kept, Settings, facts, guide, unbound};
 use crate::content::Blobs;
@@ -40,7 +41,11 @@ pub(in crate::checkout) struct Inputs {
 }
 
 impl Checkout {
-    pub(in crate::checkout) async fn inputs(&self, library: &dyn Library, options: &SyncOptions) -> Result<Inputs> {
+    pub(in crate::checkout) async fn inputs(
+        &self,
+        library: &dyn Library,
+        options: &SyncOptions,
+    ) -> Result<(Inputs, Option<ReadAhead>)> {
         let runtime = options.surface == Surface::Runtime;
         if runtime && (options.personal || options.user) {
             return Err(Error::usage("the runtime surface never includes personal config")
@@ -50,12 +55,19 @@ impl Checkout {
         settings.overlay = options.overlay.unwrap_or(settings.overlay);
         let project = self.project.clone().or(settings.project.clone()).filter(|_| !options.user);
         let view = if options.personal { Owner::Personal } else { Owner::Org };
+        let ahead = (!options.user).then(|| ReadAhead::start(self.clone()));
         let mut snapshot = match (&project, options.user) {
             (None, false) if !settings.guide && self.library_id().is_none() => return Err(unbound()),
             (None, false) => self.unbound_snapshot(library, view).await?,
             _ => library.snapshot(view, project.as_ref()).await?,
         };
-        let mut ledger = if options.user { self.user_ledger(&snapshot.library_id)? } else { self.project_ledger()? };
+        let (mut ledger, mut facts, ignoring) = match &ahead {
+            Some(ahead) => ahead.records()?,
+            None => {
+                let facts = RepoFacts { homes: self.machine.homes.clone(), ..RepoFacts::default() };
+                (self.user_ledger(&snapshot.library_id)?, facts, Ignoring::default())
+            }
+        };
         if let Some(lock) = ledger.lock().filter(|lock| lock.library_id != snapshot.library_id && !options.rebind) {
             return Err(other_library(&lock.library_id));
         }
@@ -77,10 +89,6 @@ impl Checkout {
             guide::add_skill(&mut snapshot, &mut blobs)?;
         }
 
-        let (mut facts, ignoring) = match options.user {
-            true => (RepoFacts { homes: self.machine.homes.clone(), ..RepoFacts::default() }, Ignoring::default()),
-            false => self.facts(&ledger),
-        };
         facts.overlay = settings.overlay || runtime;
         let has_local_output = facts.overlay
             || snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty())
@@ -91,7 +99,7 @@ impl Checkout {
         }
         let (document, frozen) = settle_committed(&mut ledger, &mut facts, options);
         let (user, surface) = (options.user, options.surface);
-        Ok(Inputs {
+        let inputs = Inputs {
             project,
             user,
             view,
@@ -108,7 +116,8 @@ impl Checkout {
             frozen,
             kept,
             notices,
-        })
+        };
+        Ok((inputs, ahead))
     }
 
     /// A folder with no project can still hold Flicker's own skill, and nothing else.
