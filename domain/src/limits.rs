@@ -42,7 +42,7 @@ impl Limit {
         }
     }
 
-    pub fn exceeded(self, subject: impl Display) -> Error {
+    pub(crate) fn exceeded(self, subject: impl Display) -> Error {
         Error::too_large(format!("{subject} is past the limit of {}", self.wording))
             .hint("make it smaller or split it, then run the command again")
     }

@@ -4,7 +4,7 @@ use strum::{Display, EnumString, VariantNames};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Requirement<'a> {
+pub(crate) enum Requirement<'a> {
     Program(&'a str),
     Variable(&'a str),
     File(&'a str),
@@ -27,7 +27,7 @@ pub enum Profile {
 }
 
 impl<'a> Requirement<'a> {
-    pub fn parse(part: &'a str) -> Self {
+    pub(crate) fn parse(part: &'a str) -> Self {
         match part.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
             None if part == "cluster" => Self::Cluster,
             None | Some((_, "")) => Self::Unknown,
@@ -44,7 +44,7 @@ impl<'a> Requirement<'a> {
     }
 
     /// Whether the answer can differ from one machine to the next.
-    pub fn is_machine_local(self) -> bool {
+    pub(crate) fn is_machine_local(self) -> bool {
         !matches!(self, Self::Dependency(_) | Self::Mention(_) | Self::Server(_) | Self::Unknown)
     }
 }

@@ -85,7 +85,7 @@ pub fn shell_word(word: &str) -> String {
 }
 
 /// A unified diff, or a one-line notice when either side is not text.
-pub fn unified_diff(path: impl Display, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
+pub(crate) fn unified_diff(path: impl Display, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
     let label = |side: Option<&[u8]>, prefix| side.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{path}"));
     match (decode("", old.unwrap_or_default()), decode("", new.unwrap_or_default())) {
         (Ok(before), Ok(after)) => similar::TextDiff::from_lines(&*with_lf(&before), &*with_lf(&after))
@@ -97,7 +97,7 @@ pub fn unified_diff(path: impl Display, old: Option<&[u8]>, new: Option<&[u8]>) 
 }
 
 /// The two sides of a text that holds git's conflict markers.
-pub fn merge_sides(text: &str) -> Option<[String; 2]> {
+pub(crate) fn merge_sides(text: &str) -> Option<[String; 2]> {
     enum Within {
         Both,
         Ours,

@@ -84,7 +84,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         Claim::lacking(
             "personal MCP servers",
             "no file for one person and project; `sync --user` reaches it",
-            VERIFIED,
+            ("2026-12-25", "0.177.3"),
         ),
         Claim::seen("subagents", "`.codex/agents/`, for those with no limit on their tools", VERIFIED),
         Claim::seen("start-up hook", "`.codex/hooks.json`, once it is approved in Codex", ("2026-12-25", "0.177.3")),

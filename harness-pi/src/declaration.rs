@@ -47,7 +47,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         Claim::lacking(
             "personal MCP servers",
             "no file for one person and project; `sync --user` reaches it",
-            VERIFIED,
+            ("2026-12-25", "1.10.0"),
         ),
         Claim::lacking("subagents", "none built in", ("2026-12-25", "1.10.0")),
         Claim {

@@ -50,7 +50,7 @@ impl Doctor {
                 cells![budget.index_tokens(), budget.limit, budget.rule_tokens()],
             )
             .listing(
-                Table::new("findings", &["level", "check", "message", "next", "harness"], findings).as_lines(line),
+                Table::new("findings", &["level", "check", "message", "next", "harness"], findings).in_lines(line),
             );
         Ok(report.table(skills).failing_if(hard > 0).or_try(cx.suggest(if hard > 0 {
             "harness sync"

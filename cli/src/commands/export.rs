@@ -43,5 +43,5 @@ pub(super) fn eject(cx: &Context) -> Result<Report> {
     } else {
         "The generated files are now yours. The library is unchanged"
     };
-    Ok(Report::of_write(summary).listing(Table::new("files", &["action", "path"], rows).as_lines(|row| row.join("  "))))
+    Ok(Report::of_write(summary).listing(Table::new("files", &["action", "path"], rows).in_lines(|row| row.join("  "))))
 }

@@ -33,7 +33,7 @@ impl Import {
         let removed = imported.removals.iter().map(|key| cells![%key, "unassign", "AGENTS.md"]);
         let entries = Table::new("entries", &["entry", "action", "from"], adopted.chain(removed));
         let left = Table::new("left", &["reason"], imported.left.iter().map(|reason| cells![reason]))
-            .as_problems(|row| format!("warning: not imported: {}", row[0]));
+            .in_problems(|row| format!("warning: not imported: {}", row[0]));
         let count = imported.adoptions.len() + imported.removals.len();
         let summary = match (count, self.dry_run) {
             (0, _) => "Nothing to import".to_owned(),

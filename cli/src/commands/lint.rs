@@ -31,7 +31,7 @@ impl Lint {
         let rows: Vec<_> = warnings.map(|(place, warning)| cells![format!("{place}{}:{}", warning.file, warning.line), %warning.check, warning.message, warning.fix, %warning.file, warning.line]).collect();
         let found = if rows.is_empty() { "No warnings".to_owned() } else { text::count(rows.len(), "warning") };
         let table = Table::new("findings", &["at", "check", "message", "fix", "file", "line"], rows);
-        let table = table.as_lines(|row| format!("{}: {} [{}]\n  fix: {}", row[0], row[2], row[1], row[3]));
+        let table = table.in_lines(|row| format!("{}: {} [{}]\n  fix: {}", row[0], row[2], row[1], row[3]));
         Ok(Report::new(format!("{found} in {}", text::count(linted.len(), "entry"))).listing(table))
     }
 

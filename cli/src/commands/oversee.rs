@@ -125,7 +125,7 @@ impl NoteCommand {
                 let rows =
                     notes.iter().map(|note| cells![%note.kind, note.author, text::timestamp(note.at), note.body]);
                 let table = Table::new("notes", &["kind", "author", "date", "body"], rows)
-                    .as_lines(|row| format!("{} by {}, {}\n{}\n", row[0], row[1], row[2], row[3].trim_end()));
+                    .in_lines(|row| format!("{} by {}, {}\n{}\n", row[0], row[1], row[2], row[3].trim_end()));
                 let add = cx.suggest(format_args!("harness note add {name} FILE --kind research"));
                 Ok(Report::new(format!("{} on {name}", text::count(notes.len(), "note"))).listing(table).or_try(add))
             }

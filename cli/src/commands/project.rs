@@ -26,7 +26,7 @@ impl Command {
                     (cx.library().await?.projects(cx.owner()).await?, cx.checkout()?.bound_project()?);
                 let rows = projects.iter().map(|name| cells![%name, bound.as_ref() == Some(name)]);
                 let table = Table::new("projects", &["name", "current"], rows)
-                    .as_lines(|row| format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0]));
+                    .in_lines(|row| format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0]));
                 Ok(Report::new(text::count(projects.len(), "project"))
                     .listing(table)
                     .or_try("flicker project use NAME".to_owned()))

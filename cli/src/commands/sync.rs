@@ -137,7 +137,7 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
         None => format!("Up to date for {harnesses}: {}", text::count(plan.fresh, "item")),
     };
     let backups = Table::new("backups", &["path"], backups.iter().map(|backup| cells![%backup]))
-        .as_lines(|row| format!("Saved the edit in {}", row[0]));
+        .in_lines(|row| format!("Saved the edit in {}", row[0]));
     let report = planned(Report::of_write(summary).fact("changed", !survey.is_fresh()), plan, 20)
         .table(servers(survey))
         .table(backups);
@@ -161,23 +161,23 @@ fn checked(plan: &Plan, stale_records: &[String], against: &str, sync: &str) -> 
 pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
     let change = |step: &Step| cells![%step.drift, %step.holder, %step.spot, %step.layer, if step.removes() { "remove" } else { "write" }];
     let changes = Table::new("changes", &["state", "entry", "path", "layer", "action"], plan.steps.iter().map(change));
-    let changes = changes.as_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2])).at_most(most);
+    let changes = changes.in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2])).at_most(most);
     let conflicts = plan.conflicts.iter().map(|conflict| cells![%conflict.holder, conflict.cause.code(), %conflict, conflict.hints().join("; "), %conflict.spot]);
     let conflicts = Table::new("conflicts", &["entry", "cause", "message", "next", "path"], conflicts);
     let conflicts =
-        conflicts.as_problems(|row| format!("error: {}\nhint: {}", row[2], row[3].replace("; to ", "\nhint: to ")));
+        conflicts.in_problems(|row| format!("error: {}\nhint: {}", row[2], row[3].replace("; to ", "\nhint: to ")));
     report.table(changes).table(conflicts).failing_if(!plan.conflicts.is_empty())
 }
 
 fn servers(survey: &Survey) -> Table {
     let rows = survey.launches().into_iter().map(|(name, launches)| cells![%name, launches]);
-    Table::new("servers", &["name", "launches"], rows).as_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
+    Table::new("servers", &["name", "launches"], rows).in_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
 }
 
 fn with_remarks(report: Report, survey: &Survey) -> Report {
     let gaps = survey.gaps.iter().map(|gap| cells![%gap.key, %gap.harness, %gap.kind, gap.reason, %gap]);
     let gaps = Table::new("gaps", &["entry", "harness", "kind", "reason", "message"], gaps)
-        .as_problems(|row| format!("warning: {}", row[4]));
+        .in_problems(|row| format!("warning: {}", row[4]));
     report.table(gaps).warn(&survey.notices)
 }
 

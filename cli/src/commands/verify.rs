@@ -37,7 +37,7 @@ impl Verify {
             count("not checked")
         ))
         .table(Table::new("entries", &["harness", "entry", "result", "detail"], deliveries))
-        .table(Table::new("harnesses", &["harness", "result", "tokens", "detail"], harnesses).as_lines(|row| {
+        .table(Table::new("harnesses", &["harness", "result", "tokens", "detail"], harnesses).in_lines(|row| {
             match row[1].as_str() {
                 "not checked" => format!("{}: not checked: {}", row[0], row[3]),
                 result => format!("{}: {result}: {}; the config adds about {} tokens", row[0], row[3], row[2]),

@@ -32,7 +32,7 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
         }
     };
     let table =
-        Table::new("outcomes", &["entry", "changed", "tokens", "message", "action", "version"], rows).as_lines(line);
+        Table::new("outcomes", &["entry", "changed", "tokens", "message", "action", "version"], rows).in_lines(line);
     let mut warnings: Vec<&String> = applied.outcomes.iter().flat_map(|outcome| &outcome.warnings).collect();
     warnings.dedup();
 

@@ -38,7 +38,7 @@ impl ProgressLine {
         task.clone_into(&mut state.task);
         let message = match state.bytes {
             0 => super::printable(task),
-            ..SHOWN_FROM_BYTES => return,
+            1..SHOWN_FROM_BYTES => return,
             moved => format!("{task} {}", HumanBytes(moved)),
         };
         let spinner = state.spinner.get_or_insert_with(ProgressBar::new_spinner);

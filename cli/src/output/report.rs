@@ -73,11 +73,11 @@ impl Table {
         Self { style: Style::Aligned(columns), ..self }
     }
 
-    pub(crate) fn as_lines(self, line: fn(&[String]) -> String) -> Self {
+    pub(crate) fn in_lines(self, line: fn(&[String]) -> String) -> Self {
         Self { style: Style::Lines(line), ..self }
     }
 
-    pub(crate) fn as_problems(self, line: fn(&[String]) -> String) -> Self {
+    pub(crate) fn in_problems(self, line: fn(&[String]) -> String) -> Self {
         Self { style: Style::Problems(line), ..self }
     }
 

@@ -10,10 +10,9 @@ pub use probe::{Probed, ProbedTool, Prober};
 
 use super::survey::fetch_missing;
 use super::{Budget, Checkout, Host, Survey, SyncOptions, local_folder};
-use crate::content::Blobs;
 use crate::harness::{Harness, Place};
 use crate::library::Library;
-use crate::model::{Kind, Name, Reach, RelPath};
+use crate::model::{FileRef, Kind, Name, Reach, RelPath, Row};
 use crate::plan::{Drift, Layer};
 use crate::projection::Holder;
 use crate::requires::Profile;
@@ -139,35 +138,26 @@ impl Checkout {
     }
 
     async fn citations(&self, library: &dyn Library, survey: &Survey) -> Result<Vec<Finding>> {
-        let applying = survey.applying();
-        let citing: Vec<_> =
-            applying.iter().map(|item| item.row).filter(|row| !row.version.citations.is_empty()).collect();
+        if survey.inputs.settings.lint_off.contains(&lint::Check::Citation.to_string()) {
+            return Ok(vec![Check::Citations.not_checked("flicker.toml switches it off")]);
+        }
+        let mut rows: Vec<&Row> = survey.applying().iter().map(|item| item.row).collect();
+        rows.dedup_by(|a, b| a.same_content(b));
+        let markdown = |row: &Row| -> Vec<FileRef> {
+            row.version.content.projected().filter(|file| lint::is_markdown(&file.path)).cloned().collect()
+        };
+        let mut blobs = survey.inputs.blobs.clone();
+        let digests = rows.iter().flat_map(|row| markdown(row)).map(|file| file.print.exact).collect();
+        fetch_missing(library, survey.inputs.view, digests, &mut blobs).await?;
         let mut findings = Vec::new();
-        let mut blobs = Blobs::default();
-        for row in citing.iter().filter(|_| {
-            !survey.inputs.settings.lint_off.iter().any(|check| *check == lint::Check::Citation.to_string())
-        }) {
-            let markdown: Vec<_> =
-                row.version.content.files.iter().filter(|file| lint::is_markdown(&file.path)).collect();
-            if row.entry.id.owner == survey.inputs.view || row.entry.id.owner == crate::model::Owner::Org {
-                fetch_missing(
-                    library,
-                    survey.inputs.view,
-                    markdown.iter().map(|file| file.print.exact).collect(),
-                    &mut blobs,
-                )
-                .await?;
-            }
-            let files = markdown
-                .into_iter()
-                .map(|file| blobs.file(file).or_else(|_| survey.inputs.blobs.file(file)))
-                .collect::<Result<Vec<_>>>()?;
+        for row in rows {
+            let files = markdown(row).iter().map(|file| blobs.file(file)).collect::<Result<Vec<_>>>()?;
             for warning in lint::stale_citations(&files, &row.version.citations, &|path| self.cited_text(path)) {
                 let message = format!("{} ({}:{}): {}", row.key(), warning.file, warning.line, warning.message);
                 findings.push(Check::Citations.found(Level::Warning, message, warning.fix));
             }
         }
-        Ok(findings)
+        Ok(or_else(findings, Check::Citations.ok("no `file:line` citation is stale")))
     }
 
     /// The text of a project file that an entry cites.

@@ -47,7 +47,7 @@ impl Agent {
     }
 
     /// The fields beside the tool lists that narrow what the agent may do.
-    pub fn other_limits(&self) -> Vec<&'static str> {
+    pub(crate) fn other_limits(&self) -> Vec<&'static str> {
         let permissive = ["default", "acceptEdits", "bypassPermissions"];
         let mode = self.document.text("permissionMode").is_some_and(|mode| !permissive.contains(&mode));
         let limits = [("permissionMode", mode), ("hooks", self.document.get("hooks").is_some())];

@@ -67,7 +67,7 @@ impl Document {
         self.fields.iter().filter_map(|field| field.key.as_deref())
     }
 
-    pub fn line_of(&self, key: &str) -> Option<usize> {
+    pub(crate) fn line_of(&self, key: &str) -> Option<usize> {
         self.field(key).map(|field| field.line)
     }
 
@@ -76,7 +76,7 @@ impl Document {
     }
 
     /// The first line of the body that says something, without heading marks.
-    pub fn first_body_line(&self) -> Option<&str> {
+    pub(crate) fn first_body_line(&self) -> Option<&str> {
         let body = &self.body[skip_comments(&self.body)..];
         body.lines().map(|line| line.trim_start_matches(['#', ' ']).trim()).find(|line| !line.is_empty())
     }

@@ -3,7 +3,7 @@
 pub mod agent;
 pub mod frontmatter;
 pub mod mcp;
-pub mod secrets;
+pub(crate) mod secrets;
 pub mod skill;
 pub mod template;
 

@@ -58,14 +58,14 @@ const HARMLESS_ENDINGS: &[&str] =
     &["file", "path", "dir", "url", "uri", "id", "name", "type", "mode", "method", "var", "vars", "header", "provider"];
 
 /// The dotted path of each value in a server object that looks like a credential.
-pub fn in_spec(spec: &Value) -> Vec<String> {
+pub(crate) fn in_spec(spec: &Value) -> Vec<String> {
     let mut found = Vec::new();
     visit(spec, "", "", &mut found);
     found
 }
 
 /// Whether a line of prose or code holds something shaped like a well-known provider's token.
-pub fn in_text(line: &str) -> bool {
+pub(crate) fn in_text(line: &str) -> bool {
     let in_token = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.');
     line.contains("PRIVATE KEY-----") || line.split(|c| !in_token(c)).any(is_known_token)
 }

@@ -71,7 +71,7 @@ fn variable(inner: &str) -> Result<Option<Part>> {
     Ok(is_variable_name(name).then(|| Part::Variable { name: name.into(), default }))
 }
 
-pub fn is_variable_name(name: &str) -> bool {
+pub(crate) fn is_variable_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

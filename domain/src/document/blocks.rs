@@ -19,11 +19,11 @@ pub enum Block {
 
 /// A document with what Flicker manages taken out.
 #[derive(Clone, Debug, Default)]
-pub struct Dismantled {
-    pub text: String,
-    pub blocks: Vec<(Block, String)>,
+pub(crate) struct Dismantled {
+    pub(crate) text: String,
+    pub(crate) blocks: Vec<(Block, String)>,
     /// Whether a block came last, so that `text` ends with the gap before it.
-    pub ends_at_block: bool,
+    pub(crate) ends_at_block: bool,
 }
 
 impl Block {
@@ -40,7 +40,7 @@ impl Block {
         format!("{}\n{body}{line_end}{}\n", self.begin(), self.end())
     }
 
-    pub fn is_in(self, document: &str) -> bool {
+    pub(crate) fn is_in(self, document: &str) -> bool {
         self.find(document).is_ok_and(|range| range.is_some())
     }
 
@@ -59,12 +59,12 @@ impl Block {
 }
 
 /// Whether the document's marker is there. Text that was typed above it does not count against it.
-pub fn is_generated(document: &str) -> bool {
+pub(crate) fn is_generated(document: &str) -> bool {
     document.contains(MARKER_START) && document.lines().any(is_marker)
 }
 
 /// A line that a rule must not hold, since it would be taken for ours.
-pub fn reserved_line(rule: &str) -> Option<&str> {
+pub(crate) fn reserved_line(rule: &str) -> Option<&str> {
     rule.lines().find(|line| is_reserved(line)).map(bare)
 }
 
@@ -72,7 +72,7 @@ pub fn without_markers(document: &str) -> String {
     retain_lines(document, |line| !is_reserved(line))
 }
 
-pub fn dismantle(document: &str) -> Result<Dismantled> {
+pub(crate) fn dismantle(document: &str) -> Result<Dismantled> {
     let mut ranges = Vec::new();
     for block in Block::VARIANTS {
         ranges.extend(block.find(document)?.map(|range| (range, *block)));
@@ -102,7 +102,7 @@ impl Dismantled {
 }
 
 /// Appends a block to a hand-written document, in a way that [`remove_block`] undoes byte for byte.
-pub fn add_block(document: &str, block: Block, body: &str) -> Result<String> {
+pub(crate) fn add_block(document: &str, block: Block, body: &str) -> Result<String> {
     let line_end = text::line_end(document);
     let wrapped = text::with_line_end(&block.wrap(body), line_end);
     Ok(match block.find(document)? {
@@ -116,7 +116,7 @@ pub fn add_block(document: &str, block: Block, body: &str) -> Result<String> {
     })
 }
 
-pub fn remove_block(document: &str, block: Block) -> Result<String> {
+pub(crate) fn remove_block(document: &str, block: Block) -> Result<String> {
     let Some(range) = block.find(document)? else { return Ok(document.to_owned()) };
     let line_end = text::line_end(document);
     let (before, after) = (&document[..range.start], &document[range.end..]);

@@ -7,12 +7,15 @@ mod recognize;
 mod render;
 mod split;
 
-pub use blocks::{Block, Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line, without_markers};
+pub use blocks::{Block, without_markers};
+pub(crate) use blocks::{Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line};
 pub(crate) use cut::cut;
 pub(crate) use edits::{Revised, revise};
 pub(crate) use recognize::tile;
-pub use render::{GUIDE, IndexLine, Layout, Marker, Part};
-pub use split::{Section, section_names, split, title};
+pub(crate) use render::GUIDE;
+pub use render::{IndexLine, Layout, Marker, Part};
+pub(crate) use split::section_names;
+pub use split::{Section, split, title};
 
 use crate::model::RelPath;
 
@@ -22,11 +25,11 @@ pub fn path() -> RelPath {
 }
 
 /// Where the generated document goes when AGENTS.md is not ours.
-pub fn path_beside() -> RelPath {
+pub(crate) fn path_beside() -> RelPath {
     RelPath::fixed(".flicker-agent/agent-config/AGENTS.md")
 }
 
 /// The personal rules that every harness gets.
-pub fn personal_path() -> RelPath {
+pub(crate) fn personal_path() -> RelPath {
     RelPath::fixed(".flicker-agent/local/AGENTS.md")
 }

@@ -7,7 +7,7 @@ pub(super) const ORG_HEADING: &str = "## Organization rules";
 pub(super) const ENFORCED_LABEL: &str = "**Enforced by the organization:**";
 
 /// What `flicker skill install` tells agents in AGENTS.md.
-pub const GUIDE: &str = "\
+pub(crate) const GUIDE: &str = "\
 This project's agent rules, skills, MCP servers and subagents are generated from a Flicker library.
 To change one, use the `flicker` skill or run `flicker` for next steps. Do not edit the generated files.
 ";

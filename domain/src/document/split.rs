@@ -37,7 +37,11 @@ pub fn title(document: &str) -> Option<String> {
 }
 
 /// `PROJECT.slug` for each title, made distinct from each other and from those that `taken` refuses for that section.
-pub fn section_names(project: &Name, titles: &[Option<&str>], taken: impl Fn(usize, &Name) -> bool) -> Vec<Name> {
+pub(crate) fn section_names(
+    project: &Name,
+    titles: &[Option<&str>],
+    taken: impl Fn(usize, &Name) -> bool,
+) -> Vec<Name> {
     let mut used = BTreeSet::new();
     let mut next_suffix: BTreeMap<Name, usize> = BTreeMap::new();
     let name_of = |(index, title): (usize, &Option<&str>)| {

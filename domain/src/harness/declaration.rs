@@ -167,7 +167,7 @@ impl Declaration {
     }
 
     /// Every path that it names.
-    pub fn addresses(&self) -> impl Iterator<Item = Address> {
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
         let agents = self.agents.map_or(&[][..], |agents| agents.also_reads);
         let read = [self.project_skills.also_reads, self.user_skills.also_reads, agents, self.signs].concat();
         let inspected = [self.inspects, self.fallback_documents].concat().into_iter().map(Address::Project);
@@ -175,7 +175,7 @@ impl Declaration {
     }
 
     /// The files and folders that are written for it.
-    pub fn written_addresses(&self) -> impl Iterator<Item = Address> {
+    pub(crate) fn written_addresses(&self) -> impl Iterator<Item = Address> {
         let files = [self.shared_files, self.personal_files].concat().into_iter().chain(self.override_file());
         (files.map(Address::Project))
             .chain(self.configs.iter().map(|config| config.address))
@@ -185,7 +185,7 @@ impl Declaration {
             .chain(self.agents.into_iter().flat_map(|agents| [agents.project, agents.user]))
     }
 
-    pub fn override_file(&self) -> Option<&'static str> {
+    pub(crate) fn override_file(&self) -> Option<&'static str> {
         match self.personal_rules {
             PersonalRules::Added => None,
             PersonalRules::Override(file) => Some(file),

@@ -76,7 +76,7 @@ impl Heard {
     }
 
     /// The bytes of a server's tools, if the model is offered any.
-    pub fn server_bytes(&self, name: &str) -> Option<usize> {
+    pub(crate) fn server_bytes(&self, name: &str) -> Option<usize> {
         let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let stem = fold(&format!("{}{name}", self.tool_affixes.0));
         let is_its = |tool: &str| {

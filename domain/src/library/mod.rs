@@ -87,7 +87,7 @@ impl dyn Library + '_ {
     }
 
     /// The same, to content that the library may not hold yet.
-    pub async fn diff_to(&self, view: Owner, old: &Content, mut new: Prepared) -> Result<String> {
+    pub(crate) async fn diff_to(&self, view: Owner, old: &Content, mut new: Prepared) -> Result<String> {
         let pairs = reply::changed_files(old, &new.content);
         let mut digests = reply::digests_of(&pairs);
         digests.retain(|digest| !new.blobs.contains(digest));

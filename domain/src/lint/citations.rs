@@ -29,7 +29,7 @@ pub fn citations_of(files: &[File], cited: CitedText<'_>) -> Vec<Citation> {
 }
 
 /// The citations whose target is gone, or is not what `published` recorded.
-pub fn stale_citations(files: &[File], published: &[Citation], cited: CitedText<'_>) -> Vec<Warning> {
+pub(crate) fn stale_citations(files: &[File], published: &[Citation], cited: CitedText<'_>) -> Vec<Warning> {
     let stale = |reference: Reference| {
         let then =
             published.iter().find(|citation| citation.reference == reference.text).map(|citation| citation.digest);

@@ -7,7 +7,8 @@ mod prose;
 
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-pub use citations::{CitedText, citations_of, stale_citations};
+pub(crate) use citations::stale_citations;
+pub use citations::{CitedText, citations_of};
 
 use crate::content::secrets;
 use crate::harness::Harnesses;

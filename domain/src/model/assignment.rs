@@ -80,7 +80,7 @@ impl From<Option<Name>> for Reach {
 
 impl Target {
     /// Whether some harness and surface would see both rows.
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         fn meet<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
             a.is_none() || b.is_none() || a == b
         }
@@ -122,7 +122,7 @@ impl Assignment {
     }
 
     /// Whether this plain project row of the org takes the place of `other`, an enforced org-wide one.
-    pub fn replaces_enforced(&self, other: &Self) -> bool {
+    pub(crate) fn replaces_enforced(&self, other: &Self) -> bool {
         (self.owner, other.owner) == (Owner::Org, Owner::Org)
             && self.entry.key == other.entry.key
             && self.reach != Reach::Everywhere
@@ -144,7 +144,7 @@ impl Row {
     }
 
     /// Whether both rows deliver the same version of the same entry.
-    pub fn same_content(&self, other: &Self) -> bool {
+    pub(crate) fn same_content(&self, other: &Self) -> bool {
         self.entry.id == other.entry.id && self.version.number == other.version.number
     }
 }

@@ -179,7 +179,7 @@ impl Step {
 }
 
 impl Drift {
-    pub fn phrase(self) -> &'static str {
+    pub(crate) fn phrase(self) -> &'static str {
         match self {
             Self::New | Self::Missing => "missing",
             Self::OutOfDate => "out of date",
@@ -252,12 +252,12 @@ impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { holder, spot, .. } = self;
         match &self.cause {
-            Cause::Edited => write!(f, "{holder} is skipped: {spot} was edited by hand"),
-            Cause::NotOurs => write!(f, "{holder} is skipped: {spot} exists, and Flicker did not write it"),
+            Cause::Edited => write!(f, "skipped {holder}: {spot} was edited by hand"),
+            Cause::NotOurs => write!(f, "skipped {holder}: {spot} exists, and Flicker did not write it"),
             Cause::Collision => {
-                write!(f, "{holder} is skipped: two different files would both be written to {}", self.real)
+                write!(f, "skipped {holder}: two different files would both be written to {}", self.real)
             }
-            Cause::Unusable(reason) => write!(f, "{holder} is skipped: {reason}"),
+            Cause::Unusable(reason) => write!(f, "skipped {holder}: {reason}"),
         }
     }
 }

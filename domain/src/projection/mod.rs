@@ -145,7 +145,7 @@ impl<'a> Effective<'a> {
 }
 
 /// The content that projecting these rows reads. A skill's files are not among it.
-pub fn texts_of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Digest> {
+pub(crate) fn texts_of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Digest> {
     let texts = rows.into_iter().filter(|row| row.key().kind != Kind::Skill);
     texts.flat_map(|row| row.version.content.projected()).map(|file| file.print.exact).collect()
 }

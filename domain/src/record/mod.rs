@@ -12,7 +12,7 @@ use crate::projection::{Holder, Spot};
 
 pub const FORMAT: u32 = 1;
 
-pub fn lock_path() -> RelPath {
+pub(crate) fn lock_path() -> RelPath {
     RelPath::fixed("flicker.lock")
 }
 

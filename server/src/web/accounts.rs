@@ -5,6 +5,8 @@ use axum::response::Response;
 use flicker_domain::Result;
 use flicker_domain::accounts::{Authority, Credential, Email, KeyTerms, Membership};
 
+use flicker_domain::library::{Role, Stage};
+
 use super::page::{Done, Page};
 
 #[derive(Template)]

@@ -30,7 +30,7 @@ fn hard_findings() {
     repo.remove(".claude/skills/review");
     finds(&repo, "hard", "drift", "cc: missing", || run("harness sync"));
     repo.edit(".agents/skills/review/SKILL.md", "steps", "edits");
-    finds(&repo, "hard", "drift", "pi: skill/review is skipped", || run("harness sync --force"));
+    finds(&repo, "hard", "drift", "pi: skipped skill/review", || run("harness sync --force"));
     repo.add("rule", "style", "Be briefer.\n", "");
     finds(&repo, "hard", "drift", "AGENTS.override.md", || run("harness sync"));
     repo.add("mcp", "tracker", SERVER, "");

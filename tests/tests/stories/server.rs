@@ -214,3 +214,45 @@ fn a_server_limits_its_rate_and_stops_cleanly() {
         .unwrap();
     assert!(team.server.child.wait().unwrap().success());
 }
+
+#[tokio::test]
+async fn health_and_reflection_need_no_credential() {
+    use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
+    use tonic_reflection::pb::v1::{ServerReflectionRequest, server_reflection_client::ServerReflectionClient};
+
+    let (team, service) = (Team::on_sqlite(), "flicker.v1.LibraryService".to_owned());
+    let channel = tonic::transport::Channel::from_shared(team.server.url.clone()).unwrap().connect_lazy();
+    let mut health = tonic_health::pb::health_client::HealthClient::new(channel.clone());
+    let status = health
+        .check(tonic_health::pb::HealthCheckRequest { service: service.clone() })
+        .await
+        .unwrap()
+        .into_inner()
+        .status();
+    assert_eq!(status, tonic_health::pb::health_check_response::ServingStatus::Serving);
+    let request = ServerReflectionRequest {
+        host: String::new(),
+        message_request: Some(MessageRequest::ListServices(String::new())),
+    };
+    let answers =
+        ServerReflectionClient::new(channel).server_reflection_info(futures_util::stream::iter([request])).await;
+    assert!(format!("{:?}", answers.unwrap().into_inner().message().await.unwrap()).contains(&service));
+}
+
+#[test]
+fn a_client_believes_no_path_from_a_server_and_no_content_from_its_cache() {
+    use flicker_proto::{Wire, v1};
+
+    for path in ["../outside", "/etc/passwd", "a/.git/config", "a\\b"] {
+        let file = v1::FileRef { path: path.into(), digest: "0".repeat(64), ..Default::default() };
+        assert!(flicker_domain::model::FileRef::from_wire(file).is_err(), "{path}");
+    }
+    let team = Team::on_sqlite();
+    let repo = team.checkout();
+    repo.skill("review", "asked", "");
+    let (before, cache) = (repo.files(), repo.at("../home/.cache"));
+    cache.files().into_keys().for_each(|path| cache.write(&path, "damaged"));
+    repo.remove(".claude");
+    repo.ok("harness sync");
+    assert_eq!(repo.files(), before);
+}
