@@ -120,6 +120,8 @@ pub(super) fn prohibitions(page: &Page, sheet: &mut Sheet<'_>) {
     for (index, passage) in page.passages.iter().enumerate() {
         let after = &page.passages[index + 1..];
         let (ban, around): (&str, Vec<&Passage>) = match passage.heading {
+            // "Avoid this when" helps to choose, and bans nothing.
+            Some(_) if spaced(&passage.text).ends_with(" when ") => continue,
             Some(level)
                 if is_ban(&passage.text)
                     || BAD_HEADINGS.iter().any(|bad| passage.text.to_lowercase().contains(bad)) =>

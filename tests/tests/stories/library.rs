@@ -64,7 +64,8 @@ fn profiles_and_tiers_filter() {
 fn lint_names_each_fault_with_its_line_and_each_can_be_switched_off() {
     let repo = Sandbox::project();
     let body = "See [it](gone.md) and `src/a.rs:9`.\n\nHidden\u{202e} text, but 👩‍💻 and ❤️ are fine.\n\nghp_aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5\n\n\
-        Codex supports hooks, verified 2020-01-01 against its docs.\n\nPi cannot do that.\n\n**Never use tabs.**\n\n# Safe\n\n**Never commit secrets.**\n\n**Never guess.** Ask instead.\n";
+        Codex supports hooks, verified 2020-01-01 against its docs.\n\nPi cannot do that.\n\n**Never use tabs.**\n\n# Safe\n\n**Never commit secrets.**\n\n**Never guess.** Ask instead.\n\n\
+        **Avoid jargon** - use plain words.\n\n## Avoid this when\n\n- it is small\n";
     repo.write(
         "bad/SKILL.md",
         format!(

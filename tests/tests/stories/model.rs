@@ -67,6 +67,12 @@ fn no_user_byte_is_lost_nothing_personal_is_committed_and_the_next_sync_converge
     outcome.unwrap();
 }
 
+#[tokio::test]
+async fn a_personal_file_that_is_edited_after_a_failed_sync_stays_ignored() {
+    let put = Step::Put(Owner::Personal, 0, 0, 4, 2);
+    play(&[Step::Harnesses(1), put, Step::Sync(false, Some(1)), Step::Sync(false, Some(3)), Step::Edit(0)]).await;
+}
+
 async fn play(steps: &[Step]) {
     let (repo, harnesses) = (Sandbox::unbound(), flicker::harnesses());
     repo.write("flicker.toml", "project = \"shop\"\n");
