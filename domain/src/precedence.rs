@@ -1,18 +1,19 @@
 //! Which row wins, and why each other one lost.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::model::{EntryKey, Name, Owner, Reach, Row, State, Surface};
 
 /// The rows of one kind and name, decided.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Contest<'a> {
-    pub winner: Option<&'a Row>,
-    pub losers: Vec<(&'a Row, Loss)>,
+pub(crate) struct Contest<'a> {
+    pub(crate) key: &'a EntryKey,
+    pub(crate) winner: Option<&'a Row>,
+    pub(crate) losers: Vec<(&'a Row, Loss)>,
 }
 
+/// Why a row does not apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -26,31 +27,34 @@ pub enum Loss {
     Enforced,
 }
 
-/// Decides the rows of one project for one harness and surface.
-pub fn resolve<'a>(
-    rows: impl IntoIterator<Item = &'a Row>,
-    harness: &Name,
-    surface: Surface,
-) -> BTreeMap<&'a EntryKey, Contest<'a>> {
-    let mut rivals: BTreeMap<&EntryKey, Vec<&Row>> = BTreeMap::new();
-    for row in rows {
-        rivals.entry(row.key()).or_default().push(row);
+/// One project's rows: those that compete stand together, the most specific first.
+pub(crate) struct Rivals<'a>(Vec<&'a Row>);
+
+impl<'a> Rivals<'a> {
+    pub(crate) fn new(rows: impl IntoIterator<Item = &'a Row>) -> Self {
+        let mut rows = Vec::from_iter(rows);
+        let rank = |row: &'a Row| Reverse((specificity(row), &row.assignment));
+        rows.sort_by(|a, b| a.key().cmp(b.key()).then_with(|| rank(a).cmp(&rank(b))));
+        Self(rows)
     }
-    rivals.into_iter().map(|(key, rows)| (key, decide(rows, harness, surface))).collect()
+
+    /// Decides them for one harness and surface, in the order of kind and name.
+    pub(crate) fn resolve(&self, harness: &Name, surface: Surface) -> impl Iterator<Item = Contest<'a>> {
+        self.0.chunk_by(|a, b| a.key() == b.key()).map(move |rows| decide(rows, harness, surface))
+    }
 }
 
 impl<'a> Contest<'a> {
     /// The winner, unless it switches the entry off.
-    pub fn effective(&self) -> Option<&'a Row> {
+    pub(crate) fn effective(&self) -> Option<&'a Row> {
         self.winner.filter(|row| !row.assignment.terms.off)
     }
 }
 
-fn decide<'a>(mut rows: Vec<&'a Row>, harness: &Name, surface: Surface) -> Contest<'a> {
-    rows.sort_by_key(|row| Reverse((specificity(row), &row.assignment)));
+fn decide<'a>(rows: &[&'a Row], harness: &Name, surface: Surface) -> Contest<'a> {
     let mut losers = Vec::new();
     let (mut org, mut personal) = (None::<&Row>, None::<&Row>);
-    for row in rows {
+    for &row in rows {
         let best = if row.assignment.owner == Owner::Org { &mut org } else { &mut personal };
         match (dropped(row, harness, surface), *best) {
             (Some(loss), _) => losers.push((row, loss)),
@@ -65,7 +69,7 @@ fn decide<'a>(mut rows: Vec<&'a Row>, harness: &Name, surface: Surface) -> Conte
         _ => (personal.or(org), None),
     };
     losers.splice(0..0, runner_up);
-    Contest { winner, losers }
+    Contest { key: rows[0].key(), winner, losers }
 }
 
 fn dropped(row: &Row, harness: &Name, surface: Surface) -> Option<Loss> {

@@ -5,8 +5,9 @@ use crate::content::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::library::{Library, Snapshot};
 use crate::model::{EntryKey, Kind, Name, Owner, Row, Surface};
-use crate::precedence::{self, Loss};
-use crate::projection::{self, Committed, Context, Gap, GapKind, SharedLayer, Wishes};
+pub use crate::precedence::Loss;
+use crate::precedence::{Contest, Rivals};
+use crate::projection::{self, Committed, Context, Gap, SharedLayer, Wishes};
 
 /// One entry's contest in one project, for one harness.
 #[derive(Clone, Debug)]
@@ -62,17 +63,13 @@ impl ProjectView {
     pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
         let harness = self.known.find_or_first(harness)?.id();
         let gaps = self.gaps(surface)?;
-        let standing = |(key, contest): (&EntryKey, precedence::Contest<'_>)| Standing {
+        let standing = |Contest { key, winner, losers }| Standing {
             key: key.clone(),
-            winner: contest.winner.cloned(),
-            losers: contest.losers.iter().map(|(row, loss)| ((*row).clone(), *loss)).collect(),
-            unprojected: gaps
-                .iter()
-                .find(|gap| (gap.kind, &gap.key, &gap.harness) == (GapKind::Unprojected, key, harness))
-                .map(|gap| gap.reason.clone()),
+            winner: winner.cloned(),
+            losers: losers.into_iter().map(|(row, loss)| (row.clone(), loss)).collect(),
+            unprojected: projection::why_unprojected(&gaps, key, harness).map(str::to_owned),
         };
-        let mut standings: Vec<_> =
-            precedence::resolve(self.snapshot.rows(), harness, surface).into_iter().map(standing).collect();
+        let mut standings: Vec<_> = Rivals::new(self.snapshot.rows()).resolve(harness, surface).map(standing).collect();
         standings.sort_by_key(|standing| (standing.key.kind, standing.winner.as_ref().and_then(Row::rule_order)));
         Ok(standings)
     }

@@ -5,6 +5,7 @@ mod directory;
 mod mapping;
 mod migrations;
 mod records;
+mod rows;
 mod tables;
 mod transaction;
 
@@ -33,6 +34,9 @@ use records::Scoped;
 
 /// How often a watcher looks. Other processes and replicas have no other way to tell it.
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Rows that SQLite's thread may read ahead.
+const ROW_BUFFER: usize = 1024;
 
 #[derive(Clone)]
 pub struct Database {
@@ -76,7 +80,8 @@ impl Database {
         let (mut options, file) = (options("sqlite:library", connections), path.to_owned());
         options.acquire_timeout(Duration::from_secs(90));
         options.map_sqlx_sqlite_opts(move |sqlite| {
-            sqlite.filename(&file).synchronous(SqliteSynchronous::Full).busy_timeout(Duration::from_secs(60))
+            let sqlite = sqlite.filename(&file).synchronous(SqliteSynchronous::Full).row_buffer_size(ROW_BUFFER);
+            sqlite.busy_timeout(Duration::from_secs(60))
         });
         let opened = async { Self::connect(options).await?.migrated("it").await };
         opened.await.map_err(|error| error.about(path.display()))

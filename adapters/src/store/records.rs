@@ -8,9 +8,9 @@ use flicker_domain::library::{
 use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Row, Version};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
-use sea_orm::sea_query::{Expr, ExprTrait, Func, LikeExpr, Query};
+use sea_orm::sea_query::{Expr, ExprTrait, LikeExpr, Query};
 use sea_orm::{
-    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, FromQueryResult, JoinType,
+    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, JoinType,
     PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, RelationDef, Select,
 };
 
@@ -50,28 +50,6 @@ pub(super) struct Scoped<L> {
     member: i64,
 }
 
-/// An assignment, its entry and its version, side by side.
-#[derive(FromQueryResult)]
-struct Joined {
-    project: String,
-    row_owner: i64,
-    harness: String,
-    surface: String,
-    pin: Option<i64>,
-    enforced: bool,
-    off: bool,
-    position: i64,
-    owner_id: i64,
-    kind: String,
-    name: String,
-    state: String,
-    pack: Option<String>,
-    project_only: bool,
-    source: Option<Vec<u8>>,
-    latest: i64,
-    body: Vec<u8>,
-}
-
 impl<L: Link> Scoped<L> {
     pub(super) fn new(link: L, caller: &Caller) -> Self {
         Self { link, org: caller.org.id, member: caller.member().map_or(-1, |member| member.id) }
@@ -103,7 +81,7 @@ impl<L: Link> Scoped<L> {
         .filter(entry::Column::Kind.eq(id.key.kind.to_string()))
     }
 
-    fn visible_rows(&self, view: Owner) -> Select<assignment::Entity> {
+    pub(super) fn visible_rows(&self, view: Owner) -> Select<assignment::Entity> {
         let to_entry: RelationDef = assignment::Entity::belongs_to(entry::Entity)
             .from(assignment::Column::EntryId)
             .to(entry::Column::Id)
@@ -114,7 +92,7 @@ impl<L: Link> Scoped<L> {
     }
 }
 
-fn to_versions() -> RelationDef {
+pub(super) fn to_versions() -> RelationDef {
     entry::Entity::belongs_to(version::Entity).from(entry::Column::Id).to(version::Column::EntryId).into()
 }
 
@@ -123,7 +101,7 @@ fn spelled(names: &[Name]) -> impl Iterator<Item = &str> {
 }
 
 /// The everywhere rows' `project`, and this project's.
-fn reaches(project: Option<&Name>) -> [String; 2] {
+pub(super) fn reaches(project: Option<&Name>) -> [String; 2] {
     [String::new(), or_empty(project)]
 }
 
@@ -257,28 +235,7 @@ impl<L: Link> Records for Scoped<L> {
     }
 
     async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>> {
-        use {assignment::Column as A, entry::Column as E};
-        let wanted = Func::coalesce([Expr::col((assignment::Entity, A::Pin)), Expr::col((entry::Entity, E::Latest))]);
-        let select = (self
-            .visible_rows(view)
-            .filter(A::Project.is_in(reaches(project)))
-            .join(JoinType::InnerJoin, to_versions()))
-        .filter(Expr::col((version::Entity, version::Column::Number)).eq(wanted))
-        .select_only()
-        .columns([A::Project, A::Harness, A::Surface, A::Pin, A::Enforced, A::Off, A::Position])
-        .column_as(A::OwnerId, "row_owner")
-        .columns([E::OwnerId, E::Kind, E::Name, E::State, E::Pack, E::ProjectOnly, E::Source, E::Latest])
-        .column(version::Column::Body);
-        let mut rows = select
-            .into_model::<Joined>()
-            .all(self.db())
-            .await
-            .stored()?
-            .into_iter()
-            .map(Joined::read)
-            .collect::<Result<Vec<_>>>()?;
-        rows.sort_unstable_by(|a, b| a.assignment.cmp(&b.assignment));
-        Ok(rows)
+        self.competing_rows(view, project).await
     }
 
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>> {
@@ -384,39 +341,5 @@ impl<L: Link> Records for Scoped<L> {
         Wire::from_wire(
             decode::<v1::ApplyRequest>(&found.map(|proposal| proposal.changes).unwrap_or_default())?.changes,
         )
-    }
-}
-
-impl Joined {
-    fn read(self) -> Result<Row> {
-        let Self { project, row_owner, harness, surface, pin, enforced, off, position, .. } = self;
-        let Self { owner_id, kind, name, state, pack, project_only, source, latest, body, .. } = self;
-        let entry = entry::Model {
-            id: 0,
-            org_id: 0,
-            owner_id,
-            kind,
-            name,
-            state,
-            pack,
-            project_only,
-            source,
-            latest,
-            search: String::new(),
-        }
-        .read()?;
-        let row = assignment::Model {
-            org_id: 0,
-            project,
-            owner_id: row_owner,
-            entry_id: 0,
-            harness,
-            surface,
-            pin,
-            enforced,
-            off,
-            position,
-        };
-        Ok(Row { assignment: row.read(entry.id.clone())?, entry, version: mapping::version(&body)? })
     }
 }

@@ -221,7 +221,7 @@ impl Checkout {
     /// Warns of shared paths that git ignores. Short of `all`, it asks git only about new files and declared paths.
     pub(super) fn ignored_shared_paths(&self, survey: &Survey, all: bool) -> Option<String> {
         let written = survey.plan.written.get(&Layer::Shared)?;
-        let real = written.iter().filter_map(|written| survey.disk.at(&written.spot).0.in_project());
+        let real = written.iter().filter_map(|written| survey.disk.real(&written.spot).in_project());
         let earlier = &survey.inputs.ignoring.ignored;
         let is_suspect =
             |path: &&RelPath| all || earlier.iter().any(|above| above == *path || path.below(above.as_str()).is_some());

@@ -1,10 +1,11 @@
 //! What config costs on every request. It never blocks anything.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{Checkout, Survey};
 use crate::content::frontmatter::Document;
 use crate::harness::{Harness, Listing, Place, Scope, Shedding};
+use crate::lookup::LookupSet;
 use crate::model::{Kind, Name, RelPath};
 use crate::{limits, text};
 
@@ -21,7 +22,7 @@ pub struct Budget {
     pub harnesses: Vec<HarnessBudget>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SkillCost {
     pub name: String,
@@ -51,10 +52,10 @@ impl Checkout {
         let earlier = survey.inputs.ledger.records().filter(|_| !survey.plan.steps.is_empty());
         let ours = earlier.flat_map(|(_, record)| &record.written).chain(survey.recorded());
         let mains = ours.filter(|written| written.spot.place.as_str().ends_with(Kind::Skill.main_file()));
-        let ours: BTreeSet<&str> =
-            mains.flat_map(|written| [written.spot.place.as_str(), survey.disk.at(&written.spot).0.as_str()]).collect();
+        let ours: LookupSet<&str> =
+            mains.flat_map(|written| [written.spot.place.as_str(), survey.disk.real(&written.spot).as_str()]).collect();
         let mut folders = BTreeMap::new();
-        let mut skills = BTreeMap::new();
+        let mut skills = LookupSet::default();
         let mut harnesses = Vec::new();
         for harness in survey.harnesses().iter() {
             let managed = effective.of_kind(harness.id(), Kind::Skill);
@@ -76,16 +77,14 @@ impl Checkout {
                     .sum(),
                 falls_off: harness.declaration().listing.map(|listing| falls_off(&listed, listing)).unwrap_or_default(),
             });
-            skills.extend(
-                listed.into_iter().map(|skill| {
-                    ((std::cmp::Reverse(skill.tokens), skill.name.clone(), skill.unmanaged.clone()), skill)
-                }),
-            );
+            skills.extend(listed);
         }
+        let mut skills = Vec::from_iter(skills);
+        skills.sort_by(|a, b| (b.tokens, &a.name, &a.unmanaged).cmp(&(a.tokens, &b.name, &b.unmanaged)));
         let limit = Some(survey.inputs.settings.budget_tokens)
             .filter(|_| !survey.inputs.user)
             .unwrap_or(super::settings::DEFAULT_BUDGET_TOKENS);
-        Budget { limit, skills: skills.into_values().collect(), harnesses }
+        Budget { limit, skills, harnesses }
     }
 
     /// The skills that a harness finds and that are not ours, once for each real path.
@@ -93,7 +92,7 @@ impl Checkout {
         &self,
         harness: &Harness,
         user_only: bool,
-        ours: &BTreeSet<&str>,
+        ours: &LookupSet<&str>,
         seen: &mut BTreeMap<Place, Vec<SkillCost>>,
     ) -> Vec<SkillCost> {
         let scopes = [Scope::User].into_iter().chain((!user_only).then_some(Scope::Shared));
@@ -106,7 +105,7 @@ impl Checkout {
         found.map(|skill| (skill.unmanaged.clone(), skill)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    pub(super) fn skills_in(&self, folder: &Place, ours: &BTreeSet<&str>, depth: usize) -> Vec<SkillCost> {
+    pub(super) fn skills_in(&self, folder: &Place, ours: &LookupSet<&str>, depth: usize) -> Vec<SkillCost> {
         let (mut skills, main_file) = (Vec::new(), RelPath::fixed(Kind::Skill.main_file()));
         for item in self.tree.list(folder).iter().filter(|item| item.is_folder && !item.name.as_str().starts_with('.'))
         {

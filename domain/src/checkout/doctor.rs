@@ -111,7 +111,7 @@ impl Checkout {
             .records()
             .filter(|(layer, _)| *layer == Layer::Personal)
             .flat_map(|(_, record)| &record.written);
-        let real = personal.map(|written| survey.disk.at(&written.spot).0).filter(|real| self.tree.exists(real));
+        let real = personal.map(|written| survey.disk.real(&written.spot)).filter(|real| self.tree.exists(real));
         let paths: Vec<RelPath> =
             real.filter_map(Place::in_project).cloned().collect::<BTreeSet<_>>().into_iter().collect();
         if paths.is_empty() {

@@ -40,9 +40,7 @@ pub async fn export(
     for harness in harnesses.iter() {
         let only = format!("only/{}/", harness.id());
         for row in effective.of(harness.id()) {
-            let common = harnesses
-                .iter()
-                .all(|other| effective.get(other.id(), row.key()).is_some_and(|own| own.same_content(row)));
+            let common = harnesses.iter().all(|other| effective.gives(other.id(), row));
             let [plain, own] = [None, Some(harness)].map(|harness| entry_files(row, harness, &blobs));
             let (plain, own) = (plain?, own?);
             if !common || own != plain {

@@ -128,7 +128,7 @@ impl Intake<'_> {
 
         let plan = &synced.survey.plan;
         let written: BTreeSet<&Place> =
-            plan.written.values().flatten().map(|written| synced.survey.disk.at(&written.spot).0).collect();
+            plan.written.values().flatten().map(|written| synced.survey.disk.real(&written.spot)).collect();
         self.moved.retain(|(holder, place, _)| {
             !plan.skipped.iter().any(|(_, skipped)| skipped == holder) && !written.contains(place)
         });

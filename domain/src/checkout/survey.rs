@@ -14,8 +14,9 @@ use super::{Area, Checkout, Settings};
 use crate::content::mcp::Spec;
 use crate::harness::{Harness, Harnesses, Place};
 use crate::library::{Library, Revision};
+use crate::lookup::Lookup;
 use crate::model::{EntryKey, Fingerprint, Kind, Name, Owner, RelPath, Row, Surface};
-use crate::plan::{Disk, Drift, Layer, Node, Plan, Recognized, Seen, States};
+use crate::plan::{Disk, Drift, Layer, Plan, Recognized, Seen, States};
 use crate::projection::{Effective, Gap, Holder, Spot};
 use crate::record::{Record, Written};
 use crate::{Result, document, text};
@@ -107,7 +108,7 @@ impl Checkout {
         Ok(Survey { plan, gaps, notices, inputs, disk, rewrites, records, excludes })
     }
 
-    fn look(&self, states: &[States<'_>], inputs: &Inputs, seen: BTreeMap<Place, Seen>) -> Disk {
+    fn look(&self, states: &[States<'_>], inputs: &Inputs, seen: Lookup<Place, Seen>) -> Disk {
         let mut disk = self.look_at(states, &inputs.ledger, seen);
         // A personal file that git has come to track is neither updated nor quietly dropped.
         let of = |layer| states.iter().filter(move |states| states.layer == layer).flat_map(States::spots);
@@ -129,13 +130,13 @@ impl Checkout {
         &self,
         states: &[States<'_>],
         ledger: &super::ledger::Ledger,
-        mut seen: BTreeMap<Place, Seen>,
+        mut seen: Lookup<Place, Seen>,
     ) -> Disk {
         let places = |of_files: bool| {
             states.iter().flat_map(States::spots).filter(move |spot| spot.is_file() == of_files).map(|spot| &spot.place)
         };
         let (mut files, configs): (Vec<_>, BTreeSet<_>) =
-            (places(true).filter(|place| !seen.contains_key(place)).collect(), places(false).collect());
+            (places(true).filter(|place| !seen.contains_key(*place)).collect(), places(false).collect());
         files.sort();
         files.dedup();
         seen.extend(files.iter().map(|place| (*place).clone()).zip(self.tree.look(&files)));
@@ -186,7 +187,7 @@ impl Checkout {
         let local =
             [Layer::Overlay, Layer::Personal].into_iter().filter_map(|layer| plan.written.get(&layer)).flatten();
         let mut new: BTreeSet<RelPath> = (local.filter(|written| written.spot.place.in_project().is_some()))
-            .filter_map(|written| self.exclude_for(&written.holder, &written.spot, disk.at(&written.spot).0, inputs))
+            .filter_map(|written| self.exclude_for(&written.holder, &written.spot, disk.real(&written.spot), inputs))
             .collect();
         new.extend(Some(Settings::path()).filter(|path| inputs.settings.overlay && !inputs.facts.is_tracked(path)));
         Ok((old != new).then_some([old, new]))
@@ -203,16 +204,6 @@ impl Checkout {
             notices.push(format!("{harness} is installed, and gets nothing here; run `flicker harness sync{flag} --add-harness {harness}`"));
         }
         notices
-    }
-}
-
-impl Disk {
-    fn refuse(&mut self, real: &Place, reason: &str) {
-        self.files
-            .values_mut()
-            .filter(|seen| seen.real == *real)
-            .for_each(|seen| seen.node = Node::Unusable(reason.into()));
-        self.configs.values_mut().filter(|seen| seen.real == *real).for_each(|seen| seen.data = Err(reason.into()));
     }
 }
 

@@ -8,7 +8,7 @@ use super::Address;
 use crate::model::{Name, RelPath};
 
 /// Where a file is.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Place {
     Project(RelPath),
     /// An absolute path in the user's own folders.

@@ -264,10 +264,10 @@ impl Snapshot {
 
 impl OrgRows {
     /// Takes the org's rows, and gives back the others.
-    pub fn split(rows: Vec<Row>) -> (Self, Vec<Row>) {
-        let (org, others) =
-            rows.into_iter().partition(|row| row.assignment.owner == Owner::Org && row.entry.id.owner == Owner::Org);
-        (Self(org), others)
+    pub(crate) fn split(mut rows: Vec<Row>) -> (Self, Vec<Row>) {
+        let is_personal = |row: &mut Row| [row.assignment.owner, row.entry.id.owner].contains(&Owner::Personal);
+        let others = rows.extract_if(.., is_personal).collect();
+        (Self(rows), others)
     }
 
     pub fn rows(&self) -> &[Row] {

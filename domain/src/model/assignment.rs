@@ -145,7 +145,7 @@ impl Row {
 
     /// Whether both rows deliver the same version of the same entry.
     pub(crate) fn same_content(&self, other: &Self) -> bool {
-        self.entry.id == other.entry.id && self.version.number == other.version.number
+        std::ptr::eq(self, other) || (self.entry.id == other.entry.id && self.version.number == other.version.number)
     }
 }
 

@@ -19,14 +19,14 @@ impl FromStr for Digest {
     type Err = Error;
 
     fn from_str(hex: &str) -> Result<Self> {
-        let hash = blake3::Hash::from_hex(hex).map_err(|_| Error::invalid("a digest is 64 hexadecimal digits"))?;
-        Ok(Self(hash.into()))
+        let bytes = const_hex::decode_to_array(hex).ok().filter(|_| hex.len() == 64);
+        bytes.map(Self).ok_or_else(|| Error::invalid("a digest is 64 hexadecimal digits"))
     }
 }
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&blake3::Hash::from(self.0).to_hex())
+        f.write_str(const_hex::Buffer::<32>::new().format(&self.0))
     }
 }
 

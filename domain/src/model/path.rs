@@ -29,7 +29,7 @@ impl RelPath {
     /// `self/NAMEextension`. A name is always a valid part.
     #[must_use]
     pub fn child(&self, name: &super::Name, extension: &'static str) -> Self {
-        Self(format!("{self}/{name}{extension}").into())
+        Self([self.as_str(), "/", name.as_str(), extension].concat().into())
     }
 
     pub fn file_name(&self) -> &str {
@@ -54,15 +54,16 @@ impl FromStr for RelPath {
     type Err = Error;
 
     fn from_str(path: &str) -> Result<Self> {
-        let bad_part = |part: &str| matches!(part, "" | "." | "..") || part.eq_ignore_ascii_case(".git");
-        if path.split('/').any(bad_part) {
-            return Err(Error::invalid(format!("{path:?} is not a path inside its folder")));
+        for part in path.as_bytes().split(|byte| *byte == b'/') {
+            if matches!(part, b"" | b"." | b"..") || part.eq_ignore_ascii_case(b".git") {
+                return Err(Error::invalid(format!("{path:?} is not a path inside its folder")));
+            }
+            if part.len() > 255 || path.len() > 2048 {
+                return Err(Error::too_large("a path is past the limit of 2,048 bytes, or 255 for one part"));
+            }
         }
-        if path.contains(|c: char| c.is_control() || c == '\\') {
+        if path.chars().any(|c| c.is_control() || c == '\\') {
             return Err(Error::invalid(format!("the path {path:?} holds a backslash or a control character")));
-        }
-        if path.len() > 2048 || path.split('/').any(|part| part.len() > 255) {
-            return Err(Error::too_large("a path is past the limit of 2,048 bytes, or 255 for one part"));
         }
         Ok(Self(path.into()))
     }

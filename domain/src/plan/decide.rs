@@ -1,9 +1,12 @@
 //! Deciding one real spot.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use smallvec::SmallVec;
 
 use super::{Cause, Disk, Drift, Layer, Node, Recognized, States};
 use crate::harness::Place;
+use crate::lookup::Lookup;
 use crate::model::{Digest, Fingerprint};
 use crate::projection::{Body, Holder, Spot, Wanted};
 use crate::record::Written;
@@ -11,8 +14,8 @@ use crate::record::Written;
 /// Everything that is known of one real spot. Links can make it go by several names.
 pub(super) struct Slot<'a> {
     pub(super) real: &'a Place,
-    pub(super) wanted: Vec<(Layer, &'a Wanted)>,
-    pub(super) written: Vec<(Layer, &'a Written)>,
+    pub(super) wanted: SmallVec<[(Layer, &'a Wanted); 1]>,
+    pub(super) written: SmallVec<[(Layer, &'a Written); 1]>,
     found: Node,
 }
 
@@ -26,12 +29,14 @@ pub(super) enum Decision {
 }
 
 pub(super) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>> {
-    type Slots<'a> = BTreeMap<(&'a Place, &'a [String], Option<Digest>), Slot<'a>>;
+    type Slots<'a> = Lookup<(&'a Place, &'a [String], Option<Digest>), Slot<'a>>;
     fn slot<'s, 'a>(slots: &'s mut Slots<'a>, disk: &'a Disk, spot: &'a Spot) -> &'s mut Slot<'a> {
-        let (real, found) = disk.at(spot);
-        slots.entry((real, &spot.key, spot.item)).or_insert(Slot { real, wanted: vec![], written: vec![], found })
+        let real = disk.real(spot);
+        let new = || Slot { real, wanted: SmallVec::new(), written: SmallVec::new(), found: disk.node(spot) };
+        slots.entry((real, &spot.key, spot.item)).or_insert_with(new)
     }
-    let mut slots = Slots::new();
+    let mut slots = Slots::default();
+    slots.reserve(states.iter().map(|states| states.wanted.len()).sum());
     for &States { layer, wanted, written, intended } in states {
         wanted.iter().for_each(|wanted| slot(&mut slots, disk, &wanted.spot).wanted.push((layer, wanted)));
         written.iter().for_each(|written| slot(&mut slots, disk, &written.spot).written.push((layer, written)));
@@ -44,6 +49,7 @@ pub(super) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>>
             }
         }
     }
+    slots.sort_keys();
     slots.into_values().collect()
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::harness::Place;
+use crate::lookup::Lookup;
 use crate::model::Fingerprint;
 use crate::projection::Spot;
 
@@ -41,25 +42,40 @@ pub(crate) struct SeenConfig {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Disk {
-    pub(crate) files: BTreeMap<Place, Seen>,
+    pub(crate) files: Lookup<Place, Seen>,
     pub(crate) configs: BTreeMap<Place, SeenConfig>,
 }
 
 impl Disk {
-    pub(crate) fn at<'a>(&'a self, spot: &'a Spot) -> (&'a Place, Node) {
+    /// Where a spot's links lead.
+    pub(crate) fn real<'a>(&'a self, spot: &'a Spot) -> &'a Place {
+        let real = match spot.is_file() {
+            true => self.files.get(&spot.place).map(|seen| &seen.real),
+            false => self.configs.get(&spot.place).map(|seen| &seen.real),
+        };
+        real.unwrap_or(&spot.place)
+    }
+
+    pub(super) fn node(&self, spot: &Spot) -> Node {
         if spot.is_file() {
-            return self
-                .files
-                .get(&spot.place)
-                .map_or((&spot.place, Node::Missing), |seen| (&seen.real, seen.node.clone()));
+            return self.files.get(&spot.place).map_or(Node::Missing, |seen| seen.node.clone());
         }
-        let Some(config) = self.configs.get(&spot.place) else { return (&spot.place, Node::Missing) };
-        let node = match config.data.as_ref().map_err(String::clone).and_then(|data| found_value(data, spot)) {
+        let Some(config) = self.configs.get(&spot.place) else { return Node::Missing };
+        match config.data.as_ref().map_err(String::clone).and_then(|data| found_value(data, spot)) {
             Ok(Some(value)) => Node::File { print: Fingerprint::of_value(value), executable: false },
             Ok(None) => Node::Missing,
             Err(reason) => Node::Unusable(reason),
-        };
-        (&config.real, node)
+        }
+    }
+
+    /// Marks a real place as one that no step may touch.
+    pub(crate) fn refuse(&mut self, real: &Place, reason: &str) {
+        for seen in self.files.values_mut().filter(|seen| seen.real == *real) {
+            seen.node = Node::Unusable(reason.into());
+        }
+        for seen in self.configs.values_mut().filter(|seen| seen.real == *real) {
+            seen.data = Err(reason.into());
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::Result;
 use crate::content::agent::Agent;
 use crate::content::mcp::Spec;
 use crate::harness::{Harness, Inexpressible, Output, Place, Placement, Scope, Server};
+use crate::lookup::Lookup;
 use crate::model::{EntryKey, Fingerprint, Kind, Name, Owner, Row};
 use crate::record::{InDocument, Locked};
 
@@ -16,17 +17,18 @@ pub(super) struct Builder<'a> {
     pub(super) cx: Context<'a>,
     pub(super) scope: Scope,
     out: Projection,
-    entries: BTreeMap<(EntryKey, Owner, u32), Locked>,
+    entries: Lookup<(EntryKey, Owner, u32), Locked>,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(cx: Context<'a>, scope: Scope) -> Self {
-        Self { cx, scope, out: Projection::default(), entries: BTreeMap::new() }
+        Self { cx, scope, out: Projection::default(), entries: Lookup::default() }
     }
 
     pub(super) fn finish(mut self) -> Projection {
         self.out.gaps.sort();
         self.out.gaps.dedup();
+        self.entries.sort_keys();
         Projection { entries: self.entries.into_values().collect(), ..self.out }
     }
 

@@ -1,17 +1,18 @@
 //! From effective entries to the files and config keys that are wanted. Everything here is pure.
 
 mod builder;
+mod effective;
 mod personal;
 mod rules;
 mod shared;
 mod skills;
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use bytes::Bytes;
 use serde_json::Value;
 
+pub(crate) use effective::Effective;
 pub(crate) use personal::{Committed, personal_layer};
 pub(crate) use rules::{common_layout, part};
 pub(crate) use shared::{HOOK_COMMAND, committed_delta, user_layer};
@@ -22,7 +23,6 @@ use crate::content::Blobs;
 use crate::document::Block;
 use crate::harness::{Harnesses, Place, RepoFacts};
 use crate::model::{Digest, EntryKey, Fingerprint, Kind, Name, Row, Surface};
-use crate::precedence;
 use crate::record::Locked;
 
 /// What each projection of one sync is made for.
@@ -110,38 +110,9 @@ pub enum GapKind {
     Leak,
 }
 
-/// Each harness's effective entries.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Effective<'a>(BTreeMap<Name, BTreeMap<&'a EntryKey, &'a Row>>);
-
-impl<'a> Effective<'a> {
-    pub(crate) fn new(rows: impl Iterator<Item = &'a Row> + Clone, harnesses: &Harnesses, surface: Surface) -> Self {
-        let of = |id: &Name| {
-            let contests = precedence::resolve(rows.clone(), id, surface);
-            contests.into_iter().filter_map(|(key, contest)| Some((key, contest.effective()?))).collect()
-        };
-        Self(harnesses.iter().map(|harness| (harness.id().clone(), of(harness.id()))).collect())
-    }
-
-    pub(crate) fn get(&self, harness: &Name, key: &EntryKey) -> Option<&'a Row> {
-        self.0.get(harness)?.get(key).copied()
-    }
-
-    pub(crate) fn of(&self, harness: &Name) -> impl Iterator<Item = &'a Row> {
-        self.0.get(harness).into_iter().flat_map(|rows| rows.values().copied())
-    }
-
-    pub(crate) fn of_kind(&self, harness: &Name, kind: Kind) -> impl Iterator<Item = &'a Row> {
-        self.of(harness).filter(move |row| row.key().kind == kind)
-    }
-
-    fn gives(&self, harness: &Name, row: &Row) -> bool {
-        self.get(harness, row.key()).is_some_and(|own| own.same_content(row))
-    }
-
-    fn retain(&mut self, mut keep: impl FnMut(&Name, &'a Row) -> bool) {
-        self.0.iter_mut().for_each(|(harness, rows)| rows.retain(|_, row| keep(harness, row)));
-    }
+pub(crate) fn why_unprojected<'a>(gaps: &'a [Gap], key: &EntryKey, harness: &Name) -> Option<&'a str> {
+    let gap = gaps.iter().find(|gap| (gap.kind, &gap.key, &gap.harness) == (GapKind::Unprojected, key, harness))?;
+    Some(&gap.reason)
 }
 
 /// The content that projecting these rows reads. A skill's files are not among it.

@@ -1,7 +1,5 @@
 //! The org's rules: the document for what every harness gets, and each harness's own route for the rest.
 
-use std::collections::BTreeSet;
-
 use super::builder::Builder;
 use super::skills::Copy;
 use super::{Effective, Holder, Ownership, Wanted, Wishes};
@@ -9,6 +7,7 @@ use crate::Result;
 use crate::content::Blobs;
 use crate::document::{self, Block, IndexLine, Layout, Marker, Part};
 use crate::harness::{Harness, Harnesses, Placement, RepoFacts, Rules};
+use crate::lookup::LookupSet;
 use crate::model::{Kind, Reach, RelPath, Row, Version};
 use crate::record::InDocument;
 use crate::text;
@@ -58,7 +57,7 @@ pub(super) fn project(
     }
 
     let beside = text.as_deref().filter(|_| !ours).map(|text| (&path, text));
-    let in_document: BTreeSet<_> = common.iter().map(|row| row.key()).collect();
+    let in_document: LookupSet<_> = common.iter().map(|row| row.key()).collect();
     let own_rules = |harness: &Harness| {
         ordered(effective.of_kind(harness.id(), Kind::Rule).filter(|row| !in_document.contains(row.key())))
     };
@@ -134,7 +133,7 @@ pub(super) fn layout<'a>(
 
 pub(super) fn ordered<'a>(rules: impl Iterator<Item = &'a Row>) -> Vec<&'a Row> {
     let mut rules: Vec<&Row> = rules.collect();
-    rules.sort_by_key(|row| (row.rule_order(), row.key()));
+    rules.sort_by_cached_key(|row| (row.rule_order(), row.key()));
     rules
 }
 

@@ -1,11 +1,10 @@
 //! Which folders a skill goes in, and what to do about the harnesses that read each other's.
 
-use std::collections::BTreeMap;
-
 use super::builder::Builder;
 use super::{Body, Effective, GapKind, Holder, Spot, Wanted};
 use crate::content::frontmatter::Document;
 use crate::harness::{Harness, HiddenSkill, Inexpressible, Place};
+use crate::lookup::Lookup;
 use crate::model::{Kind, Name, Row};
 use crate::{Result, limits};
 
@@ -31,7 +30,7 @@ pub(super) fn project<'a>(
     name_of: impl Fn(&Row) -> Name,
 ) -> Result<Vec<Copy<'a>>> {
     let (cx, scope) = (builder.cx, builder.scope);
-    let mut copies: BTreeMap<Place, Copy<'a>> = BTreeMap::new();
+    let mut copies: Lookup<Place, Copy<'a>> = Lookup::default();
     for harness in cx.enabled.iter() {
         let folders = harness.declaration().skills(scope);
         let peers: Vec<_> =
@@ -55,6 +54,7 @@ pub(super) fn project<'a>(
             builder.deliver(row, harness.id(), placed);
         }
     }
+    copies.sort_keys();
     let copies: Vec<Copy<'a>> = copies.into_values().collect();
     copies.iter().try_for_each(|copy| write(builder, copy))?;
     for harness in cx.enabled.iter() {

@@ -1,5 +1,6 @@
 //! The record as text: sorted lines that each stand alone, with no clock, so that it diffs and merges well.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
@@ -19,8 +20,10 @@ impl Record {
         let mut record = Self::default();
         let mut harnesses = Vec::new();
         let mut has_format = false;
+        let mut words = Vec::new();
         for (number, line) in (1..).zip(source.lines()) {
-            let words: Vec<&str> = line.split_ascii_whitespace().collect();
+            words.clear();
+            words.extend(line.split_ascii_whitespace());
             let read = match words[..] {
                 [] => Ok(()),
                 [first, ..] if first.starts_with('#') => Ok(()),
@@ -61,7 +64,7 @@ impl Record {
 
     fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
         match *words {
-            ["scaffold", at, what] => drop(self.scaffolds.insert((place(at)?, decode(what)?))),
+            ["scaffold", at, what] => drop(self.scaffolds.insert((place(at)?, decode(what)?.into()))),
             ["rules", "block", block, digest] => {
                 self.blocks.push((block.parse().map_err(|_| malformed())?, digest.parse()?))
             }
@@ -71,7 +74,7 @@ impl Record {
             }
             [holder, shape @ ("key" | "item"), at, key, digest] => {
                 let item = (shape == "item").then(|| digest.parse()).transpose()?;
-                let spot = Spot { place: place(at)?, key: key.split('/').map(decode).collect::<Result<_>>()?, item };
+                let spot = Spot { place: place(at)?, key: key.split('/').map(|part| Ok(decode(part)?.into())).collect::<Result<_>>()?, item };
                 self.written.push(written(holder, spot, digest, &[])?);
             }
             _ => return Err(malformed()),
@@ -133,8 +136,8 @@ fn place(word: &str) -> Result<Place> {
     }
 }
 
-fn decode(word: &str) -> Result<String> {
-    percent_decode_str(word).decode_utf8().map(Into::into).map_err(|_| malformed())
+fn decode(word: &str) -> Result<Cow<'_, str>> {
+    if word.contains('%') { percent_decode_str(word).decode_utf8().map_err(|_| malformed()) } else { Ok(word.into()) }
 }
 
 fn malformed() -> Error {
@@ -185,11 +188,11 @@ impl fmt::Display for Record {
         lines.extend(
             self.scaffolds.iter().map(|(place, what)| format!("scaffold {} {}", word(place.as_str()), word(what))),
         );
-        lines.sort_unstable();
+        lines.sort();
         lines.dedup();
 
         writeln!(f, "# What flicker last wrote. After a merge conflict here, run `flicker harness sync`.")?;
         writeln!(f, "format {FORMAT}\nlibrary {}\nharnesses {}\n", self.library_id, text::join(&self.harnesses, " "))?;
-        lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+        lines.iter().try_for_each(|line| f.write_str(line).and_then(|()| f.write_char('\n')))
     }
 }

@@ -1,7 +1,5 @@
 //! What is written, and will not load.
 
-use std::collections::BTreeSet;
-
 use super::{Check, Finding, Level, or_else};
 use crate::checkout::budget::GROUPING_DEPTH;
 use crate::checkout::{Checkout, Host, Survey};
@@ -65,7 +63,7 @@ impl Checkout {
         let declaration = harness.declaration();
         let folders = declaration.user_skills.read().map(|folder| self.machine.homes.place(&folder));
         let theirs: Vec<_> =
-            folders.flat_map(|folder| self.skills_in(&folder, &BTreeSet::new(), GROUPING_DEPTH)).collect();
+            folders.flat_map(|folder| self.skills_in(&folder, &Default::default(), GROUPING_DEPTH)).collect();
         let mut findings = Vec::new();
         for row in survey.effective().of_kind(harness.id(), Kind::Skill).filter(|_| declaration.user_skill_can_win) {
             let folder = format!("/{}/{}", row.key().name, Kind::Skill.main_file());

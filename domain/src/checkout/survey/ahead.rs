@@ -1,18 +1,18 @@
 //! Reading the checkout on another thread, while the library is being asked.
 
-use std::collections::BTreeMap;
 use std::sync::mpsc;
 use std::thread::JoinHandle;
 
 use crate::checkout::ledger::Ledger;
 use crate::checkout::{Checkout, Ignoring};
 use crate::harness::{Place, RepoFacts};
+use crate::lookup::Lookup;
 use crate::plan::Seen;
 use crate::{Error, Result};
 
 pub(in crate::checkout) struct ReadAhead {
     records: mpsc::Receiver<Result<(Ledger, RepoFacts, Ignoring)>>,
-    files: JoinHandle<BTreeMap<Place, Seen>>,
+    files: JoinHandle<Lookup<Place, Seen>>,
 }
 
 impl ReadAhead {
@@ -43,7 +43,7 @@ impl ReadAhead {
     }
 
     /// What the recorded files hold. Any that is left out is simply read later.
-    pub(super) fn files(self) -> BTreeMap<Place, Seen> {
+    pub(super) fn files(self) -> Lookup<Place, Seen> {
         self.files.join().unwrap_or_default()
     }
 }

@@ -6,7 +6,7 @@ use super::{Arrival, Delivery, Verdict, Verified};
 use crate::checkout::{Checkout, Survey};
 use crate::harness::{Harness, Heard};
 use crate::model::{Kind, Row};
-use crate::projection::{self, Effective, GapKind, Holder, personal_name};
+use crate::projection::{self, Effective, Holder, personal_name};
 use crate::{Result, limits, text};
 
 /// How an entry arrived, and the bytes that it took.
@@ -37,14 +37,11 @@ impl Checkout {
         let listener = Listener { survey, heard, lines: lines(&heard.text), expected: rules.collect::<Result<_>>()? };
         let mut bytes = 0;
         for row in effective.of(harness.id()) {
-            let gap = survey
-                .gaps
-                .iter()
-                .find(|gap| (gap.kind, &gap.key, &gap.harness) == (GapKind::Unprojected, row.key(), harness.id()));
+            let gap = projection::why_unprojected(&survey.gaps, row.key(), harness.id());
             let (arrival, size) = if gap.is_some() { (Arrival::Unprojected, 0) } else { listener.find(row)? };
             let cap = harness.declaration().listing.map_or(usize::MAX, |listing| listing.description_chars);
             let (arrival, detail, fails) = match (arrival, row.key().kind) {
-                (Arrival::Unprojected, _) => (arrival, gap.map(|gap| gap.reason.clone()).unwrap_or_default(), false),
+                (Arrival::Unprojected, _) => (arrival, gap.unwrap_or_default().to_owned(), false),
                 (Arrival::Missing, Kind::Skill) if self.asks_to_be_unlisted(survey, harness, row) => {
                     (Arrival::Unlisted, String::new(), false)
                 }
