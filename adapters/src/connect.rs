@@ -3,14 +3,15 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use flicker_domain::Result;
 use flicker_domain::accounts::LOCAL;
 use flicker_domain::checkout::other_library;
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Library, Service};
 use flicker_domain::model::Owner;
-use flicker_domain::{Error, Result};
 
-use crate::{Cache, Credentials, Database, Environment, Login, Progress, Remote};
+use crate::remote::Cache;
+use crate::{Credentials, Database, Environment, Login, Progress, Remote};
 
 #[derive(Clone, Default)]
 #[non_exhaustive]
@@ -58,7 +59,7 @@ impl Environment {
             }
         }
         match (&choice.org, &choice.library_id, stored.current_login()) {
-            (Some(org), ..) => self.remote(stored.orgs.get(org).ok_or_else(|| no_credential(org))?, choice),
+            (Some(org), ..) => self.remote(stored.login(org)?, choice),
             (None, Some(id), _) => self.library_with_id(harnesses, id, &stored, choice).await,
             (None, None, Some(login)) => self.remote(login, choice),
             (None, None, None) => self.embedded(harnesses, !choice.traceless).await,
@@ -113,9 +114,4 @@ impl Deref for Connection {
     fn deref(&self) -> &Self::Target {
         &*self.library
     }
-}
-
-fn no_credential(org: &str) -> Error {
-    Error::unauthenticated(format!("this machine has no credential for the org `{org}`"))
-        .hint("run `flicker auth login KEY` or `flicker auth user TOKEN`, or `flicker auth list` to see what it has")
 }

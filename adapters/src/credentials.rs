@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use flicker_domain::accounts::LOCAL;
 use flicker_domain::checkout::Formats;
 use flicker_domain::harness::Syntax;
 use flicker_domain::library::Identity;
+use flicker_domain::model::Owner;
 use flicker_domain::{Error, Result, limits, text};
 use serde::{Deserialize, Serialize};
 
@@ -22,9 +24,8 @@ const FORMAT: u32 = 1;
 #[non_exhaustive]
 pub struct Credentials {
     format: u32,
-    /// `None` is the embedded library.
-    pub current: Option<String>,
-    pub orgs: BTreeMap<String, Login>,
+    pub(crate) current: Option<String>,
+    pub(crate) orgs: BTreeMap<String, Login>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -75,7 +76,9 @@ impl Credentials {
     }
 
     /// Fills the slot of a credential that `login.server` has vouched for.
-    pub fn store(&mut self, identity: &Identity, mut login: Login) {
+    ///
+    /// A secret is shown only once, so those for another server's org of that name are kept, under the name returned.
+    pub fn store(&mut self, identity: &Identity, mut login: Login) -> Option<String> {
         let org = identity.org.to_string();
         if login.key.is_some() || self.current.is_none() {
             self.current = Some(org.clone());
@@ -86,10 +89,53 @@ impl Credentials {
             (login.key, login.token) = (login.key.or(old.key), login.token.or(old.token));
             self.current = self.current.take().map(|current| if current == name { org.clone() } else { current });
         }
-        self.orgs.insert(org, Login { library_id: identity.library_id.clone(), ..login });
+        let login = Login { library_id: identity.library_id.clone(), ..login };
+        let is_carried = |secret: &String| [&login.key, &login.token].iter().any(|own| own.as_ref() == Some(secret));
+        let old = self
+            .orgs
+            .insert(org.clone(), login.clone())
+            .filter(|old| !old.key.iter().chain(&old.token).all(is_carried))?;
+        let name = (1..).map(|number| format!("{org}@old{number}")).find(|name| !self.orgs.contains_key(name))?;
+        self.orgs.insert(name.clone(), old);
+        Some(name)
     }
 
-    pub fn current_login(&self) -> Option<&Login> {
+    /// Makes an org current. `local` is the embedded library.
+    pub fn select(&mut self, org: &str) -> Result<()> {
+        if org != LOCAL {
+            self.login(org)?;
+        }
+        self.current = (org != LOCAL).then(|| org.to_owned());
+        Ok(())
+    }
+
+    /// Forgets an org's credentials or, for [`Owner::Personal`], its token alone. Returns whether it had any.
+    pub fn forget(&mut self, org: &str, owner: Owner) -> bool {
+        if let Some(login) = self.orgs.get_mut(org).filter(|login| owner == Owner::Personal && login.key.is_some()) {
+            return login.token.take().is_some();
+        }
+        self.current.take_if(|current| current == org);
+        self.orgs.remove(org).is_some()
+    }
+
+    /// `None` is the embedded library.
+    pub fn current(&self) -> Option<&str> {
+        self.current.as_deref()
+    }
+
+    pub fn orgs(&self) -> &BTreeMap<String, Login> {
+        &self.orgs
+    }
+
+    pub(crate) fn login(&self, org: &str) -> Result<&Login> {
+        self.orgs.get(org).ok_or_else(|| {
+            Error::unauthenticated(format!("this machine has no credential for the org `{org}`")).hint(
+                "run `flicker auth login KEY` or `flicker auth user TOKEN`, or `flicker auth list` to see what it has",
+            )
+        })
+    }
+
+    pub(crate) fn current_login(&self) -> Option<&Login> {
         self.orgs.get(self.current.as_ref()?)
     }
 

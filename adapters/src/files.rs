@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use bytes::Bytes;
@@ -106,4 +106,11 @@ pub(crate) fn lock_folder(folder: &Path, exclusive: bool) -> Result<fs::File> {
 
 pub(crate) fn failed(error: impl Display) -> Error {
     Error::failed(error)
+}
+
+/// A temporary folder that only its owner can enter, since it holds copies of private files.
+pub(crate) fn private_scratch() -> Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("flicker-").permissions(fs::Permissions::from_mode(0o700));
+    builder.tempdir().cannot("write in", &std::env::temp_dir())
 }

@@ -10,9 +10,13 @@ use serde_json::Value;
 use crate::Environment;
 use crate::tree::git;
 
-pub struct ThisHost(pub Environment);
+pub struct ThisHost(Environment);
 
 impl ThisHost {
+    pub fn new(environment: Environment) -> Self {
+        Self(environment)
+    }
+
     fn path(&self, path: &str) -> Option<PathBuf> {
         path.strip_prefix("~/")
             .map_or_else(|| Some(self.0.project_root().join(path)), |below| Some(self.0.home().ok()?.join(below)))

@@ -23,7 +23,7 @@ pub use files::{read_file, write_new_files};
 pub use formats::TextFormats;
 pub use host::ThisHost;
 pub use probe::McpProber;
-pub use remote::{Cache, Remote};
+pub use remote::Remote;
 pub use rig::ThrowawayRig;
 pub use sources::Fetcher;
 pub use store::Database;

@@ -23,7 +23,7 @@ const START_TIME: Duration = Duration::from_secs(15);
 const LIST_TIME: Duration = Duration::from_secs(5);
 const AT_ONCE: usize = 8;
 
-pub struct McpProber(pub Environment);
+pub struct McpProber(Environment);
 
 #[async_trait]
 impl Prober for McpProber {
@@ -34,6 +34,10 @@ impl Prober for McpProber {
 }
 
 impl McpProber {
+    pub fn new(environment: Environment) -> Self {
+        Self(environment)
+    }
+
     async fn probe_one(&self, spec: &Spec) -> Result<Probed, String> {
         let redact = |said: &str| text::excerpt(&self.0.redact(said, &spec.variables()), 600);
         let mut probed = match &spec.transport {

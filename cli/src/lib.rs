@@ -5,11 +5,13 @@ mod commands;
 mod context;
 mod examples;
 mod output;
+mod signals;
 
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::error::ErrorKind::{DisplayHelp, DisplayVersion};
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser};
 use flicker_domain::Error;
 use flicker_domain::harness::{Harnesses, Projector};
@@ -58,7 +60,16 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
 }
 
 fn explain_usage() -> ExitCode {
-    let Err(error) = command().try_get_matches() else { return ExitCode::from(2) };
+    let Err(mut error) = command().try_get_matches() else { return ExitCode::from(2) };
+    let first = std::env::args_os().nth(1).filter(|word| command().find_subcommand(word).is_none());
+    if let Some(word) = first.filter(|word| {
+        command().find_subcommand("harness").is_some_and(|harness| harness.find_subcommand(word).is_some())
+    }) {
+        error.insert(
+            ContextKind::SuggestedSubcommand,
+            ContextValue::Strings(vec![format!("harness {}", word.display())]),
+        );
+    }
     let printer = Printer::from_raw_arguments();
     if printer.is_text() || matches!(error.kind(), DisplayHelp | DisplayVersion) {
         let _ = error.print();

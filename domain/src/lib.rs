@@ -17,8 +17,10 @@ mod lookup;
 pub mod model;
 pub mod plan;
 mod precedence;
-pub mod projection;
-pub mod record;
+mod projection;
+#[cfg(any(test, fuzzing))]
+pub mod promises;
+mod record;
 pub mod requires;
 pub mod sources;
 pub mod text;

@@ -7,7 +7,8 @@ use crate::library::{Library, Snapshot};
 use crate::model::{EntryKey, Kind, Name, Owner, Row, Surface};
 pub use crate::precedence::Loss;
 use crate::precedence::{Contest, Rivals};
-use crate::projection::{self, Committed, Context, Gap, SharedLayer, Wishes};
+use crate::projection::{self, Committed, Context, Gap, Ownership, Wishes};
+pub use crate::projection::{Body, Wanted};
 
 /// One entry's contest in one project, for one harness.
 #[derive(Clone, Debug)]
@@ -22,9 +23,25 @@ pub struct Standing {
 }
 
 impl Standing {
+    pub(crate) fn new(Contest { key, winner, losers }: Contest<'_>, harness: &Name, gaps: &[Gap]) -> Self {
+        Self {
+            key: key.clone(),
+            winner: winner.cloned(),
+            losers: losers.into_iter().map(|(row, loss)| (row.clone(), loss)).collect(),
+            unprojected: projection::why_unprojected(gaps, key, harness).map(str::to_owned),
+        }
+    }
+
     pub fn effective(&self) -> Option<&Row> {
         self.winner.as_ref().filter(|row| !row.assignment.terms.off)
     }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SharedOutput {
+    pub wanted: Vec<Wanted>,
+    pub gaps: Vec<Gap>,
 }
 
 /// A project's rows, with the texts that projecting them needs.
@@ -45,30 +62,25 @@ impl ProjectView {
     }
 
     /// The files and keys of the shared layer, for a checkout with these facts.
-    pub fn shared_layer(
+    /// `skill_index` names the harnesses whose skills the generated document lists.
+    pub fn shared_output(
         &self,
         enabled: &Harnesses,
         surface: Surface,
         facts: &RepoFacts,
-        wishes: &Wishes,
-    ) -> Result<SharedLayer> {
-        projection::shared_layer(
-            &self.snapshot.org,
-            wishes,
-            Context { known: &self.known, enabled, surface, facts, blobs: &self.blobs },
-        )
+        skill_index: Vec<Name>,
+    ) -> Result<SharedOutput> {
+        let wishes = Wishes { document: Ownership::of(facts), skill_index, ..Wishes::default() };
+        let cx = Context { known: &self.known, enabled, surface, facts, blobs: &self.blobs };
+        let layer = projection::shared_layer(&self.snapshot.org, &[], &wishes, cx)?;
+        Ok(SharedOutput { wanted: layer.wanted.clone(), gaps: layer.gaps.clone() })
     }
 
     /// Every contest, by kind and name, with rules in their order. Routes are judged for an empty checkout.
     pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
         let harness = self.known.find_or_first(harness)?.id();
         let gaps = self.gaps(surface)?;
-        let standing = |Contest { key, winner, losers }| Standing {
-            key: key.clone(),
-            winner: winner.cloned(),
-            losers: losers.into_iter().map(|(row, loss)| (row.clone(), loss)).collect(),
-            unprojected: projection::why_unprojected(&gaps, key, harness).map(str::to_owned),
-        };
+        let standing = |contest| Standing::new(contest, harness, &gaps);
         let mut standings: Vec<_> = Rivals::new(self.snapshot.rows()).resolve(harness, surface).map(standing).collect();
         standings.sort_by_key(|standing| (standing.key.kind, standing.winner.as_ref().and_then(Row::rule_order)));
         Ok(standings)
@@ -76,9 +88,9 @@ impl ProjectView {
 
     fn gaps(&self, surface: Surface) -> Result<Vec<Gap>> {
         let facts = RepoFacts::default();
-        let layer = self.shared_layer(&self.known, surface, &facts, &Wishes::default())?;
         let personal = self.snapshot.personal.as_ref().map_or(&[][..], |personal| &personal.rows);
         let cx = Context { known: &self.known, enabled: &self.known, surface, facts: &facts, blobs: &self.blobs };
+        let layer = projection::shared_layer(&self.snapshot.org, &[], &Wishes::default(), cx)?;
         let own = projection::personal_layer(
             &self.snapshot.org,
             personal,

@@ -83,12 +83,7 @@ fn is_blank(text: &str) -> bool {
 /// An import is relative to its file, and means nothing inside code or a comment.
 fn imports(text: &str, path: &str) -> bool {
     let spellings: &[&str] = if path.contains('/') { &["@../AGENTS.md"] } else { &["@AGENTS.md", "@./AGENTS.md"] };
-    let text = without_comments(text);
-    let outside_fences = text.split("```").step_by(2).flat_map(|piece| piece.split("~~~").step_by(2));
-    outside_fences
-        .flat_map(|piece| piece.split('`').step_by(2))
-        .flat_map(str::split_whitespace)
-        .any(|word| spellings.contains(&word))
+    without_comments(&document::without_code(text)).split_whitespace().any(|word| spellings.contains(&word))
 }
 
 fn without_comments(text: &str) -> String {

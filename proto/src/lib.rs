@@ -3,10 +3,10 @@
 mod convert;
 mod status;
 
-pub use convert::{Wire, paging};
+pub use convert::Wire;
 pub use status::{error_of, status_of};
 
-/// The generated messages, client and server.
+/// The generated messages, client and server. A message can gain fields, so build one with `..Default::default()`.
 #[allow(clippy::all, unreachable_pub)]
 pub mod v1 {
     include!(concat!(env!("OUT_DIR"), "/flicker.v1.rs"));

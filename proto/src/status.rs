@@ -33,6 +33,9 @@ pub fn error_of(status: &Status) -> Error {
         let kind = match status.code() {
             Code::Unauthenticated => ErrorKind::Unauthenticated,
             Code::PermissionDenied => ErrorKind::Denied,
+            Code::Unimplemented => {
+                return Error::failed("the server does not have this call").hint("check its address, or upgrade it");
+            }
             Code::OutOfRange => ErrorKind::TooLarge,
             _ => ErrorKind::Unreachable,
         };

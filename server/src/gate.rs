@@ -5,17 +5,16 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::{ConnectInfo, MatchedPath, Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use flicker_domain::library::{Actor, Caller};
 use flicker_domain::{Error, ErrorKind, Result};
-use http::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use http::{HeaderMap, HeaderValue, Method, StatusCode};
-use serde_json::json;
+use http::header::{AUTHORIZATION, CONTENT_TYPE};
+use http::{HeaderMap, Method, StatusCode};
 
+use crate::refusal::{Refusal, public};
 use crate::{App, Rule, web};
 
 const READ_TIME: Duration = Duration::from_secs(30);
@@ -25,9 +24,6 @@ pub(crate) struct Gate {
     pub(crate) app: App,
     pub(crate) rules: HashMap<(Method, String), Rule>,
 }
-
-/// An error on its way out as JSON.
-pub(crate) struct Refusal(pub(crate) Error);
 
 pub(crate) async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
     // A pattern, since a path can hold the secret of a link.
@@ -113,47 +109,4 @@ pub(crate) async fn not_found(headers: HeaderMap) -> Response {
 
 fn is_grpc(headers: &HeaderMap) -> bool {
     headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"))
-}
-
-/// What the database said goes to the log, and not to the caller.
-pub(crate) fn public(error: Error) -> Error {
-    if !matches!(error.kind, ErrorKind::Failed | ErrorKind::Unreachable) {
-        return error;
-    }
-    tracing::error!(%error);
-    Error::new(error.kind, "the server could not do it, and its log says why").hint("try again")
-}
-
-pub(crate) fn status_of(kind: ErrorKind) -> StatusCode {
-    match kind {
-        ErrorKind::Usage | ErrorKind::Invalid => StatusCode::BAD_REQUEST,
-        ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        ErrorKind::NotFound => StatusCode::NOT_FOUND,
-        ErrorKind::Conflict => StatusCode::CONFLICT,
-        ErrorKind::Unauthenticated => StatusCode::UNAUTHORIZED,
-        ErrorKind::Denied => StatusCode::FORBIDDEN,
-        ErrorKind::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-        ErrorKind::Unreachable => StatusCode::SERVICE_UNAVAILABLE,
-        _ => StatusCode::INTERNAL_SERVER_ERROR,
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self(error)
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let error = public(self.0);
-        let body = json!({"error": error.message, "kind": error.kind.to_string(), "hints": error.hints});
-        let mut response = (status_of(error.kind), Json(body)).into_response();
-        response.headers_mut().extend(match error.kind {
-            ErrorKind::Unauthenticated => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
-            ErrorKind::RateLimited => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
-            _ => None,
-        });
-        response
-    }
 }

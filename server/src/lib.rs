@@ -1,10 +1,12 @@
 //! Flicker's team server: gRPC, HTTP, MCP and web pages on one port. Each handler only translates.
 
+mod advice;
 mod api;
 mod gate;
 mod limiter;
 mod mcp;
 mod metrics;
+mod refusal;
 mod routes;
 mod web;
 
@@ -23,6 +25,8 @@ use hyper_util::rt::TokioTimer;
 use tokio::sync::{Semaphore, watch};
 
 pub use api::openapi;
+/// For the test that tries every route with every credential.
+#[doc(hidden)]
 pub use routes::{Route, Rule, routes};
 pub use web::{invitation_link, sign_in_link};
 
@@ -47,11 +51,16 @@ pub struct Options {
     pub pages_only: bool,
 }
 
-/// Two PEM files.
 #[derive(Clone, Debug)]
 pub struct Tls {
-    pub certificate: PathBuf,
-    pub key: PathBuf,
+    certificate: PathBuf,
+    key: PathBuf,
+}
+
+impl Tls {
+    pub fn from_pem_files(certificate: PathBuf, key: PathBuf) -> Self {
+        Self { certificate, key }
+    }
 }
 
 pub struct Server {

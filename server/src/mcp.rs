@@ -18,7 +18,8 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
-use crate::{App, gate};
+use crate::advice;
+use crate::{App, refusal};
 
 const PAGE: u64 = 25;
 
@@ -69,11 +70,9 @@ impl ServerHandler for Tools {
             .find(|tool| tool.name == request.name)
             .ok_or_else(|| ErrorData::invalid_params("there is no such tool", None))?;
         let result =
-            match self.call(&tool, Arguments(request.arguments.unwrap_or_default())).await.map_err(gate::public) {
+            match self.call(&tool, Arguments(request.arguments.unwrap_or_default())).await.map_err(refusal::public) {
                 Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer.to_string())]),
-                Err(error) => CallToolResult::error(vec![ContentBlock::text(
-                    json!({"error": error.message, "hints": error.hints}).to_string(),
-                )]),
+                Err(error) => CallToolResult::error(vec![ContentBlock::text(refusal::as_json(&error).to_string())]),
             };
         Ok(result.into())
     }
@@ -137,10 +136,10 @@ impl Tools {
             "publish" => {
                 let key =
                     EntryKey { kind: parse_word("kind", given.needed("kind")?)?, name: given.needed("name")?.parse()? };
-                let mut publish = library.rewrite(Owner::Org, key, given.needed("body")?.to_owned()).await?;
+                let mut publish =
+                    library.rewrite(Owner::Org, key, given.needed("body")?.to_owned(), DescribedBy::Ai).await?;
                 (publish.note, publish.base) =
                     (given.text("note")?.unwrap_or_default().to_owned(), given.number("base")?);
-                publish.described_by = DescribedBy::Ai;
                 Change::Publish(publish)
             }
             _ => {
@@ -152,7 +151,7 @@ impl Tools {
                 })
             }
         };
-        let Applied { effect, outcomes } = library.apply(Owner::Org, vec![change]).await?;
+        let Applied { effect, outcomes } = advice::apply(library, &self.app.harnesses, Owner::Org, change).await?;
         let outcome = outcomes.first().map(
             |outcome| json!({"message": outcome.message, "version": outcome.version, "warnings": outcome.warnings}),
         );

@@ -84,6 +84,18 @@ fn span(node: &impl Ranged) -> Range<usize> {
     node.start()..node.end()
 }
 
+/// How a container lays out its members.
+struct Manner {
+    /// `None` where they share a line.
+    indent: Option<String>,
+    /// After a key's colon.
+    space: &'static str,
+    /// Before a new member.
+    gap: String,
+    /// After it, where an empty `{}` or `[]` is opened onto several lines.
+    closing: Option<String>,
+}
+
 impl Container {
     fn of(value: &ast::Value<'_>) -> Result<Self> {
         let members = match value {
@@ -122,32 +134,37 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Adds a member after the last one, in the manner of those that are there.
     fn insert(&mut self, container: &Container, at: &[String], name: Option<&str>, value: &Value) {
-        let (inside, line_end, outer) =
-            (container.inside(), text::line_end(&self.text), self.indent_at(container.range.start));
-        let has_lines = self.text[inside.clone()].contains('\n');
-        let opens = container.members.is_empty() && !has_lines && (at.is_empty() || self.text.trim().contains('\n'));
+        let Manner { indent, space, gap, closing } = self.manner(container, at.is_empty());
+        let label = name.map(|name| format!("{}:{space}", json!(name))).unwrap_or_default();
+        let last_end = container.members.last().map(|last| last.end);
+        let has_trailing_comma = last_end.is_some_and(|end| self.comma_after(end).is_some());
+        let ending = closing.as_deref().unwrap_or(if has_trailing_comma { "," } else { "" });
+        let member = format!("{gap}{label}{}{ending}", self.render(value, indent.as_deref()));
+
+        self.scaffolds.extend(closing.map(|_| scaffold("opened", at)));
+        let inside = container.inside();
+        self.text.insert_str(inside.start + self.text[inside].trim_end().len(), &member);
+        if let Some(end) = last_end.filter(|_| !has_trailing_comma) {
+            self.text.insert(end, ',');
+        }
+    }
+
+    fn manner(&self, container: &Container, is_root: bool) -> Manner {
+        let (line_end, outer) = (text::line_end(&self.text), self.indent_at(container.range.start));
+        let has_lines = self.text[container.inside()].contains('\n');
+        let opens = container.members.is_empty() && !has_lines && (is_root || self.text.trim().contains('\n'));
         let own_line =
             container.members.last().map(|last| self.indent_at(last.start)).filter(|indent| indent.len() > outer.len());
         let indent = (has_lines || opens).then(|| own_line.unwrap_or_else(|| outer.clone() + &self.unit()));
         let space = if indent.is_some() || self.text.contains("\": ") { " " } else { "" };
-        let label = name.map(|name| format!("{}:{space}", json!(name))).unwrap_or_default();
-        let gap = indent.as_ref().map_or_else(
-            || if container.members.is_empty() { "" } else { space }.to_owned(),
-            |indent| format!("{line_end}{indent}"),
-        );
-        let mut member = format!("{gap}{label}{}", self.render(value, indent.as_deref()));
-        let last = container.members.last().map(|last| (last.end, self.comma_after(last.end).is_some()));
-        if opens {
-            member += &format!("{line_end}{outer}");
-            self.scaffolds.insert(scaffold("opened", at));
-        } else if last.is_some_and(|(_, has_comma)| has_comma) {
-            member.push(',');
-        }
-        self.text.insert_str(inside.start + self.text[inside].trim_end().len(), &member);
-        if let Some((end, false)) = last {
-            self.text.insert(end, ',');
-        }
+        let gap = match &indent {
+            Some(indent) => format!("{line_end}{indent}"),
+            None if container.members.is_empty() => String::new(),
+            None => space.to_owned(),
+        };
+        Manner { indent, space, gap, closing: opens.then(|| format!("{line_end}{outer}")) }
     }
 
     fn remove(&mut self, key: &[String], item: Option<&Value>) -> Result<()> {

@@ -10,13 +10,13 @@ use prost::Message;
 use crate::files;
 
 #[derive(Clone)]
-pub struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
     writable: bool,
 }
 
 impl Cache {
-    pub fn new(folder: PathBuf, writable: bool) -> Self {
+    pub(crate) fn new(folder: PathBuf, writable: bool) -> Self {
         Self { folder, writable }
     }
 

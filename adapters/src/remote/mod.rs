@@ -6,7 +6,7 @@ mod upload;
 
 use std::time::Duration;
 
-pub use cache::Cache;
+pub(crate) use cache::Cache;
 use flicker_domain::model::Owner;
 use flicker_domain::{Error, ErrorKind, Result};
 use flicker_proto::v1::library_service_client::LibraryServiceClient;
@@ -66,12 +66,12 @@ impl Remote {
     }
 
     #[must_use]
-    pub fn with_cache(self, cache: Cache) -> Self {
+    pub(crate) fn with_cache(self, cache: Cache) -> Self {
         Self { cache: Some(cache.of_server(&self.login.server)), ..self }
     }
 
     #[must_use]
-    pub fn with_progress(self, progress: Option<Progress>) -> Self {
+    pub(crate) fn with_progress(self, progress: Option<Progress>) -> Self {
         Self { progress, ..self }
     }
 

@@ -1,4 +1,4 @@
-//! Starting a real harness where it can harm nothing: in a copy of the project, with a new home and a model of ours.
+//! Starting a real harness in a mirror of the project, with a new home and a model of ours.
 
 mod mirror;
 
@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tiny_http::{Header, Response, Server};
 
-use crate::files::{Failure, failed};
+use crate::files::{Failure, failed, private_scratch};
 use crate::host::end_group;
 use crate::{Environment, write_new_files};
 
@@ -33,8 +33,7 @@ pub struct ThrowawayRig {
 impl ThrowawayRig {
     /// `announce` is called before each harness starts.
     pub fn new(environment: Environment, harnesses: &Harnesses, announce: Announce) -> Result<Self> {
-        let scratch =
-            tempfile::Builder::new().prefix("flicker-verify-").tempdir().cannot("write in", &std::env::temp_dir())?;
+        let scratch = private_scratch()?;
         let root = mirror::make(&environment, harnesses, scratch.path()).cannot("copy", environment.project_root())?;
         Ok(Self { environment, scratch, root, announce })
     }

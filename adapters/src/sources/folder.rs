@@ -1,5 +1,6 @@
 //! Reading a source once it is on disk. No link is followed out of what is being read.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -7,11 +8,12 @@ use bytes::Bytes;
 use flicker_domain::content::skill;
 use flicker_domain::limits::{self, Limit};
 use flicker_domain::model::{File, RelPath};
-use flicker_domain::sources::Fetched;
+use flicker_domain::sources::{Fetched, SkillFolder};
 use flicker_domain::{Error, Result};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files::{Failure, read_file};
+use crate::tree::git;
 
 const SEARCH_DEPTH: usize = 8;
 
@@ -99,17 +101,23 @@ impl Fetched for Unpacked {
         Ok(found)
     }
 
-    fn folder(&self, path: Option<&RelPath>) -> Result<Vec<File>> {
+    fn folder(&self, path: Option<&RelPath>) -> Result<SkillFolder> {
         let top = self.locate_folder(path)?;
         let subject = if self.revision.is_some() { self.name(path) } else { top.display().to_string() };
         // Sizes come first, so that a folder past a limit is refused before any of it is read.
         let (mut found, mut total) = (Vec::new(), 0);
-        for entry in WalkDir::new(&top)
-            .min_depth(1)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| entry.file_name() != ".git")
-        {
+        let (is_local, mut folder) = (self.revision.is_none(), SkillFolder::default());
+        let ignored = if is_local { ignored_below(&top) } else { BTreeSet::new() };
+        let is_taken = |entry: &DirEntry| {
+            let is_own = |path: &RelPath| {
+                ignored.contains(path)
+                    || (is_local && !entry.file_type().is_dir() && skill::is_env_file(path.file_name()))
+            };
+            let own = relative(entry.path(), &top).ok().filter(is_own);
+            folder.left_out.extend(own.clone().filter(|path| !skill::is_litter(path, &[])));
+            own.is_none() && entry.file_name() != ".git"
+        };
+        for entry in WalkDir::new(&top).min_depth(1).follow_links(true).into_iter().filter_entry(is_taken) {
             let entry = entry.map_err(|error| {
                 let at = self.shown(error.path().unwrap_or(&top)).display().to_string();
                 let reason =
@@ -142,9 +150,10 @@ impl Fetched for Unpacked {
         let read = |(path, executable): (PathBuf, bool)| {
             Ok(File { path: relative(&path, &top)?, bytes: read_file(&path, limits::SKILL_FILE_BYTES)?, executable })
         };
-        let mut files = found.into_iter().map(read).collect::<Result<Vec<_>>>()?;
-        files.retain(|file| !skill::is_litter(&file.path, &file.bytes));
-        Ok(files)
+        folder.files = found.into_iter().map(read).collect::<Result<_>>()?;
+        folder.files.retain(|file| !skill::is_litter(&file.path, &file.bytes));
+        folder.left_out.sort();
+        Ok(folder)
     }
 
     fn main_file(&self, path: Option<&RelPath>) -> Result<File> {
@@ -166,6 +175,13 @@ impl Fetched for Unpacked {
             file => read_file(&file, limit),
         }
     }
+}
+
+/// What git ignores in a skill's folder. Where it ignores the skill itself, its rules say nothing of single files.
+fn ignored_below(folder: &Path) -> BTreeSet<RelPath> {
+    let ask = |_| git::list_files(folder, &["--others", "--ignored", "--exclude-standard", "--directory"]).ok();
+    let ignored = git::Repository::around(folder).and_then(ask).unwrap_or_default();
+    if ignored.iter().any(|path| skill::is_main(path.as_str())) { BTreeSet::new() } else { ignored }
 }
 
 fn is_main(path: &Path) -> bool {

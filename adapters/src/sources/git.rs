@@ -73,9 +73,18 @@ pub(super) fn fetch(address: &str, scratch: TempDir) -> Result<Unpacked> {
 
 /// The address is recorded for the whole org to read.
 pub(super) fn without_credentials(address: &str) -> String {
-    let Some((scheme, rest)) = address.split_once("://").filter(|(scheme, _)| scheme.starts_with("http")) else {
+    let Some(mut url) = url::Url::parse(address).ok().filter(|url| url.scheme().starts_with("http")) else {
         return address.to_owned();
     };
-    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or_default())
+    // Neither can fail for a URL that has a host.
+    let _ = (url.set_username(""), url.set_password(None));
+    let reference = address.find('#').map_or("", |at| &address[at..]);
+    format!("{}{reference}", &url[..url::Position::AfterPath])
+}
+
+#[test]
+fn no_credential_stays_in_an_address() {
+    let address = "https://me:secret@example.com/a.git?access_token=secret#größe";
+    assert_eq!(without_credentials(address), "https://example.com/a.git#größe");
+    assert_eq!(without_credentials("git@example.com:a.git"), "git@example.com:a.git");
 }

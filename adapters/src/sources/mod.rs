@@ -9,7 +9,7 @@ use std::path::Path;
 use flicker_domain::sources::{Fetched, Sources};
 use flicker_domain::{Error, Result};
 
-use crate::files::Failure;
+use crate::files::{Failure, private_scratch};
 use crate::{Environment, Progress};
 use folder::Unpacked;
 
@@ -69,17 +69,16 @@ impl Fetcher {
 impl Sources for Fetcher {
     fn open(&self, address: &str) -> Result<Box<dyn Fetched>> {
         let announce = |what: &str| self.progress.iter().for_each(|progress| progress(&format!("Fetching {what}"), 0));
-        let scratch = || tempfile::tempdir().cannot("write in", &std::env::temp_dir());
         Ok(Box::new(match self.read_address(address) {
             Address::Path("") => return Err(Error::usage("the source is empty")),
             Address::Path(path) => self.local(path)?,
             Address::Git(url) => {
                 announce(&git::without_credentials(&url));
-                git::fetch(&url, scratch()?)?
+                git::fetch(&url, private_scratch()?)?
             }
             Address::Npm(package) => {
                 announce(address);
-                npm::fetch(package, self.environment.folder(), scratch()?)?
+                npm::fetch(package, self.environment.folder(), private_scratch()?)?
             }
         }))
     }

@@ -27,6 +27,10 @@ impl Database {
             return Err(Error::conflict(format!("{} exists", path.display()))
                 .hint("name a new file, so that no earlier backup is lost"));
         }
+        if org::Entity::find().count(&self.pool).await.stored()? == 0 {
+            return Err(Error::not_found("the database holds no library, so there is nothing to back up")
+                .hint("check `--database`"));
+        }
         let scratch = tempfile::tempdir_in(files::private_folder_of(path)?).cannot("write beside", path)?;
         let draft = scratch.path().join("backup");
         let backup = Self::open_file(&draft, 1).await?;
@@ -46,7 +50,7 @@ impl Database {
                 .hint("make one with `flicker admin backup FILE`"));
         }
         // An older backup is migrated, and the user's file must stay as it is.
-        let scratch = tempfile::tempdir().cannot("copy", path)?;
+        let scratch = files::private_scratch()?;
         let copy = scratch.path().join("backup");
         std::io::copy(
             &mut std::fs::File::open(path).cannot("read", path)?,

@@ -66,6 +66,15 @@ impl Database {
         }
     }
 
+    /// The same, for a command that a mistyped path must not give a new, empty database.
+    pub async fn open_existing(location: &str) -> Result<Self> {
+        match sqlite_path(location)?.filter(|path| !path.exists()) {
+            Some(path) => Err(Error::not_found(format!("there is no database at {}", path.display()))
+                .hint("check `--database`, or start one with `flicker admin org create SLUG`")),
+            None => Self::open(location).await,
+        }
+    }
+
     /// An empty library that leaves no trace.
     pub async fn in_memory() -> Result<Self> {
         Self::connect(options("sqlite::memory:", 1)).await?.migrated("the database").await

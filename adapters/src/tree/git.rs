@@ -89,7 +89,7 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
 
 pub(crate) fn list_files(root: &Path, arguments: &[&str]) -> Result<BTreeSet<RelPath>> {
     let listed = output(command(root).args(["--literal-pathspecs", "ls-files", "-z"]).args(arguments), &[], 0)?;
-    Ok(listed.split('\0').filter_map(|path| path.parse().ok()).collect())
+    Ok(listed.split('\0').filter_map(|path| path.trim_end_matches('/').parse().ok()).collect())
 }
 
 pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {

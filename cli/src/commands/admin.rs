@@ -154,9 +154,10 @@ enum TokenCommand {
 }
 
 impl DatabaseFlag {
-    pub(super) async fn open(&self, cx: &Context) -> Result<Database> {
+    /// `creates` lets a path that holds no database yet become one.
+    pub(super) async fn open(&self, cx: &Context, creates: bool) -> Result<Database> {
         if let Some(location) = self.database.as_deref().filter(|location| !location.is_empty()) {
-            return Database::open(location).await;
+            return if creates { Database::open(location).await } else { Database::open_existing(location).await };
         }
         let database = Database::open(&cx.environment.library_path()?.to_string_lossy()).await?;
         database.accounts().local().await?;
@@ -166,7 +167,8 @@ impl DatabaseFlag {
 
 impl Admin {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let database = self.database.open(cx).await?;
+        let creates = matches!(self.command, Command::Org(OrgCommand::Create { .. }) | Command::Restore { .. });
+        let database = self.database.open(cx, creates).await?;
         let report = self.command.run(&database).await;
         database.close().await;
         report

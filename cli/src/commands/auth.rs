@@ -1,9 +1,9 @@
 use clap::{Args, Subcommand};
 use flicker_adapters::{Credentials, Login, Remote, read_file};
-use flicker_domain::accounts::{Credential, KEY_START, LOCAL, TOKEN_START};
+use flicker_domain::accounts::{Credential, KEY_START, TOKEN_START};
 use flicker_domain::library::Library;
 use flicker_domain::model::Owner;
-use flicker_domain::{Error, Result, limits, text};
+use flicker_domain::{Error, ErrorKind, Result, limits, text};
 
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
@@ -48,15 +48,20 @@ impl Command {
             Self::List => list(cx),
             Self::Logout => logout(cx),
             Self::Whoami => {
-                let here = cx.connection(Access::Use).await;
                 // It must answer in a clone whose library is not here too.
-                let connection = if here.is_ok() { here } else { cx.connection(Access::IgnoringLock).await }?;
+                let (connection, elsewhere) = match cx.connection(Access::Use).await {
+                    Err(error) if error.kind == ErrorKind::Conflict => {
+                        (cx.connection(Access::IgnoringLock).await?, true)
+                    }
+                    here => (here?, false),
+                };
                 let who = connection.whoami(cx.owner()).await?;
                 let stage = who.role.is_none().then_some(who.stage);
                 let facts = cells![%who.org, who.name, ?who.role, who.read_only, ?stage, connection.server.as_deref().unwrap_or("embedded"), who.library_id];
                 let report = Report::new(format!("You are {} in {}", who.name, who.org));
                 Ok(report
                     .facts(["org", "name", "role", "read_only", "stage", "server", "library_id"], facts)
+                    .warn(elsewhere.then_some("flicker.lock belongs to another library, which is not at hand"))
                     .showing_facts())
             }
         }
@@ -84,12 +89,12 @@ impl Store {
         *if owner == Owner::Org { &mut login.key } else { &mut login.token } = Some(secret);
         let who = Remote::new(&login)?.whoami(owner).await?;
         let summary = format!("Stored {what} for {} at {}", who.org, login.server);
-        let replaced = stored.orgs.get(who.org.as_str()).filter(|old| old.server != login.server);
-        let replaced =
-            replaced.map(|old| format!("it replaces the credentials for the org of that name at {}", old.server));
-        let report = Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]).warn(replaced);
+        let report = Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]);
         Credentials::update(&cx.environment, |credentials| {
-            credentials.store(&who, login);
+            let displaced = credentials.store(&who, login).map(|name| {
+                format!("the earlier credentials for {}, from another server or library, are kept as `{name}`; `flicker auth logout --org {name}` forgets them", who.org)
+            });
+            let report = report.warn(displaced);
             Ok(report.or_try(format!("flicker harness sync{}", owner.flag())))
         })
     }
@@ -99,11 +104,7 @@ impl OrgCommand {
     pub(super) fn run(self, cx: &Context) -> Result<Report> {
         let Self::Set { slug } = self;
         Credentials::update(&cx.environment, |credentials| {
-            if slug != LOCAL && !credentials.orgs.contains_key(&slug) {
-                return Err(Error::not_found(format!("this machine has no credential for the org `{slug}`"))
-                    .hint("run `flicker auth list`, or `flicker auth login KEY`"));
-            }
-            credentials.current = Some(slug.clone()).filter(|slug| slug != LOCAL);
+            credentials.select(&slug)?;
             Ok(Report::of_write(format!("The current org is {slug}"))
                 .fact("org", slug)
                 .or_try("flicker auth whoami".to_owned()))
@@ -114,10 +115,10 @@ impl OrgCommand {
 fn list(cx: &Context) -> Result<Report> {
     let stored = Credentials::load(&cx.environment)?;
     let prefix = |secret: &Option<String>| secret.as_deref().and_then(Credential::prefix_of).map(str::to_owned);
-    let rows = stored.orgs.iter().map(|(org, login)| {
-        cells![org, stored.current.as_ref() == Some(org), prefix(&login.key), prefix(&login.token), login.server]
+    let rows = stored.orgs().iter().map(|(org, login)| {
+        cells![org, stored.current() == Some(org), prefix(&login.key), prefix(&login.token), login.server]
     });
-    let summary = match stored.orgs.len() {
+    let summary = match stored.orgs().len() {
         0 => "No credentials are stored, so commands use the embedded library".to_owned(),
         count => format!("Credentials for {}", text::count(count, "org")),
     };
@@ -131,18 +132,13 @@ fn list(cx: &Context) -> Result<Report> {
 
 fn logout(cx: &Context) -> Result<Report> {
     Credentials::update(&cx.environment, |credentials| {
-        let named = cx.global.org.clone().or(credentials.current.clone());
-        let Some((org, mut login)) = named.and_then(|org| credentials.orgs.remove_entry(&org)) else {
+        let named = cx.global.org.clone().or(credentials.current().map(str::to_owned));
+        let Some(org) = named.filter(|org| credentials.forget(org, cx.owner())) else {
             return Ok(Report::of_write("There are no credentials to forget"));
         };
-        if cx.global.personal && login.key.is_some() {
-            login.token = None;
-            credentials.orgs.insert(org.clone(), login);
-            return Ok(Report::of_write(format!("Forgot your token for {org}")));
-        }
-        credentials.current.take_if(|current| *current == org);
-        let other = credentials.orgs.keys().next().filter(|_| credentials.current.is_none());
-        Ok(Report::of_write(format!("Forgot the credentials for {org}"))
+        let what = if credentials.orgs().contains_key(&org) { "your token" } else { "the credentials" };
+        let other = credentials.orgs().keys().next().filter(|_| credentials.current().is_none());
+        Ok(Report::of_write(format!("Forgot {what} for {org}"))
             .then(other.map(|other| format!("flicker org set {other}"))))
     })
 }

@@ -15,7 +15,7 @@ pub(crate) struct Doctor {
 
 impl Doctor {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (host, prober) = (ThisHost(cx.environment.clone()), McpProber(cx.environment.clone()));
+        let (host, prober) = (ThisHost::new(cx.environment.clone()), McpProber::new(cx.environment.clone()));
         let library = cx.library_for(Access::Check).await?;
         let diagnosis = cx
             .checkout()?

@@ -46,6 +46,6 @@ impl Command {
             .filter_map(|harness| Some((harness.id(), harness.start_hook("").err()?)));
         let report = Report::of_write(summary)
             .warn(lacking.map(|(harness, reason)| format!("the hook is unprojected for {harness}: {}", reason.0)));
-        Ok(report.and(super::sync::synced(&synced, cx)?))
+        Ok(report.and(super::plans::synced(&synced, cx)?))
     }
 }

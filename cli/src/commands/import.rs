@@ -46,7 +46,7 @@ impl Import {
         Ok(match (&imported.applied, &imported.synced) {
             (Some(applied), Some(synced)) => report
                 .warn(applied.outcomes.iter().flat_map(|outcome| &outcome.warnings))
-                .and(super::sync::synced(synced, cx)?),
+                .and(super::plans::synced(synced, cx)?),
             (Some(applied), None) => super::writes::report(applied, cx),
             _ => report.then((count > 0).then(|| cx.suggest(format_args!("harness import{flags}")))),
         })

@@ -1,11 +1,11 @@
 use clap::Args;
 use flicker_domain::library::{EntryQuery, Listed};
-use flicker_domain::lint::{self, Subject, Warning};
-use flicker_domain::model::{Citation, File, Kind, Selector};
+use flicker_domain::lint::{Subject, Warning};
+use flicker_domain::model::{Citation, File, Kind, RelPath, Selector};
 use flicker_domain::sources::Sources;
-use flicker_domain::{Error, Result, limits, parse_word, text};
+use flicker_domain::{Error, Result, limits, text};
 
-use crate::args::LintFlags;
+use crate::args::{LintFlags, word};
 use crate::context::Context;
 use crate::output::{Report, Table, cells};
 
@@ -14,6 +14,9 @@ pub(crate) struct Lint {
     /// A folder of skills, a file, or an entry; the whole library by default
     #[arg(value_name = "DIR|NAME")]
     subject: Option<String>,
+    /// What a single file is
+    #[arg(long, value_parser = word::<Kind>(), default_value = "rule")]
+    kind: Kind,
     #[command(flatten)]
     flags: LintFlags,
 }
@@ -38,15 +41,11 @@ impl Lint {
     fn on_disk(&self, path: &str, cx: &Context) -> Result<Vec<Linted>> {
         let fetched = cx.sources().open(&format!("path:{path}"))?;
         let Ok(folders) = fetched.skill_folders(None) else {
-            let file = File {
-                path: fetched.name(None).parse()?,
-                bytes: fetched.file(None, limits::TEXT_BYTES)?,
-                executable: false,
-            };
-            return Ok(vec![(
-                path.strip_suffix(file.path.as_str()).unwrap_or_default().to_owned(),
-                check(Kind::Rule, &[file], None, &[], &self.flags, cx)?,
-            )]);
+            let (name, bytes) = (fetched.name(None), fetched.file(None, limits::TEXT_BYTES)?);
+            let mut warnings = self.check(self.kind, &[File::main(self.kind, bytes)], None, &[], cx)?;
+            let file: RelPath = name.parse()?;
+            warnings.iter_mut().for_each(|warning| warning.file.clone_from(&file));
+            return Ok(vec![(path.strip_suffix(&name).unwrap_or_default().to_owned(), warnings)]);
         };
         if folders.is_empty() {
             return Err(Error::not_found(format!("{path} holds no SKILL.md"))
@@ -54,14 +53,8 @@ impl Lint {
         }
         let top = path.trim_end_matches("SKILL.md").trim_end_matches('/');
         let each = |folder: Option<_>| {
-            let warnings = check(
-                Kind::Skill,
-                &fetched.folder(folder.as_ref())?,
-                Some(&fetched.name(folder.as_ref())),
-                &[],
-                &self.flags,
-                cx,
-            )?;
+            let (files, name) = (fetched.folder(folder.as_ref())?.files, fetched.name(folder.as_ref()));
+            let warnings = self.check(Kind::Skill, &files, Some(&name), &[], cx)?;
             Ok((folder.map_or_else(|| format!("{top}/"), |folder| format!("{top}/{folder}/")), warnings))
         };
         folders.into_iter().map(each).collect()
@@ -82,27 +75,22 @@ impl Lint {
             let files = library.files(cx.owner(), &version.content).await?;
             linted.push((
                 format!("{}/", entry.id.key),
-                check(entry.id.key.kind, &files, None, &version.citations, &self.flags, cx)?,
+                self.check(entry.id.key.kind, &files, None, &version.citations, cx)?,
             ));
         }
         Ok(linted)
     }
-}
 
-/// Runs the checks that neither the flags nor `flicker.toml` switch off.
-pub(super) fn check(
-    kind: Kind,
-    files: &[File],
-    folder: Option<&str>,
-    citations: &[Citation],
-    flags: &LintFlags,
-    cx: &Context,
-) -> Result<Vec<Warning>> {
-    let checkout = cx.checkout()?;
-    let set = checkout.settings()?.lint_off.into_iter().map(|name| {
-        parse_word("lint check", &name).map_err(|error| Error::invalid(error.message).about("flicker.toml"))
-    });
-    let off = set.chain(flags.lint_off.iter().copied().map(Ok)).collect::<Result<Vec<_>>>()?;
-    let (cited, today) = (|path: &_| checkout.cited_text(path), flicker_adapters::now() / (24 * 60 * 60));
-    Ok(lint::lint(&Subject { kind, files, folder, citations, cited: &cited, harnesses: &cx.harnesses, today }, &off))
+    fn check(
+        &self,
+        kind: Kind,
+        files: &[File],
+        folder: Option<&str>,
+        citations: &[Citation],
+        cx: &Context,
+    ) -> Result<Vec<Warning>> {
+        let mut subject = Subject::new(kind, files, &cx.harnesses, flicker_adapters::now());
+        (subject.folder, subject.citations) = (folder, citations);
+        cx.checkout()?.lint(subject, &self.flags.lint_off)
+    }
 }

@@ -11,6 +11,7 @@ mod import;
 mod lint;
 mod list;
 mod oversee;
+mod plans;
 mod project;
 mod publish;
 mod serve;

@@ -1,7 +1,7 @@
 use clap::Subcommand;
 use flicker_domain::library::{Change, Effect};
 use flicker_domain::model::{Name, Owner};
-use flicker_domain::{Result, text};
+use flicker_domain::{Error, ErrorKind, Result, text};
 
 use crate::context::Context;
 use crate::output::{Report, Table, cells};
@@ -36,12 +36,21 @@ impl Command {
 }
 
 async fn bind(name: &Name, cx: &Context) -> Result<Report> {
+    let above = Some(cx.environment.project_root()).filter(|root| *root != cx.environment.folder());
     let checkout = cx.checkout_at(cx.environment.folder())?;
-    checkout.settings()?;
+    let before = checkout.settings()?.project.filter(|before| before != name);
     let library = cx.library().await?;
     let created = !library.projects(Owner::Org).await?.contains(name);
     if created {
-        let applied = library.apply(Owner::Org, vec![Change::AddProject(name.clone())]).await?;
+        let applied = library.apply(Owner::Org, vec![Change::AddProject(name.clone())]).await.map_err(|error| {
+            match error.kind {
+                ErrorKind::Denied => {
+                    Error::denied(format!("there is no project named {name}, and this credential cannot create one"))
+                        .hint("run `flicker project list`, or ask someone with an org key to create it")
+                }
+                _ => error,
+            }
+        })?;
         if applied.effect != Effect::Applied {
             return Ok(super::writes::report(&applied, cx));
         }
@@ -54,6 +63,8 @@ async fn bind(name: &Name, cx: &Context) -> Result<Report> {
     let next = if created { "harness install skill SOURCE" } else { "harness sync" };
     Ok(Report::of_write(summary)
         .facts(["project", "created"], cells![%name, created])
+        .warn(above.map(|root| format!("this is now a project of its own, inside the one at {}", root.display())))
+        .warn(before.map(|before| format!("the next sync replaces the config of {before} here with that of {name}")))
         .or_try(cx.suggest(next))
         .or_try(cx.suggest("harness import --all --dry-run")))
 }

@@ -3,10 +3,10 @@
 use clap::{Args, Subcommand};
 use flicker_adapters::write_new_files;
 use flicker_domain::content::skill;
-use flicker_domain::library::{self, Change, Effect, Publish};
+use flicker_domain::library::{self, Change, Effect};
 use flicker_domain::model::{DescribedBy, File, Kind, Name, Reach, RelPath, Selector};
-use flicker_domain::sources::{self, Choice, Sources};
-use flicker_domain::{Error, Result, lint, text};
+use flicker_domain::sources::{self, Choice, Collected, Sources};
+use flicker_domain::{Error, Result, text};
 
 use super::writes;
 use crate::args::{PublishFlags, RowFlags, word};
@@ -34,7 +34,7 @@ pub(crate) struct Install {
     #[arg(long)]
     overlay: bool,
     /// Write for this harness too, from now on
-    #[arg(long, value_name = "HARNESS")]
+    #[arg(long, value_name = "HARNESS", value_delimiter = ',')]
     add_harness: Vec<String>,
 }
 
@@ -109,6 +109,9 @@ pub(crate) struct Amend {
     /// Put the entry in this pack
     #[arg(long)]
     pack: Option<Name>,
+    /// Take the entry out of its pack
+    #[arg(long, conflicts_with = "pack")]
+    no_pack: bool,
     /// A remark for the history
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
@@ -143,7 +146,7 @@ impl Install {
             .sync(cx.library().await?, &options)
             .await
             .map_err(|error| error.about("it is published, but the sync failed"))?;
-        Ok(report.and(super::sync::synced(&synced, cx)?))
+        Ok(report.and(super::plans::synced(&synced, cx)?))
     }
 }
 
@@ -193,7 +196,7 @@ impl Amend {
         (amend.description, amend.from_version, amend.pack) = (self.description, self.from_version, self.pack);
         amend.described_by = self.description_by.unwrap_or(amend.described_by);
         amend.project_only = (self.project_only || self.no_project_only).then_some(self.project_only);
-        amend.note = self.note.unwrap_or_default();
+        (amend.note, amend.no_pack) = (self.note.unwrap_or_default(), self.no_pack);
         writes::apply(cx, vec![Change::Amend(amend)]).await
     }
 }
@@ -209,13 +212,12 @@ async fn publish(
     let (library, checkout) = (cx.library().await?, cx.checkout()?);
     let fetched = cx.sources().open(address)?;
     let (mut changes, mut warnings) = (Vec::new(), Vec::new());
-    for mut publish in sources::collect(&*fetched, kind, choice)? {
+    for Collected { mut publish, left_out, .. } in sources::collect(&*fetched, kind, choice)? {
         flags.apply_to(&mut publish);
-        // Standard input cannot be read again, and a sync rewrites its own copies.
-        let is_lasting =
-            |path: &str| path.starts_with('/') && !path.starts_with("/dev/") && !checkout.is_projected(path);
-        publish.source.take_if(|source| source.address.strip_prefix("path:").is_some_and(|path| !is_lasting(path)));
-        warnings.extend(review(&mut publish, flags, cx)?);
+        let advice = checkout.review(&mut publish, &flags.lint.lint_off, flicker_adapters::now())?;
+        let own = format!("left out what git ignores, and any .env file: {}", text::some_of(&left_out));
+        let remarks = (!left_out.is_empty()).then_some(own).into_iter().chain(advice.iter().map(ToString::to_string));
+        warnings.extend(remarks.map(|remark| format!("{}: {remark}", publish.key)));
         let assign = row.as_ref().map(|(flags, reach)| Change::Assign(flags.assign(&publish.key, reach.clone())));
         changes.extend([Change::Publish(publish)].into_iter().chain(assign));
     }
@@ -230,12 +232,4 @@ async fn publish(
     let first = applied.outcomes.first().and_then(|outcome| outcome.entry.as_ref()).filter(|_| row.is_none());
     let assign = first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key)));
     Ok((writes::report(&applied, cx).warn(warnings).or_try(assign), applied.effect))
-}
-
-/// Records what its citations point at, and returns lint's warnings.
-fn review(publish: &mut Publish, flags: &PublishFlags, cx: &Context) -> Result<Vec<String>> {
-    let checkout = cx.checkout()?;
-    publish.citations = lint::citations_of(&publish.files, &|path| checkout.cited_text(path));
-    let warnings = super::lint::check(publish.key.kind, &publish.files, None, &[], &flags.lint, cx)?;
-    Ok(warnings.iter().map(|warning| format!("{}: {warning}", publish.key)).collect())
 }

@@ -7,7 +7,6 @@ use clap::Args;
 use flicker_adapters::{DEFAULT_SERVER, Database};
 use flicker_domain::{Error, Result};
 use flicker_server::{Options, Server, Tls};
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::admin::DatabaseFlag;
 use crate::context::Context;
@@ -52,8 +51,8 @@ impl Serve {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_ansi(false).init();
         let mut options = Options::default();
         (options.public_url, options.rate_limit) = (self.public_url, self.rate_limit);
-        options.tls = self.tls_cert.zip(self.tls_key).map(|(certificate, key)| Tls { certificate, key });
-        let (database, (listener, address)) = (self.database.open(cx).await?, listen(&self.listen)?);
+        options.tls = self.tls_cert.zip(self.tls_key).map(|(certificate, key)| Tls::from_pem_files(certificate, key));
+        let (database, (listener, address)) = (self.database.open(cx, true).await?, listen(&self.listen)?);
         let url = format!("{}://{address}", if options.tls.is_some() { "https" } else { "http" });
         serve(database, options, listener, cx, Report::new(format!("Listening on {url}")).fact("url", url)).await
     }
@@ -89,7 +88,7 @@ async fn serve(
     ready: Report,
 ) -> Result<Report> {
     let server = Server::new(Arc::new(database.clone()), database.accounts(), cx.harnesses.clone(), options).await?;
-    let stop = interrupted();
+    let stop = crate::signals::interrupted();
     cx.printer.report(ready)?;
     server.serve(listener, stop).await?;
     database.close().await;
@@ -102,16 +101,4 @@ fn listen(address: &str) -> Result<(TcpListener, SocketAddr)> {
     bound.map_err(|error| {
         Error::failed(format!("cannot listen on {address}: {error}")).hint("pass another address and port")
     })
-}
-
-/// Ends at Ctrl-C or SIGTERM. It listens from the call on, not from the first poll.
-pub(super) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
-    let signals = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
-    async move {
-        let (Ok(mut interrupt), Ok(mut terminate)) = signals else { return std::future::pending().await };
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    }
 }

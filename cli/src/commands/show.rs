@@ -2,7 +2,6 @@
 
 use clap::Args;
 use flicker_domain::model::{Selector, Surface};
-use flicker_domain::view::ProjectView;
 use flicker_domain::{Result, text};
 
 use crate::args::word;
@@ -88,21 +87,16 @@ pub(super) async fn history(name: &Selector, cx: &Context) -> Result<Report> {
 
 impl Why {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (checkout, library, surface) = (cx.checkout()?, cx.library().await?, self.surface.unwrap_or_default());
+        let (checkout, library) = (cx.checkout()?, cx.library().await?);
         let (project, key) = (checkout.project()?, library.history(cx.owner(), &self.name).await?.entry.id.key);
-        let harnesses = self.harness.as_ref().map_or(Ok(cx.harnesses.clone()), |name| cx.harnesses.select([name]))?;
-        let view = ProjectView::fetch(library, &cx.harnesses, cx.owner(), Some(&project)).await?;
-        let (mut rows, mut getting, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
-        for harness in harnesses.ids() {
-            let Some(standing) =
-                view.standings(Some(harness.as_str()), surface)?.into_iter().find(|standing| standing.key == key)
-            else {
-                continue;
-            };
-            getting.extend(standing.effective().map(|_| harness.clone()));
-            gaps.extend(
-                standing.unprojected.iter().map(|reason| format!("{key} is unprojected for {harness}: {reason}")),
-            );
+        let mut options = cx.sync_options();
+        options.surface = self.surface.unwrap_or_default();
+        options.add_harnesses.extend(self.harness.clone());
+        let survey = checkout.survey(library, &options).await?;
+        let asked = self.harness.map_or(Ok(survey.harnesses().clone()), |name| cx.harnesses.select([name]))?.ids();
+        let (mut rows, mut getting) = (Vec::new(), Vec::new());
+        for (harness, standing) in survey.standings_of(&key, cx.owner()).iter().filter(|(id, _)| asked.contains(id)) {
+            getting.extend(standing.effective().filter(|_| standing.unprojected.is_none()).map(|_| harness.clone()));
             rows.extend(standing.winner.iter().map(|row| {
                 let reason = if row.assignment.terms.off {
                     "it switches the entry off".into()
@@ -115,22 +109,15 @@ impl Why {
                 |(row, loss)| cells![%harness, "loses", %row.assignment, %loss, <&str>::from(loss), row.version.number],
             ));
         }
-        // This checkout may have routes closed that an empty one has open.
-        let mut options = cx.sync_options();
-        options.surface = surface;
-        let here = checkout.survey(library, &options).await.map(|survey| survey.gaps).unwrap_or_default();
-        gaps.extend(
-            here.iter().filter(|gap| gap.key == key && harnesses.ids().contains(&gap.harness)).map(ToString::to_string),
-        );
-        gaps.sort();
-        gaps.dedup();
+        let gaps = survey.gaps.iter().filter(|gap| gap.key == key && asked.contains(&gap.harness));
 
         let summary = match (rows.is_empty(), getting.is_empty()) {
             (true, _) => format!("{key} does not apply to {project}: it is not assigned there, or everywhere"),
             (_, true) => format!("{key} does not apply to {project}"),
             _ => format!("{key} applies to {project} in {}", text::join(&getting, ", ")),
         };
-        let assign = getting.is_empty().then(|| cx.suggest(format_args!("harness assign {key}")));
+        let assign =
+            (getting.is_empty() && gaps.clone().count() == 0).then(|| cx.suggest(format_args!("harness assign {key}")));
         let table = Table::new("rows", &["harness", "result", "row", "reason", "code", "version"], rows).showing(4);
         Ok(Report::new(summary)
             .facts(["entry", "applies"], cells![%key, !getting.is_empty()])

@@ -6,7 +6,6 @@ use std::time::Duration;
 use flicker_domain::model::Kind;
 use flicker_domain::plan::Plan;
 use flicker_domain::{Error, Result, text};
-use strum::VariantArray;
 
 use crate::context::{Access, Context};
 use crate::output::{Report, cells, printable};
@@ -27,21 +26,26 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
     };
     let Some(project) = checkout.bound_project()? else {
         let projects = connection.projects(cx.owner()).await?;
-        let report = about("This folder belongs to no project".into()).fact("projects", text::some_of(&projects));
+        let report = about("This folder belongs to no project".into()).fact("projects", projects.len());
         return Ok(report
             .then(cx.suggest("project use NAME"))
+            .then((!projects.is_empty()).then(|| cx.suggest("project list")))
             .or_try(cx.suggest("harness list --library"))
             .then("flicker --help".to_owned()));
     };
     let survey = checkout.survey(&**connection, &cx.sync_options()).await?;
     let applying = survey.applying_in(cx.owner());
-    let count = |kind: &Kind| applying.iter().filter(|item| item.row.key().kind == *kind).count();
-    let counts = text::join(Kind::VARIANTS.iter().map(|kind| format!("{} {kind}", count(kind))), ", ");
-    let summary = if survey.is_fresh() { format!("{project} is fresh") } else { format!("{project} is stale") };
-    let facts =
-        cells![%project, text::join(survey.harnesses().ids(), " "), counts, survey.is_fresh(), stale(&survey.plan)];
-    let report =
-        about(summary).facts(["project", "harnesses", "entries", "fresh", "stale"], facts).warn(&survey.plan.conflicts);
+    let count = |kind| applying.iter().filter(|item| item.row.key().kind == kind).count().into();
+    let summary = match stale(&survey.plan) {
+        _ if survey.is_fresh() => format!("{project} is fresh"),
+        holders if holders.is_empty() => format!("{project} is stale"),
+        holders => format!("{project} is stale: {holders}"),
+    };
+    let harnesses: Vec<_> = survey.harnesses().iter().map(|harness| harness.id().as_str()).collect();
+    let facts = cells![%project, harnesses, survey.is_fresh(), survey.plan.steps.len() + survey.plan.conflicts.len()];
+    let report = (about(summary).facts(["project", "harnesses", "fresh", "stale"], facts))
+        .facts(["rules", "skills", "servers", "agents"], [Kind::Rule, Kind::Skill, Kind::Mcp, Kind::Agent].map(count))
+        .warn(&survey.plan.conflicts);
     Ok(report
         .then((!survey.is_fresh()).then(|| cx.suggest("harness sync")))
         .or_try(cx.suggest("harness list"))

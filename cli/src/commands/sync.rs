@@ -1,14 +1,15 @@
+use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 use clap::Args;
-use flicker_domain::checkout::{Survey, SyncOptions, Synced};
+use flicker_domain::checkout::SyncOptions;
 use flicker_domain::model::Surface;
-use flicker_domain::plan::{Drift, Plan, Step};
 use flicker_domain::{ErrorKind, Result, text};
 
+use super::plans::{checked, rehearsed, synced, with_remarks};
 use crate::args::word;
 use crate::context::{Access, Context};
-use crate::output::{Printer, Report, Table, cells};
+use crate::output::{Printer, Report};
 
 const RETRY_TIME: Duration = Duration::from_secs(2);
 
@@ -56,7 +57,7 @@ impl Sync {
         let mut options = cx.sync_options();
         (options.force, options.user, options.surface) = (self.force, self.user, self.surface.unwrap_or_default());
         options.overlay = (self.overlay || self.no_overlay).then_some(self.overlay);
-        options.add_harnesses = self.add_harness;
+        options.add_harnesses.clone_from(&self.add_harness);
         let access = match (self.user, self.check || self.dry_run) {
             (true, _) => Access::IgnoringLock,
             (_, true) => Access::Check,
@@ -65,32 +66,32 @@ impl Sync {
         let library = cx.library_for(access).await?;
         if self.watch {
             return watch(&options, cx).await;
-        } else if !self.check && !self.dry_run {
-            return synced(&checkout.sync(library, &options).await?, cx);
         }
-        let survey = checkout.survey(library, &options).await?;
-        let flags = [
-            (self.user, " --user"),
-            (self.overlay, " --overlay"),
-            (self.force, " --force"),
-            (options.surface == Surface::Runtime, " --surface runtime"),
-        ];
-        let sync = cx.suggest(
-            flags.iter().filter(|(set, _)| *set).fold("harness sync".to_owned(), |command, (_, flag)| command + flag),
-        );
+        // The process is about to end, and freeing each path by itself would be a tenth of its time.
+        if !self.check && !self.dry_run {
+            return synced(&ManuallyDrop::new(checkout.sync(library, &options).await?), cx);
+        }
+        let survey = ManuallyDrop::new(checkout.survey(library, &options).await?);
+        let sync = cx.suggest(self.real_sync());
         let report = match self.check {
             true => checked(&survey.plan, &survey.stale_records(), "the library", &sync),
-            false => {
-                let summary = format!(
-                    "A sync would {}",
-                    work(&survey.plan, ["write", "remove"]).unwrap_or_else(|| "change no entry".into())
-                );
-                planned(Report::new(summary).fact("fresh", survey.is_fresh()), &survey.plan, 200)
-                    .table(servers(&survey))
-                    .or_try(sync)
-            }
+            false => rehearsed(&survey, sync),
         };
         Ok(with_remarks(report, &survey))
+    }
+
+    /// The words of the sync that a check or a dry run stands for.
+    fn real_sync(&self) -> String {
+        let switches = [
+            (self.user, "--user"),
+            (self.overlay, "--overlay"),
+            (self.no_overlay, "--no-overlay"),
+            (self.force, "--force"),
+            (self.surface == Some(Surface::Runtime), "--surface runtime"),
+        ];
+        let switches = switches.into_iter().filter(|(set, _)| *set).map(|(_, flag)| flag.to_owned());
+        let added = self.add_harness.iter().map(|harness| format!("--add-harness {harness}"));
+        text::join(["harness sync".to_owned()].into_iter().chain(switches).chain(added), " ")
     }
 }
 
@@ -120,70 +121,6 @@ async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
     };
     tokio::select! {
         failed = follow => failed,
-        () = super::serve::interrupted() => Ok(Report::raw(String::new())),
+        () = crate::signals::interrupted() => Ok(Report::raw(String::new())),
     }
-}
-
-pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Result<Report> {
-    let (plan, harnesses) = (&survey.plan, text::join(survey.harnesses().ids(), ", "));
-    let skipped = if plan.conflicts.is_empty() {
-        String::new()
-    } else {
-        format!("; {} left", text::count(plan.conflicts.len(), "conflict"))
-    };
-    let summary = match work(plan, ["wrote", "removed"]) {
-        Some(work) => format!("Synced {harnesses}: {work}{skipped}"),
-        None if !plan.conflicts.is_empty() => format!("Nothing was written{skipped}"),
-        None => format!("Up to date for {harnesses}: {}", text::count(plan.fresh, "item")),
-    };
-    let backups = Table::new("backups", &["path"], backups.iter().map(|backup| cells![%backup]))
-        .in_lines(|row| format!("Saved the edit in {}", row[0]));
-    let report = planned(Report::of_write(summary).fact("changed", !survey.is_fresh()), plan, 20)
-        .table(servers(survey))
-        .table(backups);
-    Ok(with_remarks(report, survey).warn(cx.checkout()?.budget(survey).warnings()).or_try(cx.suggest("harness doctor")))
-}
-
-fn checked(plan: &Plan, stale_records: &[String], against: &str, sync: &str) -> Report {
-    let stale = plan.steps.len() + plan.conflicts.len();
-    let fresh = stale == 0 && stale_records.is_empty();
-    let summary = match stale {
-        _ if fresh => format!("Fresh: {} checked against {against}", text::count(plan.fresh, "item")),
-        0 => format!("Stale: {} would change", stale_records.join(" and ")),
-        _ => format!("Stale against {against}: {stale} of {}", text::count(stale + plan.fresh, "item")),
-    };
-    let report = Report::new(summary).facts(["fresh", "stale", "stale_records"], cells![fresh, stale, stale_records]);
-    planned(report, plan, 50)
-        .failing_if(!fresh)
-        .then((!fresh && (plan.conflicts.is_empty() || !plan.steps.is_empty())).then(|| sync.to_owned()))
-}
-
-pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
-    let change = |step: &Step| cells![%step.drift, %step.holder, %step.spot, %step.layer, if step.removes() { "remove" } else { "write" }];
-    let changes = Table::new("changes", &["state", "entry", "path", "layer", "action"], plan.steps.iter().map(change));
-    let changes = changes.in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2])).at_most(most);
-    let conflicts = plan.conflicts.iter().map(|conflict| cells![%conflict.holder, conflict.cause.code(), %conflict, conflict.hints().join("; "), %conflict.spot]);
-    let conflicts = Table::new("conflicts", &["entry", "cause", "message", "next", "path"], conflicts);
-    let conflicts =
-        conflicts.in_problems(|row| format!("error: {}\nhint: {}", row[2], row[3].replace("; to ", "\nhint: to ")));
-    report.table(changes).table(conflicts).failing_if(!plan.conflicts.is_empty())
-}
-
-fn servers(survey: &Survey) -> Table {
-    let rows = survey.launches().into_iter().map(|(name, launches)| cells![%name, launches]);
-    Table::new("servers", &["name", "launches"], rows).in_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
-}
-
-fn with_remarks(report: Report, survey: &Survey) -> Report {
-    let gaps = survey.gaps.iter().map(|gap| cells![%gap.key, %gap.harness, %gap.kind, gap.reason, %gap]);
-    let gaps = Table::new("gaps", &["entry", "harness", "kind", "reason", "message"], gaps)
-        .in_problems(|row| format!("warning: {}", row[4]));
-    report.table(gaps).warn(&survey.notices)
-}
-
-fn work(plan: &Plan, [write, remove]: [&str; 2]) -> Option<String> {
-    let removed = plan.steps.iter().filter(|step| step.drift == Drift::NoLongerAssigned || step.removes()).count();
-    let parts = [(write, plan.steps.len() - removed), (remove, removed)].into_iter().filter(|(_, count)| *count > 0);
-    Some(text::join(parts.map(|(verb, count)| format!("{verb} {}", text::count(count, "item"))), " and "))
-        .filter(|work| !work.is_empty())
 }

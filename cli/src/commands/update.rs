@@ -2,7 +2,7 @@ use clap::Args;
 use flicker_domain::library::Change;
 use flicker_domain::model::Selector;
 use flicker_domain::sources::{self, Upstream};
-use flicker_domain::{Result, lint, text};
+use flicker_domain::{Result, text};
 
 use super::writes;
 use crate::context::Context;
@@ -17,36 +17,30 @@ pub(crate) struct Update {
 impl Update {
     pub(super) async fn outdated(self, cx: &Context) -> Result<Report> {
         let all = self.fetch(cx).await?;
-        let count = updates(&all).count();
-        let summary = match count {
-            0 => format!("Nothing is outdated among {} with a source", text::count(all.len(), "entry")),
-            _ => format!("{count} of {} outdated", text::count(all.len(), "entry")),
+        let (count, unchecked) = (updates(&all).count(), all.iter().filter(|one| one.update.is_err()).count());
+        let checked = text::count(all.len() - unchecked, "entry");
+        let mut summary = match count {
+            0 => format!("Nothing is outdated among {checked} with a source"),
+            _ => format!("{count} of {checked} outdated"),
         };
+        summary.extend((unchecked > 0).then(|| format!("; {unchecked} not checked")));
         let words = self.name.map_or("harness update".to_owned(), |name| format!("harness update {name}"));
         Ok(describe(Report::new(summary), &all).then((count > 0).then(|| cx.suggest(words))))
     }
 
     pub(super) async fn update(self, cx: &Context) -> Result<Report> {
         let (all, checkout) = (self.fetch(cx).await?, cx.checkout()?);
-        let publish = |(_, update): (_, &sources::Update)| {
-            let mut publish = update.publish.clone();
-            publish.citations = lint::citations_of(&publish.files, &|path| checkout.cited_text(path));
-            Change::Publish(publish)
-        };
-        let mut report = writes::apply(cx, updates(&all).map(publish).collect()).await?;
+        let (mut changes, mut warnings) = (Vec::new(), Vec::new());
         for (upstream, update) in updates(&all) {
-            let warnings =
-                super::lint::check(upstream.key.kind, &update.publish.files, None, &[], &Default::default(), cx)?;
-            let kept = update
-                .kept_description
+            let mut publish = update.publish.clone();
+            let advice = checkout.review(&mut publish, &[], flicker_adapters::now())?;
+            let kept = (update.kept_description)
                 .map(|writer| format!("kept the rewritten description ({writer}) in place of the source's"));
-            report = report.warn(
-                kept.into_iter()
-                    .chain(warnings.iter().map(ToString::to_string))
-                    .map(|warning| format!("{}: {warning}", upstream.key)),
-            );
+            let remarks = kept.into_iter().chain(advice.iter().map(ToString::to_string));
+            warnings.extend(remarks.map(|remark| format!("{}: {remark}", upstream.key)));
+            changes.push(Change::Publish(publish));
         }
-        Ok(describe(report, &all))
+        Ok(describe(writes::apply(cx, changes).await?.warn(warnings), &all))
     }
 
     async fn fetch(&self, cx: &Context) -> Result<Vec<Upstream>> {
@@ -69,6 +63,7 @@ fn describe(report: Report, all: &[Upstream]) -> Report {
     let is_fault = failed.iter().any(|(upstream, _)| all.len() == 1 || !upstream.source.is_local());
     let report = report
         .listing(table)
+        .fact("not_checked", failed.len())
         .warn(failed.iter().map(|(upstream, error)| format!("{} is not checked: {error}", upstream.key)));
     report
         .failing_if(is_fault)

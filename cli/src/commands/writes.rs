@@ -22,7 +22,8 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     };
     let rows = applied.outcomes.iter().map(|outcome| {
         let key = outcome.entry.as_ref().map(|entry| &entry.key);
-        cells![?key, outcome.changed, outcome.tokens, outcome.message, %outcome.action, outcome.version]
+        let tense = if applied.effect == Effect::Applied || !outcome.changed { "" } else { "Not applied: " };
+        cells![?key, outcome.changed, outcome.tokens, format!("{tense}{}", outcome.message), %outcome.action, outcome.version]
     });
     let line = |row: &[String]| {
         if row[2].is_empty() {

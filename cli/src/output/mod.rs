@@ -7,6 +7,7 @@ mod text;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::ValueEnum;
 use flicker_domain::{Error, ErrorKind, Result};
@@ -50,10 +51,10 @@ impl Printer {
     }
 
     pub(crate) fn report(&self, mut report: Report) -> Result<ExitCode> {
-        let code = ExitCode::from(u8::from(report.failed));
+        let failed = report.failed;
         if let Some(raw) = report.raw {
             print(&raw, "");
-            return Ok(code);
+            return Ok(exit_code(failed));
         }
         let fields = match report.check_fields(&self.fields) {
             Ok(()) => &self.fields[..],
@@ -72,7 +73,7 @@ impl Printer {
                 self.format == Format::Toon && !self.full && fields.is_empty(),
             )),
         }
-        Ok(code)
+        Ok(exit_code(failed))
     }
 
     pub(crate) fn error(&self, error: &Error) -> ExitCode {
@@ -98,8 +99,18 @@ impl Printer {
     }
 }
 
-/// A reader that has gone, as `head` does, is no error.
+/// Set once some output could not be written. It may have held a secret that is shown only once.
+static IS_OUTPUT_LOST: AtomicBool = AtomicBool::new(false);
+
 fn print(out: &str, err: &str) {
-    let _ = std::io::stdout().write_all(out.as_bytes()).and_then(|()| std::io::stdout().flush());
-    let _ = std::io::stderr().write_all(err.as_bytes());
+    let written = std::io::stdout().write_all(out.as_bytes()).and_then(|()| std::io::stdout().flush());
+    // A reader that has gone, as `head` does, is no error.
+    let lost = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
+    let lost = lost.filter(|_| !IS_OUTPUT_LOST.swap(true, Relaxed));
+    let complaint = lost.map(|error| format!("error: cannot write the output: {error}\n")).unwrap_or_default();
+    let _ = std::io::stderr().write_all([err, &complaint].concat().as_bytes());
+}
+
+fn exit_code(failed: bool) -> ExitCode {
+    ExitCode::from(u8::from(failed || IS_OUTPUT_LOST.load(Relaxed)))
 }

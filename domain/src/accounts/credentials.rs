@@ -27,7 +27,7 @@ impl Accounts {
             Error::unauthenticated("the server does not know this credential, or it was revoked")
                 .hint("store a valid one with `flicker auth login KEY` or `flicker auth user TOKEN`")
         };
-        let prefix = prefix_of(secret).ok_or_else(refused)?;
+        let prefix = Credential::prefix_of(secret).ok_or_else(refused)?;
         let (credential, org, member) = self.directory.bearer(prefix).await?.ok_or_else(refused)?;
         let actor = match (credential.member, member) {
             _ if credential.revoked || credential.digest != Digest::of(secret.as_bytes()) => return Err(refused()),
@@ -82,7 +82,7 @@ impl Accounts {
 
     /// The org that a credential belongs to, for an admin who knows only its prefix.
     pub async fn org_of(&self, prefix: &str) -> Result<Name> {
-        let found = self.directory.bearer(prefix_of(prefix).unwrap_or_default()).await?;
+        let found = self.directory.bearer(Credential::prefix_of(prefix).unwrap_or_default()).await?;
         found.map(|(_, org, _)| org.slug).ok_or_else(no_credential)
     }
 
@@ -122,7 +122,7 @@ impl Accounts {
         KeyTerms { label, read_only, stage }: KeyTerms,
     ) -> Result<String> {
         let secret = format!("{}{}", if member.is_some() { TOKEN_START } else { KEY_START }, self.secrets.random(24));
-        let prefix = prefix_of(&secret).unwrap_or_default().to_owned();
+        let prefix = Credential::prefix_of(&secret).unwrap_or_default().to_owned();
         let (digest, org, label) =
             (Digest::of(secret.as_bytes()), act.org.id, text::excerpt(&label.replace('\0', ""), 80));
         let created_at = act.register.now();
@@ -152,7 +152,7 @@ impl Act {
     async fn credential(&self, prefix: &str) -> Result<Credential> {
         let all = self.register.credentials(self.org.id).await?;
         all.into_iter()
-            .find(|credential| Some(credential.prefix.as_str()) == prefix_of(prefix))
+            .find(|credential| Some(credential.prefix.as_str()) == Credential::prefix_of(prefix))
             .ok_or_else(no_credential)
     }
 }
@@ -160,13 +160,9 @@ impl Act {
 impl Credential {
     /// The part of a secret that may be shown.
     pub fn prefix_of(secret: &str) -> Option<&str> {
-        prefix_of(secret)
+        let start = [KEY_START, TOKEN_START].into_iter().find(|start| secret.starts_with(start))?;
+        secret.get(..start.len() + PREFIX_CHARS).filter(|prefix| prefix.chars().all(|c| c.is_ascii_graphic()))
     }
-}
-
-fn prefix_of(secret: &str) -> Option<&str> {
-    let start = [KEY_START, TOKEN_START].into_iter().find(|start| secret.starts_with(start))?;
-    secret.get(..start.len() + PREFIX_CHARS).filter(|prefix| prefix.chars().all(|c| c.is_ascii_graphic()))
 }
 
 fn is_own(credential: &Credential, caller: &Caller) -> bool {

@@ -126,9 +126,7 @@ impl Accounts {
     }
 
     pub async fn sign_out(&self, session: &str) -> Result<()> {
-        let register = self.directory.begin().await?;
-        register.remove_ticket(&Digest::of(session.as_bytes())).await?;
-        register.commit().await
+        self.void_ticket(session).await
     }
 
     /// The key that signs cookies on every replica.
@@ -159,6 +157,12 @@ impl Accounts {
         Ok(Session { id, expires_at: register.now() + SESSION_SECONDS })
     }
 
+    async fn void_ticket(&self, secret: &str) -> Result<()> {
+        let register = self.directory.begin().await?;
+        register.remove_ticket(&Digest::of(secret.as_bytes())).await?;
+        register.commit().await
+    }
+
     async fn find_ticket(&self, secret: &str, purpose: Purpose) -> Result<(Ticket, Org, Option<Membership>)> {
         let found = self.directory.holder(&Digest::of(secret.as_bytes())).await?;
         found.filter(|(ticket, ..)| ticket.purpose == purpose).ok_or_else(used_up)
@@ -176,7 +180,7 @@ impl Accounts {
         let hash = register.password_hash(email).await?;
         register.commit().await?;
         match self.secrets.check_password(password, hash.as_deref()).await {
-            true => self.sign_out(&attempt).await,
+            true => self.void_ticket(&attempt).await,
             false => Err(wrong_password()),
         }
     }

@@ -38,13 +38,7 @@ impl Checkout {
         let mut survey = self.survey_inputs(library, (inputs, ahead), options).await?;
 
         // All content comes first, so that a library that goes away leaves the disk untouched.
-        let stored = survey
-            .plan
-            .steps
-            .iter()
-            .filter(|step| step.drift != Drift::ExecBit)
-            .filter_map(|step| step.wanted.as_ref());
-        let digests = stored.filter(|wanted| wanted.body == Body::Stored).map(|wanted| wanted.print.exact).collect();
+        let digests = survey.plan.steps.iter().filter_map(Step::stored_content).collect();
         fetch_missing(library, survey.inputs.view, digests, &mut survey.inputs.blobs).await?;
 
         self.remember(&survey, options)?;
@@ -65,8 +59,9 @@ impl Checkout {
             None => {}
         }
         let intents = if has_work { self.write_intents(survey)? } else { Vec::new() };
-        if let Some([old, new]) = &survey.excludes {
-            self.tree.set_excludes(&(old | new))?;
+        let excludes = &survey.excludes;
+        if excludes.are_stale() {
+            self.tree.set_excludes(&(&excludes.old | &excludes.new))?;
         }
         self.confirm_ignored(survey)?;
         let backups = self.back_up(survey)?;
@@ -83,8 +78,8 @@ impl Checkout {
         }
         let left_over = survey.records.keys().map(|layer| &ledger.books[layer]).filter(|book| book.intent.is_some());
         self.tree.remove(&left_over.map(|book| &book.intent_place).chain(intents).collect::<Vec<_>>())?;
-        if let Some([_, new]) = survey.excludes.as_ref().filter(|[old, new]| !old.is_subset(new)) {
-            self.tree.set_excludes(new)?;
+        if !excludes.old.is_subset(&excludes.new) {
+            self.tree.set_excludes(&excludes.new)?;
         }
         if !survey.inputs.user {
             self.tree.tidy()?;
@@ -134,12 +129,8 @@ impl Checkout {
 
     /// Nothing personal is written until git itself says that it ignores the path.
     fn confirm_ignored(&self, survey: &Survey) -> Result<()> {
-        let local = survey
-            .plan
-            .steps
-            .iter()
-            .filter(|step| matches!(step.layer, Layer::Overlay | Layer::Personal) && !step.removes());
-        let paths: Vec<RelPath> = local.filter_map(|step| step.real.in_project().cloned()).collect();
+        let paths: Vec<RelPath> =
+            survey.plan.ignored_writes().filter_map(|step| step.real.in_project().cloned()).collect();
         if paths.is_empty() || self.tree.excludes()?.is_none() {
             return Ok(());
         }
@@ -231,7 +222,7 @@ impl Checkout {
         let lock = earlier.get(&crate::record::lock_path());
         let paths: Vec<RelPath> = suspects.into_iter().chain(lock).cloned().collect();
         let ignored = if paths.is_empty() { return None } else { self.tree.ignoring(&paths).ignored };
-        let hint = "teammates will not get them; change the ignore rule, or run `flicker harness sync --overlay`";
+        let hint = "a clone will lack them; change the ignore rule, or run `flicker harness sync --overlay`";
         (!ignored.is_empty()).then(|| format!("git ignores shared paths ({}), so {hint}", text::some_of(&ignored)))
     }
 }

@@ -8,7 +8,7 @@ use super::{Checkout, Survey, SyncOptions};
 use crate::library::Library;
 use crate::model::{Kind, Selector};
 use crate::plan::{Drift, Step, found_value};
-use crate::projection::{Body, Holder};
+use crate::projection::Holder;
 use crate::{Result, limits, text};
 
 impl Checkout {
@@ -29,14 +29,8 @@ impl Checkout {
             (Some(selector), holder) => holder.entry().is_some_and(|key| selector.matches(key)),
         };
         let steps: Vec<Step> = survey.plan.steps.iter().filter(shown).cloned().collect();
-        let stored = steps.iter().filter_map(|step| step.wanted.as_ref()).filter(|wanted| wanted.body == Body::Stored);
-        fetch_missing(
-            library,
-            survey.inputs.view,
-            stored.map(|wanted| wanted.print.exact).collect(),
-            &mut survey.inputs.blobs,
-        )
-        .await?;
+        let digests = steps.iter().filter_map(Step::stored_content).collect();
+        fetch_missing(library, survey.inputs.view, digests, &mut survey.inputs.blobs).await?;
         let diffs = steps
             .into_iter()
             .map(|step| self.diff_step(&survey, &step).map(|diff| (step, diff)))

@@ -8,6 +8,7 @@ use crate::harness::Place;
 use crate::model::Fingerprint;
 use crate::plan::{Node, found_value};
 use crate::projection::{HOOK_COMMAND, Holder, Spot};
+use crate::record::Record;
 use crate::{Error, Result, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -23,10 +24,7 @@ impl Checkout {
     pub fn eject(&self) -> Result<Ejected> {
         let _guard = self.tree.lock(Area::Project, true)?;
         let ledger = self.project_ledger()?;
-        if ledger.lock().is_some_and(|lock| lock.merged) {
-            return Err(Error::conflict("flicker.lock has an unresolved merge conflict")
-                .hint("run `flicker harness sync` to mend it"));
-        }
+        ledger.lock().map_or(Ok(()), Record::refuse_merged)?;
         let written: Vec<_> = ledger.records().flat_map(|(_, record)| &record.written).collect();
         let mut ejected = Ejected::default();
         let document = Spot::file(document::path());

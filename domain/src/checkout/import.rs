@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::ledger::Ledger;
 use super::{Area, Checkout, SyncOptions, Synced, other_library};
 use crate::harness::{Place, RepoFacts};
-use crate::library::{Applied, Assign, Change, Effect, Library, Publish};
+use crate::library::{Applied, Assign, Change, Effect, Identity, Library, Publish};
 use crate::model::{EntryKey, Fingerprint, Name, Owner, Reach, Target, Terms};
 use crate::projection::{Holder, Spot};
 use crate::record::{Locked, Record};
@@ -48,6 +48,7 @@ struct Intake<'a> {
     checkout: &'a Checkout,
     library: &'a dyn Library,
     options: ImportOptions,
+    org: Name,
     project: Name,
     ledger: &'a Ledger,
     facts: &'a RepoFacts,
@@ -71,7 +72,7 @@ impl Checkout {
                 .hint("run `flicker harness sync --no-overlay` first, or `flicker harness rule add NAME FILE`"));
         }
         let ledger = self.project_ledger()?;
-        let library_id = library.whoami(Owner::Org).await?.library_id;
+        let Identity { org, library_id, .. } = library.whoami(Owner::Org).await?;
         let foreign = ledger.lock().filter(|lock| lock.library_id != library_id);
         if let Some(lock) = foreign.filter(|_| !options.rebind) {
             return Err(other_library(&lock.library_id));
@@ -81,6 +82,7 @@ impl Checkout {
             checkout: self,
             library,
             options,
+            org,
             project,
             ledger: &ledger,
             facts: &facts,
@@ -107,7 +109,7 @@ impl Intake<'_> {
         let checkout = self.checkout;
         for change in &mut self.changes {
             if let Change::Publish(publish) = change {
-                publish.citations = crate::lint::citations_of(&publish.files, &|path| checkout.cited_text(path));
+                checkout.record_citations(publish);
             }
         }
         self.changes.insert(0, Change::AddProject(self.project.clone()));

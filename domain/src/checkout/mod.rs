@@ -14,6 +14,7 @@ mod ledger;
 mod offline;
 mod ports;
 mod recognize;
+mod review;
 mod settings;
 mod survey;
 mod verify;
@@ -87,15 +88,6 @@ impl Checkout {
 
     pub fn project(&self) -> Result<Name> {
         self.bound_project()?.ok_or_else(unbound)
-    }
-
-    /// Whether an absolute path lies where a sync writes skills, so that what is there is a copy, and no source.
-    pub fn is_projected(&self, path: &str) -> bool {
-        let (homes, place) = (&self.machine.homes, Place::User(path.into()));
-        let folders = self.harnesses.iter().flat_map(|harness| harness.declaration().written_addresses());
-        folders
-            .into_iter()
-            .any(|folder| place.below(&Place::User(homes.absolute(&homes.place(&folder)).into())).is_some())
     }
 
     /// A text file, without its byte-order mark.

@@ -1,8 +1,10 @@
 //! Holding the disk against the lock, with no library.
 
+use super::ledger::Ledger;
 use super::{Area, Checkout};
-use crate::plan::{Layer, Plan, Recognized, States};
+use crate::plan::{Cause, Conflict, Layer, Plan, Recognized, States, Step};
 use crate::projection::{Body, Wanted};
+use crate::record::Record;
 use crate::{Error, Result};
 
 impl Checkout {
@@ -14,10 +16,27 @@ impl Checkout {
             Error::not_found("there is no flicker.lock to check against")
                 .hint("run `flicker harness sync`, and commit the lock")
         })?;
-        if lock.merged {
-            return Err(Error::conflict("flicker.lock has an unresolved merge conflict")
-                .hint("run `flicker harness sync` to mend it"));
-        }
+        lock.refuse_merged()?;
+        Ok(self.plan_to_restore(lock, &ledger))
+    }
+
+    /// The committed files that an overlay leaves alone, and that are no longer as their lock says.
+    pub(super) fn committed_drift(&self, ledger: &Ledger) -> Vec<Conflict> {
+        let plan = self.plan_to_restore(&ledger.books[&Layer::Shared].record, ledger);
+        let steps = plan.steps.into_iter().map(|Step { layer, holder, spot, real, .. }| Conflict {
+            layer,
+            holder,
+            spot,
+            real,
+            cause: Cause::Committed,
+            found: None,
+        });
+        steps
+            .chain(plan.conflicts.into_iter().map(|conflict| Conflict { cause: Cause::Committed, ..conflict }))
+            .collect()
+    }
+
+    fn plan_to_restore(&self, lock: &Record, ledger: &Ledger) -> Plan {
         let wanted: Vec<Wanted> = (lock.written.iter().cloned())
             .map(|was| Wanted {
                 holder: was.holder,
@@ -28,6 +47,6 @@ impl Checkout {
             })
             .collect();
         let states = [States { layer: Layer::Shared, wanted: &wanted, written: &lock.written, intended: &[] }];
-        Ok(Plan::make(&states, &self.look_at(&states, &ledger, Default::default()), &Recognized::new(), false))
+        Plan::make(&states, &self.look_at(&states, ledger, Default::default()), &Recognized::new(), false)
     }
 }

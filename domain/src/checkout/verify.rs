@@ -14,7 +14,7 @@ use crate::model::{EntryKey, Name};
 use crate::plan::found_value;
 use crate::{Error, Result};
 
-/// A copy of the project, a throwaway home and a stand-in model. The real project and home are never touched.
+/// A copy of the project's agent config, a throwaway home and a stand-in model.
 pub trait Rig: Send + Sync {
     fn is_installed(&self, harness: &Declaration) -> bool;
 

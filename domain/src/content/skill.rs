@@ -36,6 +36,12 @@ pub fn is_litter(path: &RelPath, bytes: &[u8]) -> bool {
         || (path.as_str() == ".ignore" && bytes == b"*\n")
 }
 
+/// A file of variables, which commonly holds its author's credentials. A template for one does not.
+pub fn is_env_file(file_name: &str) -> bool {
+    let is_template = [".example", ".sample", ".template"].iter().any(|ending| file_name.ends_with(ending));
+    file_name == ".env" || (file_name.starts_with(".env.") && !is_template)
+}
+
 pub(crate) fn main_index(files: &[File]) -> Result<usize> {
     files.iter().position(|file| is_main(file.path.as_str())).ok_or_else(|| {
         Error::invalid("there is no SKILL.md").hint("run `flicker harness skill new NAME` to start a skill")

@@ -8,7 +8,7 @@ use super::render::MARKER_START;
 use crate::{Error, Result, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantArray)]
-pub enum Block {
+pub(crate) enum Block {
     #[strum(serialize = "organization-rules")]
     Org,
     #[strum(serialize = "skill-index")]
@@ -68,6 +68,7 @@ pub(crate) fn reserved_line(rule: &str) -> Option<&str> {
     rule.lines().find(|line| is_reserved(line)).map(bare)
 }
 
+/// The text without the lines that mark it, or a part of it, as generated.
 pub fn without_markers(document: &str) -> String {
     retain_lines(document, |line| !is_reserved(line))
 }

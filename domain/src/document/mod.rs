@@ -7,15 +7,15 @@ mod recognize;
 mod render;
 mod split;
 
-pub use blocks::{Block, without_markers};
-pub(crate) use blocks::{Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line};
+pub use blocks::without_markers;
+pub(crate) use blocks::{Block, Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line};
 pub(crate) use cut::cut;
 pub(crate) use edits::{Revised, revise};
 pub(crate) use recognize::tile;
-pub(crate) use render::GUIDE;
-pub use render::{IndexLine, Layout, Marker, Part};
-pub(crate) use split::section_names;
-pub use split::{Section, split, title};
+pub(crate) use render::{GUIDE, IndexLine, Layout, Marker, Part};
+pub(crate) use split::{section_names, title};
+
+use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::model::RelPath;
 
@@ -32,4 +32,16 @@ pub(crate) fn path_beside() -> RelPath {
 /// The personal rules that every harness gets.
 pub(crate) fn personal_path() -> RelPath {
     RelPath::fixed(".flicker-agent/local/AGENTS.md")
+}
+
+/// The text with its code spans and code blocks blanked out.
+pub fn without_code(markdown: &str) -> String {
+    let (mut prose, mut from) = (String::new(), 0);
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
+            prose.extend([&markdown[from..range.start], " "]);
+            from = range.end;
+        }
+    }
+    prose + &markdown[from..]
 }

@@ -14,7 +14,7 @@ To change one, use the `flicker` skill or run `flicker` for next steps. Do not e
 
 /// The first line of a generated file.
 #[derive(Clone, Copy, Debug)]
-pub enum Marker {
+pub(crate) enum Marker {
     /// AGENTS.md, whose edits can be published.
     Importable,
     Copy,
@@ -22,30 +22,30 @@ pub enum Marker {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Part<'a> {
-    pub text: &'a str,
-    pub abuts_next: bool,
-    pub enforced: bool,
+pub(crate) struct Part<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) abuts_next: bool,
+    pub(crate) enforced: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct IndexLine {
-    pub name: String,
-    pub description: String,
-    pub path: String,
+pub(crate) struct IndexLine {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) path: String,
 }
 
 /// A document before it is text. The same layout always gives the same bytes.
 #[derive(Clone, Debug, Default)]
-pub struct Layout<'a> {
-    pub project: Vec<Part<'a>>,
-    pub org: Vec<Part<'a>>,
-    pub index: Vec<IndexLine>,
-    pub guide: bool,
+pub(crate) struct Layout<'a> {
+    pub(crate) project: Vec<Part<'a>>,
+    pub(crate) org: Vec<Part<'a>>,
+    pub(crate) index: Vec<IndexLine>,
+    pub(crate) guide: bool,
 }
 
 impl<'a> Part<'a> {
-    pub fn plain(text: &'a str) -> Self {
+    pub(crate) fn plain(text: &'a str) -> Self {
         Self { text, ..Self::default() }
     }
 
@@ -65,15 +65,15 @@ impl<'a> Part<'a> {
 
 impl<'a> Layout<'a> {
     /// Parts that follow one another with no appendix.
-    pub fn of(project: Vec<Part<'a>>) -> Self {
+    pub(crate) fn of(project: Vec<Part<'a>>) -> Self {
         Self { project, ..Self::default() }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.project.is_empty() && self.org.is_empty() && self.index.is_empty() && !self.guide
     }
 
-    pub fn render(&self, marker: Marker) -> String {
+    pub(crate) fn render(&self, marker: Marker) -> String {
         let first = self.project.first().map_or("", |part| part.text);
         let line_end = text::line_end(first);
         let mut out = String::new();

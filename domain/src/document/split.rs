@@ -7,29 +7,10 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::blocks::lines;
 use crate::model::Name;
-use crate::{Result, limits, text};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Section<'a> {
-    pub text: &'a str,
-    /// `None` for the text before the first heading.
-    pub title: Option<String>,
-}
-
-/// Cuts at each top-level `##`. Another tool's marked block stays in one piece.
-pub fn split(document: &str) -> Result<Vec<Section<'_>>> {
-    let cuts = cuts(document);
-    limits::SECTIONS.check("the document", cuts.len())?;
-    let ends = cuts.keys().skip(1).copied().chain([document.len()]);
-    Ok(cuts
-        .iter()
-        .zip(ends)
-        .map(|((&from, title), to)| Section { text: &document[from..to], title: title.clone() })
-        .collect())
-}
+use crate::text;
 
 /// The text of the first heading.
-pub fn title(document: &str) -> Option<String> {
+pub(crate) fn title(document: &str) -> Option<String> {
     let mut events =
         Parser::new_ext(document.trim_start_matches(text::BOM), Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
     events.find(|event| matches!(event, Event::Start(Tag::Heading { .. })))?;
@@ -58,7 +39,7 @@ pub(crate) fn section_names(
     titles.iter().enumerate().map(name_of).collect()
 }
 
-/// The offset and title of each section.
+/// The offset and title of each section: one at each top-level `##`. Another tool's marked block stays in one piece.
 pub(super) fn cuts(document: &str) -> BTreeMap<usize, Option<String>> {
     let body = document.trim_start_matches(text::BOM);
     let shift = document.len() - body.len();

@@ -34,6 +34,8 @@ pub struct Publish {
     pub source: Option<Source>,
     pub citations: Vec<Citation>,
     pub pack: Option<Name>,
+    /// Takes the entry out of its pack, unless `pack` names one.
+    pub no_pack: bool,
     pub project_only: Option<bool>,
     pub draft: bool,
     /// Lets an org MCP spec hold what looks like a credential.
@@ -54,6 +56,7 @@ pub struct Amend {
     pub described_by: DescribedBy,
     pub project_only: Option<bool>,
     pub pack: Option<Name>,
+    pub no_pack: bool,
     pub note: String,
 }
 
@@ -104,6 +107,7 @@ impl Publish {
             source: None,
             citations: Vec::new(),
             pack: None,
+            no_pack: false,
             project_only: None,
             draft: false,
             allow_literal: false,
@@ -126,7 +130,16 @@ impl Publish {
 impl Amend {
     pub fn new(entry: Selector) -> Self {
         let (described_by, note) = (DescribedBy::Human, String::new());
-        Self { entry, from_version: None, description: None, described_by, project_only: None, pack: None, note }
+        Self {
+            entry,
+            from_version: None,
+            description: None,
+            described_by,
+            project_only: None,
+            pack: None,
+            no_pack: false,
+            note,
+        }
     }
 }
 

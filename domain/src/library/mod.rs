@@ -2,6 +2,7 @@
 
 mod caller;
 mod change;
+mod diff;
 mod proposal;
 mod reply;
 mod service;
@@ -21,7 +22,7 @@ pub use service::Service;
 pub use store::{Records, Store, Transaction};
 
 use crate::content::{Blobs, Prepared};
-use crate::model::{Assignment, Content, Digest, EntryKey, File, Name, Owner, Selector};
+use crate::model::{Assignment, Content, DescribedBy, Digest, EntryKey, File, Name, Owner, Selector};
 use crate::{Error, Result, text};
 
 /// One org's library, as one caller sees it, whether embedded or behind a server.
@@ -88,11 +89,11 @@ impl dyn Library + '_ {
 
     /// The same, to content that the library may not hold yet.
     pub(crate) async fn diff_to(&self, view: Owner, old: &Content, mut new: Prepared) -> Result<String> {
-        let pairs = reply::changed_files(old, &new.content);
-        let mut digests = reply::digests_of(&pairs);
+        let pairs = diff::changed_files(old, &new.content);
+        let mut digests = diff::digests_of(&pairs);
         digests.retain(|digest| !new.blobs.contains(digest));
         new.blobs.extend(self.contents(view, &digests).await?);
-        reply::diff_files(&pairs, &new.blobs)
+        diff::diff_files(&pairs, &new.blobs)
     }
 
     /// The author's files of a version.
@@ -102,9 +103,10 @@ impl dyn Library + '_ {
     }
 
     /// A new text for an entry's main file. A skill that exists keeps its other files.
-    pub async fn rewrite(&self, owner: Owner, key: EntryKey, text: String) -> Result<Publish> {
+    /// `writer` is credited with the description only if that changes.
+    pub async fn rewrite(&self, owner: Owner, key: EntryKey, text: String, writer: DescribedBy) -> Result<Publish> {
         let histories = self.histories(owner, &[Selector::from(&key)]).await?;
-        let mut publish = Publish::text(key, text);
+        let mut publish = Publish { described_by: writer, ..Publish::text(key, text) };
         if let Some(latest) = histories.iter().find(|history| history.entry.id.owner == owner).map(History::latest) {
             let others =
                 latest.content.files.iter().filter(|file| file.path != publish.files[0].path).cloned().collect();

@@ -1,14 +1,9 @@
 //! What a library is asked for, and what it answers.
 
-use std::collections::BTreeMap;
-
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Role, Stage};
-use crate::content::Blobs;
-use crate::model::{
-    Assignment, Content, Digest, Entry, EntryId, EntryKey, FileRef, Kind, Name, Owner, Reach, Row, State, Version,
-};
+use crate::model::{Assignment, Entry, EntryId, EntryKey, Kind, Name, Owner, Reach, Row, State, Version};
 use crate::{Error, Result, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -155,6 +150,8 @@ pub enum Action {
     AddNote,
     Approve,
     Reject,
+    /// One that a later release added.
+    Other,
 }
 
 /// One line of the audit trail.
@@ -263,6 +260,10 @@ impl Snapshot {
 }
 
 impl OrgRows {
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
+        self.0.retain(keep);
+    }
+
     /// Takes the org's rows, and gives back the others.
     pub(crate) fn split(mut rows: Vec<Row>) -> (Self, Vec<Row>) {
         let is_personal = |row: &mut Row| [row.assignment.owner, row.entry.id.owner].contains(&Owner::Personal);
@@ -283,46 +284,4 @@ impl Outcome {
     pub(super) fn about(self, entry: &Entry) -> Self {
         Self { entry: Some(entry.id.clone()), version: Some(entry.latest), ..self }
     }
-}
-
-pub(super) type FilePair<'a> = [Option<&'a FileRef>; 2];
-
-pub(super) fn changed_files<'a>(old: &'a Content, new: &'a Content) -> Vec<FilePair<'a>> {
-    let mut pairs: BTreeMap<_, FilePair<'a>> = BTreeMap::new();
-    for (side, content) in [old, new].into_iter().enumerate() {
-        for file in &content.files {
-            pairs.entry(&file.path).or_default()[side] = Some(file);
-        }
-    }
-    pairs.into_values().filter(|[old, new]| old != new).collect()
-}
-
-/// Larger files are named in a diff, and not fetched.
-const DIFFED_BYTES: u64 = 1 << 20;
-
-fn is_diffed(pair: &FilePair<'_>) -> bool {
-    pair.iter().flatten().all(|file| file.size <= DIFFED_BYTES)
-}
-
-pub(super) fn digests_of(pairs: &[FilePair<'_>]) -> Vec<Digest> {
-    pairs.iter().filter(|pair| is_diffed(pair)).flatten().flatten().map(|file| file.print.exact).collect()
-}
-
-pub(super) fn diff_files(pairs: &[FilePair<'_>], blobs: &Blobs) -> Result<String> {
-    let mut diff = String::new();
-    for pair @ [old, new] in pairs {
-        let Some(path) = old.or(*new).map(|file| &file.path) else { continue };
-        if let (Some(old), Some(new)) = (old, new)
-            && old.executable != new.executable
-        {
-            diff += &format!("{path} is {} executable\n", if new.executable { "now" } else { "no longer" });
-        }
-        if !is_diffed(pair) {
-            diff += &format!("Large file {path} differs\n");
-            continue;
-        }
-        let bytes = |file: &Option<&FileRef>| file.map(|file| blobs.get(&file.print.exact).map(|b| &b[..])).transpose();
-        diff += &text::unified_diff(path, bytes(old)?, bytes(new)?);
-    }
-    Ok(diff)
 }

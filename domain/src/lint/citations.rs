@@ -8,7 +8,7 @@ use crate::model::{Citation, Digest, File, RelPath};
 use crate::text;
 
 /// Reads a file of the project.
-pub type CitedText<'a> = &'a dyn Fn(&RelPath) -> Option<String>;
+pub(crate) type CitedText<'a> = &'a dyn Fn(&RelPath) -> Option<String>;
 
 struct Reference {
     file: RelPath,
@@ -20,7 +20,7 @@ struct Reference {
 }
 
 /// What each citation points at now, to be kept with a version.
-pub fn citations_of(files: &[File], cited: CitedText<'_>) -> Vec<Citation> {
+pub(crate) fn citations_of(files: &[File], cited: CitedText<'_>) -> Vec<Citation> {
     let found: BTreeMap<_, _> = references(files)
         .into_iter()
         .filter_map(|reference| Some((reference.text.clone(), reference.target(files, cited)?)))
@@ -40,7 +40,7 @@ pub(crate) fn stale_citations(files: &[File], published: &[Citation], cited: Cit
         };
         let (message, fix) = (
             format!("{} {state}", reference.text),
-            "check the text against the code, correct the citation, and publish again".into(),
+            "check the text and its line numbers against the code; any edit that you then publish records the code anew".into(),
         );
         Some(Warning { check: Check::Citation, file: reference.file, line: reference.line, message, fix })
     };

@@ -7,8 +7,7 @@ mod prose;
 
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-pub(crate) use citations::stale_citations;
-pub use citations::{CitedText, citations_of};
+pub(crate) use citations::{CitedText, citations_of, stale_citations};
 
 use crate::content::secrets;
 use crate::harness::Harnesses;
@@ -52,15 +51,24 @@ pub struct Subject<'a> {
     pub folder: Option<&'a str>,
     /// What its citations pointed at when it was last published.
     pub citations: &'a [Citation],
-    pub cited: CitedText<'a>,
-    pub harnesses: &'a Harnesses,
+    /// `None` with no checkout at hand, where citations go unchecked.
+    pub(crate) cited: Option<CitedText<'a>>,
+    pub(crate) harnesses: &'a Harnesses,
     /// Days since the Unix epoch.
-    pub today: i64,
+    pub(crate) today: i64,
+}
+
+impl<'a> Subject<'a> {
+    /// `now` is in seconds since the Unix epoch.
+    pub fn new(kind: Kind, files: &'a [File], harnesses: &'a Harnesses, now: i64) -> Self {
+        Self { kind, files, folder: None, citations: &[], cited: None, harnesses, today: now / (24 * 60 * 60) }
+    }
 }
 
 /// The warnings of every check that is not in `off`, in the order of the checks.
 pub fn lint(subject: &Subject<'_>, off: &[Check]) -> Vec<Warning> {
-    let mut warnings = stale_citations(subject.files, subject.citations, subject.cited);
+    let mut warnings =
+        subject.cited.map(|cited| stale_citations(subject.files, subject.citations, cited)).unwrap_or_default();
     let mut claims = Vec::new();
     for file in subject.files {
         let Ok(source) = text::decode("", &file.bytes) else { continue };
@@ -120,21 +128,27 @@ impl Sheet<'_> {
     }
 }
 
+/// England, Scotland and Wales: the only emoji that are spelled with tag characters.
+const FLAGS: [&str; 3] = [
+    "\u{1f3f4}\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}",
+    "\u{1f3f4}\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+    "\u{1f3f4}\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}",
+];
+
 /// Joiners, selectors and tags are fine where emoji and scripts need them.
 fn hidden_character(line: &str) -> Option<char> {
     if line.is_ascii() {
         return None;
     }
     let is_selector = |c| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    let (mut previous, mut flag_tags) = (' ', 0);
-    line.chars().find(|&c| {
+    let mut previous = ' ';
+    FLAGS.iter().fold(line.to_owned(), |line, flag| line.replace(flag, "")).chars().find(|&c| {
         let hidden = match c {
-            '\u{e0000}'..='\u{e007f}' => flag_tags == 0,
+            '\u{e0000}'..='\u{e007f}' => true,
             '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => true,
             '\u{200c}' | '\u{200d}' => previous.is_ascii() || matches!(previous, '\u{200c}' | '\u{200d}'),
             _ => is_selector(c) && (is_selector(previous) || previous.is_ascii_alphabetic()),
         };
-        flag_tags = if c == '\u{1f3f4}' { 7 } else { (flag_tags - 1).max(0) };
         previous = c;
         hidden
     })

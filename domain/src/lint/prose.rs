@@ -116,51 +116,56 @@ pub(super) fn claims(page: &Page, subject: &Subject<'_>, file: &RelPath) -> Vec<
 }
 
 pub(super) fn prohibitions(page: &Page, sheet: &mut Sheet<'_>) {
-    let is_ban = |text: &str| BANS.iter().any(|ban| spaced(text).starts_with(&format!(" {ban} ")));
     for (index, passage) in page.passages.iter().enumerate() {
-        let after = &page.passages[index + 1..];
-        let (ban, around): (&str, Vec<&Passage>) = match passage.heading {
-            // "Avoid this when" helps to choose, and bans nothing.
-            Some(_) if spaced(&passage.text).ends_with(" when ") => continue,
-            Some(level)
-                if is_ban(&passage.text)
-                    || BAD_HEADINGS.iter().any(|bad| passage.text.to_lowercase().contains(bad)) =>
-            {
-                let is_peer = |other: &&Passage| other.heading.is_some_and(|other| other <= level);
-                let peers = page.passages[..index].iter().rfind(is_peer).into_iter().chain(after.iter().find(is_peer));
-                let twins = peers.filter(|peer| {
-                    [" do ", " dos ", " always ", " prefer ", " correct", " good ", " better ", " choose ", " use "]
-                        .iter()
-                        .any(|word| spaced(&peer.text).contains(word))
-                        && !is_ban(&peer.text)
-                });
-                if twins.count() > 0 {
-                    continue;
-                }
-                (&passage.text, [passage].into_iter().chain(after.iter().take_while(|other| !is_peer(other))).collect())
-            }
-            Some(_) => continue,
-            None => match passage.bold.iter().find(|bold| is_ban(bold)) {
-                Some(bold) => (
-                    bold,
-                    [passage].into_iter().chain(after.iter().take(1).filter(|next| next.heading.is_none())).collect(),
-                ),
-                None => continue,
-            },
+        let (before, after) = (&page.passages[..index], &page.passages[index + 1..]);
+        let found = match passage.heading {
+            Some(level) => heading_ban(passage, level, before, after),
+            None => bold_ban(passage, after),
         };
-        let is_hazard = |word: &str| {
-            HAZARDS
-                .iter()
-                .any(|hazard| word == *hazard || (hazard.len() > 3 && word.starts_with(hazard)) || word == "keys")
-        };
-        let warns_of_harm = spaced(&passage.text).split(' ').any(is_hazard)
-            || (passage.heading.is_some() && around.iter().any(|p| spaced(&p.text).split(' ').any(is_hazard)));
-        if !warns_of_harm && !around.iter().any(|passage| offers_a_way(&passage.text)) {
+        let Some((ban, near)) = found else { continue };
+        let warns_of_harm = names_a_hazard(passage) || (passage.heading.is_some() && near.iter().any(names_a_hazard));
+        if !warns_of_harm && ![passage].into_iter().chain(near).any(|passage| offers_a_way(&passage.text)) {
             let message =
                 format!("\"{}\" says what not to do, and nothing near it says what to do", text::excerpt(ban, 60));
             sheet.warn(Check::Prohibition, passage.line, message, "add what the agent should do instead");
         }
     }
+}
+
+/// What is forbidden, and the passages after it that may say what to do instead.
+type Ban<'a> = Option<(&'a str, &'a [Passage])>;
+
+/// A negative heading with no positive one beside it.
+fn heading_ban<'a>(heading: &'a Passage, level: usize, before: &[Passage], after: &'a [Passage]) -> Ban<'a> {
+    let is_negative = is_ban(&heading.text) || BAD_HEADINGS.iter().any(|bad| heading.text.to_lowercase().contains(bad));
+    // "Avoid this when" helps to choose, and bans nothing.
+    if !is_negative || spaced(&heading.text).ends_with(" when ") {
+        return None;
+    }
+    let is_peer = |other: &Passage| other.heading.is_some_and(|other| other <= level);
+    let end = after.iter().position(is_peer).unwrap_or(after.len());
+    let is_positive = |peer: &Passage| {
+        let words = [" do ", " dos ", " always ", " prefer ", " correct", " good ", " better ", " choose ", " use "];
+        words.iter().any(|word| spaced(&peer.text).contains(word)) && !is_ban(&peer.text)
+    };
+    let mut peers = before.iter().rfind(|other| is_peer(other)).into_iter().chain(after.get(end));
+    (!peers.any(is_positive)).then_some((&heading.text, &after[..end]))
+}
+
+fn bold_ban<'a>(passage: &'a Passage, after: &'a [Passage]) -> Ban<'a> {
+    let next = usize::from(after.first().is_some_and(|next| next.heading.is_none()));
+    Some((passage.bold.iter().find(|bold| is_ban(bold))?, &after[..next]))
+}
+
+fn is_ban(text: &str) -> bool {
+    BANS.iter().any(|ban| spaced(text).starts_with(&format!(" {ban} ")))
+}
+
+fn names_a_hazard(passage: &Passage) -> bool {
+    let is_hazard = |word: &str| {
+        word == "keys" || HAZARDS.iter().any(|hazard| word == *hazard || (hazard.len() > 3 && word.starts_with(hazard)))
+    };
+    spaced(&passage.text).split(' ').any(is_hazard)
 }
 
 /// Whether some clause that is not itself a ban points to something to do.

@@ -100,8 +100,8 @@ impl Assignment {
             Some("change what is assigned org-wide")
         } else if self.terms.enforced {
             Some("change an enforced row")
-        } else if self.entry.key.kind == super::Kind::Mcp {
-            Some("assign the org's MCP servers, which run on colleagues' machines")
+        } else if self.entry.key.kind.starts_programs() {
+            Some("assign the org's MCP servers and subagents, which run on colleagues' machines")
         } else {
             let replaces =
                 others.iter().any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(other));

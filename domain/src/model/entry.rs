@@ -17,6 +17,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether it can start programs on the machines that it reaches. A subagent can name servers and hooks.
+    pub(crate) fn starts_programs(self) -> bool {
+        matches!(self, Self::Mcp | Self::Agent)
+    }
+
     /// The file of a version that holds its text.
     pub fn main_file(self) -> &'static str {
         match self {
@@ -204,6 +209,18 @@ impl File {
 impl Source {
     pub fn is_local(&self) -> bool {
         self.address.starts_with("path:")
+    }
+
+    /// Whether it may be a path, a repository or a package on the machine that reads it.
+    pub(crate) fn is_on_this_machine(&self) -> bool {
+        let is_elsewhere = match self.address.split_once(':') {
+            Some(("path" | "git+file", _)) | None => false,
+            Some(("npm", package)) => {
+                !package.contains([':', '~']) && !package.starts_with(['.', '/']) && !package.contains("/.")
+            }
+            Some((scheme, _)) => !scheme.contains('/'),
+        };
+        !is_elsewhere
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>>
         for intended in intended {
             let slot = slot(&mut slots, disk, &intended.spot);
             // Ignored output that has been edited since must stay recorded, or git would stop ignoring it.
-            let may_be_edited = matches!(layer, Layer::Personal | Layer::Overlay) && slot.written.is_empty();
+            let may_be_edited = layer.is_ignored() && slot.written.is_empty();
             if slot.print().is_some_and(|found| found.matches(&intended.print) || may_be_edited) {
                 slot.written.push((layer, intended));
             }

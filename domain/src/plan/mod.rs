@@ -1,17 +1,19 @@
 //! One plan from three states: wanted, last written, and on disk. It serves `sync`, `--check`, `diff` and `doctor`.
 
+mod conflict;
 mod decide;
 mod disk;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
+pub use conflict::{Cause, Conflict};
 pub(crate) use disk::{Disk, SeenConfig, found_value};
 pub use disk::{Node, Seen};
 
 use crate::harness::Place;
-use crate::model::Fingerprint;
-use crate::projection::{Holder, Spot, Wanted};
+use crate::model::{Digest, Fingerprint};
+use crate::projection::{Body, Wanted};
+pub use crate::projection::{Gap, GapKind, Holder, Spot};
 use crate::record::Written;
 use decide::{Decision, Slot};
 
@@ -82,27 +84,11 @@ pub enum Drift {
     Edited,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Conflict {
-    pub layer: Layer,
-    pub holder: Holder,
-    pub spot: Spot,
-    pub cause: Cause,
-    pub(crate) real: Place,
-    pub(crate) found: Option<Fingerprint>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cause {
-    Edited,
-    /// Something that Flicker did not write has the name.
-    NotOurs,
-    /// Two different contents are wanted in one real place.
-    Collision,
-    /// The place cannot be used, for this reason.
-    Unusable(String),
+impl Layer {
+    /// Whether its output lies in the project, and must stay out of git.
+    pub(crate) fn is_ignored(self) -> bool {
+        matches!(self, Self::Overlay | Self::Personal)
+    }
 }
 
 impl<'a> States<'a> {
@@ -126,6 +112,10 @@ impl Plan {
         }
         slots.iter().zip(decisions).for_each(|(slot, decision)| plan.settle(slot, decision));
         plan
+    }
+
+    pub(crate) fn ignored_writes(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().filter(|step| step.layer.is_ignored() && !step.removes())
     }
 
     fn refuse(&mut self, slot: &Slot<'_>, cause: &Cause) {
@@ -173,6 +163,13 @@ impl Plan {
 }
 
 impl Step {
+    /// The content that it needs from the library.
+    pub(crate) fn stored_content(&self) -> Option<Digest> {
+        let wanted =
+            self.wanted.as_ref().filter(|wanted| wanted.body == Body::Stored && self.drift != Drift::ExecBit)?;
+        Some(wanted.print.exact)
+    }
+
     pub fn removes(&self) -> bool {
         self.wanted.is_none()
     }
@@ -186,78 +183,6 @@ impl Drift {
             Self::NoLongerAssigned => "no longer assigned",
             Self::ExecBit => "wrong exec bit",
             Self::Edited => "edited",
-        }
-    }
-}
-
-impl Cause {
-    pub fn code(&self) -> &'static str {
-        match self {
-            Self::Edited => "edited",
-            Self::NotOurs => "not_ours",
-            Self::Collision => "collision",
-            Self::Unusable(_) => "unusable",
-        }
-    }
-}
-
-impl Conflict {
-    /// The commands that keep or discard what is in the way.
-    pub fn hints(&self) -> Vec<String> {
-        let flags = match self.layer {
-            Layer::Shared | Layer::Overlay => "",
-            Layer::Personal => " --personal",
-            Layer::User => " --user",
-        };
-        let sync = format!("flicker harness sync{flags}");
-        match self.cause {
-            Cause::Edited => vec![
-                format!("to keep the edit, {}", self.how_to_keep()),
-                format!("to discard it, run `{sync} --force`, which saves a backup"),
-            ],
-            Cause::NotOurs if self.holder.entry().is_some() && self.layer == Layer::Shared => {
-                vec![format!("rename or remove it and run `{sync}`, or adopt it with `flicker harness import --all`")]
-            }
-            Cause::NotOurs => vec![format!(
-                "move its text into a rule with `flicker harness rule add NAME FILE`, or rename it; then run `{sync}`"
-            )],
-            Cause::Collision => {
-                vec![format!("replace the link between the harnesses' folders with a real folder, then run `{sync}`")]
-            }
-            Cause::Unusable(_) => vec![format!("mend {}, then run `{sync}`", self.spot.place)],
-        }
-    }
-
-    fn how_to_keep(&self) -> String {
-        use crate::model::Kind;
-        let (path, flag) = (self.spot.place.as_str(), if self.layer == Layer::Personal { " --personal" } else { "" });
-        match self.holder.entry().filter(|key| self.spot.is_file() || key.kind == Kind::Mcp) {
-            Some(key) if key.kind == Kind::Skill => {
-                let below =
-                    path.match_indices(&format!("/{}", key.name)).find(|(at, _)| path[..*at].ends_with("skills"));
-                let end = below.and_then(|(at, _)| Some(at + 1 + path[at + 1..].find('/')?)).unwrap_or(path.len());
-                format!("run `flicker harness skill publish {}{flag}`", crate::text::shell_word(&path[..end]))
-            }
-            Some(key) => format!(
-                "make it in the entry's own file and run `flicker harness {} add {} FILE{flag}`",
-                key.kind, key.name
-            ),
-            None if self.spot.place == crate::document::path().into() => "run `flicker harness import`".to_owned(),
-            None => format!("make it in the rule's own file and run `flicker harness rule add NAME FILE{flag}`"),
-        }
-    }
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { holder, spot, .. } = self;
-        match &self.cause {
-            Cause::Edited => write!(f, "skipped {holder}: {spot} was edited by hand"),
-            Cause::NotOurs => write!(f, "skipped {holder}: {spot} exists, and Flicker did not write it"),
-            Cause::Collision => {
-                write!(f, "skipped {holder}: two different files would both be written to {}", self.real)
-            }
-            Cause::Unusable(reason) => write!(f, "skipped {holder}: {reason}"),
         }
     }
 }

@@ -15,8 +15,7 @@ use serde_json::Value;
 pub(crate) use effective::Effective;
 pub(crate) use personal::{Committed, personal_layer};
 pub(crate) use rules::{common_layout, part};
-pub(crate) use shared::{HOOK_COMMAND, committed_delta, user_layer};
-pub use shared::{Ownership, SharedLayer, Wishes, shared_layer};
+pub(crate) use shared::{HOOK_COMMAND, Ownership, SharedLayer, Wishes, shared_layer, user_layer};
 pub use skills::personal_name;
 
 use crate::content::Blobs;
@@ -27,27 +26,27 @@ use crate::record::Locked;
 
 /// What each projection of one sync is made for.
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
+pub(crate) struct Context<'a> {
     /// Every harness decides where a file goes, so that none reads what was aimed at another.
-    pub known: &'a Harnesses,
+    pub(crate) known: &'a Harnesses,
     /// Only these have files written.
-    pub enabled: &'a Harnesses,
-    pub surface: Surface,
-    pub facts: &'a RepoFacts,
+    pub(crate) enabled: &'a Harnesses,
+    pub(crate) surface: Surface,
+    pub(crate) facts: &'a RepoFacts,
     /// At least [`texts_of`] the rows.
-    pub blobs: &'a Blobs,
+    pub(crate) blobs: &'a Blobs,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Projection {
-    pub wanted: Vec<Wanted>,
-    pub gaps: Vec<Gap>,
+pub(crate) struct Projection {
+    pub(crate) wanted: Vec<Wanted>,
+    pub(crate) gaps: Vec<Gap>,
     /// What is delivered, and to whom.
-    pub entries: Vec<Locked>,
-    pub blocks: Vec<(Block, Digest)>,
+    pub(crate) entries: Vec<Locked>,
+    pub(crate) blocks: Vec<(Block, Digest)>,
 }
 
+/// What one spot should hold.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wanted {
@@ -70,6 +69,7 @@ pub enum Body {
 
 /// A whole file, a key in one, or an element of the list at a key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct Spot {
     pub place: Place,
     /// Empty for a whole file.
@@ -94,6 +94,7 @@ pub enum Holder {
 
 /// A difference between what a harness should get and what it does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct Gap {
     pub kind: GapKind,
     pub key: EntryKey,
@@ -122,7 +123,7 @@ pub(crate) fn texts_of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Diges
 }
 
 impl Spot {
-    pub fn file(place: impl Into<Place>) -> Self {
+    pub(crate) fn file(place: impl Into<Place>) -> Self {
         Self { place: place.into(), key: Vec::new(), item: None }
     }
 

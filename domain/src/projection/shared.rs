@@ -13,11 +13,11 @@ pub(crate) const HOOK_COMMAND: &str = "flicker hook";
 
 /// Output that is safe to commit. Only [`shared_layer`] makes one, from rows that hold nothing personal.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct SharedLayer(Projection);
+pub(crate) struct SharedLayer(Projection);
 
 /// Whose AGENTS.md is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ownership {
+pub(crate) enum Ownership {
     #[default]
     Absent,
     Ours,
@@ -26,18 +26,17 @@ pub enum Ownership {
 
 /// What a project asks for beside its entries.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Wishes {
-    pub document: Ownership,
+pub(crate) struct Wishes {
+    pub(crate) document: Ownership,
     /// The harnesses whose skills the generated document lists.
-    pub skill_index: Vec<Name>,
-    pub guide: bool,
-    pub hook: bool,
+    pub(crate) skill_index: Vec<Name>,
+    pub(crate) guide: bool,
+    pub(crate) hook: bool,
 }
 
 impl Ownership {
     /// Judges AGENTS.md by its marker alone.
-    pub fn of(facts: &RepoFacts) -> Self {
+    pub(crate) fn of(facts: &RepoFacts) -> Self {
         match facts.files.get(&document::path()) {
             None => Self::Absent,
             Some(file) if file.text.as_deref().is_some_and(document::is_generated) => Self::Ours,
@@ -54,13 +53,9 @@ impl std::ops::Deref for SharedLayer {
     }
 }
 
-/// Projects the org's config. It sees no ignored file and nothing of the machine, so everyone gets the same bytes.
-pub fn shared_layer(rows: &OrgRows, wishes: &Wishes, cx: Context<'_>) -> Result<SharedLayer> {
-    committed_delta(rows, &[], wishes, cx)
-}
-
 /// Projects what the org's config adds to `committed`, which stays as it is.
-pub(crate) fn committed_delta(
+/// It sees no ignored file and nothing of the machine, so everyone gets the same bytes.
+pub(crate) fn shared_layer(
     rows: &OrgRows,
     committed: &[Locked],
     wishes: &Wishes,

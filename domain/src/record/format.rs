@@ -16,7 +16,7 @@ const IN_KEY_PART: &AsciiSet = &IN_WORD.add(b'/');
 
 impl Record {
     /// Reads a record. One with merge conflict markers is read as both sides together.
-    pub fn parse(source: &str) -> Result<Self> {
+    pub(crate) fn parse(source: &str) -> Result<Self> {
         let mut record = Self::default();
         let mut harnesses = Vec::new();
         let mut has_format = false;
@@ -74,7 +74,11 @@ impl Record {
             }
             [holder, shape @ ("key" | "item"), at, key, digest] => {
                 let item = (shape == "item").then(|| digest.parse()).transpose()?;
-                let spot = Spot { place: place(at)?, key: key.split('/').map(|part| Ok(decode(part)?.into())).collect::<Result<_>>()?, item };
+                let spot = Spot {
+                    place: place(at)?,
+                    key: key.split('/').map(|part| Ok(decode(part)?.into())).collect::<Result<_>>()?,
+                    item,
+                };
                 self.written.push(written(holder, spot, digest, &[])?);
             }
             _ => return Err(malformed()),

@@ -9,57 +9,64 @@ use crate::document::Block;
 use crate::harness::Place;
 use crate::model::{Digest, EntryKey, Fingerprint, Name, RelPath};
 use crate::projection::{Holder, Spot};
+use crate::{Error, Result};
 
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) fn lock_path() -> RelPath {
     RelPath::fixed("flicker.lock")
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Record {
-    pub library_id: String,
-    pub harnesses: Vec<Name>,
-    pub entries: Vec<Locked>,
-    pub written: Vec<Written>,
-    pub blocks: Vec<(Block, Digest)>,
+pub(crate) struct Record {
+    pub(crate) library_id: String,
+    pub(crate) harnesses: Vec<Name>,
+    pub(crate) entries: Vec<Locked>,
+    pub(crate) written: Vec<Written>,
+    pub(crate) blocks: Vec<(Block, Digest)>,
     /// What had to be added to a config file to hold our keys, in its editor's words. It goes with the last of them.
-    pub scaffolds: BTreeSet<(Place, String)>,
+    pub(crate) scaffolds: BTreeSet<(Place, String)>,
     /// Whether it was read from both sides of a merge conflict.
-    pub merged: bool,
+    pub(crate) merged: bool,
 }
 
 /// One version of an entry, and the harnesses that get it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Locked {
-    pub key: EntryKey,
-    pub version: u32,
-    pub enforced: bool,
-    pub harnesses: Vec<Name>,
-    pub in_document: Option<InDocument>,
+pub(crate) struct Locked {
+    pub(crate) key: EntryKey,
+    pub(crate) version: u32,
+    pub(crate) enforced: bool,
+    pub(crate) harnesses: Vec<Name>,
+    pub(crate) in_document: Option<InDocument>,
 }
 
 /// Where a rule stands in the generated document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct InDocument {
+pub(crate) struct InDocument {
     /// Under `## Organization rules`.
-    pub appendix: bool,
-    pub position: u32,
+    pub(crate) appendix: bool,
+    pub(crate) position: u32,
     /// Its bytes with LF line ends, so that it can be cut out again with no library at hand.
-    pub size: usize,
+    pub(crate) size: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Written {
-    pub holder: Holder,
-    pub spot: Spot,
-    pub print: Fingerprint,
-    pub executable: bool,
+pub(crate) struct Written {
+    pub(crate) holder: Holder,
+    pub(crate) spot: Spot,
+    pub(crate) print: Fingerprint,
+    pub(crate) executable: bool,
 }
 
 impl Record {
+    pub(crate) fn refuse_merged(&self) -> Result<()> {
+        match self.merged {
+            true => Err(Error::conflict("flicker.lock has an unresolved merge conflict")
+                .hint("run `flicker harness sync` to mend it, or resolve it by hand")),
+            false => Ok(()),
+        }
+    }
+
     /// The rules of the generated document, in order.
     pub(crate) fn document_rules(&self) -> Vec<(&Locked, InDocument)> {
         let mut rules: Vec<_> = self.entries.iter().filter_map(|locked| Some((locked, locked.in_document?))).collect();

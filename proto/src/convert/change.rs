@@ -5,9 +5,9 @@ use flicker_domain::{Error, Result};
 use super::{Wire, mirrored, required};
 use crate::v1::{self, change::Kind};
 
-mirrored!(Publish { files, note, described_by, source, citations, pack, project_only, draft, allow_literal, abuts_next, base, key }
+mirrored!(Publish { files, note, described_by, source, citations, pack, no_pack, project_only, draft, allow_literal, abuts_next, base, key }
     => |message| Publish::new(message.key.parse()?, Vec::new()));
-mirrored!(Amend { from_version, description, described_by, project_only, pack, note, entry }
+mirrored!(Amend { from_version, description, described_by, project_only, pack, no_pack, note, entry }
     => |message| Amend::new(message.entry.parse()?));
 mirrored!(Assign { subject, reach as project, target, terms, before }
     => |message| Assign::new(Subject::from_wire(message.subject.clone())?, Reach::Everywhere));

@@ -4,7 +4,7 @@ mod change;
 mod model;
 mod reply;
 
-use flicker_domain::library::{Action, NoteKind, Paging, ProposalState, Role, Stage};
+use flicker_domain::library::{Action, NoteKind, ProposalState, Role, Stage};
 use flicker_domain::model::{
     DescribedBy, Digest, EntryKey, Kind, Name, Owner, Reach, RelPath, Selector, State, Surface,
 };
@@ -15,10 +15,6 @@ use flicker_domain::{Error, Result, parse_word, text};
 pub trait Wire<M>: Sized {
     fn to_wire(self) -> M;
     fn from_wire(message: M) -> Result<Self>;
-}
-
-pub fn paging(offset: u32, limit: Option<u32>) -> Paging {
-    Paging { offset: offset.into(), limit: limit.unwrap_or(100).into() }
 }
 
 macro_rules! plain {
@@ -96,7 +92,7 @@ spelled! {
     Profile: |word| parse_word("profile", word),
     Role: |word| parse_word("role", word),
     Stage: |word| parse_word("stage", word),
-    Action: known,
+    Action: |word| Ok(known(word).unwrap_or(Action::Other)),
     ProposalState: known,
 }
 

@@ -4,8 +4,7 @@ use flicker_domain::Result;
 use flicker_domain::harness::{FileFacts, RepoFacts};
 use flicker_domain::library::Library;
 use flicker_domain::model::{Owner, RelPath, Surface};
-use flicker_domain::projection::{Body, Ownership, Wishes};
-use flicker_domain::view::ProjectView;
+use flicker_domain::view::{Body, ProjectView};
 use flicker_proto::{Wire, v1};
 
 use super::Api;
@@ -31,15 +30,10 @@ impl Api {
             facts.links.extend(Option::<RelPath>::from_wire(file.real_path)?.map(|real| (path.clone(), real)));
             facts.files.insert(path, FileFacts { text: file.text, ignored: file.ignored });
         }
-        let mut wishes = Wishes::default();
-        (wishes.document, wishes.skill_index) = (Ownership::of(&facts), known.select(&request.skill_index)?.ids());
+        let skill_index = known.select(&request.skill_index)?.ids();
         let view = ProjectView::fetch(&self.library, known, Owner::Org, Some(&request.project.parse()?)).await?;
-        let layer = view.shared_layer(
-            &enabled,
-            Option::<Surface>::from_wire(request.surface)?.unwrap_or_default(),
-            &facts,
-            &wishes,
-        )?;
+        let surface = Option::<Surface>::from_wire(request.surface)?.unwrap_or_default();
+        let layer = view.shared_output(&enabled, surface, &facts, skill_index)?;
 
         let gaps = layer.gaps.iter().map(ToString::to_string).collect();
         let mut answer =

@@ -7,6 +7,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Api, SERVICE_NAME, openapi};
+use crate::refusal;
 use crate::{App, gate};
 
 /// `ProjectCheckout` carries a few documents of up to 8 MiB. Other requests are far smaller.
@@ -30,7 +31,7 @@ pub(crate) fn rpc_paths() -> Vec<String> {
 }
 
 fn status(error: Error) -> Status {
-    flicker_proto::status_of(gate::public(error))
+    flicker_proto::status_of(refusal::public(error))
 }
 
 impl Grpc {

@@ -5,7 +5,7 @@ use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query
 use axum::response::IntoResponse;
 use axum::routing::{MethodFilter, MethodRouter, on};
 use flicker_domain::library::{Caller, Change, Library};
-use flicker_domain::model::{Digest, EntryKey, Kind, Owner, Selector};
+use flicker_domain::model::{DescribedBy, Digest, EntryKey, Kind, Owner, Selector};
 use flicker_domain::{Error, Result, parse_word};
 use flicker_proto::{Wire, v1};
 use http::request::Parts;
@@ -15,7 +15,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Api;
-use crate::gate::Refusal;
+use crate::advice;
+use crate::refusal::Refusal;
 use crate::routes::Routes;
 use crate::{App, Rule};
 
@@ -98,8 +99,7 @@ pub(super) fn operations() -> Vec<Operation> {
             async |api: Api, View(owner), Sent::<v1::Unassign>(unassign)| api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await),
         operation!(GET "/agent-config/effective", "What a project gets in one harness, with what lost and why",
             ["GetEffectiveRequest", "", "GetEffectiveResponse"], like_rpc!(get_effective)),
-        operation!(POST "/agent-config/changes", "Make any changes, all or none", ["", "ApplyRequest", "Applied"],
-            async |api: Api, Sent(request)| -> Answer<_> { Ok(Json(api.apply(futures_util::stream::iter([Ok(request)])).await?)) }),
+        operation!(POST "/agent-config/changes", "Make any changes, all or none", ["ViewRequest", "ApplyRequest", "Applied"], changes),
     ]
 }
 
@@ -110,10 +110,22 @@ async fn publish(api: Api, View(owner): View, Sent(new): Sent<NewEntry>) -> Answ
         spec if key.kind == Kind::Mcp => spec.to_string(),
         _ => return Err(Error::invalid(format!("the body of a {} is a string", key.kind)).into()),
     };
-    let mut publish = api.reader().rewrite(owner, key, text).await?;
+    let mut publish = api.reader().rewrite(owner, key, text, DescribedBy::Human).await?;
     (publish.pack, publish.note, publish.draft) = (Wire::from_wire(new.pack)?, new.note, new.draft);
     (publish.allow_literal, publish.base) = (new.allow_literal, new.base);
     api.change(owner, Change::Publish(publish)).await
+}
+
+async fn changes(
+    api: Api,
+    Asked(asked): Asked<v1::ViewRequest>,
+    Sent(mut request): Sent<v1::ApplyRequest>,
+) -> Answer<v1::Applied> {
+    if asked.view.as_ref().zip(request.view.as_ref()).is_some_and(|(query, body)| query != body) {
+        return Err(Error::usage("the query and the body name different views").into());
+    }
+    request.view = request.view.or(asked.view);
+    Ok(Json(api.apply(futures_util::stream::iter([Ok(request)])).await?))
 }
 
 async fn entry(api: Api, View(view): View, Path((kind, name)): Path<(String, String)>) -> Answer<v1::History> {
@@ -149,7 +161,7 @@ impl Api {
     }
 
     async fn change(&self, owner: Owner, change: Change) -> Answer<v1::Applied> {
-        Ok(Json(self.library.apply(owner, vec![change]).await?.to_wire()))
+        Ok(Json(advice::apply(&self.library, &self.app.harnesses, owner, change).await?.to_wire()))
     }
 }
 

@@ -6,11 +6,11 @@ mod http;
 mod openapi;
 mod streams;
 
-use flicker_domain::library::{AssignmentQuery, Caller, EntryQuery, Library, Service, Verdict};
+use flicker_domain::library::{AssignmentQuery, Caller, EntryQuery, Library, Paging, Service, Verdict};
 use flicker_domain::model::{Name, Owner, Reach, Selector, Surface};
 use flicker_domain::view::{ProjectView, Standing};
 use flicker_domain::{Error, Result};
-use flicker_proto::{Wire, paging, v1};
+use flicker_proto::{Wire, v1};
 
 pub(crate) use self::grpc::{grpc_service, rpc_paths};
 pub(crate) use self::http::add_http;
@@ -161,4 +161,8 @@ fn few(names: Vec<String>) -> Result<Vec<String>> {
     } else {
         Err(Error::too_large("the request is past the limit of 20,000 names"))
     }
+}
+
+fn paging(offset: u32, limit: Option<u32>) -> Paging {
+    Paging { offset: offset.into(), limit: limit.unwrap_or(100).into() }
 }

@@ -4,12 +4,12 @@ use askama::Template;
 use axum::response::Response;
 use flicker_domain::content::skill;
 use flicker_domain::library::{Change, Publish};
-use flicker_domain::lint::{self, Subject};
-use flicker_domain::model::{Content, EntryId, EntryKey, File, Kind, Name, Owner, RelPath};
+use flicker_domain::model::{Content, DescribedBy, EntryId, EntryKey, File, Kind, Name, Owner, RelPath};
 use flicker_domain::{Error, ErrorKind, Result, text};
 
 use super::entry::{self, DiffLine};
 use super::page::{Done, Page, entry_path};
+use crate::advice;
 
 #[derive(Template)]
 #[template(path = "editor.html")]
@@ -61,35 +61,21 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
         (page.field("note").trim().to_owned(), page.optional("pack")?, Some(page.optional("base")?.unwrap_or(0)));
     (publish.draft, publish.project_only, publish.allow_literal) =
         (page.is("draft", "on"), Some(page.is("project_only", "on")), page.is("literal", "on"));
-    let (id, warnings) = (EntryId { owner, key: publish.key.clone() }, advice(page, &publish));
-    let applied = page.library().apply(owner, vec![Change::Publish(publish)]).await.map_err(|error| {
-        match (error.kind, edited) {
-            (ErrorKind::Conflict, None) => {
-                Error::conflict(format!("there already is a {}", id.key)).hint("choose another name, or edit that one")
+    publish.no_pack = publish.pack.is_none();
+    let id = EntryId { owner, key: publish.key.clone() };
+    let applied =
+        advice::apply(page.library(), &page.app.harnesses, owner, Change::Publish(publish)).await.map_err(|error| {
+            match (error.kind, edited) {
+                (ErrorKind::Conflict, None) => Error::conflict(format!("there already is a {}", id.key))
+                    .hint("choose another name, or edit that one"),
+                (ErrorKind::Conflict, Some(_)) => Error::conflict(
+                    "someone else published this entry while you were editing it, so yours is not published yet",
+                )
+                .hint("their changes are shown below; work them into your text, then publish again"),
+                _ => error,
             }
-            (ErrorKind::Conflict, Some(_)) => Error::conflict(
-                "someone else published this entry while you were editing it, so yours is not published yet",
-            )
-            .hint("their changes are shown below; work them into your text, then publish again"),
-            _ => error,
-        }
-    })?;
-    Ok(Done::Said(Page::retell(&applied) + &warnings, Some(entry_path(&id))))
-}
-
-/// Lint's warnings. The server has no checkout to hold citations against.
-fn advice(page: &Page, Publish { key, files, .. }: &Publish) -> String {
-    let today = jsonwebtoken::get_current_timestamp() as i64 / (24 * 60 * 60);
-    let subject = Subject {
-        kind: key.kind,
-        files,
-        folder: None,
-        citations: &[],
-        cited: &|_| None,
-        harnesses: &page.app.harnesses,
-        today,
-    };
-    lint::lint(&subject, &[lint::Check::Citation]).iter().map(|warning| format!(". {warning}")).collect()
+        })?;
+    Ok(Done::Said(Page::retell(&applied), Some(entry_path(&id))))
 }
 
 async fn typed(page: &Page, owner: Owner, kind: Kind, old: &Content, edited: Option<Name>) -> Result<Publish> {
@@ -105,7 +91,7 @@ async fn typed(page: &Page, owner: Owner, kind: Kind, old: &Content, edited: Opt
         None if kind == Kind::Skill => skill::name_of(&[File::main(kind, body.clone())], page.field("name"))?,
         None => page.field("name").trim().parse()?,
     };
-    page.library().rewrite(owner, EntryKey { kind, name }, body).await
+    page.library().rewrite(owner, EntryKey { kind, name }, body, DescribedBy::Human).await
 }
 
 /// A browser names each file of a folder by its path from that folder's own name, and sends no exec bit.
@@ -118,6 +104,10 @@ fn uploaded(page: &Page, old: &Content, edited: Option<Name>) -> Result<Publish>
     let mut files = Vec::new();
     for (path, bytes) in page.uploads.iter().filter(|(path, _)| !path.split('/').any(|part| part == ".git")) {
         let path: RelPath = path[top.as_ref().map_or(0, String::len)..].parse()?;
+        if skill::is_env_file(path.file_name()) {
+            return Err(Error::invalid(format!("{path} usually holds credentials, which everyone would get"))
+                .hint("upload the folder without it"));
+        }
         let executable =
             old.files.iter().find(|file| file.path == path).map_or(bytes.starts_with(b"#!"), |file| file.executable);
         files.extend((!skill::is_litter(&path, bytes)).then(|| File { path, bytes: bytes.clone(), executable }));

@@ -7,6 +7,7 @@ mod access;
 mod accounts;
 mod editor;
 mod entry;
+mod form;
 mod library;
 mod oversight;
 mod page;

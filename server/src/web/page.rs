@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use askama::Template;
-use axum::extract::{FromRequest, FromRequestParts, Multipart, RawPathParams, Request};
+use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use bytes::Bytes;
 use flicker_domain::accounts::Session;
 use flicker_domain::library::{Applied, Caller, Change, Library, Paging, Service};
 use flicker_domain::model::{EntryId, Owner};
-use flicker_domain::{Error, Result, limits, text};
+use flicker_domain::{Error, Result, text};
 use http::{Method, StatusCode};
 
 use super::access::{self, NOTICE, SignedIn};
-use crate::{App, gate};
+use super::form::Form;
+use crate::{App, refusal};
 
 const ROWS: u64 = 50;
 
@@ -59,7 +60,7 @@ struct ErrorPage {
 }
 
 pub(crate) fn error_page(error: Error) -> Response {
-    let (status, error) = (gate::status_of(error.kind), gate::public(error));
+    let (status, error) = (refusal::status_of(error.kind), refusal::public(error));
     let html = ErrorPage { title: status.canonical_reason().unwrap_or("Error"), error }.render().unwrap_or_default();
     access::secured((status, Html(html)).into_response())
 }
@@ -184,7 +185,7 @@ impl Page {
             }
             Ok(Done::SignedIn(session, target)) => return Some(answer(self.signed(Some(session), &target))),
             Ok(Done::Secret(secret)) => (self.secret, self.typed) = (Some(secret), self.query.clone()),
-            Err(error) => self.refusal = Some(gate::public(error)),
+            Err(error) => self.refusal = Some(refusal::public(error)),
         }
         None
     }
@@ -195,41 +196,8 @@ impl Page {
     }
 
     pub(super) fn render(&self, template: impl Template) -> Result<Response> {
-        let status = self.refusal.as_ref().map_or(StatusCode::OK, |error| gate::status_of(error.kind));
+        let status = self.refusal.as_ref().map_or(StatusCode::OK, |error| refusal::status_of(error.kind));
         Ok((status, Html(template.render().map_err(Error::failed)?)).into_response())
-    }
-
-    async fn read_form(&mut self, request: Request) -> Result<()> {
-        let unread = |status: StatusCode, said: String| match status {
-            StatusCode::PAYLOAD_TOO_LARGE => {
-                Error::too_large("the form is past its size limit, which is 64 MiB for a skill")
-            }
-            _ => Error::invalid(said),
-        };
-        if !request
-            .headers()
-            .get(http::header::CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
-        {
-            let body =
-                Bytes::from_request(request, &()).await.map_err(|error| unread(error.status(), error.body_text()))?;
-            self.typed.extend(url::form_urlencoded::parse(&body).into_owned());
-            return Ok(());
-        }
-        let app = self.app.clone();
-        let _turn = if self.visitor.is_some() { Some(app.large_writes.acquire().await) } else { None };
-        let mut form =
-            Multipart::from_request(request, &()).await.map_err(|error| unread(error.status(), error.body_text()))?;
-        while let Some(field) = form.next_field().await.map_err(|error| unread(error.status(), error.body_text()))? {
-            let (name, file) = (field.name().unwrap_or_default().to_owned(), field.file_name().map(str::to_owned));
-            let bytes = field.bytes().await.map_err(|error| unread(error.status(), error.body_text()))?;
-            match file {
-                None => drop(self.typed.insert(name, String::from_utf8_lossy(&bytes).into_owned())),
-                Some(file) => self.uploads.extend((!file.is_empty()).then_some((file, bytes))),
-            }
-            limits::SKILL_FILES.check("the upload", self.uploads.len())?;
-        }
-        Ok(())
     }
 }
 
@@ -265,7 +233,9 @@ impl FromRequest<App> for Page {
             secret: None,
         };
         if head.method == Method::POST {
-            page.read_form(Request::from_parts(head, body)).await.map_err(error_page)?;
+            let turns = page.visitor.as_ref().map(|_| &app.large_writes);
+            let form = Form::read(Request::from_parts(head, body), turns).await.map_err(error_page)?;
+            (page.typed, page.uploads) = (form.fields, form.uploads);
             if page.visitor.is_some() && page.field("token") != page.token() {
                 return Err(error_page(
                     Error::denied("this form is from another site, or from an earlier sign-in")

@@ -105,12 +105,13 @@ fn what_binds_colleagues_is_for_managers() {
     repo.add("rule", "free", "x", "--no-assign");
     repo.add("rule", "bound", "x", "--org-wide --enforced");
     assert_eq!(member.post("/projects/shop/agents", &[("entry", "free")]).status, 303);
-    let reserved: [(&str, &[_]); 6] = [
+    let reserved: [(&str, &[_]); 7] = [
         ("/settings/agents", &[("entry", "free")]),
         ("/projects/shop/agents", &[("entry", "free"), ("enforced", "on")]),
         ("/projects/shop/agents", &[("entry", "bound"), ("off", "on")]),
         ("/entries/org/rule/bound/edit", &[("base", "1"), ("body", "y")]),
         ("/new/org/mcp", &[("name", "m"), ("body", crate::SERVER)]),
+        ("/new/org/agent", &[("name", "reviewer"), ("body", crate::AGENT)]),
         ("/settings/members", &[("do", "role"), ("email", Team::MEMBER), ("role", "member")]),
     ];
     for (path, fields) in reserved {

@@ -15,10 +15,7 @@ use crate::{Error, Result, limits, text};
 
 impl Intake<'_> {
     pub(super) async fn rebuild_rules(&mut self, lock: &Record) -> Result<()> {
-        if lock.merged {
-            return Err(Error::conflict("flicker.lock has an unresolved merge conflict")
-                .hint("resolve the merge, then run the command again"));
-        }
+        lock.refuse_merged()?;
         let paths = [document::path(), document::path_beside()].map(Place::from);
         let written = paths.iter().find_map(|place| lock.file(place).next());
         let source = written.map(|written| self.text_at(written)).transpose()?.flatten().unwrap_or_default();
@@ -45,8 +42,8 @@ impl Intake<'_> {
                     publish.key
                 ))
                 .hint(format!(
-                    "run `flicker harness show {}` to see it, and delete it if it is not needed",
-                    publish.key
+                    "run `flicker harness show {} --org {}` to see it; if it is not needed, delete it with that `--org`",
+                    publish.key, self.org
                 )));
             }
         }

@@ -148,6 +148,9 @@ impl Checkout {
     ) -> Result<Option<Bytes>> {
         let (mut old, old_bytes) = self.read_kept(ledger)?.unwrap_or_default();
         if old.library_id != snapshot.library_id {
+            if !old.personal.rows.is_empty() && snapshot.personal.is_none() {
+                notices.push("your own config here is from another library, so it is left out; add it to this one with `--personal`".into());
+            }
             old = Kept::default();
         }
         let Some(personal) = &snapshot.personal else {
@@ -236,7 +239,7 @@ async fn leave_project_entries(
             .push(format!("left out, since a copy here would defeat their project rows: {}", text::join(named, ", ")));
     }
     let stays = |row: &Row| row.key().kind != Kind::Rule && !left_out.contains(row.key());
-    snapshot.org = OrgRows::split(snapshot.org.rows().iter().filter(|row| stays(row)).cloned().collect()).0;
+    snapshot.org.retain(stays);
     snapshot.personal.iter_mut().for_each(|personal| personal.rows.retain(stays));
     Ok(())
 }
@@ -244,7 +247,7 @@ async fn leave_project_entries(
 /// The lock names a library that is not the one at hand.
 pub fn other_library(id: &str) -> Error {
     Error::conflict(format!("flicker.lock belongs to library {id}, which is not the one at hand; nothing was changed"))
-        .hint("to use that library, run `flicker auth login KEY` or `flicker auth user TOKEN` for its org")
+        .hint("to use that library, run `flicker auth login KEY` or `flicker auth user TOKEN` for its org, or set FLICKER_API_KEY")
         .hint("to check the files against the lock alone, run `flicker harness sync --check --offline`")
         .hint("to move this repository to your own library, run `flicker harness import --all --rebind`")
 }

@@ -33,7 +33,7 @@ impl Checkout {
             guide: settings.guide && frozen.is_none(),
             hook: settings.hook,
         };
-        let org = projection::committed_delta(&snapshot.org, frozen.map_or(&[], |lock| &lock.entries), &wishes, cx)?;
+        let org = projection::shared_layer(&snapshot.org, frozen.map_or(&[], |lock| &lock.entries), &wishes, cx)?;
         let committed =
             Committed { layer: &org, frozen, keeps_document: inputs.frozen || inputs.document != Ownership::Ours };
         let personal = snapshot.personal.as_ref().map_or(&[][..], |personal| &personal.rows);

@@ -5,13 +5,14 @@ mod publish;
 
 use std::collections::BTreeMap;
 
-use super::reply::{self, no_version};
+use super::diff;
+use super::reply::no_version;
 use super::{
     Action, Applied, AssignmentQuery, Base, Caller, Change, Effect, Event, NewNote, Note, Outcome, Page, Proposal,
     ProposalState, Records, Transaction,
 };
 use crate::harness::Harnesses;
-use crate::model::{Assignment, Content, Entry, EntryKey, Kind, Name, Owner, Reach, Selector, State, Version};
+use crate::model::{Assignment, Content, Entry, EntryKey, Name, Owner, Reach, Selector, State, Version};
 use crate::{Error, Result, limits, text};
 
 pub(super) struct Writer<'a> {
@@ -43,10 +44,10 @@ impl Writer<'_> {
         for (id, (before, after)) in &touched {
             let Some(new) = self.tx.version(id, after.unwrap_or(0)).await? else { continue };
             let old = self.tx.version(id, *before).await?.map_or_else(Content::default, |version| version.content);
-            let pairs = reply::changed_files(&old, &new.content);
+            let pairs = diff::changed_files(&old, &new.content);
             if !pairs.is_empty() {
-                let blobs = self.tx.contents(self.owner, &reply::digests_of(&pairs)).await?;
-                diff += &format!("# {}\n{}", id.key, reply::diff_files(&pairs, &blobs)?);
+                let blobs = self.tx.contents(self.owner, &diff::digests_of(&pairs)).await?;
+                diff += &format!("# {}\n{}", id.key, diff::diff_files(&pairs, &blobs)?);
             }
         }
         let proposal = Proposal {
@@ -191,8 +192,10 @@ impl Writer<'_> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());
         }
-        if key.kind == Kind::Mcp {
-            return self.caller.must_manage("change the org's MCP servers, which run on colleagues' machines");
+        if key.kind.starts_programs() {
+            return self
+                .caller
+                .must_manage("change the org's MCP servers and subagents, which run on colleagues' machines");
         }
         if self.own_rows(key).await?.iter().any(|row| row.reach == Reach::Everywhere || row.terms.enforced) {
             return self.caller.must_manage("change an entry that is assigned org-wide or enforced");

@@ -1,10 +1,12 @@
 //! Versions and states.
 
+use std::collections::BTreeSet;
+
 use super::{Made, Writer};
 use crate::content::mcp::Spec;
 use crate::content::{self, Prepared, secrets};
 use crate::library::{Action, Amend, Outcome, Publish};
-use crate::model::{Entry, EntryId, Kind, Owner, Reach, Source, State, Version};
+use crate::model::{Assignment, Entry, EntryId, Kind, Name, Owner, Reach, Source, State, Version};
 use crate::{Error, Result, limits, text};
 
 impl Writer<'_> {
@@ -38,6 +40,7 @@ impl Writer<'_> {
             source: amend.from_version.and(from.source),
             citations: from.citations,
             pack: amend.pack.clone(),
+            no_pack: amend.no_pack,
             project_only: amend.project_only,
             // What the library already holds was let in once.
             allow_literal: true,
@@ -70,7 +73,7 @@ impl Writer<'_> {
         let entry = Entry {
             id: EntryId { owner: self.owner, key: key.clone() },
             state,
-            pack: publish.pack.clone().or_else(|| existing.as_ref()?.pack.clone()),
+            pack: publish.pack.clone().or_else(|| existing.as_ref().filter(|_| !publish.no_pack)?.pack.clone()),
             project_only: publish.project_only.or(existing.as_ref().map(|entry| entry.project_only)).unwrap_or(false),
             source: followed(existing.as_ref().and_then(|entry| entry.source.clone()), publish.source.clone()),
             latest: before + u32::from(!unchanged),
@@ -78,7 +81,10 @@ impl Writer<'_> {
         let changed = existing.as_ref() != Some(&entry);
         let tokens = content.always_loaded_tokens(key);
         warnings.extend(self.state_warning(&entry, publish.draft, content.described));
-        if entry.project_only && self.own_rows(key).await?.iter().any(|row| row.reach == Reach::Everywhere) {
+        let mut rows = if existing.is_some() { self.own_rows(key).await? } else { Vec::new() };
+        rows.retain(|row| row.entry == entry.id && !row.terms.off);
+        warnings.extend(pin_warning(&entry, &rows).filter(|_| !unchanged));
+        if entry.project_only && rows.iter().any(|row| row.reach == Reach::Everywhere) {
             warnings.push(format!("{key} is project-only, yet it is assigned everywhere"));
         }
 
@@ -98,14 +104,7 @@ impl Writer<'_> {
             };
             self.tx.add_version(&entry.id, &version, &blobs).await?;
         }
-        let number = entry.latest;
-        let message = match (unchanged, old_state == Some(state)) {
-            (false, _) if state == State::Live => format!("Published {key} v{number}"),
-            (false, _) => format!("Published {key} v{number} ({state})"),
-            (true, false) => format!("{key} v{number} is now {state}"),
-            (true, true) if changed => format!("Updated the settings of {key}; its content is unchanged at v{number}"),
-            (true, true) => format!("{key} is unchanged at v{number}"),
-        };
+        let message = retell(existing.as_ref(), &entry, &rows);
         let tokens = (key.kind != Kind::Mcp).then_some(tokens);
         Ok((Outcome { warnings, tokens, ..Outcome::new(Action::Publish, changed, message).about(&entry) }, before))
     }
@@ -145,6 +144,37 @@ impl Writer<'_> {
             _ => None,
         }
     }
+}
+
+/// What a publish changed. A name is shared by the whole library, so it says where a new version arrives.
+fn retell(old: Option<&Entry>, new: &Entry, rows: &[Assignment]) -> String {
+    let (key, number, state) = (&new.id.key, new.latest, new.state);
+    let mut message = match old.filter(|old| old.latest == number) {
+        None if state == State::Live => format!("Published {key} v{number}"),
+        None => format!("Published {key} v{number} ({state})"),
+        Some(old) if old.state != state => format!("{key} v{number} is now {state}"),
+        Some(old) if old != new => format!("Updated the settings of {key}; its content is unchanged at v{number}"),
+        Some(_) => return format!("{key} is unchanged at v{number}"),
+    };
+    let reached: BTreeSet<_> = rows.iter().filter(|row| row.terms.pin.is_none()).map(|row| &row.reach).collect();
+    if state == State::Live && old.is_some_and(|old| old.latest != number) && !reached.is_empty() {
+        let places = reached.iter().map(|reach| reach.project().map_or("every project", Name::as_str));
+        message += &format!(", for {}", text::some_of(places));
+    }
+    let moved = |source: &&Source| {
+        old.is_some_and(|old| {
+            old.source.as_ref().is_none_or(|was| (&was.address, &was.path) != (&source.address, &source.path))
+        })
+    };
+    message.extend(new.source.as_ref().filter(moved).map(|source| format!("; its source is now {source}")));
+    message
+}
+
+fn pin_warning(entry: &Entry, rows: &[Assignment]) -> Option<String> {
+    let pinned = text::some_of(rows.iter().filter(|row| row.terms.pin.is_some()).map(|row| format!("({row})")));
+    let (key, latest, flag) = (&entry.id.key, entry.latest, entry.id.owner.flag());
+    let remedy = format!("`flicker harness assign {key} --pin {latest}{flag}` moves this project's pin");
+    (!pinned.is_empty()).then(|| format!("pinned rows do not get v{latest} of {key}: {pinned}; {remedy}"))
 }
 
 /// Publishing an edited local copy does not cut an entry off from the repository or package that it came from.

@@ -1,0 +1,78 @@
+//! Saying what a sync did, or would do.
+
+use flicker_domain::checkout::{Survey, Synced};
+use flicker_domain::plan::{Plan, Step};
+use flicker_domain::{Result, text};
+
+use crate::context::Context;
+use crate::output::{Report, Table, cells};
+
+pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Result<Report> {
+    let (plan, harnesses) = (&survey.plan, text::join(survey.harnesses().ids(), ", "));
+    let skipped = if plan.conflicts.is_empty() {
+        String::new()
+    } else {
+        format!("; {} left", text::count(plan.conflicts.len(), "conflict"))
+    };
+    let summary = match work(plan, ["wrote", "removed"]) {
+        Some(work) => format!("Synced {harnesses}: {work}{skipped}"),
+        None if !plan.conflicts.is_empty() => format!("Nothing was written{skipped}"),
+        None => format!("Up to date for {harnesses}: {}", text::count(plan.fresh, "item")),
+    };
+    let backups = Table::new("backups", &["path"], backups.iter().map(|backup| cells![%backup]))
+        .in_lines(|row| format!("Saved the edit in {}", row[0]));
+    let report = planned(Report::of_write(summary).fact("changed", !survey.is_fresh()), plan, 20)
+        .table(servers(survey))
+        .table(backups);
+    Ok(with_remarks(report, survey).warn(cx.checkout()?.budget(survey).warnings()).or_try(cx.suggest("harness doctor")))
+}
+
+pub(super) fn rehearsed(survey: &Survey, sync: String) -> Report {
+    let work = work(&survey.plan, ["write", "remove"]).unwrap_or_else(|| "change no entry".into());
+    let report = Report::new(format!("A sync would {work}")).fact("fresh", survey.is_fresh());
+    planned(report, &survey.plan, 200).table(servers(survey)).or_try(sync)
+}
+
+pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync: &str) -> Report {
+    let stale = plan.steps.len() + plan.conflicts.len();
+    let fresh = stale == 0 && stale_records.is_empty();
+    let summary = match stale {
+        _ if fresh => format!("Fresh: {} checked against {against}", text::count(plan.fresh, "item")),
+        0 => format!("Stale: {} would change", stale_records.join(" and ")),
+        _ => format!("Stale against {against}: {stale} of {}", text::count(stale + plan.fresh, "item")),
+    };
+    let report = Report::new(summary).facts(["fresh", "stale", "stale_records"], cells![fresh, stale, stale_records]);
+    planned(report, plan, 50)
+        .failing_if(!fresh)
+        .then((!fresh && (plan.conflicts.is_empty() || !plan.steps.is_empty())).then(|| sync.to_owned()))
+}
+
+pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
+    let change = |step: &Step| cells![%step.drift, %step.holder, %step.spot, %step.layer, if step.removes() { "remove" } else { "write" }];
+    let changes = Table::new("changes", &["state", "entry", "path", "layer", "action"], plan.steps.iter().map(change));
+    let changes = changes.in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2])).at_most(most);
+    let conflicts = plan.conflicts.iter().map(|conflict| cells![%conflict.holder, conflict.cause.code(), %conflict, conflict.hints().join("; "), %conflict.spot]);
+    let conflicts = Table::new("conflicts", &["entry", "cause", "message", "next", "path"], conflicts);
+    let conflicts =
+        conflicts.in_problems(|row| format!("error: {}\nhint: {}", row[2], row[3].replace("; to ", "\nhint: to ")));
+    report.table(changes).table(conflicts).failing_if(!plan.conflicts.is_empty())
+}
+
+fn servers(survey: &Survey) -> Table {
+    let rows = survey.launches().into_iter().map(|(name, launches)| cells![%name, launches]);
+    Table::new("servers", &["name", "launches"], rows).in_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
+}
+
+pub(super) fn with_remarks(report: Report, survey: &Survey) -> Report {
+    let gaps = survey.gaps.iter().map(|gap| cells![%gap.key, %gap.harness, %gap.kind, gap.reason, %gap]);
+    let gaps = Table::new("gaps", &["entry", "harness", "kind", "reason", "message"], gaps)
+        .in_problems(|row| format!("warning: {}", row[4]));
+    report.table(gaps).warn(&survey.notices)
+}
+
+fn work(plan: &Plan, [write, remove]: [&str; 2]) -> Option<String> {
+    let removed = plan.steps.iter().filter(|step| step.removes()).count();
+    let parts = [(write, plan.steps.len() - removed), (remove, removed)].into_iter().filter(|(_, count)| *count > 0);
+    Some(text::join(parts.map(|(verb, count)| format!("{verb} {}", text::count(count, "item"))), " and "))
+        .filter(|work| !work.is_empty())
+}

@@ -1,0 +1,33 @@
+//! Whether the code that entries cite is still as it was.
+
+use super::{Check, Finding, Level, or_else};
+use crate::checkout::survey::fetch_missing;
+use crate::checkout::{Checkout, Survey};
+use crate::library::Library;
+use crate::model::{FileRef, Row};
+use crate::{Result, lint};
+
+impl Checkout {
+    pub(super) async fn citations(&self, library: &dyn Library, survey: &Survey) -> Result<Vec<Finding>> {
+        if survey.inputs.settings.lint_off.contains(&lint::Check::Citation.to_string()) {
+            return Ok(vec![Check::Citations.not_checked("flicker.toml switches it off")]);
+        }
+        let mut rows: Vec<&Row> = survey.applying().iter().map(|item| item.row).collect();
+        rows.dedup_by(|a, b| a.same_content(b));
+        let markdown = |row: &Row| -> Vec<FileRef> {
+            row.version.content.projected().filter(|file| lint::is_markdown(&file.path)).cloned().collect()
+        };
+        let mut blobs = survey.inputs.blobs.clone();
+        let digests = rows.iter().flat_map(|row| markdown(row)).map(|file| file.print.exact).collect();
+        fetch_missing(library, survey.inputs.view, digests, &mut blobs).await?;
+        let mut findings = Vec::new();
+        for row in rows {
+            let files = markdown(row).iter().map(|file| blobs.file(file)).collect::<Result<Vec<_>>>()?;
+            for warning in lint::stale_citations(&files, &row.version.citations, &|path| self.cited_text(path)) {
+                let message = format!("{} ({}:{}): {}", row.key(), warning.file, warning.line, warning.message);
+                findings.push(Check::Citations.found(Level::Warning, message, warning.fix));
+            }
+        }
+        Ok(or_else(findings, Check::Citations.ok("no `file:line` citation is stale")))
+    }
+}

@@ -1,0 +1,100 @@
+//! Following sources as they change.
+
+use std::collections::BTreeMap;
+
+use super::{Fetched, Sources, read};
+use crate::library::{EntryQuery, Library, Listed, Publish};
+use crate::model::{DescribedBy, EntryKey, Kind, Owner, Selector, Source};
+use crate::{Error, Result, content};
+
+/// An entry, held against its source.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Upstream {
+    pub key: EntryKey,
+    pub source: Source,
+    /// `None` if it is up to date. An error says why that is not known.
+    pub update: Result<Option<Update>>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Update {
+    pub publish: Publish,
+    pub diff: String,
+    /// Who rewrote the description that is kept.
+    pub kept_description: Option<DescribedBy>,
+}
+
+/// Holds the owner's entries, or one of them, against their sources. Each source is fetched once.
+pub async fn outdated(
+    library: &dyn Library,
+    sources: &dyn Sources,
+    owner: Owner,
+    only: Option<&Selector>,
+) -> Result<Vec<Upstream>> {
+    let mut listed = library.all_entries(owner, &EntryQuery::owned_by(owner)).await?;
+    if let Some(selector) = only {
+        listed = vec![selector.pick(listed, |item| &item.entry.id)?];
+        if listed[0].entry.source.is_none() {
+            return Err(Error::not_found(format!("{selector} has no recorded source"))
+                .hint("run `flicker harness install KIND SOURCE` to give it one"));
+        }
+    }
+    let mut opened = BTreeMap::new();
+    let mut all = Vec::new();
+    for item in &listed {
+        let Some(source) = &item.entry.source else { continue };
+        let mut update = match opened.entry(&source.address).or_insert_with(|| sources.open(&source.address)) {
+            Ok(fetched) => update_of(library, item, source, &**fetched).await,
+            Err(error) => Err(error.clone()),
+        };
+        let is_unasked = only.is_none() && update.as_ref().is_ok_and(Option::is_some);
+        if is_unasked && source.is_on_this_machine() && !named_it_myself(library, owner, item, source).await? {
+            let key = &item.entry.id.key;
+            update = Err(Error::denied(format!(
+                "someone else named {} as its source, and that is on your machine; to publish what it holds, run `flicker harness update {key}`",
+                source.address
+            )));
+        }
+        all.push(Upstream { key: item.entry.id.key.clone(), source: source.clone(), update });
+    }
+    Ok(all)
+}
+
+/// Otherwise a colleague, or an agent, could have a bare `update` publish any of one's files.
+async fn named_it_myself(library: &dyn Library, owner: Owner, item: &Listed, source: &Source) -> Result<bool> {
+    let me = library.whoami(owner).await?.name;
+    let history = library.history(owner, &Selector::from(&item.entry.id.key)).await?;
+    let mut mine = history.versions.iter().filter(|version| version.author == me).flat_map(|version| &version.source);
+    Ok(owner == Owner::Personal || mine.any(|own| (&own.address, &own.path) == (&source.address, &source.path)))
+}
+
+async fn update_of(
+    library: &dyn Library,
+    Listed { entry, version }: &Listed,
+    source: &Source,
+    fetched: &dyn Fetched,
+) -> Result<Option<Update>> {
+    let key = &entry.id.key;
+    let mut publish = read(fetched, key.kind, Some(&key.name), source.path.as_ref())?.publish;
+    if publish.key != *key {
+        return Err(Error::conflict(format!("its source now calls it {}", publish.key))
+            .hint("install it again under that name"));
+    }
+    if publish.source.as_ref().is_some_and(|new| new.digest == source.digest) {
+        return Ok(None);
+    }
+    let rewritten = key.kind != Kind::Rule
+        && version.described_by != DescribedBy::Upstream
+        && version.content.digest() != source.digest;
+    let theirs = content::prepare(key, &publish.files)?.content.description;
+    let kept_description = (rewritten && theirs != version.content.description).then_some(version.described_by);
+    if let Some(described_by) = kept_description {
+        (publish.files, publish.described_by) =
+            (content::describe(key, publish.files, &version.content.description)?, described_by);
+    }
+    let diff = library.diff_to(entry.id.owner, &version.content, content::prepare(key, &publish.files)?).await?;
+    let publish = Publish { note: "Updated from its source".into(), base: Some(entry.latest), ..publish };
+    Ok(Some(Update { publish, diff, kept_description }))
+}

@@ -1,0 +1,57 @@
+//! Errors on their way to an HTTP caller.
+
+use axum::Json;
+use axum::response::{IntoResponse, Response};
+use flicker_domain::{Error, ErrorKind};
+use http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use http::{HeaderValue, StatusCode};
+use serde_json::{Value, json};
+
+/// An error on its way out as JSON.
+pub(crate) struct Refusal(pub(crate) Error);
+
+/// What the database said goes to the log, and not to the caller.
+pub(crate) fn public(error: Error) -> Error {
+    if !matches!(error.kind, ErrorKind::Failed | ErrorKind::Unreachable) {
+        return error;
+    }
+    tracing::error!(%error);
+    Error::new(error.kind, "the server could not do it, and its log says why").hint("try again")
+}
+
+pub(crate) fn as_json(error: &Error) -> Value {
+    json!({"error": error.message, "kind": error.kind.to_string(), "hints": error.hints})
+}
+
+pub(crate) fn status_of(kind: ErrorKind) -> StatusCode {
+    match kind {
+        ErrorKind::Usage | ErrorKind::Invalid => StatusCode::BAD_REQUEST,
+        ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        ErrorKind::NotFound => StatusCode::NOT_FOUND,
+        ErrorKind::Conflict => StatusCode::CONFLICT,
+        ErrorKind::Unauthenticated => StatusCode::UNAUTHORIZED,
+        ErrorKind::Denied => StatusCode::FORBIDDEN,
+        ErrorKind::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        ErrorKind::Unreachable => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let error = public(self.0);
+        let mut response = (status_of(error.kind), Json(as_json(&error))).into_response();
+        response.headers_mut().extend(match error.kind {
+            ErrorKind::Unauthenticated => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+            ErrorKind::RateLimited => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
+            _ => None,
+        });
+        response
+    }
+}

@@ -1,0 +1,69 @@
+//! Reading a form's body.
+
+use std::collections::BTreeMap;
+
+use axum::extract::multipart::MultipartError;
+use axum::extract::{FromRequest, Multipart, Request};
+use bytes::{Bytes, BytesMut};
+use flicker_domain::{Error, Result, limits};
+use http::StatusCode;
+use http::header::CONTENT_TYPE;
+use tokio::sync::Semaphore;
+
+use crate::IDLE_TIME;
+
+/// Past this, a form waits for its turn among the large writes.
+const SMALL_BYTES: usize = 2 << 20;
+
+#[derive(Default)]
+pub(super) struct Form {
+    pub(super) fields: BTreeMap<String, String>,
+    pub(super) uploads: Vec<(String, Bytes)>,
+}
+
+impl Form {
+    pub(super) async fn read(request: Request, turns: Option<&Semaphore>) -> Result<Self> {
+        let mut form = Self::default();
+        if !request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
+            let body =
+                Bytes::from_request(request, &()).await.map_err(|error| unread(error.status(), error.body_text()))?;
+            form.fields.extend(url::form_urlencoded::parse(&body).into_owned());
+            return Ok(form);
+        }
+        let mut parts =
+            Multipart::from_request(request, &()).await.map_err(|error| unread(error.status(), error.body_text()))?;
+        let (mut size, mut turn) = (0, None);
+        while let Some(mut field) = unless_stalled(parts.next_field()).await? {
+            let mut bytes = BytesMut::new();
+            while let Some(chunk) = unless_stalled(field.chunk()).await? {
+                size += chunk.len();
+                if let Some(turns) = turns.filter(|_| size > SMALL_BYTES && turn.is_none()) {
+                    turn = Some(turns.acquire().await);
+                }
+                bytes.extend_from_slice(&chunk);
+            }
+            let name = field.name().unwrap_or_default().to_owned();
+            match field.file_name() {
+                None => drop(form.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned())),
+                Some("") => {}
+                Some(file) => form.uploads.push((file.to_owned(), bytes.freeze())),
+            }
+            limits::SKILL_FILES.check("the upload", form.uploads.len())?;
+        }
+        Ok(form)
+    }
+}
+
+async fn unless_stalled<T>(next: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
+    let read = tokio::time::timeout(IDLE_TIME, next).await.map_err(|_| Error::invalid("the upload stalled"))?;
+    read.map_err(|error| unread(error.status(), error.body_text()))
+}
+
+fn unread(status: StatusCode, said: String) -> Error {
+    match status {
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            Error::too_large("the form is past its size limit, which is 64 MiB for a skill")
+        }
+        _ => Error::invalid(said),
+    }
+}
