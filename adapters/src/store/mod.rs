@@ -19,6 +19,7 @@ use flicker_domain::accounts::Accounts;
 use flicker_domain::library::{Caller, Records, Revision, Store, Transaction};
 use flicker_domain::model::Owner;
 use flicker_domain::{Error, Result};
+use sea_orm::sqlx::Executor;
 use sea_orm::sqlx::sqlite::SqliteSynchronous;
 use sea_orm::{
     ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
@@ -37,6 +38,9 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Rows that SQLite's thread may read ahead.
 const ROW_BUFFER: usize = 1024;
+
+/// PostgreSQL's default suits a spinning disk, and has it scan every entry to find one project's.
+const PREFER_INDEXES: &str = "SET random_page_cost = 1.1";
 
 #[derive(Clone)]
 pub struct Database {
@@ -60,7 +64,10 @@ impl Database {
                 let mut options = options(location, 16);
                 options
                     .acquire_timeout(Duration::from_secs(10))
-                    .test_before_acquire_if_idle_for(Duration::from_secs(1));
+                    .test_before_acquire_if_idle_for(Duration::from_secs(1))
+                    .map_sqlx_postgres_pool_opts(|pool| {
+                        pool.after_connect(|link, _| Box::pin(async { link.execute(PREFER_INDEXES).await.map(drop) }))
+                    });
                 Self::connect(options).await?.migrated("the database").await
             }
         }

@@ -193,7 +193,7 @@ impl Document {
 
 impl Field {
     fn written(key: &str, value: Value, line_end: &str, line: usize) -> Self {
-        let label = if is_plain_key(key) { key.to_owned() } else { yaml_flow(&key.into()) };
+        let label = yaml_flow(&key.into());
         Self { key: Some(key.into()), source: format!("{label}: {}{line_end}", yaml_flow(&value)), value, line }
     }
 

@@ -152,6 +152,9 @@ fn server_object(name: &Name, source: &str) -> Result<Object> {
         )
     })?;
     let Value::Object(mut object) = value else { return Err(wrong_type("the MCP spec", "an object")) };
+    if ["command", "url"].iter().any(|key| object.get(*key).is_some_and(Value::is_string)) {
+        return Ok(object);
+    }
     let is_server = |value: &Value| value.get("command").is_some() || value.get("url").is_some();
     let mut servers = match object.contains_key("mcpServers") {
         true => take_object(&mut object, "mcpServers")?,

@@ -77,8 +77,8 @@ impl<'a> Layout<'a> {
         let first = self.project.first().map_or("", |part| part.text);
         let line_end = text::line_end(first);
         let mut out = String::new();
-        if first.starts_with(text::BOM) && matches!(marker, Marker::Importable) {
-            out += text::BOM;
+        if matches!(marker, Marker::Importable) {
+            out += &first[..first.len() - first.trim_start_matches(text::BOM).len()];
         }
         match marker {
             Marker::Importable => {

@@ -2,6 +2,8 @@
 //! The tests call them on generated text, and `domain/fuzz` on whatever libFuzzer finds.
 
 #[cfg(test)]
+mod found;
+#[cfg(test)]
 mod generated;
 #[cfg(test)]
 mod precedence;
