@@ -31,7 +31,7 @@ pub fn harnesses() -> Harnesses {
     Harnesses::new(projectors)
 }
 
-/// The whole command tree, with its examples.
+/// The whole command tree, with its examples. Build a command before reading its arguments.
 pub fn command() -> clap::Command {
     examples::add(Cli::command())
 }

@@ -57,12 +57,16 @@ fn arguments(command: &clap::Command) -> String {
         let default = argument
             .get_default_values()
             .first()
+            .filter(|_| argument.get_action().takes_values())
             .map(|value| format!(" (default `{}`)", value.display()))
             .unwrap_or_default();
         let variable = argument.get_env().map(|name| format!(" (or `{}`)", name.display())).unwrap_or_default();
         vec![format!("`{spelled}`"), format!("{}{default}{variable}", argument.get_help().unwrap_or_default())]
     };
-    table(&["Argument", "Meaning"], command.get_arguments().map(row))
+    // A command's arguments exist only once it is built.
+    let mut built = command.clone().disable_help_flag(true).disable_version_flag(true);
+    built.build();
+    table(&["Argument", "Meaning"], built.get_arguments().map(row))
 }
 
 fn api() -> String {

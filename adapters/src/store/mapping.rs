@@ -13,7 +13,11 @@ use super::tables::{assignment, credential, entry, member, org, ticket};
 pub(super) const ORG: i64 = 0;
 
 pub(super) fn decode<M: Message + Default>(bytes: &[u8]) -> Result<M> {
-    M::decode(bytes).map_err(|error| Error::failed(format!("the database holds a damaged record: {error}")))
+    M::decode(bytes).map_err(damaged)
+}
+
+pub(super) fn damaged(error: impl std::fmt::Display) -> Error {
+    Error::failed(format!("the database holds a damaged record: {error}"))
 }
 
 pub(super) fn word<T: std::str::FromStr>(word: &str) -> Result<T> {

@@ -1,63 +1,123 @@
 //! The one query behind every sync: a project's rows, each with its entry and version.
+//!
+//! The database answers with a single JSON array. The driver spends more on handing over each row and each column than
+//! the database does on finding them.
 
 use flicker_domain::Result;
 use flicker_domain::model::{Name, Owner, Row};
 use sea_orm::sea_query::{Expr, ExprTrait, Func};
-use sea_orm::{ColumnTrait, ConnectionTrait, DbErr, JoinType, QueryFilter, QueryResult, QuerySelect, QueryTrait};
+use sea_orm::{ColumnTrait, ConnectionTrait, DbBackend, JoinType, QueryFilter, QuerySelect};
+use serde::Deserialize;
 
+use super::mapping::damaged;
 use super::records::{Link, Scoped, reaches, to_versions};
 use super::tables::{assignment, entry, version};
 use super::{Stored, mapping};
 
+/// One element of the array, in the order of [`as_array`]. Bytes are in hex, and flags are 0 or 1.
+#[derive(Deserialize)]
+struct Columns<'a> {
+    project: String,
+    row_owner_id: i64,
+    harness: String,
+    surface: String,
+    pin: Option<i64>,
+    enforced: u8,
+    off: u8,
+    position: i64,
+    entry_owner_id: i64,
+    kind: String,
+    name: String,
+    state: String,
+    pack: Option<String>,
+    project_only: u8,
+    source: Option<&'a str>,
+    latest: i64,
+    body: &'a str,
+}
+
 impl<L: Link> Scoped<L> {
     pub(super) async fn competing_rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>> {
-        use {assignment::Column as A, entry::Column as E};
-        let wanted = Func::coalesce([Expr::col((assignment::Entity, A::Pin)), Expr::col((entry::Entity, E::Latest))]);
-        let select = (self.visible_rows(view).filter(A::Project.is_in(reaches(project))))
+        let wanted = Func::coalesce([column(assignment::Column::Pin), column(entry::Column::Latest)]);
+        let select = (self.visible_rows(view).filter(assignment::Column::Project.is_in(reaches(project))))
             .join(JoinType::InnerJoin, to_versions())
-            .filter(Expr::col((version::Entity, version::Column::Number)).eq(wanted))
+            .filter(column(version::Column::Number).eq(wanted))
             .select_only()
-            .columns([A::Project, A::OwnerId, A::Harness, A::Surface, A::Pin, A::Enforced, A::Off, A::Position])
-            .columns([E::OwnerId, E::Kind, E::Name, E::State, E::Pack, E::ProjectOnly, E::Source, E::Latest])
-            .column(version::Column::Body);
-        let found = self.db().query_all(&select.into_query()).await.stored()?;
-        let mut rows = Vec::with_capacity(found.len());
-        for columns in found {
-            let (row, entry, body) = models(&columns).stored()?;
-            let entry = entry.read()?;
-            rows.push(Row { assignment: row.read(entry.id.clone())?, entry, version: mapping::version(&body)? });
-        }
+            .expr(as_array(self.db().get_database_backend()));
+        let array = select.into_tuple::<Option<String>>().one(self.db()).await.stored()?.flatten();
+        let found: Vec<Columns<'_>> = serde_json::from_str(array.as_deref().unwrap_or("[]")).map_err(damaged)?;
+        let mut rows = found.into_iter().map(Columns::read).collect::<Result<Vec<_>>>()?;
         rows.sort_by_cached_key(|row| row.assignment.clone());
         Ok(rows)
     }
 }
 
-/// Columns are read by position, which costs far less than by name. The ids are not needed, and not selected.
-fn models(columns: &QueryResult) -> Result<(assignment::Model, entry::Model, Vec<u8>), DbErr> {
-    let row = assignment::Model {
-        org_id: 0,
-        entry_id: 0,
-        project: columns.try_get_by_index(0)?,
-        owner_id: columns.try_get_by_index(1)?,
-        harness: columns.try_get_by_index(2)?,
-        surface: columns.try_get_by_index(3)?,
-        pin: columns.try_get_by_index(4)?,
-        enforced: columns.try_get_by_index(5)?,
-        off: columns.try_get_by_index(6)?,
-        position: columns.try_get_by_index(7)?,
+fn as_array(backend: DbBackend) -> Expr {
+    use {assignment::Column as A, entry::Column as E};
+    let is_sqlite = backend == DbBackend::Sqlite;
+    let (all, each) = if is_sqlite { ("json_group_array", "json_array") } else { ("json_agg", "json_build_array") };
+    let flag = |flag: Expr| flag.cast_as("integer");
+    let hex = |bytes: Expr| match is_sqlite {
+        true => Func::cust("hex").arg(bytes).into(),
+        false => Func::cust("encode").args([bytes, Expr::cust("'hex'")]).into(),
     };
-    let entry = entry::Model {
-        id: 0,
-        org_id: 0,
-        search: String::new(),
-        owner_id: columns.try_get_by_index(8)?,
-        kind: columns.try_get_by_index(9)?,
-        name: columns.try_get_by_index(10)?,
-        state: columns.try_get_by_index(11)?,
-        pack: columns.try_get_by_index(12)?,
-        project_only: columns.try_get_by_index(13)?,
-        source: columns.try_get_by_index(14)?,
-        latest: columns.try_get_by_index(15)?,
-    };
-    Ok((row, entry, columns.try_get_by_index(16)?))
+    let columns = [
+        column(A::Project),
+        column(A::OwnerId),
+        column(A::Harness),
+        column(A::Surface),
+        column(A::Pin),
+        flag(column(A::Enforced)),
+        flag(column(A::Off)),
+        column(A::Position),
+        column(E::OwnerId),
+        column(E::Kind),
+        column(E::Name),
+        column(E::State),
+        column(E::Pack),
+        flag(column(E::ProjectOnly)),
+        hex(column(E::Source)),
+        column(E::Latest),
+        hex(column(version::Column::Body)),
+    ];
+    Func::cust(all).arg(Func::cust(each).args(columns)).cast_as("text")
+}
+
+fn column(column: impl ColumnTrait) -> Expr {
+    Expr::col(column.as_column_ref())
+}
+
+impl Columns<'_> {
+    /// The ids are not needed, and not selected.
+    fn read(self) -> Result<Row> {
+        let bytes = |hex: &str| const_hex::decode(hex).map_err(damaged);
+        let entry = entry::Model {
+            id: 0,
+            org_id: 0,
+            search: String::new(),
+            owner_id: self.entry_owner_id,
+            kind: self.kind,
+            name: self.name,
+            state: self.state,
+            pack: self.pack,
+            project_only: self.project_only != 0,
+            // SQLite's hex of NULL is empty.
+            source: self.source.filter(|hex| !hex.is_empty()).map(bytes).transpose()?,
+            latest: self.latest,
+        };
+        let row = assignment::Model {
+            org_id: 0,
+            entry_id: 0,
+            project: self.project,
+            owner_id: self.row_owner_id,
+            harness: self.harness,
+            surface: self.surface,
+            pin: self.pin,
+            enforced: self.enforced != 0,
+            off: self.off != 0,
+            position: self.position,
+        };
+        let entry = entry.read()?;
+        Ok(Row { assignment: row.read(entry.id.clone())?, entry, version: mapping::version(&bytes(self.body)?)? })
+    }
 }

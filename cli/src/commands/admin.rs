@@ -27,6 +27,7 @@ pub(crate) struct DatabaseFlag {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Create or rename an org
     #[command(subcommand)]
@@ -58,6 +59,7 @@ enum Command {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum OrgCommand {
     /// Create an org, with an empty library
     Create {
@@ -89,6 +91,7 @@ struct Person {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum MemberCommand {
     /// Add a member or change their role, and print a link that lets them sign in
     Add {
@@ -114,6 +117,7 @@ enum MemberCommand {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum KeyCommand {
     /// Create an org key, and print its secret once
     Create {
@@ -142,6 +146,7 @@ enum KeyCommand {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum TokenCommand {
     /// Create a token, and print its secret once
     Create {

@@ -9,6 +9,7 @@ use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Store an org key, and make its org current
     Login(Store),
@@ -32,6 +33,7 @@ pub(crate) struct Store {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum OrgCommand {
     /// Use this org where no lock names a library; `local` is the embedded one
     Set {

@@ -63,7 +63,9 @@ pub(crate) enum Command {
     Hook,
 }
 
+// Only the command that is run has its arguments built, which saves every run a millisecond.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Harness {
     /// Publish from a source, assign to this project, and sync
     Install(publish::Install),

@@ -24,6 +24,7 @@ pub(crate) struct Paged {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum ProposalCommand {
     /// List proposals, newest first
     List(Paged),
@@ -42,6 +43,7 @@ pub(crate) struct Numbered {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum NoteCommand {
     /// Add a note to an entry
     Add {

@@ -54,6 +54,7 @@ pub(crate) struct SourceFlags {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum SkillCommand {
     /// Start ./NAME/SKILL.md
     New {
@@ -70,6 +71,7 @@ pub(crate) enum SkillCommand {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum FileCommand {
     /// Publish a file, and assign it to this project
     Add {

@@ -157,6 +157,14 @@ impl Book {
         }
     }
 
+    /// A record that has not changed keeps the text that it has.
+    pub(super) fn text_of(&self, next: &Record) -> String {
+        match self.text.as_deref().filter(|_| self.record.says_the_same(next)) {
+            Some(text) => text::with_lf(text).into_owned(),
+            None => next.to_string(),
+        }
+    }
+
     pub(super) fn holds(&self, text: Option<&str>) -> bool {
         self.text.as_deref().map(text::with_lf).as_deref() == text
     }

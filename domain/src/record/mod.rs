@@ -67,6 +67,19 @@ impl Record {
         }
     }
 
+    /// Whether both have the same lines, in whatever order.
+    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+        fn same<T: Ord>(ours: &[T], theirs: &[T]) -> bool {
+            BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
+        }
+        let Self { library_id, harnesses, entries, written, blocks, scaffolds, merged } = self;
+        (library_id, harnesses, scaffolds, merged)
+            == (&other.library_id, &other.harnesses, &other.scaffolds, &other.merged)
+            && same(blocks, &other.blocks)
+            && same(entries, &other.entries)
+            && same(written, &other.written)
+    }
+
     /// The rules of the generated document, in order.
     pub(crate) fn document_rules(&self) -> Vec<(&Locked, InDocument)> {
         let mut rules: Vec<_> = self.entries.iter().filter_map(|locked| Some((locked, locked.in_document?))).collect();

@@ -77,7 +77,8 @@ impl Layers {
         scaffolds: &Scaffolds,
     ) -> BTreeMap<Layer, Option<(Record, String)>> {
         let next = |(index, (layer, projection)): (usize, (Layer, &Projection))| {
-            let mut record = inputs.ledger.books[&layer].next(layer, projection, plan);
+            let book = &inputs.ledger.books[&layer];
+            let mut record = book.next(layer, projection, plan);
             record.library_id.clone_from(&inputs.snapshot.library_id);
             record.harnesses = inputs.enabled.ids();
             for (place, made) in
@@ -87,7 +88,7 @@ impl Layers {
             }
             // The first layer's record is the project's lock, which also says which library and harnesses it has.
             let is_lock = index == 0 && inputs.project.is_some() && !inputs.frozen;
-            let text = (is_lock || !record.written.is_empty()).then(|| record.to_string());
+            let text = (is_lock || !record.written.is_empty()).then(|| book.text_of(&record));
             (layer, text.map(|text| (record, text)))
         };
         self.each(inputs).into_iter().enumerate().map(next).collect()
