@@ -67,10 +67,14 @@ impl Host for ThisHost {
     }
 }
 
-/// Ends a child that leads its own process group, with all that it started.
-pub(crate) fn end_group(child_id: u32) {
-    if let Some(group) = rustix::process::Pid::from_raw(child_id as i32) {
-        // It has usually gone already.
-        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+/// The id of a child that leads its own process group. Dropping it ends the child, with all that it started.
+pub(crate) struct Group(pub(crate) u32);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(group) = rustix::process::Pid::from_raw(self.0 as i32) {
+            // It has usually gone already.
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
     }
 }

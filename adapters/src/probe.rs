@@ -16,7 +16,7 @@ use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use crate::Environment;
-use crate::host::end_group;
+use crate::host::Group;
 
 /// A first `npx` or `uvx` has to download its package.
 const START_TIME: Duration = Duration::from_secs(15);
@@ -64,8 +64,8 @@ impl McpProber {
             .current_dir(self.0.project_root().join(cwd.map(|cwd| self.expand(cwd)).transpose()?.unwrap_or_default()));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).kill_on_drop(true);
         let mut child = command.spawn().map_err(|error| format!("cannot run {program}: {error}"))?;
-        let (Some(id), Some(stdin), Some(stdout), Some(mut stderr)) =
-            (child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
+        let (Some(group), Some(stdin), Some(stdout), Some(mut stderr)) =
+            (child.id().map(Group), child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err("it ended at once".into());
         };
@@ -78,7 +78,7 @@ impl McpProber {
         let probed = interview((stdout, stdin)).await;
         // Its input is closed by now. A moment lets it finish saying why it failed.
         let _ = timeout(Duration::from_millis(200), child.wait()).await;
-        end_group(id);
+        drop(group);
         let _ = child.wait().await;
         let said = timeout(Duration::from_secs(1), said).await.ok().and_then(Result::ok).unwrap_or_default();
         probed.map_err(|reason| {

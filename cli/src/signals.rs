@@ -1,3 +1,10 @@
+//! Hearing Ctrl-C and SIGTERM, for commands that have something to end or remove first.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use flicker_domain::{Error, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Ends at Ctrl-C or SIGTERM. It listens from the call on, not from the first poll.
@@ -10,4 +17,18 @@ pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
             _ = terminate.recv() => {}
         }
     }
+}
+
+/// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks must watch the flag.
+pub(crate) async fn unless_interrupted<T>(work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>) -> Result<T> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, stop.clone())
+            .map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
+    }
+    let done = tokio::select! {
+        done = work(stop.clone()) => Some(done),
+        () = interrupted() => None,
+    };
+    done.filter(|_| !stop.load(Relaxed)).unwrap_or_else(|| Err(Error::failed("interrupted")))
 }

@@ -5,6 +5,8 @@ mod mirror;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use flicker_domain::checkout::{Rehearsal, Rig};
@@ -16,7 +18,7 @@ use tempfile::TempDir;
 use tiny_http::{Header, Response, Server};
 
 use crate::files::{Failure, failed, private_scratch};
-use crate::host::end_group;
+use crate::host::Group;
 use crate::{Environment, write_new_files};
 
 const TIME_LIMIT: Duration = Duration::from_secs(90);
@@ -28,6 +30,7 @@ pub struct ThrowawayRig {
     scratch: TempDir,
     root: PathBuf,
     announce: Announce,
+    stop: Arc<AtomicBool>,
 }
 
 impl ThrowawayRig {
@@ -35,7 +38,13 @@ impl ThrowawayRig {
     pub fn new(environment: Environment, harnesses: &Harnesses, announce: Announce) -> Result<Self> {
         let scratch = private_scratch()?;
         let root = mirror::make(&environment, harnesses, scratch.path()).cannot("copy", environment.project_root())?;
-        Ok(Self { environment, scratch, root, announce })
+        Ok(Self { environment, scratch, root, announce, stop: Arc::default() })
+    }
+
+    /// Once `stop` is set, the harness that runs is ended, and no other is started.
+    #[must_use]
+    pub fn stopping_at(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     fn start(&self, rehearsal: &Rehearsal<'_>, model_url: &str, own: &Path) -> Result<Child> {
@@ -80,12 +89,15 @@ impl Rig for ThrowawayRig {
     }
 
     fn rehearse(&self, rehearsal: &Rehearsal<'_>) -> Result<Vec<Value>> {
+        if self.stop.load(Relaxed) {
+            return Err(Error::failed("it was not started"));
+        }
         (self.announce)(rehearsal);
         let model = Server::http("127.0.0.1:0").map_err(failed)?;
         let own = self.scratch.path().join(rehearsal.harness.id().as_str());
         let mut child = self.start(rehearsal, &format!("http://{}", model.server_addr()), &own)?;
-        let (started, mut requests) = (Instant::now(), Vec::new());
-        while matches!(child.try_wait(), Ok(None)) && started.elapsed() < TIME_LIMIT {
+        let (group, started, mut requests) = (Group(child.id()), Instant::now(), Vec::new());
+        while matches!(child.try_wait(), Ok(None)) && started.elapsed() < TIME_LIMIT && !self.stop.load(Relaxed) {
             requests.extend(
                 model
                     .recv_timeout(Duration::from_millis(20))
@@ -94,7 +106,7 @@ impl Rig for ThrowawayRig {
                     .and_then(|request| answer(rehearsal.harness, request)),
             );
         }
-        end_group(child.id());
+        drop(group);
         let status = child.wait().map_err(failed)?;
         if !requests.is_empty() {
             return Ok(requests);

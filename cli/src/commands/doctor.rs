@@ -5,6 +5,7 @@ use flicker_domain::{Result, text};
 
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
+use crate::signals::unless_interrupted;
 
 #[derive(Args)]
 pub(crate) struct Doctor {
@@ -17,10 +18,9 @@ impl Doctor {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let (host, prober) = (ThisHost::new(cx.environment.clone()), McpProber::new(cx.environment.clone()));
         let library = cx.library_for(Access::Check).await?;
-        let diagnosis = cx
-            .checkout()?
-            .doctor(library, &cx.sync_options(), &host, self.probe.then_some(&prober as &dyn Prober))
-            .await?;
+        let (checkout, options) = (cx.checkout()?, cx.sync_options());
+        let diagnosis = checkout.doctor(library, &options, &host, self.probe.then_some(&prober as &dyn Prober));
+        let diagnosis = if self.probe { unless_interrupted(async |_| diagnosis.await).await } else { diagnosis.await }?;
 
         let findings = diagnosis.findings.iter().map(|finding| {
             let message = finding

@@ -7,6 +7,7 @@ use flicker_domain::{Result, text};
 
 use crate::context::{Access, Context};
 use crate::output::{Printer, Report, Table, cells};
+use crate::signals::unless_interrupted;
 
 #[derive(Args)]
 pub(crate) struct Verify {
@@ -19,8 +20,11 @@ impl Verify {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let (checkout, library) = (cx.checkout()?, cx.library_for(Access::Check).await?);
         checkout.project()?;
-        let rig = ThrowawayRig::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?;
-        let (survey, all) = checkout.verify(library, &cx.sync_options(), self.harness.as_deref(), &rig).await?;
+        let (survey, all) = unless_interrupted(async |stop| {
+            let rig = ThrowawayRig::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?.stopping_at(stop);
+            checkout.verify(library, &cx.sync_options(), self.harness.as_deref(), &rig).await
+        })
+        .await?;
 
         let deliveries =
             all.iter().flat_map(|verified| verified.deliveries.iter().map(move |delivery| (verified, delivery)));

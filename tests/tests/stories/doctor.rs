@@ -1,6 +1,10 @@
 //! Each check: plant the fault, see it named, mend it, see it go.
 
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
 use flicker_tests::{Sandbox, repository_file};
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::SERVER;
 
@@ -169,6 +173,41 @@ fn the_probe_names_each_fault_and_leaves_no_process() {
     .says("mcp/silent failed to start: it did not answer")
     .says("its stderr: cannot log in with ${SECRET}")
     .omits("canary-value");
-    let state = std::fs::read_to_string(format!("/proc/{}/stat", repo.read("helper.pid").trim())).unwrap_or_default();
-    assert!(state.is_empty() || state.contains(") Z "), "{state}");
+    assert!(has_ended(&repo.read("helper.pid")));
+}
+
+#[test]
+fn an_interrupt_leaves_no_process_and_no_copy() {
+    let repo = Sandbox::project();
+    let (pid_file, scratch) = (repo.home.join("helper.pid"), repo.at("../scratch"));
+    repo.write("../bin/codex", format!("#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n", pid_file.display()));
+    repo.set_mode("../bin/codex", 0o755);
+    repo.add("mcp", "slow", r#"{"command": "codex"}"#, "");
+    repo.ok("harness sync");
+    for line in ["harness verify", "harness doctor --probe"] {
+        let mut command = repo.with("TMPDIR", scratch.root.to_str().unwrap()).command(line);
+        let running = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let helper = || std::fs::read_to_string(&pid_file).unwrap_or_default();
+        soon(|| helper().ends_with('\n'));
+        kill_process(Pid::from_child(&running), Signal::INT).unwrap();
+        let said = String::from_utf8(running.wait_with_output().unwrap().stderr).unwrap();
+        assert!(said.contains("error: interrupted"), "{line}: {said}");
+        soon(|| has_ended(&helper()));
+        assert_eq!(scratch.root.read_dir().unwrap().count(), 0);
+        std::fs::remove_file(&pid_file).unwrap();
+    }
+}
+
+#[track_caller]
+fn soon(holds: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(30), "it never came to pass");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn has_ended(pid: &str) -> bool {
+    let state = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim())).unwrap_or_default();
+    state.is_empty() || state.contains(") Z ")
 }
