@@ -39,6 +39,7 @@ pub async fn check(library: &dyn Library, other: &dyn Library) {
     lists_page_and_search(library).await;
     personal_config_is_its_owners_alone(library, other).await;
     deleting_lapses_personal_rows(library).await;
+    a_snapshot_holds_each_row_whole(library).await;
 }
 
 async fn versions_only_append(library: &dyn Library) {
@@ -134,4 +135,22 @@ async fn deleting_lapses_personal_rows(library: &dyn Library) {
         library.contents(Org, &[Digest::of("# Émigré 100%".as_bytes())]).await.is_ok(),
         "another entry holds the same content"
     );
+}
+
+async fn a_snapshot_holds_each_row_whole(library: &dyn Library) {
+    let mut full = Publish::text(key("rule/full"), "\"Quoted\" \\ é");
+    full.source = Some(Source { address: "npm:kit".into(), path: None, revision: None, digest: Digest::of(b"kit") });
+    (full.pack, full.project_only) = (Some("kit".parse().unwrap()), Some(true));
+    let mut aimed = Assign::new(&full.key, Reach::Project("shop".parse().unwrap()));
+    aimed.target = Target { harness: Some("pi".parse().unwrap()), surface: Some(Surface::Runtime) };
+    aimed.terms = Some(Terms { pin: Some(1), enforced: true, off: false });
+    let changes = vec![Change::Publish(full), Change::Assign(aimed), publish("rule/bare", "bare"), assign("rule/bare")];
+    library.apply(Org, changes).await.unwrap();
+    let snapshot = library.snapshot(Org, Some(&"shop".parse().unwrap())).await.unwrap();
+    for name in ["full", "bare"] {
+        let history = library.history(Org, &name.parse().unwrap()).await.unwrap();
+        let row = snapshot.rows().find(|row| row.key().name.as_str() == name).unwrap();
+        assert_eq!((&row.entry, &row.version), (&history.entry, history.latest()));
+        assert_eq!(row.assignment, history.assignments[0]);
+    }
 }
