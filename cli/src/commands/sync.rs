@@ -63,15 +63,16 @@ impl Sync {
             (_, true) => Access::Check,
             _ => Access::Sync,
         };
-        let library = cx.library_for(access).await?;
+        let library = cx.library_for(access);
         if self.watch {
+            library.await?;
             return watch(&options, cx).await;
         }
         // The process is about to end, and freeing each path by itself would be a tenth of its time.
         if !self.check && !self.dry_run {
-            return synced(&ManuallyDrop::new(checkout.sync(library, &options).await?), cx);
+            return synced(&ManuallyDrop::new(checkout.sync_opening(library, &options).await?), cx);
         }
-        let survey = ManuallyDrop::new(checkout.survey(library, &options).await?);
+        let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
         let sync = cx.suggest(self.real_sync());
         let report = match self.check {
             true => checked(&survey.plan, &survey.stale_records(), "the library", &sync),

@@ -24,12 +24,25 @@ pub struct Synced {
 impl Checkout {
     /// Brings the files in line with the library. An entry in conflict is skipped, and the rest is applied.
     pub async fn sync(&self, library: &dyn Library, options: &SyncOptions) -> Result<Synced> {
+        self.sync_opening(std::future::ready(Ok(library)), options).await
+    }
+
+    /// The same with a library that is yet to open. The checkout is read meanwhile.
+    pub async fn sync_opening<'a>(
+        &self,
+        library: impl Future<Output = Result<&'a dyn Library>>,
+        options: &SyncOptions,
+    ) -> Result<Synced> {
         let _guard = self.tree.lock(if options.user { Area::Home } else { Area::Project }, true)?;
         self.sync_locked(library, options).await
     }
 
-    pub(super) async fn sync_locked(&self, library: &dyn Library, options: &SyncOptions) -> Result<Synced> {
-        let (inputs, ahead) = self.inputs(library, options).await?;
+    pub(super) async fn sync_locked<'a>(
+        &self,
+        library: impl Future<Output = Result<&'a dyn Library>>,
+        options: &SyncOptions,
+    ) -> Result<Synced> {
+        let (library, (inputs, ahead)) = self.inputs(library, options).await?;
         // Every project's personal layer shares the harnesses' user config.
         let has_personal = inputs.snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty());
         let may_touch_home =

@@ -38,7 +38,7 @@ impl Checkout {
         }
         let switch = |on: bool| on.then_some(true.into());
         self.change_settings(&[("guide", switch(installed)), ("hook", switch(hook.unwrap_or(settings.hook)))])?;
-        self.sync_locked(library, &SyncOptions::default()).await.map(Some)
+        self.sync_locked(std::future::ready(Ok(library)), &SyncOptions::default()).await.map(Some)
     }
 
     fn set_block(&self, present: bool) -> Result<()> {

@@ -126,7 +126,7 @@ impl Intake<'_> {
         let released = locked.map(|locked| &locked.key).filter(|key| !rebuilt.contains(key)).cloned().collect();
         let options =
             SyncOptions { adopted: self.adopted, released, rebind: self.foreign.is_some(), ..SyncOptions::default() };
-        let synced = checkout.sync_locked(self.library, &options).await?;
+        let synced = checkout.sync_locked(std::future::ready(Ok(self.library)), &options).await?;
 
         let plan = &synced.survey.plan;
         let written: BTreeSet<&Place> =

@@ -7,6 +7,7 @@ mod inputs;
 mod layers;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::future::ready;
 
 pub use answers::Applying;
 pub use inputs::other_library;
@@ -61,8 +62,18 @@ pub struct Survey {
 impl Checkout {
     /// What a sync would do. It writes nothing at all.
     pub async fn survey(&self, library: &dyn Library, options: &SyncOptions) -> Result<Survey> {
+        self.survey_opening(ready(Ok(library)), options).await
+    }
+
+    /// The same with a library that is yet to open. The checkout is read meanwhile.
+    pub async fn survey_opening<'a>(
+        &self,
+        library: impl Future<Output = Result<&'a dyn Library>>,
+        options: &SyncOptions,
+    ) -> Result<Survey> {
         let _guard = self.tree.lock(if options.user { Area::Home } else { Area::Project }, false)?;
-        self.survey_inputs(library, self.inputs(library, options).await?, options).await
+        let (library, read) = self.inputs(library, options).await?;
+        self.survey_inputs(library, read, options).await
     }
 
     pub(super) async fn survey_inputs(

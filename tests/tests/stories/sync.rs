@@ -169,3 +169,18 @@ fn export_and_eject_leave_ordinary_files() {
             && repo.has(".claude/skills/review")
     );
 }
+
+#[tokio::test]
+async fn a_program_can_sync_on_another_task() {
+    let repo = Sandbox::project();
+    repo.add("rule", "style", "Be brief.\n", "");
+    let (harnesses, home) = (flicker::harnesses(), ("HOME".to_owned(), repo.home.display().to_string()));
+    let environment = flicker_adapters::Environment::new(repo.root.clone(), [home]);
+    let checkout = environment.checkout(&harnesses).unwrap();
+    let library = environment.connect(&harnesses, &Default::default()).await.unwrap();
+    let task = tokio::spawn(async move {
+        checkout.sync(&*library, &Default::default()).await.unwrap();
+        checkout.survey(&*library, &Default::default()).await.unwrap().is_fresh()
+    });
+    assert!(task.await.unwrap() && repo.read("AGENTS.md").contains("Be brief."));
+}

@@ -41,11 +41,23 @@ pub(in crate::checkout) struct Inputs {
 }
 
 impl Checkout {
-    pub(in crate::checkout) async fn inputs(
+    /// Starts on the checkout, which must be locked, and only then waits for the library to open.
+    pub(in crate::checkout) async fn inputs<'a>(
+        &self,
+        opening: impl Future<Output = Result<&'a dyn Library>>,
+        options: &SyncOptions,
+    ) -> Result<(&'a dyn Library, (Inputs, Option<ReadAhead>))> {
+        let mut ahead = (!options.user).then(|| ReadAhead::start(self.clone()));
+        let library = opening.await?;
+        Ok((library, (self.read_inputs(library, options, ahead.as_mut()).await?, ahead)))
+    }
+
+    async fn read_inputs(
         &self,
         library: &dyn Library,
         options: &SyncOptions,
-    ) -> Result<(Inputs, Option<ReadAhead>)> {
+        ahead: Option<&mut ReadAhead>,
+    ) -> Result<Inputs> {
         let runtime = options.surface == Surface::Runtime;
         if runtime && (options.personal || options.user) {
             return Err(Error::usage("the runtime surface never includes personal config")
@@ -55,13 +67,12 @@ impl Checkout {
         settings.overlay = options.overlay.unwrap_or(settings.overlay);
         let project = self.project.clone().or(settings.project.clone()).filter(|_| !options.user);
         let view = if options.personal { Owner::Personal } else { Owner::Org };
-        let ahead = (!options.user).then(|| ReadAhead::start(self.clone()));
         let mut snapshot = match (&project, options.user) {
             (None, false) if !settings.guide && self.library_id().is_none() => return Err(unbound()),
             (None, false) => self.unbound_snapshot(library, view).await?,
             _ => library.snapshot(view, project.as_ref()).await?,
         };
-        let (mut ledger, mut facts, ignoring) = match &ahead {
+        let (mut ledger, mut facts, ignoring) = match ahead {
             Some(ahead) => ahead.records()?,
             None => {
                 let facts = RepoFacts { homes: self.machine.homes.clone(), ..RepoFacts::default() };
@@ -99,7 +110,7 @@ impl Checkout {
         }
         let (document, frozen) = settle_committed(&mut ledger, &mut facts, options);
         let (user, surface) = (options.user, options.surface);
-        let inputs = Inputs {
+        Ok(Inputs {
             project,
             user,
             view,
@@ -116,8 +127,7 @@ impl Checkout {
             frozen,
             kept,
             notices,
-        };
-        Ok((inputs, ahead))
+        })
     }
 
     /// A folder with no project can still hold Flicker's own skill, and nothing else.
