@@ -141,18 +141,24 @@ impl WorkTree for Folder {
     }
 
     fn remove(&self, places: &[&Place]) -> Result<()> {
-        let kept = self.link_targets.lock().expect("nothing panics while it is held").clone();
         for path in places.iter().map(|place| self.absolute(place)) {
             fs::remove_file(&path)
                 .or_else(|error| if error.kind() == NotFound { Ok(()) } else { Err(error) })
                 .cannot("remove", &path)?;
+        }
+        self.prune(places);
+        Ok(())
+    }
+
+    fn prune(&self, places: &[&Place]) {
+        let kept = self.link_targets.lock().expect("nothing panics while it is held");
+        for path in places.iter().map(|place| self.absolute(place)) {
             let mut above = path
                 .ancestors()
                 .skip(1)
                 .take_while(|folder| *folder != self.root && *folder != self.home && !kept.contains(*folder));
-            above.find(|folder| fs::remove_dir(folder).is_err());
+            above.find(|folder| fs::remove_dir(folder).is_err_and(|error| error.kind() != NotFound));
         }
-        Ok(())
     }
 
     fn set_executable(&self, place: &Place, executable: bool) -> Result<()> {

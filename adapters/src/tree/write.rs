@@ -70,7 +70,11 @@ impl Folder {
     }
 
     pub(super) fn clear_scratch(&self) -> Result<()> {
-        let Some(local) = self.local().ok().filter(|local| local.is_dir()) else { return Ok(()) };
+        let Ok(local) = self.local() else { return Ok(()) };
+        if !local.is_dir() {
+            self.prune(&[&local_folder().into()]);
+            return Ok(());
+        }
         let scratch = local.join(SCRATCH);
         if scratch.symlink_metadata().is_ok() {
             fs::remove_dir_all(&scratch).cannot("remove", &scratch)?;

@@ -80,22 +80,16 @@ impl Checkout {
         let backups = self.back_up(survey)?;
         self.change_files(survey)?;
         self.change_configs(survey)?;
+        self.change_records(survey)?;
 
-        for (layer, next) in &survey.records {
-            let book = &ledger.books[layer];
-            match next {
-                _ if book.holds(next.as_ref().map(|(_, text)| text.as_str())) => {}
-                Some((_, text)) => self.write_text(&book.place, text.clone())?,
-                None => self.tree.remove(&[&self.tree.resolve(&book.place)?])?,
-            }
-        }
         let left_over = survey.records.keys().map(|layer| &ledger.books[layer]).filter(|book| book.intent.is_some());
         self.tree.remove(&left_over.map(|book| &book.intent_place).chain(intents).collect::<Vec<_>>())?;
         if !excludes.old.is_subset(&excludes.new) {
             self.tree.set_excludes(&excludes.new)?;
         }
-        if !survey.inputs.user {
-            self.tree.tidy()?;
+        match ledger.books.get(&Layer::User) {
+            Some(book) => self.tree.prune(&[&book.place]),
+            None => self.tree.tidy()?,
         }
         Ok(backups)
     }
@@ -189,6 +183,7 @@ impl Checkout {
     fn change_files(&self, survey: &Survey) -> Result<()> {
         let steps = || survey.plan.steps.iter().filter(|step| step.spot.is_file());
         self.tree.remove(&steps().filter(|step| step.removes()).map(|step| &step.real).collect::<Vec<_>>())?;
+        self.tree.prune(&survey.plan.gone.iter().collect::<Vec<_>>());
         let mut files = Vec::new();
         for (Step { real, drift, .. }, wanted) in steps().filter_map(|step| Some((step, step.wanted.as_ref()?))) {
             match drift {
@@ -220,6 +215,20 @@ impl Checkout {
             }
         }
         Ok(())
+    }
+
+    /// A record goes only once the one that takes its files over is written.
+    fn change_records(&self, survey: &Survey) -> Result<()> {
+        let mut ended = Vec::new();
+        for (layer, next) in &survey.records {
+            let book = &survey.inputs.ledger.books[layer];
+            match next {
+                _ if book.holds(next.as_ref().map(|(_, text)| text.as_str())) => {}
+                Some((_, text)) => self.write_text(&book.place, text.clone())?,
+                None => ended.push(self.tree.resolve(&book.place)?),
+            }
+        }
+        self.tree.remove(&ended.iter().collect::<Vec<_>>())
     }
 
     /// Warns of shared paths that git ignores. Short of `all`, it asks git only about new files and declared paths.

@@ -33,11 +33,14 @@ pub trait WorkTree: Send + Sync {
     /// Sorted by name, and empty if there is no such folder.
     fn list(&self, folder: &Place) -> Vec<FolderItem>;
 
-    /// Each file appears whole or not at all. The places are real ones, as are those of the next two methods.
+    /// Each file appears whole or not at all. The places are real ones, as are those of the next three methods.
     fn write(&self, files: &[NewFile]) -> Result<()>;
 
     /// Also removes the folders that this leaves empty.
     fn remove(&self, places: &[&Place]) -> Result<()>;
+
+    /// Removes the empty folders above these places, which a kill in the middle of `remove` leaves behind.
+    fn prune(&self, places: &[&Place]);
 
     fn set_executable(&self, place: &Place, executable: bool) -> Result<()>;
 

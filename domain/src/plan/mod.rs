@@ -52,6 +52,8 @@ pub struct Plan {
     /// What each layer will have written once the steps are taken.
     pub(crate) written: BTreeMap<Layer, Vec<Written>>,
     pub(crate) skipped: BTreeSet<(Layer, Holder)>,
+    /// The real places of what is recorded, no longer wanted, and gone already.
+    pub(crate) gone: Vec<Place>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,6 +142,7 @@ impl Plan {
         }
         let Some((layer, holder, spot)) = slot.holders().next() else { return };
         match decision {
+            Decision::Forget if slot.print().is_none() => return self.gone.push(slot.real.clone()),
             Decision::Forget | Decision::Refuse(_) => return,
             Decision::Keep => self.fresh += 1,
             Decision::Change(drift) => {

@@ -43,6 +43,44 @@ fn a_kill_at_any_moment_tears_no_file_and_the_next_sync_converges() {
 }
 
 #[test]
+fn the_empty_folders_that_a_kill_leaves_go_with_the_next_sync() {
+    let repo = Sandbox::project();
+    repo.skill("review", "reviewing", "");
+    repo.add("mcp", "tracker", SERVER, "");
+    repo.ok("harness sync");
+    repo.ok("harness unassign review");
+    repo.ok("harness unassign tracker");
+    // Each removal was cut off at another depth.
+    repo.remove(".claude/skills/review");
+    [".agents/skills/review/SKILL.md", ".agents/skills/review/scripts/run.sh", ".codex/config.toml"]
+        .into_iter()
+        .for_each(|path| repo.remove(path));
+    [".flicker-agent", ".agents/skills/users-own"].into_iter().for_each(|path| drop(repo.at(path)));
+    repo.ok("harness sync");
+    for path in [".claude", ".agents/skills/review", ".codex", ".flicker-agent"] {
+        assert!(!repo.has(path), "{path} was left");
+    }
+    assert!(repo.has(".agents/skills/users-own"));
+}
+
+#[test]
+fn a_lock_stays_until_the_one_that_takes_over_is_written() {
+    let repo = Sandbox::project();
+    repo.skill("review", "reviewing", "");
+    repo.ok("harness sync");
+    let lock = repo.read("flicker.lock");
+    repo.write("flicker.toml", repo.read("flicker.toml") + "overlay = true\n");
+    // A file in the scratch folder's place fails every write, and no removal.
+    repo.write(".flicker-agent/local/tmp", "");
+    repo.fails("harness sync");
+    assert_eq!(repo.read("flicker.lock"), lock);
+    repo.remove(".flicker-agent/local/tmp");
+    repo.ok("harness sync");
+    assert_eq!(repo.read(".flicker-agent/local/flicker.lock"), lock);
+    assert!(!repo.has("flicker.lock"));
+}
+
+#[test]
 fn processes_at_once_lose_nothing() {
     let repo = Sandbox::unbound();
     let together = |line: &(dyn Fn(usize) -> String + Sync)| {

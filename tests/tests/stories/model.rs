@@ -204,6 +204,7 @@ impl WorkTree for Failing {
         exists(place: &Place) -> bool;
         read(place: &Place, limit: Limit) -> Result<Option<bytes::Bytes>>;
         list(folder: &Place) -> Vec<FolderItem>;
+        prune(places: &[&Place]) -> ();
         tidy() -> Result<()>;
         ignoring(paths: &[RelPath]) -> Ignoring;
         tracked(paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
