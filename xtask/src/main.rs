@@ -1,6 +1,7 @@
 //! Repository chores. Run `cargo xtask --help`.
 
 mod bench;
+mod compat;
 mod dist;
 mod docs;
 mod e2e;
@@ -19,6 +20,8 @@ enum Task {
     /// Time a release build
     #[command(subcommand)]
     Bench(bench::Bench),
+    /// Check this source against the release: public items, flags, JSON, routes and exit codes
+    Compat,
     /// Rewrite the generated references in docs/
     Docs,
     /// Make an archive of the binary, completions and man pages, and run its main job
@@ -29,6 +32,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::E2e { filter } => e2e::run(filter),
         Task::Bench(bench) => bench.run(),
+        Task::Compat => compat::run(),
         Task::Docs => docs::pages().into_iter().try_for_each(|(path, text)| Ok(std::fs::write(path, text)?)),
         Task::Dist => dist::run(),
     }

@@ -1,6 +1,6 @@
 //! What each release stored, and the API that it had. A release adds a folder to `tests/data/released`; none changes.
 
-use flicker_tests::{Sandbox, repository_file};
+use flicker_tests::{Run, Sandbox, built, repository_file};
 use prost::Message;
 use prost_types::FileDescriptorSet;
 
@@ -32,6 +32,59 @@ fn what_a_release_stored_opens_whole() {
             repo.ok("admin member list local").says("member@example.com");
             repo.write("../home/.config/flicker/credentials.toml", stored("credentials.toml"));
             repo.ok("auth list").says("flk_live_").says("flk_usr_").says("127.0.0.1");
+        }
+    }
+}
+
+/// A repository as the release left it and committed it, with its library and git's excludes.
+fn synced_by(release: &std::path::Path, name: &str) -> Sandbox {
+    let repo = Sandbox::unbound();
+    let archive = std::fs::File::open(release.join(format!("{name}.tar.gz"))).unwrap();
+    tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(repo.root.join("..")).unwrap();
+    let stored = |name: &str| std::fs::read(repo.root.join("..").join(name)).unwrap();
+    repo.write(".git/info/exclude", stored("exclude"));
+    repo.write("../home/.local/share/flicker/library.db", stored("library.db"));
+    repo.commit();
+    repo
+}
+
+#[test]
+fn a_repository_that_a_release_synced_is_fresh_and_a_sync_changes_nothing_in_it() {
+    for release in releases() {
+        for name in ["all-kinds", "overlay", "one-harness"] {
+            let repo = synced_by(&release, name);
+            let before = repo.files();
+            assert!(before.len() > 8, "{name}");
+            repo.ok("harness sync --check");
+            repo.ok("harness sync --check --offline");
+            repo.ok("harness sync").says("Up to date");
+            repo.ok("harness sync --personal").says("Up to date");
+            assert_eq!(repo.files(), before, "{name}");
+            assert_eq!(repo.git("status --porcelain"), "", "{name}");
+        }
+    }
+}
+
+#[test]
+fn programs_written_against_the_release_compile_and_run() {
+    let repo = Sandbox::project();
+    let run = |name: &str, line: &str| Run::of(&mut repo.program(built(&format!("examples/released_{name}")), line));
+    repo.add("rule", "style", "Be brief.\n", "");
+    run("embed_sync", "").exits(0).says("new AGENTS.md");
+    repo.write("../source/rule.md", "For Quill.\n");
+    run("fifth_harness", "harness rule add own ../source/rule.md --harness quill").exits(0);
+    run("fifth_harness", "harness sync --add-harness quill").exits(0);
+    assert!(repo.read(".quill/rules/flicker.md").contains("For Quill."));
+    run("public_types", "").exits(0).says("enums");
+}
+
+#[test]
+fn every_released_route_is_still_there() {
+    let today: Vec<_> =
+        flicker_server::routes().iter().map(|route| format!("{} {}", route.method, route.path)).collect();
+    for release in releases() {
+        for route in std::fs::read_to_string(release.join("routes.txt")).unwrap().lines() {
+            assert!(today.iter().any(|it| it == route), "{route} was released, and is gone");
         }
     }
 }

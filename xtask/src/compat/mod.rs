@@ -1,0 +1,62 @@
+//! Checks that programs written against the release still work with this source.
+
+mod api;
+mod flags;
+mod scenario;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::shell;
+
+const RELEASED_COMMIT: &str = "652b668";
+
+pub(crate) fn run() -> Result<()> {
+    let folder = shell::target().join("compat");
+    let release = Release::build(&folder)?;
+    shell::run(&mut shell::cargo("build --locked --workspace --bin flicker"))?;
+    let current = shell::target().join("debug/flicker");
+
+    let mut breaks = api::breaks(&release, &folder)?;
+    breaks.extend(flags::breaks(&release.binary, &current)?);
+    breaks.extend(scenario::breaks(&release.binary, &current)?);
+    for found in &breaks {
+        eprintln!("break: {found}");
+    }
+    ensure!(breaks.is_empty(), "{} breaks against {RELEASED_COMMIT}", breaks.len());
+    println!("Compatible with {RELEASED_COMMIT}");
+    Ok(())
+}
+
+/// The released source and its binary. Both are made once, and kept under `target/compat`.
+struct Release {
+    folder: PathBuf,
+    source: PathBuf,
+    binary: PathBuf,
+}
+
+impl Release {
+    fn build(compat: &Path) -> Result<Self> {
+        let folder = compat.join(RELEASED_COMMIT);
+        let release = Self { source: folder.join("source"), binary: folder.join("flicker"), folder };
+        if release.binary.exists() {
+            return Ok(release);
+        }
+        fs::create_dir_all(&release.source)?;
+        let archive = release.folder.join("source.tar");
+        shell::run(
+            Command::new("git").current_dir(shell::root()).args(["archive", RELEASED_COMMIT, "-o"]).arg(&archive),
+        )?;
+        shell::run(Command::new("tar").current_dir(&release.source).arg("-xf").arg(&archive))?;
+
+        let build = compat.join("build");
+        let mut cargo = shell::cargo("build --locked --workspace --bin flicker");
+        shell::run(cargo.current_dir(&release.source).env("CARGO_TARGET_DIR", &build))?;
+        fs::rename(build.join("debug/flicker"), &release.binary)?;
+        fs::remove_dir_all(build)?;
+        Ok(release)
+    }
+}
