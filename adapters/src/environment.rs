@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use flicker_domain::checkout::{Checkout, Machine, Settings};
 use flicker_domain::harness::{Harness, Harnesses};
+use flicker_domain::plan::Plan;
 use flicker_domain::{Error, Result};
 
-use crate::files::Failure;
+use crate::files::{Failure, private_scratch};
 use crate::tree::git::Repository;
+use crate::tree::staged;
 use crate::{Folder, TextFormats};
 
 /// Where a command runs: a folder, and a set of variables.
@@ -66,6 +68,13 @@ impl Environment {
         Ok(Checkout::new(Arc::new(folder), Arc::new(TextFormats), harnesses.clone(), machine))
     }
 
+    /// Holds what git has staged against the lock that it has staged, with no library.
+    pub fn check_staged(&self, harnesses: &Harnesses) -> Result<Plan> {
+        let scratch = private_scratch()?;
+        let copy = staged::copy(self, harnesses, scratch.path())?;
+        self.checkout_at(&copy, harnesses)?.check_offline()
+    }
+
     /// What a sync needs to know of this machine. It runs no harness.
     pub fn machine(&self, folder: &Folder, harnesses: &Harnesses) -> Result<Machine> {
         let spelled = |path: &Path| path.to_string_lossy().into_owned();
@@ -79,6 +88,7 @@ impl Environment {
             .filter_map(|name| Some((name.to_owned(), spelled(&self.folder.join(self.variable(name)?)))));
         machine.homes.variables = set.collect();
         machine.state_folder = spelled(&self.own_folder("XDG_STATE_HOME", ".local/state")?);
+        machine.spare_folder = folder.spare_folder().map(|folder| spelled(&folder));
         machine.in_subfolder = self.folder.canonicalize().is_ok_and(|here| here != folder.root());
         let is_installed = |harness: &&Harness| {
             let declaration = harness.declaration();

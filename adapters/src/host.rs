@@ -7,8 +7,7 @@ use flicker_domain::harness::Declaration;
 use flicker_domain::model::RelPath;
 use serde_json::Value;
 
-use crate::Environment;
-use crate::tree::git;
+use crate::{Environment, tree};
 
 pub struct ThisHost(Environment);
 
@@ -42,19 +41,7 @@ impl Host for ThisHost {
     }
 
     fn project_files(&self) -> Vec<RelPath> {
-        let root = self.0.project_root();
-        if let Ok(files) = git::list_files(root, &["--cached", "--others", "--exclude-standard"]) {
-            return files.into_iter().collect();
-        }
-        let is_own = |name: &str| {
-            !name.starts_with('.') && !["node_modules", "target", "deps", "vendor", "_build"].contains(&name)
-        };
-        let walk = walkdir::WalkDir::new(root)
-            .min_depth(1)
-            .into_iter()
-            .filter_entry(|entry| entry.file_name().to_str().is_some_and(is_own));
-        let files = walk.flatten().filter(|entry| entry.file_type().is_file());
-        files.filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok()).collect()
+        tree::project_files(self.0.project_root())
     }
 
     fn installed_version(&self, harness: &Declaration) -> Option<String> {

@@ -9,9 +9,11 @@ use flicker_domain::content::mcp::{Spec, Transport};
 use flicker_domain::content::template::{Part, Template};
 use flicker_domain::text;
 use futures_util::StreamExt;
+use rmcp::model::ProtocolVersion;
+use rmcp::service::{ClientLifecycleMode, ClientServiceExt};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
-use rmcp::{RoleClient, ServiceError, ServiceExt};
+use rmcp::{RoleClient, ServiceError};
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
@@ -22,6 +24,7 @@ use crate::host::Group;
 const START_TIME: Duration = Duration::from_secs(15);
 const LIST_TIME: Duration = Duration::from_secs(5);
 const AT_ONCE: usize = 8;
+const NO_ANSWER: &str = "it did not answer";
 
 pub struct McpProber(Environment);
 
@@ -40,13 +43,24 @@ impl McpProber {
 
     async fn probe_one(&self, spec: &Spec) -> Result<Probed, String> {
         let redact = |said: &str| text::excerpt(&self.0.redact(said, &spec.variables()), 600);
-        let mut probed = match &spec.transport {
-            Transport::Stdio { command, args, env, cwd } => self.start(command, args, env, cwd.as_ref()).await,
-            Transport::Http { sse: true, .. } => Err("the probe does not speak SSE, which MCP has retired".into()),
-            Transport::Http { url, headers, .. } => self.call(url, headers).await,
-        };
+        // An older server may not answer an unknown request at all, while a newer one refuses the older handshake at once.
+        let mut probed = self.probe_with(spec, ClientLifecycleMode::Initialize).await;
+        if probed.as_ref().is_err_and(|reason| !reason.starts_with(NO_ANSWER)) {
+            let discover = ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::NO_INITIALIZE] };
+            probed = self.probe_with(spec, discover).await.or(probed);
+        }
         probed.iter_mut().flat_map(|probed| &mut probed.broken).for_each(|(_, problem)| *problem = redact(problem));
         probed.map_err(|reason| redact(&reason))
+    }
+
+    async fn probe_with(&self, spec: &Spec, lifecycle: ClientLifecycleMode) -> Result<Probed, String> {
+        match &spec.transport {
+            Transport::Stdio { command, args, env, cwd } => {
+                self.start(command, args, env, cwd.as_ref(), lifecycle).await
+            }
+            Transport::Http { sse: true, .. } => Err("the probe does not speak SSE, which MCP has retired".into()),
+            Transport::Http { url, headers, .. } => self.call(url, headers, lifecycle).await,
+        }
     }
 
     async fn start(
@@ -55,6 +69,7 @@ impl McpProber {
         args: &[Template],
         env: &[(String, Template)],
         cwd: Option<&Template>,
+        lifecycle: ClientLifecycleMode,
     ) -> Result<Probed, String> {
         let mut command = tokio::process::Command::new(self.expand(program)?);
         command.args(args.iter().map(|arg| self.expand(arg)).collect::<Result<Vec<_>, _>>()?);
@@ -75,7 +90,7 @@ impl McpProber {
             let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
             said
         });
-        let probed = interview((stdout, stdin)).await;
+        let probed = interview((stdout, stdin), lifecycle).await;
         // Its input is closed by now. A moment lets it finish saying why it failed.
         let _ = timeout(Duration::from_millis(200), child.wait()).await;
         drop(group);
@@ -86,7 +101,12 @@ impl McpProber {
         })
     }
 
-    async fn call(&self, url: &Template, headers: &[(String, Template)]) -> Result<Probed, String> {
+    async fn call(
+        &self,
+        url: &Template,
+        headers: &[(String, Template)],
+        lifecycle: ClientLifecycleMode,
+    ) -> Result<Probed, String> {
         #[allow(deprecated, reason = "the provider with post-quantum key exchange needs cmake to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let header = |(name, value): &(String, Template)| {
@@ -97,7 +117,7 @@ impl McpProber {
         };
         let config = StreamableHttpClientTransportConfig::with_uri(self.expand(url)?)
             .custom_headers(headers.iter().map(header).collect::<Result<_, _>>()?);
-        interview(StreamableHttpClientTransport::from_config(config)).await
+        interview(StreamableHttpClientTransport::from_config(config), lifecycle).await
     }
 
     fn expand(&self, template: &Template) -> Result<String, String> {
@@ -112,10 +132,11 @@ impl McpProber {
 
 async fn interview<T: IntoTransport<RoleClient, E, A>, E: std::error::Error + Send + Sync + 'static, A>(
     transport: T,
+    lifecycle: ClientLifecycleMode,
 ) -> Result<Probed, String> {
-    let started = timeout(START_TIME, ().serve(transport))
+    let started = timeout(START_TIME, ().serve_with_lifecycle(transport, lifecycle))
         .await
-        .map_err(|_| format!("it did not answer within {} s", START_TIME.as_secs()))?;
+        .map_err(|_| format!("{NO_ANSWER} within {} s", START_TIME.as_secs()))?;
     let client = started.map_err(|error| error.to_string())?;
     let offers = client.peer_info().map(|info| info.capabilities.clone()).unwrap_or_default();
     let mut probed = Probed::default();

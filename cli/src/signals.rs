@@ -22,13 +22,17 @@ pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
 /// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks must watch the flag.
 pub(crate) async fn unless_interrupted<T>(work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>) -> Result<T> {
     let stop = Arc::new(AtomicBool::new(false));
+    // A handler cannot be taken away again, so one of them ends the process as usual once the work is over.
+    let is_over = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.clone())
+        signal_hook::flag::register_conditional_default(signal, is_over.clone())
+            .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
             .map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
     }
     let done = tokio::select! {
         done = work(stop.clone()) => Some(done),
         () = interrupted() => None,
     };
+    is_over.store(true, Relaxed);
     done.filter(|_| !stop.load(Relaxed)).unwrap_or_else(|| Err(Error::failed("interrupted")))
 }

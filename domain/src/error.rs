@@ -31,6 +31,8 @@ pub enum ErrorKind {
     /// The library did not answer. Trying again may work.
     Unreachable,
     Failed,
+    /// Another program changed a file while the command ran. Trying again may work.
+    Busy,
 }
 
 impl Error {
@@ -72,6 +74,15 @@ impl Error {
 
     pub fn failed(message: impl Display) -> Self {
         Self::new(ErrorKind::Failed, message)
+    }
+
+    /// A file no longer holds what it did when the command read it.
+    pub fn changed_meanwhile(file: impl Display) -> Self {
+        Self::new(
+            ErrorKind::Busy,
+            format!("another program changed {file} while this command ran, so it was left alone"),
+        )
+        .hint("run the command again")
     }
 
     /// A stored format that a later release wrote.

@@ -28,6 +28,7 @@ pub const SPEC_BYTES: Limit = Limit { max: MIB, wording: "1 MiB for an MCP spec 
 pub const NOTE_BYTES: Limit = Limit { max: MIB, wording: "1 MiB for a note" };
 pub const REMARK_BYTES: Limit = Limit { max: 16 * KIB, wording: "16 KiB for a version's note or source" };
 pub const RECORD_BYTES: Limit = Limit { max: 256 * MIB, wording: "256 MiB for a lock" };
+pub(crate) const KEPT_BYTES: Limit = Limit { max: 256 * MIB, wording: "256 MiB for one person's config in a project" };
 pub const BATCH_BYTES: Limit = Limit { max: 96 * MIB, wording: "96 MiB of content in one write" };
 pub const BATCH_CHANGES: Limit = Limit { max: 20_000, wording: "20,000 changes in one write" };
 

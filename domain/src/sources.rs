@@ -1,11 +1,12 @@
 //! Content from a folder, a git repository or an npm package.
 
+mod address;
+mod choose;
 mod follow;
 
-use std::collections::BTreeMap;
-
+pub use address::Address;
 use bytes::Bytes;
-pub use follow::{Update, Upstream, outdated};
+pub use follow::{Update, Upstream, outdated, outdated_or_older};
 
 use crate::content::frontmatter::Document;
 use crate::content::{self, skill};
@@ -19,7 +20,7 @@ pub trait Sources: Send + Sync {
     fn open(&self, address: &str) -> Result<Box<dyn Fetched>>;
 }
 
-/// A source's files. A path of `None` is the source itself, and no link leads out of what is read.
+/// A source's files. A path of `None` is the source itself, and no link leads out of it.
 pub trait Fetched: Send + Sync {
     /// As it would be typed again, from any folder.
     fn address(&self) -> String;
@@ -39,6 +40,11 @@ pub trait Fetched: Send + Sync {
     fn main_file(&self, path: Option<&RelPath>) -> Result<File>;
 
     fn file(&self, path: Option<&RelPath>, limit: Limit) -> Result<Bytes>;
+
+    /// The git submodules in it, whose files it does not have.
+    fn submodules(&self) -> Vec<RelPath> {
+        Vec::new()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -69,67 +75,37 @@ pub struct Choice {
     pub name: Option<Name>,
 }
 
-/// What to publish from a source.
+/// What could be read of a source.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Collection {
+    pub collected: Vec<Collected>,
+    /// Why each of the other skills that were asked for could not be taken.
+    pub refused: Vec<Error>,
+    pub warnings: Vec<String>,
+}
+
+/// What to publish from a source. It fails if any of it cannot be read.
 pub fn collect(fetched: &dyn Fetched, kind: Kind, choice: &Choice) -> Result<Vec<Collected>> {
+    let collection = collect_available(fetched, kind, choice)?;
+    collection.refused.into_iter().next().map_or(Ok(collection.collected), Err)
+}
+
+/// The same, where one bad skill does not stop the others. It fails if none can be read.
+pub fn collect_available(fetched: &dyn Fetched, kind: Kind, choice: &Choice) -> Result<Collection> {
     if kind != Kind::Skill {
-        return Ok(vec![read(fetched, kind, choice.name.as_ref(), choice.path.as_ref())?]);
+        let collected = vec![read(fetched, kind, choice.name.as_ref(), choice.path.as_ref())?];
+        return Ok(Collection { collected, ..Collection::default() });
     }
     if choice.name.is_some() {
         return Err(Error::usage("a skill is named by its frontmatter").hint("leave out `--name`"));
     }
-    let mut folders = fetched.skill_folders(choice.path.as_ref())?;
-    if folders.is_empty() {
-        return Err(Error::not_found(format!("{} holds no SKILL.md", fetched.address()))
-            .hint("run `flicker harness skill new NAME` to start a skill"));
+    let mut collection = choose::skills(fetched, choice)?;
+    if collection.collected.is_empty() && !collection.refused.is_empty() {
+        let first = collection.refused.remove(0);
+        return Err(collection.refused.iter().fold(first, |error, other| error.hint(format!("also refused: {other}"))));
     }
-    if folders.len() > 1 || !choice.skills.is_empty() {
-        folders = choose(fetched, folders, choice)?;
-    }
-    folders.iter().map(|folder| read(fetched, kind, None, folder.as_ref())).collect()
-}
-
-fn choose(fetched: &dyn Fetched, folders: Vec<Option<RelPath>>, choice: &Choice) -> Result<Vec<Option<RelPath>>> {
-    // Repositories keep copies for each harness in dot folders, so the plainest path stands for a name.
-    let plainness =
-        |folder: &Option<RelPath>| folder.as_ref().map(|path| (path.as_str().starts_with('.'), path.depth()));
-    let mut named: BTreeMap<String, Option<RelPath>> = BTreeMap::new();
-    for folder in folders {
-        let own = fetched.name(folder.as_ref());
-        let name = fetched
-            .main_file(folder.as_ref())
-            .and_then(|main| skill::name_of(&[main], &own))
-            .map_or(own, |name| name.to_string());
-        match named.get(&name) {
-            Some(other) if plainness(other) == plainness(&folder) && choice.all => {
-                let both = text::join([other, &folder].into_iter().flatten(), " and ");
-                return Err(Error::conflict(format!("{both} both hold a skill named `{name}`"))
-                    .hint("rename one, or pick a folder with `--path`"));
-            }
-            Some(other) if plainness(other) <= plainness(&folder) => {}
-            _ => drop(named.insert(name, folder)),
-        }
-    }
-    let listing = format!(
-        "{} holds {}: {}",
-        fetched.address(),
-        text::count(named.len(), "skill"),
-        text::join(named.keys(), ", ")
-    );
-    if choice.skills.is_empty() {
-        return match choice.all || named.len() == 1 {
-            true => Ok(named.into_values().collect()),
-            false => Err(Error::conflict(listing).hint("add `--all`, or `--skill NAME` for each one that you want")),
-        };
-    }
-    let find = |wanted: &String| {
-        let by_folder = || named.values().find(|folder| fetched.name(folder.as_ref()) == *wanted);
-        named
-            .get(wanted)
-            .or_else(by_folder)
-            .cloned()
-            .ok_or_else(|| Error::not_found(format!("there is no skill named `{wanted}`")).hint(&listing))
-    };
-    choice.skills.iter().map(find).collect()
+    Ok(collection)
 }
 
 fn read(fetched: &dyn Fetched, kind: Kind, name: Option<&Name>, path: Option<&RelPath>) -> Result<Collected> {
@@ -153,6 +129,10 @@ fn read(fetched: &dyn Fetched, kind: Kind, name: Option<&Name>, path: Option<&Re
             SkillFolder { files: vec![File::main(kind, source)], left_out: Vec::new() },
         )
     };
+    for file in &files {
+        let subject = if kind == Kind::Skill { file.path.as_str() } else { "it" };
+        content::refuse_lfs_pointer(subject, &file.bytes).map_err(about)?;
+    }
     let key = EntryKey { kind, name };
     let digest = content::prepare(&key, &files).map_err(about)?.content.digest();
     let source = Source { address: address.clone(), path: path.cloned(), revision: fetched.revision(), digest };

@@ -50,6 +50,24 @@ pub fn excerpt(text: &str, max: usize) -> String {
     if flat.next().is_some() { format!("{}…", head.trim_end()) } else { head }
 }
 
+/// Whether a character acts on a display instead of showing: a control, a line separator or a change of direction.
+pub fn is_display_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with each such character written as its escape.
+pub fn escape_controls(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_display_control(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
 /// Seconds since the Unix epoch as RFC 3339, in UTC.
 pub fn timestamp(seconds: i64) -> String {
     jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()

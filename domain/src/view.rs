@@ -54,7 +54,7 @@ pub struct ProjectView {
 impl ProjectView {
     pub async fn fetch(library: &dyn Library, known: &Harnesses, view: Owner, project: Option<&Name>) -> Result<Self> {
         let snapshot = library.snapshot(view, project).await?;
-        let mut digests = projection::texts_of(snapshot.rows());
+        let mut digests = projection::texts_of(snapshot.rows(), known);
         // A personal skill may be renamed, which rewrites its main file.
         let personal = snapshot.personal.iter().flat_map(|personal| &personal.rows);
         digests.extend(personal.filter_map(|row| Some(row.version.content.main(Kind::Skill).ok()?.print.exact)));

@@ -1,5 +1,5 @@
 use flicker_domain::harness::{
-    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, Scope, Shedding, SkillFolders, Syntax,
+    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, OtherConfig, Scope, Shedding, SkillFolders, Syntax,
 };
 
 pub(crate) const RULES: &str = ".claude/rules/flicker.md";
@@ -44,6 +44,17 @@ pub(crate) static USER_STATE: ConfigFile = ConfigFile {
     keys: &[&["mcpServers", "*"], &["projects", "*", "mcpServers", "*"]],
     ..SERVERS
 };
+
+pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
+    OtherConfig::new("CLAUDE.md", "instructions beside AGENTS.md"),
+    OtherConfig::new("CLAUDE.local.md", "instructions beside AGENTS.md"),
+    OtherConfig::new(".claude/CLAUDE.md", "instructions beside AGENTS.md"),
+    OtherConfig::new(".claude/AGENTS.md", "instructions beside AGENTS.md"),
+    OtherConfig::new(".claude/rules", "rule files"),
+    OtherConfig::new(".claude/commands", "slash commands"),
+    OtherConfig::new(".claude/output-styles", "output styles"),
+    OtherConfig::new(".claude/hooks", "hook scripts"),
+];
 
 pub(crate) static DECLARATION: Declaration = Declaration {
     id: "cc",

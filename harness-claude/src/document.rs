@@ -1,17 +1,20 @@
 //! When Claude Code reads AGENTS.md, and when it silently does not.
 
+use flicker_domain::document;
 use flicker_domain::harness::{Obstacle, Output, RepoFacts, Situation};
 use flicker_domain::model::RelPath;
-use flicker_domain::{document, text};
 
 use crate::declaration::{CLAUDE_FILES, DOCUMENT_COPY, IGNORED_DOCUMENT_COPY};
+
+/// How far Claude Code follows imports.
+const IMPORT_HOPS: usize = 4;
 
 /// What one CLAUDE file does to AGENTS.md.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
     Hides,
     Imports,
-    /// It is a link to AGENTS.md, or says the same.
+    /// It is a link to AGENTS.md, or says all that it does.
     Repeats,
 }
 
@@ -20,8 +23,20 @@ pub(crate) fn reveal(document: &str, facts: &RepoFacts) -> Vec<Output> {
     if effects.is_empty() || effects.iter().any(|(_, effect)| *effect != Effect::Hides) {
         return Vec::new();
     }
+    let mut rest = document.to_owned();
+    for text in effects.iter().filter_map(|(path, _)| facts.file(path)?.text.as_deref()) {
+        // A CLAUDE.md that was kept after its import still holds those rules.
+        let Some(unheard) = document::without_sections_of(&rest, text) else { return Vec::new() };
+        rest = unheard;
+    }
     let ignored = effects.iter().all(|(path, _)| facts.file(path).is_some_and(|file| file.ignored));
-    vec![Output::file(if ignored { IGNORED_DOCUMENT_COPY } else { DOCUMENT_COPY }, document)]
+    vec![rule_file(if ignored { IGNORED_DOCUMENT_COPY } else { DOCUMENT_COPY }, &rest, facts)]
+}
+
+/// Rules are written for the project's root, and Claude Code follows an import from the file that holds it.
+pub(crate) fn rule_file(path: &'static str, text: &str, facts: &RepoFacts) -> Output {
+    let location = facts.real(&RelPath::fixed(path));
+    Output::file(path, document::with_imports_from(text, &location, |file| facts.files.contains_key(file)))
 }
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
@@ -60,16 +75,14 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
 }
 
 fn effects(facts: &RepoFacts, document: &str) -> Vec<(&'static str, Effect)> {
-    let plain =
-        |text: &str| text::with_lf(document::without_markers(text).trim_start_matches(text::BOM).trim()).into_owned();
     let effect = |path: &&'static str| {
         if facts.real(&RelPath::fixed(path)) == facts.real(&document::path()) {
             return Some((*path, Effect::Repeats));
         }
         match facts.file(path)?.text.as_deref() {
             Some(text) if is_blank(text) => None,
-            Some(text) if imports(text, path) => Some((*path, Effect::Imports)),
-            Some(text) if plain(text) == plain(document) => Some((*path, Effect::Repeats)),
+            Some(_) if imports_document(&RelPath::fixed(path), facts, IMPORT_HOPS) => Some((*path, Effect::Imports)),
+            Some(text) if document::without_sections_of(document, text).is_none() => Some((*path, Effect::Repeats)),
             _ => Some((*path, Effect::Hides)),
         }
     };
@@ -80,10 +93,13 @@ fn is_blank(text: &str) -> bool {
     without_comments(text).trim().is_empty()
 }
 
-/// An import is relative to its file, and means nothing inside code or a comment.
-fn imports(text: &str, path: &str) -> bool {
-    let spellings: &[&str] = if path.contains('/') { &["@../AGENTS.md"] } else { &["@AGENTS.md", "@./AGENTS.md"] };
-    without_comments(&document::without_code(text)).split_whitespace().any(|word| spellings.contains(&word))
+/// Whether a file imports AGENTS.md under any of its names, by itself or through other files.
+fn imports_document(file: &RelPath, facts: &RepoFacts, hops: usize) -> bool {
+    let Some(text) = facts.files.get(file).and_then(|file| file.text.as_deref()) else { return false };
+    document::imports_of(text, &facts.real(file)).iter().any(|imported| {
+        facts.real(imported) == facts.real(&document::path())
+            || (hops > 1 && imports_document(imported, facts, hops - 1))
+    })
 }
 
 fn without_comments(text: &str) -> String {

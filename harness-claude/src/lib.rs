@@ -2,14 +2,15 @@
 
 mod declaration;
 mod document;
+mod limits;
 
-use declaration::{DECLARATION, LOCAL_SETTINGS, PERSONAL_RULES, RULES, SERVERS, SETTINGS, USER_STATE};
+use declaration::{DECLARATION, LOCAL_SETTINGS, OTHER_CONFIG, PERSONAL_RULES, RULES, SERVERS, SETTINGS, USER_STATE};
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
-    Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, Output, Placement, Projector, RepoFacts, Rules,
-    Scope, Server, Situation,
+    Adoption, ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, OtherConfig, Output, Place,
+    Placement, Projector, RepoFacts, Rules, Scope, Server, Situation,
 };
 use flicker_domain::model::Name;
 use serde_json::{Value, json};
@@ -23,7 +24,8 @@ const SERVER_KEYS: &[(&str, Shape)] = &[
     ("env", Shape::Reserved),
     ("url", Shape::Reserved),
     ("headers", Shape::Reserved),
-    ("oauth", Shape::Table),
+    ("oauth", Shape::Fields(&[("clientId", Shape::Text), ("callbackPort", Shape::Port), ("scopes", Shape::Text)])),
+    ("timeout", Shape::Whole),
     ("headersHelper", Shape::Text),
 ];
 
@@ -34,9 +36,9 @@ impl Projector for ClaudeCode {
         &DECLARATION
     }
 
-    fn rules(&self, rules: &Rules<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+    fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
         // A copy: a rule file's imports and links are lost when it starts in a subfolder.
-        Ok(vec![Output::file(if scope == Scope::Personal { PERSONAL_RULES } else { RULES }, rules.text)])
+        Ok(vec![document::rule_file(if scope == Scope::Personal { PERSONAL_RULES } else { RULES }, rules.text, facts)])
     }
 
     fn reveal_document(&self, document: &str, facts: &RepoFacts) -> Vec<Output> {
@@ -55,7 +57,11 @@ impl Projector for ClaudeCode {
         if name == "workspace" {
             return Err("it reserves the name `workspace`".into());
         }
-        let entry = dialect::with_extras(server.spec.server(), server.extras, SERVER_KEYS)?;
+        let entry = dialect::with_extras(server.spec.server(), &server.spec.unknown, SERVER_KEYS)?;
+        if entry.get("cwd").is_some_and(|cwd| cwd != "." && cwd != "./") {
+            return Err("it ignores `cwd`, and would start the server in the wrong folder".into());
+        }
+        let entry = dialect::with_extras(entry, server.extras, SERVER_KEYS)?;
         Ok(vec![match scope {
             Scope::Shared => SERVERS.set(&["mcpServers", name], entry),
             Scope::Personal => USER_STATE.set(&["projects", &facts.homes.repository, "mcpServers", name], entry),
@@ -82,7 +88,24 @@ impl Projector for ClaudeCode {
     }
 
     fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
-        Ok(entry.clone())
+        // Claude Code ignores `cwd`, so the other harnesses must not start the server there.
+        let mut spec = entry.clone();
+        if let Some(cwd) = spec.shift_remove("cwd") {
+            spec.insert("harness".into(), json!({ DECLARATION.id: {"cwd": cwd} }));
+        }
+        Ok(spec)
+    }
+
+    fn config_lock(&self, config: &ConfigFile, place: &Place) -> Option<Place> {
+        (*config == USER_STATE).then(|| Place::User(format!("{place}.lock").into()))
+    }
+
+    fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
+        limits::on(adoption)
+    }
+
+    fn other_config(&self) -> &'static [OtherConfig] {
+        OTHER_CONFIG
     }
 
     fn read_agent(&self, text: &str, _: Option<&Value>) -> Result<String, Inexpressible> {

@@ -1,7 +1,10 @@
 use flicker_domain::harness::{
-    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, PersonalRules, Scope, Shedding, SkillFolders,
-    Syntax,
+    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, OtherConfig, PersonalRules, Scope, Shedding,
+    SkillFolders, Syntax,
 };
+
+/// The file of a skill, and the line in it, that keep the skill off the model's list.
+pub(crate) const SKILL_POLICY: (&str, &str) = ("agents/openai.yaml", "allow_implicit_invocation: false");
 
 const VERIFIED: (&str, &str) = ("2026-12-26", "0.177.3");
 
@@ -39,6 +42,11 @@ pub(crate) static HOOKS: ConfigFile = ConfigFile {
     servers: None,
 };
 
+pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
+    OtherConfig::new("AGENTS.override.md", "instructions in place of AGENTS.md"),
+    OtherConfig::new(".codex/rules", "command rules"),
+];
+
 pub(crate) static DECLARATION: Declaration = Declaration {
     id: "codex",
     title: "Codex",
@@ -61,7 +69,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         overhead_chars: 40,
         shedding: Shedding::ShortenEvenly,
     }),
-    unlisted_by: Some(("agents/openai.yaml", "allow_implicit_invocation: false")),
+    unlisted_by: Some(SKILL_POLICY),
     skill_index_setting: Some("codex_skill_index"),
     agents: Some(AgentFolders {
         project: Address::Project(".codex/agents"),

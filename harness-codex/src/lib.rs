@@ -3,16 +3,17 @@
 mod declaration;
 mod server;
 
-use declaration::{CONFIG, DECLARATION, HOOKS, USER_CONFIG};
+use declaration::{CONFIG, DECLARATION, HOOKS, OTHER_CONFIG, SKILL_POLICY, USER_CONFIG};
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::frontmatter::Document;
 use flicker_domain::content::mcp::{Object, without_empty};
+use flicker_domain::content::skill::ADDED_FILE_MARKER;
 use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
-    Declaration, Heard, HiddenSkill, Inexpressible, Launch, Load, Obstacle, Output, Placement, Projector, RepoFacts,
-    Rules, Scope, Server, Situation,
+    Adoption, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Load, Obstacle, OtherConfig, Output, Placement,
+    Projector, RepoFacts, Rules, Scope, Server, Situation,
 };
-use flicker_domain::model::Name;
+use flicker_domain::model::{Kind, Name, RelPath};
 use serde_json::{Value, json};
 
 /// Where Codex cuts all of a project's AGENTS.md files together, unless it is told otherwise.
@@ -23,7 +24,22 @@ const AGENT_KEYS: &[(&str, Shape)] = &[
     ("description", Shape::Reserved),
     ("developer_instructions", Shape::Reserved),
     ("model", Shape::Text),
+    ("model_reasoning_effort", Shape::Text),
+    ("nickname_candidates", Shape::Words),
+    ("mcp_servers", Shape::TableOf(&Shape::Table)),
     ("sandbox_mode", Shape::OneOf(&["read-only", "workspace-write", "danger-full-access"])),
+];
+
+/// The keys of a subagent's file that can withhold something from it.
+const AGENT_LIMITS: &[&str] = &[
+    "sandbox_mode",
+    "approval_policy",
+    "default_permissions",
+    "web_search",
+    "tools",
+    "features",
+    "mcp_servers",
+    "skills",
 ];
 
 pub struct Codex;
@@ -56,6 +72,13 @@ impl Projector for Codex {
         Ok(vec![USER_CONFIG.append(&["skills", "config"], json!({"path": path, "enabled": false}))])
     }
 
+    fn unlist_skill(&self, skill: &HiddenSkill<'_>, _: Scope, _: &RepoFacts) -> Placement {
+        let (file, line) = SKILL_POLICY;
+        let folder = skill.folder.in_project().ok_or_else(|| format!("it needs `{line}` in the skill's {file}"))?;
+        let text = format!("{ADDED_FILE_MARKER}policy:\n  {line}\n");
+        Ok(vec![Output::File { path: folder.join(&RelPath::fixed(file)), text }])
+    }
+
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
         let config = match scope {
             Scope::Shared => &CONFIG,
@@ -75,8 +98,7 @@ impl Projector for Codex {
             return Err("it cannot limit a subagent's tools, and leaving the limit out would widen its access".into());
         }
         dialect::refuse_other_limits(agent)?;
-        let own =
-            json!({"name": name.as_str(), "description": agent.description, "developer_instructions": agent.prompt});
+        let own = json!({"name": agent.shown_name(name), "description": agent.description, "developer_instructions": agent.prompt});
         let fields = dialect::with_extras(without_empty(own), &agent.extras(DECLARATION.id), AGENT_KEYS)?;
         toml::to_string(&fields).map_err(|error| error.to_string().into())
     }
@@ -101,6 +123,26 @@ impl Projector for Codex {
             .with("name", name)
             .with("description", description);
         Ok(dialect::agent_with_extras(document, DECLARATION.id, rest))
+    }
+
+    fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
+        match adoption.key.kind {
+            Kind::Mcp => server::limit_on(adoption),
+            Kind::Agent => adoption.limiting_extra(AGENT_LIMITS),
+            _ => {
+                let (path, line) = SKILL_POLICY;
+                let says = |path: &str, line: &str| {
+                    let mut files = adoption.files.iter();
+                    files.any(|file| file.path.as_str() == path && String::from_utf8_lossy(&file.bytes).contains(line))
+                };
+                let is_for_codex_alone = says(path, line) && !says("SKILL.md", "disable-model-invocation: true");
+                is_for_codex_alone.then(|| format!("its {path} keeps it off the model's list"))
+            }
+        }
+    }
+
+    fn other_config(&self) -> &'static [OtherConfig] {
+        OTHER_CONFIG
     }
 
     fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {

@@ -3,7 +3,7 @@
 use flicker_domain::content::mcp::{Object, Transport, without_empty};
 use flicker_domain::content::template::{Part, Template};
 use flicker_domain::harness::dialect::{self, Shape, literal, without_default};
-use flicker_domain::harness::{Inexpressible, Server};
+use flicker_domain::harness::{Adoption, Inexpressible, Server};
 use serde_json::{Value, json};
 
 const KEYS: &[(&str, Shape)] = &[
@@ -25,8 +25,40 @@ const KEYS: &[(&str, Shape)] = &[
     ("enabled_tools", Shape::Words),
     ("disabled_tools", Shape::Words),
     ("scopes", Shape::Words),
-    ("tools", Shape::Table),
+    ("tools", Shape::TableOf(&Shape::Fields(&[("approval_mode", APPROVAL), ("output_token_limit", Shape::Whole)]))),
+    ("default_tools_approval_mode", APPROVAL),
+    ("supports_parallel_tool_calls", Shape::Switch),
+    ("startup_readiness", Shape::OneOf(&["connection", "catalog"])),
+    ("omit_tools_from", Shape::ListOf(&Shape::OneOf(&["code_mode", "deferred", "direct"]))),
+    ("tool_input_schema_max_bytes", Shape::Whole),
+    ("name", Shape::Text),
+    ("environment_id", Shape::Text),
+    ("auth", Shape::OneOf(&["oauth", "chatgpt", "ema_auth"])),
+    ("oauth", Shape::Fields(OAUTH_KEYS)),
+    ("oauth_resource", Shape::Text),
+    ("http_headers_helper", Shape::Text),
+    // Codex takes it only beside a helper's absolute path, which no committed config can know.
+    ("http_headers_helper_env_vars", Shape::Reserved),
 ];
+
+const APPROVAL: Shape = Shape::OneOf(&["auto", "prompt", "writes", "approve"]);
+
+const OAUTH_KEYS: &[(&str, Shape)] = &[
+    ("client_id", Shape::Text),
+    ("client_secret", Shape::Text),
+    ("callback_port", Shape::Port),
+    ("callback_url", Shape::Text),
+];
+
+const OAUTH_NAMES: &[(&str, &str)] = &[
+    ("clientId", "client_id"),
+    ("clientSecret", "client_secret"),
+    ("callbackPort", "callback_port"),
+    ("scopes", "scopes"),
+];
+
+/// Codex does not start if a program's entry has one of these.
+const HTTP_KEYS: &[&str] = &["auth", "oauth", "oauth_resource", "http_headers_helper"];
 
 pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
     let entry = match &server.spec.transport {
@@ -51,7 +83,32 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
         Transport::Http { sse: true, .. } => return Err("it has no SSE transport".into()),
         Transport::Http { url, headers, .. } => http_entry(url, headers)?,
     };
-    dialect::with_extras(without_empty(entry), server.extras, KEYS)
+    let extras = extras(server)?;
+    if let Some(key) = HTTP_KEYS.iter().find(|key| extras.contains_key(**key) && entry.get("url").is_none()) {
+        return Err(format!("it takes `{key}` only for a server with a `url`").into());
+    }
+    dialect::with_extras(without_empty(entry), &extras, KEYS)
+}
+
+fn extras(server: &Server<'_>) -> Result<Object, Inexpressible> {
+    let as_text = |value: &Template| literal("oauth", value).map(str::to_owned);
+    let mut extras = dialect::with_oauth(server.spec, server.extras, OAUTH_NAMES, as_text)?;
+    let Some(Value::Object(oauth)) = extras.get_mut("oauth") else { return Ok(extras) };
+    if oauth.contains_key("client_secret") && !oauth.contains_key("client_id") {
+        return Err("it takes an OAuth client secret only with a client id".into());
+    }
+    // Its scopes are a list, and stand beside `oauth`.
+    if let Some(Value::String(scopes)) = oauth.shift_remove("scopes") {
+        extras.entry("scopes").or_insert(scopes.split_whitespace().collect());
+    }
+    Ok(extras)
+}
+
+pub(crate) fn limit_on(adoption: &Adoption<'_>) -> Option<String> {
+    let tools = adoption.extras.get("tools").and_then(Value::as_object).into_iter().flat_map(Object::values);
+    let mut modes = tools.map(|tool| &tool["approval_mode"]).chain(adoption.extras.get("default_tools_approval_mode"));
+    let asks = modes.any(|mode| mode == "prompt" || mode == "writes");
+    adoption.tool_limit().or_else(|| asks.then(|| "its tools need approval".to_owned()))
 }
 
 fn http_entry(url: &Template, headers: &[(String, Template)]) -> Result<Value, Inexpressible> {
@@ -63,7 +120,7 @@ fn http_entry(url: &Template, headers: &[(String, Template)]) -> Result<Value, I
             (_, [Part::Text(scheme), token])
                 if scheme.eq_ignore_ascii_case("Bearer ") && name.eq_ignore_ascii_case("Authorization") =>
             {
-                bearer = Some(without_default(token)?);
+                bearer = Some(dialect::required_variable(token)?);
             }
             _ => {
                 return Err(format!(

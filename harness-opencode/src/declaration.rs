@@ -1,4 +1,6 @@
-use flicker_domain::harness::{Address, AgentFolders, Claim, ConfigFile, Declaration, Scope, SkillFolders, Syntax};
+use flicker_domain::harness::{
+    Address, AgentFolders, Claim, ConfigFile, Declaration, OtherConfig, Scope, SkillFolders, Syntax,
+};
 
 pub(crate) const RULES: &str = ".opencode/flicker-rules.md";
 pub(crate) const PERSONAL_RULES: &str = ".flicker-agent/local/opencode.md";
@@ -27,8 +29,24 @@ pub(crate) static INNER_JSON: ConfigFile =
     config(Address::Project(".opencode/opencode.json"), &[Scope::Shared, Scope::Personal]);
 pub(crate) static INNER_JSONC: ConfigFile =
     config(Address::Project(".opencode/opencode.jsonc"), &[Scope::Shared, Scope::Personal]);
+/// In the order that they load.
+pub(crate) static PROJECT_CONFIGS: [&ConfigFile; 4] = [&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC];
 pub(crate) static USER_JSON: ConfigFile = config(user("opencode/opencode.json"), &[Scope::User]);
 pub(crate) static USER_JSONC: ConfigFile = config(user("opencode/opencode.jsonc"), &[Scope::User]);
+
+pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
+    OtherConfig::new("CLAUDE.md", "instructions beside AGENTS.md"),
+    OtherConfig::new("CONTEXT.md", "instructions beside AGENTS.md"),
+    OtherConfig::new(".opencode/command", "slash commands"),
+    OtherConfig::new(".opencode/commands", "slash commands"),
+    OtherConfig::new(".opencode/mode", "modes"),
+    OtherConfig::new(".opencode/modes", "modes"),
+    OtherConfig::new(".opencode/plugin", "plugins"),
+    OtherConfig::new(".opencode/plugins", "plugins"),
+    OtherConfig::new(".opencode/tool", "custom tools"),
+    OtherConfig::new(".opencode/tools", "custom tools"),
+    OtherConfig::new(".opencode/themes", "themes"),
+];
 
 pub(crate) static DECLARATION: Declaration = Declaration {
     id: "opencode",
@@ -66,7 +84,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         Claim::seen("switching a skill off", "`permission.skill` in the ignored config", VERIFIED),
         Claim::seen("MCP servers", "`mcp` in the project's config; variables with no defaults", VERIFIED),
         Claim::seen("personal MCP servers", "`mcp` in the ignored config", VERIFIED),
-        Claim::seen("subagents", "`.opencode/agents/`, with tool limits as permissions", VERIFIED),
+        Claim::seen("subagents", "`.opencode/agents/`, with tool limits as denies", VERIFIED),
         Claim {
             source: "its documentation",
             ..Claim::lacking("start-up hook", "only through plugins, which are code", ("2026-12-25", "1.19.5"))

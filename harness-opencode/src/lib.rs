@@ -2,16 +2,19 @@
 
 mod agent;
 mod declaration;
+mod limits;
+mod permissions;
 mod server;
 
 use declaration::{
-    DECLARATION, INNER_JSON, INNER_JSONC, PERSONAL_RULES, ROOT_JSON, ROOT_JSONC, RULES, USER_JSON, USER_JSONC,
+    DECLARATION, INNER_JSON, INNER_JSONC, OTHER_CONFIG, PERSONAL_RULES, PROJECT_CONFIGS, ROOT_JSON, RULES, USER_JSON,
+    USER_JSONC,
 };
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, Output, Placement, Projector,
-    RepoFacts, Rules, Scope, Server, Situation, dialect, personal_name,
+    Adoption, AgentFiles, ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, OtherConfig,
+    Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation, dialect, personal_name,
 };
 use flicker_domain::model::{Name, RelPath};
 use serde_json::{Value, json};
@@ -35,6 +38,11 @@ impl Projector for Opencode {
             return Err("the skill's name would be read as a pattern".into());
         }
         Ok(vec![config(scope, facts)?.set(&["permission", "skill", skill.listed_as], "deny")])
+    }
+
+    fn unlist_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        // A denied skill can still be called as `/NAME`.
+        self.hide_skill(skill, scope, facts)
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
@@ -61,8 +69,20 @@ impl Projector for Opencode {
         Ok(vec![config(Scope::Personal, facts)?.set(&["mcp", name.as_str()], json!({"enabled": false}))])
     }
 
-    fn agent(&self, _: &Name, agent: &Agent) -> Result<String, Inexpressible> {
-        agent::write(agent)
+    fn agent(&self, name: &Name, agent: &Agent) -> Result<String, Inexpressible> {
+        agent::write(name, agent)
+    }
+
+    fn is_same_agent(&self, files: &AgentFiles<'_>) -> bool {
+        agent::is_same(files)
+    }
+
+    fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
+        limits::on(adoption)
+    }
+
+    fn other_config(&self) -> &'static [OtherConfig] {
+        OTHER_CONFIG
     }
 
     fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
@@ -107,7 +127,7 @@ fn config(scope: Scope, facts: &RepoFacts) -> Result<&'static ConfigFile, Inexpr
     match scope {
         Scope::User => Ok(&USER_JSON),
         Scope::Shared if !facts.overlay => {
-            let mut existing = [&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC].into_iter();
+            let mut existing = PROJECT_CONFIGS.into_iter();
             Ok(existing.find(|config| facts.file(path(config)).is_some()).unwrap_or(&ROOT_JSON))
         }
         _ => {

@@ -17,6 +17,21 @@ const KEYS: &[(&str, Shape)] = &[
     ("timeout", Shape::Whole),
 ];
 
+const OAUTH: Shape = Shape::Fields(&[
+    ("clientId", Shape::Text),
+    ("clientSecret", Shape::Text),
+    ("scope", Shape::Text),
+    ("callbackPort", Shape::Port),
+    ("redirectUri", Shape::Text),
+]);
+
+const OAUTH_NAMES: &[(&str, &str)] = &[
+    ("clientId", "clientId"),
+    ("clientSecret", "clientSecret"),
+    ("callbackPort", "callbackPort"),
+    ("scopes", "scope"),
+];
+
 pub(crate) fn entry(spec: &Spec, extras: &Object) -> Result<Object, Inexpressible> {
     let entry = match &spec.transport {
         Transport::Stdio { command, args, env, cwd } => json!({
@@ -29,10 +44,11 @@ pub(crate) fn entry(spec: &Spec, extras: &Object) -> Result<Object, Inexpressibl
             json!({"type": "remote", "url": translate(url)?, "headers": dialect::table(headers, translate)?})
         }
     };
-    if extras.get("oauth").is_some_and(|oauth| !oauth.is_object() && *oauth != false) {
-        return Err("its extra key `oauth` must be an object, or false".into());
+    let extras = dialect::with_oauth(spec, extras, OAUTH_NAMES, translate)?;
+    if let Some(oauth) = extras.get("oauth").filter(|oauth| **oauth != false) {
+        OAUTH.check(oauth, "oauth")?;
     }
-    let entry = dialect::with_extras(without_empty(entry), extras, KEYS)?;
+    let entry = dialect::with_extras(without_empty(entry), &extras, KEYS)?;
     match Value::Object(entry.clone()).to_string().contains("{file:") {
         true => Err("it would read the text `{file:…}` as a reference to a file".into()),
         false => Ok(entry),

@@ -1,4 +1,6 @@
-use flicker_domain::harness::{Address, Claim, ConfigFile, Declaration, PersonalRules, Scope, SkillFolders, Syntax};
+use flicker_domain::harness::{
+    Address, Claim, ConfigFile, Declaration, OtherConfig, PersonalRules, Scope, SkillFolders, Syntax,
+};
 
 pub(crate) const RULES: &str = ".pi/APPEND_SYSTEM.md";
 
@@ -19,6 +21,17 @@ pub(crate) static SERVERS: ConfigFile = ConfigFile {
 
 pub(crate) static USER_SERVERS: ConfigFile =
     ConfigFile { address: user("mcp.json"), scopes: &[Scope::User], ..SERVERS };
+
+pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
+    OtherConfig::new("CLAUDE.md", "instructions beside AGENTS.md"),
+    OtherConfig::new("AGENTS.override.md", "instructions in place of AGENTS.md"),
+    OtherConfig::new(".pi/SYSTEM.md", "system prompts"),
+    OtherConfig::new(".pi/APPEND_SYSTEM.md", "system prompts"),
+    OtherConfig::new(".pi/settings.json", "settings"),
+    OtherConfig::new(".pi/prompts", "slash commands"),
+    OtherConfig::new(".pi/extensions", "extensions"),
+    OtherConfig::new(".pi/themes", "themes"),
+];
 
 pub(crate) static DECLARATION: Declaration = Declaration {
     id: "pi",

@@ -1,15 +1,16 @@
 //! Flicker's projector for Pi.
 
 mod declaration;
+mod ignore_files;
 mod server;
 
-use declaration::{DECLARATION, RULES, SERVERS, USER_SERVERS, user};
+use declaration::{DECLARATION, OTHER_CONFIG, RULES, SERVERS, USER_SERVERS, user};
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, Output, Placement, Projector, RepoFacts, Rules,
-    Scope, Server, Situation, dialect,
+    Adoption, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, OtherConfig, Output, Placement,
+    Projector, RepoFacts, Rules, Scope, Server, Situation, dialect,
 };
-use flicker_domain::model::RelPath;
+use flicker_domain::model::{Name, RelPath};
 use serde_json::{Value, json};
 
 pub struct Pi;
@@ -28,6 +29,10 @@ impl Projector for Pi {
         Ok(vec![Output::File { path: folder.join(&RelPath::fixed(".ignore")), text: "*\n".into() }])
     }
 
+    fn server_identity(&self, name: &Name) -> String {
+        name.as_str().replace('-', "_")
+    }
+
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
         let config = match scope {
             Scope::Shared => &SERVERS,
@@ -43,6 +48,15 @@ impl Projector for Pi {
         server::read(entry)
     }
 
+    fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
+        let is_hidden = adoption.extras.get("exposure").is_some_and(|exposure| exposure == "hidden");
+        adoption.tool_limit().or_else(|| is_hidden.then(|| "its `exposure` hides its tools".to_owned()))
+    }
+
+    fn other_config(&self) -> &'static [OtherConfig] {
+        OTHER_CONFIG
+    }
+
     fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
         let own_file = |name| (situation.read)(situation.facts.homes.place(&user(name)).as_str());
         let [trust, settings] = ["trust.json", "settings.json"]
@@ -51,7 +65,7 @@ impl Projector for Pi {
             .ancestors()
             .find_map(|folder| trust[folder].as_bool())
             .unwrap_or(settings["defaultProjectTrust"] == "always");
-        let mut obstacles = Vec::new();
+        let mut obstacles = ignore_files::obstacles(situation);
         if !trusted && situation.wrote(&[".pi", ".agents/skills"]) {
             obstacles.push(Obstacle::new(
                 "the project is not trusted, so Pi skips its skills and `.pi/`",

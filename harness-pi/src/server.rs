@@ -17,8 +17,30 @@ const KEYS: &[(&str, Shape)] = &[
     ("enabled", Shape::Switch),
     ("timeout", Shape::Number),
     ("description", Shape::Text),
-    ("exposure", Shape::Text),
-    ("oauth", Shape::Table),
+    ("exposure", EXPOSURE),
+    ("toolExposure", Shape::TableOf(&EXPOSURE)),
+    ("oauth", Shape::Fields(OAUTH_KEYS)),
+];
+
+const EXPOSURE: Shape = Shape::OneOf(&["codemode", "codemode-deferred", "deferred", "direct", "hidden"]);
+
+const OAUTH_KEYS: &[(&str, Shape)] = &[
+    ("clientId", Shape::Text),
+    ("clientSecret", Shape::Text),
+    ("clientName", Shape::Text),
+    ("clientRegistration", Shape::OneOf(&["auto", "dcr", "cimd"])),
+    ("callbackPort", Shape::Port),
+    ("callbackUrl", Shape::Text),
+    ("scope", Shape::Text),
+    ("authServerMetadataUrl", Shape::Text),
+];
+
+const OAUTH_NAMES: &[(&str, &str)] = &[
+    ("clientId", "clientId"),
+    ("clientSecret", "clientSecret"),
+    ("callbackPort", "callbackPort"),
+    ("scopes", "scope"),
+    ("authServerMetadataUrl", "authServerMetadataUrl"),
 ];
 
 pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
@@ -27,10 +49,10 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
     }
     let mut entry = without_empty(match &server.spec.transport {
         Transport::Stdio { command, args, env, cwd } => json!({
-            "command": literal("command", command)?,
-            "args": args.iter().map(|arg| literal("args", arg)).collect::<Result<Vec<_>, _>>()?,
-            "env": dialect::table(env, translate)?,
-            "cwd": cwd.as_ref().map(|cwd| literal("cwd", cwd)).transpose()?,
+            "command": path("command", command)?,
+            "args": args.iter().map(|arg| path("args", arg)).collect::<Result<Vec<_>, _>>()?,
+            "env": dialect::table(&without_optional(env), translate)?,
+            "cwd": cwd.as_ref().map(|cwd| path("cwd", cwd)).transpose()?,
         }),
         Transport::Http { sse: true, .. } => return Err("it has no SSE transport".into()),
         Transport::Http { url, headers, .. } => {
@@ -39,13 +61,28 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
     });
     // By default, this line is all that the model sees of the server.
     entry.insert("description".into(), server.spec.description.as_deref().unwrap_or(server.name.as_str()).into());
-    dialect::with_extras(entry, server.extras, KEYS)
+    dialect::with_extras(entry, &dialect::with_oauth(server.spec, server.extras, OAUTH_NAMES, translate)?, KEYS)
+}
+
+/// The text of a field in which Pi expands nothing but a leading `~/`.
+fn path(field: &str, value: &Template) -> Result<String, Inexpressible> {
+    match value.parts() {
+        [Part::Variable { name, .. }, Part::Text(below)] if name == "HOME" && below.starts_with('/') => {
+            Ok(format!("~{below}"))
+        }
+        _ => literal(field, value).map(str::to_owned),
+    }
+}
+
+/// A server inherits Pi's environment, so `"VAR": "${VAR:-}"` needs no entry. With one, an unset VAR would stop it.
+fn without_optional(env: &[(String, Template)]) -> Vec<(String, Template)> {
+    env.iter().filter(|(name, value)| value.to_string() != format!("${{{name}:-}}")).cloned().collect()
 }
 
 fn translate(value: &Template) -> Result<String, Inexpressible> {
     let escaped = value.translate(|part| match part {
         Part::Text(text) => Ok(text.replace('$', "$$")),
-        variable => dialect::without_default(variable).map(|name| format!("${{{name}}}")),
+        variable => dialect::required_variable(variable).map(|name| format!("${{{name}}}")),
     })?;
     Ok(if escaped.starts_with('!') { format!("${escaped}") } else { escaped })
 }
@@ -58,6 +95,10 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     if [&command, &args, &cwd, &url].iter().any(|value| value.to_string().contains("${")) {
         return Err("Pi passes its `${…}` on as text, and other harnesses would expand it".into());
     }
+    let from_home =
+        |text: &str| Ok(text.strip_prefix("~/").map_or(text.to_owned(), |below| format!("${{HOME}}/{below}")));
+    let path = |value: Value| dialect::map_strings(&value, &from_home);
+    let (command, args, cwd) = (path(command)?, path(args)?, path(cwd)?);
     let neutral = |table: Value| dialect::map_strings(&table, &read_value);
     let spec = json!({
         "command": command, "args": args, "cwd": cwd, "env": neutral(env)?, "url": url, "headers": neutral(headers)?, "description": description,

@@ -6,8 +6,8 @@ use std::ops::Range;
 use flicker_domain::checkout::Edit;
 use flicker_domain::{Error, Result, text};
 use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::scaffold;
@@ -25,6 +25,9 @@ const JSONC: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// Formatters keep a list of plain values on one line up to this width.
+const LINE_WIDTH: usize = 80;
+
 /// An object or an array: where it is, and where each of its members is.
 struct Container {
     range: Range<usize>,
@@ -40,6 +43,17 @@ pub(super) fn parse_with_comments(text: &str) -> Result<Value> {
     Ok(syntax_tree(text)?.map_or(json!({}), Value::from))
 }
 
+pub(super) fn comments(text: &str) -> Vec<String> {
+    let mut scanner = jsonc_parser::Scanner::new(text, &jsonc_parser::ScannerOptions::default());
+    let mut comments = Vec::new();
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            comments.push(text[scanner.token_start()..scanner.token_end()].trim_end().to_owned());
+        }
+    }
+    comments
+}
+
 pub(super) fn edit(text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
     let mut editor = Editor { text: text.to_owned(), scaffolds };
     let empty = format!("{}{{}}\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
@@ -53,6 +67,9 @@ pub(super) fn edit(text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<Stri
             Edit::Append(key, value) => editor.put(key, value, true)?,
             Edit::Remove(key) => editor.remove(key, None)?,
             Edit::RemoveItem(key, value) => editor.remove(key, Some(value))?,
+        }
+        if let Edit::Append(key, _) | Edit::RemoveItem(key, _) = edit {
+            editor.lay_out_own_list(key)?;
         }
     }
     match editor.text.strip_suffix("{}\n") {
@@ -117,7 +134,7 @@ impl Editor<'_> {
         if depth == key.len() && !as_item {
             let range = span(&found);
             let indent = self.text[range.clone()].contains('\n').then(|| self.indent_at(range.start));
-            let new = self.render(value, indent.as_deref());
+            let new = self.render(value, indent.as_deref(), 0);
             self.text.replace_range(range, &new);
             return Ok(());
         }
@@ -136,12 +153,13 @@ impl Editor<'_> {
 
     /// Adds a member after the last one, in the manner of those that are there.
     fn insert(&mut self, container: &Container, at: &[String], name: Option<&str>, value: &Value) {
-        let Manner { indent, space, gap, closing } = self.manner(container, at.is_empty());
+        let Manner { indent, space, gap, closing } =
+            self.manner(container, at.is_empty(), name.is_some() || value.is_object());
         let label = name.map(|name| format!("{}:{space}", json!(name))).unwrap_or_default();
         let last_end = container.members.last().map(|last| last.end);
         let has_trailing_comma = last_end.is_some_and(|end| self.comma_after(end).is_some());
         let ending = closing.as_deref().unwrap_or(if has_trailing_comma { "," } else { "" });
-        let member = format!("{gap}{label}{}{ending}", self.render(value, indent.as_deref()));
+        let member = format!("{gap}{label}{}{ending}", self.render(value, indent.as_deref(), label.len()));
 
         self.scaffolds.extend(closing.map(|_| scaffold("opened", at)));
         let inside = container.inside();
@@ -151,10 +169,11 @@ impl Editor<'_> {
         }
     }
 
-    fn manner(&self, container: &Container, is_root: bool) -> Manner {
+    fn manner(&self, container: &Container, is_root: bool, may_open: bool) -> Manner {
         let (line_end, outer) = (text::line_end(&self.text), self.indent_at(container.range.start));
         let has_lines = self.text[container.inside()].contains('\n');
-        let opens = container.members.is_empty() && !has_lines && (is_root || self.text.trim().contains('\n'));
+        let opens =
+            may_open && container.members.is_empty() && !has_lines && (is_root || self.text.trim().contains('\n'));
         let own_line =
             container.members.last().map(|last| self.indent_at(last.start)).filter(|indent| indent.len() > outer.len());
         let indent = (has_lines || opens).then(|| own_line.unwrap_or_else(|| outer.clone() + &self.unit()));
@@ -208,16 +227,48 @@ impl Editor<'_> {
         }
     }
 
-    /// Over several lines at this indent, or with none, on one.
-    fn render(&self, value: &Value, indent: Option<&str>) -> String {
+    /// A list that we added is ours to lay out, unless someone has put a comment in it.
+    fn lay_out_own_list(&mut self, key: &[String]) -> Result<()> {
+        if !self.scaffolds.contains(&scaffold("made", key)) {
+            return Ok(());
+        }
+        let (list, depth) = descend(&self.text, key)?;
+        let (range, indent) = (span(&list), self.indent_at(list.start()));
+        let label = self.text[..range.start].rsplit('\n').next().unwrap_or_default().trim_start();
+        let has_own_line = !indent.is_empty() && !label.contains(['{', ',']);
+        if depth == key.len() && has_own_line && comments(&self.text[range.clone()]).is_empty() {
+            let beside = label.len() + usize::from(self.comma_after(range.end).is_some());
+            let new = self.render(&Value::from(list), Some(&indent), beside);
+            self.text.replace_range(range, &new);
+        }
+        Ok(())
+    }
+
+    /// Over several lines at this indent or, with none, on one. `beside` is the width of what shares its line.
+    fn render(&self, value: &Value, indent: Option<&str>, beside: usize) -> String {
         let Some(indent) = indent else { return value.to_string() };
-        let (unit, mut bytes) = (self.unit(), Vec::new());
-        let mut writer = serde_json::Serializer::with_formatter(
-            &mut bytes,
-            serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes()),
-        );
-        value.serialize(&mut writer).expect("a value can be written to memory");
-        String::from_utf8_lossy(&bytes).replace('\n', &format!("{}{indent}", text::line_end(&self.text)))
+        let (members, [open, close]): (Vec<(String, &Value)>, _) = match value {
+            Value::Object(table) if !table.is_empty() => {
+                (table.iter().map(|(name, value)| (format!("{}: ", json!(name)), value)).collect(), ['{', '}'])
+            }
+            Value::Array(items) if !items.is_empty() => {
+                let line = format!("[{}]", text::join(items, ", "));
+                let is_flat = !items.iter().any(|item| item.is_object() || item.is_array());
+                if is_flat && indent.len() + beside + line.chars().count() <= LINE_WIDTH {
+                    return line;
+                }
+                (items.iter().map(|item| (String::new(), item)).collect(), ['[', ']'])
+            }
+            _ => return value.to_string(),
+        };
+        let (line_end, inner) = (text::line_end(&self.text), format!("{indent}{}", self.unit()));
+        let mut text = String::from(open);
+        for (index, (label, member)) in members.iter().enumerate() {
+            let comma = if index + 1 < members.len() { "," } else { "" };
+            let member = self.render(member, Some(&inner), label.chars().count() + comma.len());
+            text += &format!("{line_end}{inner}{label}{member}{comma}");
+        }
+        format!("{text}{line_end}{indent}{close}")
     }
 
     /// One level of the file's indentation.
@@ -234,8 +285,8 @@ impl Editor<'_> {
         let mut scanner = jsonc_parser::Scanner::new(&self.text[offset..], &jsonc_parser::ScannerOptions::default());
         loop {
             match scanner.scan().ok()?? {
-                jsonc_parser::tokens::Token::Comma => return Some(offset + scanner.token_start()),
-                jsonc_parser::tokens::Token::CommentLine(_) | jsonc_parser::tokens::Token::CommentBlock(_) => {}
+                Token::Comma => return Some(offset + scanner.token_start()),
+                Token::CommentLine(_) | Token::CommentBlock(_) => {}
                 _ => return None,
             }
         }

@@ -47,6 +47,11 @@ impl Formats for TextFormats {
         }
     }
 
+    fn comments(&self, syntax: Syntax, text: &str) -> Vec<String> {
+        let text = text.trim_start_matches(BOM);
+        if syntax == Syntax::Toml { toml::comments(text) } else { json::comments(text) }
+    }
+
     fn encode_kept(&self, kept: &Kept) -> Bytes {
         kept::encode(kept)
     }

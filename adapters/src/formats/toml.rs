@@ -7,6 +7,7 @@ use flicker_domain::{Error, Result, text};
 use serde_json::Value;
 use similar::ChangeTag;
 use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Table};
+use toml_parser::lexer::TokenKind;
 
 use super::scaffold;
 
@@ -28,13 +29,35 @@ pub(super) fn parse(source: &str) -> Result<Value> {
     })
 }
 
+pub(super) fn comments(source: &str) -> Vec<String> {
+    let tokens = toml_parser::Source::new(source).lex().filter(|token| token.kind() == TokenKind::Comment);
+    tokens.map(|token| source[token.span().start()..token.span().end()].trim_end().to_owned()).collect()
+}
+
+/// The length of the comments at the top that are about the file, and not about its first key. Nothing goes above them.
+fn header_length(source: &str) -> usize {
+    let (mut header, mut offset) = (0, 0);
+    for line in source.split_inclusive('\n') {
+        offset += line.len();
+        match line.trim() {
+            // Editors read a directive such as `#:schema` only at the very top.
+            directive if directive.starts_with("#:") => header = offset,
+            "" if !source[..offset].trim().is_empty() => header = offset,
+            comment if comment.is_empty() || comment.starts_with('#') => {}
+            _ => return header,
+        }
+    }
+    if source.trim().is_empty() { 0 } else { source.len() }
+}
+
 pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
     let (line_end, ends_open) = (text::line_end(source), !source.is_empty() && !source.ends_with('\n'));
-    let source = format!("{source}{}", if ends_open { line_end } else { "" });
+    let whole = format!("{source}{}", if ends_open { line_end } else { "" });
+    let (header, source) = whole.split_at(header_length(&whole));
     let mut document: DocumentMut =
-        text::with_lf(&source).parse().map_err(|error: toml_edit::TomlError| Error::invalid(error.message()))?;
+        text::with_lf(source).parse().map_err(|error: toml_edit::TomlError| Error::invalid(error.message()))?;
     let before = document.to_string();
-    if before != text::with_lf(&source) {
+    if before != text::with_lf(source) {
         return Err(Error::invalid(
             "editing it would move other lines; put the dotted keys of each table next to each other",
         ));
@@ -50,7 +73,7 @@ pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<St
     }
 
     let (lines, after): (Vec<&str>, _) = (source.split_inclusive('\n').collect(), document.to_string());
-    let mut new = String::new();
+    let mut new = header.to_owned();
     for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {
         match (change.tag(), change.old_index()) {
             (ChangeTag::Delete, _) if !editor.comments.contains(change.value().trim()) => {}

@@ -1,5 +1,6 @@
-//! Reading a source once it is on disk. No link is followed out of what is being read.
+//! Reading a source once it is on disk. No link is followed out of it.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -55,13 +56,45 @@ impl Unpacked {
         self.revision.as_ref().and_then(|_| path.strip_prefix(&self.root).ok()).unwrap_or(path)
     }
 
-    /// The real path of an entry below `folder`, which a link must not leave.
-    fn confined(&self, entry: &Path, folder: &Path) -> Result<PathBuf> {
-        entry
-            .canonicalize()
-            .ok()
-            .filter(|real| real.strip_prefix(folder).is_ok_and(|below| !below.starts_with(".git")))
-            .ok_or_else(|| reaches_out(self.shown(entry)))
+    /// The real path of an entry of the skill in `top`. A link must not leave the source, or lead into git's own folder.
+    fn confined(&self, entry: &Path, top: &Path) -> Result<PathBuf> {
+        let source = if self.root.is_dir() { &self.root } else { top };
+        let is_inside =
+            |real: &PathBuf| real.strip_prefix(source).is_ok_and(|below| !below.iter().any(|part| part == ".git"));
+        entry.canonicalize().ok().filter(is_inside).ok_or_else(|| reaches_out(self.shown(entry)))
+    }
+
+    /// Whether a path that a link leads to is its author's alone, wherever in the source it is.
+    fn is_private_target(
+        &self,
+        entry: &DirEntry,
+        top: &Path,
+        ignored: &LazyCell<BTreeSet<RelPath>, impl FnOnce() -> BTreeSet<RelPath>>,
+    ) -> bool {
+        let real = entry.path().canonicalize().ok().filter(|real| !real.starts_with(top));
+        real.and_then(|real| relative(&real, &self.root).ok()).is_some_and(|path| {
+            skill::is_env_file(path.file_name()) || ignored.iter().any(|ignored| path.is_within(ignored.as_str()))
+        })
+    }
+
+    /// An empty folder may stand for a submodule, whose files the skill would silently lack.
+    fn refuse_submodule(&self, folder: &Path) -> Result<()> {
+        let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        let is_submodule = || {
+            let name = folder.file_name().and_then(|name| name.to_str()?.parse().ok());
+            folder
+                .parent()
+                .zip(name)
+                .is_some_and(|(parent, name)| !git::with_mode(parent, git::SUBMODULE, &[name]).is_empty())
+        };
+        if is_empty && is_submodule() {
+            return Err(Error::invalid(format!(
+                "{} is a git submodule, whose files are not here",
+                self.shown(folder).display()
+            ))
+            .hint("clone the source with `--recurse-submodules`, then publish from that folder"));
+        }
+        Ok(())
     }
 }
 
@@ -108,10 +141,12 @@ impl Fetched for Unpacked {
         let (mut found, mut total) = (Vec::new(), 0);
         let (is_local, mut folder) = (self.revision.is_none(), SkillFolder::default());
         let ignored = if is_local { ignored_below(&top) } else { BTreeSet::new() };
+        let ignored_in_source = LazyCell::new(|| ignored_below(&self.root));
         let is_taken = |entry: &DirEntry| {
             let is_own = |path: &RelPath| {
                 ignored.contains(path)
                     || (is_local && !entry.file_type().is_dir() && skill::is_env_file(path.file_name()))
+                    || (is_local && self.is_private_target(entry, &top, &ignored_in_source))
             };
             let own = relative(entry.path(), &top).ok().filter(is_own);
             folder.left_out.extend(own.clone().filter(|path| !skill::is_litter(path, &[])));
@@ -130,6 +165,7 @@ impl Fetched for Unpacked {
             }
             limits::SKILL_DEPTH.check(shown.display(), entry.depth())?;
             if metadata.is_dir() {
+                self.refuse_submodule(entry.path())?;
                 continue;
             } else if !metadata.is_file() {
                 return Err(Error::invalid(format!("{} is not an ordinary file", shown.display()))
@@ -175,6 +211,15 @@ impl Fetched for Unpacked {
             file => read_file(&file, limit),
         }
     }
+
+    fn submodules(&self) -> Vec<RelPath> {
+        if !self.root.join(".gitmodules").exists() {
+            return Vec::new();
+        }
+        let is_empty =
+            |path: &RelPath| self.root.join(path.as_str()).read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        git::with_mode(&self.root, git::SUBMODULE, &[]).into_iter().filter(is_empty).collect()
+    }
 }
 
 /// What git ignores in a skill's folder. Where it ignores the skill itself, its rules say nothing of single files.
@@ -200,6 +245,6 @@ fn relative(path: &Path, top: &Path) -> Result<RelPath> {
 }
 
 fn reaches_out(link: &Path) -> Error {
-    Error::invalid(format!("{} is a link that leads outside the skill, or to nothing", link.display()))
+    Error::invalid(format!("{} is a link that leads outside the skill's source, or to nothing", link.display()))
         .hint("put a copy of the file in its place")
 }

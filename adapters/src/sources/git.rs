@@ -1,15 +1,37 @@
+use std::path::Path;
+
 use flicker_domain::{Error, Result};
 use tempfile::TempDir;
 
+use super::child::Runner;
 use super::folder::Unpacked;
 use crate::files::Failure;
-use crate::tree::git::{command, output};
+use crate::tree::git::command;
 
 /// Files come out as they were committed: no line ends are converted, and no filter runs.
 const VERBATIM: &str = "* -text -filter -ident -working-tree-encoding\n";
 
+const SAFE_SETTINGS: [&str; 5] = [
+    "core.hooksPath=/dev/null",
+    "core.symlinks=true",
+    "protocol.ext.allow=never",
+    "gc.auto=0",
+    "maintenance.auto=false",
+];
+
+/// The settings that say how to reach a remote, and who is asking.
+const TRANSPORT_SETTINGS: [&str; 6] = ["url.", "credential.", "http.", "ssh.", "core.sshcommand", "core.askpass"];
+
+/// A temporary repository to fetch into.
+struct Scratch<'a> {
+    root: &'a Path,
+    runner: &'a Runner<'a>,
+    /// Passed in variables, since they may hold a secret that an argument would show to other users.
+    variables: Vec<(String, String)>,
+}
+
 /// Fetches `URL` or `URL#REF`.
-pub(super) fn fetch(address: &str, scratch: TempDir) -> Result<Unpacked> {
+pub(super) fn fetch(address: &str, runner: &Runner<'_>, scratch: TempDir) -> Result<Unpacked> {
     let (url, reference) = address
         .split_once('#')
         .filter(|(_, reference)| !reference.is_empty())
@@ -23,43 +45,16 @@ pub(super) fn fetch(address: &str, scratch: TempDir) -> Result<Unpacked> {
         return Err(Error::invalid(format!("{shown} is not a git URL with a branch, tag or commit")));
     }
     let root = scratch.path().canonicalize().cannot("open", scratch.path())?;
-    let git = |arguments: &[&str]| {
-        let safe = [
-            "core.hooksPath=/dev/null",
-            "core.symlinks=true",
-            "protocol.ext.allow=never",
-            "gc.auto=0",
-            "maintenance.auto=false",
-        ];
-        output(command(&root).args(safe.iter().flat_map(|setting| ["-c", setting])).args(arguments), &[], 0)
+    let repository = Scratch { root: &root, runner, variables: conditional_settings(&root, runner) };
+    let commit = match repository.fetch(url, reference, "sha1") {
+        Err(error) if error.message.contains("algorithm") => repository.fetch(url, reference, "sha256"),
+        commit => commit,
     };
-    git(&["init", "--quiet", "--template="])?;
-    let info = root.join(".git/info");
-    std::fs::create_dir_all(&info)
-        .and_then(|()| std::fs::write(info.join("attributes"), VERBATIM))
-        .cannot("write in", &info)?;
-
-    let shallow =
-        git(&["fetch", "--quiet", "--depth=1", "--no-recurse-submodules", "--", url, reference]).map(|_| "FETCH_HEAD");
-    // A shortened commit cannot be asked for by name, and a plain web server has no shallow fetch.
-    let whole = |error: Error| match reference.chars().all(|c| c.is_ascii_hexdigit()) {
-        true => {
-            git(&["fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*"]).map(|_| reference)
-        }
-        false if error.message.contains("shallow") => {
-            git(&["fetch", "--quiet", "--", url, reference]).map(|_| "FETCH_HEAD")
-        }
-        false => Err(error),
-    };
-    let commit = shallow
-        .or_else(whole)
-        .and_then(|name| git(&["rev-parse", "--verify", &format!("{name}^{{commit}}")]))
-        .map_err(|error| {
-            let reason = error.message.replace(url, &without_credentials(url));
-            Error::failed(format!("cannot fetch {shown}: {reason}"))
-                .hint("check the address and the ref, and that `git ls-remote` reaches it")
-        })?;
-    git(&["checkout", "--quiet", "--detach", commit.trim()])?;
+    let commit = commit.map_err(|mut error| {
+        error.message = format!("cannot fetch {shown}: {}", error.message.replace(url, &without_credentials(url)));
+        error.hint("check the address and the ref, and that `git ls-remote` reaches it")
+    })?;
+    repository.git(&["checkout", "--quiet", "--detach", commit.trim()])?;
     let name =
         url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next().unwrap_or_default().to_owned();
     Ok(Unpacked {
@@ -69,6 +64,61 @@ pub(super) fn fetch(address: &str, scratch: TempDir) -> Result<Unpacked> {
         revision: Some(commit.trim().to_owned()),
         _scratch: Some(scratch),
     })
+}
+
+impl Scratch<'_> {
+    fn git(&self, arguments: &[&str]) -> Result<String> {
+        let mut git = command(self.root);
+        git.envs(self.variables.iter().cloned()).args(SAFE_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        self.runner.output(git.args(arguments))
+    }
+
+    /// Starts the repository afresh with this kind of hash, and returns the commit that it fetched.
+    fn fetch(&self, url: &str, reference: &str, hash: &str) -> Result<String> {
+        let _ = std::fs::remove_dir_all(self.root.join(".git"));
+        self.git(&["init", "--quiet", "--template=", &format!("--object-format={hash}")])?;
+        let info = self.root.join(".git/info");
+        std::fs::create_dir_all(&info)
+            .and_then(|()| std::fs::write(info.join("attributes"), VERBATIM))
+            .cannot("write in", &info)?;
+
+        let fetch =
+            |arguments: &[&str]| self.git(&[&["fetch", "--quiet", "--no-recurse-submodules"], arguments].concat());
+        // A shortened commit cannot be asked for by name, and a plain web server has no shallow fetch.
+        let fetched = match fetch(&["--depth=1", "--", url, reference]) {
+            Ok(_) => "FETCH_HEAD",
+            Err(_) if reference.chars().all(|c| c.is_ascii_hexdigit()) => {
+                fetch(&["--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*"]).map(|_| reference)?
+            }
+            Err(error) if error.message.contains("shallow") => fetch(&["--", url, reference]).map(|_| "FETCH_HEAD")?,
+            Err(error) => return Err(error),
+        };
+        self.git(&["rev-parse", "--verify", &format!("{fetched}^{{commit}}")])
+    }
+}
+
+/// The user's transport settings that hold in their folder and not in the temporary one, as `includeIf` makes them.
+fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, String)> {
+    let settings_in = |folder: &Path| {
+        let listed =
+            runner.output(command(folder).args(["config", "--list", "--show-scope", "--null"])).unwrap_or_default();
+        let fields: Vec<&str> = listed.split('\0').collect();
+        let own = fields.as_chunks().0.iter().filter(|[scope, _]| ["system", "global"].contains(scope));
+        own.map(|[_, setting]| (*setting).to_owned()).collect::<Vec<_>>()
+    };
+    let (here, everywhere) = (settings_in(runner.environment.folder()), settings_in(scratch));
+    let is_transport = |setting: &&String| TRANSPORT_SETTINGS.iter().any(|start| setting.starts_with(start));
+    let mut count: usize =
+        runner.environment.variable("GIT_CONFIG_COUNT").and_then(|count| count.parse().ok()).unwrap_or(0);
+    let mut variables = Vec::new();
+    for setting in here.iter().filter(is_transport).filter(|setting| !everywhere.contains(setting)) {
+        let (key, value) = setting.split_once('\n').unwrap_or((setting, "true"));
+        variables.push((format!("GIT_CONFIG_KEY_{count}"), key.to_owned()));
+        variables.push((format!("GIT_CONFIG_VALUE_{count}"), value.to_owned()));
+        count += 1;
+    }
+    variables.push(("GIT_CONFIG_COUNT".to_owned(), count.to_string()));
+    variables
 }
 
 /// The address is recorded for the whole org to read.

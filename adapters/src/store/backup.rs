@@ -1,5 +1,6 @@
 //! A backup is a library in one SQLite file, whichever database it came from. The migrations therefore cover it too.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use sea_orm::{
     TransactionTrait, Value,
 };
 
+use super::mapping::ORG;
 use super::tables::{
     assignment, content, credential, entry, event, holding, lapse, member, note, org, password, project, proposal,
     version,
@@ -38,6 +40,30 @@ impl Database {
         backup.pool.execute_unprepared("PRAGMA journal_mode = DELETE").await.stored()?;
         backup.close().await;
         std::fs::rename(&draft, path).cannot("write", path)
+    }
+
+    /// Names each entry that has content which is not as it was published. A person's own is not named.
+    pub async fn damaged_entries(&self) -> Result<Vec<String>> {
+        let mut sound = BTreeSet::new();
+        let mut contents = Box::pin(content::Entity::find().stream(&self.pool).await.stored()?);
+        while let Some(row) = contents.try_next().await.stored()? {
+            if row.is_sound() {
+                sound.insert((row.org_id, row.digest));
+            }
+        }
+        drop(contents);
+        let mut holdings = holding::Entity::find().all(&self.pool).await.stored()?;
+        holdings.retain(|holding| !sound.contains(&(holding.org_id, holding.digest.clone())));
+        let mut names = Vec::new();
+        for (id, org_id) in holdings.iter().map(|holding| (holding.entry_id, holding.org_id)).collect::<BTreeSet<_>>() {
+            let entry = entry::Entity::find_by_id(id).one(&self.pool).await.stored()?;
+            let org = org::Entity::find_by_id(org_id).one(&self.pool).await.stored()?;
+            names.extend(entry.zip(org).map(|(entry, org)| match entry.owner_id {
+                ORG => format!("{}/{} of {}", entry.kind, entry.name, org.slug),
+                _ => format!("a personal {} in {}", entry.kind, org.slug),
+            }));
+        }
+        Ok(names)
     }
 
     /// Fills a database that holds nothing yet. Libraries keep their ids, so locks stay valid.

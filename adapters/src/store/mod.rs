@@ -212,29 +212,44 @@ trait Stored<T> {
 
 impl<T> Stored<T> for Result<T, DbErr> {
     fn stored(self) -> Result<T> {
-        self.map_err(|error| {
-            let (is_passing, reason) = match &error {
-                DbErr::Conn(RuntimeErr::SqlxError(inner))
-                | DbErr::Exec(RuntimeErr::SqlxError(inner))
-                | DbErr::Query(RuntimeErr::SqlxError(inner)) => {
-                    // SQLite's "busy", and PostgreSQL's classes for lost connections and shutdowns.
-                    let is_passing = |code: &str| {
-                        code == "5" || (code.len() == 5 && (code.starts_with("08") || code.starts_with("57")))
-                    };
-                    match inner.as_database_error() {
-                        Some(refusal) => {
-                            (refusal.code().is_some_and(|code| is_passing(&code)), refusal.message().to_owned())
-                        }
-                        None => (true, inner.to_string()),
-                    }
-                }
-                other => (matches!(other, DbErr::ConnectionAcquire(_)), other.to_string()),
-            };
-            match is_passing {
-                true => Error::unreachable(format!("the database does not answer: {reason}")).hint("try again"),
-                false => Error::failed(format!("the database failed: {reason}"))
-                    .hint("if it is damaged, run `flicker admin restore FILE` on a new one"),
-            }
+        self.map_err(|error| match &error {
+            DbErr::Conn(RuntimeErr::SqlxError(inner))
+            | DbErr::Exec(RuntimeErr::SqlxError(inner))
+            | DbErr::Query(RuntimeErr::SqlxError(inner)) => match inner.as_database_error() {
+                Some(refusal) => refused(&refusal.code().unwrap_or_default(), refusal.message()),
+                None => no_answer(inner),
+            },
+            DbErr::ConnectionAcquire(_) => no_answer(&error),
+            other => refused("", &other.to_string()),
         })
     }
+}
+
+fn no_answer(reason: impl std::fmt::Display) -> Error {
+    Error::unreachable(format!("the database does not answer: {reason}")).hint("try again")
+}
+
+/// Tells the cause by the database's own code. PostgreSQL's have five characters, and SQLite's are shorter.
+fn refused(code: &str, reason: &str) -> Error {
+    const BUSY: u32 = 5;
+    const READ_ONLY: u32 = 8;
+    const IO_ERROR: u32 = 10;
+    const FULL: u32 = 13;
+    const CANNOT_OPEN: u32 = 14;
+    // The low byte of an SQLite code is its class.
+    let sqlite = code.parse::<u32>().ok().filter(|_| code.len() < 5).map(|code| code & 0xff);
+    let hint = match sqlite {
+        Some(BUSY) => return no_answer(reason),
+        // These are PostgreSQL's classes for lost connections and for shutdowns.
+        None if code.starts_with("08") || code.starts_with("57") => return no_answer(reason),
+        _ if sqlite == Some(FULL) || code == "53100" => {
+            return Error::failed("the disk that holds the database is full")
+                .hint("free some space, then run the command again");
+        }
+        Some(IO_ERROR | CANNOT_OPEN | READ_ONLY) => {
+            "check that its disk has free space, and that you may write in its folder"
+        }
+        _ => "if it is damaged, run `flicker admin restore FILE` on a new one",
+    };
+    Error::failed(format!("the database failed: {reason}")).hint(hint)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{Change, Event, Note, Proposal, ProposalState, Transaction};
-use flicker_domain::model::{Assignment, Entry, EntryId, Name, Owner, Reach, Version};
+use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Reach, Version};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use prost::Message;
@@ -48,16 +48,24 @@ impl Scoped<Open> {
             .add(assignment::Column::OwnerId.eq(self.owner_id(owner)))
     }
 
-    async fn add_contents(&self, entry: &EntryId, entry_id: i64, blobs: &Blobs) -> Result<()> {
+    /// Stores the contents that are new, damaged or gone. Returns whether there were any.
+    async fn add_contents(&self, entry: &EntryId, entry_id: i64, blobs: &Blobs) -> Result<bool> {
         let all: Vec<_> = blobs.iter().map(|(digest, bytes)| (digest.to_string(), bytes)).collect();
+        let mut has_stored = false;
         for batch in all.chunks(BATCH) {
             let known = content::Entity::find()
                 .filter(content::Column::OrgId.eq(self.org))
                 .filter(content::Column::Digest.is_in(batch.iter().map(|(digest, _)| digest)));
-            let known: Vec<String> =
-                known.select_only().column(content::Column::Digest).into_tuple().all(self.db()).await.stored()?;
-            let known = BTreeSet::from_iter(known);
-            let new: Vec<_> = batch.iter().filter(|(digest, _)| !known.contains(digest)).collect();
+            let mut sound = BTreeSet::new();
+            for row in known.all(self.db()).await.stored()? {
+                if row.is_sound() {
+                    sound.insert(row.digest);
+                } else {
+                    content::Entity::delete_by_id((row.org_id, row.digest)).exec(self.db()).await.stored()?;
+                }
+            }
+            let new: Vec<_> = batch.iter().filter(|(digest, _)| !sound.contains(digest)).collect();
+            has_stored |= !new.is_empty();
             // A statement is copied several times on its way, so a large file goes by itself.
             for files in new.chunk_by(|a, b| a.1.len().max(b.1.len()) < 1 << 20) {
                 let rows = files.iter().map(|(digest, bytes)| content::Model {
@@ -77,7 +85,14 @@ impl Scoped<Open> {
             let held = OnConflict::columns([holding::Column::Digest, holding::Column::EntryId]).do_nothing().to_owned();
             holding::Entity::insert_many(rows).on_conflict(held).exec_without_returning(self.db()).await.stored()?;
         }
-        Ok(())
+        Ok(has_stored)
+    }
+}
+
+impl content::Model {
+    /// Whether the bytes are still those that were stored.
+    pub(super) fn is_sound(&self) -> bool {
+        Digest::of(&self.bytes).to_string() == self.digest
     }
 }
 
@@ -138,7 +153,11 @@ impl Transaction for Scoped<Open> {
             .col_expr(entry::Column::Search, Expr::value(search))
             .filter(entry::Column::Id.eq(entry_id));
         update.exec(self.db()).await.stored()?;
-        self.add_contents(entry, entry_id, blobs).await
+        self.add_contents(entry, entry_id, blobs).await.map(drop)
+    }
+
+    async fn repair_contents(&self, entry: &EntryId, blobs: &Blobs) -> Result<bool> {
+        self.add_contents(entry, self.id_of(entry).await?, blobs).await
     }
 
     async fn delete_entry(&self, entry: &EntryId) -> Result<()> {

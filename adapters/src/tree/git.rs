@@ -14,6 +14,8 @@ pub(crate) struct Repository {
     pub(crate) top: PathBuf,
     /// The git folder that its work trees share.
     pub(crate) common: PathBuf,
+    /// The git folder of this work tree alone.
+    pub(crate) own: PathBuf,
     /// Empty for the main work tree.
     pub(crate) worktree: String,
 }
@@ -29,7 +31,8 @@ impl Repository {
             let common = pointed(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
             let worktree =
                 own.file_name().filter(|_| common.is_some()).unwrap_or_default().to_string_lossy().into_owned();
-            own.join("HEAD").exists().then(|| Self { top: top.to_owned(), common: common.unwrap_or(own), worktree })
+            let own = own.canonicalize().ok().filter(|own| own.join("HEAD").exists())?;
+            Some(Self { top: top.to_owned(), common: common.unwrap_or_else(|| own.clone()), own, worktree })
         })
     }
 
@@ -90,6 +93,32 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
 pub(crate) fn list_files(root: &Path, arguments: &[&str]) -> Result<BTreeSet<RelPath>> {
     let listed = output(command(root).args(["--literal-pathspecs", "ls-files", "-z"]).args(arguments), &[], 0)?;
     Ok(listed.split('\0').filter_map(|path| path.trim_end_matches('/').parse().ok()).collect())
+}
+
+/// The modes by which git's index tells links and submodules from files.
+pub(crate) const LINK: &str = "120000";
+pub(crate) const SUBMODULE: &str = "160000";
+
+/// The tracked paths that have this mode, at or below `paths` or, with none, anywhere in the folder.
+pub(crate) fn with_mode(folder: &Path, mode: &str, paths: &[RelPath]) -> BTreeSet<RelPath> {
+    let mut git = command(folder);
+    git.args(["--literal-pathspecs", "ls-files", "-z", "--stage", "--"]).args(paths.iter().map(RelPath::as_str));
+    let listed = output(&mut git, &[], 0).unwrap_or_default();
+    listed
+        .split('\0')
+        .filter(|line| line.starts_with(mode))
+        .filter_map(|line| line.split_once('\t')?.1.parse().ok())
+        .collect()
+}
+
+/// Each file that git does not ignore and that holds one of the texts, with that text.
+pub(super) fn files_holding(root: &Path, texts: &[&str]) -> Result<Vec<(RelPath, String)>> {
+    let mut grep = command(root);
+    grep.args(["grep", "--untracked", "--fixed-strings", "--only-matching", "-I", "-z", "-f", "-"]);
+    grep.args(["--no-line-number", "--no-column", "--no-color", "--no-full-name", "--no-recurse-submodules"]);
+    let found = output(&mut grep, texts.join("\n").as_bytes(), 1)?;
+    let matches = found.lines().filter_map(|line| line.split_once('\0'));
+    Ok(matches.filter_map(|(file, text)| Some((file.parse().ok()?, text.to_owned()))).collect())
 }
 
 pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {

@@ -2,7 +2,9 @@
 
 mod excludes;
 pub(crate) mod git;
+mod guard;
 mod look;
+pub(crate) mod staged;
 mod write;
 
 use std::collections::BTreeSet;
@@ -13,14 +15,15 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
 use bytes::Bytes;
-use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, WorkTree};
+use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, Update, WorkTree};
 use flicker_domain::harness::Place;
 use flicker_domain::limits::Limit;
-use flicker_domain::model::RelPath;
+use flicker_domain::model::{Digest, RelPath};
 use flicker_domain::plan::Seen;
 use flicker_domain::{Error, Result};
 
 use crate::files::{self, Failure};
+use excludes::Block;
 use git::Repository;
 
 const MOST_LINKS: usize = 40;
@@ -46,6 +49,17 @@ impl Folder {
 
     pub(crate) fn repository(&self) -> Option<&Repository> {
         self.repository.as_ref()
+    }
+
+    /// A folder in git's own, for this project in this work tree.
+    pub(crate) fn spare_folder(&self) -> Option<PathBuf> {
+        let repository = self.repository.as_ref()?;
+        let below_top = self.root.strip_prefix(&repository.top).ok()?.to_str()?;
+        Some(repository.own.join(format!("flicker/{:?}", Digest::of(below_top.as_bytes()))))
+    }
+
+    fn movable_block(&self) -> Option<Block<'_>> {
+        Block::movable(self.repository.as_ref()?, &self.root)
     }
 
     fn absolute(&self, place: &Place) -> PathBuf {
@@ -137,7 +151,7 @@ impl WorkTree for Folder {
     }
 
     fn write(&self, files: &[NewFile]) -> Result<()> {
-        self.write_files(files)
+        self.write_files(&Vec::from_iter(files), &|_| Ok(()))
     }
 
     fn remove(&self, places: &[&Place]) -> Result<()> {
@@ -180,16 +194,75 @@ impl WorkTree for Folder {
     }
 
     fn excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
-        self.repository.as_ref().map(|repository| excludes::read(repository, &self.root)).transpose()
+        self.repository.as_ref().map(|repository| Block::own(repository, &self.root).read()).transpose()
     }
 
     fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
-        self.repository.as_ref().map_or(Ok(()), |repository| excludes::write(repository, &self.root, Some(paths)))
+        self.repository.as_ref().map_or(Ok(()), |repository| Block::own(repository, &self.root).write(Some(paths)))
     }
 
     fn release_excludes(&self) -> Result<()> {
-        self.repository.as_ref().map_or(Ok(()), |repository| excludes::write(repository, &self.root, None))
+        self.set_movable_excludes(&BTreeSet::new())?;
+        self.repository.as_ref().map_or(Ok(()), |repository| Block::own(repository, &self.root).write(None))
     }
+
+    fn update(&self, updates: &[Update]) -> Result<()> {
+        self.update_files(updates)
+    }
+
+    fn lock_with_folder(&self, folder: &Place) -> Result<Guard> {
+        Ok(Box::new(guard::FolderLock::take(self.absolute(folder))?))
+    }
+
+    fn excludes_file(&self) -> Option<Place> {
+        Some(Place::User(excludes::file(self.repository.as_ref()?).to_str()?.into()))
+    }
+
+    fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
+        self.movable_block().map(|block| block.read()).transpose()
+    }
+
+    fn set_movable_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
+        self.movable_block().map_or(Ok(()), |block| block.write(Some(paths)))
+    }
+
+    fn other_excluder(&self, path: &RelPath) -> Option<String> {
+        Block::own(self.repository.as_ref()?, &self.root).other_holder(path)
+    }
+
+    fn unmade_links(&self, paths: &[RelPath]) -> BTreeSet<RelPath> {
+        // Such a file holds a path and no line end.
+        let could_be = |path: &&RelPath| {
+            let file = self.root.join(path.as_str());
+            file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() < 4096)
+                && fs::read(file).is_ok_and(|bytes| !bytes.contains(&b'\n'))
+        };
+        let suspects: Vec<RelPath> = paths.iter().filter(could_be).cloned().collect();
+        if suspects.is_empty() { BTreeSet::new() } else { git::with_mode(&self.root, git::LINK, &suspects) }
+    }
+
+    fn project_files(&self) -> Vec<RelPath> {
+        project_files(&self.root)
+    }
+
+    fn files_holding(&self, texts: &[&str]) -> Vec<(RelPath, String)> {
+        git::files_holding(&self.root, texts).unwrap_or_default()
+    }
+}
+
+/// The files that git does not ignore or, outside a repository, those that are not plainly generated or fetched.
+pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
+    if let Ok(files) = git::list_files(root, &["--cached", "--others", "--exclude-standard"]) {
+        return files.into_iter().collect();
+    }
+    let is_own =
+        |name: &str| !name.starts_with('.') && !["node_modules", "target", "deps", "vendor", "_build"].contains(&name);
+    let walk = walkdir::WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name().to_str().is_some_and(is_own));
+    let files = walk.flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok()).collect()
 }
 
 /// Maps a long list on several cores, in order.

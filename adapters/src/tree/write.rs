@@ -16,6 +16,9 @@ use crate::files::{self, Failure};
 const SCRATCH: &str = "tmp";
 const IGNORE_ALL: &[u8] = b"*\n";
 
+/// Called just before a file gets its name. An error keeps it from being written.
+type LastLook<'a> = &'a dyn Fn(&NewFile) -> Result<()>;
+
 /// A file, and where it is written before it gets its name.
 struct Draft<'a> {
     file: &'a NewFile,
@@ -26,9 +29,10 @@ struct Draft<'a> {
 }
 
 impl Folder {
-    pub(super) fn write_files(&self, files: &[NewFile]) -> Result<()> {
-        let (inside, outside): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.place.in_project().is_some());
-        outside.into_iter().try_for_each(|file| write_beside(file, &self.absolute(&file.place)))?;
+    pub(super) fn write_files(&self, files: &[&NewFile], last_look: LastLook<'_>) -> Result<()> {
+        let (inside, outside): (Vec<&NewFile>, Vec<_>) =
+            files.iter().partition(|file| file.place.in_project().is_some());
+        outside.into_iter().try_for_each(|file| write_beside(file, &self.absolute(&file.place), last_look))?;
         if inside.is_empty() {
             return Ok(());
         }
@@ -56,12 +60,21 @@ impl Folder {
         }
         in_parallel(&drafts, |drafts| drafts.iter().try_for_each(Draft::write)).into_iter().collect::<Result<()>>()?;
 
-        let single = drafts.iter().filter(|draft| !draft.in_new_folder).map(|draft| (&draft.target, &draft.draft));
-        for (target, draft) in new_folders.iter().chain(single) {
+        let folders = new_folders.iter().map(|(target, draft)| (target, draft, None));
+        let single = drafts.iter().filter(|draft| !draft.in_new_folder);
+        for (target, draft, file) in folders.chain(single.map(|draft| (&draft.target, &draft.draft, Some(draft.file))))
+        {
+            // A new folder needs no look, since a rename never replaces one that holds something.
+            file.map_or(Ok(()), last_look)?;
             match rename(draft, target) {
                 Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
                     let mut moved = drafts.iter().filter(|draft| draft.target.starts_with(target));
-                    moved.try_for_each(|draft| write_beside(draft.file, &draft.target))?;
+                    moved.try_for_each(|draft| write_beside(draft.file, &draft.target, last_look))?;
+                }
+                Err(error)
+                    if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) =>
+                {
+                    return Err(Error::changed_meanwhile(target.display()));
                 }
                 renamed => renamed.cannot("write", target)?,
             }
@@ -128,7 +141,7 @@ fn ignore_itself(local: &Path) -> Result<()> {
 }
 
 /// For a place that the scratch folder cannot be renamed to. The next write of that file clears a draft that a kill left.
-fn write_beside(file: &NewFile, target: &Path) -> Result<()> {
+fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Result<()> {
     let draft = target.with_file_name(format!(
         ".flicker-{:?}.tmp",
         flicker_domain::model::Digest::of(file.place.as_str().as_bytes())
@@ -136,15 +149,16 @@ fn write_beside(file: &NewFile, target: &Path) -> Result<()> {
     let write = || {
         fs::create_dir_all(target.parent().unwrap_or(target))?;
         let _ = fs::remove_file(&draft);
-        fill(file, &draft, fs::metadata(target).ok().as_ref())?;
-        rename(&draft, target)
+        fill(file, &draft, fs::metadata(target).ok().as_ref())
     };
-    write().inspect_err(|_| drop(fs::remove_file(&draft))).cannot("write", target)
+    let written = write().cannot("write", target).and_then(|()| last_look(file));
+    written.and_then(|()| rename(&draft, target).cannot("write", target)).inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<()> {
     let old = old.filter(|old| old.is_file()).map(fs::Metadata::permissions);
     let mode = match file.executable {
+        Some(true) if file.private => 0o700,
         _ if file.private || old.is_some() => 0o600,
         Some(true) => 0o777,
         _ => 0o666,

@@ -208,10 +208,15 @@ impl Command {
             }
             Self::Backup { file } => {
                 database.back_up(&file).await?;
+                let damaged = database.damaged_entries().await?;
                 Report::of_write(format!(
                     "Wrote {}. It holds everyone's personal config, so keep it private",
                     file.display()
                 ))
+                .warn(damaged.iter().map(|entry| {
+                    format!("the content of {entry} is damaged, in the backup too; publishing the same files again repairs it")
+                }))
+                .failing_if(!damaged.is_empty())
             }
             Self::Restore { file } => {
                 database.restore(&file).await?;

@@ -37,7 +37,9 @@ impl Export {
 pub(super) fn eject(cx: &Context) -> Result<Report> {
     let ejected = cx.checkout()?.eject()?;
     let cleaned = ejected.cleaned.iter().map(|place| cells!["cleaned", %place]);
-    let rows: Vec<_> = cleaned.chain(ejected.removed.iter().map(|place| cells!["removed", %place])).collect();
+    let removed = ejected.removed.iter().map(|place| cells!["removed", %place]);
+    let rows: Vec<_> =
+        cleaned.chain(removed).chain(ejected.backups.iter().map(|place| cells!["saved", %place])).collect();
     let summary = if rows.is_empty() {
         "Flicker manages nothing here"
     } else {

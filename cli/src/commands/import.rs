@@ -2,6 +2,7 @@ use clap::Args;
 use flicker_domain::checkout::ImportOptions;
 use flicker_domain::{Error, Result, text};
 
+use super::{plans, writes};
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
 
@@ -13,7 +14,7 @@ pub(crate) struct Import {
     /// Move this repository to the library at hand, rebuilding its entries from the files
     #[arg(long)]
     rebind: bool,
-    /// Change nothing, and say what would be adopted
+    /// Change nothing, and say what would be adopted and which files would change
     #[arg(long)]
     dry_run: bool,
 }
@@ -35,20 +36,25 @@ impl Import {
         let left = Table::new("left", &["reason"], imported.left.iter().map(|reason| cells![reason]))
             .in_problems(|row| format!("warning: not imported: {}", row[0]));
         let count = imported.adoptions.len() + imported.removals.len();
-        let summary = match (count, self.dry_run) {
+        let mut summary = match (count, self.dry_run) {
             (0, _) => "Nothing to import".to_owned(),
             (_, true) => format!("An import would change {}", text::count(count, "entry")),
             (_, false) => format!("Imported {}", text::count(imported.adoptions.len(), "entry")),
         };
+        if !imported.left.is_empty() {
+            summary += &format!("; {} left unmanaged", text::count(imported.left.len(), "item"));
+        }
         let report = Report::of_write(summary).listing(entries).table(left).warn(&imported.notices);
         let flags =
             [(self.all, " --all"), (self.rebind, " --rebind")].map(|(set, flag)| if set { flag } else { "" }).concat();
-        Ok(match (&imported.applied, &imported.synced) {
-            (Some(applied), Some(synced)) => report
-                .warn(applied.outcomes.iter().flat_map(|outcome| &outcome.warnings))
-                .and(super::plans::synced(synced, cx)?),
-            (Some(applied), None) => super::writes::report(applied, cx),
-            _ => report.then((count > 0).then(|| cx.suggest(format_args!("harness import{flags}")))),
+        Ok(match (&imported.applied, imported.synced.as_ref().or(imported.rehearsed.as_ref())) {
+            (Some(applied), Some(synced)) => report.warn(writes::warnings(applied)).and(plans::synced(synced, cx)?),
+            (Some(applied), None) => writes::report(applied, cx),
+            (None, Some(rehearsed)) => {
+                let import = cx.suggest(format_args!("harness import{flags}"));
+                report.and(plans::rehearsed(&rehearsed.survey)).then((count > 0).then_some(import))
+            }
+            (None, None) => report,
         })
     }
 }

@@ -112,7 +112,7 @@ pub(crate) enum Harness {
     /// List what each harness can take, and when that was verified
     Capabilities,
     /// List the entries whose source has changed
-    Outdated(update::Update),
+    Outdated(update::Outdated),
     /// Publish what has changed in the entries' sources
     Update(update::Update),
     /// Check a skill's folder, a file, an entry or the whole library
@@ -187,8 +187,8 @@ impl Harness {
             Self::Doctor(command) => command.run(cx).await,
             Self::Verify(command) => command.run(cx).await,
             Self::Capabilities => Ok(verify::capabilities(cx)),
-            Self::Outdated(command) => command.outdated(cx).await,
-            Self::Update(command) => command.update(cx).await,
+            Self::Outdated(command) => command.run(cx).await,
+            Self::Update(command) => command.run(cx).await,
             Self::Lint(command) => command.run(cx).await,
             Self::Export(command) => command.run(cx).await,
             Self::Eject => export::eject(cx),

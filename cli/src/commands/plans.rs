@@ -20,17 +20,25 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
         None => format!("Up to date for {harnesses}: {}", text::count(plan.fresh, "item")),
     };
     let backups = Table::new("backups", &["path"], backups.iter().map(|backup| cells![%backup]))
-        .in_lines(|row| format!("Saved the edit in {}", row[0]));
-    let report = planned(Report::of_write(summary).fact("changed", !survey.is_fresh()), plan, 20)
-        .table(servers(survey))
-        .table(backups);
+        .in_lines(|row| format!("Saved a backup in {}", row[0]));
+    let report = with_files(Report::of_write(summary).fact("changed", !survey.is_fresh()), survey).table(backups);
     Ok(with_remarks(report, survey).warn(cx.checkout()?.budget(survey).warnings()).or_try(cx.suggest("harness doctor")))
 }
 
-pub(super) fn rehearsed(survey: &Survey, sync: String) -> Report {
+pub(super) fn rehearsed(survey: &Survey) -> Report {
     let work = work(&survey.plan, ["write", "remove"]).unwrap_or_else(|| "change no entry".into());
     let report = Report::new(format!("A sync would {work}")).fact("fresh", survey.is_fresh());
-    planned(report, &survey.plan, 200).table(servers(survey)).or_try(sync)
+    with_remarks(with_files(report, survey), survey)
+}
+
+/// Lists every file that changes. The plan's steps say why, for those who ask for data.
+fn with_files(report: Report, survey: &Survey) -> Report {
+    let rows = survey.files().iter().map(|file| cells![%file.action, file.path, file.from]);
+    let files = Table::new("files", &["action", "path", "from"], rows).in_lines(|row| match row[2].as_str() {
+        "" => format!("{:<6}  {}", row[0], row[1]),
+        from => format!("{:<6}  {from} -> {}", row[0], row[1]),
+    });
+    with_conflicts(report.table(changes(&survey.plan).hidden()), &survey.plan).table(files).table(servers(survey))
 }
 
 pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync: &str) -> Report {
@@ -48,14 +56,23 @@ pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync
 }
 
 pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
-    let change = |step: &Step| cells![%step.drift, %step.holder, %step.spot, %step.layer, if step.removes() { "remove" } else { "write" }];
-    let changes = Table::new("changes", &["state", "entry", "path", "layer", "action"], plan.steps.iter().map(change));
-    let changes = changes.in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2])).at_most(most);
+    with_conflicts(report.table(changes(plan).at_most(most)), plan)
+}
+
+fn changes(plan: &Plan) -> Table {
+    let action = |step: &Step| if step.removes() { "remove" } else { "write" };
+    let rows =
+        plan.steps.iter().map(|step| cells![%step.drift, %step.holder, %step.real_spot(), %step.layer, action(step)]);
+    Table::new("changes", &["state", "entry", "path", "layer", "action"], rows)
+        .in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2]))
+}
+
+fn with_conflicts(report: Report, plan: &Plan) -> Report {
     let conflicts = plan.conflicts.iter().map(|conflict| cells![%conflict.holder, conflict.cause.code(), %conflict, conflict.hints().join("; "), %conflict.spot]);
     let conflicts = Table::new("conflicts", &["entry", "cause", "message", "next", "path"], conflicts);
     let conflicts =
         conflicts.in_problems(|row| format!("error: {}\nhint: {}", row[2], row[3].replace("; to ", "\nhint: to ")));
-    report.table(changes).table(conflicts).failing_if(!plan.conflicts.is_empty())
+    report.table(conflicts).failing_if(!plan.conflicts.is_empty())
 }
 
 fn servers(survey: &Survey) -> Table {

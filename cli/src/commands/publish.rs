@@ -1,17 +1,18 @@
 //! The commands that put content in the library.
 
 use clap::{Args, Subcommand};
-use flicker_adapters::write_new_files;
-use flicker_domain::content::skill;
+use flicker_adapters::{Fetcher, write_new_files};
+use flicker_domain::content::{mcp, skill};
 use flicker_domain::library::{self, Change, Effect};
 use flicker_domain::model::{DescribedBy, File, Kind, Name, Reach, RelPath, Selector};
-use flicker_domain::sources::{self, Choice, Collected, Sources};
+use flicker_domain::sources::{self, Address, Choice, Collected, Collection, Sources};
 use flicker_domain::{Error, Result, text};
 
 use super::writes;
 use crate::args::{PublishFlags, RowFlags, word};
 use crate::context::Context;
-use crate::output::Report;
+use crate::output::{Report, Table, cells, in_one_line};
+use crate::signals::unless_interrupted;
 
 #[derive(Args)]
 pub(crate) struct Install {
@@ -76,7 +77,7 @@ pub(crate) enum FileCommand {
     /// Publish a file, and assign it to this project
     Add {
         /// The entry's name
-        name: Name,
+        name: String,
         /// The file, or - for standard input
         file: String,
         /// Only publish it
@@ -185,6 +186,8 @@ impl SkillCommand {
 impl FileCommand {
     pub(super) async fn run(self, kind: Kind, cx: &Context) -> Result<Report> {
         let Self::Add { name, file, no_assign, publish: flags, row } = self;
+        let name = if kind == Kind::Mcp { mcp::portable_name(&name) } else { name.parse() };
+        let name = name.map_err(|error| Error::usage(error.message))?;
         let reach = (!no_assign).then(|| cx.reach(&row.cell)).transpose()?;
         let mut choice = Choice::default();
         choice.name = Some(name);
@@ -212,9 +215,14 @@ async fn publish(
     row: Option<(&RowFlags, Reach)>,
 ) -> Result<(Report, Effect)> {
     let (library, checkout) = (cx.library().await?, cx.checkout()?);
-    let fetched = cx.sources().open(address)?;
-    let (mut changes, mut warnings) = (Vec::new(), Vec::new());
-    for Collected { mut publish, left_out, .. } in sources::collect(&*fetched, kind, choice)? {
+    let collect = |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
+    let Collection { collected, refused, mut warnings, .. } = match cx.sources().address(address) {
+        // Reading a path leaves nothing to clear away, and may wait for standard input.
+        Address::Path(_) => collect(cx.sources()),
+        _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await,
+    }?;
+    let mut changes = Vec::new();
+    for Collected { mut publish, left_out, .. } in collected {
         flags.apply_to(&mut publish);
         let advice = checkout.review(&mut publish, &flags.lint.lint_off, flicker_adapters::now())?;
         let own = format!("left out what git ignores, and any .env file: {}", text::some_of(&left_out));
@@ -233,5 +241,8 @@ async fn publish(
         .map_err(|error| if address.contains('@') { error } else { named(error) })?;
     let first = applied.outcomes.first().and_then(|outcome| outcome.entry.as_ref()).filter(|_| row.is_none());
     let assign = first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key)));
-    Ok((writes::report(&applied, cx).warn(warnings).or_try(assign), applied.effect))
+    let rows = refused.iter().map(|error| cells![in_one_line(error)]);
+    let table = Table::new("refused", &["reason"], rows).in_problems(|row| format!("error: not taken: {}", row[0]));
+    let report = writes::report(&applied, cx).table(table).failing_if(!refused.is_empty());
+    Ok((report.warn(warnings).or_try(assign), applied.effect))
 }

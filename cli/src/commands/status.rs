@@ -1,6 +1,7 @@
 //! The state of this folder: for a bare `flicker`, and for a harness that is starting.
 
 use std::collections::BTreeSet;
+use std::sync::mpsc;
 use std::time::Duration;
 
 use flicker_domain::model::Kind;
@@ -8,10 +9,12 @@ use flicker_domain::plan::Plan;
 use flicker_domain::{Error, Result, text};
 
 use crate::context::{Access, Context};
-use crate::output::{Report, cells, printable};
+use crate::output::{Printer, Report, cells, printable};
 
-/// A harness waits for its hook.
-const HOOK_TIME: Duration = Duration::from_secs(3);
+/// A harness waits for its hook, which promises to end within three seconds.
+const HOOK_TIME: Duration = Duration::from_millis(2_600);
+/// The part of that which the library may take, so that the lock can still be checked.
+const LIBRARY_TIME: Duration = Duration::from_secs(2);
 
 pub(super) async fn status(cx: &Context) -> Result<Report> {
     let (checkout, connection) = (cx.checkout()?, cx.connection(Access::Check).await?);
@@ -57,9 +60,11 @@ pub(super) async fn hook(cx: &Context) -> Report {
     let Some(checkout) = cx.checkout().ok().filter(|checkout| checkout.project().is_ok()) else {
         return Report::raw(String::new());
     };
+    let _deadline = exit_after(HOOK_TIME);
     let online = async { Ok(checkout.survey(cx.library_for(Access::Check).await?, &cx.sync_options()).await?.plan) };
-    let plan =
-        tokio::time::timeout(HOOK_TIME, online).await.unwrap_or_else(|_| Err(Error::unreachable("it took too long")));
+    let plan = tokio::time::timeout(LIBRARY_TIME, online)
+        .await
+        .unwrap_or_else(|_| Err(Error::unreachable("it took too long")));
     let lines = match plan.or_else(|_: Error| checkout.check_offline()) {
         Ok(plan) if plan.steps.is_empty() && plan.conflicts.is_empty() => String::new(),
         Ok(plan) => format!(
@@ -71,6 +76,20 @@ pub(super) async fn hook(cx: &Context) -> Report {
         }
     };
     Report::raw(printable(&lines))
+}
+
+/// Ends the process unless the result is dropped in time. Waiting for a lock blocks the thread, so no timeout can.
+fn exit_after(time: Duration) -> mpsc::Sender<()> {
+    let (cancel, cancelled) = mpsc::channel();
+    std::thread::spawn(move || {
+        if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
+            let lines =
+                "Flicker could not check this project's agent config in time; another command may be at work on it.\n";
+            let _ = Printer::default().report(Report::raw(lines.to_owned()));
+            std::process::exit(0);
+        }
+    });
+    cancel
 }
 
 fn stale(plan: &Plan) -> String {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 use std::time::Duration;
 
@@ -21,6 +22,9 @@ pub(crate) struct Sync {
     /// Check against flicker.lock alone, with no library
     #[arg(long, requires = "check", conflicts_with_all = ["user", "overlay", "no_overlay", "surface", "add_harness"])]
     offline: bool,
+    /// Check what git has staged, and not the files
+    #[arg(long, requires = "offline")]
+    staged: bool,
     /// Write nothing, and say what would change
     #[arg(long, conflicts_with = "watch")]
     dry_run: bool,
@@ -51,11 +55,16 @@ impl Sync {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let checkout = cx.checkout()?;
         if self.offline {
+            // An overlay is never staged.
+            if self.staged && !checkout.settings()?.overlay {
+                return check_staged(cx);
+            }
             let plan = checkout.check_offline()?;
             return Ok(checked(&plan, &[], "flicker.lock", &cx.suggest("harness sync")));
         }
         let mut options = cx.sync_options();
         (options.force, options.user, options.surface) = (self.force, self.user, self.surface.unwrap_or_default());
+        options.dry_run = self.dry_run;
         options.overlay = (self.overlay || self.no_overlay).then_some(self.overlay);
         options.add_harnesses.clone_from(&self.add_harness);
         let access = match (self.user, self.check || self.dry_run) {
@@ -68,17 +77,14 @@ impl Sync {
             library.await?;
             return watch(&options, cx).await;
         }
-        // The process is about to end, and freeing each path by itself would be a tenth of its time.
-        if !self.check && !self.dry_run {
-            return synced(&ManuallyDrop::new(checkout.sync_opening(library, &options).await?), cx);
-        }
-        let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
         let sync = cx.suggest(self.real_sync());
-        let report = match self.check {
-            true => checked(&survey.plan, &survey.stale_records(), "the library", &sync),
-            false => rehearsed(&survey, sync),
-        };
-        Ok(with_remarks(report, &survey))
+        // The process is about to end, and freeing each path by itself would be a tenth of its time.
+        if self.check {
+            let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
+            return Ok(with_remarks(checked(&survey.plan, &survey.stale_records(), "the library", &sync), &survey));
+        }
+        let done = ManuallyDrop::new(checkout.sync_opening(library, &options).await?);
+        if self.dry_run { Ok(rehearsed(&done.survey).or_try(sync)) } else { synced(&done, cx) }
     }
 
     /// The words of the sync that a check or a dry run stands for.
@@ -96,6 +102,24 @@ impl Sync {
     }
 }
 
+fn check_staged(cx: &Context) -> Result<Report> {
+    let plan = cx.environment.check_staged(&cx.harnesses)?;
+    let is_only_unstaged =
+        cx.checkout()?.check_offline().is_ok_and(|plan| plan.steps.is_empty() && plan.conflicts.is_empty());
+    let paths = plan
+        .steps
+        .iter()
+        .map(|step| step.real_spot().place)
+        .chain(plan.conflicts.iter().map(|conflict| conflict.spot.place.clone()));
+    let paths: BTreeSet<String> = paths.map(|place| text::shell_word(place.as_str())).collect();
+    let next = if is_only_unstaged {
+        format!("git add flicker.lock {}", text::join(paths, " "))
+    } else {
+        cx.suggest("harness sync")
+    };
+    Ok(checked(&plan, &[], "the staged flicker.lock", &next))
+}
+
 /// Prints a report for each sync, until it is interrupted. It outlasts a server that goes away.
 async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
     let (checkout, library) = (cx.checkout()?, cx.library().await?);
@@ -110,7 +134,10 @@ async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
                 library.changed(cx.owner(), done.survey.revision()).await
             };
             match round.await {
-                Err(error) if started && matches!(error.kind, ErrorKind::Unreachable | ErrorKind::RateLimited) => {
+                Err(error)
+                    if error.kind == ErrorKind::Busy
+                        || (started && matches!(error.kind, ErrorKind::Unreachable | ErrorKind::RateLimited)) =>
+                {
                     if !std::mem::replace(&mut is_down, true) {
                         Printer::notice(&format!("warning: {error}; still trying"));
                     }

@@ -6,17 +6,34 @@ use flicker_domain::{Result, text};
 
 use super::writes;
 use crate::context::Context;
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, in_one_line};
+use crate::signals::unless_interrupted;
 
 #[derive(Args)]
-pub(crate) struct Update {
+pub(crate) struct Outdated {
     /// Only this entry: NAME, or KIND/NAME
     name: Option<Selector>,
 }
 
-impl Update {
-    pub(super) async fn outdated(self, cx: &Context) -> Result<Report> {
-        let all = self.fetch(cx).await?;
+#[derive(Args)]
+pub(crate) struct Update {
+    #[command(flatten)]
+    entries: Outdated,
+    /// Publish nothing, and show what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Take a package even where its version has gone down
+    #[arg(long)]
+    allow_downgrade: bool,
+}
+
+impl Outdated {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        self.report(false, cx).await
+    }
+
+    async fn report(self, allow_downgrade: bool, cx: &Context) -> Result<Report> {
+        let all = self.fetch(allow_downgrade, cx).await?;
         let (count, unchecked) = (updates(&all).count(), all.iter().filter(|one| one.update.is_err()).count());
         let checked = text::count(all.len() - unchecked, "entry");
         let mut summary = match count {
@@ -24,12 +41,30 @@ impl Update {
             _ => format!("{count} of {checked} outdated"),
         };
         summary.extend((unchecked > 0).then(|| format!("; {unchecked} not checked")));
-        let words = self.name.map_or("harness update".to_owned(), |name| format!("harness update {name}"));
+        let mut words = self.name.map_or("harness update".to_owned(), |name| format!("harness update {name}"));
+        words.extend(allow_downgrade.then_some(" --allow-downgrade"));
         Ok(describe(Report::new(summary), &all).then((count > 0).then(|| cx.suggest(words))))
     }
 
-    pub(super) async fn update(self, cx: &Context) -> Result<Report> {
-        let (all, checkout) = (self.fetch(cx).await?, cx.checkout()?);
+    async fn fetch(&self, allow_downgrade: bool, cx: &Context) -> Result<Vec<Upstream>> {
+        let (library, owner, only) = (cx.library().await?, cx.owner(), self.name.as_ref());
+        unless_interrupted(async |stop| {
+            let fetcher = cx.sources().stopping_at(stop);
+            match allow_downgrade {
+                true => sources::outdated_or_older(library, &fetcher, owner, only).await,
+                false => sources::outdated(library, &fetcher, owner, only).await,
+            }
+        })
+        .await
+    }
+}
+
+impl Update {
+    pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        if self.dry_run {
+            return self.entries.report(self.allow_downgrade, cx).await;
+        }
+        let (all, checkout) = (self.entries.fetch(self.allow_downgrade, cx).await?, cx.checkout()?);
         let (mut changes, mut warnings) = (Vec::new(), Vec::new());
         for (upstream, update) in updates(&all) {
             let mut publish = update.publish.clone();
@@ -41,10 +76,6 @@ impl Update {
             changes.push(Change::Publish(publish));
         }
         Ok(describe(writes::apply(cx, changes).await?.warn(warnings), &all))
-    }
-
-    async fn fetch(&self, cx: &Context) -> Result<Vec<Upstream>> {
-        sources::outdated(cx.library().await?, &cx.sources(), cx.owner(), self.name.as_ref()).await
     }
 }
 
@@ -61,10 +92,9 @@ fn describe(report: Report, all: &[Upstream]) -> Report {
     let failed: Vec<_> = all.iter().filter_map(|upstream| Some((upstream, upstream.update.as_ref().err()?))).collect();
     // A path is often on the machine of whoever published it, and no other.
     let is_fault = failed.iter().any(|(upstream, _)| all.len() == 1 || !upstream.source.is_local());
-    let report = report
-        .listing(table)
-        .fact("not_checked", failed.len())
-        .warn(failed.iter().map(|(upstream, error)| format!("{} is not checked: {error}", upstream.key)));
+    let report = report.listing(table).fact("not_checked", failed.len()).warn(
+        failed.iter().map(|(upstream, error)| format!("{} is not checked: {}", upstream.key, in_one_line(error))),
+    );
     report
         .failing_if(is_fault)
         .body("diff", updates(all).map(|(upstream, update)| format!("# {}\n{}", upstream.key, update.diff)).collect())

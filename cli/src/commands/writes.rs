@@ -34,8 +34,6 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     };
     let table =
         Table::new("outcomes", &["entry", "changed", "tokens", "message", "action", "version"], rows).in_lines(line);
-    let mut warnings: Vec<&String> = applied.outcomes.iter().flat_map(|outcome| &outcome.warnings).collect();
-    warnings.dedup();
 
     let is_projected = |action: Action| !matches!(action, Action::AddProject | Action::AddNote | Action::Reject);
     let needs_sync = applied.effect == Effect::Applied && changed.iter().any(|outcome| is_projected(outcome.action));
@@ -43,7 +41,20 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     (Report::of_write(summary)
         .facts(["effect", "proposal"], cells![%applied.effect, applied.effect.proposal()])
         .table(table)
-        .warn(warnings))
+        .warn(warnings(applied)))
     .then((needs_sync && is_bound).then(|| cx.suggest("harness sync")))
     .or_try(applied.effect.proposal().map(|id| cx.suggest(format_args!("harness proposal show {id}"))))
+}
+
+/// Each with the entry that it is about, since one command can write many.
+pub(super) fn warnings(applied: &Applied) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for outcome in &applied.outcomes {
+        let key = outcome.entry.as_ref().map(|entry| entry.key.to_string()).unwrap_or_default();
+        let named =
+            |warning: &String| if warning.contains(&key) { warning.clone() } else { format!("{key}: {warning}") };
+        warnings.extend(outcome.warnings.iter().map(named));
+    }
+    warnings.dedup();
+    warnings
 }

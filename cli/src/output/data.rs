@@ -1,5 +1,6 @@
 //! A report as data. JSON and TOON encode the same value, except that TOON is brief unless it is asked for more.
 
+use flicker_domain::text::is_display_control;
 use serde_json::{Map, Value};
 
 use super::{Report, Table};
@@ -45,4 +46,35 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
     data.insert("warnings".into(), report.warnings.into());
     data.insert("next".into(), report.next.into_iter().map(|(command, _)| command).collect());
     data.into()
+}
+
+/// The encoders escape the controls of ASCII, and pass on these others, which can drive a terminal just as well.
+fn is_passed_on(c: char) -> bool {
+    c >= '\u{7f}' && is_display_control(c)
+}
+
+pub(super) fn json(data: &Value) -> String {
+    escaped(&format!("{data:#}"))
+}
+
+/// TOON has no escape for those characters, so its strings spell them out.
+pub(super) fn for_toon(data: &Value) -> Value {
+    match data {
+        Value::String(text) => escaped(text).into(),
+        Value::Array(items) => items.iter().map(for_toon).collect(),
+        Value::Object(table) => table.iter().map(|(key, value)| (key.clone(), for_toon(value))).collect(),
+        other => other.clone(),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_passed_on(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }

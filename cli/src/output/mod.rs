@@ -14,7 +14,7 @@ use flicker_domain::{Error, ErrorKind, Result};
 pub(crate) use progress::ProgressLine;
 pub(crate) use report::{Report, Table, cells};
 use serde_json::{Value, json};
-pub(crate) use text::printable;
+pub(crate) use text::{in_one_line, printable};
 
 use crate::args::{Format, Global};
 
@@ -94,8 +94,9 @@ impl Printer {
     }
 
     fn print_data(&self, data: &Value) {
-        let toon = (self.format == Format::Toon).then(|| toon_format::encode_default(data).ok()).flatten();
-        print(&format!("{}\n", toon.unwrap_or_else(|| format!("{data:#}"))), "");
+        let toon =
+            (self.format == Format::Toon).then(|| toon_format::encode_default(&data::for_toon(data)).ok()).flatten();
+        print(&format!("{}\n", toon.unwrap_or_else(|| data::json(data))), "");
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::io::IsTerminal;
 
-use flicker_domain::text::{excerpt, join};
+use flicker_domain::Error;
+use flicker_domain::text::{escape_controls, excerpt, is_display_control, join};
 use serde_json::Value;
 
 use super::report::Style;
@@ -31,14 +32,20 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
                 .take(if full { usize::MAX } else { table.most })
                 .map(|row| row.iter().map(spelled).collect::<Vec<_>>())
         };
+        // A line break in a cell could pass for a line of ours.
+        let lines = |line: &fn(&[String]) -> String| {
+            rows()
+                .map(|row| line(&row.iter().map(|cell| escape_controls(cell)).collect::<Vec<_>>()) + "\n")
+                .collect::<String>()
+        };
         match (table.chosen(fields), &table.style) {
             (Some(columns), _) => out += &grid(table, &columns, rows(), usize::MAX),
             (None, Style::Aligned(_)) if full => {
                 out += &grid(table, &Vec::from_iter(0..table.columns.len()), rows(), usize::MAX)
             }
             (None, Style::Aligned(count)) => out += &grid(table, &Vec::from_iter(0..*count), rows(), CELL_CHARS),
-            (None, Style::Lines(line)) => out.extend(rows().map(|row| line(&row) + "\n")),
-            (None, Style::Problems(line)) => err.extend(rows().map(|row| line(&row) + "\n")),
+            (None, Style::Lines(line)) => out += &lines(line),
+            (None, Style::Problems(line)) => err += &lines(line),
             (None, Style::Hidden) => continue,
         }
         if table.rows.len() > table.most && !full {
@@ -65,12 +72,18 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
 }
 
 pub(super) fn problem(level: &str, message: &str, hints: &[String]) -> String {
-    printable(&hints.iter().fold(format!("{level}: {message}\n"), |text, hint| format!("{text}hint: {hint}\n")))
+    let hints = hints.iter().map(|hint| format!("hint: {}\n", escape_controls(hint)));
+    format!("{level}: {}\n{}", escape_controls(message), hints.collect::<String>())
+}
+
+/// An error with its hints, for a report that has other things to say too.
+pub(crate) fn in_one_line(error: &Error) -> String {
+    join([&error.message].into_iter().chain(&error.hints), "; ")
 }
 
 /// Other people's text must not drive the terminal.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+    text.replace("\r\n", "\n").replace(|c: char| is_display_control(c) && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 fn spelled(value: &Value) -> String {

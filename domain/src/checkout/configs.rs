@@ -30,8 +30,14 @@ pub(super) type Scaffolds = BTreeMap<Place, BTreeSet<String>>;
 impl Checkout {
     pub(super) fn look_at_config(&self, place: &Place, ledger: &Ledger) -> SeenConfig {
         let mut seen = SeenConfig { real: place.clone(), text: None, mended: None, data: Ok(Value::Null) };
-        if let Err(error) = self.read_config(place, ledger, &mut seen) {
-            seen.data = Err(error.message);
+        let mut earlier = None;
+        while let Err(error) = self.read_config(place, ledger, &mut seen) {
+            // A running harness may be halfway through writing it, so only a text that stays the same is refused.
+            if seen.text == earlier {
+                seen.data = Err(error.message);
+                break;
+            }
+            earlier = seen.text.take();
         }
         seen
     }
@@ -113,6 +119,7 @@ impl Checkout {
             // Additions go first, so that a table is not taken down only to be built again.
             edits.sort_by_key(|edit| matches!(edit, Edit::Remove(_) | Edit::RemoveItem(..)));
             let new = self.formats.edit(config.syntax, start, &edits, scaffolds).map_err(cannot)?;
+            limits::TEXT_BYTES.check("with these servers it", new.len()).map_err(cannot)?;
             let is_bare = is_bare(config, &new, scaffolds);
             rewrites.push(Rewrite {
                 place: place.clone(),

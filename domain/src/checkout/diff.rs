@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::apply::bytes_of;
-use super::survey::fetch_missing;
+use super::contents::fetch_missing;
+use super::work::bytes_of;
 use super::{Checkout, Survey, SyncOptions};
 use crate::library::Library;
 use crate::model::{Kind, Selector};

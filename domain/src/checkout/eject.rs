@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Area, Checkout, Edit, NewFile, Settings, configs, guide, ledger::Ledger};
+use super::backups::copy_of;
+use super::ledger::Ledger;
+use super::{Area, Checkout, Edit, Settings, configs, guide};
 use crate::document::{self, Block};
-use crate::harness::Place;
-use crate::model::Fingerprint;
-use crate::plan::{Node, found_value};
+use crate::harness::{Place, Syntax};
+use crate::model::Digest;
+use crate::plan::{Layer, Node, found_value};
 use crate::projection::{HOOK_COMMAND, Holder, Spot};
-use crate::record::Record;
+use crate::record::{FOUND, Record, Written};
 use crate::{Error, Result, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,8 @@ pub struct Ejected {
     /// The files that lost their markers.
     pub cleaned: Vec<Place>,
     pub removed: Vec<Place>,
+    /// Copies of the files that lost something which a person wrote.
+    pub backups: Vec<Place>,
 }
 
 impl Checkout {
@@ -25,77 +29,118 @@ impl Checkout {
         let _guard = self.tree.lock(Area::Project, true)?;
         let ledger = self.project_ledger()?;
         ledger.lock().map_or(Ok(()), Record::refuse_merged)?;
-        let written: Vec<_> = ledger.records().flat_map(|(_, record)| &record.written).collect();
         let mut ejected = Ejected::default();
         let document = Spot::file(document::path());
-        let marked = written.iter().filter(|written| written.holder.entry().is_none()).map(|written| &written.spot);
-        for spot in
-            marked.chain(self.tree.resolve(&document.place).is_ok().then_some(&document)).collect::<BTreeSet<_>>()
-        {
-            let changed = if spot.is_file() { self.clean_file(&spot.place)? } else { self.clean_key(spot, &ledger)? };
-            ejected.cleaned.extend(changed.then(|| spot.place.clone()));
+        let written = ledger.records().flat_map(|(_, record)| &record.written);
+        let mut marked: BTreeSet<&Spot> =
+            written.filter(|written| written.holder.entry().is_none()).map(|written| &written.spot).collect();
+        marked.extend(self.tree.resolve(&document.place).is_ok().then_some(&document));
+        for spot in marked {
+            if spot.is_file() {
+                self.clean_file(&spot.place, &ledger, &mut ejected)?;
+            } else {
+                self.clean_key(spot, &ledger, &mut ejected)?;
+            }
         }
-
-        let guides = ledger.records().flat_map(|(_, record)| &record.entries).filter(|locked| guide::is_guide(locked));
-        let guides: Vec<Holder> = guides.map(|locked| Holder::Entry(locked.key.clone())).collect();
-        let own_skill = written.iter().filter(|written| guides.contains(&written.holder) && written.spot.is_file());
-        ejected.removed = self.remove_unchanged(own_skill.map(|written| (&written.spot.place, written.print)))?;
+        self.remove_own_skill(&ledger, &mut ejected)?;
 
         self.tree.release_excludes()?;
+        self.remove_settings(&ledger, &mut ejected)?;
+        let personal = [ledger.books[&Layer::Personal].place.clone(), ledger.kept_place()];
+        let spares = personal.iter().filter_map(|place| ledger.spare_of(place));
         let books = ledger.books.values().flat_map(|book| [book.intent_place.clone(), book.place.clone()]);
-        for place in books.chain([ledger.kept_place(), Settings::path().into()]).filter(|place| self.tree.exists(place))
-        {
-            self.tree.remove(&[&self.tree.resolve(&place)?])?;
-            ejected.removed.push(place);
+        for place in spares.chain(books).chain([ledger.kept_place()]).filter(|place| self.tree.exists(place)) {
+            let real = self.tree.resolve(&place)?;
+            self.tree.remove(&[&real])?;
+            ejected.removed.push(real);
         }
         self.tree.tidy()?;
         Ok(ejected)
     }
 
-    /// Removes those of the files that still hold what they did.
-    pub(super) fn remove_unchanged<'a>(
-        &self,
-        files: impl Iterator<Item = (&'a Place, Fingerprint)>,
-    ) -> Result<Vec<Place>> {
-        let (places, prints): (Vec<_>, Vec<_>) = files.unzip();
-        let seen = self.tree.look(&places).into_iter().zip(prints);
-        let unchanged = seen.filter(|(seen, old)| matches!(seen.node, Node::File { print, .. } if print.matches(old)));
-        let unchanged: Vec<Place> = unchanged.map(|(seen, _)| seen.real).collect();
-        self.tree.remove(&unchanged.iter().collect::<Vec<_>>())?;
-        Ok(unchanged)
-    }
-
-    fn clean_file(&self, place: &Place) -> Result<bool> {
-        let bytes = self.tree.read(place, limits::TEXT_BYTES)?.unwrap_or_default();
-        let Ok(old) = std::str::from_utf8(&bytes) else { return Ok(false) };
-        let new = plain(old).map_err(|error| error.about(place))?;
-        match self.tree.resolve(place)? {
-            _ if new == old => return Ok(false),
-            real if new.is_empty() => self.tree.remove(&[&real])?,
-            real => self.tree.write(&[NewFile { precious: true, ..NewFile::text(real, new) }])?,
+    /// Removes those files of Flicker's own skill that no one has edited.
+    fn remove_own_skill(&self, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
+        for (_, record) in ledger.records() {
+            let Some(locked) = record.entries.iter().find(|locked| guide::is_guide(locked)) else { continue };
+            let holder = Holder::Entry(locked.key.clone());
+            let is_ours = |written: &&Written| {
+                let was_found = record.scaffolds.contains(&(written.spot.place.clone(), FOUND.to_owned()));
+                written.holder == holder && written.spot.is_file() && !was_found
+            };
+            for written in record.written.iter().filter(is_ours) {
+                for seen in self.tree.look(&[&written.spot.place]) {
+                    if matches!(seen.node, Node::File { print, .. } if print.matches(&written.print)) {
+                        self.replace(&seen.real, String::new(), seen.digest(), ejected)?;
+                    }
+                }
+            }
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn clean_key(&self, spot: &Spot, ledger: &Ledger) -> Result<bool> {
+    fn remove_settings(&self, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
+        let place = Place::from(Settings::path());
+        let (bytes, found @ Some(_)) = self.read_for_update(&place, limits::TEXT_BYTES)? else { return Ok(()) };
+        let text = String::from_utf8_lossy(&bytes);
+        let is_set_by_a_command = |key: &String| ["project", "overlay", "guide", "hook"].contains(&key.as_str());
+        let data = self.formats.parse(Syntax::Toml, &text).ok();
+        let has_only_our_keys =
+            data.as_ref().and_then(|data| data.as_object()).is_some_and(|table| table.keys().all(is_set_by_a_command));
+        if !has_only_our_keys || !self.formats.comments(Syntax::Toml, &text).is_empty() {
+            self.save(&place, &bytes, ledger, ejected)?;
+        }
+        self.replace(&place, String::new(), found, ejected)
+    }
+
+    fn clean_file(&self, place: &Place, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
+        let (bytes, found) = self.read_for_update(place, limits::TEXT_BYTES)?;
+        let Ok(old) = std::str::from_utf8(&bytes) else { return Ok(()) };
+        let new = plain(old).map_err(|error| error.about(place))?;
+        if new == old {
+            return Ok(());
+        }
+        if guide::has_edited_block(old) {
+            self.save(place, &bytes, ledger, ejected)?;
+        }
+        self.replace(place, new, found, ejected)
+    }
+
+    fn clean_key(&self, spot: &Spot, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
         let seen = self.look_at_config(&spot.place, ledger);
         let data = seen.data.map_err(|reason| Error::invalid(reason).hint("mend it, then run the command again"))?;
-        let (Some(old), Ok(Some(value))) = (seen.text, found_value(&data, spot)) else { return Ok(false) };
+        let (Some(old), Ok(Some(value))) = (seen.text, found_value(&data, spot)) else { return Ok(()) };
         let cleaned = value.as_str().map(plain).transpose()?.map(serde_json::Value::from);
         let edit = match &cleaned {
             Some(cleaned) if cleaned != value => Edit::Set(&spot.key, cleaned),
             None if spot.item.is_some() && value.to_string().contains(HOOK_COMMAND) => {
                 Edit::RemoveItem(&spot.key, value)
             }
-            _ => return Ok(false),
+            _ => return Ok(()),
         };
+        if value.as_str().is_some_and(guide::has_edited_block) {
+            self.save(&spot.place, old.as_bytes(), ledger, ejected)?;
+        }
         let config = self.declared(&spot.place)?;
         let mut scaffolds = configs::scaffolds_of(ledger).remove(&spot.place).unwrap_or_default();
-        match self.formats.edit(config.syntax, &old, &[edit], &mut scaffolds)? {
-            new if configs::is_bare(config, &new, &scaffolds) => self.tree.remove(&[&seen.real])?,
-            new => self.tree.write(&[NewFile { precious: true, ..NewFile::text(seen.real, new) }])?,
-        }
-        Ok(true)
+        let new = self.formats.edit(config.syntax, &old, &[edit], &mut scaffolds)?;
+        let new = if configs::is_bare(config, &new, &scaffolds) { String::new() } else { new };
+        self.replace(&spot.place, new, Some(Digest::of(old.as_bytes())), ejected)
+    }
+
+    /// Gives a file this text, or removes it if that is empty.
+    fn replace(&self, place: &Place, text: String, found: Option<Digest>, ejected: &mut Ejected) -> Result<()> {
+        let update = self.text_update(place, text, found)?.precious();
+        self.tree.update(std::slice::from_ref(&update))?;
+        ejected.cleaned.retain(|cleaned| *cleaned != update.place);
+        if update.file.is_some() { &mut ejected.cleaned } else { &mut ejected.removed }.push(update.place);
+        Ok(())
+    }
+
+    fn save(&self, place: &Place, bytes: &[u8], ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
+        let backup = copy_of(ledger, &self.tree.resolve(place)?, bytes.to_vec().into())?;
+        self.tree.update(&self.backup_updates(std::slice::from_ref(&backup))?)?;
+        ejected.backups.push(backup.place);
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::contents::{fetch_available, needs_any};
 use crate::content::Blobs;
 use crate::content::frontmatter::Document;
 use crate::content::mcp::Spec;
@@ -12,7 +13,7 @@ use crate::harness::{Harness, Harnesses};
 use crate::library::{Library, Note};
 use crate::model::{File, Kind, Name, Owner, RelPath, Row, Surface};
 use crate::projection::{self, Effective};
-use crate::{Result, document, text};
+use crate::{Error, Result, document, text};
 
 /// `AGENTS.md`, `rules/`, `skills/`, `mcp/` and `agents/`, with what only some harnesses get under `only/HARNESS/`.
 /// With no project, what applies everywhere.
@@ -27,7 +28,11 @@ pub async fn export(
     let rows = harnesses.iter().flat_map(|harness| effective.of(harness.id()));
     let contents = rows.flat_map(|row| row.version.content.files.iter().chain(&row.version.content.repaired));
     let mut blobs = Blobs::default();
-    super::survey::fetch_missing(library, view, contents.map(|file| file.print.exact).collect(), &mut blobs).await?;
+    let damaged = fetch_available(library, view, contents.map(|file| file.print.exact).collect(), &mut blobs).await?;
+    if let Some(row) = snapshot.rows().find(|row| needs_any(row, &damaged)) {
+        return Err(Error::failed(format!("the content of {} in the library is damaged", row.key()))
+            .hint("publish the same files again, which repairs it"));
+    }
 
     let mut files = BTreeMap::new();
     let mut add = |folder: &str, new: Vec<File>| -> Result<()> {

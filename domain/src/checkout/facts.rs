@@ -11,6 +11,9 @@ use crate::projection::Ownership;
 use crate::record::{self, Record};
 use crate::{Result, document, limits};
 
+/// Keeps a document that imports a whole tree of files from slowing every sync.
+const MOST_IMPORTS: usize = 500;
+
 impl Checkout {
     /// The facts, and what git's rules say of the declared paths.
     pub(super) fn facts(&self, ledger: &Ledger) -> (RepoFacts, Ignoring) {
@@ -27,6 +30,13 @@ impl Checkout {
                 facts.files.insert(path.clone(), FileFacts { text: text.flatten(), ignored: false });
             }
             asked.extend(name_in_git(&facts, path, real));
+        }
+        let imports = |(path, file): (&RelPath, &FileFacts)| {
+            document::imports_of(file.text.as_deref().unwrap_or_default(), &facts.real(path))
+        };
+        let imported = facts.files.iter().flat_map(imports).collect();
+        for path in self.add_imported(&mut facts, imported) {
+            asked.extend(name_in_git(&facts, &path, Some(facts.real(&path))));
         }
         let ignoring = self.tree.ignoring(&asked);
 
@@ -56,6 +66,43 @@ impl Checkout {
             .collect();
         facts.files.iter_mut().for_each(|(path, file)| file.ignored = ignored.contains(path));
         (facts, ignoring)
+    }
+
+    /// Adds the files that rules import, so that a projector can keep those imports working in its own copy.
+    pub(super) fn add_imports_of<'a>(&self, rules: impl Iterator<Item = &'a str>, facts: &mut RepoFacts) {
+        let imported = rules.flat_map(|rule| document::imports_of(rule, &document::path())).collect();
+        let added = self.add_imported(facts, imported);
+        if added.is_empty() {
+            return;
+        }
+        let ignored = self.tree.ignoring(&added.iter().map(|path| facts.real(path)).collect::<Vec<_>>()).ignored;
+        for path in added {
+            let is_ignored = ignored.contains(&facts.real(&path));
+            facts.files.entry(path).and_modify(|file| file.ignored = is_ignored);
+        }
+    }
+
+    /// Adds those of the files that exist, and the files that they import in turn. Returns the ones that it added.
+    fn add_imported(&self, facts: &mut RepoFacts, mut pending: Vec<RelPath>) -> Vec<RelPath> {
+        let mut added = Vec::new();
+        while let Some(path) = pending.pop().filter(|_| added.len() < MOST_IMPORTS) {
+            if facts.files.contains_key(&path) {
+                continue;
+            }
+            let place = Place::from(path.clone());
+            let (Ok(Some(text)), Ok(Place::Project(real))) =
+                (self.read_text(&place, limits::TEXT_BYTES), self.tree.resolve(&place))
+            else {
+                continue;
+            };
+            pending.extend(document::imports_of(&text, &real));
+            if real != path {
+                facts.links.insert(path.clone(), real);
+            }
+            facts.files.insert(path.clone(), FileFacts { text: Some(text), ignored: false });
+            added.push(path);
+        }
+        added
     }
 
     pub(super) fn add_tracking(&self, facts: &mut RepoFacts) -> Result<()> {

@@ -1,22 +1,23 @@
 //! Adopting what a repository already holds. This is the only way that a user's file becomes ours.
 
 mod adopt;
+mod merge;
 mod rebind;
 mod rules;
 mod search;
+mod targets;
+mod unmanaged;
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::ledger::Ledger;
 use super::{Area, Checkout, SyncOptions, Synced, other_library};
-use crate::harness::{Place, RepoFacts};
+use crate::content;
+use crate::harness::{Harnesses, Place, RepoFacts};
 use crate::library::{Applied, Assign, Change, Effect, Identity, Library, Publish};
-use crate::model::{EntryKey, Fingerprint, Name, Owner, Reach, Target, Terms};
-use crate::projection::{Holder, Spot};
+use crate::model::{EntryKey, Name, Owner, Reach, Target, Terms};
 use crate::record::{Locked, Record};
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -41,6 +42,8 @@ pub struct Imported {
     /// `None` for a dry run.
     pub applied: Option<Applied>,
     pub synced: Option<Synced>,
+    /// For a dry run, the sync that would follow.
+    pub rehearsed: Option<Synced>,
 }
 
 /// An import while it is being worked out.
@@ -55,10 +58,12 @@ struct Intake<'a> {
     /// The lock of another library, whose entries are being rebuilt.
     foreign: Option<&'a Record>,
     changes: Vec<Change>,
-    settings: Vec<(&'static str, Option<Value>)>,
-    adopted: Vec<(Holder, Spot, Fingerprint)>,
-    /// Copies under names that no record can hold. They go once the entry is written in its proper place.
-    moved: Vec<(Holder, Place, Fingerprint)>,
+    /// The harnesses that a sync writes for, before any is added.
+    enabled: Harnesses,
+    /// Whether `flicker.toml` lists them, so that none may be added.
+    are_harnesses_fixed: bool,
+    /// What the sync that follows must know.
+    sync: SyncOptions,
     report: Imported,
 }
 
@@ -67,7 +72,8 @@ impl Checkout {
     pub async fn import(&self, library: &dyn Library, options: ImportOptions) -> Result<Imported> {
         let _guard = self.tree.lock(Area::Project, !options.dry_run)?;
         let project = self.project()?;
-        if self.settings()?.overlay {
+        let settings = self.settings()?;
+        if settings.overlay {
             return Err(Error::conflict("an overlay changes no tracked file, so it cannot adopt one")
                 .hint("run `flicker harness sync --no-overlay` first, or `flicker harness rule add NAME FILE`"));
         }
@@ -88,9 +94,9 @@ impl Checkout {
             facts: &facts,
             foreign,
             changes: Vec::new(),
-            settings: Vec::new(),
-            adopted: Vec::new(),
-            moved: Vec::new(),
+            enabled: self.enabled(&settings, &ledger, &[])?,
+            are_harnesses_fixed: settings.harnesses.is_some(),
+            sync: SyncOptions { dry_run: options.dry_run, rebind: foreign.is_some(), ..SyncOptions::default() },
             report: Imported::default(),
         };
         match foreign {
@@ -100,7 +106,10 @@ impl Checkout {
         if options.all || foreign.is_some() {
             intake.take_the_rest().await?;
         }
-        if options.dry_run { Ok(intake.report) } else { intake.carry_out().await }
+        if options.all {
+            intake.name_unmanaged();
+        }
+        intake.carry_out().await
     }
 }
 
@@ -113,29 +122,26 @@ impl Intake<'_> {
             }
         }
         self.changes.insert(0, Change::AddProject(self.project.clone()));
-        let mut applied = self.library.apply(Owner::Org, self.changes).await?;
-        applied.outcomes.retain(|outcome| outcome.changed);
-        if self.report.applied.insert(applied).effect != Effect::Applied {
-            return Ok(self.report);
-        }
-        checkout.change_settings(&self.settings)?;
-
         let rebuilt: BTreeSet<&EntryKey> = self.report.adoptions.iter().map(|(key, _)| key).collect();
         let locked =
             self.foreign.into_iter().flat_map(|lock| &lock.entries).filter(|locked| !super::guide::is_guide(locked));
-        let released = locked.map(|locked| &locked.key).filter(|key| !rebuilt.contains(key)).cloned().collect();
-        let options =
-            SyncOptions { adopted: self.adopted, released, rebind: self.foreign.is_some(), ..SyncOptions::default() };
-        let synced = checkout.sync_locked(std::future::ready(Ok(self.library)), &options).await?;
+        self.sync.released = locked.map(|locked| &locked.key).filter(|key| !rebuilt.contains(key)).cloned().collect();
 
-        let plan = &synced.survey.plan;
-        let written: BTreeSet<&Place> =
-            plan.written.values().flatten().map(|written| synced.survey.disk.real(&written.spot)).collect();
-        self.moved.retain(|(holder, place, _)| {
-            !plan.skipped.iter().any(|(_, skipped)| skipped == holder) && !written.contains(place)
-        });
-        checkout.remove_unchanged(self.moved.iter().map(|(_, place, print)| (place, *print)))?;
-        Ok(Imported { synced: Some(synced), ..self.report })
+        let library = std::future::ready(Ok(self.library));
+        if self.options.dry_run {
+            self.sync.pending = self.changes;
+            return Ok(Imported { rehearsed: Some(checkout.sync_locked(library, &self.sync).await?), ..self.report });
+        }
+        let mut applied = self.library.apply(Owner::Org, self.changes).await?;
+        applied.outcomes.retain(|outcome| outcome.changed);
+        for outcome in &mut applied.outcomes {
+            // The notices have these already, each with its file.
+            outcome.warnings.retain(|warning| !self.report.notices.iter().any(|notice| notice.ends_with(warning)));
+        }
+        if self.report.applied.insert(applied).effect != Effect::Applied {
+            return Ok(self.report);
+        }
+        Ok(Imported { synced: Some(checkout.sync_locked(library, &self.sync).await?), ..self.report })
     }
 
     fn reach(&self) -> Reach {
@@ -144,19 +150,31 @@ impl Intake<'_> {
 
     /// Publishes an entry and assigns it here, to the same harnesses as before if another library's lock names it.
     fn take(&mut self, publish: Publish, places: Vec<Place>) {
-        let key = publish.key.clone();
-        self.changes.push(Change::Publish(publish));
-        let locked: Vec<&Locked> =
-            self.foreign.into_iter().flat_map(|lock| &lock.entries).filter(|locked| locked.key == key).collect();
-        let harnesses: BTreeSet<&Name> = locked.iter().flat_map(|locked| &locked.harnesses).collect();
+        let locked = self.locked(&publish.key);
+        let harnesses: BTreeSet<Name> = locked.iter().flat_map(|locked| &locked.harnesses).cloned().collect();
         let targeted = self.foreign.is_some_and(|lock| !harnesses.is_empty() && harnesses.len() < lock.harnesses.len());
-        let targets: Vec<Option<Name>> =
-            if targeted { harnesses.into_iter().cloned().map(Some).collect() } else { vec![None] };
-        let terms = locked.iter().any(|locked| locked.enforced).then(|| Terms { enforced: true, ..Terms::default() });
-        for harness in targets {
+        self.take_for(targeted.then_some(harnesses), publish, places);
+    }
+
+    /// The same for some harnesses alone or, with `None`, for all.
+    fn take_for(&mut self, harnesses: Option<BTreeSet<Name>>, publish: Publish, places: Vec<Place>) {
+        let key = publish.key.clone();
+        let warnings = content::prepare(&key, &publish.files).map(|prepared| prepared.warnings).unwrap_or_default();
+        let source = text::join(&places, " and ");
+        self.report.notices.extend(warnings.iter().map(|warning| format!("{key} in {source}: {warning}")));
+        self.changes.push(Change::Publish(publish));
+
+        let is_enforced = self.locked(&key).iter().any(|locked| locked.enforced);
+        let terms = is_enforced.then(|| Terms { enforced: true, ..Terms::default() });
+        for harness in harnesses.map_or(vec![None], |harnesses| harnesses.into_iter().map(Some).collect()) {
             let target = Target { harness, surface: None };
             self.changes.push(Change::Assign(Assign { target, terms, ..Assign::new(&key, self.reach()) }));
         }
         self.report.adoptions.push((key, places));
+    }
+
+    /// What another library's lock says of an entry.
+    fn locked(&self, key: &EntryKey) -> Vec<&Locked> {
+        self.foreign.into_iter().flat_map(|lock| &lock.entries).filter(|locked| locked.key == *key).collect()
     }
 }

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bytes::Bytes;
-
-use super::{Checkout, Kept, local_folder};
+use super::{Checkout, local_folder};
 use crate::harness::{Place, Scope};
-use crate::model::{Kind, RelPath};
+use crate::model::{Digest, Kind, RelPath};
 use crate::plan::{Layer, Plan};
 use crate::projection::{Holder, Projection};
 use crate::record::{self, Locked, Record};
@@ -16,7 +14,10 @@ use crate::{Error, Result, limits, text};
 #[derive(Clone, Debug)]
 pub(super) struct Book {
     pub(super) place: Place,
+    /// From its spare copy, if the file itself is gone.
     pub(super) text: Option<String>,
+    /// The digest of the file itself.
+    pub(super) found: Option<Digest>,
     pub(super) record: Record,
     /// Left by a sync that did not finish.
     pub(super) intent: Option<Record>,
@@ -28,6 +29,8 @@ pub(super) struct Ledger {
     pub(super) books: BTreeMap<Layer, Book>,
     /// Holds backups, and the kept personal rows.
     pub(super) folder: Place,
+    /// Holds a copy of the personal record and rows, since `git clean` removes them and not all that they record.
+    spare_folder: Option<Place>,
 }
 
 impl Checkout {
@@ -52,14 +55,14 @@ impl Checkout {
             return Err(Error::conflict(format!("git tracks {tracked}, and {folder} is for this checkout alone"))
                 .hint(format!("run `git rm -r --cached {folder}`, and delete the folder too if it is not yours")));
         }
-        let book = |layer: Layer| {
-            let intent = folder.join(&format!("{layer}.intent").parse()?);
-            Ok((layer, self.book(layer, record_place(layer), intent)?))
-        };
-        Ok(Ledger {
-            books: [Layer::Shared, Layer::Overlay, Layer::Personal].into_iter().map(book).collect::<Result<_>>()?,
-            folder,
-        })
+        let spare_folder = self.machine.spare_folder.as_deref().map(|folder| Place::User(folder.into()));
+        let mut ledger = Ledger { books: BTreeMap::new(), folder, spare_folder };
+        for layer in [Layer::Shared, Layer::Overlay, Layer::Personal] {
+            let (place, intent) = (record_place(layer), ledger.folder.join(&format!("{layer}.intent").parse()?));
+            let spare = ledger.spare_of(&place).filter(|_| layer == Layer::Personal);
+            ledger.books.insert(layer, self.book(layer, place, intent, spare)?);
+        }
+        Ok(ledger)
     }
 
     pub(super) fn tracked_local_files(&self) -> Result<BTreeSet<RelPath>> {
@@ -73,42 +76,47 @@ impl Checkout {
     pub(super) fn user_ledger(&self, library_id: &str) -> Result<Ledger> {
         let folder = Place::User(self.machine.state_folder.as_str().into()).child(&library_id.parse()?, "");
         let [place, intent] = ["user.lock", "user.intent"].map(|name| folder.join(&RelPath::fixed(name)));
-        Ok(Ledger { books: [(Layer::User, self.book(Layer::User, place, intent)?)].into(), folder })
+        let books = [(Layer::User, self.book(Layer::User, place, intent, None)?)].into();
+        Ok(Ledger { books, folder, spare_folder: None })
     }
 
-    pub(super) fn read_kept(&self, ledger: &Ledger) -> Result<Option<(Kept, Bytes)>> {
-        let place = ledger.kept_place();
-        let Some(bytes) = self.tree.read(&place, limits::RECORD_BYTES)? else { return Ok(None) };
-        let kept = self.formats.decode_kept(bytes.clone());
-        let kept =
-            kept.map_err(|error| error.about(&place).hint("delete it, then run `flicker harness sync --personal`"))?;
-        Ok(Some((kept, bytes)))
-    }
-
-    fn book(&self, layer: Layer, place: Place, intent_place: Place) -> Result<Book> {
+    fn book(&self, layer: Layer, place: Place, intent_place: Place, spare: Option<Place>) -> Result<Book> {
         let scopes: &[Scope] = match layer {
             Layer::Shared => &[Scope::Shared],
             Layer::Overlay | Layer::Personal => &[Scope::Shared, Scope::Personal],
             Layer::User => &[Scope::User],
         };
-        let parse = |place: &Place, text: &str| {
-            let checked = Record::parse(text)
-                .and_then(|record| record.check(scopes, &self.harnesses, &self.machine.homes).map(|()| record));
-            checked.map_err(|error| {
-                match error.hints.is_empty() {
-                    true => {
-                        error.hint(format!("restore {place} from git or delete it, then run `flicker harness sync`"))
-                    }
-                    false => error,
-                }
-                .about(place)
-            })
+        let read = |place: &Place| -> Result<Option<(String, Record, Digest)>> {
+            let Some(bytes) = self.tree.read(place, limits::RECORD_BYTES)? else { return Ok(None) };
+            let parsed = text::decode("it", &bytes).map_err(|_| Error::invalid("it is damaged, and is no longer text"));
+            let parsed = parsed.and_then(|text| {
+                let record = Record::parse(&text)?;
+                record.check(scopes, &self.harnesses, &self.machine.homes)?;
+                Ok(Some((text.into_owned(), record, Digest::of(&bytes))))
+            });
+            parsed.map_err(|error| with_remedy(error, place))
         };
-        let text = self.read_text(&place, limits::RECORD_BYTES)?;
-        let record = text.as_deref().map(|text| parse(&place, text)).transpose()?.unwrap_or_default();
-        let intent =
-            self.read_text(&intent_place, limits::RECORD_BYTES)?.map(|text| parse(&intent_place, &text)).transpose()?;
-        Ok(Book { place, text, record, intent, intent_place })
+        let own = read(&place)?;
+        let found = own.as_ref().map(|(_, _, digest)| *digest);
+        let (text, record) = match (own, spare) {
+            (None, Some(spare)) => read(&spare)?,
+            (own, _) => own,
+        }
+        .map(|(text, record, _)| (Some(text), record))
+        .unwrap_or_default();
+        let intent = read(&intent_place)?.map(|(_, record, _)| record);
+        Ok(Book { place, text, found, record, intent, intent_place })
+    }
+}
+
+fn with_remedy(error: Error, record: &Place) -> Error {
+    let error = error.about(record);
+    match record.in_project() {
+        _ if !error.hints.is_empty() => error,
+        Some(path) if *path == record::lock_path() => {
+            error.hint(format!("restore {record} from git or delete it, then run `flicker harness sync`"))
+        }
+        _ => error.hint(format!("delete {record}, then run `flicker harness sync`")),
     }
 }
 
@@ -131,6 +139,11 @@ impl Ledger {
         self.books
             .iter()
             .flat_map(|(layer, book)| [&book.record].into_iter().chain(&book.intent).map(|record| (*layer, record)))
+    }
+
+    /// Where the copy of a personal file of ours is.
+    pub(super) fn spare_of(&self, place: &Place) -> Option<Place> {
+        Some(self.spare_folder.as_ref()?.join(&place.below(&self.folder)?.parse().ok()?))
     }
 
     pub(super) fn kept_place(&self) -> Place {

@@ -1,8 +1,11 @@
 //! The use cases that read or write a project.
 
 mod apply;
+mod backups;
 mod budget;
+mod changes;
 mod configs;
+mod contents;
 mod diff;
 mod doctor;
 mod eject;
@@ -18,23 +21,27 @@ mod review;
 mod settings;
 mod survey;
 mod verify;
+mod work;
 
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 pub use apply::Synced;
 pub use budget::{Budget, HarnessBudget, SkillCost};
+pub use changes::{FileAction, FileChange};
 pub use doctor::{Check, Diagnosis, Finding, Level, Probed, ProbedTool, Prober};
 pub use eject::Ejected;
 pub use export::{export, export_notes};
 pub use guide::GUIDE_SKILL;
 pub use import::{ImportOptions, Imported};
-pub use ports::{Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, Kept, NewFile, WorkTree};
+pub use ports::{Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, Kept, NewFile, Update, WorkTree};
 pub use settings::{DEFAULT_BUDGET_TOKENS, Settings};
 pub use survey::{Applying, Survey, SyncOptions, other_library};
 pub use verify::{Arrival, Delivery, Rehearsal, Rig, Verdict, Verified};
 
 use crate::harness::{Harnesses, Homes, Place};
-use crate::model::{Name, RelPath};
+use crate::model::{Digest, Name, RelPath};
 use crate::{Error, Result, limits, text};
 
 /// One project's folder on this machine.
@@ -57,6 +64,8 @@ pub struct Machine {
     /// The harnesses that show signs of being installed.
     pub detected: Vec<Name>,
     pub in_subfolder: bool,
+    /// A folder for this checkout that `git clean` leaves alone, as an absolute path. The personal record is copied there.
+    pub spare_folder: Option<String>,
 }
 
 /// The folder that holds all that is this checkout's alone. It ignores itself.
@@ -95,9 +104,21 @@ impl Checkout {
         self.tree.read(place, limit)?.map(|bytes| Ok(text::decode(place, &bytes)?.into_owned())).transpose()
     }
 
-    /// Writes a file through the links that lead to it.
-    fn write_text(&self, place: &Place, text: String) -> Result<()> {
-        self.tree.write(&[NewFile::text(self.tree.resolve(place)?, text)])
+    /// The bytes of a file of ours or of a user's, with the digest that an [`Update`] of it must expect.
+    fn read_for_update(&self, place: &Place, limit: limits::Limit) -> Result<(Bytes, Option<Digest>)> {
+        let bytes = self.tree.read(place, limit)?;
+        let digest = bytes.as_deref().map(Digest::of);
+        Ok((bytes.unwrap_or_default(), digest))
+    }
+
+    /// Gives a file this text, through the links that lead to it. An empty text removes it.
+    fn text_update(&self, place: &Place, text: impl Into<Bytes>, expected: Option<Digest>) -> Result<Update> {
+        let (real, text) = (self.tree.resolve(place)?, text.into());
+        Ok(if text.is_empty() {
+            Update::remove(real, expected)
+        } else {
+            Update::write(NewFile::text(real, text), expected)
+        })
     }
 }
 

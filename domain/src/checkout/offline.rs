@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use super::{Area, Checkout};
-use crate::plan::{Cause, Conflict, Layer, Plan, Recognized, States, Step};
+use crate::plan::{Cause, Conflict, Exceptions, Layer, Plan, States, Step};
 use crate::projection::{Body, Wanted};
 use crate::record::Record;
 use crate::{Error, Result};
@@ -47,6 +47,11 @@ impl Checkout {
             })
             .collect();
         let states = [States { layer: Layer::Shared, wanted: &wanted, written: &lock.written, intended: &[] }];
-        Plan::make(&states, &self.look_at(&states, ledger, Default::default()), &Recognized::new(), false)
+        let mut disk = self.look_at(&states, ledger, Default::default());
+        let plan = Plan::make(&states, &disk, &Exceptions::default());
+        match self.refuse_unmade_links(&plan, &mut disk) {
+            true => Plan::make(&states, &disk, &Exceptions::default()),
+            false => plan,
+        }
     }
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use bytes::Bytes;
 use serde_json::Value;
 
-use crate::Result;
 use crate::content::Blobs;
 use crate::harness::{Declaration, Place, Syntax};
 use crate::library::PersonalRows;
 use crate::limits::Limit;
-use crate::model::RelPath;
+use crate::model::{Digest, RelPath};
 use crate::plan::Seen;
+use crate::{Error, Result};
 
 /// The project's files, the user's own folders, and git.
 ///
@@ -59,6 +59,70 @@ pub trait WorkTree: Send + Sync {
 
     /// Leaves this checkout's paths in that list as the user's own lines.
     fn release_excludes(&self) -> Result<()>;
+
+    /// Removes and then writes files, each only if it still holds what is expected. Otherwise it stops with
+    /// [`Error::changed_meanwhile`]. An implementation should take its last look just before each rename or removal.
+    fn update(&self, updates: &[Update]) -> Result<()> {
+        let seen = self.look(&updates.iter().map(|update| &update.place).collect::<Vec<_>>());
+        if let Some((update, _)) = updates.iter().zip(seen).find(|(update, seen)| update.expected != seen.digest()) {
+            return Err(Error::changed_meanwhile(&update.place));
+        }
+        self.remove(
+            &updates.iter().filter(|update| update.file.is_none()).map(|update| &update.place).collect::<Vec<_>>(),
+        )?;
+        self.write(&updates.iter().filter_map(|update| update.file.clone()).collect::<Vec<_>>())
+    }
+
+    /// Takes a lock that a harness takes by creating this folder.
+    fn lock_with_folder(&self, _folder: &Place) -> Result<Guard> {
+        Ok(Box::new(()))
+    }
+
+    /// The file that holds git's own list of ignored paths.
+    fn excludes_file(&self) -> Option<Place> {
+        None
+    }
+
+    /// The paths that stay ignored if the project's folder is moved within its repository. `None` where it cannot be.
+    fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
+        Ok(None)
+    }
+
+    fn set_movable_excludes(&self, _paths: &BTreeSet<RelPath>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Names the other checkout of this repository whose excludes make git ignore a path here too.
+    fn other_excluder(&self, _path: &RelPath) -> Option<String> {
+        None
+    }
+
+    /// Those of the paths that git tracks as links, and has checked out as files that hold the link's target.
+    fn unmade_links(&self, _paths: &[RelPath]) -> BTreeSet<RelPath> {
+        BTreeSet::new()
+    }
+
+    /// The project's own files: those that git does not ignore.
+    fn project_files(&self) -> Vec<RelPath> {
+        Vec::new()
+    }
+
+    /// Each of the project's own files that holds one of these texts, with that text.
+    fn files_holding(&self, _texts: &[&str]) -> Vec<(RelPath, String)> {
+        Vec::new()
+    }
+}
+
+/// One file's next state, and the state that it must still be in for that to lose nothing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Update {
+    /// A real place.
+    pub place: Place,
+    /// The digest of its bytes, or `None` for no file.
+    pub expected: Option<Digest>,
+    /// `None` removes it.
+    pub file: Option<NewFile>,
 }
 
 pub type Guard = Box<dyn Send + Sync>;
@@ -109,6 +173,11 @@ pub trait Formats: Send + Sync {
     /// `scaffolds` is the editor's own memory of what it added around them, so that it can take that away again.
     fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String>;
 
+    /// The comments of a text that parses.
+    fn comments(&self, _syntax: Syntax, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     fn encode_kept(&self, kept: &Kept) -> Bytes;
 
     fn decode_kept(&self, bytes: Bytes) -> Result<Kept>;
@@ -151,5 +220,25 @@ pub trait Host: Send + Sync {
 impl NewFile {
     pub(super) fn text(place: Place, bytes: impl Into<Bytes>) -> Self {
         Self { place, bytes: bytes.into(), executable: None, precious: false, private: false }
+    }
+}
+
+impl Update {
+    pub(super) fn write(file: NewFile, expected: Option<Digest>) -> Self {
+        Self { place: file.place.clone(), expected, file: Some(file) }
+    }
+
+    /// For a file that holds bytes of the user's which exist nowhere else.
+    pub(super) fn precious(self) -> Self {
+        Self { file: self.file.map(|file| NewFile { precious: true, ..file }), ..self }
+    }
+
+    /// For a file that only its owner may read.
+    pub(super) fn private(self) -> Self {
+        Self { file: self.file.map(|file| NewFile { private: true, ..file }), ..self }
+    }
+
+    pub(super) fn remove(place: Place, expected: Option<Digest>) -> Self {
+        Self { place, expected, file: None }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::contents::fetch_available;
 use super::ledger::Ledger;
 use super::{Checkout, survey::Inputs};
 use crate::content::Blobs;
@@ -35,7 +36,8 @@ impl Checkout {
         let texts = histories.iter().filter(|history| matches!(history.entry.id.key.kind, Kind::Rule | Kind::Mcp));
         let digests: Vec<_> =
             texts.flat_map(|h| &h.versions).flat_map(|v| &v.content.files).map(|file| file.print.exact).collect();
-        let blobs = library.contents(inputs.view, &digests).await?;
+        let mut blobs = Blobs::default();
+        fetch_available(library, inputs.view, digests, &mut blobs).await?;
 
         let mut recognized = Recognized::new();
         for conflict in doubtful {
@@ -79,7 +81,7 @@ impl Checkout {
         let known: Vec<Fingerprint> =
             published.map(|file| file.print).chain(recorded(ledger, &conflict.spot)).collect();
         let is_known = |print: Fingerprint| known.iter().any(|known| known.matches(&print));
-        let sides = || text::merge_sides(&self.text_at(conflict, disk)?);
+        let sides = || text::merge_sides(&self.text_at(&conflict.spot, disk)?);
         conflict.found.is_some_and(is_known)
             || sides().is_some_and(|sides| sides.iter().all(|side| is_known(Fingerprint::of(side.as_bytes()))))
     }
@@ -113,15 +115,22 @@ impl Checkout {
         inputs: &Inputs,
         disk: &Disk,
     ) -> Result<bool> {
-        let Some(found) = self.text_at(conflict, disk) else { return Ok(false) };
+        let Some(found) = self.text_at(&conflict.spot, disk) else { return Ok(false) };
         let (mut origins, mut texts) = (Vec::new(), Vec::new());
         for history in histories.iter().filter(|history| history.entry.id.key.kind == Kind::Rule) {
             for version in &history.versions {
+                let Ok(part) = projection::part(version, blobs) else { continue };
                 origins.push((&history.entry.id.key, version.number));
-                texts.push(projection::part(version, blobs)?.text);
+                texts.push(part.text);
             }
         }
-        let tiles = |text: &str| document::tile(text, &texts).filter(|tiles| !tiles.is_empty());
+        let tiles = |text: &str| {
+            let from_root =
+                || document::with_imports_from_root(text, conflict.real.in_project().unwrap_or(&document::path()));
+            document::tile(text, &texts)
+                .or_else(|| document::tile(&from_root(), &texts))
+                .filter(|tiles| !tiles.is_empty())
+        };
         if let Some(sides) = text::merge_sides(&found) {
             let was_written = |side: &str| {
                 recorded(&inputs.ledger, &conflict.spot).any(|print| print.matches(&Fingerprint::of(side.as_bytes())))
@@ -145,12 +154,13 @@ impl Checkout {
             && !record.document_rules().iter().any(|(rule, _)| lacks(&rule.key)))
     }
 
-    fn text_at(&self, conflict: &Conflict, disk: &Disk) -> Option<String> {
-        if conflict.spot.is_file() {
-            return self.read_text(&conflict.real, limits::TEXT_BYTES).ok()?;
+    /// The text of a file or of a key.
+    pub(super) fn text_at(&self, spot: &Spot, disk: &Disk) -> Option<String> {
+        if spot.is_file() {
+            return self.read_text(disk.real(spot), limits::TEXT_BYTES).ok()?;
         }
-        let data = disk.configs.get(&conflict.spot.place)?.data.as_ref().ok()?;
-        Some(found_value(data, &conflict.spot).ok()??.as_str()?.to_owned())
+        let data = disk.configs.get(&spot.place)?.data.as_ref().ok()?;
+        Some(found_value(data, spot).ok()??.as_str()?.to_owned())
     }
 }
 

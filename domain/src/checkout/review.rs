@@ -39,7 +39,8 @@ impl Checkout {
     /// Whether an absolute path lies in a folder that a sync writes.
     fn is_projected(&self, path: &str) -> bool {
         let (homes, place) = (&self.machine.homes, Place::User(path.into()));
-        let mut folders = self.harnesses.iter().flat_map(|harness| harness.declaration().written_addresses());
-        folders.any(|folder| place.below(&Place::User(homes.absolute(&homes.place(&folder)).into())).is_some())
+        let folders = self.harnesses.iter().flat_map(|harness| harness.declaration().written_addresses());
+        let mut folders = folders.map(|folder| homes.place(&folder)).chain([super::local_folder().into()]);
+        folders.any(|folder| place.below(&Place::User(homes.absolute(&folder).into())).is_some())
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Area, Checkout, Edit};
+use super::{Area, Checkout, Edit, Update};
 use crate::harness::{Harnesses, Place, Syntax};
-use crate::model::{Name, RelPath};
-use crate::{Error, Result, limits};
+use crate::model::{Digest, Name, RelPath};
+use crate::{Error, Result, limits, text};
 
 /// What skill descriptions may cost before a warning, unless `budget_tokens` says otherwise.
 pub const DEFAULT_BUDGET_TOKENS: u64 = 3_000;
@@ -28,6 +28,16 @@ pub struct Settings {
     pub lint_off: Vec<String>,
     /// Keys that mean nothing to this release.
     pub unknown: Vec<String>,
+}
+
+/// A key of `flicker.toml`, and its next value. `None` removes it.
+pub(super) type SettingChange = (&'static str, Option<Value>);
+
+/// `flicker.toml` as it was read.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SettingsFile {
+    pub(super) text: String,
+    found: Option<Digest>,
 }
 
 impl Settings {
@@ -64,41 +74,53 @@ impl Settings {
 
 impl Checkout {
     pub fn settings(&self) -> Result<Settings> {
+        Ok(self.settings_after(&[])?.0)
+    }
+
+    /// The settings as they will be after some changes, and the file that they were read from.
+    pub(super) fn settings_after(&self, changes: &[SettingChange]) -> Result<(Settings, SettingsFile)> {
         let place = Place::from(Settings::path());
-        let text = self.read_text(&place, limits::TEXT_BYTES)?.unwrap_or_default();
-        let read = self.formats.parse(Syntax::Toml, &text).and_then(|data| Settings::read(data, &self.harnesses));
-        read.map_err(|error| {
-            Error::invalid(error.message).about(&place).hint("mend flicker.toml, then run the command again")
-        })
+        let (bytes, found) = self.read_for_update(&place, limits::TEXT_BYTES)?;
+        let mark = if bytes.starts_with(text::BOM.as_bytes()) { text::BOM } else { "" };
+        let file = SettingsFile { text: format!("{mark}{}", text::decode(&place, &bytes)?), found };
+        let read = self.edited_settings(&file, changes).and_then(|text| self.formats.parse(Syntax::Toml, &text));
+        match read.and_then(|data| Settings::read(data, &self.harnesses)) {
+            Ok(settings) => Ok((settings, file)),
+            Err(error) => {
+                Err(Error::invalid(error.message).about(&place).hint("mend flicker.toml, then run the command again"))
+            }
+        }
     }
 
     /// Binds the folder to a project. Returns whether that changed anything.
     pub fn bind(&self, project: &Name) -> Result<bool> {
         let _guard = self.tree.lock(Area::Project, true)?;
-        let changed = self.settings()?.project.as_ref() != Some(project);
-        if changed {
-            self.change_settings(&[("project", Some(project.as_str().into()))])?;
-            self.tree.tidy()?;
+        let (settings, file) = self.settings_after(&[])?;
+        if settings.project.as_ref() == Some(project) {
+            return Ok(false);
         }
-        Ok(changed)
+        let update = self.settings_update(&file, &[("project", Some(project.as_str().into()))])?;
+        self.tree.update(update.as_slice())?;
+        self.tree.tidy()?;
+        Ok(true)
     }
 
-    /// Sets or removes keys, and keeps every other byte of the file.
-    pub(super) fn change_settings(&self, changes: &[(&str, Option<Value>)]) -> Result<()> {
-        let place = Place::from(Settings::path());
-        let bytes = self.tree.read(&place, limits::TEXT_BYTES)?.unwrap_or_default();
-        let old = std::str::from_utf8(&bytes).map(Into::into).or_else(|_| crate::text::decode(&place, &bytes))?;
-        let keys: Vec<[String; 1]> = changes.iter().map(|(key, _)| [(*key).to_owned()]).collect();
-        let edit = |(key, (_, value))| -> Edit<'_> {
-            Option::as_ref(value).map_or(Edit::Remove(key), |value| Edit::Set(key, value))
-        };
-        let pairs = keys.iter().map(|key| &key[..]).zip(changes.iter().map(|(key, value)| (key, value)));
-        let edits: Vec<Edit<'_>> = pairs.map(edit).collect();
-        let new = self.formats.edit(Syntax::Toml, &old, &edits, &mut BTreeSet::new())?;
-        match new {
-            _ if new == old => Ok(()),
-            _ if new.is_empty() => self.tree.remove(&[&self.tree.resolve(&place)?]),
-            _ => self.write_text(&place, new),
+    /// What makes these changes to the file, unless it has them already. Every other byte stays.
+    pub(super) fn settings_update(&self, file: &SettingsFile, changes: &[SettingChange]) -> Result<Option<Update>> {
+        let new = self.edited_settings(file, changes)?;
+        if new == file.text {
+            return Ok(None);
         }
+        self.text_update(&Settings::path().into(), new, file.found).map(Some)
+    }
+
+    fn edited_settings(&self, file: &SettingsFile, changes: &[SettingChange]) -> Result<String> {
+        let mut text = file.text.clone();
+        for (key, value) in changes {
+            let key = [(*key).to_owned()];
+            let edit = value.as_ref().map_or(Edit::Remove(&key), |value| Edit::Set(&key, value));
+            text = self.formats.edit(Syntax::Toml, &text, &[edit], &mut BTreeSet::new())?;
+        }
+        Ok(text)
     }
 }

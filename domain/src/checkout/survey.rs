@@ -2,27 +2,35 @@
 
 mod ahead;
 mod answers;
+mod earlier_forms;
 mod excludes;
 mod inputs;
+mod kept;
 mod layers;
+mod links;
+mod lost;
+mod recover;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::future::ready;
 
 pub use answers::Applying;
+pub(super) use inputs::Inputs;
 pub use inputs::other_library;
-pub(super) use inputs::{Inputs, fetch_missing};
+pub(super) use links::unmade_link;
+pub(super) use lost::Lost;
 
 use super::configs::{self, Rewrite};
-use super::{Area, Checkout, Settings};
+use super::settings::SettingChange;
+use super::{Area, Checkout, FileChange, Settings};
 use crate::harness::Place;
-use crate::library::Library;
+use crate::library::{Change, Library};
 use crate::lookup::Lookup;
-use crate::model::{EntryKey, Fingerprint, Surface};
-use crate::plan::{Disk, Layer, Plan, Recognized, Seen, States};
-use crate::projection::{Gap, Holder, Spot};
-use crate::record::Record;
-use crate::{Result, text};
+use crate::model::{Digest, EntryKey, Fingerprint, Surface};
+use crate::plan::{Cause, Conflict, Disk, Exceptions, Layer, Plan, Seen, States};
+use crate::projection::{Body, Gap, Holder, Spot};
+use crate::record::{Record, Written};
+use crate::{Result, limits, text};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -37,6 +45,16 @@ pub struct SyncOptions {
     /// Writes into the user's own folders instead of the project.
     pub user: bool,
     pub add_harnesses: Vec<String>,
+    /// Does all of a sync but the writing.
+    pub dry_run: bool,
+    /// Changes to `flicker.toml` that the sync works with, and writes.
+    pub(super) settings: Vec<SettingChange>,
+    /// Changes to the library that a dry run takes as made.
+    pub(super) pending: Vec<Change>,
+    /// Content that an earlier attempt found the library unable to give.
+    pub(super) damaged: BTreeSet<Digest>,
+    /// The adopted spots whose very bytes the library does not hold. They are backed up before they are replaced.
+    pub(super) unpreserved: BTreeSet<Spot>,
     /// Content that an import has just published, and that may therefore be replaced.
     pub(super) adopted: Vec<(Holder, Spot, Fingerprint)>,
     /// Entries of another library that could not be rebuilt. Their files stay, as the user's own.
@@ -57,6 +75,9 @@ pub struct Survey {
     /// Each record's next state and text. `None` removes it.
     pub(super) records: BTreeMap<Layer, Option<(Record, String)>>,
     pub(super) excludes: excludes::Excludes,
+    /// The versions here that the library no longer has.
+    pub(super) lost: Vec<Lost>,
+    pub(super) files: Vec<FileChange>,
 }
 
 impl Checkout {
@@ -85,18 +106,31 @@ impl Checkout {
         let layers = self.layers(&inputs)?;
         let states = layers.states(&inputs);
         let mut disk = self.look(&states, &inputs, ahead.map(ahead::ReadAhead::files).unwrap_or_default());
-        let mut recognized = Recognized::new();
+        self.refuse_oversized(&states, &mut disk);
+        let mut exceptions = Exceptions { spared: self.spared(&states, &inputs, &disk), ..Exceptions::default() };
         for (_, spot, print) in &options.adopted {
-            recognized.insert((Spot { place: self.tree.resolve(&spot.place)?, ..spot.clone() }, *print));
+            exceptions.recognized.insert((Spot { place: self.tree.resolve(&spot.place)?, ..spot.clone() }, *print));
         }
-        let mut plan = Plan::make(&states, &disk, &recognized, false);
+        exceptions.held.extend(inputs.set_aside.iter().flat_map(|key| inputs.holders_of(key)));
+
+        let mut plan = Plan::make(&states, &disk, &exceptions);
         if !plan.conflicts.is_empty() {
-            recognized.extend(self.recognize(library, &inputs, &disk, &plan.conflicts).await?);
-            plan = Plan::make(&states, &disk, &recognized, options.force);
+            self.refuse_unmade_links(&plan, &mut disk);
+            exceptions.recognized.extend(self.recognize(library, &inputs, &disk, &plan.conflicts).await?);
+            exceptions.force = options.force;
+            plan = Plan::make(&states, &disk, &exceptions);
+        }
+        let mut lost = self.lost_versions(library, &inputs, &plan, &disk).await?;
+        exceptions.earlier_forms = self.earlier_forms(&layers, &inputs, &plan, &disk);
+        if !options.force {
+            exceptions.held.extend(lost.iter().flat_map(|lost| inputs.holders_of(&lost.key)));
+        }
+        if !lost.is_empty() || !exceptions.earlier_forms.is_empty() {
+            plan = Plan::make(&states, &disk, &exceptions);
         }
         for (real, reason) in self.unignorable(&plan, &inputs) {
             disk.refuse(&real, &reason);
-            plan = Plan::make(&states, &disk, &recognized, options.force);
+            plan = Plan::make(&states, &disk, &exceptions);
         }
         let (rewrites, scaffolds) = loop {
             let mut scaffolds = configs::scaffolds_of(&inputs.ledger);
@@ -104,17 +138,36 @@ impl Checkout {
                 Ok(rewrites) => break (rewrites, scaffolds),
                 Err((real, reason)) => disk.refuse(&real, &reason),
             }
-            plan = Plan::make(&states, &disk, &recognized, options.force);
+            plan = Plan::make(&states, &disk, &exceptions);
         };
+        if let Some(written) = plan.written.get_mut(&Layer::Shared).filter(|_| !options.adopted.is_empty()) {
+            // An adopted copy that could not be moved may be in a place that no lock can name.
+            Written::retain_recordable(written, &self.harnesses, &self.machine.homes);
+        }
 
-        let records = layers.records(&inputs, &plan, &scaffolds);
+        let records = layers.records(&inputs, &plan, scaffolds);
         let excludes = self.excludes(&inputs, &plan, &disk)?;
         if inputs.frozen {
             plan.conflicts.extend(self.committed_drift(&inputs.ledger));
         }
+        lost.extend(inputs.lost.iter().cloned());
+        plan.conflicts.extend(library_conflicts(&inputs, if options.force { &[] } else { &lost }));
         let (gaps, mut notices) = (layers.gaps(), self.notices(&inputs, options));
         notices.extend(excludes.orphan_advice().map(|(problem, remedy)| format!("{problem}; {remedy}")));
-        Ok(Survey { plan, gaps, notices, inputs, disk, rewrites, records, excludes })
+        notices.extend(links::spared_notice(&plan, &disk));
+        Ok(Survey { plan, gaps, notices, inputs, disk, rewrites, records, excludes, lost, files: Vec::new() })
+    }
+
+    /// A document that is past the limit could not be read back.
+    fn refuse_oversized(&self, states: &[States<'_>], disk: &mut Disk) {
+        for wanted in states.iter().flat_map(|states| states.wanted) {
+            if let Body::Bytes(bytes) = &wanted.body
+                && let Err(error) = limits::TEXT_BYTES.check("with these rules it", bytes.len())
+            {
+                let real = disk.real(&wanted.spot).clone();
+                disk.refuse(&real, &format!("{real} cannot be written: {error}"));
+            }
+        }
     }
 
     fn look(&self, states: &[States<'_>], inputs: &Inputs, seen: Lookup<Place, Seen>) -> Disk {
@@ -165,6 +218,9 @@ impl Checkout {
         for key in &inputs.settings.unknown {
             notices.push(format!("flicker.toml sets {key:?}, which means nothing to this flicker"));
         }
+        if inputs.user && !options.personal && inputs.snapshot.rows().next().is_none() {
+            notices.push("nothing of the org's applies everywhere; add `--personal` for your own config".into());
+        }
         let enabled = inputs.enabled.ids();
         for harness in self.machine.detected.iter().filter(|harness| !enabled.contains(harness)) {
             let flag = if inputs.user { " --user" } else { "" };
@@ -172,4 +228,14 @@ impl Checkout {
         }
         notices
     }
+}
+
+fn library_conflicts(inputs: &Inputs, lost: &[Lost]) -> Vec<Conflict> {
+    let damaged = inputs.damaged.iter().map(|(layer, key)| (*layer, key, Cause::Damaged));
+    let lost = lost.iter().map(|lost| (lost.layer, &lost.key, lost.cause(inputs)));
+    let conflict = |(layer, key, cause): (Layer, &EntryKey, Cause)| {
+        let book = inputs.ledger.books.get(&layer).or(inputs.ledger.books.values().next())?;
+        Some(Conflict::in_library(layer, key.clone(), book.place.clone(), cause))
+    };
+    damaged.chain(lost).filter_map(conflict).collect()
 }

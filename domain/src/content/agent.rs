@@ -41,6 +41,11 @@ impl Agent {
         })
     }
 
+    /// The name that harnesses show for the entry `name`. It may have capitals and spaces that an entry's cannot.
+    pub fn shown_name<'a>(&'a self, name: &'a Name) -> &'a str {
+        declared_name(&self.document, name).unwrap_or(name.as_str())
+    }
+
     /// The extra fields for one harness, from `harness: {ID: {…}}`.
     pub fn extras(&self, harness: &str) -> super::mcp::Object {
         self.document.get("harness").and_then(|all| all[harness].as_object()).cloned().unwrap_or_default()
@@ -55,12 +60,17 @@ impl Agent {
     }
 }
 
+/// The frontmatter's name, if it is the entry's or has the entry's as its slug.
+fn declared_name<'a>(document: &'a Document, name: &Name) -> Option<&'a str> {
+    document.text("name").filter(|declared| *name == **declared || Name::slug(declared).as_ref() == Some(name))
+}
+
 pub(super) fn prepare(name: &Name, bytes: &[u8]) -> Result<Prepared> {
     limits::SPEC_BYTES.check("the agent", bytes.len())?;
     let source = text::decode("the agent", bytes)?;
     let Agent { description, mut document, .. } = Agent::parse(&source)?;
     let mut repairs = std::mem::take(&mut document.repairs);
-    if document.text("name") != Some(name.as_str()) {
+    if declared_name(&document, name).is_none() {
         repairs.push(format!("its `name` is set to `{name}`"));
         document = document.with("name", name.as_str());
     }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
+use super::yaml;
 use crate::{Error, Result, limits, text};
 
 /// A Markdown file with frontmatter. It displays as a file that every YAML parser reads the same way.
@@ -27,6 +28,8 @@ struct Field {
     value: Value,
     /// In the file as it was typed, from 1.
     line: usize,
+    /// It is a description whose examples hold lines that look like keys.
+    runs_on: bool,
 }
 
 impl Document {
@@ -75,6 +78,14 @@ impl Document {
         &self.body
     }
 
+    /// Whether both have the same fields and body, however they are laid out.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        let values = |document: &Self| -> Map<String, Value> {
+            document.fields.iter().filter_map(|field| Some((field.key.clone()?, field.value.clone()))).collect()
+        };
+        values(self) == values(other) && text::with_lf(self.body.trim()) == text::with_lf(other.body.trim())
+    }
+
     /// The first line of the body that says something, without heading marks.
     pub(crate) fn first_body_line(&self) -> Option<&str> {
         let body = &self.body[skip_comments(&self.body)..];
@@ -119,8 +130,8 @@ impl Document {
 
     fn read_fields(&mut self, yaml: &str, first_line: usize) -> Result<()> {
         // Anchors span fields, so the whole is tried before its parts.
-        let whole = parse_yaml(yaml);
         let chunks = split_fields(yaml, first_line);
+        let whole = parse_yaml(yaml).filter(|_| !chunks.iter().any(|chunk| chunk.runs_on));
         if let Some(values) = &whole
             && !chunks.iter().filter_map(|chunk| chunk.key.as_ref()).eq(values.keys())
         {
@@ -193,12 +204,15 @@ impl Document {
 
 impl Field {
     fn written(key: &str, value: Value, line_end: &str, line: usize) -> Self {
-        let label = yaml_flow(&key.into());
-        Self { key: Some(key.into()), source: format!("{label}: {}{line_end}", yaml_flow(&value)), value, line }
+        let source = text::with_line_end(&yaml::field(key, &value), line_end);
+        Self { key: Some(key.into()), source, value, line, runs_on: false }
     }
 
     /// Why a YAML parser would not give the author what they typed.
     fn misreading(&self, key: &str, parsed: Option<&Value>) -> Option<&'static str> {
+        if self.runs_on {
+            return Some("runs on into lines that YAML reads as other keys");
+        }
         let Some(parsed) = parsed else { return Some("is not valid YAML") };
         let typed = self.source.split_once(':').map_or("", |(_, value)| value.trim());
         let plain = !typed.starts_with(['"', '\'', '|', '>', '&', '*', '!']);
@@ -217,6 +231,9 @@ impl Field {
     /// The value's lines, joined as YAML folds them.
     fn as_typed(&self) -> String {
         let value = self.source.split_once(':').map_or("", |(_, value)| value);
+        if self.runs_on {
+            return text::with_lf(value.trim()).into_owned();
+        }
         let lines = value.split('\n').enumerate().filter(|(index, line)| *index == 0 || !line.starts_with('#'));
         let mut words: Vec<&str> = lines.map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).collect();
         if words.len() > 1 && matches!(words[0], ">" | ">-" | "|" | "|-") {
@@ -261,25 +278,6 @@ fn parse_yaml(yaml: &str) -> Option<Map<String, Value>> {
     }
 }
 
-/// JSON is YAML, once the characters that only YAML forbids or treats as line breaks are escaped.
-fn yaml_flow(value: &Value) -> String {
-    if let Some(word) = value.as_str().filter(|word| is_plain_word(word)) {
-        return word.into();
-    }
-    let special = |c| matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-    let escape = |c: char| if special(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    value.to_string().chars().map(escape).collect()
-}
-
-fn is_plain_word(word: &str) -> bool {
-    let keyword = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"];
-    is_plain_key(word) && !keyword.contains(&word.to_lowercase().as_str())
-}
-
-fn is_plain_key(key: &str) -> bool {
-    key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
-}
-
 fn is_comment(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with('#')
 }
@@ -307,18 +305,39 @@ fn split_at_closer(rest: &str) -> Result<(&str, &str)> {
 }
 
 /// Cuts before each line that starts a top-level key.
-fn split_fields(yaml: &str, first_line: usize) -> Vec<Field> {
+fn split_fields(source: &str, first_line: usize) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
-    for (index, line) in yaml.split_inclusive('\n').enumerate() {
+    let mut rest = source;
+    for (index, line) in source.split_inclusive('\n').enumerate() {
         let key = line.split_once(':').and_then(|(key, value)| {
             let key = key.trim_end().trim_matches(['"', '\'']);
             let spaced = value.is_empty() || value.starts_with(char::is_whitespace);
-            (is_plain_key(key) && (spaced || matches!(key, "name" | "description"))).then(|| key.to_owned())
+            (yaml::is_plain_key(key) && (spaced || matches!(key, "name" | "description"))).then(|| key.to_owned())
         });
         match fields.last_mut() {
-            Some(field) if key.is_none() => field.source.push_str(line),
-            _ => fields.push(Field { key, source: line.into(), value: Value::Null, line: first_line + index }),
+            Some(field) if key.is_none() || continues_examples(field, rest) => {
+                field.runs_on |= key.is_some();
+                field.source.push_str(line);
+            }
+            _ => fields.push(Field {
+                key,
+                source: line.into(),
+                value: Value::Null,
+                line: first_line + index,
+                runs_on: false,
+            }),
         }
+        rest = &rest[line.len()..];
     }
     fields
+}
+
+/// Whether the text after a description is still part of its `<example>` blocks.
+fn continues_examples(field: &Field, rest: &str) -> bool {
+    if field.key.as_deref() != Some("description") || !rest.contains("</example>") {
+        return false;
+    }
+    let is_open = field.source.rfind("<example>") > field.source.rfind("</example>");
+    let after_label = rest.strip_prefix("Examples:").or_else(|| rest.strip_prefix("Example:"));
+    is_open || after_label.is_some_and(|after| after.trim_start().starts_with("<example>"))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Map, Value, json};
 
 use super::template::{Part, Template};
@@ -10,6 +11,17 @@ use crate::model::{Kind, Name};
 use crate::{Error, Result, limits, text};
 
 pub type Object = Map<String, Value>;
+
+/// The keys by which one tool or another withholds some of a server's tools.
+pub(crate) const TOOL_LIMITS: &[&str] = &[
+    "enabled_tools",
+    "disabled_tools",
+    "disabledTools",
+    "allowedTools",
+    "includeTools",
+    "excludeTools",
+    "toolExposure",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -71,10 +83,52 @@ impl Spec {
     pub fn launches(&self) -> String {
         match &self.transport {
             Transport::Stdio { command, args, .. } => {
-                text::join([command].into_iter().chain(args).map(|word| text::shell_word(&word.to_string())), " ")
+                let shown = |word: &Template| text::shell_word(&text::escape_controls(&word.to_string()));
+                text::join([command].into_iter().chain(args).map(shown), " ")
             }
-            Transport::Http { url, .. } => url.to_string(),
+            Transport::Http { url, .. } => text::escape_controls(&url.to_string()),
         }
+    }
+
+    /// Refuses a spec that withholds something by a key which harnesses would pass over.
+    pub(crate) fn refuse_ignored_limits(&self) -> Result<(), String> {
+        let says = |key: &str, value: bool| self.unknown.get(key).is_some_and(|found| *found == value);
+        if says("disabled", true) || says("enabled", false) {
+            return Err("it is switched off".into());
+        }
+        let withholds = |key: &&&str| match self.unknown.get(**key) {
+            Some(Value::Array(tools)) if tools.is_empty() => {
+                !key.starts_with("disabled") && !key.starts_with("exclude")
+            }
+            found => found.is_some(),
+        };
+        match TOOL_LIMITS.iter().find(withholds) {
+            Some(key) => Err(format!(
+                "its `{key}` would be ignored, which would widen access; put it under `harness` for those that know it"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// What the spec sets that some harnesses will not get.
+    fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if let Err(reason) = self.refuse_ignored_limits() {
+            warnings.push(format!("no harness gets this server: {reason}"));
+        }
+        let is_remark =
+            |key: &str| ["oauth", "name", "disabled", "enabled"].contains(&key) || TOOL_LIMITS.contains(&key);
+        for key in self.unknown.keys().filter(|key| !is_remark(key)) {
+            warnings.push(format!("Flicker does not know `{key}`, so it is not translated for each harness"));
+        }
+        for key in TOOL_LIMITS.iter().chain(&["oauth"]).filter(|key| !self.unknown.contains_key(**key)) {
+            let harnesses = self.extras.iter().filter(|(_, keys)| keys.contains_key(*key)).map(|(harness, _)| harness);
+            let harnesses = text::join(harnesses, " and ");
+            if !harnesses.is_empty() {
+                warnings.push(format!("`{key}` holds for {harnesses} alone"));
+            }
+        }
+        warnings
     }
 
     /// The names of the variables that it refers to.
@@ -135,6 +189,7 @@ pub(super) fn prepare(name: &Name, bytes: &[u8]) -> Result<Prepared> {
     let description = spec.description.clone().unwrap_or_else(|| name.to_string());
     let mut prepared = Prepared::single(Kind::Mcp, format!("{:#}\n", Value::Object(object)), description);
     prepared.content.requires = spec.all_requirements();
+    prepared.warnings = spec.warnings();
     prepared.check_description()?;
     Ok(prepared)
 }
@@ -145,12 +200,34 @@ pub(super) fn describe(name: &Name, source: &str, description: &str) -> Result<S
     Ok(Value::Object(object).to_string())
 }
 
-fn server_object(name: &Name, source: &str) -> Result<Object> {
-    let value: Value = serde_json::from_str(source).map_err(|error| {
-        Error::invalid(format!("the MCP spec is not valid JSON: {error}")).hint(
-            r#"write it as {"command": "my-server", "args": []} or {"url": "https://…"}, with no comments or trailing commas"#,
-        )
+/// An entry's name for a server. Harnesses turn other characters into `_` too, so its tools keep their names.
+pub fn portable_name(name: &str) -> Result<Name> {
+    name.parse().or_else(|error| {
+        let portable = name.trim().replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+        portable.trim_start_matches(['_', '-']).parse().map_err(|_| error)
+    })
+}
+
+/// JSON as it is pasted from a README: with comments, trailing commas, or a Markdown fence around it.
+fn parse_pasted(source: &str) -> Result<Value> {
+    let fenced = source.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    // The rest of the fence's first line names the language. Its line break stays, so that line numbers hold.
+    let json = fenced.map_or(source, |inner| inner.trim_start_matches(|c: char| c != '\n'));
+    let options = ParseOptions {
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    let parsed = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &options).map_err(|error| {
+        Error::invalid(format!("the MCP spec is not valid JSON: {error}"))
+            .hint(r#"write it as {"command": "my-server", "args": []} or {"url": "https://…"}"#)
     })?;
+    Ok(parsed.value.map(Value::from).unwrap_or_default())
+}
+
+fn server_object(name: &Name, source: &str) -> Result<Object> {
+    let value = parse_pasted(source)?;
     let Value::Object(mut object) = value else { return Err(wrong_type("the MCP spec", "an object")) };
     if ["command", "url"].iter().any(|key| object.get(*key).is_some_and(Value::is_string)) {
         return Ok(object);
@@ -163,7 +240,9 @@ fn server_object(name: &Name, source: &str) -> Result<Object> {
     };
     let choices = text::some_of(servers.keys());
     let only = (servers.len() == 1).then(|| servers.values().next().cloned()).flatten();
-    let Some(Value::Object(mut server)) = servers.shift_remove(name.as_str()).or(only) else {
+    let renamed =
+        servers.iter().find(|(key, _)| portable_name(key).as_ref() == Ok(name)).map(|(_, server)| server.clone());
+    let Some(Value::Object(mut server)) = servers.shift_remove(name.as_str()).or(renamed).or(only) else {
         return Err(Error::invalid(format!("the file holds no server named `{name}`"))
             .hint(format!("use one of its names as the entry's: {choices}")));
     };
@@ -179,7 +258,11 @@ fn take_transport(object: &mut Object) -> Result<Transport> {
     let declared = take_string(object, "type")?;
     let (transport, foreign) =
         match (take_template(object, "command")?, take_template(object, "url")?, declared.as_deref()) {
-            (Some(command), None, None | Some("stdio")) => {
+            (Some(mut command), None, None | Some("stdio")) => {
+                // No shell starts a server, so most harnesses would look for a folder named `~`.
+                if let Some(below) = command.to_string().strip_prefix("~/") {
+                    command = Template::parse(&format!("${{HOME}}/{below}"))?;
+                }
                 let args = match object.shift_remove("args") {
                     Some(Value::Array(args)) => args.iter().map(|arg| scalar("args", arg)).collect::<Result<_>>()?,
                     None | Some(Value::Null) => Vec::new(),

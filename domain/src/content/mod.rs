@@ -6,6 +6,7 @@ pub mod mcp;
 pub(crate) mod secrets;
 pub mod skill;
 pub mod template;
+mod yaml;
 
 use std::collections::BTreeMap;
 
@@ -34,7 +35,11 @@ impl Blobs {
     }
 
     pub fn get(&self, digest: &Digest) -> Result<&Bytes> {
-        self.0.get(digest).ok_or_else(|| Error::not_found(format!("the library has no content with digest {digest}")))
+        self.0.get(digest).ok_or_else(|| {
+            Error::not_found(format!("the library has no content with digest {digest}")).hint(
+                "if an entry lists it, the stored bytes are damaged; publishing the same files again repairs them",
+            )
+        })
     }
 
     pub fn file(&self, file: &FileRef) -> Result<File> {
@@ -98,6 +103,15 @@ pub fn describe(key: &EntryKey, mut files: Vec<File>, description: &str) -> Resu
     }
     .into();
     Ok(files)
+}
+
+/// Refuses the few lines that stand in for a file which Git LFS has not fetched.
+pub(crate) fn refuse_lfs_pointer(file: impl std::fmt::Display, bytes: &[u8]) -> Result<()> {
+    if bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+        return Err(Error::invalid(format!("{file} is a Git LFS pointer, and not the file itself"))
+            .hint("run `git lfs pull` in a clone, then publish from that folder"));
+    }
+    Ok(())
 }
 
 fn prepare_rule(key: &EntryKey, bytes: &[u8]) -> Result<Prepared> {

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::{Value, json};
+
 use super::frontmatter::{self, Document};
 use super::{Blobs, Prepared};
 use crate::model::{Content, File, Kind, Name, RelPath};
 use crate::{Error, Result, limits, text};
 
 const MAIN: &str = "SKILL.md";
+
+/// The first line of a file that a projector adds to a skill's folder.
+pub const ADDED_FILE_MARKER: &str = "# Added by Flicker for one harness. It is no part of the skill.\n";
 
 /// A skill is named by its frontmatter, slugged, else by its folder.
 pub fn name_of(files: &[File], folder: &str) -> Result<Name> {
@@ -30,10 +35,16 @@ pub fn is_main(file_name: &str) -> bool {
     file_name.eq_ignore_ascii_case(MAIN)
 }
 
-/// What a file manager, an interpreter or a personal switch leaves in a skill's folder, and is no part of the skill.
+/// Whether the skill is for people to call, and is not to be offered to the model.
+pub(crate) fn is_unlisted(main: &Document) -> bool {
+    main.get("disable-model-invocation").is_some_and(|switch| *switch == true || switch == "true")
+}
+
+/// What a file manager, an interpreter or a projector leaves in a skill's folder, and is no part of the skill.
 pub fn is_litter(path: &RelPath, bytes: &[u8]) -> bool {
     path.as_str().split('/').any(|part| matches!(part, ".DS_Store" | "__pycache__"))
         || (path.as_str() == ".ignore" && bytes == b"*\n")
+        || bytes.starts_with(ADDED_FILE_MARKER.trim_end().as_bytes())
 }
 
 /// A file of variables, which commonly holds its author's credentials. A template for one does not.
@@ -80,6 +91,11 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
         Some(_) => {}
     }
 
+    if let Some((metadata, repair)) = repaired_metadata(&document) {
+        repairs.push(repair.into());
+        document = document.with("metadata", metadata);
+    }
+
     let written = document.text("description").map(str::to_owned);
     let described = written.is_some();
     let first_line = || document.first_body_line().map(|line| text::excerpt(line, 1_000));
@@ -102,7 +118,12 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
     let mut references: Vec<_> =
         files.iter().enumerate().map(|(at, file)| blobs.add(if at == main_at { &main } else { file })).collect();
     references.sort_by(|a, b| a.path.cmp(&b.path));
-    let repaired = (!repairs.is_empty() || !described).then(|| File { bytes: document.to_string().into(), ..main });
+    let repaired = if !repairs.is_empty() || !described {
+        Some(File { bytes: document.to_string().into(), ..main })
+    } else {
+        // A sync reads SKILL.md only where it is named here, and it must see this switch to translate it.
+        is_unlisted(&document).then_some(main)
+    };
     let content = Content {
         files: references,
         repaired: repaired.map(|file| blobs.add(&file)),
@@ -116,6 +137,18 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
     let mut prepared = Prepared { content, blobs, warnings };
     prepared.check_description()?;
     Ok(prepared)
+}
+
+/// A harness drops a skill whose `metadata` is not a map, or whose short description is not text.
+fn repaired_metadata(document: &Document) -> Option<(Value, &'static str)> {
+    let metadata = document.get("metadata")?;
+    if !metadata.is_object() {
+        return Some((json!({"value": metadata}), "`metadata` is not a map"));
+    }
+    let short = metadata.get("short-description").filter(|short| !short.is_string() && !short.is_null())?;
+    let mut repaired = metadata.clone();
+    repaired["short-description"] = short.to_string().into();
+    Some((repaired, "`metadata.short-description` is not text"))
 }
 
 fn read(main: &File) -> Result<Document> {

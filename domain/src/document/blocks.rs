@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use strum::{Display, EnumString, VariantArray};
 
-use super::render::MARKER_START;
+use super::render::{MARKER_START, Part};
+use crate::model::{Digest, Fingerprint};
 use crate::{Error, Result, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantArray)]
@@ -35,9 +36,23 @@ impl Block {
         format!("<!-- flicker:{self}:end -->")
     }
 
+    /// The blank lines inside the markers are those that Markdown formatters would otherwise add.
     pub(super) fn wrap(self, body: &str) -> String {
+        format!("{}\n\n{body}{}{}\n", self.begin(), Part::plain(body).separator("\n"), self.end())
+    }
+
+    /// What a lock records of a block. Those blank lines do not count, since a release wrote none.
+    pub(super) fn digest(self, body: &str) -> Digest {
         let line_end = if body.ends_with('\n') { "" } else { "\n" };
-        format!("{}\n{body}{line_end}{}\n", self.begin(), self.end())
+        Fingerprint::of(format!("{}\n{body}{line_end}{}\n", self.begin(), self.end()).as_bytes()).folded
+    }
+
+    /// Whether a block that was found in a document, with its markers and LF line ends, has this digest.
+    pub(crate) fn has_digest(self, found: &str, digest: Digest) -> bool {
+        let inner = found.split_once('\n').and_then(|(_, rest)| rest.strip_suffix(&format!("{}\n", self.end())));
+        let Some(inner) = inner else { return false };
+        let body = inner.strip_prefix('\n').unwrap_or(inner);
+        [body, body.strip_suffix('\n').unwrap_or(body)].iter().any(|body| self.digest(body) == digest)
     }
 
     pub(crate) fn is_in(self, document: &str) -> bool {
@@ -70,7 +85,7 @@ pub(crate) fn reserved_line(rule: &str) -> Option<&str> {
 
 /// The text without the lines that mark it, or a part of it, as generated.
 pub fn without_markers(document: &str) -> String {
-    retain_lines(document, |line| !is_reserved(line))
+    remove_markers(document, is_reserved)
 }
 
 pub(crate) fn dismantle(document: &str) -> Result<Dismantled> {
@@ -98,7 +113,7 @@ impl Dismantled {
         let gap: usize = piece.split_inclusive('\n').take_while(|line| line.trim().is_empty()).map(str::len).sum();
         let piece = if self.ends_at_block { &piece[gap..] } else { piece };
         self.ends_at_block &= piece.is_empty();
-        self.text += &retain_lines(piece, |line| !is_marker(line));
+        self.text += &remove_markers(piece, is_marker);
     }
 }
 
@@ -130,10 +145,22 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
 }
 
-/// Keeps some lines, and the byte-order mark whichever line it is on.
-fn retain_lines(text: &str, keep: impl Fn(&str) -> bool) -> String {
+/// Removes marker lines, each with the blank line that rendering puts on its inner side. A byte-order mark stays.
+fn remove_markers(text: &str, is_removed: impl Fn(&str) -> bool) -> String {
     let rest = text.trim_start_matches(text::BOM);
-    [&text[..text.len() - rest.len()]].into_iter().chain(rest.split_inclusive('\n').filter(|line| keep(line))).collect()
+    let is_blank = |line: &&str| matches!(*line, "\n" | "\r\n");
+    let mut kept = vec![&text[..text.len() - rest.len()]];
+    let mut lines = rest.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        if !is_removed(line) {
+            kept.push(line);
+        } else if Block::VARIANTS.iter().any(|block| block.end() == bare(line)) {
+            kept.pop_if(|last| is_blank(last));
+        } else {
+            lines.next_if(is_blank);
+        }
+    }
+    kept.concat()
 }
 
 fn bare(line: &str) -> &str {

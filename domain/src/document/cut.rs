@@ -7,14 +7,16 @@ use crate::text;
 /// The rules of an unedited document, given whether each is in the appendix, and its size with LF line ends.
 pub(crate) fn cut(document: &Dismantled, sizes: &[(bool, usize)]) -> Option<Vec<Revised>> {
     let line_end = text::line_end(&document.text);
-    let (project, org) = (text::with_lf(document.text.trim_start_matches(text::BOM)), document.org_rules());
-    let mut rests = [&*project, &org];
+    // The last rule of each part may have ended with a blank line, which rendering takes away.
+    let project = format!("{}\n", text::with_lf(document.text.trim_start_matches(text::BOM)));
+    let org = format!("{}\n", document.org_rules());
+    let mut rests = [project.as_str(), org.as_str()];
     let mut rules = Vec::new();
     for &(appendix, size) in sizes {
         let rest = &mut rests[usize::from(appendix)];
         let (body, after) = rest.split_at_checked(size)?;
         let gap = Part::plain(body).separator("\n");
-        let abuts_next = !after.is_empty() && !after.starts_with(&gap);
+        let abuts_next = !after.trim().is_empty() && !after.starts_with(&gap);
         *rest = after.strip_prefix(&gap).unwrap_or(after);
         let mark = if rules.is_empty() && document.text.starts_with(text::BOM) { text::BOM } else { "" };
         rules.push(Revised {

@@ -34,9 +34,11 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &Dismantled) -> Result<Vec<Revise
     let mut starts = Vec::new();
     for (index, part) in old.iter().enumerate() {
         starts.push(before.len());
-        before += part.text.trim_start_matches(text::BOM);
         if index + 1 < old.len() || edited.ends_at_block {
+            before += part.text.trim_start_matches(text::BOM);
             before += &part.separator("\n");
+        } else {
+            before += part.as_last().trim_start_matches(text::BOM);
         }
     }
     let (mut old_cuts, mut new_cuts) = (cuts(&before), cuts(&edited.text));
@@ -79,11 +81,14 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &Dismantled) -> Result<Vec<Revise
 
 /// The text to publish, if any, so that rendering gives back `found`.
 fn settle(old: Option<Part<'_>>, found: String, followed: bool) -> (Option<String>, bool) {
-    let abuts_next = followed && !Part::plain(&found).separator("\n").is_empty();
+    let plain = Part::plain(&found);
+    let abuts_next = if followed { !plain.separator("\n").is_empty() } else { plain.as_last() != found };
     let Some(old) = old else { return (Some(found), abuts_next) };
     let gap = if followed { old.separator("\n") } else { String::new() };
     let folded = text::with_lf(&found);
-    if folded.trim_start_matches(text::BOM) == text::with_lf(old.text).trim_start_matches(text::BOM).to_owned() + &gap {
+    let is_rendering =
+        |text: &str| folded.trim_start_matches(text::BOM) == text::with_lf(text).trim_start_matches(text::BOM);
+    if is_rendering(&format!("{}{gap}", old.text)) || (!followed && is_rendering(old.as_last())) {
         return (None, old.abuts_next);
     }
     // The gap that rendering added is not the author's, and nor are the line ends that git may have converted.

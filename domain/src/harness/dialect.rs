@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Inexpressible;
 use crate::content::agent::Agent;
 use crate::content::frontmatter::Document;
-use crate::content::mcp::Object;
+use crate::content::mcp::{Object, Spec};
 use crate::content::template::{Part, Template};
 
 /// The type that a harness's schema gives a key.
@@ -21,34 +21,92 @@ pub enum Shape {
     OneOf(&'static [&'static str]),
     /// A key that the spec's own fields decide, or that would contradict them.
     Reserved,
+    /// Any number, zero included.
+    Real,
+    Port,
+    ListOf(&'static Shape),
+    /// A table with any keys, whose values have one shape.
+    TableOf(&'static Shape),
+    /// A table in which these keys have a shape.
+    Fields(&'static [(&'static str, Shape)]),
 }
 
 /// Adds a spec's extra keys to a server entry, refusing those that the harness would choke on.
 pub fn with_extras(mut entry: Object, extras: &Object, schema: &[(&str, Shape)]) -> Result<Object, Inexpressible> {
-    for (key, value) in extras {
-        let shape = schema.iter().find(|(name, _)| name == key).map(|(_, shape)| *shape);
-        let (fits, expected) = match shape {
-            None => (!holds_null(value), "free of nulls".to_owned()),
-            Some(Shape::Switch) => (value.is_boolean(), "true or false".to_owned()),
-            Some(Shape::Number) => (value.as_f64().is_some_and(|n| n > 0.0), "a number above zero".to_owned()),
-            Some(Shape::Whole) => (value.as_u64().is_some_and(|n| n > 0), "a whole number above zero".to_owned()),
-            Some(Shape::Text) => (value.is_string(), "a string".to_owned()),
-            Some(Shape::Words) => (
+    check_fields(extras, schema, "")?;
+    entry.extend(extras.clone());
+    Ok(entry)
+}
+
+fn check_fields(table: &Object, schema: &[(&str, Shape)], prefix: &str) -> Result<(), Inexpressible> {
+    for (key, value) in table {
+        let path = format!("{prefix}{key}");
+        match schema.iter().find(|(name, _)| name == key) {
+            Some((_, shape)) => shape.check(value, &path)?,
+            None if holds_null(value) => return Err(format!("its extra key `{path}` must be free of nulls").into()),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+impl Shape {
+    /// Refuses a value of another shape. `path` names it in the reason.
+    pub fn check(self, value: &Value, path: &str) -> Result<(), Inexpressible> {
+        let (fits, expected) = match (self, value) {
+            (Self::ListOf(shape), Value::Array(items)) => {
+                return items.iter().try_for_each(|item| shape.check(item, path));
+            }
+            (Self::TableOf(shape), Value::Object(table)) => {
+                return table.iter().try_for_each(|(key, value)| shape.check(value, &format!("{path}.{key}")));
+            }
+            (Self::Fields(schema), Value::Object(table)) => return check_fields(table, schema, &format!("{path}.")),
+            (Self::ListOf(_), _) => (false, "a list".to_owned()),
+            (Self::TableOf(_) | Self::Fields(_), _) => (false, "an object".to_owned()),
+            (Self::Switch, _) => (value.is_boolean(), "true or false".to_owned()),
+            (Self::Real, _) => (value.is_number(), "a number".to_owned()),
+            (Self::Number, _) => (value.as_f64().is_some_and(|n| n > 0.0), "a number above zero".to_owned()),
+            (Self::Whole, _) => (value.as_u64().is_some_and(|n| n > 0), "a whole number above zero".to_owned()),
+            (Self::Port, _) => (value.as_u64().is_some_and(|n| (1..=65_535).contains(&n)), "a port number".to_owned()),
+            (Self::Text, _) => (value.is_string(), "a string".to_owned()),
+            (Self::Words, _) => (
                 value.as_array().is_some_and(|items| items.iter().all(Value::is_string)),
                 "a list of strings".to_owned(),
             ),
-            Some(Shape::Table) => (value.is_object() && !holds_null(value), "an object free of nulls".to_owned()),
-            Some(Shape::OneOf(words)) => {
+            (Self::Table, _) => (value.is_object() && !holds_null(value), "an object free of nulls".to_owned()),
+            (Self::OneOf(words), _) => {
                 (words.iter().any(|word| value == word), format!("one of: {}", words.join(", ")))
             }
-            Some(Shape::Reserved) => (false, "left to the spec's own fields".to_owned()),
+            (Self::Reserved, _) => (false, "left to the spec's own fields".to_owned()),
         };
-        if !fits {
-            return Err(format!("its extra key `{key}` must be {expected}").into());
-        }
-        entry.insert(key.clone(), value.clone());
+        if fits { Ok(()) } else { Err(format!("its extra key `{path}` must be {expected}").into()) }
     }
-    Ok(entry)
+}
+
+/// A harness's extras, with the spec's `oauth` added in its dialect unless they have their own.
+///
+/// `names` pairs each field that it knows with its own name for it, and `translate` spells the variables in a text.
+pub fn with_oauth(
+    spec: &Spec,
+    extras: &Object,
+    names: &[(&str, &str)],
+    translate: impl Fn(&Template) -> Result<String, Inexpressible>,
+) -> Result<Object, Inexpressible> {
+    let mut extras = extras.clone();
+    let Some(Value::Object(fields)) = spec.unknown.get("oauth").filter(|_| !extras.contains_key("oauth")) else {
+        return Ok(extras);
+    };
+    let mut own = Object::new();
+    for (field, value) in fields {
+        let Some((_, name)) = names.iter().find(|(known, _)| known == field) else {
+            return Err(format!("it has no equal of `oauth.{field}`; give it its own `oauth` under `harness`").into());
+        };
+        own.insert((*name).to_owned(), map_strings(value, &|text| translate(&Template::parse(text)?))?);
+    }
+    if !own.is_empty() {
+        extras.insert("oauth".into(), own.into());
+    }
+    Ok(extras)
 }
 
 fn holds_null(value: &Value) -> bool {
@@ -69,6 +127,16 @@ pub fn without_default(part: &Part) -> Result<&str, Inexpressible> {
     match part {
         Part::Variable { name, default } if default.as_deref().unwrap_or_default().is_empty() => Ok(name),
         _ => Err(format!("it has no syntax for a variable's default, as in `{part}`").into()),
+    }
+}
+
+/// The name of a variable, where the harness gives the server up if it is not set.
+pub fn required_variable(part: &Part) -> Result<&str, Inexpressible> {
+    match part {
+        Part::Variable { name, default: Some(default) } if default.is_empty() => {
+            Err(format!("it drops the server where {name} is not set, which `{part}` allows").into())
+        }
+        _ => without_default(part),
     }
 }
 

@@ -18,7 +18,7 @@ pub enum Place {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RepoFacts {
-    /// The declared files that exist.
+    /// The declared files that exist, and the files that they or the rules import.
     pub files: BTreeMap<RelPath, FileFacts>,
     /// Where each declared path that is reached through a link really is.
     pub links: BTreeMap<RelPath, RelPath>,

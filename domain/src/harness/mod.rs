@@ -1,5 +1,6 @@
 //! The extension point: one [`Projector`] for each harness. It describes, and never touches a disk.
 
+mod adoption;
 mod declaration;
 pub mod dialect;
 mod facts;
@@ -8,6 +9,7 @@ mod registry;
 mod request;
 
 pub use crate::projection::personal_name;
+pub use adoption::{Adoption, OtherConfig};
 pub use declaration::{
     Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, PersonalRules, Shedding, SkillFolders, Syntax,
 };
@@ -19,6 +21,7 @@ pub use request::{Heard, Launch};
 use serde_json::Value;
 
 use crate::content::agent::Agent;
+use crate::content::frontmatter::Document;
 use crate::content::mcp::{Object, Spec};
 use crate::model::{Name, RelPath};
 
@@ -44,6 +47,17 @@ pub trait Projector: Send + Sync {
     /// Keeps a skill that lies in one of its folders from the model.
     fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
 
+    /// Keeps a skill that says `disable-model-invocation: true` off the model's list, while people can still call it.
+    /// A harness that reads that key itself needs nothing.
+    fn unlist_skill(&self, _skill: &HiddenSkill<'_>, _scope: Scope, _facts: &RepoFacts) -> Placement {
+        Ok(Vec::new())
+    }
+
+    /// What it knows a server by. Of several servers with one identity, it is given the first.
+    fn server_identity(&self, name: &Name) -> String {
+        name.to_string()
+    }
+
     fn server(&self, server: &Server<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
 
     /// Switches a committed server off for one person.
@@ -54,6 +68,29 @@ pub trait Projector: Send + Sync {
     /// The text of a subagent's file. Its tool access must be no wider than the definition's.
     fn agent(&self, _name: &Name, _agent: &Agent) -> Result<String, Inexpressible> {
         Err("it has no subagents".into())
+    }
+
+    /// Whether a subagent's file, as an earlier release wrote it, has the same effect as today's and so can stay.
+    fn is_same_agent(&self, files: &AgentFiles<'_>) -> bool {
+        match (Document::parse(files.earlier), Document::parse(files.current)) {
+            (Ok(earlier), Ok(current)) => earlier.says_the_same(&current),
+            _ => false,
+        }
+    }
+
+    /// The folder that the harness creates, as a lock, while it rewrites this config file.
+    fn config_lock(&self, _config: &ConfigFile, _place: &Place) -> Option<Place> {
+        None
+    }
+
+    /// A limit that it puts on something which is being imported, and which the other harnesses would not keep to.
+    fn limit_on(&self, _adoption: &Adoption<'_>) -> Option<String> {
+        None
+    }
+
+    /// What else it loads from a project. An import names each of these, since it cannot adopt them.
+    fn other_config(&self) -> &'static [OtherConfig] {
+        &[]
     }
 
     /// Runs `command` at start-up, and shows the model what it prints.
@@ -124,6 +161,16 @@ pub struct Server<'a> {
     pub extras: &'a Object,
     /// The committed server of this name that a personal one takes the place of.
     pub replaces: Option<&'a Spec>,
+}
+
+/// Two renderings of one version of a subagent.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct AgentFiles<'a> {
+    pub earlier: &'a str,
+    pub current: &'a str,
+    /// The data of a config file, or null.
+    pub config: &'a dyn Fn(&ConfigFile) -> Value,
 }
 
 /// What `doctor` knows when it asks a harness for [`Obstacle`]s.

@@ -3,6 +3,7 @@
 mod caller;
 mod change;
 mod diff;
+mod preview;
 mod proposal;
 mod reply;
 mod service;

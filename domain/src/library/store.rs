@@ -52,6 +52,10 @@ pub trait Transaction: Records {
     /// Creates the entry, or replaces its fields.
     async fn put_entry(&self, entry: &Entry) -> Result<()>;
     async fn add_version(&self, entry: &EntryId, version: &Version, blobs: &Blobs) -> Result<()>;
+    /// Stores again those of an entry's contents that are damaged or gone. Returns whether there were any.
+    async fn repair_contents(&self, _entry: &EntryId, _blobs: &Blobs) -> Result<bool> {
+        Ok(false)
+    }
     /// Removes the entry with all that is its alone. People's rows for it become lapses.
     async fn delete_entry(&self, entry: &EntryId) -> Result<()>;
     async fn add_assignment(&self, assignment: &Assignment) -> Result<()>;

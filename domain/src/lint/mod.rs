@@ -3,8 +3,11 @@
 mod citations;
 mod fields;
 mod markdown;
+mod paths;
 mod prose;
 
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 pub(crate) use citations::{CitedText, citations_of, stale_citations};
@@ -30,6 +33,8 @@ pub enum Check {
     HarnessClaim,
     Prohibition,
     Citation,
+    /// A path that holds only where one harness keeps the skill.
+    HarnessPath,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +95,11 @@ pub fn lint(subject: &Subject<'_>, off: &[Check]) -> Vec<Warning> {
                 );
             }
         }
+        match subject.kind {
+            Kind::Skill => paths::check(&source, subject.harnesses, &mut sheet),
+            Kind::Mcp => escaped_controls(&source, &mut sheet),
+            _ => {}
+        }
         if is_markdown(&file.path) {
             let page = markdown::Page::read(&source);
             if subject.kind != Kind::Rule && file.path.as_str().eq_ignore_ascii_case(subject.kind.main_file()) {
@@ -125,6 +135,22 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     fn warn(&mut self, check: Check, line: usize, message: impl Into<String>, fix: impl Into<String>) {
         self.warnings.push(Warning { check, file: self.file.clone(), line, message: message.into(), fix: fix.into() });
+    }
+}
+
+/// JSON writes a control character as an escape, so it takes parsing each string to see one.
+fn escaped_controls(spec: &str, sheet: &mut Sheet<'_>) {
+    let mut scanner = Scanner::new(spec, &ScannerOptions::default());
+    let mut is_prose = false;
+    while let Ok(Some(token)) = scanner.scan() {
+        let Token::String(value) = token else { continue };
+        let line = spec[..scanner.token_start()].matches('\n').count() + 1;
+        let is_escaped = |c: &char| text::is_display_control(*c) && (c.is_control() || !spec.contains(*c));
+        if let Some(control) = value.chars().find(is_escaped).filter(|_| !is_prose) {
+            let message = format!("U+{:04X} in a value can disguise what the server runs", u32::from(control));
+            sheet.warn(Check::HiddenUnicode, line, message, "delete the character");
+        }
+        is_prose = value == "description";
     }
 }
 

@@ -118,9 +118,11 @@ pub struct Version {
 pub struct Content {
     /// The author's bytes, sorted by path.
     pub files: Vec<FileRef>,
-    /// The main file as it is projected, when a harness would drop or misread the author's.
+    /// The main file as it is projected, when a harness would drop or misread the author's. It is the author's own file
+    /// when that holds a switch which some harnesses need in another form.
     pub repaired: Option<FileRef>,
-    /// A rule that the next one follows with no blank line between, as in the file that it was imported from.
+    /// A rule that ends exactly as it did in the file that it was imported from: rendering adds no blank line before the
+    /// next rule, and takes none away at the end of the document.
     pub abuts_next: bool,
     pub description: String,
     /// False when the first line of the body stands in for a description.
@@ -167,6 +169,22 @@ pub struct Citation {
     pub digest: Digest,
 }
 
+impl Version {
+    /// A version that no library holds.
+    pub(crate) fn unpublished(number: u32, content: Content) -> Self {
+        Self {
+            number,
+            content,
+            described_by: DescribedBy::Upstream,
+            source: None,
+            citations: Vec::new(),
+            note: String::new(),
+            author: "flicker".into(),
+            created_at: 0,
+        }
+    }
+}
+
 impl Content {
     /// The same for the same files, and different otherwise.
     pub fn digest(&self) -> Digest {
@@ -209,18 +227,6 @@ impl File {
 impl Source {
     pub fn is_local(&self) -> bool {
         self.address.starts_with("path:")
-    }
-
-    /// Whether it may be a path, a repository or a package on the machine that reads it.
-    pub(crate) fn is_on_this_machine(&self) -> bool {
-        let is_elsewhere = match self.address.split_once(':') {
-            Some(("path" | "git+file", _)) | None => false,
-            Some(("npm", package)) => {
-                !package.contains([':', '~']) && !package.starts_with(['.', '/']) && !package.contains("/.")
-            }
-            Some((scheme, _)) => !scheme.contains('/'),
-        };
-        !is_elsewhere
     }
 }
 

@@ -44,6 +44,25 @@ impl RelPath {
         self.0.split('/').count()
     }
 
+    /// Where a relative path in this file leads, unless that is outside the root.
+    pub fn beside(&self, relative: &str) -> Option<Self> {
+        let mut parts: Vec<&str> = self.0.split('/').collect();
+        parts.pop();
+        for part in relative.split('/') {
+            match part {
+                "" | "." => {}
+                ".." => _ = parts.pop()?,
+                name => parts.push(name),
+            }
+        }
+        parts.join("/").parse().ok()
+    }
+
+    /// Whether it is `path`, or lies below it.
+    pub fn is_within(&self, path: &str) -> bool {
+        self.as_str() == path || self.below(path).is_some()
+    }
+
     /// What follows `folder`, compared part by part.
     pub fn below(&self, folder: &str) -> Option<&str> {
         self.0.strip_prefix(folder)?.strip_prefix('/')

@@ -30,13 +30,25 @@ pub enum Cause {
     Unusable(String),
     /// It no longer matches the committed lock, and an overlay changes no tracked file.
     Committed,
+    /// This file stands where a folder is needed.
+    FileInTheWay(Place),
+    /// The library's stored bytes are not the ones that were published.
+    Damaged,
+    /// This version was synced here, and the library no longer has it.
+    #[non_exhaustive]
+    Lost {
+        version: u32,
+        how_to_keep: String,
+    },
 }
 
 impl Cause {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Edited => "edited",
-            Self::NotOurs => "not_ours",
+            Self::NotOurs | Self::FileInTheWay(_) => "not_ours",
+            Self::Damaged => "damaged",
+            Self::Lost { .. } => "lost",
             Self::Collision => "collision",
             Self::Unusable(_) => "unusable",
             Self::Committed => "committed",
@@ -45,6 +57,11 @@ impl Cause {
 }
 
 impl Conflict {
+    /// A conflict that is about an entry in the library, and no one file.
+    pub(crate) fn in_library(layer: Layer, key: EntryKey, record: Place, cause: Cause) -> Self {
+        Self { layer, holder: Holder::Entry(key), spot: Spot::file(record.clone()), cause, real: record, found: None }
+    }
+
     /// The commands that keep or discard what is in the way.
     pub fn hints(&self) -> Vec<String> {
         let flags = match self.layer {
@@ -53,7 +70,13 @@ impl Conflict {
             Layer::User => " --user",
         };
         let sync = format!("flicker harness sync{flags}");
-        match self.cause {
+        match &self.cause {
+            Cause::Lost { how_to_keep, .. } => vec![
+                format!("to keep it, {how_to_keep}"),
+                format!("to go back with the library, run `{sync} --force`, which saves a backup"),
+            ],
+            Cause::Damaged => vec![format!("publish the same files again, which repairs it, then run `{sync}`")],
+            Cause::FileInTheWay(file) => vec![format!("rename or remove {file}, then run `{sync}`")],
             Cause::Edited => vec![
                 format!("to keep the edit, {}", self.how_to_keep()),
                 format!("to discard it, run `{sync} --force`, which saves a backup"),
@@ -104,7 +127,7 @@ impl Conflict {
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { holder, spot, .. } = self;
+        let (holder, spot) = (&self.holder, Spot { place: self.real.clone(), ..self.spot.clone() });
         match &self.cause {
             Cause::Edited => write!(f, "skipped {holder}: {spot} was edited by hand"),
             Cause::NotOurs => write!(f, "skipped {holder}: {spot} exists, and Flicker did not write it"),
@@ -112,6 +135,14 @@ impl fmt::Display for Conflict {
                 write!(f, "skipped {holder}: two different files would both be written to {}", self.real)
             }
             Cause::Committed => write!(f, "skipped {holder}: {spot} is committed, and does not match flicker.lock"),
+            Cause::FileInTheWay(file) => {
+                write!(f, "skipped {holder}: {file} is a file, and {spot} needs a folder there")
+            }
+            Cause::Damaged => write!(f, "skipped {holder}: its content in the library is damaged"),
+            Cause::Lost { version, .. } => write!(
+                f,
+                "skipped {holder}: the library has gone back, as after a restore, and lacks the v{version} that is here"
+            ),
             Cause::Unusable(reason) => write!(f, "skipped {holder}: {reason}"),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
-use super::{Cause, Disk, Drift, Layer, Node, Recognized, States};
+use super::{Cause, Disk, Drift, Exceptions, Layer, Node, Recognized, States};
 use crate::harness::Place;
 use crate::lookup::Lookup;
 use crate::model::{Digest, Fingerprint};
@@ -16,12 +16,17 @@ pub(super) struct Slot<'a> {
     pub(super) real: &'a Place,
     pub(super) wanted: SmallVec<[(Layer, &'a Wanted); 1]>,
     pub(super) written: SmallVec<[(Layer, &'a Written); 1]>,
+    /// Whether a finished sync wrote it. `written` also has what was only intended.
+    pub(super) is_recorded: bool,
     found: Node,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Decision {
     Keep,
+    KeepEarlierForm,
+    /// It is no longer wanted, and stays without a record.
+    Spare,
     /// It is not ours, or no longer there, and needs no record.
     Forget,
     Change(Drift),
@@ -32,14 +37,24 @@ pub(super) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>>
     type Slots<'a> = Lookup<(&'a Place, &'a [String], Option<Digest>), Slot<'a>>;
     fn slot<'s, 'a>(slots: &'s mut Slots<'a>, disk: &'a Disk, spot: &'a Spot) -> &'s mut Slot<'a> {
         let real = disk.real(spot);
-        let new = || Slot { real, wanted: SmallVec::new(), written: SmallVec::new(), found: disk.node(spot) };
+        let new = || Slot {
+            real,
+            wanted: SmallVec::new(),
+            written: SmallVec::new(),
+            is_recorded: false,
+            found: disk.node(spot),
+        };
         slots.entry((real, &spot.key, spot.item)).or_insert_with(new)
     }
     let mut slots = Slots::default();
     slots.reserve(states.iter().map(|states| states.wanted.len()).sum());
     for &States { layer, wanted, written, intended } in states {
         wanted.iter().for_each(|wanted| slot(&mut slots, disk, &wanted.spot).wanted.push((layer, wanted)));
-        written.iter().for_each(|written| slot(&mut slots, disk, &written.spot).written.push((layer, written)));
+        for written in written {
+            let slot = slot(&mut slots, disk, &written.spot);
+            slot.written.push((layer, written));
+            slot.is_recorded = true;
+        }
         for intended in intended {
             let slot = slot(&mut slots, disk, &intended.spot);
             // Ignored output that has been edited since must stay recorded, or git would stop ignoring it.
@@ -54,7 +69,7 @@ pub(super) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>>
 }
 
 impl<'a> Slot<'a> {
-    pub(super) fn decide(&self, recognized: &Recognized, force: bool) -> Decision {
+    pub(super) fn decide(&self, exceptions: &Exceptions) -> Decision {
         let wanted = self.wanted.first().map(|(_, wanted)| *wanted);
         if self.wanted.iter().any(|(_, other)| Some(other.print) != wanted.map(|wanted| wanted.print)) {
             return Decision::Refuse(Cause::Collision);
@@ -64,7 +79,10 @@ impl<'a> Slot<'a> {
             (Node::File { print, executable }, _) => (*print, *executable),
             (Node::Unusable(reason), _) => return Decision::Refuse(Cause::Unusable(reason.clone())),
             (Node::Missing | Node::Obstructed(_), None) => return Decision::Forget,
-            (Node::Obstructed(_), Some(_)) => return Decision::Refuse(Cause::NotOurs),
+            (Node::Obstructed(files), Some(_)) => {
+                let above = files.first().filter(|file| self.real.below(file).is_some());
+                return Decision::Refuse(above.cloned().map_or(Cause::NotOurs, Cause::FileInTheWay));
+            }
             (Node::Missing, Some(_)) => return Decision::Change(if recorded { Drift::Missing } else { Drift::New }),
         };
         let gives_way = match wanted {
@@ -73,15 +91,18 @@ impl<'a> Slot<'a> {
         };
         let is_ours = || {
             self.written.iter().any(|(_, written)| written.print.matches(&found))
-                || self.is_recognized(recognized, found)
+                || self.is_recognized(&exceptions.recognized, found)
         };
+        let is_among = |spots: &BTreeSet<Spot>| self.holders().all(|(_, _, spot)| spots.contains(spot));
         match wanted {
             _ if gives_way && !is_ours() => Decision::Forget,
+            None if is_among(&exceptions.spared) => Decision::Spare,
+            Some(_) if is_among(&exceptions.earlier_forms) => Decision::KeepEarlierForm,
             Some(wanted) if wanted.print.matches(&found) => self.refine(wanted, found, executable),
             Some(_) if is_ours() => Decision::Change(Drift::OutOfDate),
             None if is_ours() => Decision::Change(Drift::NoLongerAssigned),
             _ if !recorded => Decision::Refuse(Cause::NotOurs),
-            _ if force => Decision::Change(Drift::Edited),
+            _ if exceptions.force => Decision::Change(Drift::Edited),
             _ => Decision::Refuse(Cause::Edited),
         }
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::harness::Place;
 use crate::lookup::Lookup;
-use crate::model::Fingerprint;
+use crate::model::{Digest, Fingerprint};
 use crate::projection::Spot;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +46,16 @@ pub(crate) struct Disk {
     pub(crate) configs: BTreeMap<Place, SeenConfig>,
 }
 
+impl Seen {
+    /// The digest of the file that is there, if one is.
+    pub(crate) fn digest(&self) -> Option<Digest> {
+        match self.node {
+            Node::File { print, .. } => Some(print.exact),
+            _ => None,
+        }
+    }
+}
+
 impl Disk {
     /// Where a spot's links lead.
     pub(crate) fn real<'a>(&'a self, spot: &'a Spot) -> &'a Place {
@@ -56,7 +66,7 @@ impl Disk {
         real.unwrap_or(&spot.place)
     }
 
-    pub(super) fn node(&self, spot: &Spot) -> Node {
+    pub(crate) fn node(&self, spot: &Spot) -> Node {
         if spot.is_file() {
             return self.files.get(&spot.place).map_or(Node::Missing, |seen| seen.node.clone());
         }

@@ -42,6 +42,20 @@ pub(crate) struct States<'a> {
 /// Content that is ours although no record says so, by the real place that holds it.
 pub(crate) type Recognized = BTreeSet<(Spot, Fingerprint)>;
 
+/// What a plan takes into account beside the three states.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Exceptions {
+    pub(crate) recognized: Recognized,
+    /// Edits by hand are overwritten.
+    pub(crate) force: bool,
+    /// Spots that hold what is wanted in the form that an earlier release gave it.
+    pub(crate) earlier_forms: BTreeSet<Spot>,
+    /// Spots that are forgotten, and not removed, once they are no longer wanted.
+    pub(crate) spared: BTreeSet<Spot>,
+    /// Holders that are left as they are, and stay recorded as they were.
+    pub(crate) held: BTreeSet<Holder>,
+}
+
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Plan {
@@ -54,6 +68,10 @@ pub struct Plan {
     pub(crate) skipped: BTreeSet<(Layer, Holder)>,
     /// The real places of what is recorded, no longer wanted, and gone already.
     pub(crate) gone: Vec<Place>,
+    /// The spots that were spared just now.
+    pub(crate) spared: Vec<Spot>,
+    /// The files behind links that already held what is wanted, and so were there before us.
+    pub(crate) found: Vec<Place>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,12 +119,15 @@ impl<'a> States<'a> {
 }
 
 impl Plan {
-    pub(crate) fn make(states: &[States<'_>], disk: &Disk, recognized: &Recognized, force: bool) -> Self {
+    pub(crate) fn make(states: &[States<'_>], disk: &Disk, exceptions: &Exceptions) -> Self {
         let slots = decide::gather(states, disk);
-        let mut decisions: Vec<Decision> = slots.iter().map(|slot| slot.decide(recognized, force)).collect();
+        let mut decisions: Vec<Decision> = slots.iter().map(|slot| slot.decide(exceptions)).collect();
         decide::clear_obstructions(&slots, &mut decisions);
 
         let mut plan = Self::default();
+        for states in states {
+            plan.skipped.extend(exceptions.held.iter().map(|holder| (states.layer, holder.clone())));
+        }
         for (slot, decision) in slots.iter().zip(&decisions) {
             if let Decision::Refuse(cause) = decision {
                 plan.refuse(slot, cause);
@@ -131,20 +152,33 @@ impl Plan {
         }
     }
 
+    /// What is left as it is stays recorded as it was.
+    fn keep_records(&mut self, slot: &Slot<'_>) {
+        for (layer, written) in &slot.written {
+            self.written.entry(*layer).or_default().push((*written).clone());
+        }
+    }
+
     fn settle(&mut self, slot: &Slot<'_>, decision: Decision) {
         let is_skipped = |(layer, holder, _): (Layer, &Holder, _)| self.skipped.contains(&(layer, holder.clone()));
         if !self.skipped.is_empty() && slot.holders().any(is_skipped) {
-            // Left as it is, so it stays recorded as it was.
-            return slot
-                .written
-                .iter()
-                .for_each(|(layer, written)| self.written.entry(*layer).or_default().push((*written).clone()));
+            return self.keep_records(slot);
         }
         let Some((layer, holder, spot)) = slot.holders().next() else { return };
         match decision {
             Decision::Forget if slot.print().is_none() => return self.gone.push(slot.real.clone()),
             Decision::Forget | Decision::Refuse(_) => return,
-            Decision::Keep => self.fresh += 1,
+            Decision::Spare => return self.spared.push(spot.clone()),
+            Decision::KeepEarlierForm => {
+                self.fresh += 1;
+                return self.keep_records(slot);
+            }
+            Decision::Keep => {
+                self.fresh += 1;
+                if !slot.is_recorded && slot.holders().all(|(_, _, spot)| spot.is_file() && spot.place != *slot.real) {
+                    self.found.extend(slot.holders().map(|(_, _, spot)| spot.place.clone()));
+                }
+            }
             Decision::Change(drift) => {
                 let wanted = slot.wanted.first().map(|(_, wanted)| (*wanted).clone());
                 self.steps.push(Step {
@@ -171,6 +205,11 @@ impl Step {
         let wanted =
             self.wanted.as_ref().filter(|wanted| wanted.body == Body::Stored && self.drift != Drift::ExecBit)?;
         Some(wanted.print.exact)
+    }
+
+    /// The spot with its links followed.
+    pub fn real_spot(&self) -> Spot {
+        Spot { place: self.real.clone(), ..self.spot.clone() }
     }
 
     pub fn removes(&self) -> bool {

@@ -98,12 +98,21 @@ impl<'a> Builder<'a> {
         }
         let spec_of = |row: &Row| &specs[&(row.entry.id.clone(), row.version.number)];
         for harness in self.cx.enabled.iter() {
+            let mut identities = BTreeMap::new();
             for row in effective.of_kind(harness.id(), Kind::Mcp) {
                 let (key, spec) = (row.key(), spec_of(row));
                 let replaces = committed.get(harness.id(), key).map(spec_of);
                 let server = Server { name: &key.name, spec, extras: &harness.extras(spec), replaces };
-                let placed =
-                    self.place(&Holder::Entry(key.clone()), harness.server(&server, self.scope, self.cx.facts));
+                let identity = harness.server_identity(&key.name);
+                let placement = match (spec.refuse_ignored_limits(), identities.get(&identity)) {
+                    (Err(reason), _) => Err(reason.into()),
+                    (_, Some(other)) => Err(format!("it cannot tell this name from that of {other}").into()),
+                    _ => harness.server(&server, self.scope, self.cx.facts),
+                };
+                let placed = self.place(&Holder::Entry(key.clone()), placement);
+                if placed.is_ok() {
+                    identities.insert(identity, key);
+                }
                 self.deliver(row, harness.id(), placed);
             }
         }

@@ -16,6 +16,7 @@ pub(crate) use effective::Effective;
 pub(crate) use personal::{Committed, personal_layer};
 pub(crate) use rules::{common_layout, part};
 pub(crate) use shared::{HOOK_COMMAND, Ownership, SharedLayer, Wishes, shared_layer, user_layer};
+pub(crate) use skills::is_unlisted;
 pub use skills::personal_name;
 
 use crate::content::Blobs;
@@ -116,10 +117,19 @@ pub(crate) fn why_unprojected<'a>(gaps: &'a [Gap], key: &EntryKey, harness: &Nam
     Some(&gap.reason)
 }
 
-/// The content that projecting these rows reads. A skill's files are not among it.
-pub(crate) fn texts_of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Digest> {
-    let texts = rows.into_iter().filter(|row| row.key().kind != Kind::Skill);
-    texts.flat_map(|row| row.version.content.projected()).map(|file| file.print.exact).collect()
+/// The content that projecting these rows reads. Of a skill, that is only what says whether the model is offered it.
+pub(crate) fn texts_of<'a>(rows: impl IntoIterator<Item = &'a Row>, harnesses: &Harnesses) -> Vec<Digest> {
+    let mut switches = vec![Kind::Skill.main_file()];
+    switches.extend(harnesses.iter().filter_map(|harness| harness.declaration().unlisted_by).map(|(file, _)| file));
+    let mut digests = Vec::new();
+    for row in rows {
+        let (content, is_skill) = (&row.version.content, row.key().kind == Kind::Skill);
+        if !is_skill || content.repaired.is_some() {
+            let files = content.projected().filter(|file| !is_skill || switches.contains(&file.path.as_str()));
+            digests.extend(files.map(|file| file.print.exact));
+        }
+    }
+    digests
 }
 
 impl Spot {

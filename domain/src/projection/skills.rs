@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::{Body, Effective, GapKind, Holder, Spot, Wanted};
 use crate::content::frontmatter::Document;
+use crate::content::{Blobs, skill};
 use crate::harness::{Harness, HiddenSkill, Inexpressible, Place};
 use crate::lookup::Lookup;
 use crate::model::{Kind, Name, Row};
@@ -61,6 +62,9 @@ pub(super) fn project<'a>(
         let reads = folders_read(builder, harness);
         for copy in copies.iter().filter(|copy| reads.contains(&copy.real_parent)) {
             close_leak(builder, effective, harness, copy);
+            if effective.gives(harness.id(), copy.row) && is_unlisted(copy.row, cx.blobs) {
+                unlist(builder, harness, copy);
+            }
         }
     }
     Ok(copies)
@@ -99,16 +103,45 @@ fn close_leak(builder: &mut Builder<'_>, effective: &Effective<'_>, harness: &Ha
         Some(own) if own.same_content(copy.row) => Ok(()),
         Some(_) => Err(Inexpressible("it picks at random between that version and its own".into())),
         None => {
-            let declared = copy.row.version.content.declared_name.as_deref().filter(|_| copy.name == key.name);
-            let skill = HiddenSkill {
-                name: &copy.name,
-                listed_as: declared.unwrap_or(copy.name.as_str()),
-                folder: &copy.folder,
-            };
-            builder.place(&Holder::Entry(key.clone()), harness.hide_skill(&skill, builder.scope, builder.cx.facts))
+            let placement = harness.hide_skill(&copy.as_hidden(), builder.scope, builder.cx.facts);
+            builder.place(&Holder::Entry(key.clone()), placement)
         }
     };
     if let Err(Inexpressible(reason)) = closed {
         builder.gap(GapKind::Leak, key, harness.id(), format!("it reads {} too, and {reason}", copy.folder));
+    }
+}
+
+/// Whether the row's skill is for people to call, and is not to be offered to the model.
+pub(crate) fn is_unlisted(row: &Row, blobs: &Blobs) -> bool {
+    let content = &row.version.content;
+    content.repaired.is_some()
+        && blobs.main_text(Kind::Skill, content).and_then(Document::parse).is_ok_and(|main| skill::is_unlisted(&main))
+}
+
+fn unlist(builder: &mut Builder<'_>, harness: &Harness, copy: &Copy<'_>) {
+    let (key, files) = (copy.row.key(), &copy.row.version.content.files);
+    let switch = harness.declaration().unlisted_by.filter(|(path, _)| *path != Kind::Skill.main_file());
+    let own_switch =
+        switch.and_then(|(path, line)| Some((files.iter().find(|file| file.path.as_str() == path)?, line)));
+    let unlisted = match own_switch {
+        None => {
+            let placement = harness.unlist_skill(&copy.as_hidden(), builder.scope, builder.cx.facts);
+            builder.place(&Holder::Entry(key.clone()), placement)
+        }
+        Some((file, line)) => match builder.cx.blobs.get(&file.print.exact) {
+            Ok(bytes) if String::from_utf8_lossy(bytes).contains(line) => Ok(()),
+            _ => Err(format!("the skill's own {} lacks `{line}`", file.path).into()),
+        },
+    };
+    if let Err(Inexpressible(reason)) = unlisted {
+        builder.gap(GapKind::Leak, key, harness.id(), format!("it lists the skill, which asks not to be: {reason}"));
+    }
+}
+
+impl Copy<'_> {
+    fn as_hidden(&self) -> HiddenSkill<'_> {
+        let declared = self.row.version.content.declared_name.as_deref().filter(|_| self.name == self.row.key().name);
+        HiddenSkill { name: &self.name, listed_as: declared.unwrap_or(self.name.as_str()), folder: &self.folder }
     }
 }

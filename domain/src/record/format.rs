@@ -9,7 +9,7 @@ use super::{FORMAT, InDocument, Locked, Record, Written};
 use crate::harness::Place;
 use crate::model::{Fingerprint, Name};
 use crate::projection::{Holder, Spot};
-use crate::{Error, Result, text};
+use crate::{Error, ErrorKind, Result, text};
 
 const IN_WORD: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 const IN_KEY_PART: &AsciiSet = &IN_WORD.add(b'/');
@@ -41,6 +41,9 @@ impl Record {
                 ["harnesses", ref names @ ..] => names_of(names.iter().copied()).map(|names| harnesses.extend(names)),
                 _ => record.read_line(&words, &harnesses),
             };
+            // An unknown word is a usage error, and the only such word in a record is a kind of entry.
+            let read =
+                read.map_err(|error| if error.kind == ErrorKind::Usage { super::too_new(&error) } else { error });
             read.map_err(|error| error.about(format_args!("line {number}")))?;
         }
         if record.library_id.is_empty() {

@@ -13,8 +13,17 @@ use crate::{Error, Result};
 
 pub(crate) const FORMAT: u32 = 1;
 
+/// The scaffold that marks a file behind a link as the user's, so that no sync removes it.
+pub(crate) const FOUND: &str = "found";
+
 pub(crate) fn lock_path() -> RelPath {
     RelPath::fixed("flicker.lock")
+}
+
+/// The error for a record that names a harness or a kind which this release does not know.
+fn too_new(unknown_word: &Error) -> Error {
+    let problem = unknown_word.message.split(';').next().unwrap_or_default();
+    Error::invalid(format!("{problem} that this flicker knows, so a newer one wrote it")).hint("upgrade flicker")
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,6 +34,7 @@ pub(crate) struct Record {
     pub(crate) written: Vec<Written>,
     pub(crate) blocks: Vec<(Block, Digest)>,
     /// What had to be added to a config file to hold our keys, in its editor's words. It goes with the last of them.
+    /// Also [`FOUND`], for a file that was there before us.
     pub(crate) scaffolds: BTreeSet<(Place, String)>,
     /// Whether it was read from both sides of a merge conflict.
     pub(crate) merged: bool,

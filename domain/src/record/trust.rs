@@ -9,9 +9,7 @@ use crate::{Error, Result, document};
 impl Record {
     /// Refuses a record that names a spot which no projector writes in any of `scopes`.
     pub(crate) fn check(&self, scopes: &[Scope], harnesses: &Harnesses, homes: &Homes) -> Result<()> {
-        harnesses
-            .select(self.harnesses.iter().map(|name| name.as_str()))
-            .map_err(|error| Error::invalid(error.message))?;
+        harnesses.select(self.harnesses.iter().map(|name| name.as_str())).map_err(|error| super::too_new(&error))?;
         let allowed: Vec<Allowed<'_>> = scopes.iter().map(|scope| Allowed::new(*scope, harnesses, homes)).collect();
         match self.written.iter().find(|written| !allowed.iter().any(|allowed| allowed.covers(written))) {
             Some(Written { spot, holder, .. }) => {
@@ -23,9 +21,10 @@ impl Record {
 }
 
 impl Written {
-    /// Whether a lock may name it.
-    pub(crate) fn is_recordable(&self, harnesses: &Harnesses, homes: &Homes) -> bool {
-        Allowed::new(Scope::Shared, harnesses, homes).covers(self)
+    /// Drops those that a lock may not name.
+    pub(crate) fn retain_recordable(all: &mut Vec<Self>, harnesses: &Harnesses, homes: &Homes) {
+        let allowed = Allowed::new(Scope::Shared, harnesses, homes);
+        all.retain(|written| allowed.covers(written));
     }
 }
 

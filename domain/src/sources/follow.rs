@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Fetched, Sources, read};
+use super::{Address, Fetched, Sources, choose, read};
 use crate::library::{EntryQuery, Library, Listed, Publish};
-use crate::model::{DescribedBy, EntryKey, Kind, Owner, Selector, Source};
-use crate::{Error, Result, content};
+use crate::model::{DescribedBy, EntryId, EntryKey, Kind, Owner, Selector, Source};
+use crate::{Error, Result, content, text};
 
 /// An entry, held against its source.
 #[derive(Clone, Debug)]
@@ -27,7 +27,34 @@ pub struct Update {
 }
 
 /// Holds the owner's entries, or one of them, against their sources. Each source is fetched once.
+/// A package whose version has gone down is an error.
 pub async fn outdated(
+    library: &dyn Library,
+    sources: &dyn Sources,
+    owner: Owner,
+    only: Option<&Selector>,
+) -> Result<Vec<Upstream>> {
+    let mut all = outdated_or_older(library, sources, owner, only).await?;
+    for upstream in &mut all {
+        if let Some(lower) = lower_version(upstream) {
+            let (key, current) = (&upstream.key, upstream.source.revision.as_deref().unwrap_or_default());
+            upstream.update =
+                Err(Error::conflict(format!("its source now has version {lower}, which is lower than {current}"))
+                    .hint(format!("if that is meant, run `flicker harness update {key} --allow-downgrade`")));
+        }
+    }
+    Ok(all)
+}
+
+/// The new version of a package, if it is below the one that the entry came from.
+fn lower_version(upstream: &Upstream) -> Option<semver::Version> {
+    let version = |source: &Source| source.revision.as_deref()?.parse::<semver::Version>().ok();
+    let new = version(upstream.update.as_ref().ok()?.as_ref()?.publish.source.as_ref()?)?;
+    (new < version(&upstream.source)?).then_some(new)
+}
+
+/// The same as [`outdated`], with a lower version of a package taken as an update too.
+pub async fn outdated_or_older(
     library: &dyn Library,
     sources: &dyn Sources,
     owner: Owner,
@@ -45,12 +72,13 @@ pub async fn outdated(
     let mut all = Vec::new();
     for item in &listed {
         let Some(source) = &item.entry.source else { continue };
-        let mut update = match opened.entry(&source.address).or_insert_with(|| sources.open(&source.address)) {
+        let address = Address::recorded(&source.address);
+        let mut update = match opened.entry(&source.address).or_insert_with(|| sources.open(&address.to_string())) {
             Ok(fetched) => update_of(library, item, source, &**fetched).await,
             Err(error) => Err(error.clone()),
         };
         let is_unasked = only.is_none() && update.as_ref().is_ok_and(Option::is_some);
-        if is_unasked && source.is_on_this_machine() && !named_it_myself(library, owner, item, source).await? {
+        if is_unasked && address.is_on_this_machine() && !named_it_myself(library, owner, item, source).await? {
             let key = &item.entry.id.key;
             update = Err(Error::denied(format!(
                 "someone else named {} as its source, and that is on your machine; to publish what it holds, run `flicker harness update {key}`",
@@ -77,7 +105,8 @@ async fn update_of(
     fetched: &dyn Fetched,
 ) -> Result<Option<Update>> {
     let key = &entry.id.key;
-    let mut publish = read(fetched, key.kind, Some(&key.name), source.path.as_ref())?.publish;
+    let found = read(fetched, key.kind, Some(&key.name), source.path.as_ref());
+    let mut publish = found.map_err(|error| moved(fetched, &entry.id, source).unwrap_or(error))?.publish;
     if publish.key != *key {
         return Err(Error::conflict(format!("its source now calls it {}", publish.key))
             .hint("install it again under that name"));
@@ -97,4 +126,18 @@ async fn update_of(
     let diff = library.diff_to(entry.id.owner, &version.content, content::prepare(key, &publish.files)?).await?;
     let publish = Publish { note: "Updated from its source".into(), base: Some(entry.latest), ..publish };
     Ok(Some(Update { publish, diff, kept_description }))
+}
+
+/// Says where a skill is now, if its source has it in another folder.
+fn moved(fetched: &dyn Fetched, entry: &EntryId, source: &Source) -> Option<Error> {
+    if entry.key.kind != Kind::Skill {
+        return None;
+    }
+    let folders = choose::folders_named(fetched, entry.key.name.as_str());
+    let now = folders.first().filter(|_| !folders.contains(&source.path))?.as_ref().map_or(".", |path| path.as_str());
+    let (address, path) = (text::shell_word(&source.address), text::shell_word(now));
+    let command = format!("flicker harness skill publish {address} --path {path}{}", entry.owner.flag());
+    Some(
+        Error::not_found(format!("it has moved to {now} in its source")).hint(format!("to follow it, run `{command}`")),
+    )
 }

@@ -54,7 +54,7 @@ fn a_repository_that_a_release_synced_is_fresh_and_a_sync_changes_nothing_in_it(
         for name in ["all-kinds", "overlay", "one-harness"] {
             let repo = synced_by(&release, name);
             let before = repo.files();
-            assert!(before.len() > 8, "{name}");
+            assert!(before.contains_key("AGENTS.md"), "{name}");
             repo.ok("harness sync --check");
             repo.ok("harness sync --check --offline");
             repo.ok("harness sync").says("Up to date");

@@ -1,7 +1,7 @@
 //! Whether the code that entries cite is still as it was.
 
 use super::{Check, Finding, Level, or_else};
-use crate::checkout::survey::fetch_missing;
+use crate::checkout::contents::{fetch_available, needs_any};
 use crate::checkout::{Checkout, Survey};
 use crate::library::Library;
 use crate::model::{FileRef, Row};
@@ -19,9 +19,18 @@ impl Checkout {
         };
         let mut blobs = survey.inputs.blobs.clone();
         let digests = rows.iter().flat_map(|row| markdown(row)).map(|file| file.print.exact).collect();
-        fetch_missing(library, survey.inputs.view, digests, &mut blobs).await?;
+        let damaged = fetch_available(library, survey.inputs.view, digests, &mut blobs).await?;
         let mut findings = Vec::new();
         for row in rows {
+            if needs_any(row, &damaged) {
+                let message = format!("the content of {} in the library is damaged", row.key());
+                findings.push(Check::Drift.found(
+                    Level::Hard,
+                    message,
+                    "publish the same files again, which repairs it",
+                ));
+                continue;
+            }
             let files = markdown(row).iter().map(|file| blobs.file(file)).collect::<Result<Vec<_>>>()?;
             for warning in lint::stale_citations(&files, &row.version.citations, &|path| self.cited_text(path)) {
                 let message = format!("{} ({}:{}): {}", row.key(), warning.file, warning.line, warning.message);

@@ -54,6 +54,11 @@ pub(super) fn findings(survey: &Survey) -> Vec<Finding> {
         }
         findings.extend(own.into_iter().map(|finding| finding.of(harness)));
     }
+    let in_library =
+        survey.plan.conflicts.iter().filter(|conflict| matches!(conflict.cause, Cause::Damaged | Cause::Lost { .. }));
+    findings.extend(
+        in_library.map(|conflict| Check::Drift.found(Level::Hard, conflict.to_string(), conflict.hints().join("; "))),
+    );
     let records = survey.stale_records();
     if !records.is_empty() || (!survey.is_fresh() && findings.iter().all(|finding| finding.level == Level::Ok)) {
         let places = survey

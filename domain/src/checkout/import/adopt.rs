@@ -2,47 +2,53 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use super::Intake;
-use super::rules::clashes;
 use super::search::Found;
-use crate::content::agent::Agent;
-use crate::content::mcp::{Object, Spec};
-use crate::content::{self, secrets};
-use crate::harness::{Inexpressible, Scope, Server};
+use crate::content;
+use crate::harness::Inexpressible;
 use crate::library::{Amend, Change, History, Publish};
-use crate::model::{EntryKey, File, Fingerprint, Kind, Owner, RelPath, Selector};
+use crate::model::{EntryKey, Owner, RelPath, Selector};
 use crate::plan::Layer;
-use crate::projection::Holder;
-use crate::record::Written;
+use crate::projection::{Holder, Spot};
 use crate::{Result, text};
-
-const DIFFERENT: &str = "its copies differ; make them the same or delete one, then import again";
 
 impl Intake<'_> {
     pub(super) async fn take_the_rest(&mut self) -> Result<()> {
         let found = self.search();
+        let mut found = self.without_managed(found);
+        self.find_fixed(&mut found);
         let mut copies: BTreeMap<EntryKey, Vec<Found<'_>>> = BTreeMap::new();
-        for copy in self.without_managed(found) {
+        for copy in found {
             copies.entry(copy.key.clone()).or_default().push(copy);
         }
         let histories =
             self.library.histories(Owner::Org, &copies.keys().map(Selector::from).collect::<Vec<_>>()).await?;
         for (key, copies) in copies {
-            let places: Vec<_> = copies.iter().map(|copy| copy.place.clone()).collect();
-            match self.merge(&key, &copies, &histories) {
-                Err(Inexpressible(reason)) => {
-                    self.report.left.push(format!("{key} in {}: {reason}", text::join(places, " and ")))
-                }
-                Ok(publish) => {
-                    self.take(publish, places);
-                    // A skill with no description was loading, so it must not become a draft.
-                    self.changes.push(Change::Amend(Amend::new(Selector::from(&key))));
-                    copies.into_iter().try_for_each(|copy| self.claim(copy))?;
-                }
+            if let Err(Inexpressible(reason)) = self.adopt(&key, &copies, &histories) {
+                let places = text::join(copies.iter().map(|copy| &copy.place), " and ");
+                self.report.left.push(format!("{key} in {places}: {reason}"));
             }
         }
+        Ok(())
+    }
+
+    fn adopt(&mut self, key: &EntryKey, copies: &[Found<'_>], histories: &[History]) -> Result<(), Inexpressible> {
+        let publish = self.merge(key, copies, histories)?;
+        let places: Vec<_> = copies.iter().map(|copy| copy.place.clone()).collect();
+        let is_locked = !self.locked(key).is_empty();
+        let narrowed = if is_locked { None } else { self.narrowed(key, copies, &publish)? };
+        self.enable_harnesses_of(copies)?;
+        self.claim(&publish, copies)?;
+        match narrowed {
+            None => self.take(publish, places),
+            Some((harnesses, reason)) => {
+                let (source, targets) = (text::join(&places, " and "), text::join(&harnesses, " and "));
+                self.report.notices.push(format!("{key} in {source} is assigned to {targets} alone, since {reason}"));
+                self.take_for(Some(harnesses), publish, places);
+            }
+        }
+        // A skill with no description was loading, so it must not become a draft.
+        self.changes.push(Change::Amend(Amend::new(Selector::from(key))));
         Ok(())
     }
 
@@ -58,17 +64,13 @@ impl Intake<'_> {
         let written = records
             .flat_map(|(_, record)| &record.written)
             .filter(|written| !matches!(written.holder, Holder::Switch(_)));
+        let real_place = |place| self.checkout.tree.resolve(place).ok();
         let managed: BTreeSet<_> =
-            written.map(|written| (self.facts.real_place(&written.spot.place), &written.spot.key)).collect();
-        found.retain(|copy| {
-            !guide.contains(&copy.key)
-                && !copy
-                    .spots
-                    .iter()
-                    .any(|(spot, _)| managed.contains(&(self.facts.real_place(&spot.place), &spot.key)))
-        });
+            written.map(|written| (real_place(&written.spot.place), &written.spot.key)).collect();
+        let is_managed = |spot: &Spot| managed.contains(&(self.checkout.tree.resolve(&spot.place).ok(), &spot.key));
+        found.retain(|copy| !guide.contains(&copy.key) && !copy.spots.iter().any(|(spot, _)| is_managed(spot)));
 
-        let real = |spot: &crate::projection::Spot| self.checkout.tree.resolve(&spot.place).ok()?.in_project().cloned();
+        let real = |spot: &Spot| self.checkout.tree.resolve(&spot.place).ok()?.in_project().cloned();
         let paths: Vec<RelPath> =
             found.iter().flat_map(|copy| &copy.spots).filter_map(|(spot, _)| real(spot)).collect();
         let ignored = self.checkout.tree.ignoring(&paths).ignored;
@@ -81,6 +83,7 @@ impl Intake<'_> {
                     .push(format!("{} in {}: git ignores it, so it is taken to be yours alone", copy.key, copy.place));
                 return false;
             }
+            copy.has_ignored_files = stays.contains(&false);
             let [mut spots, mut files] = [stays.iter(), stays.iter()];
             copy.spots.retain(|_| spots.next() == Some(&true));
             copy.files.iter_mut().for_each(|all| all.retain(|_| files.next() == Some(&true)));
@@ -89,120 +92,15 @@ impl Intake<'_> {
         found
     }
 
-    fn merge(&self, key: &EntryKey, copies: &[Found<'_>], histories: &[History]) -> Result<Publish, Inexpressible> {
-        let each = copies.iter().map(|copy| copy.files.clone()).collect::<Result<Vec<_>, _>>()?;
-        let texts: Vec<_> = each.iter().flatten().map(|file| String::from_utf8_lossy(&file.bytes)).collect();
-        let files = match key.kind {
-            Kind::Mcp => vec![File::main(key.kind, self.merge_servers(key, copies, &texts)?)],
-            Kind::Agent => vec![File::main(key.kind, merge_agents(key, copies, &texts)?)],
-            _ => merge_skills(each.clone())?,
-        };
-        for file in &files {
-            if let Some(line) = String::from_utf8_lossy(&file.bytes).lines().position(secrets::in_text) {
-                return Err(format!(
-                    "line {} of {} looks like a credential, and none is copied into the library",
-                    line + 1,
-                    file.path
-                )
-                .into());
-            }
-        }
-        let publish = Publish { note: "Imported".into(), ..Publish::new(key.clone(), files) };
-        match clashes(&publish, histories)? {
-            true => Err(
-                "the library already has a different entry of that name; rename this one, or publish it over that one"
-                    .into(),
-            ),
-            false => Ok(publish),
-        }
-    }
-
-    fn merge_servers(
-        &self,
-        key: &EntryKey,
-        copies: &[Found<'_>],
-        texts: &[impl AsRef<str>],
-    ) -> Result<String, Inexpressible> {
-        let mut merged = Object::new();
-        let mut transports = Vec::new();
-        for text in texts {
-            let object: Object = serde_json::from_str(text.as_ref()).map_err(|error| error.to_string())?;
-            if let Some(field) = secrets::in_spec(&object.clone().into()).first() {
-                return Err(format!(
-                    "`{field}` looks like a literal credential; make it a variable, then import again"
-                )
-                .into());
-            }
-            transports.push(Spec::from_object(object.clone())?.transport);
-            for (field, value) in object {
-                match (merged.get_mut(&field), value) {
-                    (Some(Value::Object(all)), Value::Object(own)) if field == "harness" => all.extend(own),
-                    (None, value) => drop(merged.insert(field, value)),
-                    _ => {}
-                }
-            }
-        }
-        if !transports.iter().all(|transport| transport.is_same(&transports[0])) {
-            return Err(DIFFERENT.into());
-        }
-        let spec = Spec::from_object(merged.clone())?;
-        for harness in copies.iter().map(|copy| copy.harness) {
-            let server = Server { name: &key.name, spec: &spec, extras: &harness.extras(&spec), replaces: None };
-            harness.server(&server, Scope::Shared, self.facts)?;
-        }
-        Ok(Value::Object(merged).to_string())
-    }
-
-    /// Marks a copy as ours to rewrite or move.
-    fn claim(&mut self, copy: Found<'_>) -> Result<()> {
-        let holder = Holder::Entry(copy.key);
-        for (spot, print) in copy.spots {
-            let written = Written { holder: holder.clone(), spot, print, executable: false };
-            if written.is_recordable(&self.checkout.harnesses, &self.facts.homes) {
-                self.adopted.push((written.holder, written.spot, print));
-            } else if written.spot.is_file() {
-                self.moved.push((written.holder, self.checkout.tree.resolve(&written.spot.place)?, print));
+    /// Marks the copies as ours to rewrite or move.
+    fn claim(&mut self, publish: &Publish, copies: &[Found<'_>]) -> Result<()> {
+        let stored = content::prepare(&publish.key, &publish.files)?.blobs;
+        for (spot, print) in copies.iter().flat_map(|copy| &copy.spots) {
+            self.sync.adopted.push((Holder::Entry(publish.key.clone()), spot.clone(), *print));
+            if !stored.contains(&print.exact) {
+                self.sync.unpreserved.insert(spot.clone());
             }
         }
         Ok(())
     }
-}
-
-fn merge_skills(mut copies: Vec<Vec<File>>) -> Result<Vec<File>, Inexpressible> {
-    let outline = |files: &[File]| -> BTreeSet<_> {
-        files.iter().map(|file| (file.path.clone(), Fingerprint::of(&file.bytes).folded)).collect()
-    };
-    let mut merged = copies.swap_remove(0);
-    for other in copies {
-        if outline(&other) != outline(&merged) {
-            return Err(DIFFERENT.into());
-        }
-        merged.iter_mut().zip(other).for_each(|(file, other)| file.executable |= other.executable);
-    }
-    Ok(merged)
-}
-
-fn merge_agents(key: &EntryKey, copies: &[Found<'_>], texts: &[impl AsRef<str>]) -> Result<String, Inexpressible> {
-    let agents = texts.iter().map(|text| Agent::parse(text.as_ref())).collect::<Result<Vec<_>>>()?;
-    let essence = |agent: &Agent| {
-        let set = |tools: &[String]| tools.iter().cloned().collect::<BTreeSet<_>>();
-        (
-            agent.description.clone(),
-            text::with_lf(agent.prompt.trim()).into_owned(),
-            agent.tools.as_deref().map(set),
-            set(&agent.disallowed_tools),
-        )
-    };
-    if !agents.iter().all(|agent| essence(agent) == essence(&agents[0])) {
-        return Err(DIFFERENT.into());
-    }
-    let extras: Object =
-        agents.iter().filter_map(|agent| agent.document.get("harness")?.as_object().cloned()).flatten().collect();
-    let first = agents[0].document.clone();
-    let merged =
-        if extras.is_empty() { texts[0].as_ref().to_owned() } else { first.with("harness", extras).to_string() };
-    let prepared = content::prepare(key, &[File::main(key.kind, merged.clone())])?;
-    let agent = Agent::parse(prepared.blobs.main_text(key.kind, &prepared.content)?)?;
-    copies.iter().try_for_each(|copy| copy.harness.agent(&key.name, &agent).map(drop))?;
-    Ok(merged)
 }

@@ -26,7 +26,9 @@ impl Intake<'_> {
             publishes.extend(sections.iter().cloned());
             sections.into_iter().for_each(|publish| self.take(publish, vec![written.spot.place.clone()]));
             self.changes.push(Change::Arrange { reach: self.reach(), rules });
-            self.adopted.push((Holder::Document, written.spot.clone(), Fingerprint::of(source.as_bytes())));
+            let print = Fingerprint::of(source.as_bytes());
+            self.sync.adopted.push((Holder::Document, written.spot.clone(), print));
+            self.sync.unpreserved.extend((!written.print.matches(&print)).then(|| written.spot.clone()));
         }
         publishes.extend(self.rebuild_targeted(lock, &source)?);
         if lock.document_rules().iter().any(|(_, at)| at.appendix) {
@@ -86,6 +88,8 @@ impl Intake<'_> {
             else {
                 continue;
             };
+            let location = written.spot.place.in_project().filter(|_| written.spot.is_file()).cloned();
+            let found = document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
             let found = document::without_markers(&text::with_lf(&found));
             let body = found.strip_prefix(&common).unwrap_or(&found).trim_start_matches('\n');
             let name = match names[..] {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Intake;
+use crate::checkout::contents::fetch_missing;
 use crate::checkout::facts;
-use crate::checkout::survey::fetch_missing;
 use crate::content::{self, Blobs, secrets};
 use crate::document::{self, Block, Dismantled, Layout, Revised};
 use crate::harness::Place;
@@ -39,7 +39,11 @@ impl Intake<'_> {
         let dismantled = document::dismantle(&source).map_err(|error| error.about(&place))?;
         self.check_blocks(&dismantled, lock).await?;
         self.take_sections(&place, &dismantled, lock).await?;
-        self.adopted.push((Holder::Document, Spot::file(ours.clone()), print));
+        self.sync.adopted.push((Holder::Document, Spot::file(ours.clone()), print));
+        // No rule keeps another encoding, or a managed block that no lock vouches for.
+        if Digest::of(source.as_bytes()) != print.exact || (lock.is_none() && !dismantled.blocks.is_empty()) {
+            self.sync.unpreserved.insert(Spot::file(ours.clone()));
+        }
         if place != ours {
             self.report
                 .notices
@@ -55,6 +59,9 @@ impl Intake<'_> {
             fallbacks.filter(|path| self.options.all && self.facts.file(path).is_some_and(|file| !file.ignored));
         for place in [document::path()].into_iter().chain(fallbacks.map(|path| RelPath::fixed(path))).map(Place::from) {
             let Some(bytes) = self.checkout.tree.read(&place, limits::TEXT_BYTES)? else { continue };
+            if let Some(link) = self.checkout.tree.unmade_links(&Vec::from_iter(place.in_project().cloned())).first() {
+                return Err(Error::conflict(crate::checkout::survey::unmade_link(link)));
+            }
             let mark = if bytes.starts_with(text::BOM.as_bytes()) { text::BOM } else { "" };
             let source = format!("{mark}{}", text::decode(&place, &bytes)?);
             return match source.trim_start_matches(text::BOM).trim() {
@@ -78,8 +85,9 @@ impl Intake<'_> {
             None if dismantled.blocks.is_empty() => Vec::new(),
             None => self.current_blocks().await?,
         };
-        let is_known =
-            |(block, text): &&(Block, String)| known.contains(&(*block, Fingerprint::of(text.as_bytes()).folded));
+        let is_known = |(block, text): &&(Block, String)| {
+            known.iter().any(|(known, digest)| known == block && block.has_digest(text, *digest))
+        };
         let edited = dismantled
             .blocks
             .iter()
@@ -103,7 +111,7 @@ impl Intake<'_> {
                 }
                 Block::Org => None,
             };
-            self.settings.extend(setting.map(|setting| (setting, Some(true.into()))));
+            self.sync.settings.extend(setting.map(|setting| (setting, Some(true.into()))));
         }
         Ok(())
     }
@@ -112,7 +120,7 @@ impl Intake<'_> {
         let (snapshot, harnesses) =
             (self.library.snapshot(Owner::Org, Some(&self.project)).await?, &self.checkout.harnesses);
         let mut blobs = Blobs::default();
-        fetch_missing(self.library, Owner::Org, projection::texts_of(snapshot.rows()), &mut blobs).await?;
+        fetch_missing(self.library, Owner::Org, projection::texts_of(snapshot.rows(), harnesses), &mut blobs).await?;
         let layout = projection::common_layout(
             &Effective::new(snapshot.rows(), harnesses, Surface::Operator),
             harnesses,

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Intake;
+use crate::checkout::FolderItem;
 use crate::content::frontmatter::Document;
-use crate::content::skill;
+use crate::content::{self, mcp, skill};
 use crate::harness::{Harness, Inexpressible, Place, Scope};
 use crate::model::{EntryKey, File, Fingerprint, Kind, Name, RelPath};
 use crate::plan::Node;
@@ -20,6 +21,18 @@ pub(super) struct Found<'a> {
     pub(super) spots: Vec<(Spot, Fingerprint)>,
     /// In no harness's dialect, or why it cannot be put so.
     pub(super) files: Result<Vec<File>, Inexpressible>,
+    /// What its harness calls it.
+    pub(super) shown_name: String,
+    pub(super) has_ignored_files: bool,
+    /// Why it cannot be moved.
+    pub(super) fixed_by: Option<String>,
+}
+
+impl<'a> Found<'a> {
+    fn new(key: EntryKey, shown_name: &str, harness: &'a Harness, place: Place) -> Self {
+        let (spots, files, shown_name) = (Vec::new(), Ok(Vec::new()), shown_name.to_owned());
+        Self { key, harness, place, spots, files, shown_name, has_ignored_files: false, fixed_by: None }
+    }
 }
 
 impl<'a> Intake<'a> {
@@ -47,37 +60,60 @@ impl<'a> Intake<'a> {
     }
 
     fn search_skills(&mut self, harness: &'a Harness, parent: &Place, depth: usize, found: &mut Vec<Found<'a>>) {
-        let tree = &self.checkout.tree;
-        for item in tree.list(parent).into_iter().filter(|item| item.is_folder && !item.name.as_str().starts_with('.'))
-        {
-            let folder = parent.join(&item.name);
-            if !tree.list(&folder).iter().any(|file| skill::is_main(file.name.as_str())) {
-                if depth > 1 {
-                    self.search_skills(harness, &folder, depth - 1, found);
-                }
+        for item in self.list_or_name(parent) {
+            let (folder, name) = (parent.join(&item.name), item.name.as_str());
+            if !item.is_folder {
+                self.name_loose_skill(&folder);
                 continue;
             }
-            let mut files = Vec::new();
-            match self
-                .read_folder(&folder, None, &mut files, &mut 0)
-                .and_then(|()| skill::name_of(&files, item.name.as_str()))
-            {
-                Ok(name) => {
-                    let spots = files
-                        .iter()
-                        .map(|file| (Spot::file(folder.join(&file.path)), Fingerprint::of(&file.bytes)))
-                        .collect();
-                    found.push(Found {
-                        key: EntryKey { kind: Kind::Skill, name },
-                        harness,
-                        place: folder,
-                        spots,
-                        files: Ok(files),
-                    });
+            let items = self.list_or_name(&folder);
+            let holds_skill = items.iter().any(|file| skill::is_main(file.name.as_str()));
+            if items.is_empty() {
+                continue;
+            } else if name.starts_with('.') {
+                self.report
+                    .left
+                    .push(format!("{folder}: only some harnesses read a folder whose name starts with a dot"));
+            } else if holds_skill {
+                match self.read_skill(harness, &folder, name) {
+                    Ok(skill) => found.push(skill),
+                    Err(error) => self.report.left.push(format!("{folder}: {error}")),
                 }
-                Err(error) => self.report.left.push(format!("{folder}: {error}")),
+            } else if depth > 1 {
+                self.search_skills(harness, &folder, depth - 1, found);
+            } else {
+                self.report.left.push(format!("{folder}: it is too deep to be searched for skills"));
             }
         }
+    }
+
+    /// The items of a folder. One that a link leads out of the project to is named instead.
+    fn list_or_name(&mut self, folder: &Place) -> Vec<FolderItem> {
+        if let Err(error) = self.checkout.tree.resolve(folder) {
+            self.report.left.push(error.message);
+        }
+        self.checkout.tree.list(folder)
+    }
+
+    fn name_loose_skill(&mut self, file: &Place) {
+        let text =
+            file.as_str().ends_with(".md").then(|| self.checkout.read_text(file, limits::SKILL_MAIN_BYTES).ok()?);
+        if text
+            .flatten()
+            .is_some_and(|text| Document::parse(&text).is_ok_and(|main| main.text("description").is_some()))
+        {
+            self.report.left.push(format!("{file}: make it the SKILL.md of a folder of its own to adopt it"));
+        }
+    }
+
+    fn read_skill(&self, harness: &'a Harness, folder: &Place, folder_name: &str) -> Result<Found<'a>> {
+        let mut files = Vec::new();
+        self.read_folder(folder, None, &mut files, &mut 0)?;
+        files.iter().try_for_each(|file| content::refuse_lfs_pointer(&file.path, &file.bytes))?;
+        let key = EntryKey { kind: Kind::Skill, name: skill::name_of(&files, folder_name)? };
+        let spots =
+            files.iter().map(|file| (Spot::file(folder.join(&file.path)), Fingerprint::of(&file.bytes))).collect();
+        Ok(Found { spots, files: Ok(files), ..Found::new(key, folder_name, harness, folder.clone()) })
     }
 
     fn read_folder(
@@ -92,6 +128,7 @@ impl<'a> Intake<'a> {
             let path = below.map_or_else(|| item.name.clone(), |below| below.join(&item.name));
             let place = top.join(&path);
             limits::SKILL_DEPTH.check(&place, path.depth())?;
+            tree.resolve(&place)?;
             if item.is_folder {
                 self.read_folder(top, Some(&path), files, bytes_read)?;
             } else if let Some(bytes) =
@@ -115,9 +152,11 @@ impl<'a> Intake<'a> {
                 self.report.left.push(reason);
                 serde_json::Value::Null
             });
-            for (name, entry) in data[table].as_object().into_iter().flatten() {
-                let Ok(name) = name.parse::<Name>() else {
-                    self.report.left.push(format!("{place}: {name:?} cannot be an entry's name; rename that server"));
+            for (shown_name, entry) in data[table].as_object().into_iter().flatten() {
+                let Ok(name) = mcp::portable_name(shown_name) else {
+                    self.report
+                        .left
+                        .push(format!("{place}: {shown_name:?} cannot be an entry's name; rename that server"));
                     continue;
                 };
                 let spec = entry
@@ -125,15 +164,9 @@ impl<'a> Intake<'a> {
                     .ok_or_else(|| "it is not an object".into())
                     .and_then(|entry| harness.read_server(entry));
                 let files = spec.map(|spec| vec![File::main(Kind::Mcp, serde_json::Value::Object(spec).to_string())]);
-                let spot = Spot { place: place.clone(), key: vec![table.to_owned(), name.to_string()], item: None };
-                let spots = vec![(spot, Fingerprint::of_value(entry))];
-                found.push(Found {
-                    key: EntryKey { kind: Kind::Mcp, name },
-                    harness,
-                    place: place.clone(),
-                    spots,
-                    files,
-                });
+                let spot = Spot { place: place.clone(), key: vec![table.to_owned(), shown_name.clone()], item: None };
+                let (key, spots) = (EntryKey { kind: Kind::Mcp, name }, vec![(spot, Fingerprint::of_value(entry))]);
+                found.push(Found { spots, files, ..Found::new(key, shown_name, harness, place.clone()) });
             }
         }
     }
@@ -143,7 +176,7 @@ impl<'a> Intake<'a> {
         for folder in
             [&folders.project].into_iter().chain(folders.also_reads).map(|folder| self.facts.homes.place(folder))
         {
-            for item in self.checkout.tree.list(&folder) {
+            for item in self.list_or_name(&folder) {
                 let place = folder.join(&item.name);
                 let Some(stem) = item.name.as_str().strip_suffix(folders.extension).filter(|_| !item.is_folder) else {
                     self.report.left.extend(
@@ -157,14 +190,13 @@ impl<'a> Intake<'a> {
                     let parsed =
                         folders.syntax.map(|syntax| self.checkout.formats.parse(syntax, &source)).transpose()?;
                     let neutral = harness.read_agent(&source, parsed.as_ref());
-                    let declared =
-                        neutral.as_ref().ok().and_then(|text| Document::parse(text).ok()?.text("name")?.parse().ok());
-                    let key = EntryKey { kind: Kind::Agent, name: declared.map_or_else(|| stem.parse(), Ok)? };
-                    let (spots, files) = (
-                        vec![(Spot::file(place.clone()), Fingerprint::of(&bytes))],
-                        neutral.map(|text| vec![File::main(Kind::Agent, text)]),
-                    );
-                    Ok(Found { key, harness, place: place.clone(), spots, files })
+                    let document = neutral.as_ref().ok().and_then(|text| Document::parse(text).ok());
+                    let shown_name = document.as_ref().and_then(|document| document.text("name")).unwrap_or(stem);
+                    let name = shown_name.parse().ok().or_else(|| Name::slug(document.as_ref()?.text("name")?));
+                    let key = EntryKey { kind: Kind::Agent, name: name.map_or_else(|| stem.parse(), Ok)? };
+                    let spots = vec![(Spot::file(place.clone()), Fingerprint::of(&bytes))];
+                    let files = neutral.map(|text| vec![File::main(Kind::Agent, text)]);
+                    Ok(Found { spots, files, ..Found::new(key, shown_name, harness, place.clone()) })
                 };
                 match read() {
                     Ok(agent) => found.push(agent),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Survey;
+use crate::checkout::FileChange;
 use crate::content::mcp::Spec;
 use crate::document;
 use crate::harness::{Harness, Harnesses, Place};
@@ -37,6 +38,11 @@ impl Survey {
         let merged =
             self.disk.configs.iter().filter(|(_, seen)| seen.mended.is_some()).map(|(place, _)| place.to_string());
         records.chain(merged).chain(self.excludes.are_stale().then(|| ".git/info/exclude".to_owned())).collect()
+    }
+
+    /// Every file that a sync changed or, in a dry run, would change. It is empty for a survey that was no sync.
+    pub fn files(&self) -> &[FileChange] {
+        &self.files
     }
 
     /// `None` for the user's own folders.

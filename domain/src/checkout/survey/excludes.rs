@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Inputs;
-use crate::Result;
+use super::{Inputs, Survey};
 use crate::checkout::{Checkout, Settings, local_folder};
 use crate::harness::Place;
 use crate::model::{Kind, RelPath};
-use crate::plan::{Disk, Plan};
+use crate::plan::{Disk, Drift, Layer, Plan};
 use crate::projection::{Holder, Spot};
 use crate::record::Written;
+use crate::{Result, text};
 
 /// This checkout's paths in git's own list of ignored ones.
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub(in crate::checkout) struct Excludes {
     pub(in crate::checkout) new: BTreeSet<RelPath>,
     /// Files that are still there, and that no record knows. They may be personal, so they stay ignored.
     pub(in crate::checkout) orphans: BTreeSet<RelPath>,
+    /// The personal paths that must stay ignored if the project's folder is moved, where that list changes.
+    pub(in crate::checkout) movable: Option<BTreeSet<RelPath>>,
 }
 
 impl Checkout {
@@ -38,7 +40,10 @@ impl Checkout {
         }
         new.extend(orphans.iter().cloned());
         new.extend(Some(Settings::path()).filter(|path| inputs.settings.overlay && !inputs.facts.is_tracked(path)));
-        Ok(Excludes { old, new, orphans })
+        let personal = plan.written.get(&Layer::Personal).into_iter().flatten().filter_map(exclude);
+        let personal: BTreeSet<RelPath> = personal.chain(orphans.iter().cloned()).collect();
+        let movable = self.tree.movable_excludes()?.filter(|movable| *movable != personal).map(|_| personal);
+        Ok(Excludes { old, new, orphans, movable })
     }
 
     /// The new ignored output that a `!` rule in a `.gitignore` would show to git all the same.
@@ -54,6 +59,30 @@ impl Checkout {
         let reason = |path| format!("a `!` rule in a .gitignore keeps git from ignoring {path}");
         let exposed = local.into_iter().filter(|(_, path)| reincluded.remove(path));
         exposed.map(|(real, path)| (real.clone(), reason(path))).collect()
+    }
+
+    /// Warns of shared paths that git ignores. Short of `all`, it asks git only about new files and declared paths.
+    pub(in crate::checkout) fn ignored_shared_paths(&self, survey: &Survey, all: bool) -> Option<String> {
+        let written = survey.plan.written.get(&Layer::Shared)?;
+        let real = written.iter().filter_map(|written| survey.disk.real(&written.spot).in_project());
+        let earlier = &survey.inputs.ignoring.ignored;
+        let is_suspect = |path: &&RelPath| all || earlier.iter().any(|above| path.is_within(above.as_str()));
+        let new = survey.plan.steps.iter().filter(|step| step.layer == Layer::Shared && step.drift == Drift::New);
+        let suspects: BTreeSet<&RelPath> =
+            real.filter(is_suspect).chain(new.filter_map(|step| step.real.in_project())).collect();
+        let lock = earlier.get(&crate::record::lock_path());
+        let paths: Vec<RelPath> = suspects.into_iter().chain(lock).cloned().collect();
+        if paths.is_empty() {
+            return None;
+        }
+        let ignored = self.tree.ignoring(&paths).ignored;
+        let remedy = match self.tree.other_excluder(ignored.first()?) {
+            Some(other) => format!(
+                "Flicker keeps them out of git for {other}, and git has one such list for the whole repository; add them with `git add --force`"
+            ),
+            None => "change the ignore rule, or run `flicker harness sync --overlay`".to_owned(),
+        };
+        Some(format!("git ignores shared paths ({}), so a clone will lack them; {remedy}", text::some_of(&ignored)))
     }
 
     /// The path to exclude for a spot: a skill's whole folder, else the file.
@@ -80,7 +109,7 @@ impl Excludes {
 
     /// The problem, and what to do about it.
     pub(in crate::checkout) fn orphan_advice(&self) -> Option<(String, &'static str)> {
-        let paths = crate::text::some_of(&self.orphans);
+        let paths = text::some_of(&self.orphans);
         let problem = format!("the record of {paths} is gone, so they stay ignored and are no longer kept up to date");
         (!self.orphans.is_empty()).then_some((problem, "delete them, then run `flicker harness sync --personal`"))
     }

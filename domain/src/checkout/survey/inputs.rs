@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 
 use bytes::Bytes;
 
-use super::SyncOptions;
 use super::ahead::ReadAhead;
+use super::{Lost, SyncOptions};
+use crate::checkout::contents::{fetch_available, needs_any};
 use crate::checkout::ledger::Ledger;
-use crate::checkout::{Checkout, Ignoring, Kept, Settings, facts, guide, unbound};
+use crate::checkout::settings::SettingsFile;
+use crate::checkout::{Checkout, Ignoring, Settings, facts, guide, unbound};
 use crate::content::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
-use crate::library::{AssignmentQuery, Library, OrgRows, PersonalRows, Snapshot};
-use crate::model::{Digest, EntryKey, Kind, Name, Owner, Row, Surface};
+use crate::library::{AssignmentQuery, Library, OrgRows, Snapshot};
+use crate::model::{EntryKey, Kind, Name, Owner, Row, Surface};
 use crate::plan::Layer;
-use crate::projection::{Ownership, texts_of};
+use crate::projection::{Holder, Ownership, texts_of};
 use crate::record::{self, Written};
 use crate::{Error, Result, document, text};
 
@@ -24,6 +26,7 @@ pub(in crate::checkout) struct Inputs {
     pub(in crate::checkout) surface: Surface,
     /// With the options applied.
     pub(in crate::checkout) settings: Settings,
+    pub(in crate::checkout) settings_file: SettingsFile,
     pub(in crate::checkout) known: Harnesses,
     pub(in crate::checkout) enabled: Harnesses,
     pub(in crate::checkout) ledger: Ledger,
@@ -35,8 +38,14 @@ pub(in crate::checkout) struct Inputs {
     pub(in crate::checkout) document: Ownership,
     /// Whether an overlay leaves the committed layer as it is.
     pub(in crate::checkout) frozen: bool,
-    /// The next bytes of the kept personal rows, if they change. Empty removes them.
+    /// The next bytes of the kept personal rows, which are empty for none. `None` where they were not looked at.
     pub(in crate::checkout) kept: Option<Bytes>,
+    /// The entries whose content in the library is damaged.
+    pub(in crate::checkout) damaged: BTreeSet<(Layer, EntryKey)>,
+    /// Those of them that cannot be projected, and so are not in the snapshot.
+    pub(in crate::checkout) set_aside: BTreeSet<EntryKey>,
+    /// The personal versions here that the library no longer has.
+    pub(in crate::checkout) lost: Vec<Lost>,
     pub(in crate::checkout) notices: Vec<String>,
 }
 
@@ -63,16 +72,21 @@ impl Checkout {
             return Err(Error::usage("the runtime surface never includes personal config")
                 .hint("leave out `--personal` and `--user`"));
         }
-        let mut settings = if options.user { Settings::default() } else { self.settings()? };
+        let (mut settings, settings_file) =
+            if options.user { Default::default() } else { self.settings_after(&options.settings)? };
         settings.overlay = options.overlay.unwrap_or(settings.overlay);
         let project = self.project.clone().or(settings.project.clone()).filter(|_| !options.user);
         let view = if options.personal { Owner::Personal } else { Owner::Org };
-        let mut snapshot = match (&project, options.user) {
+        let mut blobs = Blobs::default();
+        let snapshot = match (&project, options.user) {
             (None, false) if !settings.guide && self.library_id().is_none() => return Err(unbound()),
             (None, false) => self.unbound_snapshot(library, view).await?,
+            (Some(project), _) if !options.pending.is_empty() => {
+                library.preview(project, &options.pending, &mut blobs).await?
+            }
             _ => library.snapshot(view, project.as_ref()).await?,
         };
-        let (mut ledger, mut facts, ignoring) = match ahead {
+        let (ledger, facts, ignoring) = match ahead {
             Some(ahead) => ahead.records()?,
             None => {
                 let facts = RepoFacts { homes: self.machine.homes.clone(), ..RepoFacts::default() };
@@ -82,52 +96,56 @@ impl Checkout {
         if let Some(lock) = ledger.lock().filter(|lock| lock.library_id != snapshot.library_id && !options.rebind) {
             return Err(other_library(&lock.library_id));
         }
-        let enabled = self.enabled(&settings, &ledger, &options.add_harnesses)?;
-
-        let mut blobs = Blobs::default();
-        let mut notices = Vec::new();
-        let kept = match runtime {
-            true => None,
-            false => {
-                self.refresh_kept(library, &ledger, project.as_ref(), &mut snapshot, &mut blobs, &mut notices).await?
-            }
-        };
-        if options.user {
-            leave_project_entries(library, view, &mut snapshot, &mut notices).await?;
-        }
-        fetch_missing(library, view, texts_of(snapshot.org.rows()), &mut blobs).await?;
-        if settings.guide {
-            guide::add_skill(&mut snapshot, &mut blobs)?;
-        }
-
-        facts.overlay = settings.overlay || runtime;
-        let has_local_output = facts.overlay
-            || snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty())
-            || facts.files.values().any(|file| file.ignored && file.text.is_some())
-            || ledger.records().any(|(layer, record)| layer == Layer::Personal && !record.written.is_empty());
-        if has_local_output && !options.user {
-            self.add_tracking(&mut facts)?;
-        }
-        let (document, frozen) = settle_committed(&mut ledger, &mut facts, options);
-        let (user, surface) = (options.user, options.surface);
-        Ok(Inputs {
+        let mut inputs = Inputs {
             project,
-            user,
+            user: options.user,
             view,
-            surface,
+            surface: options.surface,
+            enabled: self.enabled(&settings, &ledger, &options.add_harnesses)?,
             settings,
+            settings_file,
             known: self.harnesses.clone(),
-            enabled,
             ledger,
             snapshot,
             blobs,
             facts,
             ignoring,
-            document,
-            frozen,
-            kept,
-            notices,
-        })
+            document: Ownership::Absent,
+            frozen: false,
+            kept: None,
+            damaged: BTreeSet::new(),
+            set_aside: BTreeSet::new(),
+            lost: Vec::new(),
+            notices: Vec::new(),
+        };
+        if !runtime {
+            self.refresh_kept(library, &mut inputs, options).await?;
+        }
+        if options.user {
+            leave_project_entries(library, view, &mut inputs.snapshot, &mut inputs.notices).await?;
+        }
+        self.fetch_texts(library, &mut inputs, options).await?;
+        if inputs.settings.guide {
+            guide::add_skill(&mut inputs.snapshot, &mut inputs.blobs)?;
+        }
+        inputs.facts.overlay = inputs.settings.overlay || runtime;
+        if !options.user {
+            self.complete_facts(&mut inputs)?;
+        }
+        (inputs.document, inputs.frozen) = settle_committed(&mut inputs.ledger, &mut inputs.facts, options);
+        Ok(inputs)
+    }
+
+    /// Adds the facts whose need shows only once the rows are known.
+    fn complete_facts(&self, inputs: &mut Inputs) -> Result<()> {
+        let Inputs { snapshot, blobs, facts, ledger, .. } = inputs;
+        let rules = snapshot.rows().filter(|row| row.key().kind == Kind::Rule);
+        self.add_imports_of(rules.filter_map(|row| blobs.main_text(Kind::Rule, &row.version.content).ok()), facts);
+        let has_local_output = facts.overlay
+            || snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty())
+            || facts.files.values().any(|file| file.ignored && file.text.is_some())
+            || ledger.records().any(|(layer, record)| layer == Layer::Personal && !record.written.is_empty());
+        if has_local_output { self.add_tracking(facts) } else { Ok(()) }
     }
 
     /// A folder with no project can still hold Flicker's own skill, and nothing else.
@@ -139,64 +157,59 @@ impl Checkout {
         Ok(Snapshot { org: OrgRows::default(), personal: None, ..library.snapshot(view, None).await? })
     }
 
-    fn enabled(&self, settings: &Settings, ledger: &Ledger, added: &[String]) -> Result<Harnesses> {
+    pub(in crate::checkout) fn enabled(
+        &self,
+        settings: &Settings,
+        ledger: &Ledger,
+        added: &[String],
+    ) -> Result<Harnesses> {
         let detected = || Some(self.machine.detected.clone()).filter(|detected| !detected.is_empty());
         let chosen = settings.harnesses.clone().or_else(|| Some(ledger.lock()?.harnesses.clone())).or_else(detected);
         let chosen = chosen.unwrap_or_else(|| self.harnesses.ids());
         self.harnesses.select(chosen.iter().map(Name::as_str).chain(added.iter().map(String::as_str)))
     }
 
-    /// Keeps freshly fetched personal rows, or puts the kept ones into a snapshot that has none.
-    async fn refresh_kept(
-        &self,
-        library: &dyn Library,
-        ledger: &Ledger,
-        project: Option<&Name>,
-        snapshot: &mut Snapshot,
-        blobs: &mut Blobs,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Bytes>> {
-        let (mut old, old_bytes) = self.read_kept(ledger)?.unwrap_or_default();
-        if old.library_id != snapshot.library_id {
-            if !old.personal.rows.is_empty() && snapshot.personal.is_none() {
-                notices.push("your own config here is from another library, so it is left out; add it to this one with `--personal`".into());
+    /// Fetches the texts that projecting needs, and takes the org's rows whose content is damaged out of the snapshot.
+    async fn fetch_texts(&self, library: &dyn Library, inputs: &mut Inputs, options: &SyncOptions) -> Result<()> {
+        let digests = texts_of(inputs.snapshot.org.rows(), &self.harnesses);
+        let mut damaged = fetch_available(library, inputs.view, digests, &mut inputs.blobs).await?;
+        damaged.extend(&options.damaged);
+        if damaged.is_empty() {
+            return Ok(());
+        }
+        let layer = if inputs.user { Layer::User } else { Layer::Shared };
+        let rows = inputs.snapshot.org.rows().iter().filter(|row| needs_any(row, &damaged));
+        inputs.damaged.extend(rows.map(|row| (layer, row.key().clone())));
+        // A rule that AGENTS.md still has whole need not hold the other rules back.
+        for (_, record) in inputs.ledger.records() {
+            for (_, text) in self.rules_in_document(record) {
+                damaged.remove(&inputs.blobs.insert(text.into()));
             }
-            old = Kept::default();
         }
-        let Some(personal) = &snapshot.personal else {
-            old.personal.rows.retain(|row| row.assignment.reach.project().is_none_or(|own| Some(own) == project));
-            (snapshot.personal, *blobs) = (Some(old.personal), old.blobs);
-            return Ok(None);
-        };
-        for lapse in personal.lapses.iter().filter(|lapse| !old.personal.lapses.contains(lapse)) {
-            notices.push(format!("the org deleted {}, so your own assignment of it has lapsed", lapse.key));
-        }
-        let delivering = personal.rows.iter().filter(|row| !row.assignment.terms.off);
-        let digests: Vec<Digest> =
-            delivering.flat_map(|row| row.version.content.projected()).map(|file| file.print.exact).collect();
-        for bytes in digests.iter().filter_map(|digest| old.blobs.get(digest).ok()) {
-            blobs.insert(bytes.clone());
-        }
-        fetch_missing(library, Owner::Personal, digests, blobs).await?;
-        let kept = Kept { library_id: snapshot.library_id.clone(), personal: personal.clone(), blobs: blobs.clone() };
-        let bytes = if *personal == PersonalRows::default() { Bytes::new() } else { self.formats.encode_kept(&kept) };
-        Ok((bytes != old_bytes).then_some(bytes))
+        let rows = inputs.snapshot.org.rows().iter().filter(|row| needs_any(row, &damaged));
+        inputs.set_aside = rows.map(|row| row.key().clone()).collect();
+        inputs.snapshot.org.retain(|row| !needs_any(row, &damaged));
+        Ok(())
     }
 }
 
-pub(in crate::checkout) async fn fetch_missing(
-    library: &dyn Library,
-    view: Owner,
-    mut digests: Vec<Digest>,
-    blobs: &mut Blobs,
-) -> Result<()> {
-    digests.retain(|digest| !blobs.contains(digest));
-    digests.sort_unstable();
-    digests.dedup();
-    if !digests.is_empty() {
-        blobs.extend(library.contents(view, &digests).await?);
+impl Inputs {
+    /// Whether there is, or was, a personal layer, which may have keys in the harnesses' user config.
+    pub(in crate::checkout) fn may_touch_home(&self) -> bool {
+        self.snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty())
+            || self.ledger.books.get(&Layer::Personal).is_some_and(|book| book.text.is_some())
     }
-    Ok(())
+
+    /// What stays as it is while an entry has to.
+    pub(super) fn holders_of(&self, key: &EntryKey) -> Vec<Holder> {
+        let records = || self.ledger.records().map(|(_, record)| record);
+        if key.kind != Kind::Rule {
+            return vec![Holder::Entry(key.clone()), Holder::Switch(key.clone())];
+        }
+        let holding = records().filter(|record| record.entries.iter().any(|locked| locked.key == *key));
+        let holders = holding.flat_map(|record| &record.written).map(|written| &written.holder);
+        holders.filter(|holder| matches!(holder, Holder::Document | Holder::Rules(_))).cloned().collect()
+    }
 }
 
 /// Decides whose AGENTS.md is, and whether an overlay must leave the committed layer alone.

@@ -8,7 +8,7 @@ use crate::checkout::Checkout;
 use crate::checkout::configs::Scaffolds;
 use crate::plan::{Layer, Plan, States};
 use crate::projection::{self, Committed, Context, Gap, Ownership, Projection, SharedLayer, Wishes};
-use crate::record::Record;
+use crate::record::{FOUND, Record};
 
 /// What is wanted of each layer. Only a [`SharedLayer`] can reach the one that is committed.
 #[derive(Default)]
@@ -74,17 +74,20 @@ impl Layers {
         &self,
         inputs: &Inputs,
         plan: &Plan,
-        scaffolds: &Scaffolds,
+        mut scaffolds: Scaffolds,
     ) -> BTreeMap<Layer, Option<(Record, String)>> {
+        for place in &plan.found {
+            scaffolds.entry(place.clone()).or_default().insert(FOUND.to_owned());
+        }
         let next = |(index, (layer, projection)): (usize, (Layer, &Projection))| {
             let book = &inputs.ledger.books[&layer];
             let mut record = book.next(layer, projection, plan);
             record.library_id.clone_from(&inputs.snapshot.library_id);
             record.harnesses = inputs.enabled.ids();
-            for (place, made) in
-                scaffolds.iter().filter(|(place, _)| record.written.iter().any(|w| w.spot.place == **place))
-            {
-                record.scaffolds.extend(made.iter().map(|what| (place.clone(), what.clone())));
+            for place in record.written.iter().map(|written| &written.spot.place) {
+                record
+                    .scaffolds
+                    .extend(scaffolds.get(place).into_iter().flatten().map(|what| (place.clone(), what.clone())));
             }
             // The first layer's record is the project's lock, which also says which library and harnesses it has.
             let is_lock = index == 0 && inputs.project.is_some() && !inputs.frozen;

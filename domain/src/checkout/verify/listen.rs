@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Arrival, Delivery, Verdict, Verified};
 use crate::checkout::{Checkout, Survey};
+use crate::content::agent::Agent;
 use crate::harness::{Harness, Heard};
 use crate::model::{Kind, Row};
 use crate::projection::{self, Effective, Holder, personal_name};
@@ -87,6 +88,9 @@ impl Checkout {
     }
 
     fn asks_to_be_unlisted(&self, survey: &Survey, harness: &Harness, row: &Row) -> bool {
+        if projection::is_unlisted(row, &survey.inputs.blobs) {
+            return true;
+        }
         let Some((file, switch)) = harness.declaration().unlisted_by else { return false };
         let own = survey
             .recorded()
@@ -109,7 +113,8 @@ impl Listener<'_> {
                     .or_else(|| self.heard.server_bytes(personal_name(&row.key().name).as_str())),
             ),
             Kind::Agent => {
-                let request = words(&self.heard.text);
+                let agent = Agent::parse(self.survey.inputs.blobs.main_text(Kind::Agent, &row.version.content)?)?;
+                let (name, request) = (agent.shown_name(&row.key().name), words(&self.heard.text));
                 let listed = request.match_indices(name).any(|(at, _)| {
                     let start = text::excerpt(&description, 40);
                     request[at + name.len()..]
@@ -185,6 +190,11 @@ impl Listener<'_> {
 
 /// Each line that holds something, trimmed, with a line break before it.
 fn lines(text: &str) -> String {
+    // A copy of a rule in another folder has its imports start by going up to the project's root.
+    let mut text = text.to_owned();
+    while text.contains("@../") {
+        text = text.replace("@../", "@");
+    }
     text.trim_start_matches(text::BOM)
         .lines()
         .map(str::trim)

@@ -227,9 +227,15 @@ pub(super) async fn find(records: &dyn Records, view: Owner, selector: &Selector
 }
 
 pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Result<()> {
-    match records.has_project(project).await? {
-        true => Ok(()),
-        false => Err(Error::not_found(format!("the library has no project named `{project}`"))
-            .hint(format!("run `flicker project use {project}` to create it, or `flicker project list`"))),
+    if records.has_project(project).await? {
+        return Ok(());
     }
+    let distance =
+        |other: &Name| strsim::osa_distance(&other.as_str().to_lowercase(), &project.as_str().to_lowercase());
+    let nearest = records.projects().await?.into_iter().min_by_key(distance);
+    let hint = match nearest.filter(|near| distance(near) <= (project.as_str().len() / 4).min(2)) {
+        Some(near) => format!("did you mean `{near}`? Run `flicker project use {near}`, or `flicker project list`"),
+        None => format!("run `flicker project use {project}` to create it, or `flicker project list`"),
+    };
+    Err(Error::not_found(format!("the library has no project named `{project}`")).hint(hint))
 }

@@ -22,7 +22,13 @@ impl Writer<'_> {
         let from = self.version(&entry, amend.from_version.unwrap_or(entry.latest)).await?;
         let digests: Vec<_> = from.content.files.iter().map(|file| file.print.exact).collect();
         let blobs = self.tx.contents(self.owner, &digests).await?;
-        let mut files = from.content.files.iter().map(|file| blobs.file(file)).collect::<Result<Vec<_>>>()?;
+        let mut files = from
+            .content
+            .files
+            .iter()
+            .map(|file| blobs.file(file))
+            .collect::<Result<Vec<_>>>()
+            .map_err(|error| error.about(&entry.id.key))?;
         let mut described_by = from.described_by;
         if let Some(description) =
             amend.description.as_ref().filter(|new| !from.content.described || **new != from.content.description)
@@ -55,7 +61,11 @@ impl Writer<'_> {
         let Prepared { content, blobs, mut warnings } = self.check(publish).map_err(|error| error.about(key))?;
         let before = existing.as_ref().map_or(0, |entry| entry.latest);
         let unchanged = match &existing {
-            Some(entry) => self.version(entry, before).await?.content.digest() == content.digest(),
+            Some(entry) => {
+                // The same files make a new version where this release has learned to repair them.
+                let held = self.version(entry, before).await?.content;
+                held.digest() == content.digest() && (held.repaired.is_some() || content.repaired.is_none())
+            }
             None => false,
         };
         if publish.base.is_some_and(|base| base != before) && !unchanged {
@@ -64,6 +74,12 @@ impl Writer<'_> {
         }
 
         let old_state = existing.as_ref().map(|entry| entry.state);
+        if publish.draft && old_state == Some(State::Live) {
+            return Err(Error::invalid(format!(
+                "{key} is live, so a new version cannot be a draft; nothing was changed"
+            ))
+            .hint("leave out `--draft` to publish it now, or publish the draft under another name"));
+        }
         let state = match old_state {
             _ if make_live => State::Live,
             Some(state @ (State::Live | State::Deprecated)) => state,
@@ -80,7 +96,7 @@ impl Writer<'_> {
         };
         let changed = existing.as_ref() != Some(&entry);
         let tokens = content.always_loaded_tokens(key);
-        warnings.extend(self.state_warning(&entry, publish.draft, content.described));
+        warnings.extend(self.state_warning(&entry, content.described));
         let mut rows = if existing.is_some() { self.own_rows(key).await? } else { Vec::new() };
         rows.retain(|row| row.entry == entry.id && !row.terms.off);
         warnings.extend(pin_warning(&entry, &rows).filter(|_| !unchanged));
@@ -104,7 +120,12 @@ impl Writer<'_> {
             };
             self.tx.add_version(&entry.id, &version, &blobs).await?;
         }
-        let message = retell(existing.as_ref(), &entry, &rows);
+        let repaired = unchanged && self.tx.repair_contents(&entry.id, &blobs).await?;
+        let message = match repaired && !changed {
+            true => format!("Repaired the stored content of {key} v{before}"),
+            false => retell(existing.as_ref(), &entry, &rows),
+        };
+        let changed = changed || repaired;
         let tokens = (key.kind != Kind::Mcp).then_some(tokens);
         Ok((Outcome { warnings, tokens, ..Outcome::new(Action::Publish, changed, message).about(&entry) }, before))
     }
@@ -133,13 +154,12 @@ impl Writer<'_> {
         Ok(prepared)
     }
 
-    fn state_warning(&self, entry: &Entry, draft_asked: bool, described: bool) -> Option<String> {
+    fn state_warning(&self, entry: &Entry, described: bool) -> Option<String> {
         let (key, flag) = (&entry.id.key, self.owner.flag());
         let make_live = format!("`flicker harness publish {key}{flag}` makes it live");
         match entry.state {
             State::Draft if !described => Some(format!("{key} has no description, so it is a draft; {make_live}")),
             State::Deprecated => Some(format!("{key} is deprecated, so it is not projected; {make_live}")),
-            State::Live if draft_asked => Some(format!("{key} is live, and a live entry never falls back to draft")),
             State::Live if !described => Some(format!("{key} has no description, so its first line serves as one")),
             _ => None,
         }

@@ -1,0 +1,87 @@
+//! Running git or npm for one fetch, within its time limit.
+
+use std::io::{IsTerminal, Read, Seek};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use flicker_domain::{Error, Result, text};
+
+use crate::Environment;
+use crate::files::Failure;
+use crate::host::Group;
+
+const LIMIT_VARIABLE: &str = "FLICKER_FETCH_TIMEOUT";
+const DEFAULT_SECONDS: u64 = 120;
+const POLL_TIME: Duration = Duration::from_millis(2);
+
+pub(super) struct Runner<'a> {
+    pub(super) environment: &'a Environment,
+    stop: &'a AtomicBool,
+    started: Instant,
+    limit: Duration,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(environment: &'a Environment, stop: &'a AtomicBool) -> Result<Self> {
+        let seconds = environment.variable(LIMIT_VARIABLE).map_or(Ok(DEFAULT_SECONDS), str::parse);
+        let seconds =
+            seconds.map_err(|_| Error::usage(format!("{LIMIT_VARIABLE} must be a whole number of seconds")))?;
+        Ok(Self { environment, stop, started: Instant::now(), limit: Duration::from_secs(seconds) })
+    }
+
+    /// What the program prints. It fails with what the program said.
+    pub(super) fn output(&self, command: &mut Command) -> Result<String> {
+        let program = command.get_program().to_string_lossy().into_owned();
+        let cannot_run = |error| {
+            Error::failed(format!("cannot run {program}: {error}"))
+                .hint(format!("install {program}, or put it on PATH"))
+        };
+        // A pipe would stay open for as long as anything that the program started lives.
+        let capture = || tempfile::tempfile().cannot("write in", &std::env::temp_dir());
+        let (out, err) = (capture()?, capture()?);
+        command
+            .stdin(Stdio::null())
+            .stdout(out.try_clone().map_err(cannot_run)?)
+            .stderr(err.try_clone().map_err(cannot_run)?);
+        // At a terminal it stays in our process group, where ssh can ask for a passphrase and Ctrl-C reaches it.
+        let has_own_group = !std::io::stderr().is_terminal();
+        if has_own_group {
+            command.process_group(0);
+        }
+        let mut child = command.spawn().map_err(cannot_run)?;
+        let status = loop {
+            if let Some(status) = child.try_wait().map_err(cannot_run)? {
+                break status;
+            }
+            if let Err(error) = self.may_go_on(&program) {
+                drop(has_own_group.then(|| Group(child.id())));
+                let _ = child.kill().and_then(|()| child.wait());
+                return Err(error);
+            }
+            std::thread::sleep(POLL_TIME);
+        };
+        match status.success() {
+            true => Ok(text_of(out)),
+            false => Err(Error::failed(format!("{program} failed: {}", text::excerpt(&text_of(err), 400)))),
+        }
+    }
+
+    fn may_go_on(&self, program: &str) -> Result<()> {
+        if self.stop.load(Relaxed) {
+            return Err(Error::failed("interrupted"));
+        }
+        if self.started.elapsed() > self.limit {
+            let message = format!("{program} did not finish within the limit of {} s", self.limit.as_secs());
+            return Err(Error::failed(message).hint(format!("set {LIMIT_VARIABLE} to allow more seconds")));
+        }
+        Ok(())
+    }
+}
+
+fn text_of(mut file: std::fs::File) -> String {
+    let mut bytes = Vec::new();
+    let _ = file.rewind().and_then(|()| file.read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}

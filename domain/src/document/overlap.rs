@@ -1,0 +1,44 @@
+//! What two documents have in common.
+
+use super::split::cuts;
+use super::without_markers;
+use crate::text;
+
+/// The document without the sections that `other` holds too, for a model that gets both. `None` if nothing is left.
+pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
+    let other = without_markers(other);
+    let starts: Vec<usize> = cuts(&other).into_keys().chain([other.len()]).collect();
+    let mut lines: Vec<&str> = document.split_inclusive('\n').collect();
+    let count = lines.len();
+    for bounds in starts.windows(2) {
+        let section = filled_lines(&other[bounds[0]..bounds[1]]);
+        // A heading alone may stand above other text in the document.
+        if section.iter().any(|line| !line.starts_with('#')) {
+            remove_run(&mut lines, &section);
+        }
+    }
+    let mut rest = lines.concat();
+    if lines.len() < count {
+        rest = format!("{}{}", rest.trim_end(), text::line_end(document));
+    }
+    (!filled_lines(&without_markers(&rest)).is_empty()).then_some(rest)
+}
+
+/// Removes the first place where `run` stands, with the blank lines in it and after it.
+fn remove_run(lines: &mut Vec<&str>, run: &[&str]) {
+    let filled: Vec<usize> = (0..lines.len()).filter(|at| !lines[*at].trim().is_empty()).collect();
+    let is_run = |window: &[usize]| window.iter().map(|at| lines[*at].trim_end()).eq(run.iter().copied());
+    if let Some(first) = filled.windows(run.len()).position(is_run) {
+        let end = filled.get(first + run.len()).copied().unwrap_or(lines.len());
+        lines.drain(filled[first]..end);
+    }
+}
+
+/// Whether two documents are the same but for their blank lines.
+pub(crate) fn differ_in_spacing_only(one: &str, other: &str) -> bool {
+    filled_lines(one) == filled_lines(other)
+}
+
+pub(super) fn filled_lines(text: &str) -> Vec<&str> {
+    text.trim_start_matches(text::BOM).lines().map(str::trim_end).filter(|line| !line.is_empty()).collect()
+}

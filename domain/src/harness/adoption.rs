@@ -1,0 +1,49 @@
+//! What an import asks a projector about the config that a repository already has.
+
+use serde_json::Value;
+
+use super::ConfigFile;
+use crate::content::mcp::{Object, TOOL_LIMITS};
+use crate::model::{EntryKey, File};
+
+/// A skill, server or subagent that the harness loads, and that is about to become an entry.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Adoption<'a> {
+    pub key: &'a EntryKey,
+    /// The name that the harness shows for it.
+    pub shown_name: &'a str,
+    pub files: &'a [File],
+    /// The keys of a server or a subagent that only this harness knows.
+    pub extras: &'a Object,
+    /// The data of a config file, or null.
+    pub config: &'a dyn Fn(&ConfigFile) -> Value,
+}
+
+/// Config that a harness loads and that Flicker has no kind of entry for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OtherConfig {
+    /// A file or a folder of the project.
+    pub path: &'static str,
+    /// What it holds, in the plural, such as `slash commands`.
+    pub holds: &'static str,
+}
+
+impl OtherConfig {
+    pub const fn new(path: &'static str, holds: &'static str) -> Self {
+        Self { path, holds }
+    }
+}
+
+impl Adoption<'_> {
+    /// The first of these keys that its extras have, as a limit.
+    pub fn limiting_extra(&self, keys: &[&str]) -> Option<String> {
+        keys.iter().find(|key| self.extras.contains_key(**key)).map(|key| format!("its `{key}` limits it"))
+    }
+
+    /// The same for the keys that list a server's tools.
+    pub fn tool_limit(&self) -> Option<String> {
+        self.limiting_extra(TOOL_LIMITS)
+    }
+}

@@ -1,0 +1,52 @@
+//! What a project's settings withhold from Claude Code.
+
+use flicker_domain::harness::Adoption;
+use flicker_domain::model::Kind;
+use serde_json::Value;
+use wildmatch::WildMatch;
+
+use crate::declaration::{LOCAL_SETTINGS, SETTINGS};
+
+pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
+    [&SETTINGS, &LOCAL_SETTINGS].into_iter().find_map(|config| {
+        let key = limiting_key(adoption, &(adoption.config)(config))?;
+        Some(format!("`{key}` in {} limits it", config.address.in_project()?))
+    })
+}
+
+fn limiting_key(adoption: &Adoption<'_>, settings: &Value) -> Option<&'static str> {
+    let name = adoption.shown_name;
+    let is_named = |rule: &str| is_about(rule, adoption);
+    match adoption.key.kind {
+        Kind::Mcp if words(&settings["disabledMcpjsonServers"]).any(|server| server == name) => {
+            Some("disabledMcpjsonServers")
+        }
+        Kind::Skill if settings["skillOverrides"].get(name).is_some_and(|state| state != "on") => {
+            Some("skillOverrides")
+        }
+        _ if words(&settings["permissions"]["deny"]).any(is_named) => Some("permissions.deny"),
+        _ if words(&settings["permissions"]["ask"]).any(is_named) => Some("permissions.ask"),
+        _ => None,
+    }
+}
+
+/// Whether a permission rule covers the entry, or one of its tools.
+fn is_about(rule: &str, adoption: &Adoption<'_>) -> bool {
+    let (tool, argument) = rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, "*"));
+    let argument = argument.trim_end_matches(" *").trim_end_matches(":*");
+    let names_it =
+        [adoption.shown_name, adoption.key.name.as_str()].iter().any(|name| WildMatch::new(argument).matches(name));
+    match adoption.key.kind {
+        Kind::Mcp => {
+            let server = tool.strip_prefix("mcp__").and_then(|rest| rest.split("__").next());
+            server.is_some_and(|server| WildMatch::new(server).matches(&adoption.key.name.as_str().replace('.', "_")))
+        }
+        Kind::Skill => tool == "Skill" && names_it,
+        Kind::Agent => matches!(tool, "Agent" | "Task") && names_it,
+        Kind::Rule => false,
+    }
+}
+
+fn words(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
