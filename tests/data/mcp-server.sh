@@ -11,6 +11,8 @@ while read -r line; do
   id=$(printf %s "$line" | sed -n 's/.*"id": *\("[^"]*"\|[0-9][0-9]*\).*/\1/p')
   [ -n "$id" ] || continue
   case $1$line in
+    newest-only*'"initialize"'*) answer='"error":{"code":-32601,"message":"Method not found"}' ;;
+    newest-only*'"server/discover"'*) answer='"result":{"resultType":"complete","supportedVersions":["2026-07-28"],"capabilities":{'"$offers"'},"ttlMs":0,"cacheScope":"private"}' ;;
     *'"initialize"'*) answer='"result":{"protocolVersion":"2025-06-18","capabilities":{'"$offers"'},"serverInfo":{"name":"test","version":"1"}}' ;;
     *'"tools/list"'*) answer='"result":{"tools":[{"name":"echo","description":"'"$about"'","inputSchema":{"type":"object","properties":{}}}]}' ;;
     bad-resources*'"resources/list"'* | *'"ping"'*) answer='"result":{}' ;;

@@ -253,3 +253,15 @@ fn refused(code: &str, reason: &str) -> Error {
     };
     Error::failed(format!("the database failed: {reason}")).hint(hint)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::refused;
+
+    #[test]
+    fn a_full_disk_is_not_called_damage() {
+        for code in ["13", "53100"] {
+            assert_eq!(refused(code, "no space").message, "the disk that holds the database is full");
+        }
+    }
+}

@@ -1,12 +1,12 @@
 //! Each check: plant the fault, see it named, mend it, see it go.
 
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use flicker_tests::{Sandbox, repository_file};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::SERVER;
+use crate::waiting::{has_ended, soon};
 
 #[track_caller]
 fn finds(repo: &Sandbox, level: &str, check: &str, words: &str, mend: impl FnOnce()) {
@@ -159,7 +159,7 @@ fn budget_and_citations() {
 #[test]
 fn the_probe_names_each_fault_and_leaves_no_process() {
     let repo = Sandbox::project().with("PATH", "/usr/bin:/bin").with("SECRET", "canary-value");
-    for fault in ["none", "no-resources", "bad-resources", "stub", "silent", "crash"] {
+    for fault in ["none", "newest-only", "no-resources", "bad-resources", "stub", "silent", "crash"] {
         let spec = serde_json::json!({"command": repository_file("tests/data/mcp-server.sh"), "args": [fault], "env": {"SECRET": "${SECRET}"}});
         repo.add("mcp", fault, &spec.to_string(), "");
     }
@@ -167,6 +167,7 @@ fn the_probe_names_each_fault_and_leaves_no_process() {
     (repo
         .ok("harness doctor --probe")
         .says("mcp/none offers 1 tool")
+        .says("mcp/newest-only offers 1 tool")
         .says("mcp/no-resources advertises resources, but resources/list fails"))
     .says("mcp/bad-resources advertises resources, but resources/list is misshapen")
     .says("mcp/stub describes its tool echo as unimplemented")
@@ -196,18 +197,4 @@ fn an_interrupt_leaves_no_process_and_no_copy() {
         assert_eq!(scratch.root.read_dir().unwrap().count(), 0);
         std::fs::remove_file(&pid_file).unwrap();
     }
-}
-
-#[track_caller]
-fn soon(holds: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(30), "it never came to pass");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
-fn has_ended(pid: &str) -> bool {
-    let state = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim())).unwrap_or_default();
-    state.is_empty() || state.contains(") Z ")
 }

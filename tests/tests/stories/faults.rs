@@ -15,7 +15,7 @@ fn publish_many(repo: &Sandbox, description: &str) {
 /// `FLICKER_KILLS` sets how many.
 #[test]
 fn a_kill_at_any_moment_tears_no_file_and_the_next_sync_converges() {
-    let (repo, kills) = (Sandbox::project(), crate::model::setting("FLICKER_KILLS", 12));
+    let (repo, kills) = (Sandbox::project(), crate::seeded::setting("FLICKER_KILLS", 12));
     publish_many(&repo, "round 0");
     repo.ok("harness assign --pack all");
     let started = Instant::now();

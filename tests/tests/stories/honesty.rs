@@ -1,6 +1,10 @@
 //! Commands that must not report more than they know.
 
-use flicker_tests::{Sandbox, Team};
+use std::time::{Duration, Instant};
+
+use flicker_tests::{Sandbox, Team, repository_file};
+
+const LOCK: &str = "flicker.lock";
 
 #[test]
 fn an_overlay_does_not_hide_drift_in_the_committed_files() {
@@ -76,4 +80,57 @@ fn a_stray_backtick_does_not_hide_an_import_of_the_document() {
     repo.write("CLAUDE.md", "Write `@AGENTS.md` to import it.\n");
     repo.ok("harness sync");
     assert!(repo.has(".claude/rules"));
+}
+
+#[test]
+fn the_pre_commit_hook_checks_what_is_staged() {
+    let hooks = std::fs::read_to_string(repository_file(".pre-commit-hooks.yaml")).unwrap();
+    let check = "harness sync --check --offline --staged";
+    assert!(hooks.contains(check) && hooks.contains("stages: [pre-commit]"), "{hooks}");
+    let repo = Sandbox::project();
+    repo.skill("first", "asked", "");
+    repo.commit();
+    repo.skill("second", "asked", "");
+    repo.ok(check);
+    repo.git("add --update");
+    repo.fails(check).says("skills/second/SKILL.md");
+    repo.git("add -A");
+    repo.remove(".agents/skills/first");
+    repo.ok(check);
+}
+
+#[test]
+fn a_lock_that_cannot_be_read_is_refused_with_the_real_cause() {
+    let repo = Sandbox::project();
+    repo.add("rule", "style", "Use tabs.\n", "");
+    let lock = repo.read(LOCK);
+    for (known, unknown) in [("\"codex\"", "\"future\""), ("rule/style", "future/style")] {
+        assert!(lock.contains(known), "{lock}");
+        repo.write(LOCK, lock.replace(known, unknown));
+        repo.fails("harness sync").says("upgrade flicker").omits("delete it");
+    }
+    repo.write(LOCK, b"\xff\x00\x81 damaged");
+    repo.fails("harness sync").says("it is damaged, and is no longer text").omits("save it as UTF-8");
+}
+
+#[test]
+fn the_session_hook_keeps_its_time_limit_while_the_project_is_locked() {
+    let repo = Sandbox::project();
+    repo.add("rule", "style", "Use tabs.\n", "");
+    let folder = std::fs::File::open(&repo.root).unwrap();
+    folder.lock().unwrap();
+    let started = Instant::now();
+    repo.ok("hook").says("in time");
+    assert!(started.elapsed() < Duration::from_millis(3500), "{:?}", started.elapsed());
+}
+
+#[test]
+fn a_near_miss_gets_a_hint() {
+    let repo = Sandbox::unbound();
+    repo.ok("project use acme");
+    repo.write("flicker.toml", "project = \"ACME\"\n");
+    repo.fails("harness sync").says("did you mean `acme`");
+    repo.write("flicker.toml", "project = \"acme\"\n");
+    repo.add("rule", "mine", "My own habit.\n", "--personal --user");
+    repo.ok("harness sync --user").says("add `--personal`");
 }

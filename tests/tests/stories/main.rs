@@ -1,22 +1,30 @@
 //! Whole-product stories, in one binary.
 
+mod adoption;
 mod agents;
 mod compatibility;
 mod configs;
+mod delivery;
 mod doctor;
 mod faults;
 mod honesty;
+mod hooked_tree;
 mod import;
 mod leaks;
 mod library;
+mod losses;
 mod model;
 mod personal;
+mod promises;
 mod repository;
 mod rules_of_access;
+mod seeded;
 mod server;
 mod sources;
 mod sync;
+mod waiting;
 mod web;
+mod widening;
 
 pub(crate) const SERVER: &str =
     r#"{"command": "tracker-mcp", "args": ["--quiet"], "env": {"TRACKER_TOKEN": "${TRACKER_TOKEN}"}}"#;

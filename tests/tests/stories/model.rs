@@ -1,24 +1,19 @@
-//! Random histories against a work tree that fails each write in turn. `FLICKER_SEQUENCES` and `FLICKER_SEED` say which.
+//! Random histories against a work tree that fails each write in turn.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use flicker_adapters::{Environment, Folder, TextFormats};
-use flicker_domain::checkout::{Area, Checkout, FolderItem, Guard, Ignoring, NewFile, SyncOptions, WorkTree};
-use flicker_domain::harness::Place;
+use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::library::{Assign, Change, Library, Publish, Service, Unassign};
-use flicker_domain::model::{File, Kind, Owner, Reach, RelPath, Terms};
-use flicker_domain::plan::Seen;
-use flicker_domain::{Error, Result, limits::Limit};
+use flicker_domain::model::{File, Kind, Owner, Reach, Terms};
+use flicker_domain::{Error, Result};
 use flicker_tests::contract::key;
 use flicker_tests::{Sandbox, conformance};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-pub(crate) fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
+use crate::hooked_tree::{Hook, HookedTree};
+use crate::seeded;
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -52,19 +47,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 
 #[test]
 fn no_user_byte_is_lost_nothing_personal_is_committed_and_the_next_sync_converges() {
-    let config = Config {
-        cases: setting("FLICKER_SEQUENCES", 40) as u32,
-        rng_seed: RngSeed::Fixed(setting("FLICKER_SEED", 1)),
-        max_shrink_iters: 200,
-        failure_persistence: None,
-        ..Config::default()
-    };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let outcome = TestRunner::new(config).run(&steps(), |steps| {
-        runtime.block_on(play(&steps));
-        Ok(())
-    });
-    outcome.unwrap();
+    seeded::check(steps(), async |steps| play(&steps).await);
 }
 
 #[tokio::test]
@@ -80,7 +63,7 @@ async fn play(steps: &[Step]) {
     let machine = Environment::new(repo.root.clone(), [("HOME".into(), repo.home.display().to_string())])
         .machine(&folder, &harnesses)
         .unwrap();
-    let tree = Arc::new(Failing { folder, writes_left: AtomicUsize::new(usize::MAX) });
+    let tree = Arc::new(HookedTree { folder, hook: Failing { writes_left: AtomicUsize::new(usize::MAX) } });
     let checkout = Checkout::new(tree.clone(), Arc::new(TextFormats), harnesses, machine);
     let (mut options, mut typed) = (SyncOptions::default(), Vec::new());
     options.personal = true;
@@ -111,7 +94,7 @@ async fn play(steps: &[Step]) {
             Step::Sync(force, stop) => {
                 options.force = force;
                 for writes in stop.map_or(0..usize::MAX, |stop| stop..stop + 1) {
-                    tree.writes_left.store(writes, Relaxed);
+                    tree.hook.writes_left.store(writes, Relaxed);
                     let result = checkout.sync(&library, &options).await;
                     let everything =
                         String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>()).into_owned();
@@ -177,54 +160,14 @@ async fn change(library: &Service, step: &Step) {
 }
 
 struct Failing {
-    folder: Folder,
     writes_left: AtomicUsize,
 }
 
-impl Failing {
-    fn spend(&self) -> Result<()> {
+impl Hook for Failing {
+    fn before_write(&self) -> Result<()> {
         self.writes_left
             .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
             .map(drop)
             .map_err(|_| Error::failed("injected"))
-    }
-}
-
-macro_rules! pass_on {
-    ($($method:ident($($name:ident: $type:ty),*) -> $result:ty;)*) => {$(
-        fn $method(&self, $($name: $type),*) -> $result { self.folder.$method($($name),*) }
-    )*};
-}
-
-impl WorkTree for Failing {
-    pass_on! {
-        lock(area: Area, exclusive: bool) -> Result<Guard>;
-        resolve(place: &Place) -> Result<Place>;
-        look(places: &[&Place]) -> Vec<Seen>;
-        exists(place: &Place) -> bool;
-        read(place: &Place, limit: Limit) -> Result<Option<bytes::Bytes>>;
-        list(folder: &Place) -> Vec<FolderItem>;
-        prune(places: &[&Place]) -> ();
-        tidy() -> Result<()>;
-        ignoring(paths: &[RelPath]) -> Ignoring;
-        tracked(paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
-        excludes() -> Result<Option<BTreeSet<RelPath>>>;
-        release_excludes() -> Result<()>;
-    }
-
-    fn write(&self, files: &[NewFile]) -> Result<()> {
-        files.chunks(1).try_for_each(|file| self.spend().and_then(|()| self.folder.write(file)))
-    }
-
-    fn remove(&self, places: &[&Place]) -> Result<()> {
-        places.chunks(1).try_for_each(|place| self.spend().and_then(|()| self.folder.remove(place)))
-    }
-
-    fn set_executable(&self, place: &Place, executable: bool) -> Result<()> {
-        self.spend().and_then(|()| self.folder.set_executable(place, executable))
-    }
-
-    fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
-        self.spend().and_then(|()| self.folder.set_excludes(paths))
     }
 }
