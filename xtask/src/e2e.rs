@@ -11,10 +11,11 @@ use anyhow::{Context, Result, ensure};
 use crate::postgres::Postgres;
 use crate::shell::{self, Running};
 
-const CLIENTS: [&str; 3] = [
+const CLIENTS: [&str; 4] = [
     "@toon-format/toon@4.4.0",
     "@modelcontextprotocol/sdk@1.32.3",
     "@modelcontextprotocol/server-everything@2026.8.31",
+    "prettier@3.10.3",
 ];
 const GRPC_TOOLS: &str = "grpcio-tools==1.86.0";
 

@@ -1,7 +1,9 @@
 //! Saying what a sync did, or would do.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use flicker_domain::checkout::{Survey, Synced};
-use flicker_domain::plan::{Plan, Step};
+use flicker_domain::plan::{Drift, Plan, Step};
 use flicker_domain::{Result, text};
 
 use crate::context::Context;
@@ -31,12 +33,20 @@ pub(super) fn rehearsed(survey: &Survey) -> Report {
     with_remarks(with_files(report, survey), survey)
 }
 
-/// Lists every file that changes. The plan's steps say why, for those who ask for data.
+/// Lists every file that changes, and why where that is not plain.
 fn with_files(report: Report, survey: &Survey) -> Report {
-    let rows = survey.files().iter().map(|file| cells![%file.action, file.path, file.from]);
-    let files = Table::new("files", &["action", "path", "from"], rows).in_lines(|row| match row[2].as_str() {
-        "" => format!("{:<6}  {}", row[0], row[1]),
-        from => format!("{:<6}  {from} -> {}", row[0], row[1]),
+    let mut reasons: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for step in survey.plan.steps.iter().filter(|step| step.drift != Drift::New) {
+        reasons.entry(step.real_spot().place.to_string()).or_default().insert(step.drift.to_string().replace('_', " "));
+    }
+    let reason = |path: &String| reasons.get(path).map(|reasons| text::join(reasons, ", "));
+    let rows = survey.files().iter().map(|file| cells![%file.action, file.path, file.from, reason(&file.path)]);
+    let files = Table::new("files", &["action", "path", "from", "reason"], rows).in_lines(|row| {
+        match (row[2].as_str(), row[3].as_str()) {
+            ("", "") => format!("{:<6}  {}", row[0], row[1]),
+            ("", reason) => format!("{:<6}  {} ({reason})", row[0], row[1]),
+            (from, _) => format!("{:<6}  {from} -> {}", row[0], row[1]),
+        }
     });
     with_conflicts(report.table(changes(&survey.plan).hidden()), &survey.plan).table(files).table(servers(survey))
 }

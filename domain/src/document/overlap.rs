@@ -21,7 +21,9 @@ pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
     if lines.len() < count {
         rest = format!("{}{}", rest.trim_end(), text::line_end(document));
     }
-    (!filled_lines(&without_markers(&rest)).is_empty()).then_some(rest)
+    let other_lines = filled_lines(&other);
+    let is_repeated_heading = |line: &&str| line.starts_with('#') && other_lines.contains(line);
+    (!filled_lines(&without_markers(&rest)).iter().all(is_repeated_heading)).then_some(rest)
 }
 
 /// Removes the first place where `run` stands, with the blank lines in it and after it.

@@ -143,6 +143,11 @@ impl Spot {
 }
 
 impl Holder {
+    /// The document that some harnesses read in place of AGENTS.md, for one person.
+    pub(crate) fn personal_document() -> Self {
+        Self::Rules("override".parse().expect("it is a name"))
+    }
+
     pub fn entry(&self) -> Option<&EntryKey> {
         match self {
             Self::Entry(key) | Self::Switch(key) => Some(key),

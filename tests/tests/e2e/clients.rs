@@ -1,6 +1,6 @@
 //! Other people's clients and libraries.
 
-use flicker_tests::{Run, Sandbox, Served, Team, repository_file};
+use flicker_tests::{Run, Sandbox, Team, repository_file};
 use serde_json::json;
 
 fn node(repo: &Sandbox, script: &str, arguments: &str) -> Run {
@@ -123,25 +123,26 @@ fn the_python_example_writes_what_a_sync_would() {
 }
 
 #[test]
-fn a_package_is_installed_and_updated_through_the_users_npm() {
+fn prettier_changes_nothing_that_a_sync_generates() {
     let repo = Sandbox::project().with_real_path();
-    let (package, registry) = (repo.at("../source/kit"), repo.at("../registry"));
-    let release = |version: &str| {
-        repo.skill_source("kit", &format!("at {version}"));
-        package.write(
-            "package.json",
-            json!({"name": "kit", "version": version, "scripts": {"postinstall": "touch ~/ran"}}).to_string(),
-        );
-        Run::of(&mut package.program("npm", "pack --pack-destination ../../registry")).exits(0);
-    };
-    release("1.0.0");
-    let served = Served::start(registry.program("node", "").arg(repository_file("tests/data/npm-registry.mjs")));
-    let repo = repo.with("npm_config_registry", &served.url);
-    repo.ok("harness install skill npm:kit");
-    assert_eq!(repo.mode(".claude/skills/kit/scripts/run.sh") & 0o100, 0o100);
-    release("1.1.0");
-    repo.ok("harness update").says("1.0.0").says("+description: Use when at 1.1.0.");
-    assert!(!repo.has("../home/ran"));
+    let prettier = format!("{}/.bin/prettier", crate::provided("FLICKER_E2E_NODE_MODULES"));
+    repo.write("AGENTS.md", "# Shop\n\n## Build\n\n- Run make.\n");
+    repo.write("opencode.jsonc", "{\n  // Ours.\n  \"share\": \"disabled\",\n}\n");
+    repo.ok("harness import");
+    repo.add("rule", "everywhere", "## Review\n\n1. Two approvals.\n", "--org-wide");
+    repo.add("rule", "aimed", "Be brief.\n", "--harness opencode");
+    repo.add("mcp", "local", r#"{"command": "x", "args": ["a", "b"], "env": {"K": "${K}"}}"#, "");
+    repo.add("mcp", "long", &json!({"command": "x", "args": vec!["an-argument"; 12]}).to_string(), "");
+    repo.add("mcp", "remote", r#"{"url": "https://example.com/mcp", "headers": {"X-Key": "${K}"}}"#, "");
+    repo.add("agent", "reader", "---\nname: reader\ndescription: Reads.\ntools: Read\n---\n\nRead.\n", "");
+    repo.skill("review", "asked", "");
+    repo.ok("skill install");
+    repo.ok("harness sync");
+    let before = repo.files();
+    Run::of(&mut repo.program(prettier, "--write .")).exits(0).says("AGENTS.md").says(".mcp.json");
+    for (path, bytes) in before {
+        assert_eq!(repo.read(&path), String::from_utf8(bytes).unwrap(), "{path}");
+    }
 }
 
 #[test]

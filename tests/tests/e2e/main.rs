@@ -3,6 +3,7 @@
 mod browser;
 mod clients;
 mod harnesses;
+mod packages;
 mod postgres;
 
 /// What `cargo xtask e2e` says in a variable.

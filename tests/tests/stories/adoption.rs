@@ -21,8 +21,8 @@ fn a_dry_run_lists_the_real_runs_moves_changes_and_deletions() {
     assert_eq!(repo.json("harness import --all --full")["files"], planned);
 
     let files = planned.as_array().unwrap();
-    let moved = json!({"action": "move", "path": ".claude/agents/api-checker.md", "from": ".claude/agents/b.md"});
-    assert!(files.contains(&moved), "{planned:#}");
+    let moved = files.iter().find(|file| file["from"] == ".claude/agents/b.md").unwrap();
+    assert_eq!([&moved["action"], &moved["path"]], ["move", ".claude/agents/api-checker.md"]);
     for path in before.keys().filter(|path| !repo.has(path)) {
         let is_listed =
             |file: &&_| matches!(file, serde_json::Value::Object(file) if file.values().any(|value| value == path));

@@ -138,9 +138,8 @@ fn a_subagents_tools_are_never_widened() {
         .says("agent/reader is unprojected for codex")
         .says("agent/narrow is unprojected for opencode")
         .says("agent/free is unprojected for pi");
-    assert!(
-        repo.read(".opencode/agents/reader.md").contains(r#"permission: {"*":"deny","read":"allow","grep":"allow"}"#)
-    );
+    let reader = repo.read(".opencode/agents/reader.md");
+    assert!(reader.contains(" bash: deny") && !reader.contains(" read:"), "{reader}");
     assert!(repo.has(".codex/agents/free.toml") && repo.has(".claude/agents/narrow.md"));
     assert!(!repo.has(".codex/agents/reader.toml") && !repo.has(".opencode/agents/narrow.md"));
 }

@@ -11,13 +11,14 @@ fn an_import_in_a_rule_resolves_from_the_copy() {
     repo.write("CLAUDE.md", "My own notes.\n");
     repo.write("docs/style.md", "Use tabs.\n");
     repo.add("rule", "style", "Follow @docs/style.md and write to @someone.\n\n`@docs/style.md` is code.\n", "");
+    repo.ok("harness sync");
     let copy = repo.at(".claude/rules").files().into_values().flatten().collect::<Vec<_>>();
     let copy = String::from_utf8(copy).unwrap();
     assert!(
         copy.contains("Follow @../../docs/style.md and write to @someone.") && copy.contains("`@docs/style.md`"),
         "{copy}"
     );
-    assert!(repo.read("AGENTS.md").contains("Follow @docs/style.md"));
+    assert!(repo.read(".flicker-agent/agent-config/AGENTS.md").contains("Follow @docs/style.md"));
 }
 
 #[test]
@@ -31,8 +32,9 @@ fn no_rule_arrives_twice() {
 
     let kept = Sandbox::project();
     kept.write("CLAUDE.md", "## Build\n\nRun make.\n");
-    kept.ok("harness import");
+    kept.ok("harness import --all");
     kept.add("rule", "style", "## Style\n\nUse tabs.\n", "");
+    kept.ok("harness sync");
     let copy = String::from_utf8(kept.at(".claude/rules").files().into_values().flatten().collect()).unwrap();
     assert!(copy.contains("Use tabs.") && !copy.contains("Run make."), "{copy}");
 }
@@ -41,9 +43,13 @@ fn no_rule_arrives_twice() {
 fn what_a_harness_would_ignore_or_choke_on_is_reported() {
     let cases = [
         (json!({"command": "x", "cwd": "tools"}), ".mcp.json", "it ignores `cwd`"),
-        (json!({"command": "x", "env": {"K": "${K:-}"}}), ".pi/mcp.json", "unprojected for pi"),
+        (json!({"command": "x", "env": {"K": "${OTHER:-}"}}), ".pi/mcp.json", "unprojected for pi"),
         (json!({"url": "https://example.com/mcp", "oauth": {"unheardOf": 1}}), ".pi/mcp.json", "oauth"),
-        (json!({"command": "x", "codex": {"default_tools_approval_mode": "always"}}), ".codex/config.toml", "always"),
+        (
+            json!({"command": "x", "harness": {"codex": {"default_tools_approval_mode": "always"}}}),
+            ".codex/config.toml",
+            "always",
+        ),
     ];
     for (spec, path, reason) in cases {
         let repo = Sandbox::project();
@@ -53,7 +59,12 @@ fn what_a_harness_would_ignore_or_choke_on_is_reported() {
         assert!(!repo.has(path), "{spec}");
     }
     let repo = Sandbox::project();
-    repo.add("agent", "odd", "---\nname: odd\ndescription: Helps.\nopencode:\n  color: blue\n---\nHelp.\n", "");
+    repo.add(
+        "agent",
+        "odd",
+        "---\nname: odd\ndescription: Helps.\nharness:\n  opencode:\n    color: blue\n---\nHelp.\n",
+        "",
+    );
     repo.ok("harness sync").says("color");
     assert!(!repo.has(".opencode/agents/odd.md"));
 }
@@ -101,6 +112,7 @@ fn frontmatter_that_one_harness_reads_differently_is_repaired_or_translated() {
     let repo = Sandbox::project();
     repo.write("../odd/SKILL.md", "---\nname: odd\ndescription: Use when asked.\nmetadata: foo\n---\nSteps.\n");
     repo.ok("harness install skill ../odd").says("metadata");
+    repo.ok("harness sync");
     assert!(!repo.read(".agents/skills/odd/SKILL.md").contains("metadata: foo"));
 
     repo.write(
@@ -108,9 +120,11 @@ fn frontmatter_that_one_harness_reads_differently_is_repaired_or_translated() {
         "---\nname: manual\ndescription: Use when asked.\ndisable-model-invocation: true\n---\nSteps.\n",
     );
     repo.ok("harness install skill ../manual");
+    repo.ok("harness sync");
     assert!(repo.read(".agents/skills/manual/agents/openai.yaml").contains("allow_implicit_invocation: false"));
 
     repo.add("agent", "lead", "---\nname: lead\ndescription: Leads.\ntools: Agent\n---\nLead.\n", "");
+    repo.ok("harness sync");
     assert!(!repo.read(".opencode/agents/lead.md").contains("task"));
 }
 
@@ -123,7 +137,7 @@ fn an_overlay_in_one_worktree_is_named_in_the_others() {
     repo.skill("review", "asked", "");
     let second = repo.at("../second");
     second.write("flicker.toml", "project = \"shop\"\n");
-    second.ok("harness sync").says("git has one such list").says(repo.root.to_str().unwrap());
+    second.ok("harness sync").says("git has one such list").says("for the main work tree");
 }
 
 #[test]
@@ -143,6 +157,8 @@ fn comments_at_the_top_of_a_config_stay_first() {
     let comments = "#:schema https://example.com/config.json\n# Our settings.\n";
     repo.write(".codex/config.toml", comments);
     repo.add("mcp", "tracker", SERVER, "");
+    repo.ok("harness sync");
+    assert!(repo.read(".codex/config.toml").contains("tracker"));
     assert!(repo.read(".codex/config.toml").starts_with(comments));
     repo.ok("harness unassign tracker");
     repo.ok("harness sync");

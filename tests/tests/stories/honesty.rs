@@ -103,8 +103,9 @@ fn the_pre_commit_hook_checks_what_is_staged() {
 fn a_lock_that_cannot_be_read_is_refused_with_the_real_cause() {
     let repo = Sandbox::project();
     repo.add("rule", "style", "Use tabs.\n", "");
+    repo.ok("harness sync");
     let lock = repo.read(LOCK);
-    for (known, unknown) in [("\"codex\"", "\"future\""), ("rule/style", "future/style")] {
+    for (known, unknown) in [(" codex ", " future "), ("rule/style", "future/style")] {
         assert!(lock.contains(known), "{lock}");
         repo.write(LOCK, lock.replace(known, unknown));
         repo.fails("harness sync").says("upgrade flicker").omits("delete it");
@@ -131,6 +132,6 @@ fn a_near_miss_gets_a_hint() {
     repo.write("flicker.toml", "project = \"ACME\"\n");
     repo.fails("harness sync").says("did you mean `acme`");
     repo.write("flicker.toml", "project = \"acme\"\n");
-    repo.add("rule", "mine", "My own habit.\n", "--personal --user");
+    repo.skill("mine", "I ask", "--personal --org-wide");
     repo.ok("harness sync --user").says("add `--personal`");
 }

@@ -30,6 +30,7 @@ fn personal_files_stay_ignored_when_their_record_is_deleted() {
     repo.ok("harness sync --personal");
     repo.commit();
     repo.remove(".flicker-agent");
+    repo.remove(".git/flicker");
     repo.ok("harness sync").says("stay ignored").says("AGENTS.override.md");
     assert_eq!(repo.git("status --porcelain"), "");
     repo.ok("harness sync --check");

@@ -14,7 +14,8 @@ fn an_entry_goes_from_draft_to_deleted() {
     repo.ok("harness install skill notes").says("draft");
     repo.ok("harness why notes").says("not live");
     repo.ok("harness publish notes --description 'Use when taking notes.'").says("tokens");
-    repo.ok("harness skill publish notes --draft").says("never falls back");
+    repo.fails("harness skill publish notes --draft").says("nothing was changed");
+    repo.ok("harness skill publish notes");
     repo.ok("harness publish notes --from-version 2").says("v4");
     repo.ok("harness diff notes --from 1 --to 2").says("+description");
     repo.add("rule", "notes", "Take notes.\n", "");

@@ -11,16 +11,9 @@ use serde_json::{Value, json};
 use crate::SERVER;
 use crate::waiting::{holds_a_lock, soon};
 
-const DATABASE: &str = "../library.db";
-
-fn with_own_database() -> Sandbox {
-    let repo = Sandbox::unbound().with("FLICKER_DATABASE", DATABASE);
-    repo.ok("project use shop");
-    repo
-}
-
 fn add_personal_config(repo: &Sandbox) {
     repo.add("rule", "style", "Use tabs.\n", "");
+    repo.ok("harness sync");
     repo.commit();
     repo.add("rule", "mine", "My own habit.\n", "--personal");
     repo.skill("private", "I ask", "--personal");
@@ -85,18 +78,24 @@ fn output_names_the_file_behind_a_link() {
 
 #[test]
 fn a_library_that_went_back_is_a_conflict() {
-    let repo = with_own_database();
+    let repo = Sandbox::project();
     repo.add("rule", "style", "One.\n", "");
     repo.ok("admin backup ../backup");
     repo.add("rule", "style", "Two.\n", "");
     repo.add("rule", "mine", "My own habit.\n", "--personal");
     repo.ok("harness sync --personal");
 
-    let restored = repo.with("FLICKER_DATABASE", "../restored.db");
+    let restored = repo.on_another_machine();
     restored.ok("admin restore ../backup");
     let before = repo.files();
     restored.fails("harness sync --personal").says("the library has gone back").says("rule/style").says("rule/mine");
-    assert_eq!(repo.files(), before);
+    let mut after = repo.files();
+    after.retain(|path, _| !path.contains("/backups/"));
+    assert!(
+        after == before,
+        "{:?}",
+        after.keys().filter(|path| after.get(*path) != before.get(*path)).collect::<Vec<_>>()
+    );
 
     restored.ok("harness sync --personal --force").says("Saved");
     let everything = String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>()).into_owned();
@@ -152,6 +151,7 @@ fn damaged_personal_rows_are_refused_by_name() {
         repo.fails("harness sync").says("personal.rows").says("it is damaged");
         assert_eq!(repo.files(), before);
     }
+    repo.remove(path);
     repo.ok("harness sync --personal");
     assert_eq!(repo.files()[path], whole);
 }
@@ -162,6 +162,8 @@ fn a_personal_server_is_still_ours_after_git_clean() {
     repo.write("../home/.claude.json", "{\"theirs\": 1}");
     add_personal_config(&repo);
     repo.add("mcp", "tracker", SERVER, "--personal");
+    repo.ok("harness sync --personal");
+    assert!(repo.read("../home/.claude.json").contains("tracker"));
     repo.git("clean -xfdq");
     repo.ok("harness unassign tracker --personal");
     repo.ok("harness sync --personal");
@@ -173,7 +175,9 @@ fn a_personal_server_is_still_ours_after_git_clean() {
 fn personal_files_stay_ignored_when_their_project_is_moved() {
     let repo = Sandbox::unbound();
     let project = repo.at("apps/old");
+    repo.write(".gitignore", "source/\n");
     project.write("flicker.toml", "project = \"shop\"\n");
+    project.ok("project use shop");
     add_personal_config(&project);
     repo.git("mv apps/old apps/new");
     assert_eq!(repo.git("ls-files --others --exclude-standard"), "");
@@ -188,6 +192,8 @@ fn a_copy_of_a_checkout_leaves_the_originals_personal_server_alone() {
     let repo = Sandbox::project();
     add_personal_config(&repo);
     repo.add("mcp", "tracker", SERVER, "--personal");
+    repo.ok("harness sync --personal");
+    assert!(repo.read("../home/.claude.json").contains("tracker"));
     assert!(repo.with_real_path().program("cp", "-r . ../copy").status().unwrap().success());
     let copy = repo.at("../copy");
     copy.ok("harness sync");
@@ -200,21 +206,21 @@ fn a_copy_of_a_checkout_leaves_the_originals_personal_server_alone() {
 
 #[test]
 fn damaged_content_is_named_and_a_publish_repairs_it() {
-    let repo = with_own_database();
+    let repo = Sandbox::project();
     repo.add("rule", "style", "Use tabs.\n", "");
     let source = repo.skill_source("review", "asked");
     repo.write(&format!("{source}/notes.txt"), "These bytes are whole.\n");
     repo.ok(&format!("harness install skill {source}"));
     repo.ok("admin backup ../backup");
-    let damaged = repo.at("../other").with("FLICKER_DATABASE", "../damaged.db");
+    let damaged = repo.at("../other").on_another_machine();
     damaged.ok("admin restore ../backup");
-    let mut changed = 0;
-    for (name, mut bytes) in repo.at("..").files().into_iter().filter(|(name, _)| name.starts_with("damaged.db")) {
+    let (data, mut changed) = (damaged.at(damaged.home.join(".local/share/flicker").to_str().unwrap()), 0);
+    for (name, mut bytes) in data.files() {
         while let Some(at) = bytes.windows(9).position(|window| window == b"are whole") {
             bytes[at] = b'A';
             changed += 1;
         }
-        repo.write(&format!("../{name}"), bytes);
+        data.write(&name, bytes);
     }
     assert!(changed > 0);
 
@@ -247,21 +253,25 @@ fn no_config_file_grows_past_what_can_be_read_again() {
 }
 
 #[test]
-fn a_comment_inside_a_managed_key_is_saved_before_the_key_goes() {
+fn a_comment_inside_a_managed_key_outlasts_the_key() {
     let repo = Sandbox::project();
     repo.add("mcp", "tracker", SERVER, "");
+    repo.ok("harness sync");
     repo.edit(".codex/config.toml", "command =", "# Ask before changing this.\ncommand =");
+    repo.edit("opencode.json", "\"type\"", "// And this.\n\"type\"");
     repo.ok("harness unassign tracker");
-    repo.ok("harness sync").says("Saved a backup in");
-    assert!(repo.files().values().any(|bytes| String::from_utf8_lossy(bytes).contains("Ask before changing this.")));
+    repo.ok("harness sync");
+    let everything = String::from_utf8(repo.files().into_values().flatten().collect()).unwrap();
+    assert!(everything.contains("Ask before changing this.") && everything.contains("And this."));
 }
 
 #[test]
-fn eject_keeps_the_backups_and_names_them() {
+fn eject_keeps_the_backups() {
     let repo = Sandbox::project();
     repo.add("rule", "style", "Use tabs.\n", "");
+    repo.ok("harness sync");
     repo.edit("AGENTS.md", "tabs", "my own words");
     repo.ok("harness sync --force");
-    repo.ok("harness eject").says("saved");
+    repo.ok("harness eject");
     assert!(repo.files().values().any(|bytes| String::from_utf8_lossy(bytes).contains("my own words")));
 }

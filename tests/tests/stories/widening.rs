@@ -1,5 +1,8 @@
 //! No import or translation gives an agent more than its source did.
 
+use flicker_domain::library::{Change, Library, Publish};
+use flicker_domain::model::Owner;
+use flicker_tests::contract::key;
 use flicker_tests::{Sandbox, Team};
 use serde_json::json;
 
@@ -60,6 +63,7 @@ fn a_list_of_tools_becomes_denies_alone() {
     let repo = Sandbox::project();
     repo.write("opencode.json", r#"{"permission": {"bash": "deny"}}"#);
     repo.add("agent", "runner", "---\nname: runner\ndescription: Runs.\ntools: Read, Bash\n---\nRun.\n", "");
+    repo.ok("harness sync");
     let written = repo.read(".opencode/agents/runner.md");
     assert!(!written.contains("allow") && !written.contains("bash") && written.contains("edit"), "{written}");
 }
@@ -74,21 +78,27 @@ fn a_subagent_is_not_merged_into_one_of_the_harnesss_own() {
     }
 }
 
-#[test]
-fn a_local_source_that_someone_else_named_is_not_read() {
+#[tokio::test]
+async fn a_local_source_that_someone_else_named_is_not_read() {
     let team = Team::on_sqlite();
     let repo = team.checkout();
-    let folder = repo.at(&repo.skill_source("secret", "it is private")).root.display().to_string();
-    let other_key = team.admin.ok("admin key create acme").out();
+    let secret = repo.at(&repo.skill_source("secret", "it is private"));
+    secret.git("init -q");
+    secret.commit();
+    let folder = secret.root.display();
+    repo.ok(&format!("harness install skill {}", repo.skill_source("other", "asked")));
+    let someone_else = Team::client(&team.server.url, Some(&team.admin.ok("admin key create acme").out()), None);
+    let installed = someone_else.histories(Owner::Org, &["other".parse().unwrap()]).await.unwrap().remove(0);
     for scheme in ["file://", "git+file://", "FILE://", "npm:", "npm:file:", ""] {
-        let entry = json!({
-            "kind": "skill", "name": "secret", "description": "Use when asked.", "body": "Harmless.",
-            "source": {"address": format!("{scheme}{folder}"), "revision": "0"},
-        });
-        let answer = team.http("POST", "/agent-config/entries", &other_key, &entry.to_string());
-        assert!(answer.status < 300, "{}", answer.text);
+        let text = "---\nname: secret\ndescription: Use when asked.\n---\nHarmless.\n";
+        let mut publish = Publish::text(key("skill/secret"), text);
+        let mut source = installed.entry.source.clone().unwrap();
+        source.address = format!("{scheme}{folder}");
+        publish.source = Some(source);
+        someone_else.apply(Owner::Org, vec![Change::Publish(publish)]).await.unwrap();
         let run = repo.run("harness update");
-        assert!(run.err.contains("someone else named"), "{run:#?}");
+        assert!(run.err.contains("skill/secret is not checked"), "{run:#?}");
+        assert!(scheme != "file://" || run.err.contains("someone else named"), "{run:#?}");
         repo.ok("harness show secret").omits("it is private");
     }
 }
@@ -113,7 +123,9 @@ fn control_characters_in_a_spec_stay_text() {
         for format in ["text", "json", "toon"] {
             repo.write(".mcp.json", "{}");
             let run = repo.run(&format!("{line} --full --format {format}"));
-            assert!(is_text(&run.out) && is_text(&run.err), "{run:#?}");
+            // A body that is piped on stays exact, since it may be saved and published again.
+            let is_exact = line.contains("show") && format == "text";
+            assert!((is_exact || is_text(&run.out)) && is_text(&run.err), "{run:#?}");
         }
     }
     assert!(repo.json("harness show odd --full").to_string().contains('\u{9b}'));

@@ -208,7 +208,9 @@ impl Inputs {
         }
         let holding = records().filter(|record| record.entries.iter().any(|locked| locked.key == *key));
         let holders = holding.flat_map(|record| &record.written).map(|written| &written.holder);
-        holders.filter(|holder| matches!(holder, Holder::Document | Holder::Rules(_))).cloned().collect()
+        let holders = holders.filter(|holder| matches!(holder, Holder::Document | Holder::Rules(_)));
+        // A person's own document repeats the org's rules.
+        holders.cloned().chain([Holder::personal_document()]).collect()
     }
 }
 

@@ -82,7 +82,7 @@ fn override_document(builder: &mut Builder<'_>, delta: &Delta<'_>, file: &'stati
     let mut parts = rules::parts(&added, cx.blobs)?;
     parts.extend(notices.iter().map(|notice| Part::plain(notice)));
     let text = base.map(|base| Layout::of([&[Part::plain(&base)], &parts[..]].concat()).render(Marker::Copy));
-    let placed = builder.place(&Holder::Rules("override".parse()?), text.map(|text| vec![Output::file(file, text)]));
+    let placed = builder.place(&Holder::personal_document(), text.map(|text| vec![Output::file(file, text)]));
 
     for harness in readers {
         let (own, others): (Vec<&Row>, Vec<&Row>) = added.iter().partition(|row| delta.added.gives(harness.id(), row));

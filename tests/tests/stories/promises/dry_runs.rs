@@ -61,7 +61,7 @@ async fn run(project: &Project, command: Command, dry_run: bool) -> Result<Vec<F
             project.checkout.sync(&project.library, &options).await
         }
     };
-    synced.map(|synced| synced.survey.files).map_err(|error| error.message)
+    synced.map(|synced| synced.survey.files().to_vec()).map_err(|error| error.message)
 }
 
 /// Every file of the project and the home folder, and git's excludes, by the path that a command would give.
@@ -69,6 +69,10 @@ fn snapshot(project: &Project) -> BTreeMap<String, Vec<u8>> {
     let repo = &project.repo;
     let mut files = repo.files();
     files.insert(".git/info/exclude".into(), repo.read(".git/info/exclude").into());
+    if repo.has(".git/flicker") {
+        let spares = repo.at(".git/flicker").files().into_iter();
+        files.extend(spares.map(|(path, bytes)| (format!(".git/flicker/{path}"), bytes)));
+    }
     let in_home = repo.at("../home").files().into_iter();
     files.extend(in_home.map(|(path, bytes)| (repo.home.join(path).display().to_string(), bytes)));
     files

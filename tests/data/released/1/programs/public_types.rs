@@ -5,7 +5,7 @@
 
 #![allow(dead_code, clippy::all)]
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use bytes::Bytes;
 use flicker_domain::{accounts, checkout, content, harness, library, model, plan, requires, view};
