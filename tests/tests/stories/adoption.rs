@@ -2,7 +2,6 @@
 
 use flicker_domain::content::frontmatter::Document;
 use flicker_tests::Sandbox;
-use serde_json::json;
 
 fn skill(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n")

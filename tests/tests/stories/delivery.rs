@@ -48,7 +48,7 @@ fn what_a_harness_would_ignore_or_choke_on_is_reported() {
         (
             json!({"command": "x", "harness": {"codex": {"default_tools_approval_mode": "always"}}}),
             ".codex/config.toml",
-            "always",
+            "must be one of",
         ),
     ];
     for (spec, path, reason) in cases {

@@ -126,7 +126,7 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
             && repo.read(".mcp.json").contains("a8f3k29")
     );
     assert!(
-        repo.read(".claude/agents/docs.md").contains("disallowedTools: [\"Bash\"]")
+        repo.read(".claude/agents/docs.md").contains("disallowedTools:\n  - Bash\n")
             && repo.read(".agents/skills/split/SKILL.md").ends_with("B\n")
     );
     assert!(repo.at("../home").files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("a8f3k29")));
