@@ -116,11 +116,7 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
     repo.ok("harness sync --check");
     assert_eq!(repo.json("harness list")["total"], 6);
     assert_eq!((without_markers(&repo.read("AGENTS.md")), repo.read("CLAUDE.md")), (DOCUMENT.into(), DOCUMENT.into()));
-    assert!(
-        repo.has(".agents/skills/same") && !repo.has(".codex/skills") && !repo.has(".claude/rules"),
-        "{:?}",
-        repo.files().keys()
-    );
+    assert!(repo.has(".agents/skills/same") && !repo.has(".codex/skills") && !repo.has(".claude/rules"));
     assert!(
         repo.read(".codex/config.toml").contains("startup_timeout_sec = 20")
             && repo.read(".mcp.json").contains("a8f3k29")

@@ -20,15 +20,20 @@ pub(crate) fn run() -> Result<()> {
     shell::run(&mut shell::cargo("build --locked --workspace --bin flicker"))?;
     let current = shell::target().join("debug/flicker");
 
-    let mut breaks = api::breaks(&release, &folder)?;
-    breaks.extend(flags::breaks(&release.binary, &current)?);
-    breaks.extend(scenario::breaks(&release.binary, &current)?);
+    // A break can stop a later check from running at all, so each is printed as soon as it is found.
+    let mut count = report(api::breaks(&release, &folder)?);
+    count += report(flags::breaks(&release.binary, &current)?);
+    count += report(scenario::breaks(&release.binary, &current)?);
+    ensure!(count == 0, "{count} breaks against {RELEASED_COMMIT}");
+    println!("Compatible with {RELEASED_COMMIT}");
+    Ok(())
+}
+
+fn report(breaks: Vec<String>) -> usize {
     for found in &breaks {
         eprintln!("break: {found}");
     }
-    ensure!(breaks.is_empty(), "{} breaks against {RELEASED_COMMIT}", breaks.len());
-    println!("Compatible with {RELEASED_COMMIT}");
-    Ok(())
+    breaks.len()
 }
 
 /// The released source and its binary. Both are made once, and kept under `target/compat`.
