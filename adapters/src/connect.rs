@@ -8,6 +8,7 @@ use flicker_domain::accounts::LOCAL;
 use flicker_domain::checkout::other_library;
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Library, Service};
+use flicker_domain::model::KindSet;
 use flicker_domain::model::Owner;
 
 use crate::remote::Cache;
@@ -27,6 +28,8 @@ pub struct LibraryChoice {
     /// Allows plain HTTP to any host, for credentials from the environment.
     pub insecure: bool,
     pub progress: Option<Progress>,
+    /// The kinds of entry that the program understands. By default, those of the first release.
+    pub kinds: KindSet,
 }
 
 /// An open library.
@@ -40,7 +43,7 @@ pub struct Connection {
 impl Environment {
     pub async fn connect(&self, harnesses: &Harnesses, choice: &LibraryChoice) -> Result<Connection> {
         if choice.org.as_deref() == Some(LOCAL) {
-            return self.embedded(harnesses, !choice.traceless).await;
+            return self.embedded(harnesses, choice, !choice.traceless).await;
         }
         let stored = Credentials::load(self)?;
         let [key, token] = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"]
@@ -62,7 +65,7 @@ impl Environment {
             (Some(org), ..) => self.remote(stored.login(org)?, choice),
             (None, Some(id), _) => self.library_with_id(harnesses, id, &stored, choice).await,
             (None, None, Some(login)) => self.remote(login, choice),
-            (None, None, None) => self.embedded(harnesses, !choice.traceless).await,
+            (None, None, None) => self.embedded(harnesses, choice, !choice.traceless).await,
         }
     }
 
@@ -76,7 +79,7 @@ impl Environment {
     ) -> Result<Connection> {
         let login = stored.current_login().into_iter().chain(stored.orgs.values()).find(|login| login.library_id == id);
         if (login.is_none() || stored.current.is_none()) && self.library_path()?.exists() {
-            let embedded = self.embedded(harnesses, false).await?;
+            let embedded = self.embedded(harnesses, choice, false).await?;
             if embedded.whoami(Owner::Org).await?.library_id == id {
                 return Ok(embedded);
             }
@@ -85,17 +88,24 @@ impl Environment {
         self.remote(login.ok_or_else(|| other_library(id))?, choice)
     }
 
-    async fn embedded(&self, harnesses: &Harnesses, create: bool) -> Result<Connection> {
+    async fn embedded(&self, harnesses: &Harnesses, choice: &LibraryChoice, create: bool) -> Result<Connection> {
         let path = self.library_path()?;
         let database =
             if create || path.exists() { Database::open_file(&path, 1).await? } else { Database::in_memory().await? };
         let service = Service::new(Arc::new(database.clone()), harnesses.clone(), database.accounts().local().await?);
-        Ok(Connection { library: Box::new(service), database: Some(database), server: None })
+        Ok(Connection {
+            library: Box::new(service.with_kinds(choice.kinds.clone())),
+            database: Some(database),
+            server: None,
+        })
     }
 
     fn remote(&self, login: &Login, choice: &LibraryChoice) -> Result<Connection> {
         let cache = Cache::new(self.own_folder("XDG_CACHE_HOME", ".cache")?, !choice.traceless);
-        let remote = Remote::new(login)?.with_cache(cache).with_progress(choice.progress.clone());
+        let remote = Remote::new(login)?
+            .with_kinds(choice.kinds.clone())
+            .with_cache(cache)
+            .with_progress(choice.progress.clone());
         Ok(Connection { library: Box::new(remote), database: None, server: Some(login.server.clone()) })
     }
 }

@@ -71,7 +71,7 @@ impl Environment {
     /// Holds what git has staged against the lock that it has staged, with no library.
     pub fn check_staged(&self, harnesses: &Harnesses) -> Result<Plan> {
         let scratch = private_scratch()?;
-        let copy = staged::copy(self, harnesses, scratch.path())?;
+        let copy = staged::copy(self.project_root(), self.variable("GIT_INDEX_FILE"), harnesses, scratch.path())?;
         self.checkout_at(&copy, harnesses)?.check_offline()
     }
 

@@ -1,22 +1,10 @@
 //! The flags that several commands share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, ValueEnum};
-use flicker_domain::library::{Assign, Publish, Subject};
+use clap::{Args, ValueEnum};
+use flicker_domain::library::{NewAssignment, Publish};
 use flicker_domain::lint;
-use flicker_domain::model::{DescribedBy, Name, Reach, Surface, Target, Terms};
-
-use crate::commands::Command;
-
-/// One library of agent config, synced into each coding harness. With no command, shows the state of this folder
-#[derive(Parser)]
-#[command(name = "flicker", bin_name = "flicker", version)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    pub(crate) command: Option<Command>,
-    #[command(flatten)]
-    pub(crate) global: Global,
-}
+use flicker_domain::model::{DescribedBy, EntryKind, Name, Reach, Surface, Target, Terms};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Global options")]
@@ -125,6 +113,11 @@ where
     PossibleValuesParser::new(T::VARIANTS.iter().copied()).try_map(|word| word.parse::<T>())
 }
 
+/// Parses a kind of entry, and lets help and completions list them.
+pub(crate) fn entry_kind() -> impl TypedValueParser<Value = EntryKind> {
+    PossibleValuesParser::new(EntryKind::all().map(EntryKind::word)).try_map(|word| word.parse::<EntryKind>())
+}
+
 impl PublishFlags {
     pub(crate) fn apply_to(&self, publish: &mut Publish) {
         publish.pack.clone_from(&self.pack);
@@ -144,9 +137,9 @@ impl CellFlags {
 
 impl RowFlags {
     /// With no flag that sets them, a row that exists keeps its terms.
-    pub(crate) fn assign(&self, subject: impl Into<Subject>, reach: Reach) -> Assign {
+    pub(crate) fn assignment(&self, reach: Reach) -> NewAssignment {
         let terms = Terms { pin: self.pin, enforced: self.enforced, off: self.off };
-        let mut assign = Assign::new(subject, reach);
+        let mut assign = NewAssignment::new(reach);
         assign.target = self.cell.target();
         assign.terms = Some(terms).filter(|terms| *terms != Terms::default());
         assign.before = self.before.as_ref().map(|rule| rule.name.clone());

@@ -7,7 +7,7 @@ use flicker_domain::Result;
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::Library;
-use flicker_domain::model::{Owner, Reach};
+use flicker_domain::model::{KindSet, Owner, Reach};
 use tokio::sync::OnceCell;
 
 use crate::args::{CellFlags, Global};
@@ -73,6 +73,7 @@ impl Context {
             choice.library_id = if access == Access::IgnoringLock { None } else { self.checkout()?.library_id() };
             choice.checks_id = matches!(access, Access::Sync | Access::Check);
             choice.traceless = access == Access::Check;
+            choice.kinds = KindSet::all();
             choice.insecure = self.global.insecure;
             choice.progress = Some(self.progress.listener());
             self.environment.connect(&self.harnesses, &choice).await

@@ -16,9 +16,12 @@ use clap::{CommandFactory, Parser};
 use flicker_domain::Error;
 use flicker_domain::harness::{Harnesses, Projector};
 
-use args::Cli;
+use commands::Cli;
 use context::Context;
 use output::Printer;
+use tracing_subscriber::fmt::format::FmtSpan;
+
+const SERVER_LOG: &str = "warn,flicker_server=info";
 
 /// The projectors that Flicker ships with.
 pub fn harnesses() -> Harnesses {
@@ -51,12 +54,24 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
     };
     let result = runtime.block_on(async {
         let context = Context::new(cli.global, harnesses, printer.clone())?;
+        start_logging(cli.command.as_ref(), &context);
         let result = commands::run(cli.command, &context).await;
         context.finish().await;
         result
     });
     runtime.shutdown_background();
     result.and_then(|report| printer.report(report)).unwrap_or_else(|error| printer.error(&error))
+}
+
+/// A server always logs. Any other command does so only when `FLICKER_LOG` asks for it.
+fn start_logging(command: Option<&commands::Command>, context: &Context) {
+    let is_server = matches!(command, Some(commands::Command::Serve(_)));
+    let Some(filter) = context.environment.variable("FLICKER_LOG").or(is_server.then_some(SERVER_LOG)) else { return };
+    // A server has its own line for each request. Elsewhere, the end of each span tells how long that step took.
+    let span_events = if is_server { FmtSpan::NONE } else { FmtSpan::CLOSE };
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_span_events(span_events);
+    // A program that embeds this one may have set up logging itself.
+    let _ = log.with_writer(std::io::stderr).with_ansi(false).try_init();
 }
 
 fn explain_usage() -> ExitCode {

@@ -1,38 +1,65 @@
-//! Hearing Ctrl-C and SIGTERM, for commands that have something to end or remove first.
+//! Ctrl-C and SIGTERM, for commands that have something to end or remove first.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use flicker_domain::{Error, Result};
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Ends at Ctrl-C or SIGTERM. It listens from the call on, not from the first poll.
 pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
-    let signals = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
-    async move {
-        let (Ok(mut interrupt), Ok(mut terminate)) = signals else { return std::future::pending().await };
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
+    let signal = next_signal();
+    async {
+        signal.await;
     }
 }
 
 /// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks must watch the flag.
 pub(crate) async fn unless_interrupted<T>(work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>) -> Result<T> {
-    let stop = Arc::new(AtomicBool::new(false));
-    // A handler cannot be taken away again, so one of them ends the process as usual once the work is over.
-    let is_over = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, is_over.clone())
-            .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
-            .map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
-    }
+    let (stop, is_over) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+    watch_signals(stop.clone(), is_over.clone())?;
     let done = tokio::select! {
         done = work(stop.clone()) => Some(done),
         () = interrupted() => None,
     };
     is_over.store(true, Relaxed);
-    done.filter(|_| !stop.load(Relaxed)).unwrap_or_else(|| Err(Error::failed("interrupted")))
+    match done {
+        Some(result) if !stop.load(Relaxed) => result,
+        _ => Err(Error::failed("interrupted")),
+    }
+}
+
+/// Listens on a thread of its own, since the work may block this one.
+fn watch_signals(stop: Arc<AtomicBool>, is_over: Arc<AtomicBool>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
+    let runtime = runtime.map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
+    let mut next = {
+        let _context = runtime.enter();
+        next_signal()
+    };
+    std::thread::spawn(move || {
+        runtime.block_on(async {
+            loop {
+                let signal = next.await;
+                // A signal handler cannot be taken away again, so once the work is over this ends the process instead.
+                if is_over.load(Relaxed) {
+                    std::process::exit(128 + signal.as_raw_value());
+                }
+                stop.store(true, Relaxed);
+                next = next_signal();
+            }
+        })
+    });
+    Ok(())
+}
+
+fn next_signal() -> impl Future<Output = SignalKind> + Send + 'static {
+    let listeners = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
+    async move {
+        let (Ok(mut interrupt), Ok(mut terminate)) = listeners else { return std::future::pending().await };
+        tokio::select! {
+            _ = interrupt.recv() => SignalKind::interrupt(),
+            _ = terminate.recv() => SignalKind::terminate(),
+        }
+    }
 }

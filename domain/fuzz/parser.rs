@@ -4,14 +4,14 @@
 
 use std::sync::LazyLock;
 
-use flicker_domain::promises;
+use flicker_domain::properties;
 
-static PROMISE: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
-    Ok("frontmatter") => promises::frontmatter,
-    Ok("sections") => promises::sections,
-    Ok("lock") => promises::lock,
-    Ok("spec") => promises::spec,
+static PROPERTY: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
+    Ok("frontmatter") => properties::frontmatter,
+    Ok("sections") => properties::sections,
+    Ok("lock") => properties::lock,
+    Ok("spec") => properties::spec,
     _ => panic!("set PARSER to frontmatter, sections, lock or spec"),
 });
 
-libfuzzer_sys::fuzz_target!(|text: &str| PROMISE(text));
+libfuzzer_sys::fuzz_target!(|text: &str| PROPERTY(text));

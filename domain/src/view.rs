@@ -1,41 +1,17 @@
 //! What a project gets, for callers that have no checkout: the API, the web pages and agents.
 
-use crate::Result;
-use crate::content::Blobs;
+use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::library::{Library, Snapshot};
-use crate::model::{EntryKey, Kind, Name, Owner, Row, Surface};
+use crate::model::{EntryKind, Name, Owner, Row, Surface};
+use crate::precedence::Rivals;
+use crate::projection::{Committed, Context, Gap, Ownership, Wishes};
+use crate::sync::{personal_layer, resolve, shared_layer};
+use crate::workspace::DEFAULT_BUDGET_TOKENS;
+use crate::{Result, kinds};
+
 pub use crate::precedence::Loss;
-use crate::precedence::{Contest, Rivals};
-use crate::projection::{self, Committed, Context, Gap, Ownership, Wishes};
-pub use crate::projection::{Body, Wanted};
-
-/// One entry's contest in one project, for one harness.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Standing {
-    pub key: EntryKey,
-    /// A winner that is `off` yields nothing.
-    pub winner: Option<Row>,
-    pub losers: Vec<(Row, Loss)>,
-    /// Why the winner has no route to the harness.
-    pub unprojected: Option<String>,
-}
-
-impl Standing {
-    pub(crate) fn new(Contest { key, winner, losers }: Contest<'_>, harness: &Name, gaps: &[Gap]) -> Self {
-        Self {
-            key: key.clone(),
-            winner: winner.cloned(),
-            losers: losers.into_iter().map(|(row, loss)| (row.clone(), loss)).collect(),
-            unprojected: projection::why_unprojected(gaps, key, harness).map(str::to_owned),
-        }
-    }
-
-    pub fn effective(&self) -> Option<&Row> {
-        self.winner.as_ref().filter(|row| !row.assignment.terms.off)
-    }
-}
+pub use crate::projection::{Body, Standing, Wanted};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -54,10 +30,12 @@ pub struct ProjectView {
 impl ProjectView {
     pub async fn fetch(library: &dyn Library, known: &Harnesses, view: Owner, project: Option<&Name>) -> Result<Self> {
         let snapshot = library.snapshot(view, project).await?;
-        let mut digests = projection::texts_of(snapshot.rows(), known);
+        let mut digests = kinds::texts_to_project(snapshot.rows(), known);
         // A personal skill may be renamed, which rewrites its main file.
         let personal = snapshot.personal.iter().flat_map(|personal| &personal.rows);
-        digests.extend(personal.filter_map(|row| Some(row.version.content.main(Kind::Skill).ok()?.print.exact)));
+        digests.extend(
+            personal.filter_map(|row| Some(row.version.content.main_of(row.key().entry_kind()).ok()?.print.exact)),
+        );
         Ok(Self { blobs: library.contents(view, &digests).await?, snapshot, known: known.clone() })
     }
 
@@ -71,32 +49,59 @@ impl ProjectView {
         skill_index: Vec<Name>,
     ) -> Result<SharedOutput> {
         let wishes = Wishes { document: Ownership::of(facts), skill_index, ..Wishes::default() };
-        let cx = Context { known: &self.known, enabled, surface, facts, blobs: &self.blobs };
-        let layer = projection::shared_layer(&self.snapshot.org, &[], &wishes, cx)?;
+        let known = self.known.default_set_with(&enabled.ids());
+        let cx = Context { known: &known, enabled, surface, facts, blobs: &self.blobs };
+        let layer = shared_layer(&resolve(&self.snapshot, &known, surface).org, &[], &wishes, cx)?;
         Ok(SharedOutput { wanted: layer.wanted.clone(), gaps: layer.gaps.clone() })
     }
 
     /// Every contest, by kind and name, with rules in their order. Routes are judged for an empty checkout.
     pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
         let harness = self.known.find_or_first(harness)?.id();
-        let gaps = self.gaps(surface)?;
+        let gaps = self.gaps(harness, surface)?;
         let standing = |contest| Standing::new(contest, harness, &gaps);
         let mut standings: Vec<_> = Rivals::new(self.snapshot.rows()).resolve(harness, surface).map(standing).collect();
-        standings.sort_by_key(|standing| (standing.key.kind, standing.winner.as_ref().and_then(Row::rule_order)));
+        standings
+            .sort_by_key(|standing| (standing.key.entry_kind(), standing.winner.as_ref().and_then(Row::rule_order)));
         Ok(standings)
     }
 
-    fn gaps(&self, surface: Surface) -> Result<Vec<Gap>> {
-        let facts = RepoFacts::default();
-        let personal = self.snapshot.personal.as_ref().map_or(&[][..], |personal| &personal.rows);
-        let cx = Context { known: &self.known, enabled: &self.known, surface, facts: &facts, blobs: &self.blobs };
-        let layer = projection::shared_layer(&self.snapshot.org, &[], &Wishes::default(), cx)?;
-        let own = projection::personal_layer(
-            &self.snapshot.org,
-            personal,
-            Committed { layer: &layer, frozen: None, keeps_document: false },
-            cx,
-        )?;
-        Ok([&layer.gaps[..], &own.gaps].concat())
+    fn gaps(&self, harness: &Name, surface: Surface) -> Result<Vec<Gap>> {
+        let known = self.known.default_set_with(std::slice::from_ref(harness));
+        let cx = Context { known: &known, enabled: &known, surface, facts: &RepoFacts::default(), blobs: &self.blobs };
+        let resolved = resolve(&self.snapshot, &known, surface);
+        let shared = shared_layer(&resolved.org, &[], &Wishes::default(), cx)?;
+        let committed = Committed { layer: &shared, locked: &[], written: &[], keeps_document: false };
+        let personal = personal_layer(&resolved, committed, cx)?;
+        Ok([&shared.gaps[..], &personal.gaps].concat())
+    }
+}
+
+/// What the entries that reach one harness add to each of its requests, in estimated tokens.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Costs {
+    /// Each skill's description, the costliest first.
+    pub skills: Vec<(Name, u64)>,
+    pub rules: u64,
+    /// What skill descriptions may cost, unless a checkout's own settings say otherwise.
+    pub budget: u64,
+}
+
+impl Costs {
+    pub fn of(standings: &[Standing]) -> Self {
+        let mut costs = Self { skills: Vec::new(), rules: 0, budget: DEFAULT_BUDGET_TOKENS };
+        for row in standings.iter().filter(|standing| standing.unprojected.is_none()).filter_map(Standing::effective) {
+            let (key, tokens) = (row.key(), row.version.content.always_loaded_tokens(row.key()));
+            if key.is(EntryKind::SKILL) {
+                costs.skills.push((key.name.clone(), tokens));
+            } else if key.is(EntryKind::RULE) {
+                costs.rules += tokens;
+            }
+        }
+        costs
+            .skills
+            .sort_by(|(name, tokens), (other_name, other_tokens)| (other_tokens, name).cmp(&(tokens, other_name)));
+        costs
     }
 }

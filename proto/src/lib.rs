@@ -1,10 +1,12 @@
 //! Flicker's gRPC API, `flicker.v1`, and its conversions to and from the domain.
 
 mod convert;
+mod pieces;
 mod status;
 
 pub use convert::Wire;
-pub use status::{error_of, status_of};
+pub use pieces::{PIECE_BYTES, Upload, content_messages, upload_messages};
+pub use status::{error_of, remedies_as_json, status_of};
 
 /// The generated messages, client and server. A message can gain fields, so build one with `..Default::default()`.
 #[allow(clippy::all, unreachable_pub)]
@@ -16,8 +18,8 @@ pub mod v1 {
 /// The encoded `FileDescriptorSet`, with its comments.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
-/// Content travels in pieces of at most this size, well within gRPC's usual limit for a message.
-pub const PIECE_BYTES: usize = 1 << 20;
+/// The header in which a client lists the kinds of entry that it understands. Without it, it gets the first four.
+pub const KINDS_HEADER: &str = "flicker-kinds";
 
 /// The most digests that one `ReadContents` takes.
 pub const DIGESTS_PER_READ: usize = 10_000;

@@ -1,6 +1,7 @@
 //! Errors cross the network with their kind and hints.
 
-use flicker_domain::{Error, ErrorKind};
+use flicker_domain::{Error, ErrorKind, NextStep, Remedy};
+use serde_json::{Value, json};
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
@@ -19,10 +20,13 @@ pub fn status_of(error: Error) -> Status {
         _ => Code::Internal,
     };
     let cut = |text: &str| text[..text.floor_char_boundary(MESSAGE_BYTES)].to_owned();
+    // A list that was cut short would not parse, so one that is too long is left out. The hints still say it.
+    let remedies =
+        Some(remedies_as_json(&error).to_string()).filter(|json| json.len() <= MESSAGE_BYTES).unwrap_or_default();
     let details = ErrorDetails::with_error_info(
         error.kind.to_string(),
         "flicker",
-        [("hints".to_owned(), cut(&error.hints.join("\n")))],
+        [("hints".to_owned(), cut(&error.hints.join("\n"))), ("remedies".to_owned(), remedies)],
     );
     Status::with_error_details(code, cut(&error.message), details)
 }
@@ -42,5 +46,37 @@ pub fn error_of(status: &Status) -> Error {
         return Error::new(kind, status.message());
     };
     let hints = info.metadata.get("hints").into_iter().flat_map(|hints| hints.lines());
-    hints.fold(Error::new(info.reason.parse().unwrap_or(ErrorKind::Failed), status.message()), Error::hint)
+    let mut error =
+        hints.fold(Error::new(info.reason.parse().unwrap_or(ErrorKind::Failed), status.message()), Error::hint);
+    let remedies = info.metadata.get("remedies").and_then(|json| serde_json::from_str::<Vec<Value>>(json).ok());
+    error.remedies = remedies.iter().flatten().filter_map(remedy_from_json).collect();
+    error
+}
+
+/// An error's remedies, as gRPC and HTTP callers get them.
+pub fn remedies_as_json(error: &Error) -> Value {
+    let as_json = |remedy: &Remedy| {
+        json!({
+            "step": remedy.step.to_string(),
+            "subject": remedy.subject,
+            "detail": remedy.detail,
+            "personal": remedy.is_personal,
+            "lead": remedy.lead,
+            "tail": remedy.tail,
+        })
+    };
+    error.remedies.iter().map(as_json).collect()
+}
+
+/// `None` for a step that only a later release knows.
+fn remedy_from_json(json: &Value) -> Option<Remedy> {
+    let text = |field: &str| json[field].as_str().unwrap_or_default();
+    let step: NextStep = text("step").parse().ok()?;
+    Some(
+        step.on(text("subject"))
+            .with(text("detail"))
+            .personal(json["personal"] == true)
+            .lead(text("lead"))
+            .tail(text("tail")),
+    )
 }

@@ -1,17 +1,20 @@
 //! Flicker's team server: gRPC, HTTP, MCP and web pages on one port. Each handler only translates.
 
-mod advice;
 mod api;
-mod gate;
+mod app;
+mod cookies;
+mod headers;
+mod layers;
 mod limiter;
 mod mcp;
 mod metrics;
+mod options;
 mod refusal;
+mod router;
 mod routes;
 mod web;
 
 use std::net::{SocketAddr, TcpListener};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,77 +22,26 @@ use axum_server::Handle;
 use axum_server::tls_rustls::RustlsConfig;
 use flicker_domain::accounts::Accounts;
 use flicker_domain::harness::Harnesses;
-use flicker_domain::library::{Caller, Service, Store};
+use flicker_domain::library::Store;
 use flicker_domain::{Error, Result};
 use hyper_util::rt::TokioTimer;
-use tokio::sync::{Semaphore, watch};
 
 pub use api::openapi;
+pub use options::{Options, Tls};
 /// For the test that tries every route with every credential.
 #[doc(hidden)]
-pub use routes::{Route, Rule, routes};
+pub use router::routes;
+#[doc(hidden)]
+pub use routes::{Route, Rule};
 pub use web::{invitation_link, sign_in_link};
 
-use limiter::Limiter;
-use metrics::Metrics;
+use app::{App, IDLE_TIME, Shared};
 
 /// How long requests in flight get to finish.
 const GRACE: Duration = Duration::from_secs(10);
-const IDLE_TIME: Duration = Duration::from_secs(30);
-/// Each large write is held in memory whole.
-const LARGE_WRITES: usize = 4;
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    pub tls: Option<Tls>,
-    /// The address that people use, when it is not the one in their requests.
-    pub public_url: Option<String>,
-    /// Requests a second for each credential. 0 is no limit.
-    pub rate_limit: u32,
-    /// Serves the web pages, and no API.
-    pub pages_only: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Tls {
-    certificate: PathBuf,
-    key: PathBuf,
-}
-
-impl Tls {
-    pub fn from_pem_files(certificate: PathBuf, key: PathBuf) -> Self {
-        Self { certificate, key }
-    }
-}
-
 pub struct Server {
     app: App,
     tls: Option<RustlsConfig>,
-}
-
-type App = Arc<Shared>;
-
-/// Nothing here outlasts a request but counters, so replicas need only their database.
-struct Shared {
-    store: Arc<dyn Store>,
-    accounts: Accounts,
-    harnesses: Harnesses,
-    options: Options,
-    cookies: web::Cookies,
-    by_credential: Limiter,
-    /// Both of these count by the peer's address.
-    failed_credentials: Limiter,
-    sign_ins: Limiter,
-    large_writes: Semaphore,
-    metrics: Metrics,
-    stopping: watch::Sender<bool>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { tls: None, public_url: None, rate_limit: 20_000, pages_only: false }
-    }
 }
 
 impl Server {
@@ -108,27 +60,14 @@ impl Server {
                 })?)
             }
         };
-        let secure = tls.is_some() || options.public_url.as_ref().is_some_and(|url| url.starts_with("https:"));
-        let shared = Shared {
-            cookies: web::Cookies::new(&accounts.signing_key().await?, secure)?,
-            by_credential: Limiter::new(options.rate_limit, options.rate_limit),
-            failed_credentials: Limiter::new(100, 2_000),
-            sign_ins: Limiter::new(2, 100),
-            large_writes: Semaphore::new(LARGE_WRITES),
-            metrics: Metrics::new(),
-            stopping: watch::Sender::new(false),
-            store,
-            accounts,
-            harnesses,
-            options,
-        };
+        let shared = Shared::new(store, accounts, harnesses, options).await?;
         Ok(Self { app: Arc::new(shared), tls })
     }
 
     /// Serves until `stop` ends, then lets the requests in flight finish.
     pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()> + Send + 'static) -> Result<()> {
         let failed = |error: std::io::Error| Error::failed(format!("cannot serve: {error}"));
-        let service = routes::router(&self.app)?.into_make_service_with_connect_info::<SocketAddr>();
+        let service = router::router(&self.app)?.into_make_service_with_connect_info::<SocketAddr>();
         let (handle, app) = (Handle::new(), self.app);
         listener.set_nonblocking(true).map_err(failed)?;
         let mut server = axum_server::from_tcp(listener)
@@ -158,11 +97,5 @@ impl Server {
             }
         }
         .map_err(failed)
-    }
-}
-
-impl Shared {
-    fn library(&self, caller: Caller) -> Service {
-        Service::new(self.store.clone(), self.harnesses.clone(), caller)
     }
 }

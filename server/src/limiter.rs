@@ -1,37 +1,29 @@
-use std::collections::HashMap;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+//! Rate limits.
+
+use std::num::NonZeroU32;
 
 use flicker_domain::{Error, ErrorKind, Result};
+use governor::{DefaultKeyedRateLimiter, Quota};
 
+/// Past this many keys, those that have their whole burst back are forgotten.
 const MOST_KEYS: usize = 10_000;
 
-/// Allows each key a steady rate, after a first burst.
-pub(crate) struct Limiter {
-    /// `None` allows everything.
-    interval: Option<Duration>,
-    burst: u32,
-    /// When each key will have its whole burst back.
-    rested_at: Mutex<HashMap<String, Instant>>,
-}
+/// Allows each key a steady rate, after a first burst. `None` allows everything.
+pub(crate) struct Limiter(Option<DefaultKeyedRateLimiter<String>>);
 
 impl Limiter {
+    /// A rate of 0 is no limit.
     pub(crate) fn new(per_second: u32, burst: u32) -> Self {
-        Self { interval: Duration::from_secs(1).checked_div(per_second), burst, rested_at: Mutex::default() }
+        let limits = NonZeroU32::new(per_second).zip(NonZeroU32::new(burst));
+        Self(limits.map(|(rate, burst)| DefaultKeyedRateLimiter::keyed(Quota::per_second(rate).allow_burst(burst))))
     }
 
-    pub(crate) fn admit(&self, key: &str) -> Result<()> {
-        let (Some(interval), Ok(mut keys)) = (self.interval, self.rested_at.lock()) else { return Ok(()) };
-        let now = Instant::now();
-        if keys.len() >= MOST_KEYS {
-            keys.retain(|_, rested_at| *rested_at > now);
+    pub(crate) fn admit(&self, key: String) -> Result<()> {
+        let Some(limiter) = &self.0 else { return Ok(()) };
+        if limiter.len() >= MOST_KEYS {
+            limiter.retain_recent();
         }
-        let rested_at = keys.entry(key.to_owned()).or_insert(now);
-        let next = now.max(*rested_at) + interval;
-        if next > now + interval * self.burst {
-            return Err(Error::new(ErrorKind::RateLimited, "too many requests").hint("wait a moment, then try again"));
-        }
-        *rested_at = next;
-        Ok(())
+        let refusal = |_| Error::new(ErrorKind::RateLimited, "too many requests").hint("wait a moment, then try again");
+        limiter.check_key(&key).map_err(refusal)
     }
 }

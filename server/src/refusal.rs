@@ -20,7 +20,8 @@ pub(crate) fn public(error: Error) -> Error {
 }
 
 pub(crate) fn as_json(error: &Error) -> Value {
-    json!({"error": error.message, "kind": error.kind.to_string(), "hints": error.hints})
+    let remedies = flicker_proto::remedies_as_json(error);
+    json!({"error": error.message, "kind": error.kind.to_string(), "hints": error.hints, "remedies": remedies})
 }
 
 pub(crate) fn status_of(kind: ErrorKind) -> StatusCode {

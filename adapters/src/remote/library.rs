@@ -8,13 +8,14 @@ use flicker_domain::library::{
     Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed, Note, Page, Paging,
     Proposal, Revision, Snapshot, Verdict,
 };
+use flicker_domain::model::KindSet;
 use flicker_domain::model::{Assignment, Digest, Name, Owner, Reach, Selector};
 use flicker_domain::{Error, Result, limits};
 use flicker_proto::{DIGESTS_PER_READ, Wire, v1};
 use futures_util::{FutureExt, StreamExt};
 use prost::Message;
 
-use super::{ANSWER_TIME, Remote, upload};
+use super::{ANSWER_TIME, Remote};
 
 const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
 
@@ -74,6 +75,10 @@ impl Remote {
 
 #[async_trait]
 impl Library for Remote {
+    fn kinds(&self) -> KindSet {
+        self.kinds.clone()
+    }
+
     async fn whoami(&self, view: Owner) -> Result<Identity> {
         Wire::from_wire(call!(self.who_am_i(view, v1::ViewRequest { view: named(view) })))
     }
@@ -88,7 +93,8 @@ impl Library for Remote {
             (query.owner.to_wire(), query.kind.to_wire(), query.state.to_wire(), query.pack.to_wire());
         let request =
             v1::ListEntriesRequest { view: named(view), offset, limit, owner, kind, state, pack, search: query.search };
-        let answer = call!(self.list_entries(view, request));
+        let request = self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
+        let answer = self.answer(self.client.clone().list_entries(request)).await?;
         page(answer.entries, answer.total)
     }
 
@@ -109,12 +115,13 @@ impl Library for Remote {
             everywhere,
             names: query.names.to_wire(),
         };
-        let answer = call!(self.list_assignments(view, request));
+        let request = self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
+        let answer = self.answer(self.client.clone().list_assignments(request)).await?;
         page(answer.assignments, answer.total)
     }
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
-        let name = Digest::of(format!("{} {view} {project:?}", self.secret(view)?).as_bytes());
+        let name = Digest::of(format!("{} {view} {project:?} {}", self.secret(view)?, self.kinds).as_bytes());
         let known = self.cache.as_ref().and_then(|cache| cache.snapshot(&name));
         let known_revision = known.as_ref().map(|known| known.revision.clone()).unwrap_or_default();
         let fresh = call!(self.get_snapshot(
@@ -160,8 +167,10 @@ impl Library for Remote {
         let report = move |message: &v1::ApplyRequest| {
             progress.iter().for_each(|progress| progress("Uploading", message.encoded_len() as u64))
         };
-        let request =
-            self.request(owner, futures_util::stream::iter(upload::messages(owner, changes)).inspect(report))?;
+        let request = self.request(
+            owner,
+            futures_util::stream::iter(flicker_proto::upload_messages(owner, changes)).inspect(report),
+        )?;
         let mut client = self.client.clone();
         Wire::from_wire(self.within(WRITE_TIME, client.apply(request).boxed()).await?.into_inner())
     }

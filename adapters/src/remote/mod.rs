@@ -2,12 +2,11 @@
 
 mod cache;
 mod library;
-mod upload;
 
 use std::time::Duration;
 
 pub(crate) use cache::Cache;
-use flicker_domain::model::Owner;
+use flicker_domain::model::{KindSet, Owner};
 use flicker_domain::{Error, ErrorKind, Result};
 use flicker_proto::v1::library_service_client::LibraryServiceClient;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
@@ -25,6 +24,7 @@ pub struct Remote {
     login: Login,
     cache: Option<Cache>,
     progress: Option<Progress>,
+    kinds: KindSet,
 }
 
 impl Remote {
@@ -62,7 +62,13 @@ impl Remote {
             .initial_connection_window_size(8 << 20)
             .connect_lazy();
         let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
-        Ok(Self { client, login: login.clone(), cache: None, progress: None })
+        Ok(Self { client, login: login.clone(), cache: None, progress: None, kinds: KindSet::default() })
+    }
+
+    /// Asks for these kinds of entry, in place of the four of the first release.
+    #[must_use]
+    pub fn with_kinds(self, kinds: KindSet) -> Self {
+        Self { kinds, ..self }
     }
 
     #[must_use]
@@ -82,17 +88,25 @@ impl Remote {
             Error::denied("`--personal` needs a personal token, and this org has none here")
                 .hint("run `flicker auth user TOKEN`")
         };
-        if view == Owner::Org { key.as_ref().or(token.as_ref()) } else { token.as_ref() }
-            .map(String::as_str)
-            .ok_or_else(missing)
+        let secret = match view {
+            Owner::Org => key.as_deref().or(token.as_deref()),
+            Owner::Personal => token.as_deref(),
+        };
+        secret.ok_or_else(missing)
     }
 
     fn request<M>(&self, view: Owner, message: M) -> Result<Request<M>> {
+        self.request_for(&self.kinds, view, message)
+    }
+
+    /// A request whose answer holds entries of these kinds alone.
+    fn request_for<M>(&self, kinds: &KindSet, view: Owner, message: M) -> Result<Request<M>> {
         let bearer = format!("Bearer {}", self.secret(view)?).parse::<tonic::metadata::AsciiMetadataValue>();
         let mut bearer = bearer.map_err(|_| Error::unauthenticated("the credential holds characters that none has"))?;
         bearer.set_sensitive(true);
         let mut request = Request::new(message);
         request.metadata_mut().insert("authorization", bearer);
+        request.metadata_mut().insert(flicker_proto::KINDS_HEADER, kinds.to_string().parse().map_err(Error::failed)?);
         Ok(request)
     }
 

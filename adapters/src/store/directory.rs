@@ -16,7 +16,6 @@ use super::mapping::ORG;
 use super::tables::{credential, member, org, password, setting, ticket};
 use super::transaction::{insert, log, new_stamp};
 use super::{Database, Open, Stored};
-use crate::now;
 
 impl sea_orm::Related<org::Entity> for credential::Entity {
     fn to() -> RelationDef {
@@ -33,7 +32,7 @@ impl sea_orm::Related<member::Entity> for credential::Entity {
 #[async_trait]
 impl Directory for Database {
     fn now(&self) -> i64 {
-        now()
+        (self.clock)()
     }
 
     async fn bearer(&self, prefix: &str) -> Result<Option<(Credential, Org, Option<Membership>)>> {
@@ -45,7 +44,8 @@ impl Directory for Database {
 
     async fn note_use(&self, prefix: &str) -> Result<()> {
         let open = self.begin_write().await?;
-        let update = credential::Entity::update_many().col_expr(credential::Column::LastUsedAt, Expr::value(now()));
+        let update =
+            credential::Entity::update_many().col_expr(credential::Column::LastUsedAt, Expr::value(self.now()));
         update.filter(credential::Column::Prefix.eq(prefix)).exec(&open.tx).await.stored()?;
         open.commit().await
     }
@@ -64,7 +64,7 @@ impl Directory for Database {
     }
 
     async fn holder(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>> {
-        let select = ticket::Entity::find_by_id(digest.to_string()).filter(ticket::Column::ExpiresAt.gt(now()));
+        let select = ticket::Entity::find_by_id(digest.to_string()).filter(ticket::Column::ExpiresAt.gt(self.now()));
         let Some(ticket) = select.one(&self.pool).await.stored()? else { return Ok(None) };
         let Some(org) = org::Entity::find_by_id(ticket.org_id).one(&self.pool).await.stored()? else { return Ok(None) };
         let member = member::Entity::find()
@@ -94,7 +94,7 @@ impl Open {
 #[async_trait]
 impl Register for Open {
     fn now(&self) -> i64 {
-        now()
+        (self.clock)()
     }
 
     async fn orgs(&self) -> Result<Vec<Org>> {
@@ -179,13 +179,18 @@ impl Register for Open {
     }
 
     async fn tickets(&self, email: &str) -> Result<Vec<Ticket>> {
-        let select =
-            ticket::Entity::find().filter(ticket::Column::Email.eq(email)).filter(ticket::Column::ExpiresAt.gt(now()));
+        let select = ticket::Entity::find()
+            .filter(ticket::Column::Email.eq(email))
+            .filter(ticket::Column::ExpiresAt.gt(self.now()));
         select.all(&self.tx).await.stored()?.into_iter().map(ticket::Model::read).collect()
     }
 
     async fn add_ticket(&self, ticket: &Ticket) -> Result<()> {
-        ticket::Entity::delete_many().filter(ticket::Column::ExpiresAt.lte(now())).exec(&self.tx).await.stored()?;
+        ticket::Entity::delete_many()
+            .filter(ticket::Column::ExpiresAt.lte(self.now()))
+            .exec(&self.tx)
+            .await
+            .stored()?;
         insert(&self.tx, ticket::Model::of(ticket.clone()).into_active_model()).await
     }
 

@@ -39,7 +39,7 @@ fn owner(id: i64) -> Owner {
 }
 
 pub(super) fn entry_id(owner_id: i64, kind: &str, name: &str) -> Result<EntryId> {
-    Ok(EntryId { owner: owner(owner_id), key: EntryKey { kind: word(kind)?, name: name.parse()? } })
+    Ok(EntryId { owner: owner(owner_id), key: EntryKey::new(word(kind)?, name.parse()?) })
 }
 
 pub(super) fn version(body: &[u8]) -> Result<Version> {

@@ -25,12 +25,13 @@ use sea_orm::{
     ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
     QuerySelect, RuntimeErr, SqliteTransactionMode, TransactionOptions, TransactionTrait,
 };
-use sea_orm_migration::MigratorTrait;
+
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
+use crate::clock::{Clock, now};
 use crate::files::{self, Failure};
 use crate::secrets::SystemSecrets;
-use migrations::{FORMAT, Migrator};
+use migrations::FORMAT;
 use records::Scoped;
 
 /// How often a watcher looks. Other processes and replicas have no other way to tell it.
@@ -47,11 +48,13 @@ pub struct Database {
     pool: DatabaseConnection,
     /// SQLite has one writer. Waiting here keeps the others from using the pool up.
     writing: Arc<Mutex<()>>,
+    clock: Clock,
 }
 
 /// A write in progress.
 struct Open {
     tx: DatabaseTransaction,
+    clock: Clock,
     _turn: Option<OwnedMutexGuard<()>>,
 }
 
@@ -103,6 +106,12 @@ impl Database {
         opened.await.map_err(|error| error.about(path.display()))
     }
 
+    /// Takes the time from `clock`, for all that it records or lets expire.
+    #[must_use]
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
     pub fn accounts(&self) -> Accounts {
         Accounts::new(Arc::new(self.clone()), Arc::new(SystemSecrets))
     }
@@ -113,7 +122,11 @@ impl Database {
     }
 
     async fn connect(options: ConnectOptions) -> Result<Self> {
-        Ok(Self { pool: sea_orm::Database::connect(options).await.stored()?, writing: Arc::default() })
+        Ok(Self {
+            pool: sea_orm::Database::connect(options).await.stored()?,
+            writing: Arc::default(),
+            clock: Arc::new(now),
+        })
     }
 
     async fn migrated(self, what: &str) -> Result<Self> {
@@ -138,7 +151,7 @@ impl Database {
                 .await
                 .stored()?;
         }
-        Migrator::up(&open.tx, None).await.stored()?;
+        migrations::run(&open.tx).await.stored()?;
         open.commit().await?;
         Ok(self)
     }
@@ -153,7 +166,7 @@ impl Database {
         let tx = self
             .pool
             .begin_with_options(TransactionOptions { sqlite_transaction_mode: mode, ..TransactionOptions::default() });
-        Ok(Open { tx: tx.await.stored()?, _turn: turn })
+        Ok(Open { tx: tx.await.stored()?, clock: self.clock.clone(), _turn: turn })
     }
 }
 
@@ -166,7 +179,7 @@ impl Open {
 #[async_trait]
 impl Store for Database {
     fn read(&self, caller: &Caller) -> Box<dyn Records> {
-        Box::new(Scoped::new(self.pool.clone(), caller))
+        Box::new(Scoped::new(self.pool.clone(), caller, self.clock.clone()))
     }
 
     async fn write(&self, caller: &Caller) -> Result<Box<dyn Transaction>> {
@@ -174,7 +187,7 @@ impl Store for Database {
         if !self.is_sqlite() {
             tables::org::Entity::find_by_id(caller.org.id).lock_exclusive().one(&open.tx).await.stored()?;
         }
-        Ok(Box::new(Scoped::new(open, caller)))
+        Ok(Box::new(Scoped::new(open, caller, self.clock.clone())))
     }
 
     async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision> {

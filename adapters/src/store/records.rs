@@ -6,6 +6,7 @@ use flicker_domain::library::{
     AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging, Proposal, Records, Revision,
 };
 use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Row, Version};
+use flicker_domain::model::{EntryKind, KindSet};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use sea_orm::sea_query::{Expr, ExprTrait, LikeExpr, Query};
@@ -17,6 +18,7 @@ use sea_orm::{
 use super::mapping::{self, ORG, decode, or_empty, word};
 use super::tables::{assignment, content, entry, event, holding, lapse, member, note, org, project, proposal, version};
 use super::{Open, Stored};
+use crate::Clock;
 
 /// Both databases take over 30,000 parameters in a statement.
 pub(super) const BATCH: usize = 4_000;
@@ -48,11 +50,12 @@ pub(super) struct Scoped<L> {
     pub(super) org: i64,
     /// No row has the id that stands for "not a person".
     member: i64,
+    pub(super) clock: Clock,
 }
 
 impl<L: Link> Scoped<L> {
-    pub(super) fn new(link: L, caller: &Caller) -> Self {
-        Self { link, org: caller.org.id, member: caller.member().map_or(-1, |member| member.id) }
+    pub(super) fn new(link: L, caller: &Caller, clock: Clock) -> Self {
+        Self { link, clock, org: caller.org.id, member: caller.member().map_or(-1, |member| member.id) }
     }
 
     pub(super) fn db(&self) -> &L::Connection {
@@ -78,7 +81,7 @@ impl<L: Link> Scoped<L> {
             .filter(entry::Column::OrgId.eq(self.org))
             .filter(entry::Column::OwnerId.eq(self.owner_id(id.owner))))
         .filter(entry::Column::Name.eq(id.key.name.as_str()))
-        .filter(entry::Column::Kind.eq(id.key.kind.to_string()))
+        .filter(entry::Column::Kind.eq(id.key.entry_kind().word()))
     }
 
     pub(super) fn visible_rows(&self, view: Owner) -> Select<assignment::Entity> {
@@ -135,6 +138,7 @@ impl<L: Link> Records for Scoped<L> {
         let mut select = (self.visible_entries(view))
             .apply_if(query.owner, |select, owner| select.filter(entry::Column::OwnerId.eq(self.owner_id(owner))))
             .apply_if(query.kind, |select, kind| select.filter(entry::Column::Kind.eq(kind.to_string())))
+            .apply_if(query.kinds.as_ref(), of_kinds)
             .apply_if(query.state, |select, state| select.filter(entry::Column::State.eq(state.to_string())))
             .apply_if(query.pack.as_ref(), |select, pack| select.filter(entry::Column::Pack.eq(pack.as_str())));
         for word in query.search.to_lowercase().replace('\0', " ").split_whitespace().take(32) {
@@ -220,6 +224,7 @@ impl<L: Link> Records for Scoped<L> {
             None => self.visible_rows(view),
         };
         let select = (select
+            .apply_if(query.kinds.as_ref(), of_kinds)
             .apply_if(query.owner, |select, owner| select.filter(Column::OwnerId.eq(self.owner_id(owner)))))
         .apply_if(query.reach.as_ref(), |select, reach| select.filter(Column::Project.eq(or_empty(reach.project()))));
         let order =
@@ -242,7 +247,7 @@ impl<L: Link> Records for Scoped<L> {
         let select = (lapse::Entity::find()
             .filter(lapse::Column::OwnerId.eq(self.member))
             .filter(lapse::Column::Project.is_in(reaches(project))))
-        .filter(lapse::Column::At.gt(crate::now() - LAPSE_SECONDS))
+        .filter(lapse::Column::At.gt((self.clock)() - LAPSE_SECONDS))
         .order_by_asc(lapse::Column::Id);
         let mut lapses = select
             .all(self.db())
@@ -342,4 +347,8 @@ impl<L: Link> Records for Scoped<L> {
             decode::<v1::ApplyRequest>(&found.map(|proposal| proposal.changes).unwrap_or_default())?.changes,
         )
     }
+}
+
+fn of_kinds<S: QueryFilter>(select: S, kinds: &KindSet) -> S {
+    select.filter(entry::Column::Kind.is_in(kinds.iter().map(EntryKind::word)))
 }

@@ -117,7 +117,7 @@ pub(super) fn new_stamp() -> i64 {
 #[async_trait]
 impl Transaction for Scoped<Open> {
     fn now(&self) -> i64 {
-        crate::now()
+        (self.clock)()
     }
 
     async fn add_project(&self, name: &Name) -> Result<()> {
@@ -130,7 +130,7 @@ impl Transaction for Scoped<Open> {
             id: NotSet,
             org_id: Set(self.org),
             owner_id: Set(self.owner_id(entry.id.owner)),
-            kind: Set(entry.id.key.kind.to_string()),
+            kind: Set(entry.id.key.entry_kind().to_string()),
             name: Set(entry.id.key.name.to_string()),
             state: Set(entry.state.to_string()),
             pack: Set(entry.pack.clone().to_wire()),

@@ -10,6 +10,7 @@ use flicker_domain::model::RelPath;
 use flicker_domain::{Error, Result, text};
 
 /// One work tree of a repository.
+#[derive(Clone)]
 pub(crate) struct Repository {
     pub(crate) top: PathBuf,
     /// The git folder that its work trees share.

@@ -13,6 +13,8 @@ use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::{Arc, LazyLock};
+use std::thread::JoinHandle;
 
 use bytes::Bytes;
 use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, Update, WorkTree};
@@ -24,23 +26,31 @@ use flicker_domain::{Error, Result};
 
 use crate::files::{self, Failure};
 use excludes::Block;
+use flicker_domain::checkout::PendingLook;
 use git::Repository;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const MOST_LINKS: usize = 40;
+const MOST_THREADS: usize = 8;
+/// How many files a thread takes on at a time.
+const SHARE: usize = 64;
 
+/// A project's folder, with the user's home folder and the git repository around it.
+#[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
     home: PathBuf,
     repository: Option<Repository>,
     /// What the links that were followed point at. Such a folder stays, even once it is empty.
-    link_targets: Mutex<BTreeSet<PathBuf>>,
+    link_targets: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Folder {
     pub fn new(root: &Path, home: &Path) -> Result<Self> {
         let root = root.canonicalize().cannot("open", root)?;
         let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
-        Ok(Self { repository: Repository::around(&root), root, home, link_targets: Mutex::default() })
+        Ok(Self { repository: Repository::around(&root), root, home, link_targets: Arc::default() })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -113,6 +123,19 @@ impl WorkTree for Folder {
 
     fn look(&self, places: &[&Place]) -> Vec<Seen> {
         self.look_at(places)
+    }
+
+    fn run_in_background(&self, job: Box<dyn FnOnce() + Send>) {
+        std::thread::spawn(job);
+    }
+
+    fn look_ahead(&self, places: Vec<Place>) -> Option<Box<dyn PendingLook>> {
+        let folder = self.clone();
+        let thread = std::thread::spawn(move || {
+            let seen = folder.look_at(&places.iter().collect::<Vec<_>>());
+            places.into_iter().zip(seen).collect()
+        });
+        Some(Box::new(BackgroundLook(thread)))
     }
 
     fn exists(&self, place: &Place) -> bool {
@@ -265,18 +288,26 @@ pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
     files.filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok()).collect()
 }
 
-/// Maps a long list on several cores, in order.
-fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
-    if items.len() < 128 {
-        return vec![work(items)];
+/// Maps a long list in shares, on several cores. The results are in the order of the shares.
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Send + Sync) -> Vec<R> {
+    /// Rayon's own pool has a thread for every core, and starting them all takes longer than a sync on a large machine.
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS)).build().ok()
+    });
+    if items.len() >= 2 * SHARE
+        && let Some(pool) = &*POOL
+    {
+        return pool.install(|| items.par_chunks(SHARE).map(work).collect());
     }
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
-    let mut shares = items.chunks(items.len().div_ceil(threads));
-    let own = shares.next().unwrap_or_default();
-    std::thread::scope(|scope| {
-        let others: Vec<_> = shares.map(|share| scope.spawn(|| work(share))).collect();
-        let joined =
-            others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        [work(own)].into_iter().chain(joined).collect()
-    })
+    vec![work(items)]
+}
+
+/// Files that another thread is reading.
+struct BackgroundLook(JoinHandle<Vec<(Place, Seen)>>);
+
+impl PendingLook for BackgroundLook {
+    fn finish(self: Box<Self>) -> Vec<(Place, Seen)> {
+        self.0.join().unwrap_or_default()
+    }
 }

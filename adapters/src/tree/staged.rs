@@ -8,12 +8,11 @@ use flicker_domain::model::RelPath;
 use flicker_domain::{Error, Result};
 
 use super::git::{self, Repository};
-use crate::Environment;
+
 use crate::files::Failure;
 
 /// Copies the lock, the harnesses' files and what their links lead to below `folder`. Returns the project's root there.
-pub(crate) fn copy(environment: &Environment, harnesses: &Harnesses, folder: &Path) -> Result<PathBuf> {
-    let root = environment.project_root();
+pub(crate) fn copy(root: &Path, index: Option<&str>, harnesses: &Harnesses, folder: &Path) -> Result<PathBuf> {
     let repository = Repository::around(root)
         .ok_or_else(|| Error::not_found("this is not a git repository, so nothing is staged"))?;
     let copy = folder.join(root.strip_prefix(&repository.top).unwrap_or(root));
@@ -21,7 +20,7 @@ pub(crate) fn copy(environment: &Environment, harnesses: &Harnesses, folder: &Pa
     let git = || {
         let mut git = git::command(root);
         // `git commit -a` runs its hooks on an index of its own.
-        git.envs(environment.variable("GIT_INDEX_FILE").map(|index| ("GIT_INDEX_FILE", index)));
+        git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
         git.args(["-c", "core.symlinks=true", "--literal-pathspecs"]);
         git
     };

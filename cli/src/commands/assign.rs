@@ -47,7 +47,7 @@ impl SubjectFlags {
 
 impl Assign {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let mut assign = self.row.assign(self.subject.subject(self.profile)?, cx.reach(&self.row.cell)?);
+        let mut assign = self.row.assignment(cx.reach(&self.row.cell)?).of(self.subject.subject(self.profile)?);
         // The flags are the row: leaving `--pin` out unpins it. Only moving a rule leaves its terms alone.
         if assign.before.is_none() {
             assign.terms.get_or_insert_default();

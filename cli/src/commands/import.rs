@@ -47,7 +47,7 @@ impl Import {
         let report = Report::of_write(summary).listing(entries).table(left).warn(&imported.notices);
         let flags =
             [(self.all, " --all"), (self.rebind, " --rebind")].map(|(set, flag)| if set { flag } else { "" }).concat();
-        Ok(match (&imported.applied, imported.synced.as_ref().or(imported.rehearsed.as_ref())) {
+        Ok(match (&imported.applied, imported.synced.as_ref().or(imported.dry_run.as_ref())) {
             (Some(applied), Some(synced)) => report.warn(writes::warnings(applied)).and(plans::synced(synced, cx)?),
             (Some(applied), None) => writes::report(applied, cx),
             (None, Some(rehearsed)) => {

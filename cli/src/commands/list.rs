@@ -1,9 +1,10 @@
 use clap::Args;
 use flicker_domain::library::EntryQuery;
-use flicker_domain::model::{Entry, Kind, Name, State, Surface, Version};
+use flicker_domain::model::{Entry, EntryKind, Name, State, Surface, Version};
 use flicker_domain::requires::Profile;
 use flicker_domain::{Result, text};
 
+use crate::args::entry_kind;
 use crate::args::word;
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
@@ -14,8 +15,8 @@ pub(crate) struct List {
     #[arg(long)]
     library: bool,
     /// Only this kind
-    #[arg(long, value_parser = word::<Kind>())]
-    kind: Option<Kind>,
+    #[arg(long, value_parser = entry_kind())]
+    kind: Option<EntryKind>,
     /// Only this pack
     #[arg(long)]
     pack: Option<Name>,
@@ -52,7 +53,7 @@ impl List {
         let rows = listed.iter().map(|item| {
             let (Entry { id, state, pack, project_only, source, latest }, content) = (&item.entry, &item.version.content);
             let tokens = content.always_loaded_tokens(&id.key);
-            cells![%id.key.kind, %id.key.name, latest, %state, %id.owner, ?pack, content.tier, content.description, tokens, project_only, content.requires, ?source]
+            cells![%id.key.entry_kind(), %id.key.name, latest, %state, %id.owner, ?pack, content.tier, content.description, tokens, project_only, content.requires, ?source]
         });
         let columns = &[
             "kind",
@@ -99,7 +100,7 @@ impl List {
             let (row, key, content) = (&item.row.assignment, item.row.key(), &item.row.version.content);
             let (tokens, harnesses) = (content.always_loaded_tokens(key), item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>());
             cells![
-                %key.kind, %key.name, item.row.version.number, %row, tokens, harnesses, content.tier, %row.owner, row.terms.enforced,
+                %key.entry_kind(), %key.name, item.row.version.number, %row, tokens, harnesses, content.tier, %row.owner, row.terms.enforced,
                 row.terms.pin.is_some(), ?item.row.entry.pack, content.requires, content.description
             ]
         });
@@ -143,7 +144,7 @@ impl List {
     }
 
     fn keeps(&self, entry: &Entry, version: &Version) -> bool {
-        self.kind.is_none_or(|kind| kind == entry.id.key.kind)
+        self.kind.is_none_or(|kind| kind == entry.id.key.entry_kind())
             && (self.pack.is_none() || self.pack == entry.pack)
             && (self.tier.is_none() || self.tier == version.content.tier)
             && self.profile.is_none_or(|profile| profile.meets(&version.content.requires))

@@ -22,13 +22,24 @@ mod update;
 mod verify;
 mod writes;
 
-use clap::Subcommand;
+use clap::{Parser, Subcommand};
 use flicker_domain::Result;
 use flicker_domain::library::Change;
-use flicker_domain::model::{Kind, Selector};
+use flicker_domain::model::{EntryKind, Selector};
 
+use crate::args::Global;
 use crate::context::Context;
 use crate::output::Report;
+
+/// One library of agent config, synced into each coding harness. With no command, shows the state of this folder
+#[derive(Parser)]
+#[command(name = "flicker", bin_name = "flicker", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -169,9 +180,9 @@ impl Harness {
         match self {
             Self::Install(command) => command.run(cx).await,
             Self::Skill(command) => command.run(cx).await,
-            Self::Rule(command) => command.run(Kind::Rule, cx).await,
-            Self::Mcp(command) => command.run(Kind::Mcp, cx).await,
-            Self::Agent(command) => command.run(Kind::Agent, cx).await,
+            Self::Rule(command) => command.run(EntryKind::RULE, cx).await,
+            Self::Mcp(command) => command.run(EntryKind::MCP, cx).await,
+            Self::Agent(command) => command.run(EntryKind::AGENT, cx).await,
             Self::Assign(command) => command.run(cx).await,
             Self::Unassign(command) => command.run(cx).await,
             Self::Publish(command) => command.run(cx).await,

@@ -2,13 +2,16 @@
 
 use clap::{Args, Subcommand};
 use flicker_adapters::{Fetcher, write_new_files};
-use flicker_domain::content::{mcp, skill};
-use flicker_domain::library::{self, Change, Effect};
-use flicker_domain::model::{DescribedBy, File, Kind, Name, Reach, RelPath, Selector};
-use flicker_domain::sources::{self, Address, Choice, Collected, Collection, Sources};
+use flicker_domain::ErrorKind;
+use flicker_domain::checkout::InstallOptions;
+use flicker_domain::content::skill;
+use flicker_domain::library::{self, Change};
+use flicker_domain::model::{DescribedBy, EntryKind, File, Name, RelPath, Selector};
+use flicker_domain::sources::{self, Address, Choice, Collection, Sources};
 use flicker_domain::{Error, Result, text};
 
 use super::writes;
+use crate::args::entry_kind;
 use crate::args::{PublishFlags, RowFlags, word};
 use crate::context::Context;
 use crate::output::{Report, Table, cells, in_one_line};
@@ -17,8 +20,8 @@ use crate::signals::unless_interrupted;
 #[derive(Args)]
 pub(crate) struct Install {
     /// What the source holds
-    #[arg(value_parser = word::<Kind>())]
-    kind: Kind,
+    #[arg(value_parser = entry_kind())]
+    kind: EntryKind,
     #[command(flatten)]
     source: SourceFlags,
     /// The name for a rule, a server or a subagent, in place of its file's
@@ -131,25 +134,16 @@ fn inner_path(typed: &str) -> Result<InnerPath> {
 
 impl Install {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (checkout, reach) = (cx.checkout()?, cx.reach(&self.row.cell)?);
+        let mut options = install_options(&self.publish, cx);
+        options.assign = Some(self.row.assignment(cx.reach(&self.row.cell)?));
         cx.harnesses.select(&self.add_harness)?;
+        let sync = options.sync.insert(cx.sync_options());
+        sync.force = self.force;
+        sync.overlay = self.overlay.then_some(true);
+        sync.add_harnesses = self.add_harness;
         let mut choice = self.source.choice();
         choice.name = self.name;
-        let (report, effect) =
-            publish(cx, self.kind, &self.source.source, &choice, &self.publish, Some((&self.row, reach))).await?;
-        // Another project's config does not belong in this folder.
-        let (bound, meant) = (checkout.settings()?.project, checkout.bound_project()?);
-        if effect != Effect::Applied || meant.is_none() || (bound.is_some() && bound != meant) {
-            return Ok(report);
-        }
-        let mut options = cx.sync_options();
-        (options.force, options.overlay, options.add_harnesses) =
-            (self.force, self.overlay.then_some(true), self.add_harness);
-        let synced = checkout
-            .sync(cx.library().await?, &options)
-            .await
-            .map_err(|error| error.about("it is published, but the sync failed"))?;
-        Ok(report.and(super::plans::synced(&synced, cx)?))
+        publish(cx, self.kind, &self.source.source, &choice, &self.publish, &options).await
     }
 }
 
@@ -166,7 +160,8 @@ impl SkillCommand {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         match self {
             Self::Publish { source, flags } => {
-                Ok(publish(cx, Kind::Skill, &source.source, &source.choice(), &flags, None).await?.0)
+                publish(cx, EntryKind::SKILL, &source.source, &source.choice(), &flags, &install_options(&flags, cx))
+                    .await
             }
             Self::New { name } => {
                 let slug = Name::slug(&name).filter(|slug| *slug == *name);
@@ -174,7 +169,7 @@ impl SkillCommand {
                     Error::invalid(format!("{name:?} is not a skill's name"))
                         .hint("use lower-case letters, digits and single hyphens")
                 })?;
-                write_new_files(name.as_str().as_ref(), &[File::main(Kind::Skill, skill::scaffold(&name)?)])?;
+                write_new_files(name.as_str().as_ref(), &[File::main_of(EntryKind::SKILL, skill::scaffold(&name)?)])?;
                 let report = Report::of_write(format!("Wrote {name}/SKILL.md; give it a description and its steps"))
                     .fact("path", format!("{name}/SKILL.md"));
                 Ok(report.then(cx.suggest(format_args!("harness install skill ./{name}"))))
@@ -184,14 +179,16 @@ impl SkillCommand {
 }
 
 impl FileCommand {
-    pub(super) async fn run(self, kind: Kind, cx: &Context) -> Result<Report> {
+    pub(super) async fn run(self, kind: EntryKind, cx: &Context) -> Result<Report> {
         let Self::Add { name, file, no_assign, publish: flags, row } = self;
-        let name = if kind == Kind::Mcp { mcp::portable_name(&name) } else { name.parse() };
-        let name = name.map_err(|error| Error::usage(error.message))?;
-        let reach = (!no_assign).then(|| cx.reach(&row.cell)).transpose()?;
+        let name = kind.entry_name(&name).map_err(|error| Error::usage(error.message))?;
+        let mut options = install_options(&flags, cx);
+        if !no_assign {
+            options.assign = Some(row.assignment(cx.reach(&row.cell)?));
+        }
         let mut choice = Choice::default();
         choice.name = Some(name);
-        Ok(publish(cx, kind, &format!("path:{file}"), &choice, &flags, reach.map(|reach| (&row, reach))).await?.0)
+        publish(cx, kind, &format!("path:{file}"), &choice, &flags, &options).await
     }
 }
 
@@ -206,43 +203,51 @@ impl Amend {
     }
 }
 
+fn install_options(flags: &PublishFlags, cx: &Context) -> InstallOptions {
+    let mut options = InstallOptions::new(cx.owner(), flicker_adapters::now());
+    options.lint_off.clone_from(&flags.lint.lint_off);
+    options
+}
+
 async fn publish(
     cx: &Context,
-    kind: Kind,
+    kind: EntryKind,
     address: &str,
     choice: &Choice,
     flags: &PublishFlags,
-    row: Option<(&RowFlags, Reach)>,
-) -> Result<(Report, Effect)> {
-    let (library, checkout) = (cx.library().await?, cx.checkout()?);
+    options: &InstallOptions,
+) -> Result<Report> {
+    let library = cx.library().await?;
     let collect = |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
-    let Collection { collected, refused, mut warnings, .. } = match cx.sources().address(address) {
+    let Collection { mut collected, refused, warnings, .. } = match cx.sources().address(address) {
         // Reading a path leaves nothing to clear away, and may wait for standard input.
-        Address::Path(_) => collect(cx.sources()),
-        _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await,
-    }?;
-    let mut changes = Vec::new();
-    for Collected { mut publish, left_out, .. } in collected {
-        flags.apply_to(&mut publish);
-        let advice = checkout.review(&mut publish, &flags.lint.lint_off, flicker_adapters::now())?;
-        let own = format!("left out what git ignores, and any .env file: {}", text::some_of(&left_out));
-        let remarks = (!left_out.is_empty()).then_some(own).into_iter().chain(advice.iter().map(ToString::to_string));
-        warnings.extend(remarks.map(|remark| format!("{}: {remark}", publish.key)));
-        let assign = row.as_ref().map(|(flags, reach)| Change::Assign(flags.assign(&publish.key, reach.clone())));
-        changes.extend([Change::Publish(publish)].into_iter().chain(assign));
-    }
-    let named = |error: Error| match error.kind {
-        flicker_domain::ErrorKind::Invalid => error.about(address.trim_start_matches("path:")),
-        _ => error,
+        Address::Path(_) => collect(cx.sources())?,
+        _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await?,
     };
-    let applied = library
-        .apply(cx.owner(), changes)
-        .await
-        .map_err(|error| if address.contains('@') { error } else { named(error) })?;
-    let first = applied.outcomes.first().and_then(|outcome| outcome.entry.as_ref()).filter(|_| row.is_none());
-    let assign = first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key)));
+    for entry in &mut collected {
+        flags.apply_to(&mut entry.publish);
+    }
+    let name_the_source = |error: Error| {
+        // An address with `@` may hold a password.
+        if error.kind == ErrorKind::Invalid && !address.contains('@') {
+            error.about(address.trim_start_matches("path:"))
+        } else {
+            error
+        }
+    };
+    let installed = cx.checkout()?.install(library, collected, options).await.map_err(name_the_source)?;
+
     let rows = refused.iter().map(|error| cells![in_one_line(error)]);
     let table = Table::new("refused", &["reason"], rows).in_problems(|row| format!("error: not taken: {}", row[0]));
-    let report = writes::report(&applied, cx).table(table).failing_if(!refused.is_empty());
-    Ok((report.warn(warnings).or_try(assign), applied.effect))
+    let mut report = writes::report(&installed.applied, cx).table(table).failing_if(!refused.is_empty());
+    report = report.warn(warnings).warn(installed.warnings);
+    if options.assign.is_none() {
+        let first = installed.applied.outcomes.first().and_then(|outcome| outcome.entry.as_ref());
+        report = report.or_try(first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key))));
+    }
+    if let Some(synced) = installed.synced {
+        let synced = synced.map_err(|error| error.about("it is published, but the sync failed"))?;
+        report = report.and(super::plans::synced(&synced, cx)?);
+    }
+    Ok(report)
 }

@@ -1,6 +1,6 @@
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+
 use std::sync::Arc;
 
 use clap::Args;
@@ -45,10 +45,6 @@ pub(crate) struct Ui {
 
 impl Serve {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let filter = tracing_subscriber::EnvFilter::new(
-            cx.environment.variable("FLICKER_LOG").unwrap_or("warn,flicker_server=info"),
-        );
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_ansi(false).init();
         let mut options = Options::default();
         (options.public_url, options.rate_limit) = (self.public_url, self.rate_limit);
         options.tls = self.tls_cert.zip(self.tls_key).map(|(certificate, key)| Tls::from_pem_files(certificate, key));
@@ -63,15 +59,7 @@ impl Ui {
         let database = Database::open(&cx.environment.library_path()?.to_string_lossy()).await?;
         let (listener, address) = listen(&format!("127.0.0.1:{}", self.port))?;
         let link = flicker_server::sign_in_link(&format!("http://{address}"), &database.accounts().local_link().await?);
-        let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
-        let opened = self.no_open
-            || Command::new(opener)
-                .arg(&link)
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .is_ok();
+        let opened = self.no_open || open::that_detached(&link).is_ok();
         let report = Report::new("This link signs you in once. Press Ctrl-C to stop")
             .warn((!opened).then_some("no browser could be opened"));
         let mut options = Options::default();

@@ -41,7 +41,7 @@ impl Show {
         let report = Report::new(format!("{key} v{}", version.number))
             .facts(
                 ["kind", "name", "owner", "state", "version"],
-                cells![%key.kind, %key.name, %entry.id.owner, %entry.state, version.number],
+                cells![%key.entry_kind(), %key.name, %entry.id.owner, %entry.state, version.number],
             )
             .facts(
                 ["description", "described_by", "tokens"],
@@ -52,7 +52,7 @@ impl Show {
                 cells![?entry.pack, entry.project_only, content.tier, content.requires],
             )
             .facts(["source", "files", "assignments"], cells![?source, files, assignments]);
-        let body = library.file_text(cx.owner(), content, key.kind.main_file()).await?;
+        let body = library.file_text(cx.owner(), content, key.entry_kind().main_file()).await?;
         Ok(report
             .showing_facts()
             .body("body", body)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use flicker_domain::model::Kind;
+use flicker_domain::model::EntryKind;
 use flicker_domain::plan::Plan;
 use flicker_domain::{Error, Result, text};
 
@@ -38,7 +38,7 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
     };
     let survey = checkout.survey(&**connection, &cx.sync_options()).await?;
     let applying = survey.applying_in(cx.owner());
-    let count = |kind| applying.iter().filter(|item| item.row.key().kind == kind).count().into();
+    let count = |kind| applying.iter().filter(|item| item.row.key().entry_kind() == kind).count().into();
     let summary = match stale(&survey.plan) {
         _ if survey.is_fresh() => format!("{project} is fresh"),
         holders if holders.is_empty() => format!("{project} is stale"),
@@ -47,7 +47,10 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
     let harnesses: Vec<_> = survey.harnesses().iter().map(|harness| harness.id().as_str()).collect();
     let facts = cells![%project, harnesses, survey.is_fresh(), survey.plan.steps.len() + survey.plan.conflicts.len()];
     let report = (about(summary).facts(["project", "harnesses", "fresh", "stale"], facts))
-        .facts(["rules", "skills", "servers", "agents"], [Kind::Rule, Kind::Skill, Kind::Mcp, Kind::Agent].map(count))
+        .facts(
+            ["rules", "skills", "servers", "agents"],
+            [EntryKind::RULE, EntryKind::SKILL, EntryKind::MCP, EntryKind::AGENT].map(count),
+        )
         .warn(&survey.plan.conflicts);
     Ok(report
         .then((!survey.is_fresh()).then(|| cx.suggest("harness sync")))

@@ -74,7 +74,7 @@ fn verdict(verified: &Verified) -> (&'static str, String) {
         Verdict::Passed => ("passed", arrived),
         Verdict::Failed => ("failed", arrived),
         Verdict::Broken(reason) => ("failed", reason.clone()),
-        Verdict::NotChecked => ("not checked", "it is not on PATH".into()),
+        Verdict::NotChecked => ("not checked", verified.not_checked_reason.unwrap_or_default().into()),
     }
 }
 

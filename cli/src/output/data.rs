@@ -1,5 +1,6 @@
 //! A report as data. JSON and TOON encode the same value, except that TOON is brief unless it is asked for more.
 
+use flicker_domain::Error;
 use flicker_domain::text::is_display_control;
 use serde_json::{Map, Value};
 
@@ -77,4 +78,9 @@ fn escaped(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// `hints` is the name that the HTTP API uses. `next` has the same list, since programs were written against it.
+pub(super) fn of_error(error: &Error) -> Value {
+    serde_json::json!({"error": error.message, "kind": error.kind.to_string(), "next": error.hints, "hints": error.hints})
 }

@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use flicker_domain::{Error, ErrorKind, Result};
 pub(crate) use progress::ProgressLine;
 pub(crate) use report::{Report, Table, cells};
-use serde_json::{Value, json};
+use serde_json::Value;
 pub(crate) use text::{in_one_line, printable};
 
 use crate::args::{Format, Global};
@@ -79,7 +79,7 @@ impl Printer {
     pub(crate) fn error(&self, error: &Error) -> ExitCode {
         match self.format {
             Format::Text => print("", &text::problem("error", &error.message, &error.hints)),
-            _ => self.print_data(&json!({"error": error.message, "kind": error.kind.to_string(), "next": error.hints})),
+            _ => self.print_data(&data::of_error(error)),
         }
         ExitCode::from(match error.kind {
             ErrorKind::Usage => 2,

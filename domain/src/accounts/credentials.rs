@@ -3,7 +3,7 @@
 use super::{Accounts, Act, Authority, Credential, Email};
 use crate::library::{Actor, Caller, Stage};
 use crate::model::{Digest, Name};
-use crate::{Error, Result, text};
+use crate::{Error, NextStep, Result, text};
 
 pub const KEY_START: &str = "flk_live_";
 pub const TOKEN_START: &str = "flk_usr_";
@@ -25,7 +25,8 @@ impl Accounts {
     pub async fn authenticate(&self, secret: &str) -> Result<Caller> {
         let refused = || {
             Error::unauthenticated("the server does not know this credential, or it was revoked")
-                .hint("store a valid one with `flicker auth login KEY` or `flicker auth user TOKEN`")
+                .remedy(NextStep::StoreKey.tail(" to store a valid key"))
+                .remedy(NextStep::StoreToken.lead("or ").tail(" for a personal token"))
         };
         let prefix = Credential::prefix_of(secret).ok_or_else(refused)?;
         let (credential, org, member) = self.directory.bearer(prefix).await?.ok_or_else(refused)?;
@@ -52,7 +53,7 @@ impl Accounts {
     pub async fn create_own_token(&self, caller: &Caller, label: &str) -> Result<String> {
         if caller.name() == super::LOCAL {
             return Err(Error::conflict("the embedded library needs no token")
-                .hint("to use this config on a server, run `flicker admin member add local EMAIL --claim-local`"));
+                .remedy(NextStep::ClaimLocalConfig.lead("to use this config on a server, ")));
         }
         let terms = KeyTerms { label: label.into(), ..KeyTerms::default() };
         self.issue(self.act_as(caller).await?, caller.member().map(|member| member.id), terms).await
@@ -170,5 +171,5 @@ fn is_own(credential: &Credential, caller: &Caller) -> bool {
 }
 
 fn no_credential() -> Error {
-    Error::not_found("no key or token has that prefix").hint("run `flicker admin key list ORG` to see them")
+    Error::not_found("no key or token has that prefix").remedy(NextStep::ListKeys.tail(" to see them"))
 }

@@ -8,14 +8,14 @@ mod sessions;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::library::{Actor, Caller, Event, Org, Role};
+use crate::model::Name;
+use crate::{Error, NextStep, Result};
+
 pub use credentials::{KEY_START, KeyTerms, TOKEN_START};
 pub use directory::{Credential, Directory, Membership, Purpose, Register, Secrets, Ticket};
 pub use members::Enrolment;
 pub use sessions::{Invitation, SESSION_SECONDS, Session};
-
-use crate::library::{Actor, Caller, Event, Org, Role};
-use crate::model::Name;
-use crate::{Error, Result};
 
 /// The embedded library's org, and what its one person is called until someone claims their config.
 pub const LOCAL: &str = "local";
@@ -47,6 +47,11 @@ struct Act {
 }
 
 impl Accounts {
+    /// Seconds since the Unix epoch, by the directory's clock.
+    pub fn now(&self) -> i64 {
+        self.directory.now()
+    }
+
     pub fn new(directory: Arc<dyn Directory>, secrets: Arc<dyn Secrets>) -> Self {
         Self { directory, secrets }
     }
@@ -100,10 +105,8 @@ impl Accounts {
             Authority::Admin(slug) => {
                 let register = self.directory.begin().await?;
                 let org = register.orgs().await?.into_iter().find(|org| org.slug == *slug);
-                let missing = || {
-                    Error::not_found(format!("there is no org named {slug}"))
-                        .hint(format!("run `flicker admin org create {slug}`"))
-                };
+                let missing =
+                    || Error::not_found(format!("there is no org named {slug}")).remedy(NextStep::CreateOrg.on(slug));
                 return Ok(Act { register, org: org.ok_or_else(missing)?, actor: "admin".into() });
             }
         };
@@ -134,11 +137,8 @@ impl Act {
             .into_iter()
             .find(|member| member.email == email && !member.departed);
         found.ok_or_else(|| {
-            Error::not_found(format!("{email} is not a member of {}", self.org.slug)).hint(format!(
-                "run `flicker admin member add {} {}`",
-                self.org.slug,
-                crate::text::shell_word(email)
-            ))
+            Error::not_found(format!("{email} is not a member of {}", self.org.slug))
+                .remedy(NextStep::AddMember.on(&self.org.slug).with(&crate::text::shell_word(email)))
         })
     }
 }

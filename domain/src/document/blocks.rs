@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use strum::{Display, EnumString, VariantArray};
 
-use super::render::{MARKER_START, Part};
+use super::Part;
+use super::render::MARKER_START;
 use crate::model::{Digest, Fingerprint};
 use crate::{Error, Result, text};
 

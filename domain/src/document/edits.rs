@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use similar::{Algorithm, DiffOp};
 
-use super::Part;
-use super::blocks::{Dismantled, lines};
+use super::blocks::lines;
 use super::split::cuts;
+use super::{Dismantled, Part};
 use crate::{Result, limits, text};
 
 /// One rule of the edited document.

@@ -3,16 +3,22 @@
 mod blocks;
 mod cut;
 mod edits;
+mod guide;
 mod imports;
 mod overlap;
 mod recognize;
 mod render;
 mod split;
 
+use pulldown_cmark::{Event, Parser, Tag};
+
+use crate::model::RelPath;
+
 pub use blocks::without_markers;
 pub(crate) use blocks::{Block, Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line};
 pub(crate) use cut::cut;
 pub(crate) use edits::{Revised, revise};
+pub(crate) use guide::has_edited_block;
 pub(crate) use imports::with_imports_from_root;
 pub use imports::{imports_of, with_imports_from};
 pub(crate) use overlap::differ_in_spacing_only;
@@ -20,10 +26,6 @@ pub use overlap::without_sections_of;
 pub(crate) use recognize::tile;
 pub(crate) use render::{GUIDE, IndexLine, Layout, Marker, Part};
 pub(crate) use split::{section_names, title};
-
-use pulldown_cmark::{Event, Parser, Tag};
-
-use crate::model::RelPath;
 
 /// The document that every harness knows.
 pub fn path() -> RelPath {

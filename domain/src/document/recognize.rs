@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Block;
-use super::blocks::{is_reserved, remove_block};
+use super::blocks::is_reserved;
 use super::render::{ENFORCED_LABEL, ORG_HEADING};
+use super::{Block, remove_block};
 use crate::text;
 
 /// The rule texts that, one after another, make up the whole document, as indexes into `rules`.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::ConfigFile;
-use crate::content::mcp::{Object, TOOL_LIMITS};
+use crate::formats::mcp::{Object, TOOL_LIMITS};
 use crate::model::{EntryKey, File};
 
 /// A skill, server or subagent that the harness loads, and that is about to become an entry.

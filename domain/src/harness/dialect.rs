@@ -3,10 +3,12 @@
 use serde_json::{Value, json};
 
 use super::Inexpressible;
-use crate::content::agent::Agent;
-use crate::content::frontmatter::Document;
-use crate::content::mcp::{Object, Spec};
-use crate::content::template::{Part, Template};
+use crate::Result;
+use crate::formats::agent::Agent;
+use crate::formats::frontmatter::Document;
+use crate::formats::mcp;
+use crate::formats::mcp::{Object, Spec};
+use crate::formats::template::{Part, Template};
 
 /// The type that a harness's schema gives a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,7 +168,7 @@ pub fn map_strings(
 
 /// A spec, with the keys that only this harness knows kept as its extras.
 pub fn spec_with_extras(spec: Value, harness: &str, extras: Object) -> Object {
-    let mut spec = crate::content::mcp::without_empty(spec);
+    let mut spec = mcp::without_empty(spec);
     if !extras.is_empty() {
         spec.insert("harness".into(), json!({ harness: extras }));
     }

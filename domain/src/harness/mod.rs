@@ -7,27 +7,37 @@ mod facts;
 mod output;
 mod registry;
 mod request;
+mod route;
 
-pub use crate::projection::personal_name;
+use serde_json::Value;
+
+use crate::Result;
+use crate::formats::agent::Agent;
+use crate::formats::frontmatter::Document;
+use crate::formats::mcp::{Object, Spec};
+use crate::model::{Name, RelPath};
+
 pub use adoption::{Adoption, OtherConfig};
 pub use declaration::{
     Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, PersonalRules, Shedding, SkillFolders, Syntax,
 };
 pub use facts::{FileFacts, Homes, Place, RepoFacts};
-pub use output::{Inexpressible, Output, Placement, Scope};
+pub use output::{Inexpressible, Output, Placement, Scope, personal_name};
 pub use registry::{Harness, Harnesses};
 pub use request::{Heard, Launch};
-
-use serde_json::Value;
-
-use crate::content::agent::Agent;
-use crate::content::frontmatter::Document;
-use crate::content::mcp::{Object, Spec};
-use crate::model::{Name, RelPath};
+pub use route::{Item, Route};
 
 /// Everything that Flicker knows about one harness. Every method is a pure function.
 pub trait Projector: Send + Sync {
     fn declaration(&self) -> &'static Declaration;
+
+    /// Whether it is one of the harnesses that every project's files are laid out for, enabled or not.
+    ///
+    /// Adding such a projector to a program can move committed files. One that returns `false` changes nothing until a
+    /// project enables it, and is not enabled in a project that names no harness.
+    fn is_in_default_set(&self) -> bool {
+        true
+    }
 
     /// Delivers rules that AGENTS.md does not carry.
     ///
@@ -68,6 +78,16 @@ pub trait Projector: Send + Sync {
     /// The text of a subagent's file. Its tool access must be no wider than the definition's.
     fn agent(&self, _name: &Name, _agent: &Agent) -> Result<String, Inexpressible> {
         Err("it has no subagents".into())
+    }
+
+    /// Delivers an entry of a kind that has no method of its own here. Match on [`Item::kind`].
+    fn place(&self, item: &Item<'_>, _scope: Scope, _facts: &RepoFacts) -> Placement {
+        item.unsupported()
+    }
+
+    /// The folders that [`Self::place`] writes in.
+    fn routes(&self) -> &'static [Route] {
+        &[]
     }
 
     /// Whether a subagent's file, as an earlier release wrote it, has the same effect as today's and so can stay.
@@ -113,13 +133,21 @@ pub trait Projector: Send + Sync {
     }
 
     /// How to start it once, offline, against a stand-in model at `model_url`, with `root` trusted.
-    fn launch(&self, model_url: &str, root: &str) -> Launch;
+    ///
+    /// Only `verify` uses this method and the next two. Without them, it reports the harness as not checked.
+    fn launch(&self, _model_url: &str, _root: &str) -> Launch {
+        Launch::unsupported()
+    }
 
     /// The event stream that answers a request to `path`, if that is where it asks its model.
-    fn model_reply(&self, path: &str) -> Option<String>;
+    fn model_reply(&self, _path: &str) -> Option<String> {
+        None
+    }
 
     /// What a request to its model holds.
-    fn read_request(&self, request: &Value) -> Heard;
+    fn read_request(&self, request: &Value) -> Heard {
+        Heard::new(request, ("", ""))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::ConfigFile;
-use crate::model::RelPath;
+use crate::model::{Name, RelPath};
+use crate::{Result, limits};
 
 /// Where an entry goes, or why it has no home. Never invent a path.
 pub type Placement = Result<Vec<Output>, Inexpressible>;
@@ -88,4 +89,9 @@ impl From<crate::Error> for Inexpressible {
     fn from(error: crate::Error) -> Self {
         Self(error.message)
     }
+}
+
+/// What a personal skill is called beside the committed one that it beats.
+pub fn personal_name(name: &Name) -> Name {
+    name.with_suffix("-personal", limits::SKILL_NAME_CHARS.max as usize)
 }

@@ -1,9 +1,11 @@
+//! The set of projectors that a program was built with.
+
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Address, ConfigFile, Homes, Place, Projector};
-use crate::content::mcp::{Object, Spec};
+use crate::formats::mcp::{Object, Spec};
 use crate::model::{Name, RelPath};
 use crate::{Error, Result, text};
 
@@ -51,6 +53,17 @@ impl Harnesses {
         Ok(Self(self.iter().filter(|harness| ids.contains(harness.id())).cloned().collect()))
     }
 
+    /// The harnesses that a project is written for when nothing says which.
+    pub fn default_set(&self) -> Self {
+        self.default_set_with(&[])
+    }
+
+    /// The harnesses that decide where a project's files go: the default set, and those that the project enables.
+    pub fn default_set_with(&self, enabled: &[Name]) -> Self {
+        let counts = |harness: &&Harness| harness.is_in_default_set() || enabled.contains(harness.id());
+        Self(self.iter().filter(counts).cloned().collect())
+    }
+
     pub fn ids(&self) -> Vec<Name> {
         self.iter().map(|harness| harness.id.clone()).collect()
     }
@@ -61,12 +74,12 @@ impl Harnesses {
             Address::User { variable, .. } => variable,
             Address::Project(_) => None,
         };
-        self.iter().flat_map(|harness| harness.declaration().addresses()).filter_map(variable).collect()
+        self.iter().flat_map(|harness| harness.addresses()).filter_map(variable).collect()
     }
 
     /// The files and folders of a project that repo facts must tell of.
     pub fn project_paths(&self) -> BTreeSet<RelPath> {
-        let declared = self.iter().flat_map(|harness| harness.declaration().addresses());
+        let declared = self.iter().flat_map(|harness| harness.addresses());
         let declared = declared.filter_map(|address| address.in_project()).map(RelPath::fixed);
         declared.chain([crate::document::path(), crate::document::path_beside()]).collect()
     }
@@ -109,6 +122,16 @@ impl Harness {
 
     pub fn title(&self) -> &'static str {
         self.declaration().title
+    }
+
+    /// The files and folders that are written for it.
+    pub(crate) fn written_addresses(&self) -> impl Iterator<Item = Address> {
+        self.declaration().written_addresses().chain(self.routes().iter().map(|route| route.folder))
+    }
+
+    /// Every path that it names.
+    fn addresses(&self) -> impl Iterator<Item = Address> {
+        self.declaration().addresses().chain(self.routes().iter().map(|route| route.folder))
     }
 
     pub(crate) fn extras(&self, spec: &Spec) -> Object {

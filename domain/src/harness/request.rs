@@ -9,6 +9,8 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
     /// Files to put in the throwaway home, by relative path.
     pub home_files: Vec<(String, String)>,
+    /// Set where the projector does not say how to start its harness.
+    pub(crate) is_unsupported: bool,
 }
 
 /// What reached the model.
@@ -32,8 +34,12 @@ impl Launch {
         Self {
             args: args.iter().map(|arg| (*arg).to_owned()).collect(),
             env: env.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect(),
-            home_files: Vec::new(),
+            ..Self::default()
         }
+    }
+
+    pub(super) fn unsupported() -> Self {
+        Self { is_unsupported: true, ..Self::default() }
     }
 
     #[must_use]

@@ -3,8 +3,8 @@
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::Revision;
-use crate::model::{Name, Owner};
-use crate::{Error, Result};
+use crate::model::{Assignment, Name, Owner, Reach};
+use crate::{Error, NextStep, Result};
 
 /// The result of authentication. No field of a request goes into it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,7 +109,8 @@ impl Caller {
     pub(crate) fn may_read(&self, view: Owner) -> Result<()> {
         if view == Owner::Personal && self.member().is_none() {
             return Err(Error::denied("an org key cannot act as a person")
-                .hint("store a personal token with `flicker auth user TOKEN`, or leave out `--personal`"));
+                .remedy(NextStep::StoreToken.tail(" to store a personal token"))
+                .remedy(NextStep::ActAsOrg.lead("or ")));
         }
         Ok(())
     }
@@ -121,7 +122,8 @@ impl Caller {
             return Err(Error::denied(
                 "a personal token can read the org's agent config, and nothing more of the org's",
             )
-            .hint("add `--personal` to act on your own config, or store an org key with `flicker auth login KEY`"));
+            .remedy(NextStep::ActAsPerson.tail(" to act on your own config"))
+            .remedy(NextStep::StoreKey.lead("or ").tail(" to store an org key")));
         }
         Ok(())
     }
@@ -130,7 +132,7 @@ impl Caller {
     pub fn may_write(&self, owner: Owner) -> Result<()> {
         self.may_oversee(owner)?;
         if matches!(self.actor, Actor::Key { read_only: true, .. }) {
-            return Err(Error::denied("this key is read-only").hint("use a key that was made without `--read-only`"));
+            return Err(Error::denied("this key is read-only").remedy(NextStep::UseWritableKey));
         }
         Ok(())
     }
@@ -139,6 +141,28 @@ impl Caller {
         match self.is_manager() {
             true => Ok(()),
             false => Err(Error::denied(format!("only a manager can {act}")).hint("ask one of the org's managers")),
+        }
+    }
+}
+
+impl Assignment {
+    /// What changing this row amounts to, if only a manager may. `others` are the rows that it competes with.
+    pub fn reserved_as(&self, others: &[Self]) -> Option<&'static str> {
+        let displaces = |other: &Self| {
+            self.replaces_enforced(other) || (self.reach == other.reach && self.target.overlaps(&other.target))
+        };
+        if self.owner == Owner::Personal {
+            None
+        } else if self.reach == Reach::Everywhere {
+            Some("change what is assigned org-wide")
+        } else if self.terms.enforced {
+            Some("change an enforced row")
+        } else if self.entry.key.entry_kind().runs_code() {
+            Some("assign config that runs on colleagues' machines, such as MCP servers and subagents")
+        } else {
+            let replaces =
+                others.iter().any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(other));
+            replaces.then_some("change a project row that replaces an enforced one")
         }
     }
 }

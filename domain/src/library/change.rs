@@ -40,7 +40,7 @@ pub struct Publish {
     pub draft: bool,
     /// Lets an org MCP spec hold what looks like a credential.
     pub allow_literal: bool,
-    /// See [`Content::abuts_next`](crate::model::Content::abuts_next).
+    /// See [`Content::abuts_next`](Content::abuts_next).
     pub abuts_next: bool,
     /// The latest version that the author saw, 0 for none. If there is a newer one, the write is refused.
     pub base: Option<u32>,
@@ -76,6 +76,16 @@ pub struct Assign {
     /// `None` keeps the terms of a row that exists.
     pub terms: Option<Terms>,
     /// The rule to go in front of.
+    pub before: Option<Name>,
+}
+
+/// An [`Assign`] that has no subject yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NewAssignment {
+    pub reach: Reach,
+    pub target: Target,
+    pub terms: Option<Terms>,
     pub before: Option<Name>,
 }
 
@@ -118,7 +128,7 @@ impl Publish {
 
     /// An entry that is a single file of text.
     pub fn text(key: EntryKey, text: impl Into<bytes::Bytes>) -> Self {
-        let file = File::main(key.kind, text);
+        let file = File::main_of(key.entry_kind(), text);
         Self::new(key, vec![file])
     }
 
@@ -146,6 +156,17 @@ impl Amend {
 impl Assign {
     pub fn new(subject: impl Into<Subject>, reach: Reach) -> Self {
         Self { subject: subject.into(), reach, target: Target::default(), terms: None, before: None }
+    }
+}
+
+impl NewAssignment {
+    pub fn new(reach: Reach) -> Self {
+        Self { reach, target: Target::default(), terms: None, before: None }
+    }
+
+    pub fn of(&self, subject: impl Into<Subject>) -> Assign {
+        let Self { reach, target, terms, before } = self.clone();
+        Assign { subject: subject.into(), reach, target, terms, before }
     }
 }
 

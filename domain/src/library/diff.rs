@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::content::Blobs;
+use crate::formats::Blobs;
 use crate::model::{Content, Digest, FileRef};
 use crate::{Result, text};
 

@@ -12,19 +12,20 @@ mod write;
 
 use async_trait::async_trait;
 
+use crate::formats::{Blobs, Prepared};
+use crate::model::{Assignment, Content, DescribedBy, Digest, EntryKey, File, KindSet, Name, Owner, Selector};
+use crate::{Error, Result, kinds, text};
+
+pub use crate::model::{Lapse, OrgRows, PersonalRows};
 pub use caller::{Actor, Caller, Member, Org, Role, Stage};
-pub use change::{Amend, Assign, Change, NewNote, Publish, Subject, Unassign};
+pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject, Unassign};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
 pub use reply::{
-    Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Lapse, Listed, Note, NoteKind,
-    OrgRows, Outcome, Page, Paging, PersonalRows, Revision, Snapshot,
+    Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note, NoteKind, Outcome,
+    Page, Paging, Revision, Snapshot,
 };
 pub use service::Service;
 pub use store::{Records, Store, Transaction};
-
-use crate::content::{Blobs, Prepared};
-use crate::model::{Assignment, Content, DescribedBy, Digest, EntryKey, File, Name, Owner, Selector};
-use crate::{Error, Result, text};
 
 /// One org's library, as one caller sees it, whether embedded or behind a server.
 ///
@@ -32,6 +33,11 @@ use crate::{Error, Result, text};
 /// credential cannot act as the owner that it asks for is denied, and is never given the other one.
 #[async_trait]
 pub trait Library: Send + Sync {
+    /// The kinds of entry that it shows. Entries of any other kind are left out of every answer.
+    fn kinds(&self) -> KindSet {
+        KindSet::default()
+    }
+
     async fn whoami(&self, view: Owner) -> Result<Identity>;
 
     async fn projects(&self, view: Owner) -> Result<Vec<Name>>;
@@ -114,8 +120,7 @@ impl dyn Library + '_ {
             publish.files.extend(self.files(owner, &Content { files: others, ..Content::default() }).await?);
             publish.abuts_next = latest.content.abuts_next;
             publish.citations.clone_from(&latest.citations);
-            let described =
-                crate::content::prepare(&publish.key, &publish.files).map(|prepared| prepared.content.description);
+            let described = kinds::prepare(&publish.key, &publish.files).map(|prepared| prepared.content.description);
             if described.is_ok_and(|description| description == latest.content.description) {
                 publish.described_by = latest.described_by;
             }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Assign, Change, Library, OrgRows, Publish, Snapshot, Subject};
-use crate::content::{self, Blobs};
-use crate::model::{Assignment, Entry, EntryId, EntryKey, Kind, Name, Owner, Reach, Row, State, Version};
-use crate::{ErrorKind, Result};
+use super::{Assign, Change, Library, Publish, Snapshot, Subject};
+use crate::formats::Blobs;
+use crate::model::{Assignment, Entry, EntryId, EntryKey, EntryKind, Name, OrgRows, Owner, Reach, Row, State, Version};
+use crate::{ErrorKind, Result, kinds};
 
 struct Preview {
     rows: Vec<Row>,
@@ -42,7 +42,7 @@ impl dyn Library + '_ {
 
 impl Preview {
     fn publish(&mut self, publish: &Publish, blobs: &mut Blobs) -> Result<()> {
-        let mut prepared = content::prepare(&publish.key, &publish.files)?;
+        let mut prepared = kinds::prepare(&publish.key, &publish.files)?;
         prepared.content.abuts_next = publish.abuts_next;
         blobs.extend(prepared.blobs);
         let old = self.rows.iter().find(|row| *row.key() == publish.key);
@@ -89,14 +89,14 @@ impl Preview {
             entry: entry.id.clone(),
             target: assign.target.clone(),
             terms: assign.terms.unwrap_or_default(),
-            position: if key.kind == Kind::Rule { last.unwrap_or(0) + 1 } else { 0 },
+            position: if key.entry_kind().is_ordered() { last.unwrap_or(0) + 1 } else { 0 },
         };
         self.rows.push(Row { assignment, entry: entry.clone(), version: version.clone() });
     }
 
     fn arrange(&mut self, reach: &Reach, rules: &[Name]) {
         let place_of = |row: &Row| {
-            let is_rule_here = row.key().kind == Kind::Rule && row.assignment.reach == *reach;
+            let is_rule_here = row.key().is(EntryKind::RULE) && row.assignment.reach == *reach;
             rules.iter().position(|name| is_rule_here && *name == row.key().name)
         };
         let mut rows: Vec<&mut Row> = self.rows.iter_mut().filter(|row| place_of(row).is_some()).collect();

@@ -3,8 +3,10 @@
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Role, Stage};
-use crate::model::{Assignment, Entry, EntryId, EntryKey, Kind, Name, Owner, Reach, Row, State, Version};
-use crate::{Error, Result, text};
+use crate::model::{
+    Assignment, Entry, EntryId, Kind, KindSet, Lapse, Name, OrgRows, Owner, PersonalRows, Reach, Row, State, Version,
+};
+use crate::{Error, NextStep, Remedy, Result, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
@@ -36,6 +38,8 @@ pub struct Page<T> {
 pub struct EntryQuery {
     pub owner: Option<Owner>,
     pub kind: Option<Kind>,
+    /// Only entries of these kinds. Unlike `kind`, it can name any.
+    pub kinds: Option<KindSet>,
     pub state: Option<State>,
     pub pack: Option<Name>,
     /// Words that the name or the description must all hold, in any case.
@@ -49,6 +53,8 @@ pub struct AssignmentQuery {
     pub reach: Option<Reach>,
     /// The names of the entries. Empty is any.
     pub names: Vec<Name>,
+    /// Only assignments of entries of these kinds.
+    pub kinds: Option<KindSet>,
 }
 
 /// An entry with its latest version.
@@ -77,24 +83,6 @@ pub struct Snapshot {
     pub org: OrgRows,
     /// Present in the personal view alone.
     pub personal: Option<PersonalRows>,
-}
-
-/// Rows in which the org assigns its own entries: all that the shared layer is made from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct OrgRows(Vec<Row>);
-
-/// One person's rows. Nothing that builds committed files accepts them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PersonalRows {
-    pub rows: Vec<Row>,
-    pub lapses: Vec<Lapse>,
-}
-
-/// A personal row that went when the org deleted its entry.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lapse {
-    pub key: EntryKey,
-    pub at: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,7 +121,9 @@ pub struct Outcome {
     /// What a published entry adds to every request, as an estimate.
     pub tokens: Option<u64>,
     pub message: String,
+    /// Where a warning has a remedy, it ends with that as a command line words it.
     pub warnings: Vec<String>,
+    pub remedies: Vec<Remedy>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
@@ -215,8 +205,14 @@ impl EntryQuery {
 }
 
 impl AssignmentQuery {
+    /// The earlier name of [`Self::in_scope`].
     pub fn cell(owner: Owner, reach: Reach) -> Self {
-        Self { owner: Some(owner), reach: Some(reach), names: Vec::new() }
+        Self::in_scope(owner, reach)
+    }
+
+    /// One owner's assignments for one project, or for all.
+    pub fn in_scope(owner: Owner, reach: Reach) -> Self {
+        Self { owner: Some(owner), reach: Some(reach), ..Self::default() }
     }
 
     pub fn named(names: Vec<Name>) -> Self {
@@ -237,7 +233,7 @@ impl History {
 pub(super) fn no_version(entry: &Entry, number: u32) -> Error {
     let key = &entry.id.key;
     Error::not_found(format!("{key} has no version {number}; its latest is {}", entry.latest))
-        .hint(format!("run `flicker harness history {key}{}`", entry.id.owner.flag()))
+        .remedy(NextStep::ShowHistory.on(key).personal(entry.id.owner.is_personal()))
 }
 
 impl Revision {
@@ -259,26 +255,31 @@ impl Snapshot {
     }
 }
 
-impl OrgRows {
-    pub(crate) fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
-        self.0.retain(keep);
-    }
-
-    /// Takes the org's rows, and gives back the others.
-    pub(crate) fn split(mut rows: Vec<Row>) -> (Self, Vec<Row>) {
-        let is_personal = |row: &mut Row| [row.assignment.owner, row.entry.id.owner].contains(&Owner::Personal);
-        let others = rows.extract_if(.., is_personal).collect();
-        (Self(rows), others)
-    }
-
-    pub fn rows(&self) -> &[Row] {
-        &self.0
-    }
-}
-
 impl Outcome {
     pub fn new(action: Action, changed: bool, message: String) -> Self {
-        Self { action, entry: None, version: None, changed, tokens: None, message, warnings: Vec::new() }
+        Self {
+            action,
+            entry: None,
+            version: None,
+            changed,
+            tokens: None,
+            message,
+            warnings: Vec::new(),
+            remedies: Vec::new(),
+        }
+    }
+
+    /// The warnings without their remedies, for a shell that words those itself.
+    pub fn plain_warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(|warning| {
+            let mut stripped = self.remedies.iter().filter_map(|remedy| warning.strip_suffix(&format!("; {remedy}")));
+            stripped.next().unwrap_or(warning)
+        })
+    }
+
+    pub(super) fn warn(&mut self, problem: String, remedy: Remedy) {
+        self.warnings.push(format!("{problem}; {remedy}"));
+        self.remedies.push(remedy);
     }
 
     pub(super) fn about(self, entry: &Entry) -> Self {

@@ -1,17 +1,20 @@
+//! The library's use cases, over a store.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::write::{self, Writer};
+use super::write::Writer;
 use super::{
     Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History, Identity, Library,
     Listed, Note, Outcome, Page, Paging, Proposal, ProposalState, Records, Revision, Snapshot, Stage, Store, Verdict,
+    write,
 };
-use crate::content::Blobs;
+use crate::formats::Blobs;
 use crate::harness::Harnesses;
-use crate::model::{Assignment, Digest, Name, Owner, Selector};
-use crate::{Error, Result};
+use crate::model::{Assignment, Digest, KindSet, Name, Owner, Selector};
+use crate::{Error, NextStep, Result, limits};
 
 /// The library's use cases, each with its authorization, for one caller.
 #[derive(Clone)]
@@ -19,11 +22,23 @@ pub struct Service {
     store: Arc<dyn Store>,
     harnesses: Harnesses,
     caller: Caller,
+    kinds: KindSet,
 }
 
 impl Service {
     pub fn new(store: Arc<dyn Store>, harnesses: Harnesses, caller: Caller) -> Self {
-        Self { store, harnesses, caller }
+        Self { store, harnesses, caller, kinds: KindSet::default() }
+    }
+
+    /// Shows the caller these kinds of entry, in place of the four of the first release.
+    #[must_use]
+    pub fn with_kinds(self, kinds: KindSet) -> Self {
+        Self { kinds, ..self }
+    }
+
+    fn without_unknown_bases(&self, mut proposal: Proposal) -> Proposal {
+        proposal.bases.retain(|base| self.kinds.has_kind_of(&base.key));
+        proposal
     }
 
     pub fn caller(&self) -> &Caller {
@@ -42,13 +57,14 @@ impl Service {
             tx,
             caller: &self.caller,
             harnesses: &self.harnesses,
+            kinds: &self.kinds,
             owner,
             author: self.caller.name().to_owned(),
         })
     }
 
     /// Tries the changes, undoes them, and keeps only the record that the key's stage calls for.
-    async fn rehearse(&self, changes: Vec<Change>) -> Result<Applied> {
+    async fn record_without_applying(&self, changes: Vec<Change>) -> Result<Applied> {
         let trial = self.writer(Owner::Org).await?;
         let (outcomes, proposal) = trial.propose(&changes).await?;
         drop(trial);
@@ -75,6 +91,10 @@ impl Service {
 
 #[async_trait]
 impl Library for Service {
+    fn kinds(&self) -> KindSet {
+        self.kinds.clone()
+    }
+
     async fn whoami(&self, view: Owner) -> Result<Identity> {
         self.caller.may_read(view)?;
         Ok(Identity {
@@ -92,8 +112,9 @@ impl Library for Service {
     }
 
     async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
-        crate::limits::REMARK_BYTES.check("the search", query.search.len())?;
-        self.records(view)?.entries(view, query, paging.bounded()).await
+        limits::REMARK_BYTES.check("the search", query.search.len())?;
+        let query = EntryQuery { kinds: Some(self.kinds.limited_to(query.kinds.as_ref())), ..query.clone() };
+        self.records(view)?.entries(view, &query, paging.bounded()).await
     }
 
     async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>> {
@@ -103,7 +124,8 @@ impl Library for Service {
             let query = AssignmentQuery::named(selectors.iter().map(|selector| selector.name.clone()).collect());
             let mut histories = BTreeMap::new();
             for entry in records.entries_named(view, &query.names).await? {
-                if selectors.iter().any(|selector| selector.matches(&entry.id.key)) {
+                let key = &entry.id.key;
+                if self.kinds.has_kind_of(key) && selectors.iter().any(|selector| selector.matches(key)) {
                     histories.insert(entry.id.clone(), History { entry, versions: vec![], assignments: vec![] });
                 }
             }
@@ -120,18 +142,21 @@ impl Library for Service {
     }
 
     async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
-        self.records(view)?.assignments(view, query, paging.bounded()).await
+        let query = AssignmentQuery { kinds: Some(self.kinds.limited_to(query.kinds.as_ref())), ..query.clone() };
+        self.records(view)?.assignments(view, &query, paging.bounded()).await
     }
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
         let records = self.records(view)?;
         // Read first: rows newer than their revision cost one more fetch, while older ones would stay stale.
         let revision = records.revision(view).await?;
-        let rows = records.rows(view, project).await?;
+        let mut rows = records.rows(view, project).await?;
         if let Some(project) = project.filter(|_| rows.iter().all(|row| row.assignment.reach.project().is_none())) {
             write::require_project(&*records, project).await?;
         }
-        let lapses = if view == Owner::Personal { records.lapses(project).await? } else { Vec::new() };
+        let mut lapses = if view == Owner::Personal { records.lapses(project).await? } else { Vec::new() };
+        rows.retain(|row| self.kinds.has_kind_of(row.key()));
+        lapses.retain(|lapse| self.kinds.has_kind_of(&lapse.key));
         Ok(Snapshot::new(self.caller.org.library_id.clone(), revision, view, rows, lapses))
     }
 
@@ -144,7 +169,7 @@ impl Library for Service {
     async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
         self.caller.may_write(owner)?;
         if self.caller.stage() != Stage::Autonomous {
-            return self.rehearse(changes).await;
+            return self.record_without_applying(changes).await;
         }
         let writer = self.writer(owner).await?;
         let outcomes = writer.make_all(&changes).await?;
@@ -164,20 +189,23 @@ impl Library for Service {
     async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>> {
         let records = self.records(view)?;
         let entry = match entry {
-            Some(selector) => Some(write::find(&*records, view, selector).await?.id),
+            Some(selector) => Some(write::find(&*records, view, selector, &self.kinds).await?.id),
             None => None,
         };
-        records.notes(view, entry.as_ref()).await
+        let mut notes = records.notes(view, entry.as_ref()).await?;
+        notes.retain(|note| self.kinds.has_kind_of(&note.entry.key));
+        Ok(notes)
     }
 
     async fn proposals(&self, paging: Paging) -> Result<Page<Proposal>> {
         self.caller.may_oversee(Owner::Org)?;
-        read_proposals(&*self.records(Owner::Org)?, None, paging.bounded()).await
+        let Page { items, total } = read_proposals(&*self.records(Owner::Org)?, None, paging.bounded()).await?;
+        Ok(Page { items: items.into_iter().map(|proposal| self.without_unknown_bases(proposal)).collect(), total })
     }
 
     async fn proposal(&self, id: u64) -> Result<Proposal> {
         self.caller.may_oversee(Owner::Org)?;
-        read_proposal(&*self.records(Owner::Org)?, id).await
+        Ok(self.without_unknown_bases(read_proposal(&*self.records(Owner::Org)?, id).await?))
     }
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
@@ -202,7 +230,7 @@ impl Library for Service {
         if verdict == Verdict::Approve {
             if let Some(moved) = proposal.moved() {
                 return Err(Error::conflict(format!("proposal {id} cannot be approved, since {moved}"))
-                    .hint(format!("run `flicker harness proposal reject {id}`, and have it proposed again")));
+                    .remedy(NextStep::RejectProposal.on(id).tail(", and have it proposed again")));
             }
             writer.author = proposal.author;
             outcomes = writer.make_all(&writer.tx.proposed_changes(id).await?).await?;
@@ -214,9 +242,11 @@ impl Library for Service {
 }
 
 async fn read_proposal(records: &dyn Records, id: u64) -> Result<Proposal> {
-    read_proposals(records, Some(id), Paging::first(1)).await?.items.pop().ok_or_else(|| {
-        Error::not_found(format!("there is no proposal {id}")).hint("run `flicker harness proposal list`")
-    })
+    read_proposals(records, Some(id), Paging::first(1))
+        .await?
+        .items
+        .pop()
+        .ok_or_else(|| Error::not_found(format!("there is no proposal {id}")).remedy(NextStep::ListProposals))
 }
 
 /// Proposals, with each base set against the entry as it is now.

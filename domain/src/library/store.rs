@@ -3,12 +3,11 @@
 use async_trait::async_trait;
 
 use super::{
-    AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging, Proposal, ProposalState,
-    Revision,
+    AssignmentQuery, Caller, Change, EntryQuery, Event, Listed, Note, Page, Paging, Proposal, ProposalState, Revision,
 };
 use crate::Result;
-use crate::content::Blobs;
-use crate::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Reach, Row, Version};
+use crate::formats::Blobs;
+use crate::model::{Assignment, Digest, Entry, EntryId, Lapse, Name, Owner, Reach, Row, Version};
 
 /// Opens records that are confined to the caller's org, and in which `Owner::Personal` is the caller.
 #[async_trait]

@@ -1,3 +1,5 @@
+//! Assignments, which say where an entry applies.
+
 use std::fmt;
 
 use strum::{Display, EnumString, VariantArray, VariantNames};
@@ -89,26 +91,6 @@ impl Target {
 }
 
 impl Assignment {
-    /// What changing this row amounts to, if only a manager may. `others` are the rows that it competes with.
-    pub fn reserved_as(&self, others: &[Self]) -> Option<&'static str> {
-        let displaces = |other: &Self| {
-            self.replaces_enforced(other) || (self.reach == other.reach && self.target.overlaps(&other.target))
-        };
-        if self.owner == Owner::Personal {
-            None
-        } else if self.reach == Reach::Everywhere {
-            Some("change what is assigned org-wide")
-        } else if self.terms.enforced {
-            Some("change an enforced row")
-        } else if self.entry.key.kind.starts_programs() {
-            Some("assign the org's MCP servers and subagents, which run on colleagues' machines")
-        } else {
-            let replaces =
-                others.iter().any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(other));
-            replaces.then_some("change a project row that replaces an enforced one")
-        }
-    }
-
     /// The org's enforced row that beats this personal one, in at least one project.
     pub fn overruled_by<'a>(&self, others: &'a [Self]) -> Option<&'a Self> {
         let rivals = || others.iter().filter(|other| other.owner == Owner::Org && other.entry.key == self.entry.key);
@@ -137,12 +119,6 @@ impl Row {
         &self.entry.id.key
     }
 
-    /// Where a rule stands among the others: the org's first, and of each owner's, the project's first.
-    pub(crate) fn rule_order(&self) -> Option<(Owner, bool, u32)> {
-        let Assignment { owner, reach, position, .. } = &self.assignment;
-        (self.key().kind == super::Kind::Rule).then_some((*owner, *reach == Reach::Everywhere, *position))
-    }
-
     /// Whether both rows deliver the same version of the same entry.
     pub(crate) fn same_content(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || (self.entry.id == other.entry.id && self.version.number == other.version.number)
@@ -165,5 +141,40 @@ impl fmt::Display for Assignment {
             self.terms.off.then(|| "off".to_owned()),
         ];
         details.iter().flatten().try_for_each(|detail| write!(f, ", {detail}"))
+    }
+}
+
+/// Rows in which the org assigns its own entries: all that the shared layer is made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OrgRows(Vec<Row>);
+
+/// One person's rows. Nothing that builds committed files accepts them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PersonalRows {
+    pub rows: Vec<Row>,
+    pub lapses: Vec<Lapse>,
+}
+
+/// A personal row that went when the org deleted its entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lapse {
+    pub key: EntryKey,
+    pub at: i64,
+}
+
+impl OrgRows {
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
+        self.0.retain(keep);
+    }
+
+    /// Takes the org's rows, and gives back the others.
+    pub(crate) fn split(mut rows: Vec<Row>) -> (Self, Vec<Row>) {
+        let is_personal = |row: &mut Row| [row.assignment.owner, row.entry.id.owner].contains(&Owner::Personal);
+        let others = rows.extract_if(.., is_personal).collect();
+        (Self(rows), others)
+    }
+
+    pub fn rows(&self) -> &[Row] {
+        &self.0
     }
 }

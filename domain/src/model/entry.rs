@@ -1,37 +1,12 @@
+//! Entries and their versions.
+
 use std::fmt;
-use std::str::FromStr;
 
 use bytes::Bytes;
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use super::{Digest, Fingerprint, Name, RelPath};
-use crate::{Error, Result, parse_word, text};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum Kind {
-    Rule,
-    Skill,
-    Mcp,
-    Agent,
-}
-
-impl Kind {
-    /// Whether it can start programs on the machines that it reaches. A subagent can name servers and hooks.
-    pub(crate) fn starts_programs(self) -> bool {
-        matches!(self, Self::Mcp | Self::Agent)
-    }
-
-    /// The file of a version that holds its text.
-    pub fn main_file(self) -> &'static str {
-        match self {
-            Self::Rule => "rule.md",
-            Self::Skill => "SKILL.md",
-            Self::Mcp => "server.json",
-            Self::Agent => "agent.md",
-        }
-    }
-}
+use super::{Digest, EntryId, EntryKind, Fingerprint, Kind, Name, RelPath};
+use crate::{Error, Result};
 
 /// `Personal` always means the caller, so no request or reply can name another person's config.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames)]
@@ -42,6 +17,10 @@ pub enum Owner {
 }
 
 impl Owner {
+    pub(crate) fn is_personal(self) -> bool {
+        self == Self::Personal
+    }
+
     /// The flag that makes a command act as this owner, with its leading space.
     pub fn flag(self) -> &'static str {
         match self {
@@ -66,26 +45,6 @@ pub enum DescribedBy {
     Upstream,
     Ai,
     Human,
-}
-
-/// What rows compete on: entries of any owner with this kind and name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EntryKey {
-    pub kind: Kind,
-    pub name: Name,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EntryId {
-    pub owner: Owner,
-    pub key: EntryKey,
-}
-
-/// How a command names an entry: `NAME`, or `KIND/NAME`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Selector {
-    pub kind: Option<Kind>,
-    pub name: Name,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -198,23 +157,24 @@ impl Content {
     }
 
     pub fn main(&self, kind: Kind) -> Result<&FileRef> {
+        self.main_of(kind.into())
+    }
+
+    /// The main file, as harnesses get it.
+    pub fn main_of(&self, kind: EntryKind) -> Result<&FileRef> {
         self.projected()
             .find(|file| file.path.as_str() == kind.main_file())
             .ok_or_else(|| Error::invalid(format!("a {kind} has no {}", kind.main_file())))
-    }
-
-    /// The estimated tokens that this content adds to every request.
-    pub fn always_loaded_tokens(&self, key: &EntryKey) -> u64 {
-        match key.kind {
-            Kind::Rule => text::tokens(self.files.iter().map(|file| file.size as usize).sum()),
-            Kind::Skill | Kind::Agent => text::tokens(key.name.as_str().len() + self.description.len()),
-            Kind::Mcp => 0,
-        }
     }
 }
 
 impl File {
     pub fn main(kind: Kind, bytes: impl Into<Bytes>) -> Self {
+        Self::main_of(kind.into(), bytes)
+    }
+
+    /// The main file of an entry of this kind.
+    pub fn main_of(kind: EntryKind, bytes: impl Into<Bytes>) -> Self {
         Self { path: RelPath::fixed(kind.main_file()), bytes: bytes.into(), executable: false }
     }
 
@@ -227,69 +187,6 @@ impl File {
 impl Source {
     pub fn is_local(&self) -> bool {
         self.address.starts_with("path:")
-    }
-}
-
-impl Selector {
-    pub fn matches(&self, key: &EntryKey) -> bool {
-        self.name == key.name && self.kind.is_none_or(|kind| kind == key.kind)
-    }
-
-    /// The one candidate that is meant. A person's own entry comes before the org's of the same kind and name.
-    pub fn pick<T>(&self, candidates: impl IntoIterator<Item = T>, id: impl Fn(&T) -> &EntryId) -> Result<T> {
-        let mut found: Vec<T> = candidates.into_iter().filter(|candidate| self.matches(&id(candidate).key)).collect();
-        found.sort_by_key(|candidate| (id(candidate).key.kind, std::cmp::Reverse(id(candidate).owner)));
-        found.dedup_by_key(|candidate| id(candidate).key.kind);
-        if found.len() > 1 {
-            let choices = text::join(found.iter().map(|candidate| format!("`{}`", id(candidate).key)), " or ");
-            return Err(Error::conflict(format!("several kinds of entry are named `{self}`"))
-                .hint(format!("name one of them: {choices}")));
-        }
-        found.pop().ok_or_else(|| {
-            Error::not_found(format!("the library has no entry named `{self}`"))
-                .hint("run `flicker harness list --library` to see every entry")
-        })
-    }
-}
-
-impl From<&EntryKey> for Selector {
-    fn from(key: &EntryKey) -> Self {
-        Self { kind: Some(key.kind), name: key.name.clone() }
-    }
-}
-
-impl FromStr for Selector {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.contains('/') {
-            true => Ok(Self::from(&text.parse::<EntryKey>()?)),
-            false => Ok(Self { kind: None, name: text.parse()? }),
-        }
-    }
-}
-
-impl FromStr for EntryKey {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (kind, name) = text.split_once('/').ok_or_else(|| Error::invalid(format!("{text:?} is not KIND/NAME")))?;
-        Ok(Self { kind: parse_word("kind", kind)?, name: name.parse()? })
-    }
-}
-
-impl fmt::Display for Selector {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind {
-            Some(kind) => write!(f, "{kind}/{}", self.name),
-            None => self.name.fmt(f),
-        }
-    }
-}
-
-impl fmt::Display for EntryKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.kind, self.name)
     }
 }
 

@@ -3,14 +3,15 @@
 mod assignment;
 mod digest;
 mod entry;
+mod key;
+mod kind;
 mod name;
 mod path;
 
-pub use assignment::{Assignment, Reach, Row, Surface, Target, Terms};
+pub use assignment::{Assignment, Lapse, OrgRows, PersonalRows, Reach, Row, Surface, Target, Terms};
 pub use digest::{Digest, Fingerprint};
-pub use entry::{
-    Citation, Content, DescribedBy, Entry, EntryId, EntryKey, File, FileRef, Kind, Owner, Selector, Source, State,
-    Version,
-};
+pub use entry::{Citation, Content, DescribedBy, Entry, File, FileRef, Owner, Source, State, Version};
+pub use key::{EntryId, EntryKey, Selector};
+pub use kind::{EntryKind, Kind, KindSet};
 pub use name::Name;
 pub use path::RelPath;

@@ -1,31 +1,30 @@
 //! Collects one layer's output, and keeps ignored output away from tracked files.
 
-use std::collections::BTreeMap;
-
-use bytes::Bytes;
-
-use super::{Body, Context, Effective, Gap, GapKind, Holder, Projection, Spot, Wanted};
+use super::{Body, Context, Effective, Gap, GapKind, Holder, InDocument, Locked, Projection, Spot, Wanted};
 use crate::Result;
-use crate::content::agent::Agent;
-use crate::content::mcp::Spec;
-use crate::harness::{Harness, Inexpressible, Output, Place, Placement, Scope, Server};
+use crate::document::{IndexLine, Layout};
+use crate::harness::{Harness, Inexpressible, Output, Place, Placement, Scope};
 use crate::lookup::Lookup;
-use crate::model::{EntryKey, Fingerprint, Kind, Name, Owner, Row};
-use crate::record::{InDocument, Locked};
+use crate::model::{EntryKey, EntryKind, Fingerprint, Name, Owner, Row};
 
-pub(super) struct Builder<'a> {
-    pub(super) cx: Context<'a>,
-    pub(super) scope: Scope,
+/// Whether an entry found a place in a harness, and why not.
+pub(crate) type Placed = Result<(), Inexpressible>;
+
+pub(crate) struct Builder<'a> {
+    pub(crate) cx: Context<'a>,
+    pub(crate) scope: Scope,
+    /// The skills that the generated document may list, each with the harnesses that get it.
+    pub(crate) skill_index: Vec<(IndexLine, Vec<Name>)>,
     out: Projection,
     entries: Lookup<(EntryKey, Owner, u32), Locked>,
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(cx: Context<'a>, scope: Scope) -> Self {
-        Self { cx, scope, out: Projection::default(), entries: Lookup::default() }
+    pub(crate) fn new(cx: Context<'a>, scope: Scope) -> Self {
+        Self { cx, scope, skill_index: Vec::new(), out: Projection::default(), entries: Lookup::default() }
     }
 
-    pub(super) fn finish(mut self) -> Projection {
+    pub(crate) fn finish(mut self) -> Projection {
         self.out.gaps.sort();
         self.out.gaps.dedup();
         self.entries.sort_keys();
@@ -33,7 +32,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Output that must stay out of git cannot go where git tracks a file.
-    pub(super) fn writable(&self, place: &Place) -> Result<(), Inexpressible> {
+    pub(crate) fn writable(&self, place: &Place) -> Result<(), Inexpressible> {
         match place.in_project().filter(|path| self.cx.facts.is_tracked(path)) {
             Some(path) => Err(format!("its only route is {path}, which git tracks").into()),
             None => Ok(()),
@@ -41,32 +40,37 @@ impl<'a> Builder<'a> {
     }
 
     /// Takes all of a placement, or none of it.
-    pub(super) fn place(&mut self, holder: &Holder, placement: Placement) -> Result<(), Inexpressible> {
+    pub(crate) fn place(&mut self, holder: &Holder, placement: Placement) -> Result<(), Inexpressible> {
         let wanted = self.check(holder, placement)?;
         self.out.wanted.extend(wanted);
         Ok(())
     }
 
-    pub(super) fn check(&self, holder: &Holder, placement: Placement) -> Result<Vec<Wanted>, Inexpressible> {
+    pub(crate) fn check(&self, holder: &Holder, placement: Placement) -> Result<Vec<Wanted>, Inexpressible> {
         let wanted: Vec<Wanted> = placement?.into_iter().map(|output| self.wanted(holder, output)).collect();
         wanted.iter().try_for_each(|wanted| self.writable(&wanted.spot.place))?;
         Ok(wanted)
     }
 
-    pub(super) fn push(&mut self, wanted: Wanted) {
+    pub(crate) fn push(&mut self, wanted: Wanted) {
         self.out.wanted.push(wanted);
     }
 
-    pub(super) fn note_blocks(&mut self, layout: &crate::document::Layout<'_>) {
+    /// The size of the AGENTS.md that is wanted, or 0.
+    pub(crate) fn document_bytes(&self) -> usize {
+        self.out.document().map_or(0, str::len)
+    }
+
+    pub(crate) fn note_blocks(&mut self, layout: &Layout<'_>) {
         self.out.blocks = layout.block_digests();
     }
 
-    pub(super) fn gap(&mut self, kind: GapKind, key: &EntryKey, harness: &Name, reason: impl Into<Inexpressible>) {
+    pub(crate) fn gap(&mut self, kind: GapKind, key: &EntryKey, harness: &Name, reason: impl Into<Inexpressible>) {
         self.out.gaps.push(Gap { kind, key: key.clone(), harness: harness.clone(), reason: reason.into().0 });
     }
 
     /// Records that a harness gets the row's version, or why it does not.
-    pub(super) fn deliver(&mut self, row: &Row, harness: &Name, result: Result<(), Inexpressible>) {
+    pub(crate) fn deliver(&mut self, row: &Row, harness: &Name, result: Result<(), Inexpressible>) {
         match result {
             Ok(()) => self.locked(row).harnesses.push(harness.clone()),
             Err(reason) => {
@@ -76,67 +80,31 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn put_in_document(&mut self, row: &Row, place: InDocument) {
+    /// Offers each entry of a kind to each enabled harness that gets it, and records what came of that.
+    pub(crate) fn deliver_each(
+        &mut self,
+        effective: &Effective<'_>,
+        kind: EntryKind,
+        mut place: impl FnMut(&mut Self, &Harness, &Row) -> Result<Placed>,
+    ) -> Result<()> {
+        for harness in self.cx.enabled.iter() {
+            for row in effective.of_kind(harness.id(), kind) {
+                let placed = place(self, harness, row)?;
+                self.deliver(row, harness.id(), placed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Switches a committed entry off for one person, or reports that the harness still gets it.
+    pub(crate) fn switch_off(&mut self, key: &EntryKey, harness: &Harness, placement: Placement) {
+        if let Err(reason) = self.place(&Holder::Switch(key.clone()), placement) {
+            self.gap(GapKind::Leak, key, harness.id(), reason);
+        }
+    }
+
+    pub(crate) fn put_in_document(&mut self, row: &Row, place: InDocument) {
         self.locked(row).in_document = Some(place);
-    }
-
-    /// Projects each harness's servers. `committed` finds the one that a personal server takes the place of.
-    pub(super) fn servers(&mut self, effective: &Effective<'_>, committed: &Effective<'_>) -> Result<()> {
-        let spec = |row: &Row| Spec::parse(&row.key().name, self.cx.blobs.main_text(Kind::Mcp, &row.version.content)?);
-        let mut specs = BTreeMap::new();
-        for row in self
-            .cx
-            .enabled
-            .iter()
-            .flat_map(|h| effective.of_kind(h.id(), Kind::Mcp).chain(committed.of_kind(h.id(), Kind::Mcp)))
-        {
-            if let std::collections::btree_map::Entry::Vacant(slot) =
-                specs.entry((row.entry.id.clone(), row.version.number))
-            {
-                slot.insert(spec(row).map_err(|error| error.about(row.key()))?);
-            }
-        }
-        let spec_of = |row: &Row| &specs[&(row.entry.id.clone(), row.version.number)];
-        for harness in self.cx.enabled.iter() {
-            let mut identities = BTreeMap::new();
-            for row in effective.of_kind(harness.id(), Kind::Mcp) {
-                let (key, spec) = (row.key(), spec_of(row));
-                let replaces = committed.get(harness.id(), key).map(spec_of);
-                let server = Server { name: &key.name, spec, extras: &harness.extras(spec), replaces };
-                let identity = harness.server_identity(&key.name);
-                let placement = match (spec.refuse_ignored_limits(), identities.get(&identity)) {
-                    (Err(reason), _) => Err(reason.into()),
-                    (_, Some(other)) => Err(format!("it cannot tell this name from that of {other}").into()),
-                    _ => harness.server(&server, self.scope, self.cx.facts),
-                };
-                let placed = self.place(&Holder::Entry(key.clone()), placement);
-                if placed.is_ok() {
-                    identities.insert(identity, key);
-                }
-                self.deliver(row, harness.id(), placed);
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn agents(&mut self, effective: &Effective<'_>) -> Result<()> {
-        for harness in self.cx.enabled.iter() {
-            for row in effective.of_kind(harness.id(), Kind::Agent) {
-                let agent = Agent::parse(self.cx.blobs.main_text(Kind::Agent, &row.version.content)?)?;
-                let placed = self.agent(harness, row.key(), &agent);
-                self.deliver(row, harness.id(), placed);
-            }
-        }
-        Ok(())
-    }
-
-    fn agent(&mut self, harness: &Harness, key: &EntryKey, agent: &Agent) -> Result<(), Inexpressible> {
-        let text = harness.agent(&key.name, agent)?;
-        let folders = harness.declaration().agents.ok_or("it declares no folder for subagents")?;
-        let place = self.cx.facts.homes.place(&folders.folder(self.scope)).child(&key.name, folders.extension);
-        self.writable(&place)?;
-        self.push(Wanted::file(Holder::Entry(key.clone()), place, text));
-        Ok(())
     }
 
     fn locked(&mut self, row: &Row) -> &mut Locked {
@@ -168,18 +136,5 @@ impl<'a> Builder<'a> {
         let spot =
             Spot { place: self.cx.facts.homes.place(&config.address), key, item: is_item.then_some(print.exact) };
         Wanted { holder: holder.clone(), spot, body, print, executable: false }
-    }
-}
-
-impl Wanted {
-    pub(crate) fn file(holder: Holder, place: Place, bytes: impl Into<Bytes>) -> Self {
-        let bytes = bytes.into();
-        Self {
-            holder,
-            spot: Spot::file(place),
-            print: Fingerprint::of(&bytes),
-            body: Body::Bytes(bytes),
-            executable: false,
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::harness::Harnesses;
 use crate::lookup::Lookup;
-use crate::model::{EntryKey, Kind, Name, Row, Surface};
+use crate::model::{EntryKey, EntryKind, Name, Row, Surface};
 use crate::precedence::Rivals;
 
 /// Each harness's effective entries, in the order of kind and name.
@@ -28,8 +28,8 @@ impl<'a> Effective<'a> {
         self.rows(harness).into_iter().flat_map(|rows| rows.values().copied())
     }
 
-    pub(crate) fn of_kind(&self, harness: &Name, kind: Kind) -> impl Iterator<Item = &'a Row> {
-        self.of(harness).filter(move |row| row.key().kind == kind)
+    pub(crate) fn of_kind(&self, harness: &Name, kind: EntryKind) -> impl Iterator<Item = &'a Row> {
+        self.of(harness).filter(move |row| row.key().is(kind))
     }
 
     /// Whether the harness gets this very version.
@@ -37,7 +37,7 @@ impl<'a> Effective<'a> {
         self.get(harness, row.key()).is_some_and(|own| own.same_content(row))
     }
 
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(&Name, &'a Row) -> bool) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Name, &'a Row) -> bool) {
         self.0.iter_mut().for_each(|(harness, rows)| rows.retain(|_, row| keep(harness, row)));
     }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Choice, Collected, Collection, Fetched, read};
-use crate::content::skill;
-use crate::model::{Kind, RelPath};
-use crate::{Error, Result, text};
+use crate::kinds::skill;
+use crate::model::{EntryKind, RelPath};
+use crate::{Error, NextStep, Result, text};
 
 /// A skill's folder. `None` is the source itself.
 type Folder = Option<RelPath>;
@@ -23,18 +23,20 @@ pub(super) fn skills(fetched: &dyn Fetched, choice: &Choice) -> Result<Collectio
         );
     }
     if folders.is_empty() {
-        let start = || "run `flicker harness skill new NAME` to start a skill".to_owned();
-        return Err(Error::not_found(format!("{} holds no SKILL.md", fetched.address()))
-            .hint(collection.warnings.pop().unwrap_or_else(start)));
+        let error = Error::not_found(format!("{} holds no SKILL.md", fetched.address()));
+        return Err(match collection.warnings.pop() {
+            Some(about_submodules) => error.hint(about_submodules),
+            None => error.remedy(NextStep::StartSkill.tail(" to start a skill")),
+        });
     }
     let inner = if is_one_skill { inner_skills(fetched, choice.path.as_ref()) } else { Vec::new() };
     if choice.all || !choice.skills.is_empty() {
         folders.extend(inner);
     } else if !inner.is_empty() {
         let names = text::join(by_name(fetched, inner).keys(), ", ");
-        collection
-            .warnings
-            .push(format!("it holds more skills, which `--skill NAME` or `--all` takes as such: {names}"));
+        collection.warnings.push(
+            NextStep::ChooseSkills.lead(format!("it holds more skills: {names}; to take those as such, ")).to_string(),
+        );
     }
 
     let named = by_name(fetched, folders);
@@ -82,7 +84,7 @@ fn wanted<'a>(
     let listing = format!("{} holds {count}: {}", fetched.address(), text::join(named.keys(), ", "));
     if choice.skills.is_empty() {
         if !choice.all && named.len() > 1 {
-            return Err(Error::conflict(listing).hint("add `--all`, or `--skill NAME` for each one that you want"));
+            return Err(Error::conflict(listing).remedy(NextStep::ChooseSkills.tail(" for each one that you want")));
         }
         return Ok(named.iter().map(|(name, folders)| (name.as_str(), folders.clone())).collect());
     }
@@ -110,7 +112,7 @@ fn read_one_of(
 ) -> Result<Collected> {
     let is_hidden = |folder: &Folder| folder.as_ref().is_some_and(|path| path.as_str().starts_with('.'));
     folders.sort_by_key(|folder| (is_hidden(folder), folder.as_ref().map(RelPath::depth)));
-    let first = read(fetched, Kind::Skill, None, folders[0].as_ref())?;
+    let first = read(fetched, EntryKind::SKILL, None, folders[0].as_ref())?;
     let differs =
         |folder: &&Folder| !fetched.folder(folder.as_ref()).is_ok_and(|other| other.files == first.publish.files);
     let others: Vec<&Folder> = folders[1..].iter().filter(differs).collect();
@@ -121,9 +123,13 @@ fn read_one_of(
     let (taken, rest) = (shown(&folders[0]), text::join(others.iter().map(|folder| shown(folder)), " and "));
     // Repositories keep copies for each harness in dot folders, so a plain path stands for those.
     if !is_hidden(&folders[0]) && others.iter().all(|folder| is_hidden(folder)) {
-        warnings.push(format!("`{name}` is taken from {taken}, and differs in {rest}; `--path` picks a folder"));
+        warnings.push(
+            NextStep::ChooseFolder
+                .lead(format!("`{name}` is taken from {taken}, and differs in {rest}; for another, "))
+                .to_string(),
+        );
         return Ok(first);
     }
     Err(Error::conflict(format!("{taken} and {rest} hold different skills named `{name}`"))
-        .hint("pick a folder with `--path`"))
+        .remedy(NextStep::ChooseFolder))
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Address, Fetched, Sources, choose, read};
 use crate::library::{EntryQuery, Library, Listed, Publish};
-use crate::model::{DescribedBy, EntryId, EntryKey, Kind, Owner, Selector, Source};
-use crate::{Error, Result, content, text};
+use crate::model::{DescribedBy, EntryId, EntryKey, EntryKind, Owner, Selector, Source};
+use crate::{Error, NextStep, Result, kinds, text};
 
 /// An entry, held against its source.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ pub async fn outdated(
             let (key, current) = (&upstream.key, upstream.source.revision.as_deref().unwrap_or_default());
             upstream.update =
                 Err(Error::conflict(format!("its source now has version {lower}, which is lower than {current}"))
-                    .hint(format!("if that is meant, run `flicker harness update {key} --allow-downgrade`")));
+                    .remedy(NextStep::Downgrade.on(key).lead("if that is meant, ")));
         }
     }
     Ok(all)
@@ -65,7 +65,7 @@ pub async fn outdated_or_older(
         listed = vec![selector.pick(listed, |item| &item.entry.id)?];
         if listed[0].entry.source.is_none() {
             return Err(Error::not_found(format!("{selector} has no recorded source"))
-                .hint("run `flicker harness install KIND SOURCE` to give it one"));
+                .remedy(NextStep::Install.on("KIND").with("SOURCE").tail(" to give it one")));
         }
     }
     let mut opened = BTreeMap::new();
@@ -81,9 +81,10 @@ pub async fn outdated_or_older(
         if is_unasked && address.is_on_this_machine() && !named_it_myself(library, owner, item, source).await? {
             let key = &item.entry.id.key;
             update = Err(Error::denied(format!(
-                "someone else named {} as its source, and that is on your machine; to publish what it holds, run `flicker harness update {key}`",
+                "someone else named {} as its source, and that is on your machine",
                 source.address
-            )));
+            ))
+            .remedy(NextStep::Update.on(key).lead("to publish what it holds, ")));
         }
         all.push(Upstream { key: item.entry.id.key.clone(), source: source.clone(), update });
     }
@@ -105,7 +106,7 @@ async fn update_of(
     fetched: &dyn Fetched,
 ) -> Result<Option<Update>> {
     let key = &entry.id.key;
-    let found = read(fetched, key.kind, Some(&key.name), source.path.as_ref());
+    let found = read(fetched, key.entry_kind(), Some(&key.name), source.path.as_ref());
     let mut publish = found.map_err(|error| moved(fetched, &entry.id, source).unwrap_or(error))?.publish;
     if publish.key != *key {
         return Err(Error::conflict(format!("its source now calls it {}", publish.key))
@@ -114,30 +115,28 @@ async fn update_of(
     if publish.source.as_ref().is_some_and(|new| new.digest == source.digest) {
         return Ok(None);
     }
-    let rewritten = key.kind != Kind::Rule
+    let rewritten = kinds::of(key).properties().has_own_description
         && version.described_by != DescribedBy::Upstream
         && version.content.digest() != source.digest;
-    let theirs = content::prepare(key, &publish.files)?.content.description;
+    let theirs = kinds::prepare(key, &publish.files)?.content.description;
     let kept_description = (rewritten && theirs != version.content.description).then_some(version.described_by);
     if let Some(described_by) = kept_description {
         (publish.files, publish.described_by) =
-            (content::describe(key, publish.files, &version.content.description)?, described_by);
+            (kinds::describe(key, publish.files, &version.content.description)?, described_by);
     }
-    let diff = library.diff_to(entry.id.owner, &version.content, content::prepare(key, &publish.files)?).await?;
+    let diff = library.diff_to(entry.id.owner, &version.content, kinds::prepare(key, &publish.files)?).await?;
     let publish = Publish { note: "Updated from its source".into(), base: Some(entry.latest), ..publish };
     Ok(Some(Update { publish, diff, kept_description }))
 }
 
 /// Says where a skill is now, if its source has it in another folder.
 fn moved(fetched: &dyn Fetched, entry: &EntryId, source: &Source) -> Option<Error> {
-    if entry.key.kind != Kind::Skill {
+    if !entry.key.is(EntryKind::SKILL) {
         return None;
     }
     let folders = choose::folders_named(fetched, entry.key.name.as_str());
     let now = folders.first().filter(|_| !folders.contains(&source.path))?.as_ref().map_or(".", |path| path.as_str());
     let (address, path) = (text::shell_word(&source.address), text::shell_word(now));
-    let command = format!("flicker harness skill publish {address} --path {path}{}", entry.owner.flag());
-    Some(
-        Error::not_found(format!("it has moved to {now} in its source")).hint(format!("to follow it, run `{command}`")),
-    )
+    let remedy = NextStep::PublishSkill.on(address).with(path).personal(entry.owner.is_personal());
+    Some(Error::not_found(format!("it has moved to {now} in its source")).remedy(remedy.lead("to follow it, ")))
 }

@@ -1,3 +1,5 @@
+//! Changes as messages.
+
 use flicker_domain::library::{Amend, Assign, Change, NewNote, Publish, Subject, Unassign};
 use flicker_domain::model::Reach;
 use flicker_domain::{Error, Result};

@@ -6,7 +6,7 @@ mod reply;
 
 use flicker_domain::library::{Action, NoteKind, ProposalState, Role, Stage};
 use flicker_domain::model::{
-    DescribedBy, Digest, EntryKey, Kind, Name, Owner, Reach, RelPath, Selector, State, Surface,
+    DescribedBy, Digest, EntryKey, EntryKind, Kind, Name, Owner, Reach, RelPath, Selector, State, Surface,
 };
 use flicker_domain::requires::Profile;
 use flicker_domain::{Error, Result, parse_word, text};
@@ -82,6 +82,7 @@ spelled! {
     RelPath: str::parse,
     Digest: str::parse,
     EntryKey: str::parse,
+    EntryKind: str::parse,
     Selector: str::parse,
     Owner: |word| parse_word("owner", word),
     Kind: |word| parse_word("kind", word),

@@ -1,3 +1,5 @@
+//! Entries, versions and assignments as messages.
+
 use flicker_domain::Result;
 use flicker_domain::model::{
     Assignment, Citation, Content, Entry, EntryId, EntryKey, File, FileRef, Fingerprint, Row, Source, Target, Terms,
@@ -20,14 +22,15 @@ required!(Assignment, Content, Entry, EntryId, Target, Terms, Version);
 
 impl Wire<v1::EntryId> for EntryId {
     fn to_wire(self) -> v1::EntryId {
-        v1::EntryId { owner: self.owner.to_wire(), kind: self.key.kind.to_wire(), name: self.key.name.to_wire() }
+        v1::EntryId {
+            owner: self.owner.to_wire(),
+            kind: self.key.entry_kind().to_wire(),
+            name: self.key.name.to_wire(),
+        }
     }
 
     fn from_wire(id: v1::EntryId) -> Result<Self> {
-        Ok(Self {
-            owner: Wire::from_wire(id.owner)?,
-            key: EntryKey { kind: Wire::from_wire(id.kind)?, name: id.name.parse()? },
-        })
+        Ok(Self { owner: Wire::from_wire(id.owner)?, key: EntryKey::new(id.kind.parse()?, id.name.parse()?) })
     }
 }
 

@@ -1,3 +1,5 @@
+//! The library's answers as messages.
+
 use flicker_domain::Result;
 use flicker_domain::library::{
     Action, Applied, Base, Effect, Event, History, Identity, Lapse, Listed, Note, Outcome, Proposal,

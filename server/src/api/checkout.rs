@@ -23,7 +23,8 @@ impl Api {
         request: v1::ProjectCheckoutRequest,
     ) -> Result<v1::ProjectCheckoutResponse> {
         let known = &self.app.harnesses;
-        let enabled = if request.harnesses.is_empty() { known.clone() } else { known.select(&request.harnesses)? };
+        let enabled =
+            if request.harnesses.is_empty() { known.default_set() } else { known.select(&request.harnesses)? };
         let mut facts = RepoFacts::default();
         for file in request.files {
             let path: RelPath = file.path.parse()?;

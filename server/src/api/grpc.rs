@@ -1,5 +1,8 @@
-use flicker_domain::library::Caller;
+//! The gRPC service.
+
+use flicker_domain::library::Library;
 use flicker_domain::{Error, Result};
+use flicker_proto::Wire;
 use flicker_proto::v1::library_service_server::{LibraryService, LibraryServiceServer};
 use flicker_proto::v1::*;
 use futures_util::stream::BoxStream;
@@ -7,8 +10,9 @@ use futures_util::{StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Api, SERVICE_NAME, openapi};
+use crate::app::App;
+use crate::headers;
 use crate::refusal;
-use crate::{App, gate};
 
 /// `ProjectCheckout` carries a few documents of up to 8 MiB. Other requests are far smaller.
 const LARGEST_REQUEST: usize = 16 << 20;
@@ -36,11 +40,8 @@ fn status(error: Error) -> Status {
 
 impl Grpc {
     fn open<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
-        let (_, mut extensions, message) = request.into_parts();
-        let caller = extensions
-            .remove::<Caller>()
-            .ok_or_else(|| Status::unauthenticated("the request did not pass the gate"))?;
-        Ok((Api::new(&self.0, caller), message))
+        let (metadata, extensions, message) = request.into_parts();
+        Ok((Api::new(&self.0, metadata.as_ref(), &extensions).map_err(status)?, message))
     }
 }
 
@@ -62,7 +63,7 @@ macro_rules! service {
             }
 
             async fn watch(&self, request: Request<WatchRequest>) -> Answer<Self::WatchStream> {
-                let secret = gate::bearer(request.metadata().as_ref()).map_err(status)?.to_owned();
+                let secret = headers::bearer(request.metadata().as_ref()).map_err(status)?.to_owned();
                 let (api, message) = self.open(request)?;
                 Ok(Response::new(api.watch(message, secret).map_err(status)?.map_err(status).boxed()))
             }
@@ -70,7 +71,10 @@ macro_rules! service {
             async fn apply(&self, request: Request<Streaming<ApplyRequest>>) -> Answer<Applied> {
                 let (api, messages) = self.open(request)?;
                 let messages = messages.map_err(|status| Error::invalid(status.message())).boxed();
-                api.apply(messages).await.map(Response::new).map_err(status)
+                let (owner, changes, _turn) = api.receive_write(messages).await.map_err(status)?;
+                // A gRPC client lints for itself, with its project's settings.
+                let applied = api.library.apply(owner, changes).await.map_err(status)?;
+                Ok(Response::new(applied.to_wire()))
             }
         }
     };

@@ -4,9 +4,9 @@ use axum::Json;
 use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query, Request};
 use axum::response::IntoResponse;
 use axum::routing::{MethodFilter, MethodRouter, on};
-use flicker_domain::library::{Caller, Change, Library};
-use flicker_domain::model::{DescribedBy, Digest, EntryKey, Kind, Owner, Selector};
-use flicker_domain::{Error, Result, parse_word};
+use flicker_domain::library::{Change, Library};
+use flicker_domain::model::{DescribedBy, Digest, EntryKey, EntryKind, Owner, Selector};
+use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use http::request::Parts;
 use http::{Method, StatusCode, header};
@@ -15,10 +15,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Api;
-use crate::advice;
+
+use crate::app::App;
 use crate::refusal::Refusal;
-use crate::routes::Routes;
-use crate::{App, Rule};
+use crate::routes::{Routes, Rule};
 
 /// A rule of 8 MiB, with room for its escapes.
 const LARGEST_BODY: usize = 12 << 20;
@@ -76,7 +76,7 @@ pub(super) fn operations() -> Vec<Operation> {
     }
     macro_rules! like_rpc {
         ($call:ident) => {
-            async |api: Api, Asked(request)| -> Answer<_> { Ok(Json(api.$call(request).await?)) }
+            async |api: Api, QueryString(request)| -> Answer<_> { Ok(Json(api.$call(request).await?)) }
         };
     }
     vec![
@@ -94,21 +94,22 @@ pub(super) fn operations() -> Vec<Operation> {
         operation!(GET "/agent-config/contents/{digest}", "The bytes of a version's file", ["ViewRequest", "", ""], content),
         operation!(GET "/agent-config/assignments", "Assignments", ["ListAssignmentsRequest", "", "ListAssignmentsResponse"], like_rpc!(list_assignments)),
         operation!(POST "/agent-config/assignments", "Add or change a row", ["ViewRequest", "Assign", "Applied"],
-            async |api: Api, View(owner), Sent::<v1::Assign>(assign)| api.change(owner, Change::Assign(Wire::from_wire(assign)?)).await),
+            async |api: Api, View(owner), JsonBody::<v1::Assign>(assign)| api.change(owner, Change::Assign(Wire::from_wire(assign)?)).await),
         operation!(DELETE "/agent-config/assignments", "Remove rows", ["ViewRequest", "Unassign", "Applied"],
-            async |api: Api, View(owner), Sent::<v1::Unassign>(unassign)| api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await),
+            async |api: Api, View(owner), JsonBody::<v1::Unassign>(unassign)| api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await),
         operation!(GET "/agent-config/effective", "What a project gets in one harness, with what lost and why",
             ["GetEffectiveRequest", "", "GetEffectiveResponse"], like_rpc!(get_effective)),
         operation!(POST "/agent-config/changes", "Make any changes, all or none", ["ViewRequest", "ApplyRequest", "Applied"], changes),
     ]
 }
 
-async fn publish(api: Api, View(owner): View, Sent(new): Sent<NewEntry>) -> Answer<v1::Applied> {
-    let key = EntryKey { kind: parse_word::<Kind>("kind", &new.kind)?, name: new.name.parse()? };
+async fn publish(api: Api, View(owner): View, JsonBody(new): JsonBody<NewEntry>) -> Answer<v1::Applied> {
+    let kind: EntryKind = new.kind.parse()?;
+    let key = EntryKey::new(kind, new.name.parse()?);
     let text = match new.body {
         Value::String(text) => text,
-        spec if key.kind == Kind::Mcp => spec.to_string(),
-        _ => return Err(Error::invalid(format!("the body of a {} is a string", key.kind)).into()),
+        spec if kind.is_json() => spec.to_string(),
+        _ => return Err(Error::invalid(format!("the body of a {kind} is a string")).into()),
     };
     let mut publish = api.reader().rewrite(owner, key, text, DescribedBy::Human).await?;
     (publish.pack, publish.note, publish.draft) = (Wire::from_wire(new.pack)?, new.note, new.draft);
@@ -118,14 +119,15 @@ async fn publish(api: Api, View(owner): View, Sent(new): Sent<NewEntry>) -> Answ
 
 async fn changes(
     api: Api,
-    Asked(asked): Asked<v1::ViewRequest>,
-    Sent(mut request): Sent<v1::ApplyRequest>,
+    QueryString(asked): QueryString<v1::ViewRequest>,
+    JsonBody(mut request): JsonBody<v1::ApplyRequest>,
 ) -> Answer<v1::Applied> {
     if asked.view.as_ref().zip(request.view.as_ref()).is_some_and(|(query, body)| query != body) {
         return Err(Error::usage("the query and the body name different views").into());
     }
     request.view = request.view.or(asked.view);
-    Ok(Json(api.apply(futures_util::stream::iter([Ok(request)])).await?))
+    let (owner, changes, _turn) = api.receive_write(futures_util::stream::iter([Ok(request)])).await?;
+    Ok(Json(api.app.apply_and_lint(&api.library, owner, changes).await?.to_wire()))
 }
 
 async fn entry(api: Api, View(view): View, Path((kind, name)): Path<(String, String)>) -> Answer<v1::History> {
@@ -152,7 +154,7 @@ async fn content(api: Api, View(view): View, Path(digest): Path<String>) -> Resu
 }
 
 fn selector(kind: &str, name: &str) -> Result<Selector> {
-    Ok(Selector { kind: Some(parse_word("kind", kind)?), name: name.parse()? })
+    Ok(Selector::from(&EntryKey::new(kind.parse()?, name.parse()?)))
 }
 
 impl Api {
@@ -161,15 +163,15 @@ impl Api {
     }
 
     async fn change(&self, owner: Owner, change: Change) -> Answer<v1::Applied> {
-        Ok(Json(advice::apply(&self.library, &self.app.harnesses, owner, change).await?.to_wire()))
+        Ok(Json(self.app.apply_and_lint(&self.library, owner, vec![change]).await?.to_wire()))
     }
 }
 
 /// A query string, as a request message.
-struct Asked<T>(T);
+struct QueryString<T>(T);
 
 /// A JSON body.
-struct Sent<T>(T);
+struct JsonBody<T>(T);
 
 struct View(Owner);
 
@@ -177,15 +179,11 @@ impl FromRequestParts<App> for Api {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
-        let caller = parts
-            .extensions
-            .get::<Caller>()
-            .ok_or_else(|| Error::unauthenticated("the request did not pass the gate"))?;
-        Ok(Self::new(app, caller.clone()))
+        Ok(Self::new(app, &parts.headers, &parts.extensions)?)
     }
 }
 
-impl<T: DeserializeOwned> FromRequestParts<App> for Asked<T> {
+impl<T: DeserializeOwned> FromRequestParts<App> for QueryString<T> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Refusal> {
@@ -197,12 +195,12 @@ impl FromRequestParts<App> for View {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
-        let Asked(v1::ViewRequest { view }) = Asked::from_request_parts(parts, app).await?;
+        let QueryString(v1::ViewRequest { view }) = QueryString::from_request_parts(parts, app).await?;
         Ok(Self(Api::from_request_parts(parts, app).await?.view(view)?))
     }
 }
 
-impl<T: DeserializeOwned> FromRequest<App> for Sent<T> {
+impl<T: DeserializeOwned> FromRequest<App> for JsonBody<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, app: &App) -> Result<Self, Refusal> {

@@ -6,7 +6,10 @@ mod http;
 mod openapi;
 mod streams;
 
+use ::http::{Extensions, HeaderMap};
 use flicker_domain::library::{AssignmentQuery, Caller, EntryQuery, Library, Paging, Service, Verdict};
+use flicker_domain::model::EntryKind;
+use flicker_domain::model::KindSet;
 use flicker_domain::model::{Name, Owner, Reach, Selector, Surface};
 use flicker_domain::view::{ProjectView, Standing};
 use flicker_domain::{Error, Result};
@@ -17,7 +20,8 @@ pub(crate) use self::http::add_http;
 pub use openapi::openapi;
 pub(crate) use v1::library_service_server::SERVICE_NAME;
 
-use crate::App;
+use crate::app::App;
+use crate::headers;
 
 const MOST_NAMES: usize = 20_000;
 
@@ -29,8 +33,11 @@ struct Api {
 }
 
 impl Api {
-    fn new(app: &App, caller: Caller) -> Self {
-        Self { app: app.clone(), library: app.library(caller) }
+    /// `extensions` holds the caller, which the authentication layer has put there.
+    fn new(app: &App, headers: &HeaderMap, extensions: &Extensions) -> Result<Self> {
+        let caller =
+            extensions.get::<Caller>().ok_or_else(|| Error::unauthenticated("the request was not authenticated"))?;
+        Ok(Self { app: app.clone(), library: app.library(caller.clone(), headers::kinds(headers)) })
     }
 
     /// The view that a request expects. Whether the credential can have it is the use case's to say.
@@ -48,9 +55,11 @@ impl Api {
 
     async fn list_entries(&self, request: v1::ListEntriesRequest) -> Result<v1::ListEntriesResponse> {
         let mut query = EntryQuery::default();
-        (query.owner, query.kind) = (Wire::from_wire(request.owner)?, Wire::from_wire(request.kind)?);
-        (query.state, query.pack, query.search) =
-            (Wire::from_wire(request.state)?, Wire::from_wire(request.pack)?, request.search);
+        query.owner = Wire::from_wire(request.owner)?;
+        query.kinds = Option::<EntryKind>::from_wire(request.kind)?.map(KindSet::from);
+        query.state = Wire::from_wire(request.state)?;
+        query.pack = Wire::from_wire(request.pack)?;
+        query.search = request.search;
         let page =
             self.library.entries(self.view(request.view)?, &query, paging(request.offset, request.limit)).await?;
         Ok(v1::ListEntriesResponse { entries: page.items.to_wire(), total: page.total.to_wire() })

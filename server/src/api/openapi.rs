@@ -1,5 +1,7 @@
 //! The OpenAPI description, made from the route table and the `.proto` files.
 
+use flicker_domain::model::EntryKind;
+use flicker_domain::text;
 use prost::Message;
 use prost_types::field_descriptor_proto::{Label, Type};
 use prost_types::{FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet};
@@ -56,7 +58,7 @@ fn messages(file: &FileDescriptorProto) -> impl Iterator<Item = (String, Value)>
     let comment = |path: &[i32]| {
         let location =
             file.source_code_info.iter().flat_map(|info| &info.location).find(|location| location.path == path);
-        flicker_domain::text::excerpt(location.map_or("", |location| location.leading_comments()), usize::MAX)
+        text::excerpt(location.map_or("", |location| location.leading_comments()), usize::MAX)
     };
     (0..).zip(&file.message_type).map(move |(at, message)| {
         let fields = (0..)
@@ -89,7 +91,7 @@ fn reference(name: &str) -> Value {
 fn new_entry() -> Value {
     let field = |kind: &str, description: &str| json!({"type": kind, "description": description});
     json!({"type": "object", "description": "An entry that is one text.", "required": ["kind", "name", "body"], "properties": {
-        "kind": field("string", "`mcp`, `rule`, `agent` or `skill`."),
+        "kind": field("string", &format!("One of: {}.", text::join(EntryKind::all(), ", "))),
         "name": field("string", "The entry's name."),
         "body": {"type": ["string", "object"], "description": "Its text or, for `mcp`, the server object. A skill keeps its other files."},
         "pack": field("string", "Puts the entry in this pack."),
@@ -104,6 +106,7 @@ fn error() -> Value {
     json!({"type": "object", "description": "Why a request was refused.", "properties": {
         "error": {"type": "string", "description": "A sentence for people."},
         "kind": {"type": "string", "description": "Such as `invalid`, `not_found`, `conflict`, `denied` or `too_large`."},
-        "hints": {"type": "array", "items": {"type": "string"}, "description": "What to do next."},
+        "hints": {"type": "array", "items": {"type": "string"}, "description": "What to do next, worded for a command line."},
+        "remedies": {"type": "array", "items": {"type": "object"}, "description": "The same as data. Each has a `step`, such as `list_entries`, and the `subject` that it is taken on."},
     }})
 }

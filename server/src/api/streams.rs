@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use bytes::{Bytes, BytesMut};
-use flicker_domain::content::Blobs;
 use flicker_domain::library::{Change, Library};
-use flicker_domain::model::{Digest, File};
-use flicker_domain::{Error, Result, limits};
-use flicker_proto::{DIGESTS_PER_READ, PIECE_BYTES, Wire, v1};
+use flicker_domain::model::Digest;
+use flicker_domain::model::Owner;
+use flicker_domain::{Error, Result};
+use flicker_proto::{DIGESTS_PER_READ, PIECE_BYTES, Upload, Wire, content_messages, v1};
 use futures_util::stream::{self, BoxStream};
 use futures_util::{Stream, StreamExt, TryStreamExt};
-use prost::Message;
+use tokio::sync::SemaphorePermit;
 
 use super::Api;
 
@@ -39,7 +38,7 @@ impl Api {
         });
         Ok(stream::iter([Ok(first)])
             .chain(rest)
-            .map_ok(|blobs| stream::iter(pieces(&blobs)).map(Ok))
+            .map_ok(|blobs| stream::iter(content_messages(&blobs)).map(Ok))
             .try_flatten()
             .boxed())
     }
@@ -68,11 +67,12 @@ impl Api {
         Ok(stream::try_unfold(request.known_revision, next).boxed())
     }
 
-    /// Limits are checked as the pieces come, so that a write past one is refused before the rest is read.
-    pub(super) async fn apply(
+    /// Reads a write to its end. A large one also gets its turn, which it must hold until it is made.
+    /// A caller that may not write is refused at its first message.
+    pub(super) async fn receive_write(
         &self,
         mut messages: impl Stream<Item = Result<v1::ApplyRequest>> + Unpin,
-    ) -> Result<v1::Applied> {
+    ) -> Result<(Owner, Vec<Change>, Option<SemaphorePermit<'_>>)> {
         let (mut owner, mut upload, mut turn) = (None, Upload::default(), None);
         let stalled = |_| Error::invalid("the write stopped before its end");
         while let Some(mut message) = tokio::time::timeout(PIECE_TIME, messages.try_next()).await.map_err(stalled)?? {
@@ -80,84 +80,11 @@ impl Api {
                 self.library.caller().may_write(*owner.insert(self.view(message.view.take())?))?;
             }
             upload.add(message)?;
-            if upload.bytes > 2 * PIECE_BYTES && turn.is_none() {
-                turn = Some(self.app.large_writes.acquire().await);
+            if upload.bytes() > 2 * PIECE_BYTES && turn.is_none() {
+                turn = self.app.large_writes.acquire().await.ok();
             }
         }
-        upload.close_file();
-        Ok(self.library.apply(owner.map_or_else(|| self.view(None), Ok)?, upload.changes).await?.to_wire())
-    }
-}
 
-fn pieces(blobs: &Blobs) -> Vec<v1::ReadContentsResponse> {
-    let (mut messages, mut room) = (Vec::<v1::ReadContentsResponse>::new(), 0);
-    for (digest, bytes) in blobs.iter() {
-        for start in (0..bytes.len().max(1)).step_by(PIECE_BYTES) {
-            let piece = v1::Piece {
-                digest: digest.to_string(),
-                content: bytes.slice(start..bytes.len().min(start + PIECE_BYTES)),
-            };
-            match messages.last_mut().filter(|_| piece.content.len() <= room) {
-                Some(message) => message.pieces.push(piece.clone()),
-                None => {
-                    messages.push(v1::ReadContentsResponse { pieces: vec![piece.clone()] });
-                    room = PIECE_BYTES;
-                }
-            }
-            room -= piece.content.len();
-        }
-    }
-    messages
-}
-
-#[derive(Default)]
-struct Upload {
-    changes: Vec<Change>,
-    bytes: usize,
-    /// The pieces so far of the last file of the last change, and all that change's bytes.
-    open_file: Option<BytesMut>,
-    change_bytes: usize,
-}
-
-impl Upload {
-    fn add(&mut self, message: v1::ApplyRequest) -> Result<()> {
-        self.bytes += message.encoded_len();
-        limits::BATCH_BYTES.check("this write", self.bytes)?;
-        limits::BATCH_CHANGES.check("this write", self.changes.len() + message.changes.len())?;
-        if !message.changes.is_empty() {
-            self.close_file();
-            self.change_bytes = 0;
-            self.changes.extend(Vec::<Change>::from_wire(message.changes)?);
-        }
-        message.pieces.into_iter().try_for_each(|piece| self.add_piece(File::from_wire(piece)?))
-    }
-
-    fn add_piece(&mut self, piece: File) -> Result<()> {
-        if self.open_file.is_none() || self.files()?.last().is_none_or(|last| last.path != piece.path) {
-            self.close_file();
-            let files = self.files()?;
-            files.push(File { bytes: Bytes::new(), ..piece.clone() });
-            limits::SKILL_FILES.check("the folder", files.len())?;
-        }
-        let open = self.open_file.get_or_insert_default();
-        self.change_bytes += piece.bytes.len();
-        limits::SKILL_FILE_BYTES.check(&piece.path, open.len() + piece.bytes.len())?;
-        limits::SKILL_BYTES.check("the folder", self.change_bytes)?;
-        open.extend_from_slice(&piece.bytes);
-        Ok(())
-    }
-
-    fn close_file(&mut self) {
-        if let (Some(bytes), Some(file)) = (self.open_file.take(), self.files().ok().and_then(|files| files.last_mut()))
-        {
-            file.bytes = bytes.freeze();
-        }
-    }
-
-    fn files(&mut self) -> Result<&mut Vec<File>> {
-        match self.changes.last_mut() {
-            Some(Change::Publish(publish)) => Ok(&mut publish.files),
-            _ => Err(Error::invalid("pieces of a file must follow a `publish`")),
-        }
+        Ok((owner.map_or_else(|| self.view(None), Ok)?, upload.into_changes(), turn))
     }
 }

@@ -1,3 +1,5 @@
+//! An entry's page: its text, versions and notes.
+
 use askama::Template;
 use axum::response::Response;
 use flicker_domain::library::{Amend, Change, History, NewNote, Note};
@@ -40,10 +42,7 @@ pub(super) fn diff_lines(diff: &str) -> Vec<DiffLine> {
 }
 
 pub(super) async fn find(page: &Page) -> Result<History> {
-    let id = EntryId {
-        owner: page.placed("owner")?,
-        key: EntryKey { kind: page.placed("kind")?, name: page.placed("name")? },
-    };
+    let id = EntryId { owner: page.placed("owner")?, key: EntryKey::new(page.placed("kind")?, page.placed("name")?) };
     let histories = page.library().histories(Owner::Personal, &[Selector::from(&id.key)]).await?;
     histories
         .into_iter()
@@ -55,7 +54,7 @@ pub(super) async fn show(page: Page) -> Result<Response> {
     let (library, history) = (page.library(), find(&page).await?);
     let (id, version) =
         (&history.entry.id, history.version(page.optional("version")?.unwrap_or(history.entry.latest))?);
-    let file = Some(page.field("file")).filter(|file| !file.is_empty()).unwrap_or(id.key.kind.main_file());
+    let file = Some(page.field("file")).filter(|file| !file.is_empty()).unwrap_or(id.key.entry_kind().main_file());
     let is_shown = version.content.files.iter().any(|own| own.path.as_str() == file && own.size <= SHOWN_BYTES);
     let body = if is_shown { library.file_text(id.owner, &version.content, file).await.ok() } else { None };
     let earlier: Option<&Content> = history.version(version.number - 1).ok().map(|earlier| &earlier.content);

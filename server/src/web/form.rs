@@ -10,7 +10,7 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use tokio::sync::Semaphore;
 
-use crate::IDLE_TIME;
+use crate::app::IDLE_TIME;
 
 /// Past this, a form waits for its turn among the large writes.
 const SMALL_BYTES: usize = 2 << 20;

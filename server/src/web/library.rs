@@ -1,8 +1,10 @@
+//! The list of the org's entries.
+
 use askama::Template;
 use axum::response::Response;
 use flicker_domain::Result;
 use flicker_domain::library::{EntryQuery, Listed};
-use flicker_domain::model::Owner;
+use flicker_domain::model::{EntryKind, KindSet, Owner};
 
 use super::page::{Page, Pager};
 
@@ -28,7 +30,9 @@ pub(super) async fn show(mut page: Page) -> Result<Response> {
 
 fn filters(page: &Page) -> Result<EntryQuery> {
     let mut query = EntryQuery::default();
-    (query.kind, query.state, query.pack) = (page.optional("kind")?, page.optional("state")?, page.optional("pack")?);
+    query.kinds = page.optional::<EntryKind>("kind")?.map(KindSet::from);
+    query.state = page.optional("state")?;
+    query.pack = page.optional("pack")?;
     query.search = page.field("q").to_owned();
     Ok(query)
 }

@@ -3,7 +3,6 @@
 //! A page's forms post to the page's own address. A form that works redirects; one that is refused renders the page
 //! again, with what was typed and the reason.
 
-mod access;
 mod accounts;
 mod editor;
 mod entry;
@@ -13,6 +12,7 @@ mod oversight;
 mod page;
 mod policy;
 mod project;
+mod remedies;
 mod sign_in;
 
 use axum::extract::DefaultBodyLimit;
@@ -22,11 +22,9 @@ use flicker_domain::Result;
 use http::Method;
 use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 
-pub(crate) use access::{Cookies, admit};
-pub(crate) use page::error_page;
+pub(crate) use page::{error_page, link};
 
-use crate::Rule;
-use crate::routes::Routes;
+use crate::routes::{Routes, Rule};
 use page::{Done, Page};
 
 const FORM_BYTES: usize = 2 << 20;

@@ -9,13 +9,14 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use bytes::Bytes;
 use flicker_domain::accounts::Session;
 use flicker_domain::library::{Applied, Caller, Change, Library, Paging, Service};
-use flicker_domain::model::{EntryId, Owner};
+use flicker_domain::model::{EntryId, KindSet, Owner};
 use flicker_domain::{Error, Result, text};
 use http::{Method, StatusCode};
 
-use super::access::{self, NOTICE, SignedIn};
 use super::form::Form;
-use crate::{App, refusal};
+use crate::app::App;
+use crate::cookies::{self, NOTICE, SignedIn};
+use crate::{headers, refusal};
 
 const ROWS: u64 = 50;
 
@@ -62,14 +63,14 @@ struct ErrorPage {
 pub(crate) fn error_page(error: Error) -> Response {
     let (status, error) = (refusal::status_of(error.kind), refusal::public(error));
     let html = ErrorPage { title: status.canonical_reason().unwrap_or("Error"), error }.render().unwrap_or_default();
-    access::secured((status, Html(html)).into_response())
+    (status, Html(html)).into_response()
 }
 
 pub(super) fn answer(result: Result<Response>) -> Response {
     result.unwrap_or_else(error_page)
 }
 
-pub(super) fn link(path: &str, query: &[(&str, &str)]) -> String {
+pub(crate) fn link(path: &str, query: &[(&str, &str)]) -> String {
     let query = url::form_urlencoded::Serializer::new(String::new())
         .extend_pairs(query.iter().filter(|(_, value)| !value.is_empty()))
         .finish();
@@ -82,7 +83,7 @@ pub(super) fn part(name: impl ToString) -> String {
 }
 
 pub(super) fn entry_path(id: &EntryId) -> String {
-    format!("/entries/{}/{}/{}", id.owner, id.key.kind, part(&id.key.name))
+    format!("/entries/{}/{}/{}", id.owner, id.key.entry_kind(), part(&id.key.name))
 }
 
 pub(super) fn date(seconds: &i64) -> String {
@@ -91,11 +92,11 @@ pub(super) fn date(seconds: &i64) -> String {
 
 impl Page {
     pub(super) fn caller(&self) -> &Caller {
-        &self.visitor.as_ref().expect("the gate lets no visitor reach a page that has a caller").caller
+        &self.visitor.as_ref().expect("the session layer lets no visitor reach a page that has a caller").caller
     }
 
     pub(super) fn library(&self) -> &dyn Library {
-        self.library.as_ref().expect("the gate lets no visitor reach a page that has a library")
+        self.library.as_ref().expect("the session layer lets no visitor reach a page that has a library")
     }
 
     pub(super) fn token(&self) -> String {
@@ -169,7 +170,10 @@ impl Page {
 
     pub(super) fn retell(applied: &Applied) -> String {
         text::join(
-            applied.outcomes.iter().flat_map(|outcome| [&outcome.message].into_iter().chain(&outcome.warnings)),
+            applied
+                .outcomes
+                .iter()
+                .flat_map(|outcome| [outcome.message.as_str()].into_iter().chain(outcome.plain_warnings())),
             ". ",
         )
     }
@@ -215,20 +219,20 @@ impl FromRequest<App> for Page {
             (head.extensions.remove::<SignedIn>(), if app.cookies.secure { "https" } else { "http" });
         let mut page = Self {
             app: app.clone(),
-            library: visitor.as_ref().map(|visitor| app.library(visitor.caller.clone())),
+            library: visitor.as_ref().map(|visitor| app.library(visitor.caller.clone(), KindSet::all())),
             visitor,
             path: head.uri.path().to_owned(),
             origin: app
                 .options
                 .public_url
                 .clone()
-                .unwrap_or_else(|| format!("{scheme}://{}", access::host(&head.headers, &head.uri))),
+                .unwrap_or_else(|| format!("{scheme}://{}", headers::host(&head.headers, &head.uri))),
             parts: parts.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             // A form's meaning comes from its body alone, or a box that was unticked would stay ticked.
             typed: if head.method == Method::POST { BTreeMap::new() } else { query.clone() },
             query,
             uploads: Vec::new(),
-            notice: access::read(&head.headers, NOTICE),
+            notice: cookies::read(&head.headers, NOTICE),
             refusal: None,
             secret: None,
         };

@@ -3,10 +3,9 @@
 use askama::Template;
 use axum::response::Response;
 use flicker_domain::Result;
-use flicker_domain::checkout::DEFAULT_BUDGET_TOKENS;
 use flicker_domain::library::Change;
-use flicker_domain::model::{Assignment, Kind, Name, Owner, Reach};
-use flicker_domain::view::{ProjectView, Standing};
+use flicker_domain::model::{Assignment, Name, Owner, Reach};
+use flicker_domain::view::{Costs, ProjectView, Standing};
 
 use super::page::{Done, Page, Pager, part};
 use super::policy::{self, Choices};
@@ -61,7 +60,7 @@ pub(super) async fn show(page: Page) -> Result<Response> {
     let all = view.standings(Some(harness.as_str()), page.optional("on")?.unwrap_or_default())?;
     let (standings, pager, choices) =
         (one_page(&page, &all), page.pager(all.len() as u64), Choices::load(&page, Owner::Org).await?);
-    page.render(Agents { page: &page, project, harness, standings, pager, chart: Chart::of(&all), choices })
+    page.render(Agents { page: &page, project, harness, standings, pager, chart: Chart::of(Costs::of(&all)), choices })
 }
 
 pub(super) async fn act(page: &mut Page) -> Result<Done> {
@@ -81,27 +80,15 @@ impl Agents<'_> {
 }
 
 impl Chart {
-    fn of(standings: &[Standing]) -> Self {
-        let delivered =
-            || standings.iter().filter(|standing| standing.unprojected.is_none()).filter_map(Standing::effective);
-        let costs = |kind| {
-            delivered()
-                .filter(move |row| row.key().kind == kind)
-                .map(|row| (row.version.content.always_loaded_tokens(row.key()), &row.key().name))
-        };
-        let mut skills: Vec<_> = costs(Kind::Skill).collect();
-        skills.sort_by_key(|(tokens, name)| (std::cmp::Reverse(*tokens), *name));
-        let dearest = skills.first().map_or(1, |(tokens, _)| *tokens).max(1);
+    fn of(Costs { skills, rules, budget, .. }: Costs) -> Self {
+        let highest = skills.first().map_or(1, |(_, tokens)| *tokens).max(1);
+        let bar = |(name, tokens): &(Name, u64)| (name.to_string(), *tokens, (tokens * 100 / highest).max(1));
         Self {
-            bars: skills
-                .iter()
-                .take(CHART_BARS)
-                .map(|(tokens, name)| (name.to_string(), *tokens, (tokens * 100 / dearest).max(1)))
-                .collect(),
+            bars: skills.iter().take(CHART_BARS).map(bar).collect(),
             others: skills.len().saturating_sub(CHART_BARS),
-            total: skills.iter().map(|(tokens, _)| tokens).sum(),
-            budget: DEFAULT_BUDGET_TOKENS,
-            rules: costs(Kind::Rule).map(|(tokens, _)| tokens).sum(),
+            total: skills.iter().map(|(_, tokens)| tokens).sum(),
+            budget,
+            rules,
         }
     }
 }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{Writer, find, require_project};
+use super::publish::make_live;
+use super::{Writer, require_project};
 use crate::library::{Action, Assign, AssignmentQuery, EntryQuery, Outcome, Page, Subject, Unassign};
-use crate::model::{Assignment, Entry, Kind, Name, Owner, Reach, State, Target};
-use crate::{Error, Result, text};
+use crate::model::{Assignment, Entry, EntryKind, Name, Owner, Reach, State, Target};
+use crate::{Error, NextStep, Result, text};
 
 impl Writer<'_> {
     pub(super) async fn assign(&self, assign: &Assign) -> Result<Vec<Outcome>> {
         if self.owner == Owner::Personal && assign.terms.is_some_and(|terms| terms.enforced) {
-            return Err(Error::usage("only the org can enforce a row").hint("leave out `--enforced` or `--personal`"));
+            return Err(Error::usage("only the org can enforce a row")
+                .remedy(NextStep::DoNotEnforce)
+                .remedy(NextStep::ActAsOrg.lead("or ")));
         }
         let target = self.check_cell(&assign.reach, &assign.target).await?;
         let mut outcomes = Vec::new();
@@ -59,9 +62,9 @@ impl Writer<'_> {
             self.caller.must_manage("reorder the org-wide rules")?;
         }
         let order: BTreeMap<&Name, usize> = rules.iter().zip(0..).collect();
-        let query = AssignmentQuery::cell(self.owner, reach.clone());
+        let query = AssignmentQuery::in_scope(self.owner, reach.clone());
         let mut rows = Page::all(|paging| self.tx.assignments(self.owner, &query, paging)).await?;
-        rows.retain(|row| row.entry.key.kind == Kind::Rule && order.contains_key(&row.entry.key.name));
+        rows.retain(|row| row.entry.key.is(EntryKind::RULE) && order.contains_key(&row.entry.key.name));
         let mut positions: Vec<u32> = rows.iter().map(|row| row.position).collect();
         positions.sort_unstable();
         rows.sort_by_key(|row| (order[&row.entry.key.name], row.position));
@@ -106,31 +109,34 @@ impl Writer<'_> {
             if let Some(position) = moved_to {
                 self.tx.open_position(self.owner, &row.reach, position).await?;
                 row.position = position;
-            } else if old.is_none() && key.kind == Kind::Rule {
+            } else if old.is_none() && key.entry_kind().is_ordered() {
                 row.position = self.tx.last_position(self.owner, &row.reach).await? + 1;
             }
             self.tx.add_assignment(&row).await?;
         }
         let message =
             if changed { format!("Assigned {key} ({row})") } else { format!("{key} is already assigned ({row})") };
-        Ok(Outcome {
-            warnings: warnings(entry, &row, &others),
-            ..Outcome::new(Action::Assign, changed, message).about(entry)
-        })
+        let mut outcome = Outcome::new(Action::Assign, changed, message).about(entry);
+        if entry.state != State::Live {
+            outcome.warn(format!("{key} is not projected while it is {}", entry.state), make_live(entry));
+        }
+        outcome.warnings.extend(warnings(entry, &row, &others));
+        Ok(outcome)
     }
 
     /// Where the row must go to stand right before `next`, unless it already does.
     async fn position_before(&self, row: &Assignment, next: &Name) -> Result<Option<u32>> {
-        if row.entry.key.kind != Kind::Rule {
+        if !row.entry.key.entry_kind().is_ordered() {
             return Err(Error::usage(format!("only rules have an order, and {} is not one", row.entry.key)));
         }
-        let query = AssignmentQuery::cell(self.owner, row.reach.clone());
+        let query = AssignmentQuery::in_scope(self.owner, row.reach.clone());
         let rows = Page::all(|paging| self.tx.assignments(self.owner, &query, paging)).await?;
-        let rules = || rows.iter().filter(|other| other.entry.key.kind == Kind::Rule);
+        let rules = || rows.iter().filter(|other| other.entry.key.is(row.entry.key.entry_kind()));
         let position = rules().filter(|other| other.entry.key.name == *next).map(|other| other.position).min();
         let position = position.ok_or_else(|| {
-            Error::not_found(format!("no rule named `{next}` is assigned in that cell"))
-                .hint("run `flicker harness list` to see the rules; project rules always come before org-wide ones")
+            Error::not_found(format!("no rule named `{next}` is assigned in that cell")).remedy(
+                NextStep::ListApplying.tail(" to see the rules; project rules always come before org-wide ones"),
+            )
         })?;
         let previous = rules().map(|other| other.position).filter(|other| *other < position).max();
         Ok((previous != Some(row.position) && position != row.position).then_some(position))
@@ -151,14 +157,14 @@ impl Writer<'_> {
 
     async fn entries_of(&self, subject: &Subject) -> Result<Vec<Entry>> {
         let (pack, profile) = match subject {
-            Subject::Entry(selector) => return Ok(vec![find(&*self.tx, self.owner, selector).await?]),
+            Subject::Entry(selector) => return Ok(vec![self.find(selector).await?]),
             Subject::Pack(pack, profile) => (pack, profile),
         };
-        let query = EntryQuery { pack: Some(pack.clone()), ..EntryQuery::default() };
+        let query = EntryQuery { pack: Some(pack.clone()), kinds: Some(self.kinds.clone()), ..EntryQuery::default() };
         let mut listed = Page::all(|paging| self.tx.entries(self.owner, &query, paging)).await?;
         if listed.is_empty() {
             return Err(Error::not_found(format!("no entry is in a pack named `{pack}`"))
-                .hint("run `flicker harness list --library` to see the packs"));
+                .remedy(NextStep::ListEntries.tail(" to see the packs")));
         }
         listed.retain(|item| profile.is_none_or(|profile| profile.meets(&item.version.content.requires)));
         // A person's own entry is listed after the org's of the same name, and takes its place.
@@ -170,10 +176,6 @@ impl Writer<'_> {
 fn warnings(entry: &Entry, row: &Assignment, others: &[Assignment]) -> Vec<String> {
     let key = &entry.id.key;
     let mut warnings = Vec::new();
-    if entry.state != State::Live {
-        let command = format!("flicker harness publish {key}{}", entry.id.owner.flag());
-        warnings.push(format!("{key} is not projected while it is {}; `{command}` makes it live", entry.state));
-    }
     if entry.project_only && row.reach == Reach::Everywhere && !row.terms.off {
         warnings.push(format!("{key} is marked project-only, so `doctor` fails while it is assigned everywhere"));
     }

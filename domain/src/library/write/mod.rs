@@ -5,20 +5,20 @@ mod publish;
 
 use std::collections::BTreeMap;
 
-use super::diff;
 use super::reply::no_version;
 use super::{
     Action, Applied, AssignmentQuery, Base, Caller, Change, Effect, Event, NewNote, Note, Outcome, Page, Proposal,
-    ProposalState, Records, Transaction,
+    ProposalState, Records, Transaction, diff,
 };
 use crate::harness::Harnesses;
-use crate::model::{Assignment, Content, Entry, EntryKey, Name, Owner, Reach, Selector, State, Version};
-use crate::{Error, Result, limits, text};
+use crate::model::{Assignment, Content, Entry, EntryKey, KindSet, Name, Owner, Reach, Selector, State, Version};
+use crate::{Error, NextStep, Result, limits, text};
 
 pub(super) struct Writer<'a> {
     pub(super) tx: Box<dyn Transaction>,
     pub(super) caller: &'a Caller,
     pub(super) harnesses: &'a Harnesses,
+    pub(super) kinds: &'a KindSet,
     pub(super) owner: Owner,
     pub(super) author: String,
 }
@@ -66,7 +66,7 @@ impl Writer<'_> {
     }
 
     /// Writes the audit trail in the transaction that made the changes.
-    pub(super) async fn commit(self, outcomes: Vec<Outcome>) -> Result<Applied> {
+    pub(super) async fn commit(self, mut outcomes: Vec<Outcome>) -> Result<Applied> {
         for outcome in outcomes.iter().filter(|outcome| outcome.changed) {
             self.log(&outcome.action.to_string(), outcome.message.clone()).await?;
         }
@@ -74,6 +74,10 @@ impl Writer<'_> {
             self.tx.touch(self.owner).await?;
         }
         self.tx.commit().await?;
+        // An approved proposal may touch kinds that the caller does not know. The message still names them.
+        for outcome in &mut outcomes {
+            outcome.entry.take_if(|entry| !self.kinds.has_kind_of(&entry.key));
+        }
         Ok(Applied { effect: Effect::Applied, outcomes })
     }
 
@@ -110,7 +114,7 @@ impl Writer<'_> {
             return Ok(Outcome::new(Action::AddProject, false, format!("Project {name} exists")));
         }
         if self.owner == Owner::Personal {
-            return Err(Error::denied("projects belong to the org").hint("leave out `--personal` to create one"));
+            return Err(Error::denied("projects belong to the org").remedy(NextStep::ActAsOrg.tail(" to create one")));
         }
         if name.as_str().len() > 100 {
             return Err(Error::too_large("the name is past the limit of 100 bytes for a project"));
@@ -144,11 +148,12 @@ impl Writer<'_> {
         let key = &entry.id.key;
         let rows: Vec<_> = self.own_rows(key).await?.into_iter().filter(|row| row.entry == entry.id).collect();
         if let Some(row) = rows.first() {
-            let flags = format!("{}{}", row.reach.flag(), self.owner.flag());
+            let project = row.reach.project().map_or("", Name::as_str);
+            let unassign = NextStep::Unassign.on(key).with(project).personal(self.owner.is_personal());
             let cells = text::some_of(rows.iter().map(|row| format!("({row})")));
-            return Err(Error::conflict(format!("{key} is still assigned: {cells}")).hint(format!(
-                "run `flicker harness unassign {key}{flags}` first, or `flicker harness deprecate {key}`"
-            )));
+            return Err(Error::conflict(format!("{key} is still assigned: {cells}"))
+                .remedy(unassign.tail(" first"))
+                .remedy(NextStep::Deprecate.on(key).lead("or ")));
         }
         self.tx.delete_entry(&entry.id).await?;
         Ok(Outcome::new(Action::Delete, true, format!("Deleted {key}")).about(&entry))
@@ -159,7 +164,7 @@ impl Writer<'_> {
         if note.body.trim().is_empty() || note.body.contains('\0') {
             return Err(Error::invalid("the note is empty, or is not text"));
         }
-        let entry = self.owned(find(&*self.tx, self.owner, &note.entry).await?)?;
+        let entry = self.owned(self.find(&note.entry).await?)?;
         let (kind, key) = (note.kind, &entry.id.key);
         let known = self.tx.notes(self.owner, Some(&entry.id)).await?;
         if known.last().is_some_and(|last| (last.kind, &last.body) == (kind, &note.body)) {
@@ -171,18 +176,20 @@ impl Writer<'_> {
         Ok(Outcome::new(Action::AddNote, true, message).about(&entry))
     }
 
+    async fn find(&self, selector: &Selector) -> Result<Entry> {
+        find(&*self.tx, self.owner, selector, self.kinds).await
+    }
+
     /// An entry that the writer owns and may change.
     async fn own_entry(&self, selector: &Selector) -> Result<Entry> {
-        let entry = self.owned(find(&*self.tx, self.owner, selector).await?)?;
+        let entry = self.owned(self.find(selector).await?)?;
         self.guard_entry(&entry.id.key).await?;
         Ok(entry)
     }
 
     fn owned(&self, entry: Entry) -> Result<Entry> {
         if entry.id.owner != self.owner {
-            return Err(
-                Error::denied(format!("{} is the org's, not yours", entry.id.key)).hint("leave out `--personal`")
-            );
+            return Err(Error::denied(format!("{} is the org's, not yours", entry.id.key)).remedy(NextStep::ActAsOrg));
         }
         Ok(entry)
     }
@@ -192,10 +199,10 @@ impl Writer<'_> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());
         }
-        if key.kind.starts_programs() {
+        if key.entry_kind().runs_code() {
             return self
                 .caller
-                .must_manage("change the org's MCP servers and subagents, which run on colleagues' machines");
+                .must_manage("change config that runs on colleagues' machines, such as MCP servers and subagents");
         }
         if self.own_rows(key).await?.iter().any(|row| row.reach == Reach::Everywhere || row.terms.enforced) {
             return self.caller.must_manage("change an entry that is assigned org-wide or enforced");
@@ -222,8 +229,11 @@ impl Writer<'_> {
     }
 }
 
-pub(super) async fn find(records: &dyn Records, view: Owner, selector: &Selector) -> Result<Entry> {
-    selector.pick(records.entries_named(view, std::slice::from_ref(&selector.name)).await?, |entry| &entry.id)
+pub(super) async fn find(records: &dyn Records, view: Owner, selector: &Selector, kinds: &KindSet) -> Result<Entry> {
+    let mut entries = records.entries_named(view, std::slice::from_ref(&selector.name)).await?;
+    // A caller that names a kind knows it. A bare name means only the kinds that the caller has asked for.
+    entries.retain(|entry| selector.kind.is_some() || kinds.has_kind_of(&entry.id.key));
+    selector.pick(entries, |entry| &entry.id)
 }
 
 pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Result<()> {
@@ -233,9 +243,11 @@ pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Re
     let distance =
         |other: &Name| strsim::osa_distance(&other.as_str().to_lowercase(), &project.as_str().to_lowercase());
     let nearest = records.projects().await?.into_iter().min_by_key(distance);
-    let hint = match nearest.filter(|near| distance(near) <= (project.as_str().len() / 4).min(2)) {
-        Some(near) => format!("did you mean `{near}`? Run `flicker project use {near}`, or `flicker project list`"),
-        None => format!("run `flicker project use {project}` to create it, or `flicker project list`"),
+    let remedy = match nearest.filter(|near| distance(near) <= (project.as_str().len() / 4).min(2)) {
+        Some(near) => NextStep::UseProject.on(&near).lead(format!("did you mean `{near}`? If so, ")),
+        None => NextStep::UseProject.on(project).tail(" to create it"),
     };
-    Err(Error::not_found(format!("the library has no project named `{project}`")).hint(hint))
+    Err(Error::not_found(format!("the library has no project named `{project}`"))
+        .remedy(remedy)
+        .remedy(NextStep::ListProjects.tail(" to see the projects")))
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Made, Writer};
-use crate::content::mcp::Spec;
-use crate::content::{self, Prepared, secrets};
+use crate::formats::Prepared;
+use crate::kinds::PublishCheck;
 use crate::library::{Action, Amend, Outcome, Publish};
-use crate::model::{Assignment, Entry, EntryId, Kind, Name, Owner, Reach, Source, State, Version};
-use crate::{Error, Result, limits, text};
+use crate::model::{Assignment, Entry, EntryId, Name, Owner, Reach, Source, State, Version};
+use crate::{Error, NextStep, Remedy, Result, kinds, limits, text};
 
 impl Writer<'_> {
     pub(super) async fn publish(&self, publish: &Publish) -> Result<Made> {
@@ -33,7 +33,7 @@ impl Writer<'_> {
         if let Some(description) =
             amend.description.as_ref().filter(|new| !from.content.described || **new != from.content.description)
         {
-            files = content::describe(&entry.id.key, files, description)?;
+            files = kinds::describe(&entry.id.key, files, description)?;
             described_by = amend.described_by;
         }
         let note = match (&amend.from_version, amend.note.is_empty()) {
@@ -56,9 +56,9 @@ impl Writer<'_> {
         self.save(Some(entry), &publish, true).await
     }
 
-    async fn save(&self, existing: Option<Entry>, publish: &Publish, make_live: bool) -> Result<Made> {
+    async fn save(&self, existing: Option<Entry>, publish: &Publish, goes_live: bool) -> Result<Made> {
         let key = &publish.key;
-        let Prepared { content, blobs, mut warnings } = self.check(publish).map_err(|error| error.about(key))?;
+        let Prepared { content, blobs, warnings } = self.check(publish).map_err(|error| error.about(key))?;
         let before = existing.as_ref().map_or(0, |entry| entry.latest);
         let unchanged = match &existing {
             Some(entry) => {
@@ -70,7 +70,7 @@ impl Writer<'_> {
         };
         if publish.base.is_some_and(|base| base != before) && !unchanged {
             return Err(Error::conflict(format!("{key} has moved on to version {before} since this edit began"))
-                .hint(format!("run `flicker harness show {key}` to see it, and make the edit again on top of it")));
+                .remedy(NextStep::ShowEntry.on(key).tail(" to see it, and make the edit again on top of it")));
         }
 
         let old_state = existing.as_ref().map(|entry| entry.state);
@@ -78,10 +78,10 @@ impl Writer<'_> {
             return Err(Error::invalid(format!(
                 "{key} is live, so a new version cannot be a draft; nothing was changed"
             ))
-            .hint("leave out `--draft` to publish it now, or publish the draft under another name"));
+            .remedy(NextStep::DoNotDraft.tail(" to publish it now, or publish the draft under another name")));
         }
         let state = match old_state {
-            _ if make_live => State::Live,
+            _ if goes_live => State::Live,
             Some(state @ (State::Live | State::Deprecated)) => state,
             _ if publish.draft || !content.described => State::Draft,
             _ => State::Live,
@@ -95,15 +95,10 @@ impl Writer<'_> {
             latest: before + u32::from(!unchanged),
         };
         let changed = existing.as_ref() != Some(&entry);
-        let tokens = content.always_loaded_tokens(key);
-        warnings.extend(self.state_warning(&entry, content.described));
+        let tokens = kinds::of(key).tokens(&key.name, &content);
+        let described = content.described;
         let mut rows = if existing.is_some() { self.own_rows(key).await? } else { Vec::new() };
         rows.retain(|row| row.entry == entry.id && !row.terms.off);
-        warnings.extend(pin_warning(&entry, &rows).filter(|_| !unchanged));
-        if entry.project_only && rows.iter().any(|row| row.reach == Reach::Everywhere) {
-            warnings.push(format!("{key} is project-only, yet it is assigned everywhere"));
-        }
-
         if changed {
             self.tx.put_entry(&entry).await?;
         }
@@ -126,8 +121,16 @@ impl Writer<'_> {
             false => retell(existing.as_ref(), &entry, &rows),
         };
         let changed = changed || repaired;
-        let tokens = (key.kind != Kind::Mcp).then_some(tokens);
-        Ok((Outcome { warnings, tokens, ..Outcome::new(Action::Publish, changed, message).about(&entry) }, before))
+
+        let mut outcome = Outcome { warnings, tokens, ..Outcome::new(Action::Publish, changed, message).about(&entry) };
+        warn_of_state(&mut outcome, &entry, described);
+        if !unchanged {
+            warn_of_pins(&mut outcome, &entry, &rows);
+        }
+        if entry.project_only && rows.iter().any(|row| row.reach == Reach::Everywhere) {
+            outcome.warnings.push(format!("{key} is project-only, yet it is assigned everywhere"));
+        }
+        Ok((outcome, before))
     }
 
     fn check(&self, publish: &Publish) -> Result<Prepared> {
@@ -136,33 +139,15 @@ impl Writer<'_> {
         if publish.note.contains('\0') {
             return Err(Error::invalid("the note is not text"));
         }
-        let mut prepared = content::prepare(&publish.key, &publish.files)?;
-        prepared.content.abuts_next = publish.abuts_next && publish.key.kind == Kind::Rule;
-        if publish.key.kind != Kind::Mcp {
-            return Ok(prepared);
-        }
-        let body = prepared.blobs.main_text(Kind::Mcp, &prepared.content)?;
-        for harness in Spec::parse(&publish.key.name, body)?.extras.keys() {
-            self.harnesses.find(harness).map_err(|error| Error::invalid(error.message).about("`harness`"))?;
-        }
-        let literals = secrets::in_spec(&serde_json::from_str(body).unwrap_or_default());
-        if self.owner == Owner::Org && !publish.allow_literal && !literals.is_empty() {
-            let places = text::some_of(literals.iter().map(|place| format!("`{place}`")));
-            return Err(Error::invalid(format!("{places} looks like a literal credential, which everyone would get"))
-                .hint("write `${SOME_VARIABLE}` in its place, or pass `--allow-literal` if it is no secret"));
-        }
+        let mut prepared = kinds::prepare(&publish.key, &publish.files)?;
+        prepared.content.abuts_next = publish.abuts_next && publish.key.entry_kind().is_ordered();
+        kinds::of(&publish.key).check_publish(&PublishCheck {
+            name: &publish.key.name,
+            prepared: &prepared,
+            harnesses: self.harnesses,
+            refuses_credentials: self.owner == Owner::Org && !publish.allow_literal,
+        })?;
         Ok(prepared)
-    }
-
-    fn state_warning(&self, entry: &Entry, described: bool) -> Option<String> {
-        let (key, flag) = (&entry.id.key, self.owner.flag());
-        let make_live = format!("`flicker harness publish {key}{flag}` makes it live");
-        match entry.state {
-            State::Draft if !described => Some(format!("{key} has no description, so it is a draft; {make_live}")),
-            State::Deprecated => Some(format!("{key} is deprecated, so it is not projected; {make_live}")),
-            State::Live if !described => Some(format!("{key} has no description, so its first line serves as one")),
-            _ => None,
-        }
     }
 }
 
@@ -190,11 +175,35 @@ fn retell(old: Option<&Entry>, new: &Entry, rows: &[Assignment]) -> String {
     message
 }
 
-fn pin_warning(entry: &Entry, rows: &[Assignment]) -> Option<String> {
+fn warn_of_state(outcome: &mut Outcome, entry: &Entry, described: bool) {
+    let key = &entry.id.key;
+    match entry.state {
+        State::Draft if !described => {
+            outcome.warn(format!("{key} has no description, so it is a draft"), make_live(entry))
+        }
+        State::Deprecated => outcome.warn(format!("{key} is deprecated, so it is not projected"), make_live(entry)),
+        State::Live if !described => {
+            outcome.warnings.push(format!("{key} has no description, so its first line serves as one"))
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn make_live(entry: &Entry) -> Remedy {
+    NextStep::MakeLive.on(&entry.id.key).personal(entry.id.owner.is_personal()).tail(" to make it live")
+}
+
+fn warn_of_pins(outcome: &mut Outcome, entry: &Entry, rows: &[Assignment]) {
     let pinned = text::some_of(rows.iter().filter(|row| row.terms.pin.is_some()).map(|row| format!("({row})")));
-    let (key, latest, flag) = (&entry.id.key, entry.latest, entry.id.owner.flag());
-    let remedy = format!("`flicker harness assign {key} --pin {latest}{flag}` moves this project's pin");
-    (!pinned.is_empty()).then(|| format!("pinned rows do not get v{latest} of {key}: {pinned}; {remedy}"))
+    if pinned.is_empty() {
+        return;
+    }
+    let (key, latest) = (&entry.id.key, entry.latest);
+    let remedy = NextStep::MovePin.on(key).with(latest).personal(entry.id.owner.is_personal());
+    outcome.warn(
+        format!("pinned rows do not get v{latest} of {key}: {pinned}"),
+        remedy.tail(" to move this project's pin"),
+    );
 }
 
 /// Publishing an edited local copy does not cut an entry off from the repository or package that it came from.

@@ -53,7 +53,7 @@ async fn run(project: &Project, command: Command, dry_run: bool) -> Result<Vec<F
     let synced = match command {
         Command::ImportAll => {
             let imported = project.checkout.import(&project.library, import_all_options(dry_run)).await;
-            imported.map(|imported| imported.synced.or(imported.rehearsed).unwrap())
+            imported.map(|imported| imported.synced.or(imported.dry_run).unwrap())
         }
         Command::Sync { force } => {
             let mut options = SyncOptions::default();

@@ -1,0 +1,137 @@
+//! The checks that lint runs. A warning never stops a publish.
+
+mod citations;
+mod markdown;
+mod prose;
+mod unicode;
+
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use crate::formats::frontmatter;
+use crate::formats::frontmatter::Document;
+use crate::harness::Harnesses;
+use crate::model::{Citation, EntryKind, File, Kind, RelPath};
+use crate::requires::Requirement;
+
+pub(crate) use citations::{CitedText, citations_of, stale_citations};
+pub(crate) use markdown::{MarkdownPage, broken_links};
+pub(crate) use prose::{claims, prohibitions};
+pub(crate) use unicode::hidden_character;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Check {
+    /// The Agent Skills specification.
+    Spec,
+    BrokenLink,
+    HiddenUnicode,
+    Secret,
+    WhenToUse,
+    Tier,
+    Requires,
+    AgentsKey,
+    HarnessClaim,
+    Prohibition,
+    Citation,
+    /// A path that holds only where one harness keeps the skill.
+    HarnessPath,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    pub check: Check,
+    pub file: RelPath,
+    pub line: usize,
+    pub message: String,
+    pub fix: String,
+}
+
+/// An entry's files, and what is known around them.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub kind: Kind,
+    pub files: &'a [File],
+    /// The name of a skill's folder, if it is in one.
+    pub folder: Option<&'a str>,
+    /// What its citations pointed at when it was last published.
+    pub citations: &'a [Citation],
+    /// The entry's own kind, of which `kind` may be only the nearest released one.
+    pub(crate) later_kind: Option<EntryKind>,
+    /// `None` with no checkout at hand, where citations go unchecked.
+    pub(crate) cited: Option<CitedText<'a>>,
+    pub(crate) harnesses: &'a Harnesses,
+    /// Days since the Unix epoch.
+    pub(crate) today: i64,
+}
+
+impl<'a> Subject<'a> {
+    /// `now` is in seconds since the Unix epoch.
+    pub fn new(kind: Kind, files: &'a [File], harnesses: &'a Harnesses, now: i64) -> Self {
+        Self::of_kind(kind.into(), files, harnesses, now)
+    }
+
+    /// The same for an entry of any kind.
+    pub fn of_kind(kind: EntryKind, files: &'a [File], harnesses: &'a Harnesses, now: i64) -> Self {
+        Self {
+            kind: kind.base(),
+            later_kind: (!kind.is_released()).then_some(kind),
+            files,
+            folder: None,
+            citations: &[],
+            cited: None,
+            harnesses,
+            today: now / (24 * 60 * 60),
+        }
+    }
+
+    pub(crate) fn entry_kind(&self) -> EntryKind {
+        self.later_kind.unwrap_or(self.kind.into())
+    }
+}
+
+/// Checks the frontmatter that any kind may have. Returns it, if it can be read.
+pub(crate) fn check_frontmatter(source: &str, sheet: &mut Sheet<'_>) -> Option<Document> {
+    let document = match Document::parse(source) {
+        Ok(document) => document,
+        Err(error) => {
+            sheet.warn(Check::Spec, 1, error.message, error.hints.concat());
+            return None;
+        }
+    };
+    let line = document.line_of("requires").or(document.line_of("metadata")).unwrap_or(1);
+    for part in document.extension("requires").map(frontmatter::list).unwrap_or_default() {
+        if Requirement::parse(&part) == Requirement::Unknown {
+            let message = format!("`{part}` is not a requirement that can be checked");
+            let fix = "write bin:, cli:, env:, file:, dep:, plug: or mcp: with a name, \
+                       or cluster, external:github or external:web";
+            sheet.warn(Check::Requires, line, message, fix);
+        }
+    }
+    Some(document)
+}
+
+pub(crate) fn is_markdown(path: &RelPath) -> bool {
+    path.as_str().rsplit_once('.').is_some_and(|(_, extension)| {
+        ["md", "mdx", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Collects the warnings of one file.
+pub(crate) struct Sheet<'a> {
+    pub(crate) file: &'a RelPath,
+    pub(crate) warnings: &'a mut Vec<Warning>,
+}
+
+impl Sheet<'_> {
+    pub(crate) fn warn(&mut self, check: Check, line: usize, message: impl Into<String>, fix: impl Into<String>) {
+        self.warnings.push(Warning { check, file: self.file.clone(), line, message: message.into(), fix: fix.into() });
+    }
+}
+
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}: {} [{}]; {}", self.file, self.line, self.message, self.check, self.fix)
+    }
+}

@@ -1,0 +1,190 @@
+//! What config costs on every request. It never blocks anything.
+
+use std::collections::BTreeMap;
+
+use crate::formats::frontmatter::Document;
+use crate::harness::{Harness, Listing, Place, Scope, Shedding};
+use crate::kinds::skill::GROUPING_DEPTH;
+use crate::lookup::LookupSet;
+use crate::model::{EntryKind, Name, RelPath};
+use crate::sync::Survey;
+use crate::workspace::{DEFAULT_BUDGET_TOKENS, Workspace};
+use crate::{limits, text};
+
+/// All figures are estimates: UTF-8 bytes divided by four.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Budget {
+    pub limit: u64,
+    /// Each skill once, dearest first.
+    pub skills: Vec<SkillCost>,
+    pub harnesses: Vec<HarnessBudget>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SkillCost {
+    pub name: String,
+    pub tokens: u64,
+    pub in_user_folders: bool,
+    /// Where it is, if Flicker does not manage it here.
+    pub unmanaged: Option<Place>,
+    description_chars: usize,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HarnessBudget {
+    pub harness: Name,
+    pub project_tokens: u64,
+    pub user_tokens: u64,
+    pub rule_tokens: u64,
+    /// The skills whose descriptions its own limit cuts or drops.
+    pub falls_off: Vec<String>,
+}
+
+/// The description index over every folder that each harness reads, and the rules.
+pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
+    let effective = survey.effective();
+    // With no step to take, what was written is what will be.
+    let earlier = survey.inputs.ledger.records().filter(|_| !survey.plan.steps.is_empty());
+    let ours = earlier.flat_map(|(_, record)| &record.written).chain(survey.recorded());
+    let mains = ours.filter(|written| written.spot.place.as_str().ends_with(EntryKind::SKILL.main_file()));
+    let ours: LookupSet<&str> =
+        mains.flat_map(|written| [written.spot.place.as_str(), survey.disk.real(&written.spot).as_str()]).collect();
+    let mut folders = BTreeMap::new();
+    let mut skills = LookupSet::default();
+    let mut harnesses = Vec::new();
+    for harness in survey.harnesses().iter() {
+        let managed = effective.of_kind(harness.id(), EntryKind::SKILL);
+        let mut listed = unmanaged_skills(workspace, harness, survey.inputs.user, &ours, &mut folders);
+        listed.extend(managed.map(|row| {
+            SkillCost::new(row.key().name.as_str(), &row.version.content.description, survey.inputs.user, None)
+        }));
+        listed.sort_by(|a, b| (!a.in_user_folders, &a.name).cmp(&(!b.in_user_folders, &b.name)));
+        let total =
+            |user: bool| listed.iter().filter(|skill| skill.in_user_folders == user).map(|skill| skill.tokens).sum();
+        harnesses.push(HarnessBudget {
+            harness: harness.id().clone(),
+            project_tokens: total(false),
+            user_tokens: total(true),
+            rule_tokens: effective
+                .of_kind(harness.id(), EntryKind::RULE)
+                .map(|row| row.version.content.always_loaded_tokens(row.key()))
+                .sum(),
+            falls_off: harness.declaration().listing.map(|listing| falls_off(&listed, listing)).unwrap_or_default(),
+        });
+        skills.extend(listed);
+    }
+    let mut skills = Vec::from_iter(skills);
+    skills.sort_by(|a, b| (b.tokens, &a.name, &a.unmanaged).cmp(&(a.tokens, &b.name, &b.unmanaged)));
+    let limit =
+        Some(survey.inputs.settings.budget_tokens).filter(|_| !survey.inputs.user).unwrap_or(DEFAULT_BUDGET_TOKENS);
+    Budget { limit, skills, harnesses }
+}
+
+/// The skills that a harness finds and that are not ours, once for each real path.
+fn unmanaged_skills(
+    workspace: &Workspace,
+    harness: &Harness,
+    user_only: bool,
+    ours: &LookupSet<&str>,
+    seen: &mut BTreeMap<Place, Vec<SkillCost>>,
+) -> Vec<SkillCost> {
+    let scopes = [Scope::User].into_iter().chain((!user_only).then_some(Scope::Shared));
+    let folders = scopes
+        .flat_map(|scope| harness.declaration().skills(scope).read())
+        .map(|folder| workspace.machine.homes.place(&folder));
+    let found = folders.flat_map(|folder| {
+        seen.entry(folder.clone()).or_insert_with(|| skills_in(workspace, &folder, ours, GROUPING_DEPTH)).clone()
+    });
+    found.map(|skill| (skill.unmanaged.clone(), skill)).collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<&str>, depth: usize) -> Vec<SkillCost> {
+    let (mut skills, main_file) = (Vec::new(), RelPath::fixed(EntryKind::SKILL.main_file()));
+    for item in workspace.tree.list(folder).iter().filter(|item| item.is_folder && !item.name.as_str().starts_with('.'))
+    {
+        let inner = folder.join(&item.name);
+        let main = inner.join(&main_file);
+        if ours.contains(main.as_str()) {
+            continue;
+        }
+        let Ok(Some(source)) = workspace.read_text(&main, limits::SKILL_MAIN_BYTES) else {
+            skills.extend((depth > 1).then(|| skills_in(workspace, &inner, ours, depth - 1)).into_iter().flatten());
+            continue;
+        };
+        let real = workspace.tree.resolve(&main).ok().filter(|real| !ours.contains(real.as_str()));
+        if let (Ok(document), Some(real)) = (Document::parse(&source), real) {
+            let (name, description) =
+                (document.text("name").unwrap_or(item.name.as_str()), document.text("description"));
+            skills.push(SkillCost::new(
+                name,
+                description.unwrap_or_default(),
+                folder.in_project().is_none(),
+                Some(real),
+            ));
+        }
+    }
+    skills
+}
+
+impl SkillCost {
+    fn new(name: &str, description: &str, in_user_folders: bool, unmanaged: Option<Place>) -> Self {
+        let (tokens, description_chars) = (text::tokens(name.len() + description.len()), description.chars().count());
+        Self { name: name.to_owned(), tokens, in_user_folders, unmanaged, description_chars }
+    }
+}
+
+impl HarnessBudget {
+    pub fn index_tokens(&self) -> u64 {
+        self.project_tokens + self.user_tokens
+    }
+}
+
+impl Budget {
+    /// The largest description index that any harness gets.
+    pub fn index_tokens(&self) -> u64 {
+        self.harnesses.iter().map(HarnessBudget::index_tokens).max().unwrap_or(0)
+    }
+
+    pub fn rule_tokens(&self) -> u64 {
+        self.harnesses.iter().map(|harness| harness.rule_tokens).max().unwrap_or(0)
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let dearest = text::some_of(self.skills.iter().map(|skill| format!("{} ({})", skill.name, skill.tokens)));
+        let over = (self.index_tokens() > self.limit).then(|| {
+            format!(
+                "skill descriptions cost an estimated {} tokens, over the budget of {}; dearest: {dearest}",
+                self.index_tokens(),
+                self.limit
+            )
+        });
+        let cut = self.harnesses.iter().filter(|harness| !harness.falls_off.is_empty()).map(|harness| {
+            format!(
+                "{}'s own limit cuts or drops the descriptions of {}",
+                harness.harness,
+                text::some_of(&harness.falls_off)
+            )
+        });
+        over.into_iter().chain(cut).collect()
+    }
+}
+
+fn falls_off(skills: &[SkillCost], listing: Listing) -> Vec<String> {
+    let fixed: usize = skills.iter().map(|skill| skill.name.chars().count() + listing.overhead_chars).sum();
+    let length = |skill: &SkillCost| skill.description_chars.min(listing.description_chars);
+    let mut room = listing.chars.saturating_sub(fixed);
+    let share = if skills.iter().map(length).sum::<usize>() > room { room / skills.len() } else { usize::MAX };
+    let is_cut = |skill: &&SkillCost| {
+        let shed = match listing.shedding {
+            Shedding::ShortenEvenly => length(skill) > share,
+            Shedding::LastDescriptions => {
+                std::mem::replace(&mut room, 0).checked_sub(length(skill)).map(|left| room = left).is_none()
+            }
+        };
+        shed || skill.description_chars > listing.description_chars
+    };
+    skills.iter().filter(is_cut).map(|skill| skill.name.clone()).collect()
+}

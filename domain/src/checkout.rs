@@ -1,0 +1,205 @@
+//! The way in to all that reads or writes a project. Each method of [`Checkout`] hands over to one use case.
+
+use std::sync::Arc;
+
+use crate::advice::{Subject, Warning};
+use crate::harness::Harnesses;
+use crate::library::{Library, Publish};
+use crate::lint::{Linted, lint_in_project, lint_library, lint_source, review};
+use crate::model::{EntryKind, Name, Owner, Selector};
+use crate::sources::{Collected, Fetched};
+use crate::sync::{Plan, Step, check_offline, locked_library_id, opened};
+use crate::workspace::Workspace;
+use crate::{Result, budget, diff, doctor, eject, guide, import, install, lint, sync, verify};
+
+pub use crate::budget::{Budget, HarnessBudget, SkillCost};
+pub use crate::doctor::{Check, Diagnosis, Finding, Level, Probed, ProbedTool, Prober};
+pub use crate::eject::Ejected;
+pub use crate::export::{export, export_notes};
+pub use crate::import::{ImportOptions, Imported};
+pub use crate::install::{InstallOptions, Installed};
+pub use crate::kinds::Arrival;
+pub use crate::ports::{
+    Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, Kept, NewFile, PendingLook, Update, WorkTree,
+};
+pub use crate::sync::{Applying, FileAction, FileChange, GUIDE_SKILL, Survey, SyncOptions, Synced, other_library};
+pub use crate::verify::{Delivery, Rehearsal, Rig, Verdict, Verified};
+pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folder};
+
+/// One project's folder on this machine.
+#[derive(Clone)]
+pub struct Checkout(Workspace);
+
+impl Checkout {
+    pub fn new(tree: Arc<dyn WorkTree>, formats: Arc<dyn Formats>, harnesses: Harnesses, machine: Machine) -> Self {
+        Self(Workspace { tree, formats, harnesses, machine, project: None })
+    }
+
+    /// Uses this project instead of the one that `flicker.toml` names.
+    #[must_use]
+    pub fn for_project(self, project: Option<Name>) -> Self {
+        Self(Workspace { project, ..self.0 })
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.0.machine
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        self.0.settings()
+    }
+
+    /// The project, if one is named.
+    pub fn bound_project(&self) -> Result<Option<Name>> {
+        self.0.bound_project()
+    }
+
+    pub fn project(&self) -> Result<Name> {
+        self.0.project()
+    }
+
+    /// Binds the folder to a project. Returns whether that changed anything.
+    pub fn bind(&self, project: &Name) -> Result<bool> {
+        self.0.bind(project)
+    }
+
+    /// The library that this checkout's lock names.
+    pub fn library_id(&self) -> Option<String> {
+        locked_library_id(&self.0)
+    }
+
+    /// What a sync would do. It writes nothing at all.
+    pub async fn survey(&self, library: &dyn Library, options: &SyncOptions) -> Result<Survey> {
+        self.survey_opening(opened(library), options).await
+    }
+
+    /// The same with a library that is yet to open. The checkout is read meanwhile.
+    pub async fn survey_opening<'a>(
+        &self,
+        library: impl Future<Output = Result<&'a dyn Library>>,
+        options: &SyncOptions,
+    ) -> Result<Survey> {
+        sync::survey(&self.0, library, options).await
+    }
+
+    /// Brings the files in line with the library. An entry in conflict is skipped, and the rest is applied.
+    pub async fn sync(&self, library: &dyn Library, options: &SyncOptions) -> Result<Synced> {
+        self.sync_opening(opened(library), options).await
+    }
+
+    /// The same with a library that is yet to open. The checkout is read meanwhile.
+    pub async fn sync_opening<'a>(
+        &self,
+        library: impl Future<Output = Result<&'a dyn Library>>,
+        options: &SyncOptions,
+    ) -> Result<Synced> {
+        sync::sync(&self.0, library, options).await
+    }
+
+    /// The plan that would restore what the lock records. It needs no library, and writes nothing at all.
+    pub fn check_offline(&self) -> Result<Plan> {
+        check_offline(&self.0)
+    }
+
+    /// Each step with its diff from the disk to what is wanted. Edits by hand are shown as a forced sync would undo them.
+    pub async fn diff(
+        &self,
+        library: &dyn Library,
+        options: &SyncOptions,
+        entry: Option<&Selector>,
+    ) -> Result<(Survey, Vec<(Step, String)>)> {
+        diff::diff(&self.0, library, options, entry).await
+    }
+
+    /// What the skill descriptions in every folder that each harness reads cost, and what the rules cost.
+    pub fn budget(&self, survey: &Survey) -> Budget {
+        budget::budget(&self.0, survey)
+    }
+
+    /// Publishes AGENTS.md, or the edits made to it, and syncs. A refusal changes nothing.
+    pub async fn import(&self, library: &dyn Library, options: ImportOptions) -> Result<Imported> {
+        import::import(&self.0, library, options).await
+    }
+
+    /// Lints and publishes entries from a source, all or none. It assigns them and syncs if the options say so.
+    pub async fn install(
+        &self,
+        library: &dyn Library,
+        entries: Vec<Collected>,
+        options: &InstallOptions,
+    ) -> Result<Installed> {
+        install::install(&self.0, library, entries, options).await
+    }
+
+    /// Finds drift, and what keeps config from loading. It starts the MCP servers only if it is given a prober.
+    pub async fn doctor(
+        &self,
+        library: &dyn Library,
+        options: &SyncOptions,
+        host: &dyn Host,
+        prober: Option<&dyn Prober>,
+    ) -> Result<Diagnosis> {
+        doctor::doctor(&self.0, library, options, host, prober).await
+    }
+
+    /// Starts each of the project's harnesses, or the one that is named, and reports what reaches its model.
+    pub async fn verify(
+        &self,
+        library: &dyn Library,
+        options: &SyncOptions,
+        only: Option<&str>,
+        rig: &dyn Rig,
+    ) -> Result<(Survey, Vec<Verified>)> {
+        verify::verify(&self.0, library, options, only, rig).await
+    }
+
+    /// Leaves the generated files as ordinary ones, and takes away every marker, lockfile and setting of ours.
+    pub fn eject(&self) -> Result<Ejected> {
+        eject::eject(&self.0)
+    }
+
+    /// Switches Flicker's own skill on or off, and syncs. `hook` is the start-up hook; `None` leaves it as it is.
+    pub async fn set_guide(
+        &self,
+        library: &dyn Library,
+        installed: bool,
+        hook: Option<bool>,
+    ) -> Result<Option<Synced>> {
+        guide::set_guide(&self.0, library, installed, hook).await
+    }
+
+    /// Records what the citations point at, forgets a source that cannot be read again, and returns lint's warnings.
+    /// `now` is in seconds since the Unix epoch.
+    pub fn review(&self, publish: &mut Publish, off: &[lint::Check], now: i64) -> Result<Vec<Warning>> {
+        review(&self.0, publish, off, now)
+    }
+
+    /// Runs the checks that neither `off` nor `flicker.toml` switches off. Citations are compared with this checkout.
+    pub fn lint(&self, subject: Subject<'_>, off: &[lint::Check]) -> Result<Vec<Warning>> {
+        lint_in_project(&self.0, subject, off)
+    }
+
+    /// The same for each skill in a folder, or for one file as an entry of `file_kind`. `path` is how it was named.
+    pub fn lint_source(
+        &self,
+        fetched: &dyn Fetched,
+        path: &str,
+        file_kind: EntryKind,
+        off: &[lint::Check],
+        now: i64,
+    ) -> Result<Vec<Linted>> {
+        lint_source(&self.0, fetched, path, file_kind, off, now)
+    }
+
+    /// The same for the latest version of one entry in the library, or of all.
+    pub async fn lint_library(
+        &self,
+        library: &dyn Library,
+        view: Owner,
+        only: Option<&Selector>,
+        off: &[lint::Check],
+        now: i64,
+    ) -> Result<Vec<Linted>> {
+        lint_library(&self.0, library, view, only, off, now).await
+    }
+}

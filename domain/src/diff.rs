@@ -1,0 +1,51 @@
+//! What a sync would change, as a diff.
+
+use crate::library::Library;
+use crate::model::{EntryKind, Selector};
+use crate::projection::Holder;
+use crate::sync::{Drift, Step, Survey, SyncOptions, bytes_of, fetch_missing, found_value, opened, readable_value};
+use crate::workspace::Workspace;
+use crate::{Result, limits, sync, text};
+
+/// Each step with its diff from the disk to what is wanted. Edits by hand are shown as `--force` would undo them.
+pub(crate) async fn diff(
+    workspace: &Workspace,
+    library: &dyn Library,
+    options: &SyncOptions,
+    entry: Option<&Selector>,
+) -> Result<(Survey, Vec<(Step, String)>)> {
+    let mut survey = sync::survey(workspace, opened(library), &SyncOptions { force: true, ..options.clone() }).await?;
+    let is_rule = |selector: &Selector| {
+        survey.inputs.snapshot.rows().any(|row| row.key().is(EntryKind::RULE) && selector.matches(row.key()))
+    };
+    let shown = |step: &&Step| match (entry, &step.holder) {
+        (None, _) => true,
+        (Some(selector), Holder::Document | Holder::Rules(_)) => is_rule(selector),
+        (Some(selector), holder) => holder.entry().is_some_and(|key| selector.matches(key)),
+    };
+    let steps: Vec<Step> = survey.plan.steps.iter().filter(shown).cloned().collect();
+    let digests = steps.iter().filter_map(Step::stored_content).collect();
+    fetch_missing(library, survey.inputs.view, digests, &mut survey.inputs.blobs).await?;
+    let diffs = steps
+        .into_iter()
+        .map(|step| diff_step(workspace, &survey, &step).map(|diff| (step, diff)))
+        .collect::<Result<_>>()?;
+    Ok((survey, diffs))
+}
+
+fn diff_step(workspace: &Workspace, survey: &Survey, step: &Step) -> Result<String> {
+    let old = match survey.disk.configs.get(&step.spot.place).filter(|_| !step.spot.is_file()) {
+        _ if step.drift == Drift::ExecBit => return Ok(format!("{} has the wrong executable bit\n", step.spot)),
+        _ if matches!(step.drift, Drift::New | Drift::Missing) => None,
+        // Only the key is shown: the lines around it may hold the user's secrets.
+        Some(seen) => seen
+            .data
+            .as_ref()
+            .ok()
+            .and_then(|data| found_value(data, &step.spot).ok()?)
+            .map(|value| readable_value(value).into()),
+        None => workspace.tree.read(&step.real, limits::RECORD_BYTES)?,
+    };
+    let new = step.wanted.as_ref().map(|wanted| bytes_of(survey, wanted)).transpose()?;
+    Ok(text::unified_diff(&step.spot, old.as_deref(), new.as_deref()))
+}

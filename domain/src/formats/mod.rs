@@ -1,0 +1,107 @@
+//! The file formats that people publish in. Reading is lenient, and writing is strict.
+
+pub mod agent;
+pub mod frontmatter;
+pub mod mcp;
+pub(crate) mod secrets;
+
+pub mod template;
+mod yaml;
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+
+use crate::model::{Content, Digest, EntryKind, File, FileRef, Kind, Row};
+use crate::{Error, Result, limits};
+
+/// Content by its digest. Bytes go in only under the digest that they have.
+#[derive(Clone, Debug, Default)]
+pub struct Blobs(BTreeMap<Digest, Bytes>);
+
+impl Blobs {
+    pub fn insert(&mut self, bytes: Bytes) -> Digest {
+        let digest = Digest::of(&bytes);
+        self.0.insert(digest, bytes);
+        digest
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    pub fn contains(&self, digest: &Digest) -> bool {
+        self.0.contains_key(digest)
+    }
+
+    pub fn get(&self, digest: &Digest) -> Result<&Bytes> {
+        self.0.get(digest).ok_or_else(|| {
+            Error::not_found(format!("the library has no content with digest {digest}")).hint(
+                "if an entry lists it, the stored bytes are damaged; publishing the same files again repairs them",
+            )
+        })
+    }
+
+    pub fn file(&self, file: &FileRef) -> Result<File> {
+        Ok(File { path: file.path.clone(), bytes: self.get(&file.print.exact)?.clone(), executable: file.executable })
+    }
+
+    /// The text of a version's main file, as it is projected.
+    pub fn main_text(&self, kind: Kind, content: &Content) -> Result<&str> {
+        self.main_text_of(kind.into(), content)
+    }
+
+    /// The same for an assigned version.
+    pub(crate) fn text_of(&self, row: &Row) -> Result<&str> {
+        self.main_text_of(row.key().entry_kind(), &row.version.content)
+    }
+
+    pub(crate) fn main_text_of(&self, kind: EntryKind, content: &Content) -> Result<&str> {
+        std::str::from_utf8(self.get(&content.main_of(kind)?.print.exact)?)
+            .map_err(|_| Error::invalid(format!("{} is not UTF-8 text", kind.main_file())))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Digest, &Bytes)> {
+        self.0.iter()
+    }
+
+    pub(crate) fn add(&mut self, file: &File) -> FileRef {
+        let reference = file.reference();
+        self.0.insert(reference.print.exact, file.bytes.clone());
+        reference
+    }
+}
+
+/// Files that have been checked, and are ready to become a version.
+#[derive(Clone, Debug, Default)]
+pub struct Prepared {
+    pub content: Content,
+    pub blobs: Blobs,
+    pub warnings: Vec<String>,
+}
+
+/// Refuses the few lines that stand in for a file which Git LFS has not fetched.
+pub(crate) fn refuse_lfs_pointer(file: impl std::fmt::Display, bytes: &[u8]) -> Result<()> {
+    if bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+        return Err(Error::invalid(format!("{file} is a Git LFS pointer, and not the file itself"))
+            .hint("run `git lfs pull` in a clone, then publish from that folder"));
+    }
+    Ok(())
+}
+
+impl Prepared {
+    pub(crate) fn single(kind: EntryKind, text: String, description: String) -> Self {
+        let mut blobs = Blobs::default();
+        let files = vec![blobs.add(&File::main_of(kind, text))];
+        Self { content: Content { files, description, described: true, ..Content::default() }, blobs, warnings: vec![] }
+    }
+
+    pub(crate) fn check_description(&mut self) -> Result<()> {
+        let length = self.content.description.chars().count();
+        limits::DESCRIPTION_CHARS.check("the description", length)?;
+        if length > limits::ADVISED_DESCRIPTION_CHARS {
+            self.warnings.push(format!("the description has {length} characters; harnesses may cut it after 1,024"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! Adopting what a repository already holds. This is the only way that a user's file becomes ours.
+
+mod adopt;
+
+mod rebind;
+mod rules;
+
+mod targets;
+mod unmanaged;
+
+use std::collections::BTreeSet;
+
+use crate::harness::{Harnesses, Place, RepoFacts};
+use crate::library::{Applied, Assign, Change, Effect, Identity, Library, Publish};
+use crate::lint::record_citations;
+use crate::lockfile::Record;
+use crate::model::{EntryKey, Name, Owner, Reach, Target, Terms};
+use crate::ports::Area;
+use crate::projection::Locked;
+use crate::sync::{
+    Ledger, SyncOptions, Synced, enabled_harnesses, is_guide, opened, other_library, project_lockfiles, read_facts,
+    sync_locked,
+};
+use crate::workspace::Workspace;
+use crate::{Error, NextStep, Result, kinds, text};
+
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// Also adopts skills, MCP servers and subagents.
+    pub all: bool,
+    /// Rebuilds the entries of a lock that names another library.
+    pub rebind: bool,
+    pub dry_run: bool,
+}
+
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Imported {
+    /// What goes into the library, and where it was found.
+    pub adoptions: Vec<(EntryKey, Vec<Place>)>,
+    /// The rules whose sections were removed.
+    pub removals: Vec<EntryKey>,
+    /// What stays as it is, unmanaged, and why.
+    pub left: Vec<String>,
+    pub notices: Vec<String>,
+    /// `None` for a dry run.
+    pub applied: Option<Applied>,
+    pub synced: Option<Synced>,
+    /// For a dry run, the sync that would follow.
+    pub dry_run: Option<Synced>,
+}
+
+/// An import while it is being worked out.
+struct Intake<'a> {
+    workspace: &'a Workspace,
+    library: &'a dyn Library,
+    options: ImportOptions,
+    org: Name,
+    project: Name,
+    ledger: &'a Ledger,
+    facts: &'a RepoFacts,
+    /// The lock of another library, whose entries are being rebuilt.
+    foreign: Option<&'a Record>,
+    changes: Vec<Change>,
+    /// The harnesses that a sync writes for, before any is added.
+    enabled: Harnesses,
+    /// Whether `flicker.toml` lists them, so that none may be added.
+    are_harnesses_fixed: bool,
+    /// What the sync that follows must know.
+    sync: SyncOptions,
+    report: Imported,
+}
+
+/// Publishes AGENTS.md, or the edits made to it, and syncs. A refusal changes nothing.
+pub(crate) async fn import(workspace: &Workspace, library: &dyn Library, options: ImportOptions) -> Result<Imported> {
+    let _guard = workspace.tree.lock(Area::Project, !options.dry_run)?;
+    let project = workspace.project()?;
+    let settings = workspace.settings()?;
+    if settings.overlay {
+        return Err(Error::conflict("an overlay changes no tracked file, so it cannot adopt one")
+            .remedy(NextStep::EndOverlay.tail(" first"))
+            .remedy(NextStep::PublishFile.on("rule/NAME").with("FILE").lead("or ")));
+    }
+    let ledger = project_lockfiles(workspace)?;
+    let Identity { org, library_id, .. } = library.whoami(Owner::Org).await?;
+    let foreign = ledger.lock().filter(|lock| lock.library_id != library_id);
+    if let Some(lock) = foreign.filter(|_| !options.rebind) {
+        return Err(other_library(&lock.library_id));
+    }
+    let (facts, _) = read_facts(workspace, &ledger);
+    let mut intake = Intake {
+        workspace: workspace,
+        library,
+        options,
+        org,
+        project,
+        ledger: &ledger,
+        facts: &facts,
+        foreign,
+        changes: Vec::new(),
+        enabled: enabled_harnesses(workspace, &settings, &ledger, &[])?,
+        are_harnesses_fixed: settings.harnesses.is_some(),
+        sync: SyncOptions { dry_run: options.dry_run, rebind: foreign.is_some(), ..SyncOptions::default() },
+        report: Imported::default(),
+    };
+    match foreign {
+        Some(lock) => intake.rebuild_rules(lock).await?,
+        None => intake.take_document().await?,
+    }
+    if options.all || foreign.is_some() {
+        intake.take_the_rest().await?;
+    }
+    if options.all {
+        intake.name_unmanaged();
+    }
+    intake.carry_out().await
+}
+
+impl Intake<'_> {
+    async fn carry_out(mut self) -> Result<Imported> {
+        let workspace = self.workspace;
+        for change in &mut self.changes {
+            if let Change::Publish(publish) = change {
+                record_citations(workspace, publish);
+            }
+        }
+        self.changes.insert(0, Change::AddProject(self.project.clone()));
+        let rebuilt: BTreeSet<&EntryKey> = self.report.adoptions.iter().map(|(key, _)| key).collect();
+        let locked = self.foreign.into_iter().flat_map(|lock| &lock.entries).filter(|locked| !is_guide(locked));
+        self.sync.released = locked.map(|locked| &locked.key).filter(|key| !rebuilt.contains(key)).cloned().collect();
+
+        let library = opened(self.library);
+        if self.options.dry_run {
+            self.sync.pending = self.changes;
+            return Ok(Imported { dry_run: Some(sync_locked(workspace, library, &self.sync).await?), ..self.report });
+        }
+        let mut applied = self.library.apply(Owner::Org, self.changes).await?;
+        applied.outcomes.retain(|outcome| outcome.changed);
+        for outcome in &mut applied.outcomes {
+            // The notices have these already, each with its file.
+            outcome.warnings.retain(|warning| !self.report.notices.iter().any(|notice| notice.ends_with(warning)));
+        }
+        if self.report.applied.insert(applied).effect != Effect::Applied {
+            return Ok(self.report);
+        }
+        Ok(Imported { synced: Some(sync_locked(workspace, library, &self.sync).await?), ..self.report })
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Project(self.project.clone())
+    }
+
+    /// Publishes an entry and assigns it here, to the same harnesses as before if another library's lock names it.
+    fn take(&mut self, publish: Publish, places: Vec<Place>) {
+        let locked = self.locked(&publish.key);
+        let harnesses: BTreeSet<Name> = locked.iter().flat_map(|locked| &locked.harnesses).cloned().collect();
+        let targeted = self.foreign.is_some_and(|lock| !harnesses.is_empty() && harnesses.len() < lock.harnesses.len());
+        self.take_for(targeted.then_some(harnesses), publish, places);
+    }
+
+    /// The same for some harnesses alone or, with `None`, for all.
+    fn take_for(&mut self, harnesses: Option<BTreeSet<Name>>, publish: Publish, places: Vec<Place>) {
+        let key = publish.key.clone();
+        let warnings = kinds::prepare(&key, &publish.files).map(|prepared| prepared.warnings).unwrap_or_default();
+        let source = text::join(&places, " and ");
+        self.report.notices.extend(warnings.iter().map(|warning| format!("{key} in {source}: {warning}")));
+        self.changes.push(Change::Publish(publish));
+
+        let is_enforced = self.locked(&key).iter().any(|locked| locked.enforced);
+        let terms = is_enforced.then(|| Terms { enforced: true, ..Terms::default() });
+        for harness in harnesses.map_or(vec![None], |harnesses| harnesses.into_iter().map(Some).collect()) {
+            let target = Target { harness, surface: None };
+            self.changes.push(Change::Assign(Assign { target, terms, ..Assign::new(&key, self.reach()) }));
+        }
+        self.report.adoptions.push((key, places));
+    }
+
+    /// What another library's lock says of an entry.
+    fn locked(&self, key: &EntryKey) -> Vec<&Locked> {
+        self.foreign.into_iter().flat_map(|lock| &lock.entries).filter(|locked| locked.key == *key).collect()
+    }
+}

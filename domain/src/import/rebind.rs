@@ -1,0 +1,133 @@
+//! Rebuilding another library's rules from the files that it wrote.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Intake;
+use super::rules::{clashes, publish_of};
+use crate::document::Revised;
+use crate::harness::Place;
+use crate::library::{Assign, Change, Publish};
+use crate::lockfile::Record;
+use crate::model::{EntryKey, EntryKind, Fingerprint, Name, Owner, Selector, Target};
+use crate::projection::{Holder, Locked, Written};
+use crate::sync::{found_value, look_at_config};
+use crate::{Error, NextStep, Result, document, limits, text};
+
+impl Intake<'_> {
+    pub(crate) async fn rebuild_rules(&mut self, lock: &Record) -> Result<()> {
+        lock.refuse_merged()?;
+        let paths = [document::path(), document::path_beside()].map(Place::from);
+        let written = paths.iter().find_map(|place| lock.file(place).next());
+        let source = written.map(|written| self.text_at(written)).transpose()?.flatten().unwrap_or_default();
+        let mut publishes = Vec::new();
+        if let Some(written) = written.filter(|_| !source.is_empty()) {
+            let sections = self.document_rules(lock, &source).await?;
+            let rules = sections.iter().map(|publish| publish.key.name.clone()).collect();
+            publishes.extend(sections.iter().cloned());
+            sections.into_iter().for_each(|publish| self.take(publish, vec![written.spot.place.clone()]));
+            self.changes.push(Change::Arrange { reach: self.reach(), rules });
+            let print = Fingerprint::of(source.as_bytes());
+            self.sync.adopted.push((Holder::Document, written.spot.clone(), print));
+            self.sync.unpreserved.extend((!written.print.matches(&print)).then(|| written.spot.clone()));
+        }
+        publishes.extend(self.rebuild_targeted(lock, &source)?);
+        if lock.document_rules().iter().any(|(_, at)| at.appendix) {
+            self.report.notices.push("the rules that were org-wide are now this project's alone".into());
+        }
+
+        let selectors: Vec<Selector> = publishes.iter().map(|publish| Selector::from(&publish.key)).collect();
+        let histories = self.library.histories(Owner::Org, &selectors).await?;
+        for publish in &publishes {
+            if clashes(publish, &histories)? {
+                return Err(Error::conflict(format!(
+                    "this library already has a different {}, so nothing was imported",
+                    publish.key
+                ))
+                .remedy(
+                    NextStep::ShowEntry
+                        .on(&publish.key)
+                        .with(&self.org)
+                        .tail(" to see it; if it is not needed, delete it in that org"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The document's rules under their old names or, if it was edited since, by its sections.
+    async fn document_rules(&self, lock: &Record, source: &str) -> Result<Vec<Publish>> {
+        let rules = lock.document_rules();
+        let sizes: Vec<_> = rules.iter().map(|(_, at)| (at.appendix, at.size)).collect();
+        let dismantled = document::dismantle(source)?;
+        let unedited = lock.written.iter().any(|written| written.print.matches(&Fingerprint::of(source.as_bytes())));
+        if let Some(parts) = document::cut(&dismantled, &sizes).filter(|_| unedited) {
+            return Ok(rules
+                .iter()
+                .zip(&parts)
+                .filter_map(|((rule, _), part)| publish_of(rule.key.name.clone(), part))
+                .collect());
+        }
+        let revised = document::revise(&[], &dismantled.with_org_rules())?;
+        let names = self.name_sections(&revised, &BTreeSet::new(), true).await?;
+        Ok(names.into_iter().zip(&revised).filter_map(|(name, section)| publish_of(name, section)).collect())
+    }
+
+    /// The lock does not say where one targeted rule ends and the next begins, so several become one.
+    fn rebuild_targeted(&mut self, lock: &Record, common: &str) -> Result<Vec<Publish>> {
+        let common = document::without_markers(&text::with_lf(common));
+        let mut rules: BTreeMap<Name, (String, Vec<_>)> = BTreeMap::new();
+        for written in &lock.written {
+            let Holder::Rules(harness) = &written.holder else { continue };
+            let own = |locked: &&Locked| locked.key.is(EntryKind::RULE) && locked.in_document.is_none();
+            let names: Vec<&Name> = lock
+                .entries
+                .iter()
+                .filter(own)
+                .filter(|rule| rule.harnesses.contains(harness))
+                .map(|rule| &rule.key.name)
+                .collect();
+            let Some(found) = self.text_at(written)?.filter(|found| !names.is_empty() && document::is_generated(found))
+            else {
+                continue;
+            };
+            let location = written.spot.place.in_project().filter(|_| written.spot.is_file()).cloned();
+            let found = document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
+            let found = document::without_markers(&text::with_lf(&found));
+            let body = found.strip_prefix(&common).unwrap_or(&found).trim_start_matches('\n');
+            let name = match names[..] {
+                [name] if rules.get(name).is_none_or(|(other, _)| other == body) => name.clone(),
+                _ => self.project.dotted(&format!("only-{harness}").parse()?),
+            };
+            if !body.is_empty() {
+                rules
+                    .entry(name)
+                    .or_insert_with(|| (body.to_owned(), Vec::new()))
+                    .1
+                    .push((harness, &written.spot.place));
+            }
+        }
+        let mut publishes = Vec::new();
+        for (name, (body, readers)) in rules {
+            let key = EntryKey::new(EntryKind::RULE, name.clone());
+            publishes
+                .extend(publish_of(name, &Revised { rule: None, title: None, text: Some(body), abuts_next: false }));
+            self.changes.extend(publishes.last().cloned().map(Change::Publish));
+            for (harness, _) in &readers {
+                let target = Target { harness: Some((*harness).clone()), surface: None };
+                self.changes.push(Change::Assign(Assign { target, ..Assign::new(&key, self.reach()) }));
+            }
+            self.report.adoptions.push((key, readers.into_iter().map(|(_, place)| place.clone()).collect()));
+        }
+        Ok(publishes)
+    }
+
+    fn text_at(&self, Written { spot, .. }: &Written) -> Result<Option<String>> {
+        if spot.is_file() {
+            let bytes = self.workspace.tree.read(&spot.place, limits::TEXT_BYTES)?;
+            let text = bytes.map(|bytes| String::from_utf8(bytes.into())).transpose();
+            return text.map_err(|_| Error::invalid(format!("{spot} is not UTF-8 text")).hint("save it as UTF-8"));
+        }
+        let data = look_at_config(self.workspace, &spot.place, self.ledger).data.map_err(Error::invalid)?;
+        Ok(found_value(&data, spot).map_err(Error::invalid)?.and_then(|value| value.as_str()).map(str::to_owned))
+    }
+}

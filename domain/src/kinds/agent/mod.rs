@@ -1,0 +1,213 @@
+//! A subagent, to which the model delegates. Projectors take its definition, so that is parsed in `formats::agent`.
+
+mod adopt;
+
+use super::definition::{Adopting, Authoring, Projecting, Properties};
+use super::request::single_spaced;
+use super::{
+    Form, Found, LockScope, PublishCheck, RequestSearch, Search, Sighting, SyncedOutput, Targets, every_text,
+    exported_file, name_from_file,
+};
+use crate::advice::{Sheet, Subject, check_frontmatter};
+use crate::formats::agent::{Agent, declared_name};
+use crate::formats::frontmatter::Document;
+use crate::formats::mcp::Object;
+use crate::formats::{Blobs, Prepared, frontmatter};
+use crate::harness::{AgentFiles, Harness, Harnesses, Inexpressible, Place, RepoFacts, SkillFolders};
+use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, Row};
+use crate::projection::{Builder, Context, Delta, Effective, GapKind, Holder, Placed, Spot, Wanted, Wishes, Written};
+use crate::workspace::Workspace;
+use crate::{Result, limits, text};
+
+pub(super) struct AgentKind;
+
+const PROPERTIES: Properties = Properties {
+    kind: EntryKind::AGENT,
+    noun: "subagent",
+    explanation: "Frontmatter that says when to delegate to it, and then its prompt.",
+    example: "---\ndescription: Use after each change, to review it.\n---\n\nReview the change.",
+    form: Form::File(limits::SPEC_BYTES),
+    is_json: false,
+    // Its frontmatter can name servers and hooks.
+    runs_code: true,
+    is_ordered: false,
+    has_own_description: true,
+    is_in_user_folders: true,
+};
+
+impl Authoring for AgentKind {
+    fn properties(&self) -> &'static Properties {
+        &PROPERTIES
+    }
+
+    fn entry_name(&self, typed: &str) -> Result<Name> {
+        typed.parse()
+    }
+
+    fn name_for(&self, files: &[File], origin: &str) -> Result<Name> {
+        let document = files.first().and_then(|file| Document::parse(&String::from_utf8_lossy(&file.bytes)).ok());
+        match document.and_then(|document| Name::slug(document.text("name")?)) {
+            Some(declared) => Ok(declared),
+            None => name_from_file(origin),
+        }
+    }
+
+    fn prepare(&self, name: &Name, files: &[File]) -> Result<Prepared> {
+        let bytes = &files[0].bytes;
+        limits::SPEC_BYTES.check("the agent", bytes.len())?;
+        let source = text::decode("the agent", bytes)?;
+        let Agent { description, mut document, .. } = Agent::parse(&source)?;
+        let mut repairs = std::mem::take(&mut document.repairs);
+        if declared_name(&document, name).is_none() {
+            repairs.push(format!("its `name` is set to `{name}`"));
+            document = document.with("name", name.as_str());
+        }
+        let mut prepared = Prepared::single(EntryKind::AGENT, source.into_owned(), description);
+        prepared.content.requires = document.extension("requires").map(frontmatter::list).unwrap_or_default();
+        if !repairs.is_empty() {
+            prepared.content.repaired = Some(prepared.blobs.add(&File::main(Kind::Agent, document.to_string())));
+            prepared
+                .warnings
+                .push(format!("the frontmatter is repaired where it is projected: {}", repairs.join("; ")));
+        }
+        prepared.check_description()?;
+        Ok(prepared)
+    }
+
+    fn check_publish(&self, _: &PublishCheck<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn describe(&self, _: &Name, main: &str, description: &str) -> Result<String> {
+        Ok(Document::parse(main)?.with("description", description).to_string())
+    }
+
+    fn tokens(&self, name: &Name, content: &Content) -> Option<u64> {
+        Some(text::tokens(name.as_str().len() + content.description.len()))
+    }
+
+    fn lint(&self, _: &Subject<'_>, source: &str, sheet: &mut Sheet<'_>) {
+        check_frontmatter(source, sheet);
+    }
+
+    fn export(&self, row: &Row, _: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
+        Ok(exported_file("agents", &row.key().name, ".md", blobs.text_of(row)?))
+    }
+}
+
+impl Projecting for AgentKind {
+    fn texts_to_project(&self, content: &Content, _: &Harnesses) -> Vec<Digest> {
+        every_text(content)
+    }
+
+    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, _: &Wishes) -> Result<()> {
+        builder.deliver_each(effective, EntryKind::AGENT, |builder, harness, row| {
+            let agent = Agent::parse(builder.cx.blobs.text_of(row)?)?;
+            Ok(place_agent(builder, harness, row.key(), &agent))
+        })
+    }
+
+    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
+        let mut new = delta.added.clone();
+        new.retain(|harness, row| !delta.is_held(harness, row.key()));
+        self.project(builder, &new, &Wishes::default())?;
+
+        let reason = "the committed subagent cannot be replaced or switched off for one person";
+        for harness in builder.cx.enabled.iter() {
+            for key in delta.withdrawn(harness.id(), EntryKind::AGENT).map(Row::key) {
+                if delta.mine.get(harness.id(), key).is_some() {
+                    builder.gap(GapKind::Unprojected, key, harness.id(), reason);
+                }
+                builder.switch_off(key, harness, Err(reason.into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn may_record(&self, name: &Name, spot: &Spot, scope: &LockScope<'_>) -> bool {
+        let mut folders = scope.harnesses.iter().filter_map(|harness| harness.declaration().agents);
+        !spot.is_file()
+            || folders.any(|folders| scope.homes.place(&folders.project).child(name, folders.extension) == spot.place)
+    }
+
+    fn is_written_as(&self, _: &Name, _: &str, _: Fingerprint, _: Context<'_>) -> bool {
+        false
+    }
+
+    fn has_same_effect(&self, place: &Place, files: &AgentFiles<'_>, workspace: &Workspace) -> bool {
+        readers_of(place, workspace).any(|harness| harness.is_same_agent(files))
+    }
+
+    fn read_back(&self, _: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
+        let workspace = output.workspace;
+        let definition = output.written.iter().find_map(|Written { spot, .. }| {
+            let source = workspace.read_text(&spot.place, limits::TEXT_BYTES).ok()??;
+            readers_of(&spot.place, workspace)
+                .find_map(|harness| adopt::definition_in(workspace, harness, &source).ok()?.ok())
+        })?;
+        Some(vec![File::main(Kind::Agent, definition)])
+    }
+
+    /// A harness lists a subagent as its name and then its description.
+    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
+        let agent = Agent::parse(search.blobs.text_of(row)?)?;
+        let name = agent.shown_name(&row.key().name);
+        let description = single_spaced(&row.version.content.description);
+        let start = text::excerpt(&description, 40);
+        let request = single_spaced(&search.request.text);
+        let is_listed = request.match_indices(name).any(|(at, _)| {
+            let after_name = request[at + name.len()..].trim_start_matches([':', ' ', '{']);
+            after_name.starts_with(start.trim_end_matches('…'))
+        });
+        Ok(Sighting::of_size(is_listed.then_some(name.len() + description.len())))
+    }
+
+    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
+        Ok(search.expected(row.key()).is_none() && self.find_in_request(row, search)?.is_present())
+    }
+}
+
+impl Adopting for AgentKind {
+    fn find(&self, search: &mut Search<'_>) {
+        for harness in search.workspace.harnesses.iter() {
+            adopt::find(search, harness);
+        }
+    }
+
+    fn merge(&self, copies: &[Found<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
+        Ok(vec![File::main(Kind::Agent, adopt::merge(copies)?)])
+    }
+
+    fn shared_folders(&self, _: &Harness) -> Option<SkillFolders> {
+        None
+    }
+
+    fn destination(&self, copy: &Found<'_>, harness: &Harness, targets: &Targets<'_>) -> Option<Place> {
+        if harness.id() != copy.harness.id() {
+            return None;
+        }
+        let folders = harness.declaration().agents?;
+        Some(targets.homes.place(&folders.project).child(&copy.key.name, folders.extension))
+    }
+
+    fn extras(&self, _: &Name, files: &[File], harness: &Harness) -> Result<Object> {
+        Ok(Agent::parse(&String::from_utf8_lossy(&files[0].bytes))?.extras(harness.id().as_str()))
+    }
+}
+
+fn place_agent(builder: &mut Builder<'_>, harness: &Harness, key: &EntryKey, agent: &Agent) -> Placed {
+    let text = harness.agent(&key.name, agent)?;
+    let folders = harness.declaration().agents.ok_or("it declares no folder for subagents")?;
+    let place = builder.cx.facts.homes.place(&folders.folder(builder.scope)).child(&key.name, folders.extension);
+    builder.writable(&place)?;
+    builder.push(Wanted::file(Holder::Entry(key.clone()), place, text));
+    Ok(())
+}
+
+/// The harnesses whose folder for subagents holds this file.
+fn readers_of<'a>(place: &'a Place, workspace: &'a Workspace) -> impl Iterator<Item = &'a Harness> {
+    workspace.harnesses.iter().filter(|harness| {
+        let mut folders = harness.declaration().agents.into_iter().flat_map(|folders| [folders.project, folders.user]);
+        folders.any(|folder| place.below(&workspace.machine.homes.place(&folder)).is_some())
+    })
+}

@@ -1,0 +1,215 @@
+//! One module for each kind of entry. The rest of the domain asks a kind what to do, and keeps no list of kinds.
+//!
+//! To add a kind, write a module with a type that implements the three traits of [`Definition`], and add it to [`ALL`].
+
+mod adoption;
+mod agent;
+mod definition;
+mod mcp;
+mod request;
+pub(crate) mod rule;
+pub(crate) mod skill;
+
+use std::str::FromStr;
+
+use crate::formats::Prepared;
+use crate::harness::Harnesses;
+use crate::model::{
+    Assignment, Content, Digest, EntryKey, EntryKind, File, KindSet, Name, Owner, Reach, RelPath, Row, Selector,
+};
+use crate::{Error, NextStep, Result, text};
+use definition::{Definition, Properties};
+
+pub(crate) use adoption::{Found, Search, Targets};
+pub(crate) use definition::{Form, LockScope, PublishCheck, SyncedOutput};
+pub use request::Arrival;
+pub(crate) use request::{RequestSearch, Sighting, trimmed_lines};
+
+/// Every kind, in the order that users see them.
+const ALL: &[&dyn Definition] = &[&rule::RuleKind, &skill::SkillKind, &mcp::McpKind, &agent::AgentKind];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static dyn Definition> {
+    ALL.iter().copied()
+}
+
+/// The kinds that are joined into documents come last, since a document can list entries of the others.
+pub(crate) fn in_projection_order() -> impl Iterator<Item = &'static dyn Definition> {
+    let (ordered, others): (Vec<_>, Vec<_>) = all().partition(|kind| kind.properties().is_ordered);
+    others.into_iter().chain(ordered)
+}
+
+/// The definition of an entry's kind.
+pub(crate) fn of(key: &EntryKey) -> &'static dyn Definition {
+    key.entry_kind().definition()
+}
+
+/// Checks the files of an entry against its kind and the limits, and reads what the library keeps about them.
+///
+/// ```
+/// use flicker_domain::content;
+/// use flicker_domain::model::{File, Kind};
+///
+/// let rule = File::main(Kind::Rule, "## Testing\n\nRun the tests first.\n");
+/// let prepared = content::prepare(&"rule/testing".parse()?, &[rule])?;
+/// assert_eq!(prepared.content.description, "Testing");
+/// # Ok::<(), flicker_domain::Error>(())
+/// ```
+pub fn prepare(key: &EntryKey, files: &[File]) -> Result<Prepared> {
+    let kind = key.entry_kind();
+    if !kind.is_folder() && files.len() != 1 {
+        return Err(Error::invalid(format!("a {kind} is exactly one file")));
+    }
+    of(key).prepare(&key.name, files)
+}
+
+/// The same files, saying `description` about themselves.
+pub fn describe(key: &EntryKey, mut files: Vec<File>, description: &str) -> Result<Vec<File>> {
+    if description.trim().is_empty() {
+        return Err(Error::invalid("the description is empty"));
+    }
+    let kind = key.entry_kind();
+    let is_main = |file: &&mut File| !kind.is_folder() || file.path.as_str().eq_ignore_ascii_case(kind.main_file());
+    let main = files.iter_mut().find(is_main);
+    let main = main.ok_or_else(|| Error::invalid(format!("{key} has no {}", kind.main_file())))?;
+    main.bytes = of(key).describe(&key.name, &text::decode(&main.path, &main.bytes)?, description)?.into();
+    Ok(files)
+}
+
+/// The content that projecting these versions reads.
+pub(crate) fn texts_to_project<'a>(rows: impl IntoIterator<Item = &'a Row>, harnesses: &Harnesses) -> Vec<Digest> {
+    rows.into_iter().flat_map(|row| of(row.key()).texts_to_project(&row.version.content, harnesses)).collect()
+}
+
+/// The digests of all of a version's files, for a kind whose projection reads them all.
+pub(crate) fn every_text(content: &Content) -> Vec<Digest> {
+    content.projected().map(|file| file.print.exact).collect()
+}
+
+/// The name that an entry gets from its file, which is called `file_name`.
+pub(crate) fn name_from_file(file_name: &str) -> Result<Name> {
+    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
+    let name = stem.parse().ok().or_else(|| Name::slug(stem));
+    name.ok_or_else(|| Error::invalid("it has no usable name").remedy(NextStep::NameEntry))
+}
+
+/// An entry that is exported as the one file `FOLDER/NAME.EXTENSION`.
+pub(crate) fn exported_file(folder: &'static str, name: &Name, extension: &'static str, text: &str) -> Vec<File> {
+    vec![File { path: RelPath::fixed(folder).child(name, extension), bytes: text.to_owned().into(), executable: false }]
+}
+
+impl EntryKind {
+    /// Every kind that this release has.
+    pub fn all() -> impl Iterator<Item = Self> {
+        all().map(|definition| definition.properties().kind)
+    }
+
+    /// What a person calls one, such as `MCP server`.
+    pub fn noun(self) -> &'static str {
+        self.properties().noun
+    }
+
+    /// One sentence that says what to write in its main file.
+    pub fn explanation(self) -> &'static str {
+        self.properties().explanation
+    }
+
+    /// A short main file to start from.
+    pub fn example(self) -> &'static str {
+        self.properties().example
+    }
+
+    /// Whether an entry is a folder of files, which is named by what it holds. Otherwise it is one file.
+    pub fn is_folder(self) -> bool {
+        self.properties().form == Form::Folder
+    }
+
+    /// Whether its main file is JSON.
+    pub fn is_json(self) -> bool {
+        self.properties().is_json
+    }
+
+    /// Whether an entry can start programs on the machines that it reaches. Only managers may change the org's.
+    pub fn runs_code(self) -> bool {
+        self.properties().runs_code
+    }
+
+    /// Whether its entries are joined into documents, in an order that their assignments give.
+    pub fn is_ordered(self) -> bool {
+        self.properties().is_ordered
+    }
+
+    /// The name for an entry of this kind that a person calls `typed`.
+    pub fn entry_name(self, typed: &str) -> Result<Name> {
+        self.definition().entry_name(typed)
+    }
+
+    /// The name that an entry with these files has if no one gives it one. `origin` is its file's or folder's name.
+    pub fn name_for(self, files: &[File], origin: &str) -> Result<Name> {
+        self.definition().name_for(files, origin)
+    }
+
+    pub(crate) fn properties(self) -> &'static Properties {
+        self.definition().properties()
+    }
+
+    pub(crate) fn definition(self) -> &'static dyn Definition {
+        all().find(|definition| definition.properties().kind == self).expect("every kind is listed in `ALL`")
+    }
+}
+
+impl KindSet {
+    /// Every kind that this release has. A program that asks for them must tell them apart by [`EntryKind`].
+    pub fn all() -> Self {
+        EntryKind::all().collect()
+    }
+
+    /// Reads a list of words with commas between them. It skips those that only a later release knows.
+    pub fn from_words(words: &str) -> Self {
+        words.split(',').filter_map(|word| word.trim().parse().ok()).collect()
+    }
+}
+
+impl FromStr for EntryKind {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        Self::all().find(|kind| kind.word() == word).ok_or_else(|| {
+            Error::usage(format!("`{word}` is not a kind; use one of: {}", text::join(Self::all(), ", ")))
+        })
+    }
+}
+
+impl FromStr for EntryKey {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (kind, name) = text.split_once('/').ok_or_else(|| Error::invalid(format!("{text:?} is not KIND/NAME")))?;
+        Ok(Self::new(kind.parse()?, name.parse()?))
+    }
+}
+
+impl FromStr for Selector {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.contains('/') {
+            return Ok(Self::from(&text.parse::<EntryKey>()?));
+        }
+        Ok(Self { kind: None, name: text.parse()? })
+    }
+}
+
+impl Content {
+    /// The estimated tokens that this content adds to every request.
+    pub fn always_loaded_tokens(&self, key: &EntryKey) -> u64 {
+        of(key).tokens(&key.name, self).unwrap_or(0)
+    }
+}
+
+impl Row {
+    /// Its place among the entries of an ordered kind: the org's first, and of each owner's, the project's first.
+    pub(crate) fn rule_order(&self) -> Option<(Owner, bool, u32)> {
+        let Assignment { owner, reach, position, .. } = &self.assignment;
+        self.key().entry_kind().is_ordered().then_some((*owner, *reach == Reach::Everywhere, *position))
+    }
+}

@@ -1,0 +1,147 @@
+//! A rule: Markdown that is loaded on every turn.
+
+mod personal;
+mod project;
+mod verify;
+
+use super::definition::{Adopting, Authoring, Projecting, Properties};
+use super::{
+    Form, Found, LockScope, PublishCheck, RequestSearch, Search, Sighting, SyncedOutput, Targets, every_text,
+    exported_file, name_from_file,
+};
+use crate::advice::{Sheet, Subject};
+use crate::formats::mcp::Object;
+use crate::formats::{Blobs, Prepared};
+use crate::harness::{AgentFiles, Harness, Harnesses, Inexpressible, Place, RepoFacts, SkillFolders};
+use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, Row};
+use crate::projection::{Builder, Context, Delta, Effective, Spot, Wishes};
+use crate::workspace::Workspace;
+use crate::{Error, NextStep, Result, document, limits, text};
+
+pub(crate) use project::{common_layout, part};
+
+pub(super) struct RuleKind;
+
+const PROPERTIES: Properties = Properties {
+    kind: EntryKind::RULE,
+    noun: "rule",
+    explanation: "Markdown that is loaded on every turn. Its first heading describes it.",
+    example: "## Testing\n\nRun the tests before each commit.",
+    form: Form::File(limits::TEXT_BYTES),
+    is_json: false,
+    runs_code: false,
+    is_ordered: true,
+    has_own_description: false,
+    is_in_user_folders: false,
+};
+
+impl Authoring for RuleKind {
+    fn properties(&self) -> &'static Properties {
+        &PROPERTIES
+    }
+
+    fn entry_name(&self, typed: &str) -> Result<Name> {
+        typed.parse()
+    }
+
+    fn name_for(&self, _: &[File], origin: &str) -> Result<Name> {
+        name_from_file(origin)
+    }
+
+    fn prepare(&self, name: &Name, files: &[File]) -> Result<Prepared> {
+        let bytes = &files[0].bytes;
+        limits::TEXT_BYTES.check("the rule", bytes.len())?;
+        let body = text::decode("the rule", bytes)?;
+        if let Some(marker) = document::reserved_line(&body) {
+            return Err(Error::invalid(format!("the rule holds a line that Flicker generates: {marker}")).remedy(
+                NextStep::Import.lead("remove that line, or ").tail(" to publish edits to a generated AGENTS.md"),
+            ));
+        }
+        let title = document::title(&body).map_or_else(|| name.to_string(), |title| text::excerpt(&title, 200));
+        // A byte-order mark stays, so that an imported file is written back with it.
+        let mark = if bytes.starts_with(text::BOM.as_bytes()) { text::BOM } else { "" };
+        Ok(Prepared::single(EntryKind::RULE, format!("{mark}{body}"), title))
+    }
+
+    fn check_publish(&self, _: &PublishCheck<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn describe(&self, name: &Name, _: &str, _: &str) -> Result<String> {
+        Err(Error::invalid("a rule is described by its title").remedy(
+            NextStep::PublishFile.on(format!("rule/{name}")).with("FILE").lead("change its first heading, then "),
+        ))
+    }
+
+    fn tokens(&self, _: &Name, content: &Content) -> Option<u64> {
+        Some(text::tokens(content.files.iter().map(|file| file.size as usize).sum()))
+    }
+
+    fn lint(&self, _: &Subject<'_>, _: &str, _: &mut Sheet<'_>) {}
+
+    fn export(&self, row: &Row, _: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
+        Ok(exported_file("rules", &row.key().name, ".md", blobs.text_of(row)?))
+    }
+}
+
+impl Projecting for RuleKind {
+    fn texts_to_project(&self, content: &Content, _: &Harnesses) -> Vec<Digest> {
+        every_text(content)
+    }
+
+    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
+        project::project(builder, effective, wishes)
+    }
+
+    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
+        personal::project(builder, delta)
+    }
+
+    /// A file of rules is recorded for all of them together, and never for one.
+    fn may_record(&self, _: &Name, spot: &Spot, _: &LockScope<'_>) -> bool {
+        !spot.is_file()
+    }
+
+    fn is_written_as(&self, _: &Name, _: &str, _: Fingerprint, _: Context<'_>) -> bool {
+        false
+    }
+
+    fn has_same_effect(&self, _: &Place, files: &AgentFiles<'_>, _: &Workspace) -> bool {
+        document::differ_in_spacing_only(files.earlier, files.current)
+    }
+
+    fn read_back(&self, _: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
+        Some(vec![File::main(Kind::Rule, (output.text_in_document)()?)])
+    }
+
+    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
+        verify::find(row, search)
+    }
+
+    /// A committed rule that one person switches off still arrives, with a notice that says so.
+    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
+        let is_committed = search.org.get(search.harness.id(), row.key()).is_some();
+        Ok(search.expected(row.key()).is_none() && !is_committed && verify::is_too_frequent(row, search)?)
+    }
+}
+
+/// Rules have no files of their own to find. An import makes them from the sections of AGENTS.md.
+impl Adopting for RuleKind {
+    fn find(&self, _: &mut Search<'_>) {}
+
+    fn merge(&self, copies: &[Found<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
+        copies[0].files.clone()
+    }
+
+    fn shared_folders(&self, _: &Harness) -> Option<SkillFolders> {
+        None
+    }
+
+    fn destination(&self, _: &Found<'_>, _: &Harness, _: &Targets<'_>) -> Option<Place> {
+        None
+    }
+
+    fn extras(&self, _: &Name, _: &[File], _: &Harness) -> Result<Object> {
+        Ok(Object::new())
+    }
+}

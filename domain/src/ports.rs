@@ -1,0 +1,288 @@
+//! What the use cases on a project need from the outside world.
+
+use std::collections::BTreeSet;
+
+use bytes::Bytes;
+use serde_json::Value;
+
+use crate::formats::Blobs;
+use crate::harness::{Declaration, Place, Syntax};
+use crate::limits::Limit;
+use crate::model::{Digest, Fingerprint, PersonalRows, RelPath};
+use crate::{Error, Result};
+
+/// The project's files, the user's own folders, and git.
+///
+/// Links are followed, but from the project only to places inside it, and never into `.git`.
+pub trait WorkTree: Send + Sync {
+    /// Waits for other processes' syncs. The lock creates no file, and dies with its process.
+    fn lock(&self, area: Area, exclusive: bool) -> Result<Guard>;
+
+    /// Where a place's links lead. It need not exist.
+    fn resolve(&self, place: &Place) -> Result<Place>;
+
+    /// Reads and hashes each file, in the order given.
+    fn look(&self, places: &[&Place]) -> Vec<Seen>;
+
+    fn exists(&self, place: &Place) -> bool;
+
+    fn read(&self, place: &Place, limit: Limit) -> Result<Option<Bytes>>;
+
+    /// Sorted by name, and empty if there is no such folder.
+    fn list(&self, folder: &Place) -> Vec<FolderItem>;
+
+    /// Each file appears whole or not at all. The places are real ones, as are those of the next three methods.
+    fn write(&self, files: &[NewFile]) -> Result<()>;
+
+    /// Also removes the folders that this leaves empty.
+    fn remove(&self, places: &[&Place]) -> Result<()>;
+
+    /// Removes the empty folders above these places, which a kill in the middle of `remove` leaves behind.
+    fn prune(&self, places: &[&Place]);
+
+    fn set_executable(&self, place: &Place, executable: bool) -> Result<()>;
+
+    /// Clears what interrupted writes left behind.
+    fn tidy(&self) -> Result<()>;
+
+    fn ignoring(&self, paths: &[RelPath]) -> Ignoring;
+
+    /// The files that git tracks at or below these paths. It fails if there is a repository that git cannot read.
+    fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
+
+    /// This checkout's paths in git's own list of ignored ones, or `None` outside a repository.
+    fn excludes(&self) -> Result<Option<BTreeSet<RelPath>>>;
+
+    fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()>;
+
+    /// Leaves this checkout's paths in that list as the user's own lines.
+    fn release_excludes(&self) -> Result<()>;
+
+    /// Removes and then writes files, each only if it still holds what is expected. Otherwise it stops with
+    /// [`Error::changed_meanwhile`]. An implementation should take its last look just before each rename or removal.
+    fn update(&self, updates: &[Update]) -> Result<()> {
+        let seen = self.look(&updates.iter().map(|update| &update.place).collect::<Vec<_>>());
+        if let Some((update, _)) = updates.iter().zip(seen).find(|(update, seen)| update.expected != seen.digest()) {
+            return Err(Error::changed_meanwhile(&update.place));
+        }
+        self.remove(
+            &updates.iter().filter(|update| update.file.is_none()).map(|update| &update.place).collect::<Vec<_>>(),
+        )?;
+        self.write(&updates.iter().filter_map(|update| update.file.clone()).collect::<Vec<_>>())
+    }
+
+    /// Runs a job, on another thread if it can. The job only reads.
+    fn run_in_background(&self, job: Box<dyn FnOnce() + Send>) {
+        job();
+    }
+
+    /// Starts to [`look`](Self::look) at files that are likely to be needed soon, if it can do that in the background.
+    fn look_ahead(&self, _places: Vec<Place>) -> Option<Box<dyn PendingLook>> {
+        None
+    }
+
+    /// Takes a lock that a harness takes by creating this folder.
+    fn lock_with_folder(&self, _folder: &Place) -> Result<Guard> {
+        Ok(Box::new(()))
+    }
+
+    /// The file that holds git's own list of ignored paths.
+    fn excludes_file(&self) -> Option<Place> {
+        None
+    }
+
+    /// The paths that stay ignored if the project's folder is moved within its repository. `None` where it cannot be.
+    fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
+        Ok(None)
+    }
+
+    fn set_movable_excludes(&self, _paths: &BTreeSet<RelPath>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Names the other checkout of this repository whose excludes make git ignore a path here too.
+    fn other_excluder(&self, _path: &RelPath) -> Option<String> {
+        None
+    }
+
+    /// Those of the paths that git tracks as links, and has checked out as files that hold the link's target.
+    fn unmade_links(&self, _paths: &[RelPath]) -> BTreeSet<RelPath> {
+        BTreeSet::new()
+    }
+
+    /// The project's own files: those that git does not ignore.
+    fn project_files(&self) -> Vec<RelPath> {
+        Vec::new()
+    }
+
+    /// Each of the project's own files that holds one of these texts, with that text.
+    fn files_holding(&self, _texts: &[&str]) -> Vec<(RelPath, String)> {
+        Vec::new()
+    }
+}
+
+/// Files that are being read in the background.
+pub trait PendingLook: Send + Sync {
+    /// Waits for them. Any that it leaves out is read again later.
+    fn finish(self: Box<Self>) -> Vec<(Place, Seen)>;
+}
+
+/// One file's next state, and the state that it must still be in for that to lose nothing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Update {
+    /// A real place.
+    pub place: Place,
+    /// The digest of its bytes, or `None` for no file.
+    pub expected: Option<Digest>,
+    /// `None` removes it.
+    pub file: Option<NewFile>,
+}
+
+pub type Guard = Box<dyn Send + Sync>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Area {
+    Project,
+    /// Taken after the project's, when both are needed.
+    Home,
+}
+
+#[derive(Clone, Debug)]
+pub struct NewFile {
+    pub place: Place,
+    pub bytes: Bytes,
+    /// `None` keeps the mode of the file that it replaces.
+    pub executable: Option<bool>,
+    /// It holds bytes of the user's that exist nowhere else, so it is flushed to the disk.
+    pub precious: bool,
+    /// If it is new, only its owner can read it.
+    pub private: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FolderItem {
+    pub name: RelPath,
+    pub is_folder: bool,
+}
+
+/// What git's ignore rules say of some paths.
+#[derive(Clone, Debug, Default)]
+pub struct Ignoring {
+    /// False outside a repository, and when git cannot be run.
+    pub checked: bool,
+    /// A tracked file is never ignored.
+    pub ignored: BTreeSet<RelPath>,
+    /// Taken back by a `!` rule, which no exclude of ours can outrank.
+    pub reincluded: BTreeSet<RelPath>,
+}
+
+/// The file formats that need a parser from outside the domain.
+pub trait Formats: Send + Sync {
+    /// A blank text is an empty table. An error names the line.
+    fn parse(&self, syntax: Syntax, text: &str) -> Result<Value>;
+
+    /// Changes the named keys, and keeps every other byte.
+    ///
+    /// `scaffolds` is the editor's own memory of what it added around them, so that it can take that away again.
+    fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String>;
+
+    /// The comments of a text that parses.
+    fn comments(&self, _syntax: Syntax, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn encode_kept(&self, kept: &Kept) -> Bytes;
+
+    fn decode_kept(&self, bytes: Bytes) -> Result<Kept>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    Set(&'a [String], &'a Value),
+    Remove(&'a [String]),
+    Append(&'a [String], &'a Value),
+    RemoveItem(&'a [String], &'a Value),
+}
+
+/// A person's rows and their content as last fetched, from which a plain sync rebuilds the personal layer.
+#[derive(Clone, Debug, Default)]
+pub struct Kept {
+    pub library_id: String,
+    pub personal: PersonalRows,
+    pub blobs: Blobs,
+}
+
+/// What `doctor` asks about this machine. No answer holds a variable's value.
+pub trait Host: Send + Sync {
+    fn name(&self) -> String;
+
+    fn has_program(&self, name: &str) -> bool;
+
+    fn has_variable(&self, name: &str) -> bool;
+
+    /// A relative path is the project's, and `~/` the user's.
+    fn has_file(&self, path: &str) -> bool;
+
+    /// The project's own files: those that git does not ignore.
+    fn project_files(&self) -> Vec<RelPath>;
+
+    /// The version of an installed harness, if that can be told without running it.
+    fn installed_version(&self, harness: &Declaration) -> Option<String>;
+}
+
+impl NewFile {
+    pub(crate) fn text(place: Place, bytes: impl Into<Bytes>) -> Self {
+        Self { place, bytes: bytes.into(), executable: None, precious: false, private: false }
+    }
+}
+
+impl Update {
+    pub(crate) fn write(file: NewFile, expected: Option<Digest>) -> Self {
+        Self { place: file.place.clone(), expected, file: Some(file) }
+    }
+
+    /// For a file that holds bytes of the user's which exist nowhere else.
+    pub(crate) fn precious(self) -> Self {
+        Self { file: self.file.map(|file| NewFile { precious: true, ..file }), ..self }
+    }
+
+    /// For a file that only its owner may read.
+    pub(crate) fn private(self) -> Self {
+        Self { file: self.file.map(|file| NewFile { private: true, ..file }), ..self }
+    }
+
+    pub(crate) fn remove(place: Place, expected: Option<Digest>) -> Self {
+        Self { place, expected, file: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seen {
+    /// Where the place's links lead.
+    pub real: Place,
+    pub node: Node,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    Missing,
+    File {
+        print: Fingerprint,
+        executable: bool,
+    },
+    /// These files stand where a folder is needed, or inside a folder where a file is.
+    Obstructed(Vec<Place>),
+    /// Why it cannot be read or written, such as a link that leads out of the project.
+    Unusable(String),
+}
+
+impl Seen {
+    /// The digest of the file that is there, if one is.
+    pub(crate) fn digest(&self) -> Option<Digest> {
+        match self.node {
+            Node::File { print, .. } => Some(print.exact),
+            _ => None,
+        }
+    }
+}

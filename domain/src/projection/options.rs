@@ -1,0 +1,35 @@
+//! What a project asks for beside its entries.
+
+use crate::document;
+use crate::harness::RepoFacts;
+use crate::model::Name;
+
+/// What a project asks for beside its entries.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wishes {
+    pub(crate) document: Ownership,
+    /// The harnesses whose skills the generated document lists.
+    pub(crate) skill_index: Vec<Name>,
+    pub(crate) guide: bool,
+    pub(crate) hook: bool,
+}
+
+/// Whose AGENTS.md is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Ownership {
+    #[default]
+    Absent,
+    Ours,
+    HandWritten,
+}
+
+impl Ownership {
+    /// Judges AGENTS.md by its marker alone.
+    pub(crate) fn of(facts: &RepoFacts) -> Self {
+        match facts.files.get(&document::path()) {
+            None => Self::Absent,
+            Some(file) if file.text.as_deref().is_some_and(document::is_generated) => Self::Ours,
+            Some(_) => Self::HandWritten,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The files and config keys that are wanted, and the form in which a lock records them.
+
+use std::fmt;
+
+use bytes::Bytes;
+use serde_json::Value;
+
+use crate::harness::Place;
+use crate::model::{Digest, EntryKey, Fingerprint, Name};
+
+/// What one spot should hold.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wanted {
+    pub holder: Holder,
+    pub spot: Spot,
+    pub body: Body,
+    pub print: Fingerprint,
+    pub executable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// Content that the library has under the exact digest. It is fetched only if it must be written.
+    Stored,
+    Bytes(Bytes),
+    Value(Value),
+    /// A value that gives way to the user's own.
+    Default(Value),
+}
+
+/// A whole file, a key in one, or an element of the list at a key.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Spot {
+    pub place: Place,
+    /// Empty for a whole file.
+    pub key: Vec<String>,
+    /// An element is known by its value.
+    pub item: Option<Digest>,
+}
+
+/// What a spot is written for. All of a holder's spots are written together, or not at all.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Holder {
+    /// The generated document, and its copies.
+    Document,
+    /// The rules that reach a harness by its own route.
+    Rules(Name),
+    Entry(EntryKey),
+    /// What switches a committed entry off for one person.
+    Switch(EntryKey),
+    Settings(Name),
+}
+
+/// One version of an entry, and the harnesses that get it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Locked {
+    pub(crate) key: EntryKey,
+    pub(crate) version: u32,
+    pub(crate) enforced: bool,
+    pub(crate) harnesses: Vec<Name>,
+    pub(crate) in_document: Option<InDocument>,
+}
+
+/// Where a rule stands in the generated document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct InDocument {
+    /// Under `## Organization rules`.
+    pub(crate) appendix: bool,
+    pub(crate) position: u32,
+    /// Its bytes with LF line ends, so that it can be cut out again with no library at hand.
+    pub(crate) size: usize,
+}
+
+/// What a sync last put in one destination.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Written {
+    pub(crate) holder: Holder,
+    pub(crate) spot: Spot,
+    pub(crate) print: Fingerprint,
+    pub(crate) executable: bool,
+}
+
+impl Wanted {
+    pub(crate) fn file(holder: Holder, place: Place, bytes: impl Into<Bytes>) -> Self {
+        let bytes = bytes.into();
+        Self {
+            holder,
+            spot: Spot::file(place),
+            print: Fingerprint::of(&bytes),
+            body: Body::Bytes(bytes),
+            executable: false,
+        }
+    }
+}
+
+impl Spot {
+    pub(crate) fn file(place: impl Into<Place>) -> Self {
+        Self { place: place.into(), key: Vec::new(), item: None }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.key.is_empty()
+    }
+}
+
+impl Holder {
+    /// The document that some harnesses read in place of AGENTS.md, for one person.
+    pub(crate) fn personal_document() -> Self {
+        Self::Rules("override".parse().expect("it is a name"))
+    }
+
+    pub fn entry(&self) -> Option<&EntryKey> {
+        match self {
+            Self::Entry(key) | Self::Switch(key) => Some(key),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.is_file() {
+            true => self.place.fmt(f),
+            false => write!(f, "{} ({})", self.place, self.key.join(".")),
+        }
+    }
+}
+
+/// As the lock spells it.
+impl fmt::Display for Holder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Document => f.write_str("rules"),
+            Self::Rules(harness) => write!(f, "rules:{harness}"),
+            Self::Entry(key) => key.fmt(f),
+            Self::Switch(key) => write!(f, "off:{key}"),
+            Self::Settings(harness) => write!(f, "settings:{harness}"),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Saving what a command is about to replace, where that exists nowhere else.
+
+use bytes::Bytes;
+
+use crate::harness::Place;
+use crate::model::Digest;
+use crate::ports::{NewFile, Update};
+use crate::sync::plan::Rewrite;
+use crate::sync::{Drift, Ledger, Step, Survey, SyncOptions, found_value};
+use crate::workspace::Workspace;
+use crate::{Error, Result, limits};
+
+/// A folder that is named by what it holds, so that no later backup can replace an earlier one.
+pub(crate) fn folder_for(ledger: &Ledger, content: &[u8]) -> Place {
+    ledger.folder.join(&format!("backups/{:?}", Digest::of(content)).parse().expect("hexadecimal digits are a path"))
+}
+
+/// A copy of what is at a real place.
+pub(crate) fn copy_of(ledger: &Ledger, real: &Place, bytes: Bytes) -> Result<NewFile> {
+    Ok(NewFile::text(folder_for(ledger, &bytes).join(&real.as_str().trim_start_matches('/').parse()?), bytes))
+}
+
+/// The backups that a sync makes, whether or not an earlier one has made them already.
+pub(crate) fn plan_backups(workspace: &Workspace, survey: &Survey, options: &SyncOptions) -> Result<Vec<NewFile>> {
+    let ledger = &survey.inputs.ledger;
+    let mut backups = Vec::new();
+    let is_unrecovered = survey.lost.iter().any(|lost| lost.files.is_empty());
+    for step in &survey.plan.steps {
+        let is_only_copy = match step.drift {
+            Drift::Edited => true,
+            Drift::OutOfDate | Drift::NoLongerAssigned => is_unrecovered || options.unpreserved.contains(&step.spot),
+            _ => false,
+        };
+        if is_only_copy {
+            backups.push(copy_of(ledger, &step.real, bytes_to_save(workspace, step, survey)?)?);
+        }
+    }
+    for rewrite in &survey.rewrites {
+        backups.extend(
+            dropped_comments(workspace, rewrite)?.map(|bytes| copy_of(ledger, &rewrite.real, bytes)).transpose()?,
+        );
+    }
+    for lost in &survey.lost {
+        let folder = lost.folder(&survey.inputs);
+        backups.extend(lost.files.iter().map(|file| NewFile {
+            executable: Some(file.executable),
+            ..NewFile::text(folder.join(&file.path), file.bytes.clone())
+        }));
+    }
+    backups.sort_by(|a, b| a.place.cmp(&b.place));
+    backups.dedup_by(|a, b| a.place == b.place);
+    Ok(backups)
+}
+
+/// What writes those of the backups that do not exist yet.
+pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Result<Vec<Update>> {
+    let mut updates = Vec::new();
+    for backup in backups.iter().filter(|backup| !workspace.tree.exists(&backup.place)) {
+        let file = NewFile { place: workspace.tree.resolve(&backup.place)?, ..backup.clone() };
+        updates.push(Update::write(file, None).precious().private());
+    }
+    Ok(updates)
+}
+
+fn bytes_to_save(workspace: &Workspace, step: &Step, survey: &Survey) -> Result<Bytes> {
+    let Some(config) = survey.disk.configs.get(&step.spot.place).filter(|_| !step.spot.is_file()) else {
+        let (bytes, digest) = workspace.read_for_update(&step.real, limits::RECORD_BYTES)?;
+        let surveyed = survey.disk.files.get(&step.spot.place).and_then(|seen| seen.digest());
+        return if digest == surveyed { Ok(bytes) } else { Err(Error::changed_meanwhile(&step.real)) };
+    };
+    if step.real.in_project().is_some() {
+        return Ok(config.text.clone().unwrap_or_default().into());
+    }
+    // A harness's user config holds its credentials, so only our key of it is copied.
+    let value = config.data.as_ref().ok().and_then(|data| found_value(data, &step.spot).ok()?);
+    Ok(value.map(|value| format!("{value:#}\n")).unwrap_or_default().into())
+}
+
+/// What to save of a config that loses comments, which people put inside the keys that are ours.
+fn dropped_comments(workspace: &Workspace, rewrite: &Rewrite) -> Result<Option<Bytes>> {
+    let (syntax, Some(old)) = (workspace.declared(&rewrite.place)?.syntax, &rewrite.old) else { return Ok(None) };
+    let mut dropped = workspace.formats.comments(syntax, old);
+    for kept in workspace.formats.comments(syntax, rewrite.new.as_deref().unwrap_or_default()) {
+        if let Some(at) = dropped.iter().position(|comment| *comment == kept) {
+            dropped.remove(at);
+        }
+    }
+    Ok(match rewrite.real {
+        _ if dropped.is_empty() => None,
+        Place::Project(_) => Some(old.clone().into()),
+        Place::User(_) => Some(format!("{}\n", dropped.join("\n")).into()),
+    })
+}

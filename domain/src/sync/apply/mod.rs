@@ -1,0 +1,154 @@
+//! The last step of a sync: carrying a plan out, in an order that a kill at any point cannot spoil.
+
+mod backups;
+mod changes;
+mod writes;
+
+use std::collections::BTreeSet;
+
+use super::{Layer, Step, Survey, SyncOptions, Synced, fetch_available, ignored_shared_paths};
+use crate::harness::Place;
+use crate::library::Library;
+use crate::lockfile::Record;
+use crate::model::{Digest, RelPath};
+use crate::ports::{NewFile, Update};
+use crate::projection::Written;
+use crate::workspace::Workspace;
+use crate::{Error, Result, text};
+use changes::{Changes, add_done, first_changes};
+use writes::{Work, list_writes};
+
+pub(crate) use backups::{backup_updates, copy_of, folder_for};
+pub use changes::{FileAction, FileChange};
+pub(crate) use writes::bytes_of;
+pub(crate) use writes::readable_value;
+
+/// What a sync has done so far, over all of its attempts.
+#[derive(Default)]
+pub(crate) struct Progress {
+    changes: Option<Changes>,
+    backups: Vec<Place>,
+}
+
+/// Fetches all content before anything is written, so that a library that goes away leaves the disk untouched.
+/// Returns the digests that the library could not give.
+pub(crate) async fn fetch_content(library: &dyn Library, survey: &mut Survey) -> Result<BTreeSet<Digest>> {
+    let digests = survey.plan.steps.iter().filter_map(Step::stored_content).collect();
+    fetch_available(library, survey.inputs.view, digests, &mut survey.inputs.blobs).await
+}
+
+/// Makes the writes, unless this is a dry run. It notes what has changed even if it has to stop.
+#[tracing::instrument(level = "debug", skip_all)]
+pub(crate) fn apply(
+    workspace: &Workspace,
+    survey: &Survey,
+    options: &SyncOptions,
+    progress: &mut Progress,
+) -> Result<()> {
+    let changes = progress.changes.get_or_insert_with(|| first_changes(workspace, survey));
+    let work = list_writes(workspace, survey, options)?;
+    let written = if options.dry_run { Ok(()) } else { make_writes(workspace, survey, &work) };
+    match written {
+        Ok(()) => changes.add_all(&work),
+        Err(_) => add_done(workspace, changes, &work),
+    }
+    changes.add_moves(survey);
+    progress.backups.extend(work.saved.into_iter().filter(|place| written.is_ok() || workspace.tree.exists(place)));
+    written
+}
+
+impl Progress {
+    pub(crate) fn finish(mut self, workspace: &Workspace, mut survey: Survey) -> Synced {
+        survey.files = self.changes.unwrap_or_default().into_list(&workspace.machine.homes.root);
+        let ignored = ignored_shared_paths(workspace, &survey, false);
+        survey.notices.extend(ignored);
+        self.backups.sort();
+        self.backups.dedup();
+        Synced { survey, backups: self.backups }
+    }
+}
+
+fn make_writes(workspace: &Workspace, survey: &Survey, work: &Work) -> Result<()> {
+    let (ledger, excludes) = (&survey.inputs.ledger, &survey.excludes);
+    workspace.tree.update(&work.inputs)?;
+    let intents = write_intents(workspace, survey)?;
+    if excludes.are_stale() {
+        workspace.tree.set_excludes(&(&excludes.old | &excludes.new))?;
+    }
+    confirm_ignored(workspace, survey)?;
+    workspace.tree.update(&work.backups)?;
+    workspace.tree.prune(&survey.plan.gone.iter().collect::<Vec<_>>());
+    workspace.tree.update(&work.files)?;
+    for (place, executable) in &work.modes {
+        workspace.tree.set_executable(place, *executable)?;
+    }
+    for (update, lock) in &work.configs {
+        let _lock = lock.as_ref().map(|lock| workspace.tree.lock_with_folder(lock)).transpose()?;
+        workspace.tree.update(std::slice::from_ref(update))?;
+    }
+    // A record goes only once the one that takes its files over is written.
+    let (written, ended): (Vec<Update>, _) = work.records.iter().cloned().partition(|update| update.file.is_some());
+    workspace.tree.update(&written)?;
+    workspace.tree.update(&ended)?;
+
+    let left_over = survey.records.keys().map(|layer| &ledger.books[layer]).filter(|book| book.intent.is_some());
+    workspace.tree.remove(&left_over.map(|book| &book.intent_place).chain(intents).collect::<Vec<_>>())?;
+    if !excludes.old.is_subset(&excludes.new) {
+        workspace.tree.set_excludes(&excludes.new)?;
+    }
+    if let Some(movable) = &excludes.movable {
+        workspace.tree.set_movable_excludes(movable)?;
+    }
+    match ledger.books.get(&Layer::User) {
+        Some(book) => workspace.tree.prune(&[&book.place]),
+        None => workspace.tree.tidy()?,
+    }
+    Ok(())
+}
+
+/// Records what is about to be written, so that the next sync knows half-done work as its own.
+fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'a Place>> {
+    let (mut files, mut places) = (Vec::new(), Vec::new());
+    for (layer, next) in &survey.records {
+        let book = &survey.inputs.ledger.books[layer];
+        let Some((record, text)) = next.as_ref().filter(|_| survey.plan.steps.iter().any(|step| step.layer == *layer))
+        else {
+            continue;
+        };
+        let text = book.intent.as_ref().map_or_else(
+            || text.clone(),
+            |earlier| {
+                let (mut written, scaffolds) =
+                    ([&earlier.written[..], &record.written].concat(), &earlier.scaffolds | &record.scaffolds);
+                if *layer == Layer::Shared {
+                    // What an import adopts counts as intended, and may be in a place that no record can name.
+                    Written::retain_recordable(&mut written, &workspace.harnesses, &workspace.machine.homes);
+                }
+                Record { written, scaffolds, ..record.clone() }.to_string()
+            },
+        );
+        files.push(NewFile::text(book.intent_place.clone(), text));
+        places.push(&book.intent_place);
+    }
+    workspace.tree.write(&files)?;
+    Ok(places)
+}
+
+/// Nothing personal is written until git itself says that it ignores the path.
+fn confirm_ignored(workspace: &Workspace, survey: &Survey) -> Result<()> {
+    let paths: Vec<RelPath> = survey.plan.ignored_writes().filter_map(|step| step.real.in_project().cloned()).collect();
+    if paths.is_empty() || workspace.tree.excludes()?.is_none() {
+        return Ok(());
+    }
+    let ignoring = workspace.tree.ignoring(&paths);
+    match paths.iter().find(|path| !ignoring.ignored.contains(path)) {
+        None => Ok(()),
+        Some(path) => Err(Error::conflict(format!(
+            "git does not confirm that it ignores {path}, so nothing was written"
+        ))
+        .hint(format!(
+            "run `git check-ignore -v {}` to see which rule is in the way",
+            text::shell_word(path.as_str())
+        ))),
+    }
+}

@@ -1,0 +1,54 @@
+//! Holding the disk against the lock, with no library.
+
+use super::plan::{Exceptions, States, look_at, refuse_unmade_links};
+use super::{Cause, Conflict, Layer, Ledger, Plan, Step, project_lockfiles};
+use crate::lockfile::Record;
+use crate::ports::Area;
+use crate::projection::{Body, Wanted};
+use crate::workspace::Workspace;
+use crate::{Error, NextStep, Result};
+
+/// The plan that would restore what the lock records. It writes nothing at all.
+pub(crate) fn check_offline(workspace: &Workspace) -> Result<Plan> {
+    let _guard = workspace.tree.lock(Area::Project, false)?;
+    let ledger = project_lockfiles(workspace)?;
+    let lock = ledger.lock().ok_or_else(|| {
+        Error::not_found("there is no flicker.lock to check against")
+            .remedy(NextStep::Sync.tail(", and commit the lock"))
+    })?;
+    lock.refuse_merged()?;
+    Ok(plan_to_restore(workspace, lock, &ledger))
+}
+
+/// The committed files that an overlay leaves alone, and that are no longer as their lock says.
+pub(crate) fn committed_drift(workspace: &Workspace, ledger: &Ledger) -> Vec<Conflict> {
+    let plan = plan_to_restore(workspace, &ledger.books[&Layer::Shared].record, ledger);
+    let steps = plan.steps.into_iter().map(|Step { layer, holder, spot, real, .. }| Conflict {
+        layer,
+        holder,
+        spot,
+        real,
+        cause: Cause::Committed,
+        found: None,
+    });
+    steps.chain(plan.conflicts.into_iter().map(|conflict| Conflict { cause: Cause::Committed, ..conflict })).collect()
+}
+
+fn plan_to_restore(workspace: &Workspace, lock: &Record, ledger: &Ledger) -> Plan {
+    let wanted: Vec<Wanted> = (lock.written.iter().cloned())
+        .map(|was| Wanted {
+            holder: was.holder,
+            spot: was.spot,
+            body: Body::Stored,
+            print: was.print,
+            executable: was.executable,
+        })
+        .collect();
+    let states = [States { layer: Layer::Shared, wanted: &wanted, written: &lock.written, intended: &[] }];
+    let mut disk = look_at(workspace, &states, ledger, Default::default());
+    let plan = Plan::make(&states, &disk, &Exceptions::default());
+    match refuse_unmade_links(workspace, &plan, &mut disk) {
+        true => Plan::make(&states, &disk, &Exceptions::default()),
+        false => plan,
+    }
+}

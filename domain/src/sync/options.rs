@@ -1,0 +1,39 @@
+//! What a sync can be asked to do.
+
+use std::collections::BTreeSet;
+
+use crate::library::Change;
+use crate::model::{Digest, EntryKey, Fingerprint, Surface};
+use crate::projection::{Holder, Spot};
+use crate::workspace::SettingChange;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SyncOptions {
+    /// Fetches the person's own config. Without it, the personal layer is rebuilt from what was last fetched.
+    pub personal: bool,
+    /// Overwrites edits, after saving a backup.
+    pub force: bool,
+    /// Switches the overlay on or off, for later syncs too.
+    pub overlay: Option<bool>,
+    pub surface: Surface,
+    /// Writes into the user's own folders instead of the project.
+    pub user: bool,
+    pub add_harnesses: Vec<String>,
+    /// Does all of a sync but the writing.
+    pub dry_run: bool,
+    /// Changes to `flicker.toml` that the sync works with, and writes.
+    pub(crate) settings: Vec<SettingChange>,
+    /// Changes to the library that a dry run takes as made.
+    pub(crate) pending: Vec<Change>,
+    /// Content that an earlier attempt found the library unable to give.
+    pub(crate) damaged: BTreeSet<Digest>,
+    /// The adopted spots whose very bytes the library does not hold. They are backed up before they are replaced.
+    pub(crate) unpreserved: BTreeSet<Spot>,
+    /// Content that was published from these destinations just now, and that may therefore be replaced.
+    pub(crate) adopted: Vec<(Holder, Spot, Fingerprint)>,
+    /// Entries of another library that could not be rebuilt. Their files stay, as the user's own.
+    pub(crate) released: Vec<EntryKey>,
+    /// Lets the lock move to another library.
+    pub(crate) rebind: bool,
+}

@@ -1,0 +1,150 @@
+//! What a sync refuses to change, and how to get past it.
+
+use std::fmt;
+
+use super::Layer;
+use crate::harness::Place;
+use crate::model::{EntryKey, EntryKind, Fingerprint};
+use crate::projection::{Holder, Spot};
+use crate::{NextStep, Remedy, document, text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conflict {
+    pub layer: Layer,
+    pub holder: Holder,
+    pub spot: Spot,
+    pub cause: Cause,
+    pub(crate) real: Place,
+    pub(crate) found: Option<Fingerprint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    Edited,
+    /// Something that Flicker did not write has the name.
+    NotOurs,
+    /// Two different contents are wanted in one real place.
+    Collision,
+    /// The place cannot be used, for this reason.
+    Unusable(String),
+    /// It no longer matches the committed lock, and an overlay changes no tracked file.
+    Committed,
+    /// This file stands where a folder is needed.
+    FileInTheWay(Place),
+    /// The library's stored bytes are not the ones that were published.
+    Damaged,
+    /// This version was synced here, and the library no longer has it.
+    #[non_exhaustive]
+    Lost {
+        version: u32,
+        how_to_keep: Box<Remedy>,
+    },
+}
+
+impl Cause {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Edited => "edited",
+            Self::NotOurs | Self::FileInTheWay(_) => "not_ours",
+            Self::Damaged => "damaged",
+            Self::Lost { .. } => "lost",
+            Self::Collision => "collision",
+            Self::Unusable(_) => "unusable",
+            Self::Committed => "committed",
+        }
+    }
+}
+
+impl Conflict {
+    /// A conflict that is about an entry in the library, and no one file.
+    pub(crate) fn in_library(layer: Layer, key: EntryKey, record: Place, cause: Cause) -> Self {
+        Self { layer, holder: Holder::Entry(key), spot: Spot::file(record.clone()), cause, real: record, found: None }
+    }
+
+    /// The remedies, as a command line words them.
+    pub fn hints(&self) -> Vec<String> {
+        self.remedies().iter().map(Remedy::to_string).collect()
+    }
+
+    /// The ways to keep or discard what is in the way.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        let sync_after = |first: String| self.in_layer(NextStep::Sync).lead(format!("{first}, then "));
+        let force = |purpose: &str| self.in_layer(NextStep::ForceSync).lead(purpose).tail(", which saves a backup");
+        let is_entry = self.holder.entry().is_some();
+        match &self.cause {
+            Cause::Lost { how_to_keep, .. } => vec![(**how_to_keep).clone(), force("to go back with the library, ")],
+            Cause::Damaged => vec![sync_after("publish the same files again, which repairs it".into())],
+            Cause::FileInTheWay(file) => vec![sync_after(format!("rename or remove {file}"))],
+            Cause::Edited => vec![self.how_to_keep_edit(), force("to discard it, ")],
+            Cause::NotOurs if is_entry && self.layer == Layer::Shared => {
+                vec![sync_after("rename or remove it".into()), NextStep::ImportAll.lead("to adopt it, ")]
+            }
+            Cause::NotOurs if is_entry => vec![sync_after("rename or remove it".into())],
+            Cause::NotOurs => {
+                vec![
+                    self.publish_file("rule/NAME").lead("to move its text into a rule, "),
+                    sync_after("rename or remove it".into()),
+                ]
+            }
+            Cause::Committed => vec![self.in_layer(NextStep::EndOverlay).lead("restore it with git, or ")],
+            Cause::Collision => {
+                vec![sync_after("replace the link between the harnesses' folders with a real folder".into())]
+            }
+            Cause::Unusable(_) => vec![sync_after(format!("fix {}", self.spot.place))],
+        }
+    }
+
+    fn in_layer(&self, step: NextStep) -> Remedy {
+        Remedy::from(step).personal(self.layer == Layer::Personal).for_user_folders(self.layer == Layer::User)
+    }
+
+    /// A remedy must never publish to the org what is in a personal file, so this keeps to the layer's owner.
+    fn publish_file(&self, entry: impl ToString) -> Remedy {
+        self.in_layer(NextStep::PublishFile).on(entry).with("FILE")
+    }
+
+    fn how_to_keep_edit(&self) -> Remedy {
+        let in_own = |what: &str| format!("to keep the edit, make it in the {what} and ");
+        let publish_skill = self.in_layer(NextStep::PublishSkill);
+        match self.holder.entry().filter(|key| self.spot.is_file() || !key.entry_kind().is_folder()) {
+            Some(key) if key.is(EntryKind::SKILL) => match self.folder_named_for(key) {
+                Some(folder) => publish_skill.on(text::shell_word(folder)).lead("to keep the edit, "),
+                None => publish_skill.on("DIR").lead(in_own("skill's own folder")),
+            },
+            Some(key) => self.publish_file(key).lead(in_own("entry's own file")),
+            None if self.spot.place == document::path().into() => NextStep::Import.lead("to keep the edit, "),
+            None => self.publish_file("rule/NAME").lead(in_own("rule's own file")),
+        }
+    }
+
+    /// `None` for a copy that was written under another name, and so would be published as another skill.
+    fn folder_named_for(&self, skill: &EntryKey) -> Option<&str> {
+        let (path, folder) = (self.spot.place.as_str(), format!("skills/{}/", skill.name));
+        Some(&path[..path.find(&folder)? + folder.len() - 1])
+    }
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (holder, spot) = (&self.holder, Spot { place: self.real.clone(), ..self.spot.clone() });
+        match &self.cause {
+            Cause::Edited => write!(f, "skipped {holder}: {spot} was edited by hand"),
+            Cause::NotOurs => write!(f, "skipped {holder}: {spot} exists, and Flicker did not write it"),
+            Cause::Collision => {
+                write!(f, "skipped {holder}: two different files would both be written to {}", self.real)
+            }
+            Cause::Committed => write!(f, "skipped {holder}: {spot} is committed, and does not match flicker.lock"),
+            Cause::FileInTheWay(file) => {
+                write!(f, "skipped {holder}: {file} is a file, and {spot} needs a folder there")
+            }
+            Cause::Damaged => write!(f, "skipped {holder}: its content in the library is damaged"),
+            Cause::Lost { version, .. } => write!(
+                f,
+                "skipped {holder}: the library has gone back, as after a restore, and lacks the v{version} that is here"
+            ),
+            Cause::Unusable(reason) => write!(f, "skipped {holder}: {reason}"),
+        }
+    }
+}

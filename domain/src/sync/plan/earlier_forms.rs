@@ -1,0 +1,74 @@
+//! Files that an earlier release rendered in another way. They stay fresh until their content next changes.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::recognize::text_at;
+use super::{Disk, Drift, Plan, Step};
+use crate::harness::{AgentFiles, ConfigFile};
+use crate::model::EntryKind;
+use crate::ports::Node;
+use crate::projection::{Body, Holder, Locked, Spot};
+use crate::sync::Inputs;
+use crate::sync::project::Layers;
+use crate::sync::read::is_earlier_own_skill;
+use crate::workspace::Workspace;
+
+pub(crate) fn find_earlier_forms(
+    workspace: &Workspace,
+    layers: &Layers,
+    inputs: &Inputs,
+    plan: &Plan,
+    disk: &Disk,
+) -> BTreeSet<Spot> {
+    // A personal document repeats the org's rules, so the versions of every layer count.
+    let has_same_versions = |is_its: &dyn Fn(&Locked) -> bool| {
+        layers.each(inputs).into_iter().all(|(layer, projection)| {
+            let own =
+                |entries: &[Locked]| entries.iter().filter(|locked| is_its(locked)).cloned().collect::<BTreeSet<_>>();
+            own(&inputs.ledger.books[&layer].record.entries) == own(&projection.entries)
+        })
+    };
+    // A committed file must be judged the same way in every clone, so only committed configs count.
+    let config = |config: &ConfigFile| {
+        let file = config.address.in_project().and_then(|path| inputs.facts.file(path));
+        if file.is_some_and(|file| !file.ignored) { workspace.config_data(config) } else { Value::Null }
+    };
+    let is_earlier_form = |step: &&Step| {
+        if let (Node::File { print, .. }, Some(wanted)) = (disk.node(&step.spot), &step.wanted)
+            && is_earlier_own_skill(&print, &wanted.print)
+        {
+            return inputs.keeps_own_skill;
+        }
+        let (kind, key) = match &step.holder {
+            Holder::Document | Holder::Rules(_) => (EntryKind::RULE, None),
+            Holder::Entry(key) => (key.entry_kind(), Some(key)),
+            Holder::Switch(_) | Holder::Settings(_) => return false,
+        };
+        let Some((earlier, current)) = old_and_new_text(workspace, step, inputs, disk) else { return false };
+        let files = AgentFiles { earlier: &earlier, current, config: &config };
+        kind.definition().has_same_effect(&step.spot.place, &files, workspace)
+            && has_same_versions(&|locked| locked.key.is(kind) && key.is_none_or(|key| locked.key == *key))
+    };
+    let outdated = plan.steps.iter().filter(|step| step.drift == Drift::OutOfDate);
+    outdated.filter(is_earlier_form).map(|step| step.spot.clone()).collect()
+}
+
+/// What a step's spot holds and what it should, if it holds just what its record says.
+fn old_and_new_text<'a>(
+    workspace: &Workspace,
+    step: &'a Step,
+    inputs: &Inputs,
+    disk: &Disk,
+) -> Option<(String, &'a str)> {
+    let new = match &step.wanted.as_ref()?.body {
+        Body::Bytes(bytes) => std::str::from_utf8(bytes).ok()?,
+        Body::Value(value) => value.as_str()?,
+        _ => return None,
+    };
+    let Node::File { print, .. } = disk.node(&step.spot) else { return None };
+    let record = Some(&inputs.ledger.books[&step.layer].record).filter(|record| !record.merged)?;
+    record.written.iter().find(|written| written.spot == step.spot && written.print.matches(&print))?;
+    Some((text_at(workspace, &step.spot, disk)?, new))
+}

@@ -1,0 +1,67 @@
+//! Reading what is on disk at each destination that a plan is about.
+
+use std::collections::BTreeSet;
+
+use super::{Disk, Layer, States, look_at_config};
+use crate::harness::Place;
+use crate::lookup::Lookup;
+use crate::ports::Seen;
+use crate::projection::Body;
+use crate::sync::{Inputs, Ledger};
+use crate::workspace::Workspace;
+use crate::{limits, text};
+
+/// A document that is past the limit could not be read back.
+pub(super) fn refuse_oversized(states: &[States<'_>], disk: &mut Disk) {
+    for wanted in states.iter().flat_map(|states| states.wanted) {
+        if let Body::Bytes(bytes) = &wanted.body
+            && let Err(error) = limits::TEXT_BYTES.check("with these rules it", bytes.len())
+        {
+            let real = disk.real(&wanted.spot).clone();
+            disk.refuse(&real, &format!("{real} cannot be written: {error}"));
+        }
+    }
+}
+
+pub(super) fn read_disk(
+    workspace: &Workspace,
+    states: &[States<'_>],
+    inputs: &Inputs,
+    seen: Lookup<Place, Seen>,
+) -> Disk {
+    let mut disk = look_at(workspace, states, &inputs.ledger, seen);
+    // A personal file that git has come to track is neither updated nor quietly dropped.
+    let of = |layer| states.iter().filter(move |states| states.layer == layer).flat_map(States::spots);
+    for path in
+        of(Layer::Personal).filter_map(|spot| spot.place.in_project()).filter(|path| inputs.facts.is_tracked(path))
+    {
+        if !of(Layer::Shared).chain(of(Layer::Overlay)).any(|spot| spot.place.in_project() == Some(path)) {
+            let untrack = text::shell_word(inputs.facts.real(path).as_str());
+            disk.refuse(
+                &inputs.facts.real(path).into(),
+                &format!("git tracks {path}, which is personal; run `git rm --cached {untrack}`"),
+            );
+        }
+    }
+    disk
+}
+
+pub(crate) fn look_at(
+    workspace: &Workspace,
+    states: &[States<'_>],
+    ledger: &Ledger,
+    mut seen: Lookup<Place, Seen>,
+) -> Disk {
+    let places = |of_files: bool| {
+        states.iter().flat_map(States::spots).filter(move |spot| spot.is_file() == of_files).map(|spot| &spot.place)
+    };
+    let (mut files, configs): (Vec<_>, BTreeSet<_>) =
+        (places(true).filter(|place| !seen.contains_key(*place)).collect(), places(false).collect());
+    files.sort();
+    files.dedup();
+    seen.extend(files.iter().map(|place| (*place).clone()).zip(workspace.tree.look(&files)));
+    Disk {
+        files: seen,
+        configs: configs.into_iter().map(|place| (place.clone(), look_at_config(workspace, place, ledger))).collect(),
+    }
+}

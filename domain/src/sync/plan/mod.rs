@@ -1,0 +1,223 @@
+//! The fourth step of a sync: deciding what to do about each file and config key.
+
+mod compare;
+mod configs;
+mod conflict;
+mod decide;
+mod disk;
+mod earlier_forms;
+mod excludes;
+mod links;
+mod look;
+mod lost;
+mod recognize;
+mod recover;
+
+use std::collections::BTreeMap;
+
+use super::offline::committed_drift;
+use super::project::Layers;
+use super::{Inputs, SyncOptions};
+use crate::Result;
+use crate::library::Library;
+use crate::lockfile::{FOUND, Record};
+use crate::model::EntryKey;
+use crate::ports::PendingLook;
+use crate::projection::{Projection, Spot, Written};
+use crate::workspace::Workspace;
+use configs::{Scaffolds, plan_rewrites};
+use earlier_forms::find_earlier_forms;
+use excludes::{find_unignorable, plan_excludes};
+use links::find_spared;
+use look::{read_disk, refuse_oversized};
+use lost::lost_versions;
+use recognize::recognize_published;
+
+pub use compare::{Drift, Layer, Plan, Step};
+pub(crate) use compare::{Exceptions, States};
+pub(crate) use configs::{MADE_FILE, Rewrite, is_bare, look_at_config, scaffolds_of};
+pub use conflict::{Cause, Conflict};
+pub(crate) use disk::{Disk, found_value};
+pub(crate) use excludes::{Excludes, ignored_shared_paths};
+pub(crate) use links::{refuse_unmade_links, spared_notice, unmade_link};
+pub(crate) use look::look_at;
+pub(crate) use lost::{Lost, lost_personal};
+pub(crate) use recover::rules_in_document;
+
+/// A plan, with the other changes that follow from it.
+pub(crate) struct Planned {
+    pub(crate) plan: Plan,
+    pub(crate) disk: Disk,
+    pub(crate) rewrites: Vec<Rewrite>,
+    pub(crate) records: BTreeMap<Layer, Option<(Record, String)>>,
+    pub(crate) excludes: Excludes,
+    pub(crate) lost: Vec<Lost>,
+}
+
+/// A plan, and what it was made from.
+///
+/// The first comparison needs only digests, and is nearly always final. Each later check costs more, so it looks only at
+/// what the plan so far would change. If it finds something, the comparison is made once more with that finding.
+struct Planner<'a> {
+    workspace: &'a Workspace,
+    inputs: &'a Inputs,
+    states: Vec<States<'a>>,
+    disk: Disk,
+    exceptions: Exceptions,
+    plan: Plan,
+}
+
+#[tracing::instrument(level = "debug", skip_all)]
+pub(crate) async fn plan(
+    workspace: &Workspace,
+    library: &dyn Library,
+    inputs: &Inputs,
+    layers: &Layers,
+    files_read_ahead: Option<Box<dyn PendingLook>>,
+    options: &SyncOptions,
+) -> Result<Planned> {
+    let mut planner = Planner::compare(workspace, inputs, layers, files_read_ahead, options)?;
+    planner.examine_conflicts(library, options.force).await?;
+    let mut lost = planner.keep_what_should_stay(library, layers, options.force).await?;
+    planner.refuse_what_git_would_see();
+    let (rewrites, scaffolds) = planner.edit_configs();
+
+    let Planner { mut plan, disk, .. } = planner;
+    if !options.adopted.is_empty()
+        && let Some(written) = plan.written.get_mut(&Layer::Shared)
+    {
+        // An adopted copy that could not be moved may be in a place that no lock can name.
+        Written::retain_recordable(written, &workspace.harnesses, &workspace.machine.homes);
+    }
+    let records = next_lockfiles(layers, inputs, &plan, scaffolds);
+    let excludes = plan_excludes(workspace, inputs, &plan, &disk)?;
+    if inputs.frozen {
+        plan.conflicts.extend(committed_drift(workspace, &inputs.ledger));
+    }
+    lost.extend(inputs.lost.iter().cloned());
+    plan.conflicts.extend(library_conflicts(inputs, if options.force { &[] } else { &lost }));
+    Ok(Planned { plan, disk, rewrites, records, excludes, lost })
+}
+
+impl<'a> Planner<'a> {
+    fn compare(
+        workspace: &'a Workspace,
+        inputs: &'a Inputs,
+        layers: &'a Layers,
+        files_read_ahead: Option<Box<dyn PendingLook>>,
+        options: &SyncOptions,
+    ) -> Result<Self> {
+        let states = layers.states(inputs);
+        let seen = files_read_ahead.map(PendingLook::finish).unwrap_or_default();
+        let mut disk = read_disk(workspace, &states, inputs, seen.into_iter().collect());
+        refuse_oversized(&states, &mut disk);
+
+        let mut exceptions =
+            Exceptions { spared: find_spared(workspace, &states, inputs, &disk), ..Exceptions::default() };
+        for (_, spot, print) in &options.adopted {
+            let real = Spot { place: workspace.tree.resolve(&spot.place)?, ..spot.clone() };
+            exceptions.recognized.insert((real, *print));
+        }
+        exceptions.held.extend(inputs.set_aside.iter().flat_map(|key| inputs.holders_of(key)));
+        let plan = Plan::make(&states, &disk, &exceptions);
+        Ok(Self { workspace, inputs, states, disk, exceptions, plan })
+    }
+
+    fn compare_again(&mut self) {
+        self.plan = Plan::make(&self.states, &self.disk, &self.exceptions);
+    }
+
+    /// What looks like an edit may be content that the library once published, or a link that git did not make.
+    async fn examine_conflicts(&mut self, library: &dyn Library, force: bool) -> Result<()> {
+        if self.plan.conflicts.is_empty() {
+            return Ok(());
+        }
+        refuse_unmade_links(self.workspace, &self.plan, &mut self.disk);
+        let published =
+            recognize_published(self.workspace, library, self.inputs, &self.disk, &self.plan.conflicts).await?;
+        self.exceptions.recognized.extend(published);
+        self.exceptions.force = force;
+        self.compare_again();
+        Ok(())
+    }
+
+    /// Keeps files in an earlier release's form, and versions that the library has lost. Returns the latter.
+    async fn keep_what_should_stay(
+        &mut self,
+        library: &dyn Library,
+        layers: &Layers,
+        force: bool,
+    ) -> Result<Vec<Lost>> {
+        let (workspace, inputs) = (self.workspace, self.inputs);
+        let lost = lost_versions(workspace, library, inputs, &self.plan, &self.disk).await?;
+        if !force {
+            self.exceptions.held.extend(lost.iter().flat_map(|lost| inputs.holders_of(&lost.key)));
+        }
+        self.exceptions.earlier_forms = find_earlier_forms(workspace, layers, inputs, &self.plan, &self.disk);
+        if !lost.is_empty() || !self.exceptions.earlier_forms.is_empty() {
+            self.compare_again();
+        }
+        Ok(lost)
+    }
+
+    fn refuse_what_git_would_see(&mut self) {
+        let exposed = find_unignorable(self.workspace, &self.plan, self.inputs);
+        for (real, reason) in &exposed {
+            self.disk.refuse(real, reason);
+        }
+        if !exposed.is_empty() {
+            self.compare_again();
+        }
+    }
+
+    /// Works out the new text of each config file. One that cannot take its edits becomes a conflict.
+    fn edit_configs(&mut self) -> (Vec<Rewrite>, Scaffolds) {
+        // A refused file is not edited again, so there is at most one more round for each config file.
+        loop {
+            let mut scaffolds = scaffolds_of(&self.inputs.ledger);
+            match plan_rewrites(self.workspace, &self.plan, &self.disk, &mut scaffolds) {
+                Ok(rewrites) => return (rewrites, scaffolds),
+                Err((real, reason)) => self.disk.refuse(&real, &reason),
+            }
+            self.compare_again();
+        }
+    }
+}
+
+/// The next state and text of each layer's lockfile. `None` removes it.
+fn next_lockfiles(
+    layers: &Layers,
+    inputs: &Inputs,
+    plan: &Plan,
+    mut scaffolds: Scaffolds,
+) -> BTreeMap<Layer, Option<(Record, String)>> {
+    for place in &plan.found {
+        scaffolds.entry(place.clone()).or_default().insert(FOUND.to_owned());
+    }
+    let next = |(index, (layer, projection)): (usize, (Layer, &Projection))| {
+        let book = &inputs.ledger.books[&layer];
+        let mut record = book.next(layer, projection, plan);
+        record.library_id.clone_from(&inputs.snapshot.library_id);
+        record.harnesses = inputs.enabled.ids();
+        for place in record.written.iter().map(|written| &written.spot.place) {
+            record
+                .scaffolds
+                .extend(scaffolds.get(place).into_iter().flatten().map(|what| (place.clone(), what.clone())));
+        }
+        // The first layer's record is the project's lock, which also says which library and harnesses it has.
+        let is_lock = index == 0 && inputs.project.is_some() && !inputs.frozen;
+        let text = (is_lock || !record.written.is_empty()).then(|| book.text_of(&record));
+        (layer, text.map(|text| (record, text)))
+    };
+    layers.each(inputs).into_iter().enumerate().map(next).collect()
+}
+
+fn library_conflicts(inputs: &Inputs, lost: &[Lost]) -> Vec<Conflict> {
+    let damaged = inputs.damaged.iter().map(|(layer, key)| (*layer, key, Cause::Damaged));
+    let lost = lost.iter().map(|lost| (lost.layer, &lost.key, lost.cause(inputs)));
+    let conflict = |(layer, key, cause): (Layer, &EntryKey, Cause)| {
+        let book = inputs.ledger.books.get(&layer).or(inputs.ledger.books.values().next())?;
+        Some(Conflict::in_library(layer, key.clone(), book.place.clone(), cause))
+    };
+    damaged.chain(lost).filter_map(conflict).collect()
+}

@@ -1,0 +1,159 @@
+//! The slow path: content that no record knows is still ours if the library ever published it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::compare::Recognized;
+use super::{Cause, Conflict, Disk, Layer};
+use crate::formats::Blobs;
+use crate::kinds::rule;
+use crate::library::{History, Library};
+use crate::model::{EntryKey, EntryKind, Fingerprint, Owner, Selector};
+use crate::projection::{Context, Holder, Spot};
+use crate::sync::{Inputs, Ledger, fetch_available};
+use crate::workspace::Workspace;
+use crate::{Result, document, kinds, limits, text};
+
+pub(crate) async fn recognize_published(
+    workspace: &Workspace,
+    library: &dyn Library,
+    inputs: &Inputs,
+    disk: &Disk,
+    conflicts: &[Conflict],
+) -> Result<Recognized> {
+    let doubtful: Vec<&Conflict> = conflicts
+        .iter()
+        .filter(|conflict| conflict.found.is_some() && matches!(conflict.cause, Cause::Edited | Cause::NotOurs))
+        .collect();
+    let mut keys: BTreeSet<&EntryKey> = doubtful.iter().filter_map(|conflict| conflict.holder.entry()).collect();
+    if doubtful.iter().any(|conflict| conflict.holder.entry().is_none()) {
+        let locked = inputs.ledger.records().flat_map(|(_, record)| &record.entries).map(|locked| &locked.key);
+        keys.extend(locked.chain(inputs.snapshot.rows().map(|row| row.key())).filter(|key| key.is(EntryKind::RULE)));
+    }
+    let selectors: Vec<Selector> = keys.into_iter().map(Selector::from).collect();
+    let histories = library.histories(inputs.view, &selectors).await?;
+    let texts = histories.iter().filter(|history| !history.entry.id.key.entry_kind().is_folder());
+    let digests: Vec<_> =
+        texts.flat_map(|h| &h.versions).flat_map(|v| &v.content.files).map(|file| file.print.exact).collect();
+    let mut blobs = Blobs::default();
+    fetch_available(library, inputs.view, digests, &mut blobs).await?;
+
+    let mut recognized = Recognized::new();
+    for conflict in doubtful {
+        // A person's own text must not vouch for a committed file.
+        let visible = |history: &&History| {
+            history.entry.id.owner == Owner::Org || matches!(conflict.layer, Layer::Personal | Layer::User)
+        };
+        let histories: Vec<&History> = histories.iter().filter(visible).collect();
+        let is_ours = match &conflict.holder {
+            Holder::Entry(key) if conflict.spot.is_file() => {
+                is_published_file(workspace, conflict, key, &histories, &inputs.ledger, disk)
+            }
+            Holder::Entry(key) => is_published_value(conflict, key, &histories, &blobs, inputs),
+            Holder::Document | Holder::Rules(_) => {
+                is_made_of_rules(workspace, conflict, &histories, &blobs, inputs, disk)?
+            }
+            _ => false,
+        };
+        let spot = Spot { place: conflict.real.clone(), ..conflict.spot.clone() };
+        recognized.extend(conflict.found.filter(|_| is_ours).map(|found| (spot, found)));
+    }
+    Ok(recognized)
+}
+
+fn is_published_file(
+    workspace: &Workspace,
+    conflict: &Conflict,
+    key: &EntryKey,
+    histories: &[&History],
+    ledger: &Ledger,
+    disk: &Disk,
+) -> bool {
+    let versions =
+        histories.iter().filter(|history| history.entry.id.key == *key).flat_map(|history| &history.versions);
+    let same_path =
+        |path: &str| !key.entry_kind().is_folder() || conflict.spot.place.as_str().ends_with(&format!("/{path}"));
+    let published =
+        versions.flat_map(|version| version.content.projected()).filter(|file| same_path(file.path.as_str()));
+    let known: Vec<Fingerprint> = published.map(|file| file.print).chain(recorded(ledger, &conflict.spot)).collect();
+    let is_known = |print: Fingerprint| known.iter().any(|known| known.matches(&print));
+    let sides = || text::merge_sides(&text_at(workspace, &conflict.spot, disk)?);
+    conflict.found.is_some_and(is_known)
+        || sides().is_some_and(|sides| sides.iter().all(|side| is_known(Fingerprint::of(side.as_bytes()))))
+}
+
+fn is_published_value(
+    conflict: &Conflict,
+    key: &EntryKey,
+    histories: &[&History],
+    blobs: &Blobs,
+    inputs: &Inputs,
+) -> bool {
+    let Some(found) = conflict.found else { return false };
+    let Inputs { known, enabled, surface, facts, .. } = inputs;
+    let cx = Context { known, enabled, surface: *surface, facts, blobs };
+    let own = histories.iter().filter(|history| history.entry.id.key == *key);
+    own.flat_map(|history| &history.versions)
+        .filter_map(|version| blobs.main_text_of(key.entry_kind(), &version.content).ok())
+        .any(|main| kinds::of(key).is_written_as(&key.name, main, found, cx))
+}
+
+fn is_made_of_rules(
+    workspace: &Workspace,
+    conflict: &Conflict,
+    histories: &[&History],
+    blobs: &Blobs,
+    inputs: &Inputs,
+    disk: &Disk,
+) -> Result<bool> {
+    let Some(found) = text_at(workspace, &conflict.spot, disk) else { return Ok(false) };
+    let (mut origins, mut texts) = (Vec::new(), Vec::new());
+    for history in histories.iter().filter(|history| history.entry.id.key.is(EntryKind::RULE)) {
+        for version in &history.versions {
+            let Ok(part) = rule::part(version, blobs) else { continue };
+            origins.push((&history.entry.id.key, version.number));
+            texts.push(part.text);
+        }
+    }
+    let tiles = |text: &str| {
+        let from_root =
+            || document::with_imports_from_root(text, conflict.real.in_project().unwrap_or(&document::path()));
+        document::tile(text, &texts).or_else(|| document::tile(&from_root(), &texts)).filter(|tiles| !tiles.is_empty())
+    };
+    if let Some(sides) = text::merge_sides(&found) {
+        let was_written = |side: &str| {
+            recorded(&inputs.ledger, &conflict.spot).any(|print| print.matches(&Fingerprint::of(side.as_bytes())))
+        };
+        return Ok(sides.iter().all(|side| was_written(side) || tiles(side).is_some()));
+    }
+    let Some(tiles) = tiles(&found) else { return Ok(false) };
+    let record = &inputs.ledger.books[&conflict.layer].record;
+    if record.merged || conflict.cause == Cause::NotOurs {
+        return Ok(true);
+    }
+    // With no sign of a merge, a rule that was only deleted or moved is an edit to keep.
+    let text_of: BTreeMap<_, _> = origins.iter().copied().zip(&texts).collect();
+    let locked: BTreeSet<_> =
+        record.entries.iter().filter_map(|locked| text_of.get(&(&locked.key, locked.version))).collect();
+    let present: BTreeSet<&EntryKey> = tiles.iter().map(|tile| origins[*tile].0).collect();
+    let assigned: BTreeSet<&EntryKey> = inputs.snapshot.rows().map(|row| row.key()).collect();
+    let lacks =
+        |key: &EntryKey| conflict.holder == Holder::Document && assigned.contains(key) && !present.contains(key);
+    Ok(tiles.iter().any(|tile| !locked.contains(&&texts[*tile]))
+        && !record.document_rules().iter().any(|(rule, _)| lacks(&rule.key)))
+}
+
+/// The text of a file or of a key.
+pub(crate) fn text_at(workspace: &Workspace, spot: &Spot, disk: &Disk) -> Option<String> {
+    if spot.is_file() {
+        return workspace.read_text(disk.real(spot), limits::TEXT_BYTES).ok()?;
+    }
+    Some(disk.value_at(spot)?.as_str()?.to_owned())
+}
+
+fn recorded<'a>(ledger: &'a Ledger, spot: &'a Spot) -> impl Iterator<Item = Fingerprint> + 'a {
+    ledger
+        .records()
+        .flat_map(|(_, record)| &record.written)
+        .filter(move |written| written.spot == *spot)
+        .map(|written| written.print)
+}

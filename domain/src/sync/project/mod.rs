@@ -1,0 +1,78 @@
+//! The third step of a sync: the files and config keys that are wanted in each layer. Everything here is pure.
+
+mod personal;
+mod shared;
+
+use super::plan::States;
+use super::resolve::Resolved;
+use super::{Inputs, Layer};
+use crate::Result;
+use crate::projection::{Committed, Context, Gap, Ownership, Projection, Wishes};
+use shared::{SharedLayer, user_layer};
+
+pub(crate) use personal::personal_layer;
+pub(crate) use shared::{HOOK_COMMAND, shared_layer};
+
+/// What is wanted of each layer. Only a [`SharedLayer`] can reach the one that is committed.
+#[derive(Default)]
+pub(crate) struct Layers {
+    org: SharedLayer,
+    /// The personal layer or, for `--user`, the user's folders.
+    own: Projection,
+    nothing: Projection,
+}
+
+#[tracing::instrument(level = "debug", skip_all)]
+pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers> {
+    let Inputs { settings, facts, blobs, known, enabled, .. } = inputs;
+    let cx = Context { known, enabled, surface: inputs.surface, facts, blobs };
+    if inputs.user {
+        return Ok(Layers { own: user_layer(resolved.for_person(), cx)?, ..Layers::default() });
+    }
+    let frozen = inputs.frozen_lock();
+    let locked = frozen.map_or(&[][..], |lock| &lock.entries);
+    let wishes = Wishes {
+        document: inputs.document,
+        skill_index: settings.skill_index.clone(),
+        guide: settings.guide && frozen.is_none(),
+        hook: settings.hook,
+    };
+    let org = shared_layer(&resolved.org, locked, &wishes, cx)?;
+    let committed = Committed {
+        layer: &org,
+        locked,
+        written: frozen.map_or(&[], |lock| &lock.written),
+        keeps_document: inputs.frozen || inputs.document != Ownership::Ours,
+    };
+    let own = personal_layer(resolved, committed, cx)?;
+    Ok(Layers { org, own, nothing: Projection::default() })
+}
+
+impl Layers {
+    /// Each layer that the sync looks after, with what is wanted of it.
+    pub(crate) fn each(&self, inputs: &Inputs) -> Vec<(Layer, &Projection)> {
+        match (inputs.user, inputs.facts.overlay, inputs.frozen) {
+            (true, ..) => vec![(Layer::User, &self.own)],
+            (_, false, _) => {
+                vec![(Layer::Shared, &self.org), (Layer::Overlay, &self.nothing), (Layer::Personal, &self.own)]
+            }
+            (_, true, false) => {
+                vec![(Layer::Overlay, &self.org), (Layer::Shared, &self.nothing), (Layer::Personal, &self.own)]
+            }
+            (_, true, true) => vec![(Layer::Overlay, &self.org), (Layer::Personal, &self.own)],
+        }
+    }
+
+    pub(crate) fn states<'a>(&'a self, inputs: &'a Inputs) -> Vec<States<'a>> {
+        let states = |(layer, projection): (Layer, &'a Projection)| {
+            let book = &inputs.ledger.books[&layer];
+            let intended = book.intent.as_ref().map_or(&[][..], |intent| &intent.written);
+            States { layer, wanted: &projection.wanted, written: &book.record.written, intended }
+        };
+        self.each(inputs).into_iter().map(states).collect()
+    }
+
+    pub(crate) fn gaps(&self) -> Vec<Gap> {
+        self.org.gaps.iter().chain(&self.own.gaps).cloned().collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! The layers that are written whole: the org's in a project, and a person's in their own folders.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crate::harness::{Load, Scope};
+use crate::model::EntryKind;
+use crate::projection::{Builder, Context, Effective, GapKind, Holder, Locked, Projection, Wishes};
+use crate::sync::resolve::OrgEffective;
+use crate::{Result, kinds};
+
+/// What a harness's start-up hook runs.
+pub(crate) const HOOK_COMMAND: &str = "flicker hook";
+
+/// Output that is safe to commit. Only [`shared_layer`] makes one, from the org's entries alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SharedLayer(Projection);
+
+impl std::ops::Deref for SharedLayer {
+    type Target = Projection;
+
+    fn deref(&self) -> &Projection {
+        &self.0
+    }
+}
+
+/// Projects what the org's config adds to `committed`, which stays as it is.
+/// It sees no ignored file and nothing of the machine, so everyone gets the same bytes.
+pub(crate) fn shared_layer(
+    org: &OrgEffective<'_>,
+    committed: &[Locked],
+    wishes: &Wishes,
+    cx: Context<'_>,
+) -> Result<SharedLayer> {
+    let facts = cx.facts.shared();
+    let mut builder = Builder::new(Context { facts: &facts, ..cx }, Scope::Shared);
+    let mut effective = Cow::Borrowed(org.entries());
+    if !committed.is_empty() {
+        leave_committed(&mut builder, effective.to_mut(), committed);
+    }
+    project_whole_layer(&mut builder, &effective, wishes)?;
+    Ok(SharedLayer(builder.finish()))
+}
+
+/// Projects the entries that apply everywhere into the user's own folders.
+pub(crate) fn user_layer(effective: &Effective<'_>, cx: Context<'_>) -> Result<Projection> {
+    let mut builder = Builder::new(cx, Scope::User);
+    project_whole_layer(&mut builder, effective, &Wishes::default())?;
+    Ok(builder.finish())
+}
+
+fn project_whole_layer(builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
+    for kind in kinds::in_projection_order() {
+        if builder.scope != Scope::User || kind.properties().is_in_user_folders {
+            kind.project(builder, effective, wishes)?;
+        }
+    }
+    let document_bytes = builder.document_bytes();
+    for harness in builder.cx.enabled.iter() {
+        let load = Load { skills: effective.of_kind(harness.id(), EntryKind::SKILL).count(), document_bytes };
+        let holder = Holder::Settings(harness.id().clone());
+        // A setting whose file is tracked is left to the project, and `doctor` reports what that costs.
+        let _ = builder.place(&holder, Ok(harness.settings(&load, builder.scope)));
+        if wishes.hook {
+            let _ = builder.place(&holder, harness.start_hook(HOOK_COMMAND));
+        }
+    }
+    Ok(())
+}
+
+/// Takes out the entries that are committed already, and reports where the committed ones are not what should apply.
+fn leave_committed(builder: &mut Builder<'_>, effective: &mut Effective<'_>, committed: &[Locked]) {
+    let mut held = BTreeSet::new();
+    for locked in committed {
+        for harness in &locked.harnesses {
+            held.insert((harness, &locked.key));
+            match effective.get(harness, &locked.key) {
+                None => {
+                    let reason = format!("it is committed, and does not apply to the {} surface", builder.cx.surface);
+                    builder.gap(GapKind::Leak, &locked.key, harness, reason);
+                }
+                // The personal layer's routes can say that one version of a rule replaces another.
+                Some(row) if row.version.number != locked.version && !locked.key.entry_kind().is_ordered() => {
+                    let reason = format!(
+                        "v{} is committed in its place, and an overlay changes no tracked file",
+                        locked.version
+                    );
+                    builder.gap(GapKind::Unprojected, &locked.key, harness, reason);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    effective.retain(|harness, row| !held.contains(&(harness, row.key())));
+}

@@ -1,0 +1,43 @@
+//! Reading the project while the library is asked. The work tree decides whether the two really overlap.
+
+use std::sync::mpsc;
+
+use super::{Ledger, project_lockfiles, read_facts};
+use crate::harness::RepoFacts;
+use crate::ports::{Ignoring, PendingLook};
+use crate::workspace::Workspace;
+use crate::{Error, Result};
+
+/// What can be read of a project without the library.
+pub(super) struct ProjectState {
+    pub(super) ledger: Ledger,
+    pub(super) facts: RepoFacts,
+    pub(super) ignoring: Ignoring,
+    /// The files that the lockfiles name.
+    pub(super) files: Option<Box<dyn PendingLook>>,
+}
+
+pub(super) struct ReadAhead(mpsc::Receiver<Result<ProjectState>>);
+
+impl ReadAhead {
+    pub(super) fn start(workspace: &Workspace) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let own_workspace = workspace.clone();
+        // Sending fails only if opening the library has failed, and then no one needs the result.
+        workspace.tree.run_in_background(Box::new(move || drop(sender.send(read_project(&own_workspace)))));
+        Self(receiver)
+    }
+
+    pub(super) fn wait(self) -> Result<ProjectState> {
+        self.0.recv().map_err(|_| Error::failed("reading the project failed"))?
+    }
+}
+
+fn read_project(workspace: &Workspace) -> Result<ProjectState> {
+    let ledger = project_lockfiles(workspace)?;
+    let (facts, ignoring) = read_facts(workspace, &ledger);
+    let written = ledger.records().flat_map(|(_, record)| &record.written);
+    let places = written.filter(|written| written.spot.is_file()).map(|written| written.spot.place.clone());
+    let files = workspace.tree.look_ahead(places.collect());
+    Ok(ProjectState { ledger, facts, ignoring, files })
+}

@@ -1,0 +1,55 @@
+//! Fetching content from the library, where some of it may be damaged.
+
+use std::collections::BTreeSet;
+
+use crate::formats::Blobs;
+use crate::library::Library;
+use crate::model::{Digest, Owner, Row};
+use crate::{ErrorKind, Result};
+
+/// Adds the content that `blobs` lacks.
+pub(crate) async fn fetch_missing(
+    library: &dyn Library,
+    view: Owner,
+    digests: Vec<Digest>,
+    blobs: &mut Blobs,
+) -> Result<()> {
+    let digests = lacking(digests, blobs);
+    if !digests.is_empty() {
+        blobs.extend(library.contents(view, &digests).await?);
+    }
+    Ok(())
+}
+
+/// Adds as much of that content as the library can give, and returns the digests of the rest.
+pub(crate) async fn fetch_available(
+    library: &dyn Library,
+    view: Owner,
+    digests: Vec<Digest>,
+    blobs: &mut Blobs,
+) -> Result<BTreeSet<Digest>> {
+    let mut damaged = BTreeSet::new();
+    // A library refuses a whole request for one digest, so a refused request is asked again in halves.
+    let mut requests = vec![lacking(digests, blobs)];
+    while let Some(mut request) = requests.pop() {
+        match fetch_missing(library, view, request.clone(), blobs).await {
+            Ok(()) => {}
+            Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
+            Err(_) if request.len() == 1 => damaged.extend(request),
+            Err(_) => requests.extend([request.split_off(request.len() / 2), request]),
+        }
+    }
+    Ok(damaged)
+}
+
+/// Whether harnesses get one of these digests from the row.
+pub(crate) fn needs_any(row: &Row, digests: &BTreeSet<Digest>) -> bool {
+    !digests.is_empty() && row.version.content.projected().any(|file| digests.contains(&file.print.exact))
+}
+
+fn lacking(mut digests: Vec<Digest>, blobs: &Blobs) -> Vec<Digest> {
+    digests.retain(|digest| !blobs.contains(digest));
+    digests.sort_unstable();
+    digests.dedup();
+    digests
+}

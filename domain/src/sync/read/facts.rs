@@ -1,0 +1,132 @@
+//! Gathering repo facts.
+
+use std::collections::BTreeSet;
+
+use super::Ledger;
+use crate::harness::{FileFacts, Place, RepoFacts};
+use crate::lockfile::{Record, lock_path};
+use crate::model::{Fingerprint, RelPath};
+use crate::ports::Ignoring;
+use crate::projection::Ownership;
+use crate::sync::Layer;
+use crate::sync::plan::MADE_FILE;
+use crate::workspace::{Settings, Workspace};
+use crate::{Result, document, limits};
+
+/// Keeps a document that imports a whole tree of files from slowing every sync.
+const MOST_IMPORTS: usize = 500;
+
+/// The facts, and what git's rules say of the declared paths.
+pub(crate) fn read_facts(workspace: &Workspace, ledger: &Ledger) -> (RepoFacts, Ignoring) {
+    let mut facts = RepoFacts { homes: workspace.machine.homes.clone(), ..RepoFacts::default() };
+    let (declared, inspected) = (workspace.harnesses.project_paths(), workspace.harnesses.inspected_paths());
+    let mut asked = vec![lock_path()];
+    for path in &declared {
+        let place = Place::from(path.clone());
+        let real = workspace.tree.resolve(&place).ok().and_then(|real| real.in_project().cloned());
+        facts.links.extend(real.clone().filter(|real| real != path).map(|real| (path.clone(), real)));
+        // A link that leads out of the project stands for a file that is there, and that we cannot read.
+        if real.is_none() || workspace.tree.exists(&place) {
+            let text = inspected.contains(path).then(|| workspace.read_text(&place, limits::TEXT_BYTES).ok().flatten());
+            facts.files.insert(path.clone(), FileFacts { text: text.flatten(), ignored: false });
+        }
+        asked.extend(name_in_git(&facts, path, real));
+    }
+    let imports = |(path, file): (&RelPath, &FileFacts)| {
+        document::imports_of(file.text.as_deref().unwrap_or_default(), &facts.real(path))
+    };
+    let imported = facts.files.iter().flat_map(imports).collect();
+    for path in add_imported(workspace, &mut facts, imported) {
+        asked.extend(name_in_git(&facts, &path, Some(facts.real(&path))));
+    }
+    let ignoring = workspace.tree.ignoring(&asked);
+
+    let local = ledger.records().filter(|(layer, _)| *layer != Layer::Shared).flat_map(|(_, record)| &record.written);
+    let local: BTreeSet<&RelPath> = local.filter_map(|written| written.spot.place.in_project()).collect();
+    // A file that only ignored output is in stays ours to ignore, even after someone has cleared git's excludes.
+    let is_local_only = |path: &RelPath| {
+        let place = Place::from(path.clone());
+        let made = |record: &Record| {
+            record.file(&place).next().is_some() || record.scaffolds.contains(&(place.clone(), MADE_FILE.into()))
+        };
+        let is_shared = ledger.records().any(|(layer, record)| {
+            layer == Layer::Shared && record.written.iter().any(|written| written.spot.place == place)
+        });
+        !is_shared && ledger.records().any(|(_, record)| made(record))
+    };
+    let ignored: Vec<RelPath> = (facts.files.keys())
+        .filter(|path| match ignoring.checked {
+            true if local.contains(path) && is_local_only(path) => true,
+            true => {
+                name_in_git(&facts, path, Some(facts.real(path))).is_some_and(|name| ignoring.ignored.contains(&name))
+            }
+            false => local.contains(path),
+        })
+        .cloned()
+        .collect();
+    facts.files.iter_mut().for_each(|(path, file)| file.ignored = ignored.contains(path));
+    (facts, ignoring)
+}
+
+/// Adds the files that rules import, so that a projector can keep those imports working in its own copy.
+pub(crate) fn add_imports_of<'a>(workspace: &Workspace, rules: impl Iterator<Item = &'a str>, facts: &mut RepoFacts) {
+    let imported = rules.flat_map(|rule| document::imports_of(rule, &document::path())).collect();
+    let added = add_imported(workspace, facts, imported);
+    if added.is_empty() {
+        return;
+    }
+    let ignored = workspace.tree.ignoring(&added.iter().map(|path| facts.real(path)).collect::<Vec<_>>()).ignored;
+    for path in added {
+        let is_ignored = ignored.contains(&facts.real(&path));
+        facts.files.entry(path).and_modify(|file| file.ignored = is_ignored);
+    }
+}
+
+/// Adds those of the files that exist, and the files that they import in turn. Returns the ones that it added.
+fn add_imported(workspace: &Workspace, facts: &mut RepoFacts, mut pending: Vec<RelPath>) -> Vec<RelPath> {
+    let mut added = Vec::new();
+    while let Some(path) = pending.pop().filter(|_| added.len() < MOST_IMPORTS) {
+        if facts.files.contains_key(&path) {
+            continue;
+        }
+        let place = Place::from(path.clone());
+        let (Ok(Some(text)), Ok(Place::Project(real))) =
+            (workspace.read_text(&place, limits::TEXT_BYTES), workspace.tree.resolve(&place))
+        else {
+            continue;
+        };
+        pending.extend(document::imports_of(&text, &real));
+        if real != path {
+            facts.links.insert(path.clone(), real);
+        }
+        facts.files.insert(path.clone(), FileFacts { text: Some(text), ignored: false });
+        added.push(path);
+    }
+    added
+}
+
+pub(crate) fn add_tracking(workspace: &Workspace, facts: &mut RepoFacts) -> Result<()> {
+    let declared = workspace.harnesses.project_paths().into_iter().chain([lock_path(), Settings::path()]);
+    facts.tracked = workspace.tree.tracked(&declared.map(|path| facts.real(&path)).collect::<Vec<_>>())?;
+    Ok(())
+}
+
+/// Git knows a file that is a link by its own name, and anything below a linked folder by the folder's real one.
+fn name_in_git(facts: &RepoFacts, path: &RelPath, real: Option<RelPath>) -> Option<RelPath> {
+    if path.parent().is_none() && facts.files.contains_key(path) { Some(path.clone()) } else { real }
+}
+
+/// AGENTS.md is ours if it bears our marker, or did until someone edited it. A lock alone cannot make it so.
+pub(crate) fn ownership(facts: &RepoFacts, lock: &Record) -> Ownership {
+    let path = document::path();
+    let Some(file) = facts.files.get(&path) else {
+        return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::Absent };
+    };
+    let Some(text) = &file.text else {
+        return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::HandWritten };
+    };
+    let (place, found) = (Place::from(path), Fingerprint::of(text.as_bytes()));
+    let was_edited =
+        || lock.file(&place).next().is_some() && !lock.file(&place).any(|written| written.print.matches(&found));
+    if document::is_generated(text) || was_edited() { Ownership::Ours } else { Ownership::HandWritten }
+}

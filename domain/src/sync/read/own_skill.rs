@@ -1,0 +1,51 @@
+//! Flicker's own skill, which a sync adds to the library's entries when a project asks for it.
+
+use crate::formats::Blobs;
+use crate::library::Snapshot;
+use crate::model::{
+    Assignment, Entry, EntryId, EntryKey, EntryKind, File, Fingerprint, OrgRows, Owner, Reach, Row, State, Version,
+};
+use crate::projection::Locked;
+use crate::{Result, kinds};
+
+/// The text of the skill that `flicker skill install` writes.
+pub const GUIDE_SKILL: &str = include_str!("own_skill.md");
+
+/// No version from a library has this number.
+const BUILT_IN: u32 = 0;
+
+pub(crate) fn is_guide(locked: &Locked) -> bool {
+    locked.version == BUILT_IN
+}
+
+/// Adds the skill as a row of the org's, unless the org assigns a skill of that name itself.
+pub(crate) fn add_own_skill(snapshot: &mut Snapshot, blobs: &mut Blobs) -> Result<()> {
+    let id = EntryId { owner: Owner::Org, key: EntryKey::new(EntryKind::SKILL, "flicker".parse()?) };
+    if snapshot.org.rows().iter().any(|row| row.entry.id == id) {
+        return Ok(());
+    }
+    let prepared = kinds::prepare(&id.key, &[File::main_of(EntryKind::SKILL, GUIDE_SKILL)])?;
+    blobs.extend(prepared.blobs);
+    let (target, terms) = Default::default();
+    let row = Row {
+        assignment: Assignment {
+            owner: Owner::Org,
+            reach: Reach::Everywhere,
+            entry: id.clone(),
+            target,
+            terms,
+            position: 0,
+        },
+        entry: Entry { id, state: State::Live, pack: None, project_only: false, source: None, latest: BUILT_IN },
+        version: Version::unpublished(BUILT_IN, prepared.content),
+    };
+    snapshot.org = OrgRows::split([snapshot.org.rows(), &[row]].concat()).0;
+    Ok(())
+}
+
+/// Whether this skill is wanted, and the file has it as an earlier release wrote it. It stays until it is installed again.
+pub(crate) fn is_earlier_own_skill(found: &Fingerprint, wanted: &Fingerprint) -> bool {
+    const RELEASED: [&str; 1] = ["6a44e24292e83848d01b841362b2053451dfc04e7180d61e2f9b79ccf8f44c4a"];
+    RELEASED.iter().any(|digest| digest.parse() == Ok(found.folded))
+        && *wanted == Fingerprint::of(GUIDE_SKILL.as_bytes())
+}

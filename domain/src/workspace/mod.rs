@@ -1,0 +1,109 @@
+//! One project's folder on this machine: the ports that reach it, and its settings.
+
+mod settings;
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde_json::Value;
+
+use crate::harness::{ConfigFile, Harnesses, Homes, Place};
+use crate::model::{Digest, Name, RelPath};
+use crate::ports::{Formats, NewFile, Update, WorkTree};
+use crate::{Error, NextStep, Result, limits, text};
+
+pub use settings::{DEFAULT_BUDGET_TOKENS, Settings};
+pub(crate) use settings::{SettingChange, SettingsFile};
+
+/// What each use case on a project works with.
+#[derive(Clone)]
+pub(crate) struct Workspace {
+    pub(crate) tree: Arc<dyn WorkTree>,
+    pub(crate) formats: Arc<dyn Formats>,
+    /// Every harness that the program was built with.
+    pub(crate) harnesses: Harnesses,
+    pub(crate) machine: Machine,
+    /// The project to use in place of the one that `flicker.toml` names.
+    pub(crate) project: Option<Name>,
+}
+
+/// What a sync knows of the machine that it runs on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Machine {
+    pub homes: Homes,
+    /// Where the record of the user's own folders is kept, as an absolute path.
+    pub state_folder: String,
+    /// The harnesses that show signs of being installed.
+    pub detected: Vec<Name>,
+    pub in_subfolder: bool,
+    /// A folder for this checkout that `git clean` leaves alone, as an absolute path. The personal record is copied there.
+    pub spare_folder: Option<String>,
+}
+
+/// The folder that holds all that is this checkout's alone. It ignores itself.
+pub fn local_folder() -> RelPath {
+    RelPath::fixed(".flicker-agent/local")
+}
+
+impl Workspace {
+    pub(crate) fn bound_project(&self) -> Result<Option<Name>> {
+        match &self.project {
+            Some(project) => Ok(Some(project.clone())),
+            None => Ok(self.settings()?.project),
+        }
+    }
+
+    pub(crate) fn project(&self) -> Result<Name> {
+        self.bound_project()?.ok_or_else(unbound)
+    }
+
+    /// A text file, without its byte-order mark.
+    pub(crate) fn read_text(&self, place: &Place, limit: limits::Limit) -> Result<Option<String>> {
+        self.tree.read(place, limit)?.map(|bytes| Ok(text::decode(place, &bytes)?.into_owned())).transpose()
+    }
+
+    /// The bytes of a file of ours or of a user's, with the digest that an [`Update`] of it must expect.
+    pub(crate) fn read_for_update(&self, place: &Place, limit: limits::Limit) -> Result<(Bytes, Option<Digest>)> {
+        let bytes = self.tree.read(place, limit)?;
+        let digest = bytes.as_deref().map(Digest::of);
+        Ok((bytes.unwrap_or_default(), digest))
+    }
+
+    /// Gives a file this text, through the links that lead to it. An empty text removes it.
+    pub(crate) fn text_update(
+        &self,
+        place: &Place,
+        text: impl Into<Bytes>,
+        expected: Option<Digest>,
+    ) -> Result<Update> {
+        let (real, text) = (self.tree.resolve(place)?, text.into());
+        Ok(if text.is_empty() {
+            Update::remove(real, expected)
+        } else {
+            Update::write(NewFile::text(real, text), expected)
+        })
+    }
+
+    /// The data of a config file, or null if it is missing or unreadable.
+    pub(crate) fn config_data(&self, config: &ConfigFile) -> Value {
+        let text = self.read_text(&self.machine.homes.place(&config.address), limits::TEXT_BYTES).ok().flatten();
+        text.and_then(|text| self.formats.parse(config.syntax, &text).ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn declared(&self, place: &Place) -> Result<&'static ConfigFile> {
+        let config = self.harnesses.config_at(place, &self.machine.homes);
+        config.ok_or_else(|| Error::failed(format!("no projector declares the config file {place}")))
+    }
+
+    /// The text of a project file that an entry cites.
+    pub(crate) fn cited_text(&self, path: &RelPath) -> Option<String> {
+        self.read_text(&path.clone().into(), limits::TEXT_BYTES).ok().flatten()
+    }
+}
+
+pub(crate) fn unbound() -> Error {
+    Error::not_found("this folder belongs to no project: there is no flicker.toml that names one")
+        .remedy(NextStep::UseProject.on("NAME").tail(" at the top of the repository"))
+        .remedy(NextStep::NameProject.lead("or "))
+}

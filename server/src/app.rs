@@ -1,0 +1,80 @@
+//! What all requests share.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use flicker_domain::Result;
+use flicker_domain::accounts::Accounts;
+use flicker_domain::harness::Harnesses;
+use flicker_domain::library::{Applied, Caller, Change, Library, Service, Store};
+use flicker_domain::lint;
+use flicker_domain::model::{KindSet, Owner};
+use tokio::sync::{Semaphore, watch};
+
+use crate::cookies::Cookies;
+use crate::limiter::Limiter;
+use crate::metrics::Metrics;
+use crate::options::Options;
+
+/// How long a client may send nothing in the middle of a request.
+pub(crate) const IDLE_TIME: Duration = Duration::from_secs(30);
+/// Each large write is held in memory whole.
+const LARGE_WRITES: usize = 4;
+
+pub(crate) type App = Arc<Shared>;
+
+/// Nothing here outlasts a request but counters, so replicas need only their database.
+pub(crate) struct Shared {
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) accounts: Accounts,
+    pub(crate) harnesses: Harnesses,
+    pub(crate) options: Options,
+    pub(crate) cookies: Cookies,
+    pub(crate) by_credential: Limiter,
+    /// Both of these count by the peer's address.
+    pub(crate) failed_credentials: Limiter,
+    pub(crate) sign_ins: Limiter,
+    pub(crate) large_writes: Semaphore,
+    pub(crate) metrics: Metrics,
+    pub(crate) stopping: watch::Sender<bool>,
+}
+
+impl Shared {
+    pub(crate) async fn new(
+        store: Arc<dyn Store>,
+        accounts: Accounts,
+        harnesses: Harnesses,
+        options: Options,
+    ) -> Result<Self> {
+        let is_https =
+            options.tls.is_some() || options.public_url.as_ref().is_some_and(|url| url.starts_with("https:"));
+        Ok(Self {
+            cookies: Cookies::new(&accounts.signing_key().await?, is_https)?,
+            by_credential: Limiter::new(options.rate_limit, options.rate_limit),
+            failed_credentials: Limiter::new(100, 2_000),
+            sign_ins: Limiter::new(2, 100),
+            large_writes: Semaphore::new(LARGE_WRITES),
+            metrics: Metrics::new(),
+            stopping: watch::Sender::new(false),
+            store,
+            accounts,
+            harnesses,
+            options,
+        })
+    }
+
+    /// The library as one caller sees it, who understands these kinds of entry.
+    pub(crate) fn library(&self, caller: Caller, kinds: KindSet) -> Service {
+        Service::new(self.store.clone(), self.harnesses.clone(), caller).with_kinds(kinds)
+    }
+
+    /// Makes changes for a caller that has no linter of its own.
+    pub(crate) async fn apply_and_lint(
+        &self,
+        library: &dyn Library,
+        owner: Owner,
+        changes: Vec<Change>,
+    ) -> Result<Applied> {
+        lint::apply_with_warnings(library, &self.harnesses, owner, changes, self.accounts.now()).await
+    }
+}

@@ -1,0 +1,90 @@
+//! Who may open a page. A key or a token opens none.
+
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use flicker_domain::accounts::SESSION_SECONDS;
+use flicker_domain::{Error, ErrorKind, Result};
+use http::Method;
+use http::header::ORIGIN;
+
+use super::{Refused, peer_address};
+use crate::app::App;
+use crate::cookies::{self, NOTICE, SignedIn};
+use crate::headers::host;
+use crate::web;
+
+/// A session is renewed once it has less than this left, so that not every page view is a write.
+const RENEW_BELOW_SECONDS: i64 = SESSION_SECONDS * 9 / 10;
+
+/// For the pages that come before a session.
+pub(super) async fn admit_visitor(State(app): State<App>, request: Request, next: Next) -> Result<Response, Refused> {
+    if request.method() == Method::POST {
+        app.sign_ins.admit(peer_address(&request))?;
+    }
+    refuse_other_sites(&app, &request)?;
+    Ok(next.run(request).await)
+}
+
+pub(super) async fn require_session(
+    State(app): State<App>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Refused> {
+    refuse_other_sites(&app, &request)?;
+    let Some(claims) = app.cookies.claims(request.headers()) else { return ask_to_sign_in(&request) };
+    let caller = match app.accounts.resume(&claims.sid).await {
+        Ok(caller) => caller,
+        Err(error) if error.kind == ErrorKind::Unauthenticated => return ask_to_sign_in(&request),
+        Err(error) => return Err(error.into()),
+    };
+    app.by_credential.admit(claims.sid.clone())?;
+    let is_due = request.method() != Method::POST && claims.exp - app.accounts.now() < RENEW_BELOW_SECONDS;
+    let renewed = if is_due { Some(app.accounts.renew(&claims.sid).await?) } else { None };
+
+    request.extensions_mut().insert(SignedIn { caller, session: claims.sid });
+    let mut response = next.run(request).await;
+    if renewed.is_some() {
+        app.cookies.sign(&mut response, renewed)?;
+    }
+    Ok(response)
+}
+
+/// A notice is shown on the first page after a form, and on no later one.
+pub(super) async fn clear_notice(State(app): State<App>, request: Request, next: Next) -> Response {
+    let had_notice = cookies::read(request.headers(), NOTICE).is_some();
+    let mut response = next.run(request).await;
+    if had_notice && !response.status().is_redirection() {
+        app.cookies.set(&mut response, NOTICE, "");
+    }
+    response
+}
+
+/// A redirect would lose what was typed in a form, so a form gets an error instead.
+fn ask_to_sign_in(request: &Request) -> Result<Response, Refused> {
+    if request.method() == Method::POST {
+        let error = Error::unauthenticated("you are signed out");
+        return Err(error.hint("go back to copy what you typed, then sign in again").into());
+    }
+    Ok(Redirect::to(&web::link("/sign-in", &[("next", request.uri().path())])).into_response())
+}
+
+fn refuse_other_sites(app: &App, request: &Request) -> Result<()> {
+    if request.method() == Method::POST && is_from_another_site(request, app.options.public_url.as_deref()) {
+        return Err(Error::denied("this form was sent from another site"));
+    }
+    Ok(())
+}
+
+/// Browsers say where a request comes from. This also covers the forms that come before any session.
+fn is_from_another_site(request: &Request, public_url: Option<&str>) -> bool {
+    let header = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let is_ours = |origin: &str| {
+        origin.split_once("://").is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()))
+            || public_url.is_some_and(|url| url.trim_end_matches('/') == origin)
+    };
+    header("sec-fetch-site").map_or_else(
+        || header(ORIGIN.as_str()).is_some_and(|origin| !is_ours(origin)),
+        |site| !matches!(site, "same-origin" | "none"),
+    )
+}

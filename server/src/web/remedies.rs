@@ -1,0 +1,59 @@
+//! Remedies as a page offers them.
+
+use flicker_domain::{Error, NextStep, Remedy};
+
+use super::page::part;
+
+/// One line of advice below an error. Its link, if it has one, stands between `lead` and `tail`.
+pub(super) struct Advice {
+    pub(super) lead: String,
+    pub(super) label: &'static str,
+    pub(super) link: Option<String>,
+    pub(super) tail: String,
+}
+
+/// An error's hints, and those of its remedies that can be taken in a browser.
+pub(super) fn advice(error: &Error) -> Vec<Advice> {
+    let plain =
+        error.plain_hints().map(|hint| Advice { lead: hint.clone(), label: "", link: None, tail: String::new() });
+    let remedies = error.remedies.iter().filter_map(|remedy| {
+        let (label, link) = on_a_page(remedy)?;
+        Some(Advice { lead: remedy.lead.clone(), label, link, tail: remedy.tail.clone() })
+    });
+    plain.chain(remedies).collect()
+}
+
+/// The words for a step, and the page on which to take it. A step on the present page has no link.
+fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
+    let owner = if remedy.is_personal { "personal" } else { "org" };
+    let (kind, name) = remedy.subject.split_once('/').unwrap_or_default();
+    let entry = format!("/entries/{owner}/{kind}/{}", part(name));
+    let (label, link) = match remedy.step {
+        NextStep::ListEntries => ("open the library", "/library".to_owned()),
+        NextStep::ShowEntry | NextStep::ShowHistory => ("open the entry", entry),
+        NextStep::MakeLive => ("publish it on its page", entry),
+        NextStep::Deprecate => ("deprecate it on its page", entry),
+        NextStep::PublishFile => ("edit it", format!("{entry}/edit")),
+        NextStep::StartSkill => ("open the editor", format!("/new/{owner}/skill")),
+        NextStep::Unassign => ("remove the assignment", assignments_page(remedy)),
+        NextStep::ListProjects | NextStep::UseProject => ("open the projects", "/projects".to_owned()),
+        NextStep::ListProposals => ("open the proposals", "/proposals".to_owned()),
+        NextStep::RejectProposal => ("reject it", format!("/proposals/{}", part(&remedy.subject))),
+        NextStep::ListKeys => ("open the keys", "/settings/keys".to_owned()),
+        NextStep::AllowLiteral => return Some(("tick “It holds no secret”", None)),
+        NextStep::DoNotDraft => return Some(("untick the draft box", None)),
+        NextStep::DoNotEnforce => return Some(("untick the enforced box", None)),
+        _ => return None,
+    };
+    Some((label, Some(link)))
+}
+
+fn assignments_page(remedy: &Remedy) -> String {
+    if remedy.is_personal {
+        "/settings/my-agents".to_owned()
+    } else if remedy.detail.is_empty() {
+        "/settings/agents".to_owned()
+    } else {
+        format!("/projects/{}/agents", part(&remedy.detail))
+    }
+}
