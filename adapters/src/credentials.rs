@@ -86,7 +86,8 @@ impl Credentials {
         // The other slot stays only with the server that it belongs to. The org may have been renamed since.
         let is_same = |old: &Login| old.server == login.server && old.library_id == identity.library_id;
         for (name, old) in self.orgs.extract_if(.., |_, old| is_same(old)).collect::<Vec<_>>() {
-            (login.key, login.token) = (login.key.or(old.key), login.token.or(old.token));
+            login.key = login.key.or(old.key);
+            login.token = login.token.or(old.token);
             self.current = self.current.take().map(|current| if current == name { org.clone() } else { current });
         }
         let login = Login { library_id: identity.library_id.clone(), ..login };

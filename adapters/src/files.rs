@@ -33,12 +33,11 @@ impl<T, E: Into<io::Error>> Failure<T> for Result<T, E> {
 
 /// A file that the user names, or standard input for `-`. It never reads far past the limit.
 pub fn read_file(path: &Path, limit: Limit) -> Result<Bytes> {
-    match path == Path::new("-") {
-        true => read_limited(io::stdin().lock(), 0, path, limit),
-        false => {
-            let file = fs::File::open(path).cannot("read", path)?;
-            read_limited(&file, file.metadata().cannot("read", path)?.len(), path, limit)
-        }
+    if path == Path::new("-") {
+        read_limited(io::stdin().lock(), 0, path, limit)
+    } else {
+        let file = fs::File::open(path).cannot("read", path)?;
+        read_limited(&file, file.metadata().cannot("read", path)?.len(), path, limit)
     }
 }
 

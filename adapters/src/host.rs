@@ -28,7 +28,7 @@ impl Host for ThisHost {
     }
 
     fn has_program(&self, name: &str) -> bool {
-        let from_root = self.path(name).filter(|_| name.contains('/'));
+        let from_root = if name.contains('/') { self.path(name) } else { None };
         self.0.program(from_root.as_ref().and_then(|path| path.to_str()).unwrap_or(name)).is_some()
     }
 

@@ -49,7 +49,9 @@ impl McpProber {
             let discover = ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::NO_INITIALIZE] };
             probed = self.probe_with(spec, discover).await.or(probed);
         }
-        probed.iter_mut().flat_map(|probed| &mut probed.broken).for_each(|(_, problem)| *problem = redact(problem));
+        for (_, problem) in probed.iter_mut().flat_map(|probed| &mut probed.broken) {
+            *problem = redact(problem);
+        }
         probed.map_err(|reason| redact(&reason))
     }
 

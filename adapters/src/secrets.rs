@@ -25,7 +25,8 @@ impl Secrets for SystemSecrets {
     }
 
     async fn hash_password(&self, password: &str) -> Result<String> {
-        let (_turn, password) = (HASHING.acquire().await, password.to_owned());
+        let _turn = HASHING.acquire().await;
+        let password = password.to_owned();
         let hash = tokio::task::spawn_blocking(move || {
             Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string())
         });
@@ -37,7 +38,8 @@ impl Secrets for SystemSecrets {
             let _ = self.hash_password(password).await;
             return false;
         };
-        let (_turn, password) = (HASHING.acquire().await, password.to_owned());
+        let _turn = HASHING.acquire().await;
+        let password = password.to_owned();
         tokio::task::spawn_blocking(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
             .await
             .unwrap_or(false)

@@ -44,9 +44,10 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
     // Only help and errors need the examples, so a plain run does not pay for them.
     let Ok(cli) = Cli::try_parse() else { return explain_usage() };
     let printer = Printer::new(&cli.global);
-    let mut runtime = match cli.command.as_ref().is_some_and(commands::Command::serves) {
-        true => tokio::runtime::Builder::new_multi_thread(),
-        false => tokio::runtime::Builder::new_current_thread(),
+    let mut runtime = if cli.command.as_ref().is_some_and(commands::Command::serves) {
+        tokio::runtime::Builder::new_multi_thread()
+    } else {
+        tokio::runtime::Builder::new_current_thread()
     };
     let runtime = match runtime.enable_all().build() {
         Ok(runtime) => runtime,
@@ -93,7 +94,8 @@ fn explain_usage() -> ExitCode {
     let (mut command, mut path) = (command(), "flicker".to_owned());
     for word in std::env::args_os().skip(1) {
         if let Some(inner) = command.find_subcommand(&word).cloned() {
-            (path, command) = (format!("{path} {}", inner.get_name()), inner);
+            path = format!("{path} {}", inner.get_name());
+            command = inner;
         }
     }
     let rendered = error.to_string();

@@ -16,7 +16,8 @@ pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
 
 /// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks must watch the flag.
 pub(crate) async fn unless_interrupted<T>(work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>) -> Result<T> {
-    let (stop, is_over) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+    let stop = Arc::<AtomicBool>::default();
+    let is_over = Arc::<AtomicBool>::default();
     watch_signals(stop.clone(), is_over.clone())?;
     let done = tokio::select! {
         done = work(stop.clone()) => Some(done),

@@ -7,6 +7,7 @@ use crate::harness::{Harness, Listing, Place, Scope, Shedding};
 use crate::kinds::skill::GROUPING_DEPTH;
 use crate::lookup::LookupSet;
 use crate::model::{EntryKind, Name, RelPath};
+use crate::projection::Written;
 use crate::sync::Survey;
 use crate::workspace::{DEFAULT_BUDGET_TOKENS, Workspace};
 use crate::{limits, text};
@@ -46,10 +47,12 @@ pub struct HarnessBudget {
 /// The description index over every folder that each harness reads, and the rules.
 pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
     let effective = survey.effective();
-    // With no step to take, what was written is what will be.
-    let earlier = survey.inputs.ledger.records().filter(|_| !survey.plan.steps.is_empty());
-    let ours = earlier.flat_map(|(_, record)| &record.written).chain(survey.recorded());
-    let mains = ours.filter(|written| written.spot.place.as_str().ends_with(EntryKind::SKILL.main_file()));
+    let mut ours: Vec<&Written> = survey.recorded().collect();
+    // With no step to take, what was written is what will be, and need not be counted twice.
+    if !survey.plan.steps.is_empty() {
+        ours.extend(survey.inputs.ledger.records().flat_map(|(_, record)| &record.written));
+    }
+    let mains = ours.iter().filter(|written| written.spot.place.as_str().ends_with(EntryKind::SKILL.main_file()));
     let ours: LookupSet<&str> =
         mains.flat_map(|written| [written.spot.place.as_str(), survey.disk.real(&written.spot).as_str()]).collect();
     let mut folders = BTreeMap::new();
@@ -78,8 +81,7 @@ pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
     }
     let mut skills = Vec::from_iter(skills);
     skills.sort_by(|a, b| (b.tokens, &a.name, &a.unmanaged).cmp(&(a.tokens, &b.name, &b.unmanaged)));
-    let limit =
-        Some(survey.inputs.settings.budget_tokens).filter(|_| !survey.inputs.user).unwrap_or(DEFAULT_BUDGET_TOKENS);
+    let limit = if survey.inputs.user { DEFAULT_BUDGET_TOKENS } else { survey.inputs.settings.budget_tokens };
     Budget { limit, skills, harnesses }
 }
 
@@ -102,7 +104,8 @@ fn unmanaged_skills(
 }
 
 pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<&str>, depth: usize) -> Vec<SkillCost> {
-    let (mut skills, main_file) = (Vec::new(), RelPath::fixed(EntryKind::SKILL.main_file()));
+    let mut skills = Vec::new();
+    let main_file = RelPath::fixed(EntryKind::SKILL.main_file());
     for item in workspace.tree.list(folder).iter().filter(|item| item.is_folder && !item.name.as_str().starts_with('.'))
     {
         let inner = folder.join(&item.name);
@@ -111,13 +114,15 @@ pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<
             continue;
         }
         let Ok(Some(source)) = workspace.read_text(&main, limits::SKILL_MAIN_BYTES) else {
-            skills.extend((depth > 1).then(|| skills_in(workspace, &inner, ours, depth - 1)).into_iter().flatten());
+            if depth > 1 {
+                skills.extend(skills_in(workspace, &inner, ours, depth - 1));
+            }
             continue;
         };
         let real = workspace.tree.resolve(&main).ok().filter(|real| !ours.contains(real.as_str()));
         if let (Ok(document), Some(real)) = (Document::parse(&source), real) {
-            let (name, description) =
-                (document.text("name").unwrap_or(item.name.as_str()), document.text("description"));
+            let name = document.text("name").unwrap_or(item.name.as_str());
+            let description = document.text("description");
             skills.push(SkillCost::new(
                 name,
                 description.unwrap_or_default(),
@@ -131,7 +136,8 @@ pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<
 
 impl SkillCost {
     fn new(name: &str, description: &str, in_user_folders: bool, unmanaged: Option<Place>) -> Self {
-        let (tokens, description_chars) = (text::tokens(name.len() + description.len()), description.chars().count());
+        let tokens = text::tokens(name.len() + description.len());
+        let description_chars = description.chars().count();
         Self { name: name.to_owned(), tokens, in_user_folders, unmanaged, description_chars }
     }
 }
@@ -172,19 +178,23 @@ impl Budget {
     }
 }
 
+/// The skills whose descriptions a harness's own limit cuts or drops.
 fn falls_off(skills: &[SkillCost], listing: Listing) -> Vec<String> {
     let fixed: usize = skills.iter().map(|skill| skill.name.chars().count() + listing.overhead_chars).sum();
     let length = |skill: &SkillCost| skill.description_chars.min(listing.description_chars);
     let mut room = listing.chars.saturating_sub(fixed);
     let share = if skills.iter().map(length).sum::<usize>() > room { room / skills.len() } else { usize::MAX };
-    let is_cut = |skill: &&SkillCost| {
-        let shed = match listing.shedding {
-            Shedding::ShortenEvenly => length(skill) > share,
-            Shedding::LastDescriptions => {
-                std::mem::replace(&mut room, 0).checked_sub(length(skill)).map(|left| room = left).is_none()
-            }
+    let mut cut = Vec::new();
+    for skill in skills {
+        let fits = match listing.shedding {
+            Shedding::ShortenEvenly => length(skill) <= share,
+            Shedding::LastDescriptions => length(skill) <= room,
         };
-        shed || skill.description_chars > listing.description_chars
-    };
-    skills.iter().filter(is_cut).map(|skill| skill.name.clone()).collect()
+        // Once one description does not fit, the harness drops all that follow.
+        room = room.saturating_sub(length(skill));
+        if !fits || skill.description_chars > listing.description_chars {
+            cut.push(skill.name.clone());
+        }
+    }
+    cut
 }

@@ -3,7 +3,7 @@
 use crate::library::Library;
 use crate::model::{EntryKind, Selector};
 use crate::projection::Holder;
-use crate::sync::{Drift, Step, Survey, SyncOptions, bytes_of, fetch_missing, found_value, opened, readable_value};
+use crate::sync::{Drift, Step, Survey, SyncOptions, bytes_of, fetch_missing, opened, readable_value};
 use crate::workspace::Workspace;
 use crate::{Result, limits, sync, text};
 
@@ -34,17 +34,16 @@ pub(crate) async fn diff(
 }
 
 fn diff_step(workspace: &Workspace, survey: &Survey, step: &Step) -> Result<String> {
-    let old = match survey.disk.configs.get(&step.spot.place).filter(|_| !step.spot.is_file()) {
-        _ if step.drift == Drift::ExecBit => return Ok(format!("{} has the wrong executable bit\n", step.spot)),
-        _ if matches!(step.drift, Drift::New | Drift::Missing) => None,
-        // Only the key is shown: the lines around it may hold the user's secrets.
-        Some(seen) => seen
-            .data
-            .as_ref()
-            .ok()
-            .and_then(|data| found_value(data, &step.spot).ok()?)
-            .map(|value| readable_value(value).into()),
-        None => workspace.tree.read(&step.real, limits::RECORD_BYTES)?,
+    if step.drift == Drift::ExecBit {
+        return Ok(format!("{} has the wrong executable bit\n", step.spot));
+    }
+    let old = if matches!(step.drift, Drift::New | Drift::Missing) {
+        None
+    } else if step.spot.is_file() {
+        workspace.tree.read(&step.real, limits::RECORD_BYTES)?
+    } else {
+        // Only the key is shown, since the lines around it may hold the user's secrets.
+        survey.disk.value_at(&step.spot).map(|value| readable_value(value).into())
     };
     let new = step.wanted.as_ref().map(|wanted| bytes_of(survey, wanted)).transpose()?;
     Ok(text::unified_diff(&step.spot, old.as_deref(), new.as_deref()))

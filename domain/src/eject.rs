@@ -35,7 +35,9 @@ pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
     let written = ledger.records().flat_map(|(_, record)| &record.written);
     let mut marked: BTreeSet<&Spot> =
         written.filter(|written| written.holder.entry().is_none()).map(|written| &written.spot).collect();
-    marked.extend(workspace.tree.resolve(&document.place).is_ok().then_some(&document));
+    if workspace.tree.resolve(&document.place).is_ok() {
+        marked.insert(&document);
+    }
     for spot in marked {
         if spot.is_file() {
             clean_file(workspace, &spot.place, &ledger, &mut ejected)?;
@@ -137,7 +139,10 @@ fn replace_file(
     let update = workspace.text_update(place, text, found)?.precious();
     workspace.tree.update(std::slice::from_ref(&update))?;
     ejected.cleaned.retain(|cleaned| *cleaned != update.place);
-    if update.file.is_some() { &mut ejected.cleaned } else { &mut ejected.removed }.push(update.place);
+    match update.file {
+        Some(_) => ejected.cleaned.push(update.place),
+        None => ejected.removed.push(update.place),
+    }
     Ok(())
 }
 

@@ -72,6 +72,7 @@ pub(crate) async fn install(
 
 /// Whether the project that a command is for is the folder's own. Another project's config does not belong in it.
 fn is_for_this_folder(workspace: &Workspace) -> Result<bool> {
-    let (own, meant) = (workspace.settings()?.project, workspace.bound_project()?);
+    let own = workspace.settings()?.project;
+    let meant = workspace.bound_project()?;
     Ok(meant.is_some() && (own.is_none() || own == meant))
 }

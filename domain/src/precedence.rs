@@ -55,7 +55,10 @@ fn decide<'a>(rows: &[&'a Row], harness: &Name, surface: Surface) -> Contest<'a>
     let mut losers = Vec::new();
     let (mut org, mut personal) = (None::<&Row>, None::<&Row>);
     for &row in rows {
-        let best = if row.assignment.owner == Owner::Org { &mut org } else { &mut personal };
+        let best = match row.assignment.owner {
+            Owner::Org => &mut org,
+            Owner::Personal => &mut personal,
+        };
         match (dropped(row, harness, surface), *best) {
             (Some(loss), _) => losers.push((row, loss)),
             (None, None) => *best = Some(row),

@@ -92,7 +92,8 @@ impl Costs {
     pub fn of(standings: &[Standing]) -> Self {
         let mut costs = Self { skills: Vec::new(), rules: 0, budget: DEFAULT_BUDGET_TOKENS };
         for row in standings.iter().filter(|standing| standing.unprojected.is_none()).filter_map(Standing::effective) {
-            let (key, tokens) = (row.key(), row.version.content.always_loaded_tokens(row.key()));
+            let key = row.key();
+            let tokens = row.version.content.always_loaded_tokens(row.key());
             if key.is(EntryKind::SKILL) {
                 costs.skills.push((key.name.clone(), tokens));
             } else if key.is(EntryKind::RULE) {

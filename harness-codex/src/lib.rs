@@ -146,7 +146,8 @@ impl Projector for Codex {
     }
 
     fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
-        let (homes, [project, user]) = (&situation.facts.homes, [&CONFIG, &USER_CONFIG].map(situation.config));
+        let homes = &situation.facts.homes;
+        let [project, user] = [&CONFIG, &USER_CONFIG].map(situation.config);
         let mut obstacles = situation.merged_servers(&USER_CONFIG, "mcp_servers");
         let trust = [&homes.root, &homes.repository]
             .into_iter()

@@ -66,7 +66,9 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
             let (mut fixed, mut forwarded) = (Object::new(), Vec::new());
             for (name, value) in env {
                 match (value.literal(), value.parts()) {
-                    (Some(text), _) => drop(fixed.insert(name.clone(), text.into())),
+                    (Some(text), _) => {
+                        fixed.insert(name.clone(), text.into());
+                    }
                     (_, [only]) if without_default(only)? == name => forwarded.push(name),
                     _ => {
                         return Err(format!(
@@ -112,11 +114,17 @@ pub(crate) fn limit_on(adoption: &Adoption<'_>) -> Option<String> {
 }
 
 fn http_entry(url: &Template, headers: &[(String, Template)]) -> Result<Value, Inexpressible> {
-    let (mut fixed, mut forwarded, mut bearer) = (Object::new(), Object::new(), None);
+    let mut fixed = Object::new();
+    let mut forwarded = Object::new();
+    let mut bearer = None;
     for (name, value) in headers {
         match (value.literal(), value.parts()) {
-            (Some(text), _) => drop(fixed.insert(name.clone(), text.into())),
-            (_, [only]) => drop(forwarded.insert(name.clone(), without_default(only)?.into())),
+            (Some(text), _) => {
+                fixed.insert(name.clone(), text.into());
+            }
+            (_, [only]) => {
+                forwarded.insert(name.clone(), without_default(only)?.into());
+            }
             (_, [Part::Text(scheme), token])
                 if scheme.eq_ignore_ascii_case("Bearer ") && name.eq_ignore_ascii_case("Authorization") =>
             {

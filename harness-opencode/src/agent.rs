@@ -37,7 +37,8 @@ const KEYS: &[(&str, Shape)] = &[
 ];
 
 pub(crate) fn write(name: &Name, agent: &Agent) -> Result<String, Inexpressible> {
-    let (shown, extras) = (agent.shown_name(name), agent.extras(DECLARATION.id));
+    let shown = agent.shown_name(name);
+    let extras = agent.extras(DECLARATION.id);
     if BUILT_IN.contains(&shown) {
         return Err(
             format!("it has an agent of its own named `{shown}`, and would merge the two; rename this one").into()
@@ -57,7 +58,9 @@ pub(crate) fn write(name: &Name, agent: &Agent) -> Result<String, Inexpressible>
         Some(own) if !permissions::deny_all_of(own, &denies) => {
             return Err("its own `permission` allows more than the agent's lists of tools do".into());
         }
-        None if !denies.is_empty() => _ = fields.insert("permission".into(), denies.into()),
+        None if !denies.is_empty() => {
+            fields.insert("permission".into(), denies.into());
+        }
         _ => {}
     }
     let body = format!("{}{}", text::line_end(&agent.prompt), agent.prompt);
@@ -81,7 +84,9 @@ pub(crate) fn read(text: &str) -> Result<String, Inexpressible> {
     if mode == "primary" || rest.contains_key("disable") {
         return Err("it is not a subagent that is in use".into());
     }
-    rest.extend((mode != "subagent").then(|| ("mode".into(), "all".into())));
+    if mode != "subagent" {
+        rest.insert("mode".into(), "all".into());
+    }
 
     let mut document = Document::from_body(source.body()).with("description", description);
     if name.is_string() {

@@ -27,7 +27,8 @@ impl Projector for Opencode {
     }
 
     fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
-        let (config, own_file) = (config(scope, facts)?, if scope == Scope::Personal { PERSONAL_RULES } else { RULES });
+        let config = config(scope, facts)?;
+        let own_file = if scope == Scope::Personal { PERSONAL_RULES } else { RULES };
         let files = rules.common_file.map(RelPath::as_str).into_iter().chain(rules.own_text.map(|_| own_file));
         let own = rules.own_text.map(|text| Output::file(own_file, text));
         Ok(files.map(|file| config.append(&["instructions"], file)).chain(own).collect())
@@ -55,13 +56,14 @@ impl Projector for Opencode {
             .replaces
             .map(|spec| server::entry(spec, &spec.extras.get(DECLARATION.id).cloned().unwrap_or_default()));
         // Under the same name, the org's secrets would reach the person's own command.
-        Ok(match committed.transpose()?.is_some_and(|committed| !server::covers(&entry, &committed)) {
-            true => [
+        Ok(if committed.transpose()?.is_some_and(|committed| !server::covers(&entry, &committed)) {
+            [
                 self.hide_server(server.name, facts)?,
                 vec![config.set(&["mcp", personal_name(server.name).as_str()], entry)],
             ]
-            .concat(),
-            false => vec![config.set(&["mcp", name], entry)],
+            .concat()
+        } else {
+            vec![config.set(&["mcp", name], entry)]
         })
     }
 

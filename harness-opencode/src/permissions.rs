@@ -120,8 +120,9 @@ pub(crate) fn limits(rules: &Object) -> Result<Limits, Inexpressible> {
         let permissions = PERMISSIONS.iter().filter(|(name, _)| is_denied(rules, name) == denied);
         permissions.flat_map(|(_, tools)| *tools).copied().collect()
     };
-    Ok(match is_closed {
-        true => Limits { tools: Some(tools_where(false)), disallowed: Vec::new() },
-        false => Limits { tools: None, disallowed: tools_where(true) },
+    Ok(if is_closed {
+        Limits { tools: Some(tools_where(false)), disallowed: Vec::new() }
+    } else {
+        Limits { tools: None, disallowed: tools_where(true) }
     })
 }

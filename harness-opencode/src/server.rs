@@ -49,9 +49,10 @@ pub(crate) fn entry(spec: &Spec, extras: &Object) -> Result<Object, Inexpressibl
         OAUTH.check(oauth, "oauth")?;
     }
     let entry = dialect::with_extras(without_empty(entry), &extras, KEYS)?;
-    match Value::Object(entry.clone()).to_string().contains("{file:") {
-        true => Err("it would read the text `{file:…}` as a reference to a file".into()),
-        false => Ok(entry),
+    if Value::Object(entry.clone()).to_string().contains("{file:") {
+        Err("it would read the text `{file:…}` as a reference to a file".into())
+    } else {
+        Ok(entry)
     }
 }
 
@@ -84,10 +85,9 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
 }
 
 fn read_value(value: &str) -> Result<String, Inexpressible> {
-    match value.contains("{file:") || value.contains("${") {
-        true => {
-            Err("one of its values holds `{file:…}` or `${…}`, which mean something else in other harnesses".into())
-        }
-        false => Ok(value.replace("{env:", "${")),
+    if value.contains("{file:") || value.contains("${") {
+        Err("one of its values holds `{file:…}` or `${…}`, which mean something else in other harnesses".into())
+    } else {
+        Ok(value.replace("{env:", "${"))
     }
 }

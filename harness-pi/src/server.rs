@@ -98,7 +98,9 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let from_home =
         |text: &str| Ok(text.strip_prefix("~/").map_or(text.to_owned(), |below| format!("${{HOME}}/{below}")));
     let path = |value: Value| dialect::map_strings(&value, &from_home);
-    let (command, args, cwd) = (path(command)?, path(args)?, path(cwd)?);
+    let command = path(command)?;
+    let args = path(args)?;
+    let cwd = path(cwd)?;
     let neutral = |table: Value| dialect::map_strings(&table, &read_value);
     let spec = json!({
         "command": command, "args": args, "cwd": cwd, "env": neutral(env)?, "url": url, "headers": neutral(headers)?, "description": description,

@@ -35,7 +35,8 @@ pub(crate) struct SignedIn {
 
 impl Cookies {
     pub(crate) fn new(key: &str, secure: bool) -> Result<Self> {
-        let (encoding, decoding) = (EncodingKey::from_secret(key.as_bytes()), DecodingKey::from_secret(key.as_bytes()));
+        let encoding = EncodingKey::from_secret(key.as_bytes());
+        let decoding = DecodingKey::from_secret(key.as_bytes());
         Ok(Self { encoding: encoding.map_err(Error::failed)?, decoding: decoding.map_err(Error::failed)?, secure })
     }
 

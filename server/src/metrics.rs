@@ -17,8 +17,9 @@ pub(crate) struct Metrics {
 impl Metrics {
     pub(crate) fn new() -> Self {
         let buckets: fn() -> Histogram = || Histogram::new(exponential_buckets(0.0005, 3.0, 10));
-        let (mut registry, requests, seconds) =
-            (Registry::with_prefix("flicker"), Family::default(), Family::new_with_constructor(buckets));
+        let mut registry = Registry::with_prefix("flicker");
+        let requests = Family::default();
+        let seconds = Family::new_with_constructor(buckets);
         registry.register("requests", "Requests, by route and by HTTP or gRPC status", requests.clone());
         registry.register("request_seconds", "Time until the answer began", seconds.clone());
         Self { registry, requests, seconds }

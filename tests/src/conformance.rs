@@ -31,7 +31,8 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
     let repo = Sandbox::unbound();
     repo.write("flicker.toml", format!("project = \"shop\"\nharnesses = [\"{id}\"]\n"));
     repo.write("AGENTS.md", "By hand.\n");
-    let (before, library) = (repo.files(), new_library(harnesses).await);
+    let before = repo.files();
+    let library = new_library(harnesses).await;
     let variables =
         [("HOME".to_owned(), repo.home.display().to_string()), ("TOKEN".to_owned(), "the-secret".to_owned())];
     let checkout = Environment::new(repo.root.clone(), variables).checkout(harnesses).unwrap();
@@ -72,7 +73,9 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
 
     // Its own dialect reads back as the same entries.
     let mut rebind = ImportOptions::default();
-    (rebind.all, rebind.rebind, rebind.dry_run) = (true, true, true);
+    rebind.all = true;
+    rebind.rebind = true;
+    rebind.dry_run = true;
     let imported = checkout.import(&new_library(harnesses).await, rebind).await.unwrap();
     assert_eq!((imported.adoptions.len(), imported.left), (entries.len() - gaps.len(), vec![]));
 

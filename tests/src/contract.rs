@@ -22,7 +22,8 @@ pub fn assign(entry: &str) -> Change {
 }
 
 pub async fn check_database(database: Database) {
-    let (accounts, org) = (database.accounts(), "local".parse().unwrap());
+    let accounts = database.accounts();
+    let org = "local".parse().unwrap();
     let service = |caller| Service::new(Arc::new(database.clone()), flicker::harnesses(), caller);
     let own = service(accounts.local().await.unwrap());
     let email = "other@example.com".parse().unwrap();
@@ -98,7 +99,8 @@ async fn personal_config_is_its_owners_alone(library: &dyn Library, other: &dyn 
     let note =
         Change::AddNote(NewNote { entry: "diary".parse().unwrap(), kind: NoteKind::Research, body: "why".into() });
     library.apply(Personal, vec![publish("rule/diary", "private"), assign("rule/diary"), note]).await.unwrap();
-    let (digest, shop) = ([Digest::of(b"private")], "shop".parse().unwrap());
+    let digest = [Digest::of(b"private")];
+    let shop = "shop".parse().unwrap();
     assert!(library.contents(Personal, &digest).await.is_ok());
     assert_eq!(library.notes(Personal, None).await.unwrap().len(), 1);
     for (reader, view) in [(library, Org), (other, Org), (other, Personal)] {
@@ -140,7 +142,8 @@ async fn deleting_lapses_personal_rows(library: &dyn Library) {
 async fn a_snapshot_holds_each_row_whole(library: &dyn Library) {
     let mut full = Publish::text(key("rule/full"), "\"Quoted\" \\ é");
     full.source = Some(Source { address: "npm:kit".into(), path: None, revision: None, digest: Digest::of(b"kit") });
-    (full.pack, full.project_only) = (Some("kit".parse().unwrap()), Some(true));
+    full.pack = Some("kit".parse().unwrap());
+    full.project_only = Some(true);
     let mut aimed = Assign::new(&full.key, Reach::Project("shop".parse().unwrap()));
     aimed.target = Target { harness: Some("pi".parse().unwrap()), surface: Some(Surface::Runtime) };
     aimed.terms = Some(Terms { pin: Some(1), enforced: true, off: false });

@@ -40,7 +40,9 @@ impl Sandbox {
         let scratch = Arc::new(tempfile::tempdir().unwrap());
         let [root, home, programs] =
             ["repo", "home", "bin"].map(|name| scratch.path().canonicalize().unwrap().join(name));
-        [&root, &home, &programs].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        for folder in [&root, &home, &programs] {
+            fs::create_dir(folder).unwrap();
+        }
         // With git alone on PATH, no harness of this machine is detected.
         let git = std::env::split_paths(&std::env::var("PATH").unwrap())
             .map(|folder| folder.join("git"))

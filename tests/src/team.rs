@@ -84,7 +84,8 @@ impl Team {
 
     pub fn client(url: &str, key: Option<&str>, token: Option<&str>) -> Remote {
         let mut login = Login::at(url, false);
-        (login.key, login.token) = (key.map(Into::into), token.map(Into::into));
+        login.key = key.map(Into::into);
+        login.token = token.map(Into::into);
         Remote::new(&login).unwrap()
     }
 

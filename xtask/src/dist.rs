@@ -9,7 +9,8 @@ use crate::shell;
 pub(crate) fn run() -> Result<()> {
     shell::run(&mut shell::cargo("build --locked --release"))?;
     let name = format!("flicker-{}-{}-{}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, std::env::consts::OS);
-    let (staging, archive) = (tempfile::tempdir()?, shell::target().join(format!("dist/{name}.tar.gz")));
+    let staging = tempfile::tempdir()?;
+    let archive = shell::target().join(format!("dist/{name}.tar.gz"));
     let [bin, completions, man] =
         ["bin", "completions", "man/man1"].map(|folder| staging.path().join(&name).join(folder));
     [&bin, &completions, &man, &shell::target().join("dist")].into_iter().try_for_each(fs::create_dir_all)?;

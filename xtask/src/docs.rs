@@ -29,7 +29,9 @@ fn cli() -> String {
         "# Commands\n\nThese options work on every command. [Output](agents.md#output) has the formats and exit codes.\n{}",
         arguments(&root)
     );
-    root.get_subcommands().for_each(|command| describe(command, "flicker", &mut page));
+    for command in root.get_subcommands() {
+        describe(command, "flicker", &mut page);
+    }
     page
 }
 
@@ -38,7 +40,9 @@ fn describe(command: &clap::Command, above: &str, page: &mut String) {
     if !command.is_hide_set() && (!command.has_subcommands() || command.get_arguments().next().is_some()) {
         *page += &format!("\n## {path}\n\n{}.\n{}", command.get_about().unwrap_or_default(), arguments(command));
     }
-    command.get_subcommands().for_each(|inner| describe(inner, &path, page));
+    for inner in command.get_subcommands() {
+        describe(inner, &path, page);
+    }
 }
 
 fn arguments(command: &clap::Command) -> String {
@@ -54,12 +58,10 @@ fn arguments(command: &clap::Command) -> String {
             Some(flag) => format!("--{flag}"),
             None => value,
         };
-        let default = argument
-            .get_default_values()
-            .first()
-            .filter(|_| argument.get_action().takes_values())
-            .map(|value| format!(" (default `{}`)", value.display()))
-            .unwrap_or_default();
+        let default = match argument.get_default_values().first() {
+            Some(value) if argument.get_action().takes_values() => format!(" (default `{}`)", value.display()),
+            _ => String::new(),
+        };
         let variable = argument.get_env().map(|name| format!(" (or `{}`)", name.display())).unwrap_or_default();
         vec![format!("`{spelled}`"), format!("{}{default}{variable}", argument.get_help().unwrap_or_default())]
     };
@@ -77,8 +79,8 @@ fn api() -> String {
     };
     for (file, service) in files.iter().flat_map(|file| file.service.iter().map(move |service| (file, service))) {
         let calls = (0..).zip(&service.method).map(|(at, call)| {
-            let (takes, gives) =
-                (short(call.input_type(), call.client_streaming()), short(call.output_type(), call.server_streaming()));
+            let takes = short(call.input_type(), call.client_streaming());
+            let gives = short(call.output_type(), call.server_streaming());
             vec![format!("`{}`", call.name()), takes, gives, excerpt(comment(file, &[6, 0, 2, at]), usize::MAX)]
         });
         page += &join(comment(file, &[6, 0]).lines().map(str::trim), "\n");
@@ -117,10 +119,8 @@ fn capabilities() -> String {
     let mut page = "# What each harness takes\n\nThese are the projectors' own claims, as `flicker harness capabilities` prints them.\n".to_owned();
     for harness in flicker::harnesses().iter() {
         let rows = harness.declaration().claims.iter().map(|claim| {
-            let (how, verified) = (
-                format!("{}{}", if claim.supported { "" } else { "No: " }, claim.detail),
-                format!("{} on {}", claim.version, claim.date),
-            );
+            let how = format!("{}{}", if claim.supported { "" } else { "No: " }, claim.detail);
+            let verified = format!("{} on {}", claim.version, claim.date);
             vec![claim.capability.to_owned(), how, verified, claim.source.to_owned()]
         });
         page += &format!(

@@ -24,7 +24,8 @@ pub(crate) fn run(filter: Option<String>) -> Result<()> {
     fs::create_dir_all(&tools)?;
     let path = install_node_packages(&tools)?;
     let (python, python_path) = generate_python_client(&tools)?;
-    let (postgres, (_driver, driver_url)) = (Postgres::start()?, start_web_driver()?);
+    let postgres = Postgres::start()?;
+    let (_driver, driver_url) = start_web_driver()?;
     let mut test = shell::cargo("test --locked --workspace --test e2e");
     test.args(filter).env("PATH", path).env("FLICKER_E2E_NODE_MODULES", tools.join("node_modules"));
     test.env("FLICKER_E2E_PYTHON", python).env("FLICKER_E2E_PYTHON_PATH", python_path);

@@ -164,13 +164,14 @@ impl Editor<'_> {
         self.scaffolds.extend(closing.map(|_| scaffold("opened", at)));
         let inside = container.inside();
         self.text.insert_str(inside.start + self.text[inside].trim_end().len(), &member);
-        if let Some(end) = last_end.filter(|_| !has_trailing_comma) {
+        if !has_trailing_comma && let Some(end) = last_end {
             self.text.insert(end, ',');
         }
     }
 
     fn manner(&self, container: &Container, is_root: bool, may_open: bool) -> Manner {
-        let (line_end, outer) = (text::line_end(&self.text), self.indent_at(container.range.start));
+        let line_end = text::line_end(&self.text);
+        let outer = self.indent_at(container.range.start);
         let has_lines = self.text[container.inside()].contains('\n');
         let opens =
             may_open && container.members.is_empty() && !has_lines && (is_root || self.text.trim().contains('\n'));
@@ -208,7 +209,9 @@ impl Editor<'_> {
         let mut cuts: Vec<_> =
             comma.map(|at| at..at + 1).into_iter().chain(std::iter::once(from..member.end)).collect();
         cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
-        cuts.into_iter().for_each(|cut| self.text.replace_range(cut, ""));
+        for cut in cuts {
+            self.text.replace_range(cut, "");
+        }
         if container.members.len() == 1 { self.take_down(parent) } else { Ok(()) }
     }
 
@@ -221,9 +224,10 @@ impl Editor<'_> {
         if self.scaffolds.remove(&scaffold("opened", key)) && self.text[from..].starts_with(&opening) {
             self.text.replace_range(from..from + opening.len(), "");
         }
-        match from == inside.start && !key.is_empty() && self.scaffolds.remove(&scaffold("made", key)) {
-            true => self.remove(key, None),
-            false => Ok(()),
+        if from == inside.start && !key.is_empty() && self.scaffolds.remove(&scaffold("made", key)) {
+            self.remove(key, None)
+        } else {
+            Ok(())
         }
     }
 
@@ -261,7 +265,8 @@ impl Editor<'_> {
             }
             _ => return value.to_string(),
         };
-        let (line_end, inner) = (text::line_end(&self.text), format!("{indent}{}", self.unit()));
+        let line_end = text::line_end(&self.text);
+        let inner = format!("{indent}{}", self.unit());
         let mut text = String::from(open);
         for (index, (label, member)) in members.iter().enumerate() {
             let comma = if index + 1 < members.len() { "," } else { "" };

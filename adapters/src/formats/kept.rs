@@ -23,8 +23,8 @@ struct Stored {
 }
 
 pub(super) fn encode(kept: &Kept) -> Bytes {
-    let (PersonalRows { rows, lapses }, contents) =
-        (kept.personal.clone(), kept.blobs.iter().map(|(_, bytes)| bytes.clone()).collect());
+    let PersonalRows { rows, lapses } = kept.personal.clone();
+    let contents = kept.blobs.iter().map(|(_, bytes)| bytes.clone()).collect();
     Stored {
         format: FORMAT,
         library_id: kept.library_id.clone(),

@@ -30,7 +30,9 @@ impl Formats for TextFormats {
 
     fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
         let mut expected = self.parse(syntax, text)?;
-        edits.iter().for_each(|edit| apply(&mut expected, edit));
+        for edit in edits.iter() {
+            apply(&mut expected, edit);
+        }
         let body = text.trim_start_matches(BOM);
         let new = if syntax == Syntax::Toml {
             toml::edit(body, edits, scaffolds)?
@@ -39,11 +41,10 @@ impl Formats for TextFormats {
         };
         // The file is the user's, so an editor's slip must never reach it.
         let essence = |data| Fingerprint::of_value(&without_empty_tables(data));
-        match self.parse(syntax, &new).is_ok_and(|found| essence(found) == essence(expected)) {
-            true => Ok([&text[..text.len() - body.len()], &new].concat()),
-            false => {
-                Err(Error::invalid("its layout, or a key that it repeats, keeps one key from being changed alone"))
-            }
+        if self.parse(syntax, &new).is_ok_and(|found| essence(found) == essence(expected)) {
+            Ok([&text[..text.len() - body.len()], &new].concat())
+        } else {
+            Err(Error::invalid("its layout, or a key that it repeats, keeps one key from being changed alone"))
         }
     }
 
@@ -75,7 +76,9 @@ fn apply(data: &mut Value, edit: &Edit<'_>) {
         (Edit::Append(_, value), Some(Value::Array(items))) => items.push((*value).clone()),
         (Edit::Append(_, value), Some(slot)) => *slot = json!([value]),
         (Edit::RemoveItem(_, value), Some(Value::Array(items))) => {
-            drop(items.iter().rposition(|item| item == *value).map(|at| items.remove(at)))
+            if let Some(at) = items.iter().rposition(|item| item == *value) {
+                items.remove(at);
+            }
         }
         _ => {}
     }

@@ -51,7 +51,8 @@ fn header_length(source: &str) -> usize {
 }
 
 pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
-    let (line_end, ends_open) = (text::line_end(source), !source.is_empty() && !source.ends_with('\n'));
+    let line_end = text::line_end(source);
+    let ends_open = !source.is_empty() && !source.ends_with('\n');
     let whole = format!("{source}{}", if ends_open { line_end } else { "" });
     let (header, source) = whole.split_at(header_length(&whole));
     let mut document: DocumentMut =
@@ -81,7 +82,10 @@ pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<St
             (_, None) => new += &text::with_line_end(change.value(), line_end),
         }
     }
-    Ok(new.strip_suffix(line_end).filter(|_| ends_open).map_or_else(|| new.clone(), str::to_owned))
+    match new.strip_suffix(line_end) {
+        Some(without_line_end) if ends_open => Ok(without_line_end.to_owned()),
+        _ => Ok(new),
+    }
 }
 
 impl Editor<'_> {
@@ -98,7 +102,8 @@ impl Editor<'_> {
             });
         }
         let as_section = parent.is_table() && value.is_object();
-        let (table, value) = (parent.as_table_like_mut().ok_or_else(misfit)?, convert(value)?);
+        let table = parent.as_table_like_mut().ok_or_else(misfit)?;
+        let value = convert(value)?;
         let section = || value.as_inline_table().cloned().unwrap_or_default().into_table();
         match (table.get_mut(name), as_item) {
             (Some(Item::ArrayOfTables(sections)), true) => sections.push(section()),
@@ -122,10 +127,13 @@ impl Editor<'_> {
             (Some(old), false) => {
                 let decor = old.as_value().map(|old| old.decor().clone()).unwrap_or_default();
                 *old = toml_edit::value(value);
-                old.as_value_mut().into_iter().for_each(|new| *new.decor_mut() = decor.clone());
+                if let Some(new) = old.as_value_mut() {
+                    *new.decor_mut() = decor;
+                }
             }
             (None, false) => {
-                drop(table.insert(name, if as_section { section().into() } else { toml_edit::value(value) }))
+                let item = if as_section { section().into() } else { toml_edit::value(value) };
+                table.insert(name, item);
             }
         }
         Ok(())
@@ -144,22 +152,25 @@ impl Editor<'_> {
         let (emptied, is_empty) = match (table.get_mut(name), item) {
             (Some(Item::ArrayOfTables(sections)), Some(_)) => {
                 let at = sections.iter().position(|section| is_it(section.clone().into_inline_table().to_string()));
-                at.into_iter().for_each(|at| self.keep_comments_in(&sections.remove(at)));
+                if let Some(at) = at {
+                    self.keep_comments_in(&sections.remove(at));
+                }
                 (key, sections.is_empty())
             }
             (Some(Item::Value(toml_edit::Value::Array(list))), Some(_)) => {
                 let at = list.iter().position(|element| is_it(element.clone().decorated("", "").to_string()));
-                at.into_iter().for_each(|at| drop(list.remove(at)));
+                if let Some(at) = at {
+                    list.remove(at);
+                }
                 (key, list.is_empty())
             }
             (Some(_), None) => {
-                table.key(name).into_iter().for_each(|key| self.keep_comments(key.leaf_decor()));
-                table
-                    .remove(name)
-                    .as_ref()
-                    .and_then(Item::as_table)
-                    .into_iter()
-                    .for_each(|old| self.keep_comments_in(old));
+                if let Some(key) = table.key(name) {
+                    self.keep_comments(key.leaf_decor());
+                }
+                if let Some(Item::Table(old)) = table.remove(name) {
+                    self.keep_comments_in(&old);
+                }
                 (above, table.is_empty())
             }
             _ => return,
@@ -172,8 +183,12 @@ impl Editor<'_> {
     fn keep_comments_in(&mut self, table: &Table) {
         self.keep_comments(table.decor());
         for (name, item) in table {
-            table.key(name).into_iter().for_each(|key| self.keep_comments(key.leaf_decor()));
-            item.as_table().into_iter().for_each(|inner| self.keep_comments_in(inner));
+            if let Some(key) = table.key(name) {
+                self.keep_comments(key.leaf_decor());
+            }
+            if let Some(inner) = item.as_table() {
+                self.keep_comments_in(inner);
+            }
         }
     }
 

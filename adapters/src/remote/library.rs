@@ -54,11 +54,15 @@ impl Remote {
                 ))
                 .hint("try again"));
             }
-            self.cache.iter().for_each(|cache| cache.keep_content(&digest, &bytes));
+            for cache in self.cache.iter() {
+                cache.keep_content(&digest, &bytes);
+            }
             Ok(())
         };
         while let Some(message) = self.within(ANSWER_TIME, stream.message()).await? {
-            self.progress.iter().for_each(|progress| progress("Downloading", message.encoded_len() as u64));
+            for progress in self.progress.iter() {
+                progress("Downloading", message.encoded_len() as u64);
+            }
             for piece in message.pieces {
                 if piece.digest != name && !name.is_empty() {
                     finish(&name, &mut content)?;
@@ -88,9 +92,12 @@ impl Library for Remote {
     }
 
     async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
-        let (v1::PageRequest { offset, limit, .. }, query) = (page_request(view, paging), query.clone());
-        let (owner, kind, state, pack) =
-            (query.owner.to_wire(), query.kind.to_wire(), query.state.to_wire(), query.pack.to_wire());
+        let v1::PageRequest { offset, limit, .. } = page_request(view, paging);
+        let query = query.clone();
+        let owner = query.owner.to_wire();
+        let kind = query.kind.to_wire();
+        let state = query.state.to_wire();
+        let pack = query.pack.to_wire();
         let request =
             v1::ListEntriesRequest { view: named(view), offset, limit, owner, kind, state, pack, search: query.search };
         let request = self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
@@ -104,8 +111,10 @@ impl Library for Remote {
     }
 
     async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
-        let (v1::PageRequest { offset, limit, .. }, query) = (page_request(view, paging), query.clone());
-        let (everywhere, project) = (query.reach == Some(Reach::Everywhere), query.reach.and_then(Wire::to_wire));
+        let v1::PageRequest { offset, limit, .. } = page_request(view, paging);
+        let query = query.clone();
+        let everywhere = query.reach == Some(Reach::Everywhere);
+        let project = query.reach.and_then(Wire::to_wire);
         let request = v1::ListAssignmentsRequest {
             view: named(view),
             offset,
@@ -132,7 +141,9 @@ impl Library for Remote {
             (true, Some(known)) => known,
             (true, None) => return Err(Error::failed(format!("{} sent no rows", self.login.server))),
             (false, _) => {
-                self.cache.iter().for_each(|cache| cache.keep_snapshot(&name, &fresh));
+                for cache in self.cache.iter() {
+                    cache.keep_snapshot(&name, &fresh);
+                }
                 fresh
             }
         };

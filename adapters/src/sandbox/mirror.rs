@@ -14,7 +14,8 @@ use crate::tree::git::{self, Repository};
 
 /// Returns the copy's root. It lies under `scratch` at the project's own path, so that the folders above it count too.
 pub(super) fn make(environment: &Environment, harnesses: &Harnesses, scratch: &Path) -> io::Result<PathBuf> {
-    let (root, scratch) = (environment.project_root().canonicalize()?, scratch.canonicalize()?);
+    let root = environment.project_root().canonicalize()?;
+    let scratch = scratch.canonicalize()?;
     let moved = |path: &Path| scratch.join("tree").join(path.strip_prefix("/").unwrap_or(path));
     fs::create_dir_all(moved(&root))?;
 
@@ -65,7 +66,9 @@ fn copy_tree(top: &Path, root: &Path, moved: &impl Fn(&Path) -> PathBuf) -> io::
                     if inner.path().is_file() { fs::copy(inner.path(), to).map(drop) } else { fs::create_dir_all(to) }?;
                 }
             }
-            Ok(real) if real.is_file() => _ = fs::copy(real, copy)?,
+            Ok(real) if real.is_file() => {
+                fs::copy(real, copy)?;
+            }
             _ => {}
         }
     }

@@ -56,15 +56,19 @@ impl<'a> Runner<'a> {
                 break status;
             }
             if let Err(error) = self.may_go_on(&program) {
-                drop(has_own_group.then(|| Group(child.id())));
+                if has_own_group {
+                    // Dropping the group ends every process in it.
+                    drop(Group(child.id()));
+                }
                 let _ = child.kill().and_then(|()| child.wait());
                 return Err(error);
             }
             std::thread::sleep(POLL_TIME);
         };
-        match status.success() {
-            true => Ok(text_of(out)),
-            false => Err(Error::failed(format!("{program} failed: {}", text::excerpt(&text_of(err), 400)))),
+        if status.success() {
+            Ok(text_of(out))
+        } else {
+            Err(Error::failed(format!("{program} failed: {}", text::excerpt(&text_of(err), 400))))
         }
     }
 

@@ -43,7 +43,10 @@ impl Unpacked {
     /// A skill's folder, which may have been named by its SKILL.md.
     fn locate_folder(&self, path: Option<&RelPath>) -> Result<PathBuf> {
         let found = self.locate(path)?;
-        match found.parent().filter(|_| !found.is_dir()) {
+        if found.is_dir() {
+            return Ok(found);
+        }
+        match found.parent() {
             None => Ok(found),
             Some(folder) if is_main(&found) => Ok(folder.to_owned()),
             Some(_) => Err(Error::invalid(format!("{} is not a folder", found.display()))
@@ -109,7 +112,7 @@ impl Fetched for Unpacked {
 
     fn name(&self, path: Option<&RelPath>) -> String {
         let name = path.map_or(self.name.as_str(), RelPath::file_name);
-        let folder = self.locate_folder(path).ok().filter(|_| skill::is_main(name));
+        let folder = if skill::is_main(name) { self.locate_folder(path).ok() } else { None };
         folder.and_then(|folder| Some(folder.file_name()?.to_str()?.to_owned())).unwrap_or_else(|| name.to_owned())
     }
 
@@ -139,7 +142,8 @@ impl Fetched for Unpacked {
         let subject = if self.revision.is_some() { self.name(path) } else { top.display().to_string() };
         // Sizes come first, so that a folder past a limit is refused before any of it is read.
         let (mut found, mut total) = (Vec::new(), 0);
-        let (is_local, mut folder) = (self.revision.is_none(), SkillFolder::default());
+        let is_local = self.revision.is_none();
+        let mut folder = SkillFolder::default();
         let ignored = if is_local { ignored_below(&top) } else { BTreeSet::new() };
         let ignored_in_source = LazyCell::new(|| ignored_below(&self.root));
         let is_taken = |entry: &DirEntry| {
@@ -159,7 +163,8 @@ impl Fetched for Unpacked {
                     error.io_error().map_or("it is a link to a folder that holds it".to_owned(), ToString::to_string);
                 Error::invalid(format!("cannot read {at}: {reason}")).hint("remove it from the skill, or mend it")
             })?;
-            let (shown, metadata) = (self.shown(entry.path()), entry.metadata().cannot("read", entry.path())?);
+            let shown = self.shown(entry.path());
+            let metadata = entry.metadata().cannot("read", entry.path())?;
             if entry.path_is_symlink() {
                 self.confined(entry.path(), &top)?;
             }

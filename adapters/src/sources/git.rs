@@ -106,7 +106,8 @@ fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, Str
         let own = fields.as_chunks().0.iter().filter(|[scope, _]| ["system", "global"].contains(scope));
         own.map(|[_, setting]| (*setting).to_owned()).collect::<Vec<_>>()
     };
-    let (here, everywhere) = (settings_in(runner.environment.folder()), settings_in(scratch));
+    let here = settings_in(runner.environment.folder());
+    let everywhere = settings_in(scratch);
     let is_transport = |setting: &&String| TRANSPORT_SETTINGS.iter().any(|start| setting.starts_with(start));
     let mut count: usize =
         runner.environment.variable("GIT_CONFIG_COUNT").and_then(|count| count.parse().ok()).unwrap_or(0);

@@ -77,8 +77,8 @@ fn configured_registry(scope_key: Option<&str>, runner: &Runner<'_>) -> Result<S
 }
 
 fn unpacked(tarball: &Path, address: &Address, scratch: TempDir) -> Result<Unpacked> {
-    let (address, root) =
-        (address.to_string(), scratch.path().canonicalize().cannot("open", scratch.path())?.join("package"));
+    let address = address.to_string();
+    let root = scratch.path().canonicalize().cannot("open", scratch.path())?.join("package");
     unpack(tarball, &root).map_err(|error| error.about(&address))?;
     let manifest = read_file(&root.join("package.json"), limits::TEXT_BYTES)
         .ok()
@@ -104,11 +104,10 @@ fn unpack(tarball: &Path, root: &Path) -> Result<()> {
         if total > MOST_BYTES || count >= MOST_FILES {
             return Err(Error::too_large("it is past the limit of 512 MiB and 100,000 files for a package"));
         }
-        let target = root.join(
-            inside(&path)
-                .filter(|_| !path.components().any(|part| part == Component::ParentDir))
-                .ok_or_else(reaches_out)?,
-        );
+        if path.components().any(|part| part == Component::ParentDir) {
+            return Err(reaches_out());
+        }
+        let target = root.join(inside(&path).ok_or_else(reaches_out)?);
         let kind = entry.header().entry_type();
         if let Some(link) = entry.link_name().map_err(damaged)? {
             let from = if kind.is_symlink() { path.with_file_name("").join(link) } else { link.into_owned() };
@@ -144,7 +143,9 @@ fn inside(path: &Path) -> Option<std::path::PathBuf> {
         match part {
             Component::Normal(name) => parts.push(name),
             Component::CurDir => {}
-            Component::ParentDir if parts.len() > 1 => _ = parts.pop(),
+            Component::ParentDir if parts.len() > 1 => {
+                parts.pop();
+            }
             _ => return None,
         }
     }

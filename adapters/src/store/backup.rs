@@ -96,7 +96,8 @@ impl Database {
 
     async fn copy_from(&self, source: &Self) -> Result<()> {
         let isolation = (!source.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
-        let (from, open) = (&source.pool.begin_with_config(isolation, None).await.stored()?, self.begin_write().await?);
+        let from = &source.pool.begin_with_config(isolation, None).await.stored()?;
+        let open = self.begin_write().await?;
         let to = &open.tx;
         // The embedded org appears on first use with no event, and every other change logs one.
         if event::Entity::find().count(to).await.stored()? > 0 {
@@ -112,11 +113,13 @@ impl Database {
             org, member, password, credential, project, entry, version, content, holding, assignment, lapse, event,
             note, proposal
         );
-        for table in ["orgs", "members", "entries", "lapses", "events", "notes"].iter().filter(|_| !self.is_sqlite()) {
-            let next_id = format!(
-                "SELECT setval(pg_get_serial_sequence('{table}', 'id'), COALESCE(MAX(id), 0) + 1, false) FROM {table}"
-            );
-            to.execute_unprepared(&next_id).await.stored()?;
+        if !self.is_sqlite() {
+            for table in ["orgs", "members", "entries", "lapses", "events", "notes"].iter() {
+                let next_id = format!(
+                    "SELECT setval(pg_get_serial_sequence('{table}', 'id'), COALESCE(MAX(id), 0) + 1, false) FROM {table}"
+                );
+                to.execute_unprepared(&next_id).await.stored()?;
+            }
         }
         open.commit().await
     }

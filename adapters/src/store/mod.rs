@@ -96,7 +96,8 @@ impl Database {
         if !path.exists() {
             std::fs::OpenOptions::new().append(true).create(true).mode(0o600).open(path).cannot("create", path)?;
         }
-        let (mut options, file) = (options("sqlite:library", connections), path.to_owned());
+        let mut options = options("sqlite:library", connections);
+        let file = path.to_owned();
         options.acquire_timeout(Duration::from_secs(90));
         options.map_sqlx_sqlite_opts(move |sqlite| {
             let sqlite = sqlite.filename(&file).synchronous(SqliteSynchronous::Full).row_buffer_size(ROW_BUFFER);
@@ -250,7 +251,7 @@ fn refused(code: &str, reason: &str) -> Error {
     const FULL: u32 = 13;
     const CANNOT_OPEN: u32 = 14;
     // The low byte of an SQLite code is its class.
-    let sqlite = code.parse::<u32>().ok().filter(|_| code.len() < 5).map(|code| code & 0xff);
+    let sqlite = if code.len() < 5 { code.parse::<u32>().ok().map(|code| code & 0xff) } else { None };
     let hint = match sqlite {
         Some(BUSY) => return no_answer(reason),
         // These are PostgreSQL's classes for lost connections and for shutdowns.

@@ -57,9 +57,12 @@ fn as_array(backend: DbBackend) -> Expr {
     let is_sqlite = backend == DbBackend::Sqlite;
     let (all, each) = if is_sqlite { ("json_group_array", "json_array") } else { ("json_agg", "json_build_array") };
     let flag = |flag: Expr| flag.cast_as("integer");
-    let hex = |bytes: Expr| match is_sqlite {
-        true => Func::cust("hex").arg(bytes).into(),
-        false => Func::cust("encode").args([bytes, Expr::cust("'hex'")]).into(),
+    let hex = |bytes: Expr| {
+        if is_sqlite {
+            Func::cust("hex").arg(bytes).into()
+        } else {
+            Func::cust("encode").args([bytes, Expr::cust("'hex'")]).into()
+        }
     };
     let columns = [
         column(A::Project),

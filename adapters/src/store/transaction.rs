@@ -239,7 +239,8 @@ impl Transaction for Scoped<Open> {
             .select_only()
             .expr(proposal::Column::Number.max());
         let last: Option<Option<i64>> = select.into_tuple().one(self.db()).await.stored()?;
-        let (number, body) = (last.flatten().unwrap_or(0) + 1, proposal.clone().to_wire().encode_to_vec());
+        let number = last.flatten().unwrap_or(0) + 1;
+        let body = proposal.clone().to_wire().encode_to_vec();
         let changes =
             v1::ApplyRequest { changes: changes.to_vec().to_wire(), ..v1::ApplyRequest::default() }.encode_to_vec();
         insert(

@@ -62,7 +62,10 @@ impl<'a> Block<'a> {
 
     /// The labels of the movable blocks that this one takes over from, after its project was moved.
     fn superseded_by(&self, paths: Option<&BTreeSet<RelPath>>) -> Result<BTreeSet<String>> {
-        let Some(paths) = paths.filter(|_| self.label.ends_with(MOVABLE)) else { return Ok(BTreeSet::new()) };
+        if !self.label.ends_with(MOVABLE) {
+            return Ok(BTreeSet::new());
+        }
+        let Some(paths) = paths else { return Ok(BTreeSet::new()) };
         let own: BTreeSet<String> =
             paths.iter().map(|path| format!("{ANY_SUBFOLDER}{}", escaped(path.as_str()))).collect();
         let was_moved = |label: &str| label.strip_suffix(MOVABLE).is_some_and(|label| is_gone(self.repository, label));
@@ -100,7 +103,8 @@ impl<'a> Block<'a> {
             new.extend(format!("{gap}{BEGIN}{own}\n{lines}{END}\n").bytes());
         }
         let file = folder.join("exclude");
-        let (file, draft) = (file.canonicalize().unwrap_or(file), folder.join("exclude.flicker"));
+        let file = file.canonicalize().unwrap_or(file);
+        let draft = folder.join("exclude.flicker");
         if new == old {
             Ok(())
         } else {

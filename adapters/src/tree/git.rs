@@ -30,8 +30,11 @@ impl Repository {
             };
             let own = if dot_git.is_dir() { dot_git } else { top.join(pointed(&dot_git)?) };
             let common = pointed(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
-            let worktree =
-                own.file_name().filter(|_| common.is_some()).unwrap_or_default().to_string_lossy().into_owned();
+            let worktree = if common.is_some() {
+                own.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            } else {
+                String::new()
+            };
             let own = own.canonicalize().ok().filter(|own| own.join("HEAD").exists())?;
             Some(Self { top: top.to_owned(), common: common.unwrap_or_else(|| own.clone()), own, worktree })
         })
@@ -39,7 +42,10 @@ impl Repository {
 
     /// The top of the main work tree, which is how harnesses know a repository.
     pub(crate) fn main_top(&self) -> &Path {
-        self.common.parent().filter(|_| !self.worktree.is_empty() && self.common.ends_with(".git")).unwrap_or(&self.top)
+        match self.common.parent() {
+            Some(main) if !self.worktree.is_empty() && self.common.ends_with(".git") => main,
+            _ => &self.top,
+        }
     }
 }
 
@@ -73,21 +79,24 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
     let stdin = child.stdin.take();
     // A program that stops reading says why by its exit code.
-    let feed = move || drop(stdin.map(|mut stdin| stdin.write_all(input)));
+    let feed = move || {
+        if let Some(mut stdin) = stdin {
+            let _ = stdin.write_all(input);
+        }
+    };
     let done = std::thread::scope(|scope| {
+        // A short input fits the pipe. A longer one is written while the output is read, or both sides could wait.
         if input.len() < 4096 {
-            feed()
+            feed();
         } else {
-            drop(scope.spawn(feed))
+            scope.spawn(feed);
         }
         child.wait_with_output().map_err(cannot_run)
     })?;
-    match done.status.code().is_some_and(|code| code <= highest_code) {
-        true => Ok(String::from_utf8_lossy(&done.stdout).into_owned()),
-        false => Err(Error::failed(format!(
-            "{program} failed: {}",
-            text::excerpt(&String::from_utf8_lossy(&done.stderr), 400)
-        ))),
+    if done.status.code().is_some_and(|code| code <= highest_code) {
+        Ok(String::from_utf8_lossy(&done.stdout).into_owned())
+    } else {
+        Err(Error::failed(format!("{program} failed: {}", text::excerpt(&String::from_utf8_lossy(&done.stderr), 400))))
     }
 }
 

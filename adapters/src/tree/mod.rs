@@ -81,7 +81,9 @@ impl Folder {
         for part in path.components() {
             match part {
                 Component::CurDir => {}
-                Component::ParentDir => _ = real.pop(),
+                Component::ParentDir => {
+                    real.pop();
+                }
                 _ => real.push(part),
             }
             let Ok(target) = fs::read_link(&real) else { continue };
@@ -143,7 +145,8 @@ impl WorkTree for Folder {
     }
 
     fn read(&self, place: &Place, limit: Limit) -> Result<Option<Bytes>> {
-        let (path, shown) = (self.absolute(&self.resolve(place)?), Path::new(place.as_str()));
+        let path = self.absolute(&self.resolve(place)?);
+        let shown = Path::new(place.as_str());
         match fs::metadata(&path) {
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
             Ok(metadata) if !metadata.is_file() => {
@@ -190,11 +193,16 @@ impl WorkTree for Folder {
     fn prune(&self, places: &[&Place]) {
         let kept = self.link_targets.lock().expect("nothing panics while it is held");
         for path in places.iter().map(|place| self.absolute(place)) {
-            let mut above = path
+            let above = path
                 .ancestors()
                 .skip(1)
                 .take_while(|folder| *folder != self.root && *folder != self.home && !kept.contains(*folder));
-            above.find(|folder| fs::remove_dir(folder).is_err_and(|error| error.kind() != NotFound));
+            for folder in above {
+                // A folder that still holds something cannot be removed, and then neither can those above it.
+                if fs::remove_dir(folder).is_err_and(|error| error.kind() != NotFound) {
+                    break;
+                }
+            }
         }
     }
 

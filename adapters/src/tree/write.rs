@@ -101,10 +101,11 @@ impl Folder {
     fn local(&self) -> Result<PathBuf> {
         let local = Place::from(local_folder());
         let scratch = local.join(&SCRATCH.parse()?);
-        match self.resolve(&scratch)? == scratch {
-            true => Ok(self.absolute(&local)),
-            false => Err(Error::conflict(format!("{scratch} is reached through a link"))
-                .hint("remove the link, then run the command again")),
+        if self.resolve(&scratch)? == scratch {
+            Ok(self.absolute(&local))
+        } else {
+            Err(Error::conflict(format!("{scratch} is reached through a link"))
+                .hint("remove the link, then run the command again"))
         }
     }
 
@@ -152,7 +153,11 @@ fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Resul
         fill(file, &draft, fs::metadata(target).ok().as_ref())
     };
     let written = write().cannot("write", target).and_then(|()| last_look(file));
-    written.and_then(|()| rename(&draft, target).cannot("write", target)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    let renamed = written.and_then(|()| rename(&draft, target).cannot("write", target));
+    if renamed.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    renamed
 }
 
 fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<()> {

@@ -271,10 +271,8 @@ impl KeyCommand {
                 Ok(Report::of_write(format!("{prefix} is in the {stage} stage")))
             }
             Self::List(org) => {
-                let (all, members) = (
-                    accounts.keys(Authority::Admin(&org.slug)).await?,
-                    accounts.members(Authority::Admin(&org.slug)).await?,
-                );
+                let all = accounts.keys(Authority::Admin(&org.slug)).await?;
+                let members = accounts.members(Authority::Admin(&org.slug)).await?;
                 let rows = all.iter().map(|one| {
                     let holder =
                         members.iter().find(|member| Some(member.id) == one.member).map(|member| member.email.clone());

@@ -88,7 +88,10 @@ impl Store {
         let mut login =
             self.server.map_or_else(|| stored.default_login(&cx.environment), |server| Login::at(&server, false));
         login.insecure |= cx.global.insecure;
-        *if owner == Owner::Org { &mut login.key } else { &mut login.token } = Some(secret);
+        match owner {
+            Owner::Org => login.key = Some(secret),
+            Owner::Personal => login.token = Some(secret),
+        }
         let who = Remote::new(&login)?.whoami(owner).await?;
         let summary = format!("Stored {what} for {} at {}", who.org, login.server);
         let report = Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]);
@@ -139,7 +142,7 @@ fn logout(cx: &Context) -> Result<Report> {
             return Ok(Report::of_write("There are no credentials to forget"));
         };
         let what = if credentials.orgs().contains_key(&org) { "your token" } else { "the credentials" };
-        let other = credentials.orgs().keys().next().filter(|_| credentials.current().is_none());
+        let other = if credentials.current().is_none() { credentials.orgs().keys().next() } else { None };
         Ok(Report::of_write(format!("Forgot {what} for {org}"))
             .then(other.map(|other| format!("flicker org set {other}"))))
     })

@@ -42,7 +42,9 @@ impl Diff {
     async fn pending(&self, cx: &Context) -> Result<Report> {
         let library = cx.library_for(Access::Check).await?;
         let (survey, diffs) = cx.checkout()?.diff(library, &cx.sync_options(), self.name.as_ref()).await?;
-        if let Some(name) = self.name.as_ref().filter(|_| diffs.is_empty()) {
+        if diffs.is_empty()
+            && let Some(name) = self.name.as_ref()
+        {
             library.history(cx.owner(), name).await?;
         }
         let summary = if diffs.is_empty() {

@@ -16,7 +16,8 @@ pub(crate) struct Doctor {
 
 impl Doctor {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (host, prober) = (ThisHost::new(cx.environment.clone()), McpProber::new(cx.environment.clone()));
+        let host = ThisHost::new(cx.environment.clone());
+        let prober = McpProber::new(cx.environment.clone());
         let library = cx.library_for(Access::Check).await?;
         let (checkout, options) = (cx.checkout()?, cx.sync_options());
         let diagnosis = checkout.doctor(library, &options, &host, self.probe.then_some(&prober as &dyn Prober));

@@ -22,7 +22,8 @@ pub(crate) struct Export {
 
 impl Export {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (library, project) = (cx.library().await?, cx.checkout()?.project()?);
+        let library = cx.library().await?;
+        let project = cx.checkout()?.project()?;
         let mut files = export(library, &cx.harnesses, cx.owner(), Some(&project)).await?;
         if self.notes {
             files.extend(export_notes(library, cx.owner()).await?);

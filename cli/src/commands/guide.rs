@@ -38,14 +38,14 @@ impl Command {
         let Some(synced) = checkout.set_guide(cx.library().await?, installed, hook).await? else {
             return Ok(Report::of_write(summary));
         };
-        let lacking = synced
-            .survey
-            .harnesses()
-            .iter()
-            .filter(|_| hook == Some(true))
-            .filter_map(|harness| Some((harness.id(), harness.start_hook("").err()?)));
-        let report = Report::of_write(summary)
-            .warn(lacking.map(|(harness, reason)| format!("the hook is unprojected for {harness}: {}", reason.0)));
+        let mut report = Report::of_write(summary);
+        if hook == Some(true) {
+            for harness in synced.survey.harnesses().iter() {
+                if let Err(reason) = harness.start_hook("") {
+                    report = report.warn([format!("the hook is unprojected for {}: {}", harness.id(), reason.0)]);
+                }
+            }
+        }
         Ok(report.and(super::plans::synced(&synced, cx)?))
     }
 }

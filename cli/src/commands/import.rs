@@ -26,7 +26,9 @@ impl Import {
                 .hint("run `flicker harness rule add NAME FILE --personal` for a rule of your own"));
         }
         let mut options = ImportOptions::default();
-        (options.all, options.rebind, options.dry_run) = (self.all, self.rebind, self.dry_run);
+        options.all = self.all;
+        options.rebind = self.rebind;
+        options.dry_run = self.dry_run;
         let library = cx.library_for(if self.rebind { Access::IgnoringLock } else { Access::Use }).await?;
         let imported = cx.checkout()?.import(library, options).await?;
 

@@ -25,7 +25,9 @@ pub(crate) struct Lint {
 
 impl Lint {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (checkout, off, now) = (cx.checkout()?, &self.flags.lint_off, flicker_adapters::now());
+        let checkout = cx.checkout()?;
+        let off = &self.flags.lint_off;
+        let now = flicker_adapters::now();
         let linted = match self.subject.as_deref() {
             Some(path) if std::path::Path::new(path).exists() => {
                 checkout.lint_source(&*cx.sources().open(&format!("path:{path}"))?, path, self.kind, off, now)?

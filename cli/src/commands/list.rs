@@ -47,11 +47,13 @@ impl List {
 
     async fn whole_library(&self, cx: &Context) -> Result<Report> {
         let mut query = EntryQuery::default();
-        (query.state, query.search) = (self.state, self.search.clone().unwrap_or_default());
+        query.state = self.state;
+        query.search = self.search.clone().unwrap_or_default();
         let mut listed = cx.library().await?.all_entries(cx.owner(), &query).await?;
         listed.retain(|item| self.keeps(&item.entry, &item.version));
         let rows = listed.iter().map(|item| {
-            let (Entry { id, state, pack, project_only, source, latest }, content) = (&item.entry, &item.version.content);
+let Entry { id, state, pack, project_only, source, latest } = &item.entry;
+let content = &item.version.content;
             let tokens = content.always_loaded_tokens(&id.key);
             cells![%id.key.entry_kind(), %id.key.name, latest, %state, %id.owner, ?pack, content.tier, content.description, tokens, project_only, content.requires, ?source]
         });
@@ -97,8 +99,11 @@ impl List {
                 && harness.is_none_or(|harness| item.harnesses.contains(harness))
         });
         let rows = applying.iter().map(|item| {
-            let (row, key, content) = (&item.row.assignment, item.row.key(), &item.row.version.content);
-            let (tokens, harnesses) = (content.always_loaded_tokens(key), item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>());
+let row = &item.row.assignment;
+let key = item.row.key();
+let content = &item.row.version.content;
+let tokens = content.always_loaded_tokens(key);
+let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
             cells![
                 %key.entry_kind(), %key.name, item.row.version.number, %row, tokens, harnesses, content.tier, %row.owner, row.terms.enforced,
                 row.terms.pin.is_some(), ?item.row.entry.pack, content.requires, content.description

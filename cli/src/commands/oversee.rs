@@ -66,7 +66,8 @@ impl Paged {
 
     /// How much is shown, and the command for the rest.
     fn report(&self, shown: usize, total: u64, noun: &str, words: &str, cx: &Context) -> Report {
-        let (all, next) = (text::count(total as usize, noun), self.offset + shown as u64);
+        let all = text::count(total as usize, noun);
+        let next = self.offset + shown as u64;
         let more = (next < total).then(|| cx.suggest(format_args!("{words} --offset {next}")));
         Report::new(if shown as u64 == total { all } else { format!("{shown} of {all}") })
             .fact("total", total)
@@ -106,7 +107,7 @@ impl ProposalCommand {
                     .showing_facts();
                 Ok(report
                     .warn(one.moved())
-                    .or_try(decide("approve").filter(|_| one.moved().is_none()))
+                    .or_try(if one.moved().is_none() { decide("approve") } else { None })
                     .or_try(decide("reject"))
                     .body("diff", one.diff))
             }

@@ -10,7 +10,8 @@ use crate::context::Context;
 use crate::output::{Report, Table, cells};
 
 pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Result<Report> {
-    let (plan, harnesses) = (&survey.plan, text::join(survey.harnesses().ids(), ", "));
+    let plan = &survey.plan;
+    let harnesses = text::join(survey.harnesses().ids(), ", ");
     let skipped = if plan.conflicts.is_empty() {
         String::new()
     } else {

@@ -22,8 +22,8 @@ impl Command {
         match self {
             Self::Use { name } => bind(&name, cx).await,
             Self::List => {
-                let (projects, bound) =
-                    (cx.library().await?.projects(cx.owner()).await?, cx.checkout()?.bound_project()?);
+                let projects = cx.library().await?.projects(cx.owner()).await?;
+                let bound = cx.checkout()?.bound_project()?;
                 let rows = projects.iter().map(|name| cells![%name, bound.as_ref() == Some(name)]);
                 let table = Table::new("projects", &["name", "current"], rows)
                     .in_lines(|row| format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0]));

@@ -150,8 +150,9 @@ impl Install {
 impl SourceFlags {
     fn choice(&self) -> Choice {
         let mut choice = Choice::default();
-        (choice.path, choice.skills, choice.all) =
-            (self.path.clone().and_then(|path| path.0), self.skill.clone(), self.all);
+        choice.path = self.path.clone().and_then(|path| path.0);
+        choice.skills = self.skill.clone();
+        choice.all = self.all;
         choice
     }
 }
@@ -195,10 +196,13 @@ impl FileCommand {
 impl Amend {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut amend = library::Amend::new(self.name);
-        (amend.description, amend.from_version, amend.pack) = (self.description, self.from_version, self.pack);
+        amend.description = self.description;
+        amend.from_version = self.from_version;
+        amend.pack = self.pack;
         amend.described_by = self.description_by.unwrap_or(amend.described_by);
         amend.project_only = (self.project_only || self.no_project_only).then_some(self.project_only);
-        (amend.note, amend.no_pack) = (self.note.unwrap_or_default(), self.no_pack);
+        amend.note = self.note.unwrap_or_default();
+        amend.no_pack = self.no_pack;
         writes::apply(cx, vec![Change::Amend(amend)]).await
     }
 }

@@ -46,9 +46,11 @@ pub(crate) struct Ui {
 impl Serve {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut options = Options::default();
-        (options.public_url, options.rate_limit) = (self.public_url, self.rate_limit);
+        options.public_url = self.public_url;
+        options.rate_limit = self.rate_limit;
         options.tls = self.tls_cert.zip(self.tls_key).map(|(certificate, key)| Tls::from_pem_files(certificate, key));
-        let (database, (listener, address)) = (self.database.open(cx, true).await?, listen(&self.listen)?);
+        let database = self.database.open(cx, true).await?;
+        let (listener, address) = listen(&self.listen)?;
         let url = format!("{}://{address}", if options.tls.is_some() { "https" } else { "http" });
         serve(database, options, listener, cx, Report::new(format!("Listening on {url}")).fact("url", url)).await
     }

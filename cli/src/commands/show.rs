@@ -33,7 +33,8 @@ impl Show {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let library = cx.library().await?;
         let history = library.history(cx.owner(), &self.name).await?;
-        let (entry, version) = (&history.entry, history.version(self.number.unwrap_or(history.entry.latest))?);
+        let entry = &history.entry;
+        let version = history.version(self.number.unwrap_or(history.entry.latest))?;
         let (key, content) = (&entry.id.key, &version.content);
         let files: Vec<_> = content.files.iter().map(|file| file.path.as_str()).collect();
         let assignments: Vec<_> = history.assignments.iter().map(|row| format!("({row})")).collect();
@@ -88,7 +89,8 @@ pub(super) async fn history(name: &Selector, cx: &Context) -> Result<Report> {
 impl Why {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let (checkout, library) = (cx.checkout()?, cx.library().await?);
-        let (project, key) = (checkout.project()?, library.history(cx.owner(), &self.name).await?.entry.id.key);
+        let project = checkout.project()?;
+        let key = library.history(cx.owner(), &self.name).await?.entry.id.key;
         let mut options = cx.sync_options();
         options.surface = self.surface.unwrap_or_default();
         options.add_harnesses.extend(self.harness.clone());
@@ -96,7 +98,9 @@ impl Why {
         let asked = self.harness.map_or(Ok(survey.harnesses().clone()), |name| cx.harnesses.select([name]))?.ids();
         let (mut rows, mut getting) = (Vec::new(), Vec::new());
         for (harness, standing) in survey.standings_of(&key, cx.owner()).iter().filter(|(id, _)| asked.contains(id)) {
-            getting.extend(standing.effective().filter(|_| standing.unprojected.is_none()).map(|_| harness.clone()));
+            if standing.effective().is_some() && standing.unprojected.is_none() {
+                getting.push(harness.clone());
+            }
             rows.extend(standing.winner.iter().map(|row| {
                 let reason = if row.assignment.terms.off {
                     "it switches the entry off".into()

@@ -17,7 +17,8 @@ const HOOK_TIME: Duration = Duration::from_millis(2_600);
 const LIBRARY_TIME: Duration = Duration::from_secs(2);
 
 pub(super) async fn status(cx: &Context) -> Result<Report> {
-    let (checkout, connection) = (cx.checkout()?, cx.connection(Access::Check).await?);
+    let checkout = cx.checkout()?;
+    let connection = cx.connection(Access::Check).await?;
     let program = std::env::current_exe().map(|path| path.display().to_string()).ok();
     let about = |summary: String| {
         let facts = cells![

@@ -63,7 +63,9 @@ impl Sync {
             return Ok(checked(&plan, &[], "flicker.lock", &cx.suggest("harness sync")));
         }
         let mut options = cx.sync_options();
-        (options.force, options.user, options.surface) = (self.force, self.user, self.surface.unwrap_or_default());
+        options.force = self.force;
+        options.user = self.user;
+        options.surface = self.surface.unwrap_or_default();
         options.dry_run = self.dry_run;
         options.overlay = (self.overlay || self.no_overlay).then_some(self.overlay);
         options.add_harnesses.clone_from(&self.add_harness);
@@ -128,7 +130,8 @@ async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
         loop {
             let round = async {
                 let done = checkout.sync(library, options).await?;
-                (started, is_down) = (true, false);
+                started = true;
+                is_down = false;
                 cx.clear_progress();
                 cx.printer.report(synced(&done, cx)?)?;
                 library.changed(cx.owner(), done.survey.revision()).await
@@ -143,7 +146,9 @@ async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
                     }
                     tokio::time::sleep(RETRY_TIME).await;
                 }
-                other => drop(other?),
+                other => {
+                    other?;
+                }
             }
         }
     };

@@ -34,25 +34,33 @@ impl Outdated {
 
     async fn report(self, allow_downgrade: bool, cx: &Context) -> Result<Report> {
         let all = self.fetch(allow_downgrade, cx).await?;
-        let (count, unchecked) = (updates(&all).count(), all.iter().filter(|one| one.update.is_err()).count());
+        let count = updates(&all).count();
+        let unchecked = all.iter().filter(|one| one.update.is_err()).count();
         let checked = text::count(all.len() - unchecked, "entry");
         let mut summary = match count {
             0 => format!("Nothing is outdated among {checked} with a source"),
             _ => format!("{count} of {checked} outdated"),
         };
-        summary.extend((unchecked > 0).then(|| format!("; {unchecked} not checked")));
+        if unchecked > 0 {
+            summary.push_str(&format!("; {unchecked} not checked"));
+        }
         let mut words = self.name.map_or("harness update".to_owned(), |name| format!("harness update {name}"));
-        words.extend(allow_downgrade.then_some(" --allow-downgrade"));
+        if allow_downgrade {
+            words.push_str(" --allow-downgrade");
+        }
         Ok(describe(Report::new(summary), &all).then((count > 0).then(|| cx.suggest(words))))
     }
 
     async fn fetch(&self, allow_downgrade: bool, cx: &Context) -> Result<Vec<Upstream>> {
-        let (library, owner, only) = (cx.library().await?, cx.owner(), self.name.as_ref());
+        let library = cx.library().await?;
+        let owner = cx.owner();
+        let only = self.name.as_ref();
         unless_interrupted(async |stop| {
             let fetcher = cx.sources().stopping_at(stop);
-            match allow_downgrade {
-                true => sources::outdated_or_older(library, &fetcher, owner, only).await,
-                false => sources::outdated(library, &fetcher, owner, only).await,
+            if allow_downgrade {
+                sources::outdated_or_older(library, &fetcher, owner, only).await
+            } else {
+                sources::outdated(library, &fetcher, owner, only).await
             }
         })
         .await
@@ -64,7 +72,8 @@ impl Update {
         if self.dry_run {
             return self.entries.report(self.allow_downgrade, cx).await;
         }
-        let (all, checkout) = (self.entries.fetch(self.allow_downgrade, cx).await?, cx.checkout()?);
+        let all = self.entries.fetch(self.allow_downgrade, cx).await?;
+        let checkout = cx.checkout()?;
         let (mut changes, mut warnings) = (Vec::new(), Vec::new());
         for (upstream, update) in updates(&all) {
             let mut publish = update.publish.clone();

@@ -18,7 +18,8 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (checkout, library) = (cx.checkout()?, cx.library_for(Access::Check).await?);
+        let checkout = cx.checkout()?;
+        let library = cx.library_for(Access::Check).await?;
         checkout.project()?;
         let (survey, all) = unless_interrupted(async |stop| {
             let rig = ThrowawayRig::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?.stopping_at(stop);

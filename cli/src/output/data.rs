@@ -14,13 +14,12 @@ const BRIEF_BODY_CHARS: usize = 1_500;
 pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
     let cut = |value: Value, most: usize| match value
         .as_str()
-        .filter(|_| brief)
         .and_then(|text| Some((text, text.char_indices().nth(most)?.0)))
     {
-        Some((text, end)) => {
+        Some((text, end)) if brief => {
             format!("{}… (cut, {} characters in all; add --full)", &text[..end], text.chars().count()).into()
         }
-        None => value,
+        _ => value,
     };
     let mut data = Map::from_iter([("summary".to_owned(), report.summary.as_str().into())]);
     let facts = report.facts.iter().filter(|(name, _)| report.has_fact(name, fields));
@@ -30,7 +29,8 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
         let columns = table
             .chosen(fields)
             .unwrap_or_else(|| (0..table.columns.len()).take(if brief { BRIEF_COLUMNS } else { usize::MAX }).collect());
-        let (Table { name, columns: names, rows, most, .. }, total) = (&table, table.rows.len());
+        let Table { name, columns: names, rows, most, .. } = &table;
+        let total = table.rows.len();
         let shown = if brief { total.min(*most).min(BRIEF_ROWS) } else { total };
         let row = |row: &Vec<Value>| {
             columns
@@ -39,9 +39,9 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
                 .collect::<Map<_, _>>()
         };
         data.insert((*name).to_owned(), rows[..shown].iter().map(row).collect());
-        data.extend(
-            (shown < total).then(|| (format!("{name}_cut"), format!("{shown} of {total} shown; add --full").into())),
-        );
+        if shown < total {
+            data.insert(format!("{name}_cut"), format!("{shown} of {total} shown; add --full").into());
+        }
     }
     data.extend(body.map(|(name, text)| (name.to_owned(), cut(text.into(), BRIEF_BODY_CHARS))));
     data.insert("warnings".into(), report.warnings.into());

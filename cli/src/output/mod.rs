@@ -107,7 +107,7 @@ fn print(out: &str, err: &str) {
     let written = std::io::stdout().write_all(out.as_bytes()).and_then(|()| std::io::stdout().flush());
     // A reader that has gone, as `head` does, is no error.
     let lost = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
-    let lost = lost.filter(|_| !IS_OUTPUT_LOST.swap(true, Relaxed));
+    let lost = if !IS_OUTPUT_LOST.swap(true, Relaxed) { lost } else { None };
     let complaint = lost.map(|error| format!("error: cannot write the output: {error}\n")).unwrap_or_default();
     let _ = std::io::stderr().write_all([err, &complaint].concat().as_bytes());
 }

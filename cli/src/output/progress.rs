@@ -33,7 +33,10 @@ impl ProgressLine {
     }
 
     fn advance(&self, task: &str, bytes: u64) {
-        let Some(mut state) = self.0.lock().ok().filter(|_| std::io::stderr().is_terminal()) else { return };
+        if !std::io::stderr().is_terminal() {
+            return;
+        }
+        let Ok(mut state) = self.0.lock() else { return };
         state.bytes = if state.task == task { state.bytes + bytes } else { bytes };
         task.clone_into(&mut state.task);
         let message = match state.bytes {

@@ -124,8 +124,9 @@ impl Accounts {
     ) -> Result<String> {
         let secret = format!("{}{}", if member.is_some() { TOKEN_START } else { KEY_START }, self.secrets.random(24));
         let prefix = Credential::prefix_of(&secret).unwrap_or_default().to_owned();
-        let (digest, org, label) =
-            (Digest::of(secret.as_bytes()), act.org.id, text::excerpt(&label.replace('\0', ""), 80));
+        let digest = Digest::of(secret.as_bytes());
+        let org = act.org.id;
+        let label = text::excerpt(&label.replace('\0', ""), 80);
         let created_at = act.register.now();
         let credential = Credential {
             prefix,

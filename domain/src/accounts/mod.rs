@@ -157,9 +157,10 @@ impl FromStr for Email {
         let shaped = email
             .split_once('@')
             .is_some_and(|(name, host)| !name.is_empty() && !host.is_empty() && !host.contains('@'));
-        match shaped && email.len() <= 254 && !email.contains(|c: char| c.is_whitespace() || c.is_control()) {
-            true => Ok(Self(email)),
-            false => Err(Error::invalid(format!("{:?} is not an email address", crate::text::excerpt(typed, 60)))),
+        if shaped && email.len() <= 254 && !email.contains(|c: char| c.is_whitespace() || c.is_control()) {
+            Ok(Self(email))
+        } else {
+            Err(Error::invalid(format!("{:?} is not an email address", crate::text::excerpt(typed, 60))))
         }
     }
 }

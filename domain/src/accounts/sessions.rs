@@ -38,12 +38,13 @@ impl Accounts {
     /// Uses an invitation up. It never sets the password of an account that exists.
     pub async fn accept(&self, secret: &str, password: &str) -> Result<Session> {
         let Invitation { email, has_password, .. } = self.invitation(secret).await?;
-        let hash = match has_password {
-            true => self.check_password(&email, password).await.map(|()| None)?,
-            false if PASSWORD_CHARS.contains(&password.chars().count()) => {
-                Some(self.secrets.hash_password(password).await?)
-            }
-            false => return Err(Error::invalid("a password has from 10 to 1,024 characters")),
+        let hash = if has_password {
+            self.check_password(&email, password).await?;
+            None
+        } else if PASSWORD_CHARS.contains(&password.chars().count()) {
+            Some(self.secrets.hash_password(password).await?)
+        } else {
+            return Err(Error::invalid("a password has from 10 to 1,024 characters"));
         };
         let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
         let act = Act { register: self.directory.begin().await?, org, actor: email.clone() };
@@ -147,7 +148,8 @@ impl Accounts {
         seconds: i64,
     ) -> Result<String> {
         let secret = self.secrets.random(24);
-        let (digest, expires_at) = (Digest::of(secret.as_bytes()), register.now() + seconds);
+        let digest = Digest::of(secret.as_bytes());
+        let expires_at = register.now() + seconds;
         register.add_ticket(&Ticket { digest, purpose, org, email: email.into(), role, expires_at }).await?;
         Ok(secret)
     }
@@ -179,15 +181,17 @@ impl Accounts {
         let attempt = self.ticket(&*register, Purpose::Attempt, 0, email, Role::Member, ATTEMPT_SECONDS).await?;
         let hash = register.password_hash(email).await?;
         register.commit().await?;
-        match self.secrets.check_password(password, hash.as_deref()).await {
-            true => self.void_ticket(&attempt).await,
-            false => Err(wrong_password()),
+        if self.secrets.check_password(password, hash.as_deref()).await {
+            self.void_ticket(&attempt).await
+        } else {
+            Err(wrong_password())
         }
     }
 }
 
 async fn orgs_of(register: &dyn Register, email: &str) -> Result<Vec<Org>> {
-    let (memberships, mut orgs) = (register.memberships(email).await?, register.orgs().await?);
+    let memberships = register.memberships(email).await?;
+    let mut orgs = register.orgs().await?;
     orgs.retain(|org| memberships.iter().any(|member| member.org == org.id && member.accepted && !member.departed));
     Ok(orgs)
 }

@@ -37,10 +37,8 @@ pub(crate) fn stale_citations(files: &[File], published: &[Citation], cited: Cit
             Some(now) if then.is_some_and(|then| then != now) => "has changed since this was published",
             Some(_) => return None,
         };
-        let (message, fix) = (
-            format!("{} {state}", reference.text),
-            "check the text and its line numbers against the code; any edit that you then publish records the code anew".into(),
-        );
+        let message = format!("{} {state}", reference.text);
+        let fix = "check the text and its line numbers against the code; any edit that you then publish records the code anew".into();
         Some(Warning { check: Check::Citation, file: reference.file, line: reference.line, message, fix })
     };
     references(files).into_iter().filter_map(stale).collect()

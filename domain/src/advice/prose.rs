@@ -117,7 +117,8 @@ pub(crate) fn claims(page: &MarkdownPage, subject: &Subject<'_>, file: &RelPath)
 
 pub(crate) fn prohibitions(page: &MarkdownPage, sheet: &mut Sheet<'_>) {
     for (index, passage) in page.passages.iter().enumerate() {
-        let (before, after) = (&page.passages[..index], &page.passages[index + 1..]);
+        let before = &page.passages[..index];
+        let after = &page.passages[index + 1..];
         let found = match passage.heading {
             Some(level) => heading_ban(passage, level, before, after),
             None => bold_ban(passage, after),

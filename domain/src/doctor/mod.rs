@@ -129,7 +129,10 @@ fn budget_findings(budget: &Budget) -> Vec<Finding> {
         .map(|warning| Check::Budget.found(Level::Warning, warning, next.clone()))
         .collect();
     for own in budget.harnesses.iter().filter(|own| own.index_tokens() <= budget.limit && own.falls_off.is_empty()) {
-        let (index, user, limit, rules) = (own.index_tokens(), own.user_tokens, budget.limit, own.rule_tokens);
+        let index = own.index_tokens();
+        let user = own.user_tokens;
+        let limit = budget.limit;
+        let rules = own.rule_tokens;
         let message = format!(
             "estimated tokens: {index} of {limit} for skill descriptions ({user} from user folders), {rules} for rules"
         );

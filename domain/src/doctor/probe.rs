@@ -38,10 +38,13 @@ pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Findin
     for ((row, spec), answer) in servers.iter().zip(answers) {
         let key = row.key();
         let warn = |message: String, next: &str| Check::Probe.found(Level::Warning, format!("{key} {message}"), next);
-        let Ok(probed) = answer.map_err(|reason| {
-            findings.push(warn(format!("failed to start: {reason}"), &format!("try it by hand: {}", spec.launches())))
-        }) else {
-            continue;
+        let probed = match answer {
+            Ok(probed) => probed,
+            Err(reason) => {
+                findings
+                    .push(warn(format!("failed to start: {reason}"), &format!("try it by hand: {}", spec.launches())));
+                continue;
+            }
         };
         let mut own = Vec::new();
         for (capability, problem) in &probed.broken {
@@ -60,7 +63,9 @@ pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Findin
             "offers {}, whose schemas cost an estimated {tokens} tokens",
             text::count(probed.tools.len(), "tool")
         );
-        own.last_mut().into_iter().for_each(|last| last.message += &format!("; it {cost}"));
+        if let Some(last) = own.last_mut() {
+            last.message += &format!("; it {cost}");
+        }
         findings.extend(or_else(own, Check::Probe.ok(format!("{key} {cost}"))));
     }
     or_else(findings, Check::Probe.ok("no MCP server applies here"))

@@ -63,24 +63,29 @@ fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) ->
     let theirs: Vec<_> =
         folders.flat_map(|folder| skills_in(workspace, &folder, &Default::default(), GROUPING_DEPTH)).collect();
     let mut findings = Vec::new();
-    for row in survey.effective().of_kind(harness.id(), EntryKind::SKILL).filter(|_| declaration.user_skill_can_win) {
-        let folder = format!("/{}/{}", row.key().name, EntryKind::SKILL.main_file());
-        let copies = theirs.iter().filter_map(|skill| {
-            skill.unmanaged.as_ref().filter(|at| row.key().name == *skill.name || at.as_str().ends_with(&folder))
-        });
-        let is_ours = |place: &&Place| {
-            let bytes = workspace.tree.read(place, limits::SKILL_MAIN_BYTES).ok().flatten().unwrap_or_default();
-            row.version.content.main_of(EntryKind::SKILL).is_ok_and(|main| main.print.matches(&Fingerprint::of(&bytes)))
-        };
-        for place in copies.filter(|place| !is_ours(place)) {
-            let enforced = row.assignment.terms.enforced;
-            let message =
-                format!("{place} can shadow {}{}", row.key(), if enforced { ", which is enforced" } else { "" });
-            let next = NextStep::Sync
-                .lead(format!("remove or rename {}, or ", text::shell_word(place.as_str())))
-                .tail(" if Flicker wrote it")
-                .for_user_folders(true);
-            findings.push(Check::Reach.found(if enforced { Level::Hard } else { Level::Warning }, message, next));
+    if declaration.user_skill_can_win {
+        for row in survey.effective().of_kind(harness.id(), EntryKind::SKILL) {
+            let folder = format!("/{}/{}", row.key().name, EntryKind::SKILL.main_file());
+            let copies = theirs.iter().filter_map(|skill| {
+                skill.unmanaged.as_ref().filter(|at| row.key().name == *skill.name || at.as_str().ends_with(&folder))
+            });
+            let is_ours = |place: &&Place| {
+                let bytes = workspace.tree.read(place, limits::SKILL_MAIN_BYTES).ok().flatten().unwrap_or_default();
+                row.version
+                    .content
+                    .main_of(EntryKind::SKILL)
+                    .is_ok_and(|main| main.print.matches(&Fingerprint::of(&bytes)))
+            };
+            for place in copies.filter(|place| !is_ours(place)) {
+                let enforced = row.assignment.terms.enforced;
+                let message =
+                    format!("{place} can shadow {}{}", row.key(), if enforced { ", which is enforced" } else { "" });
+                let next = NextStep::Sync
+                    .lead(format!("remove or rename {}, or ", text::shell_word(place.as_str())))
+                    .tail(" if Flicker wrote it")
+                    .for_user_folders(true);
+                findings.push(Check::Reach.found(if enforced { Level::Hard } else { Level::Warning }, message, next));
+            }
         }
     }
     findings
@@ -88,7 +93,10 @@ fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) ->
 
 fn version_finding(harness: &Harness, host: &dyn Host) -> Option<Finding> {
     let declaration = harness.declaration();
-    let verified = declaration.verified_version().filter(|_| host.has_program(declaration.program))?;
+    if !host.has_program(declaration.program) {
+        return None;
+    }
+    let verified = declaration.verified_version()?;
     let numbers =
         |version: &str| -> Vec<u64> { version.split(['.', '-']).map_while(|part| part.parse().ok()).collect() };
     match host.installed_version(declaration) {

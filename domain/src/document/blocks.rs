@@ -136,7 +136,8 @@ pub(crate) fn add_block(document: &str, block: Block, body: &str) -> Result<Stri
 pub(crate) fn remove_block(document: &str, block: Block) -> Result<String> {
     let Some(range) = block.find(document)? else { return Ok(document.to_owned()) };
     let line_end = text::line_end(document);
-    let (before, after) = (&document[..range.start], &document[range.end..]);
+    let before = &document[..range.start];
+    let after = &document[range.end..];
     let added = if document[range].ends_with('\n') { line_end.to_owned() } else { line_end.repeat(2) };
     let before = if before.ends_with(&line_end.repeat(2)) { &before[..before.len() - added.len()] } else { before };
     Ok([before, after].concat())

@@ -41,7 +41,8 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &Dismantled) -> Result<Vec<Revise
             before += part.as_last().trim_start_matches(text::BOM);
         }
     }
-    let (mut old_cuts, mut new_cuts) = (cuts(&before), cuts(&edited.text));
+    let mut old_cuts = cuts(&before);
+    let mut new_cuts = cuts(&edited.text);
     limits::SECTIONS.check("the document", new_cuts.len().saturating_sub(old_cuts.len()))?;
 
     // A rule that starts with no `##` has only its lines to be known by.
@@ -51,7 +52,8 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &Dismantled) -> Result<Vec<Revise
     for start in moved.keys() {
         new_cuts.entry(*start).or_insert(None);
     }
-    let (old_pieces, mut pieces) = (pieces(&before, old_cuts), pieces(&edited.text, new_cuts));
+    let old_pieces = pieces(&before, old_cuts);
+    let mut pieces = pieces(&edited.text, new_cuts);
     for piece in &mut pieces {
         piece.origin = moved.get(&piece.start).map(|start| old_pieces.partition_point(|old| old.start < *start));
     }
@@ -117,7 +119,9 @@ fn match_pieces(old: &[Piece<'_>], new: &mut [Piece<'_>]) {
     let by_title = |piece: &Piece<'_>| piece.title.clone();
     for key in [&by_text as &dyn Fn(&Piece<'_>) -> Option<String>, &by_title] {
         let mut candidates: BTreeMap<Option<String>, VecDeque<usize>> = BTreeMap::new();
-        free.iter().for_each(|&at| candidates.entry(key(&old[at])).or_default().push_back(at));
+        for &at in free.iter() {
+            candidates.entry(key(&old[at])).or_default().push_back(at);
+        }
         for piece in new.iter_mut().filter(|piece| piece.origin.is_none()) {
             piece.origin = candidates.get_mut(&key(piece)).and_then(VecDeque::pop_front).filter(|at| free.remove(at));
         }

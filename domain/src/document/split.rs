@@ -56,7 +56,9 @@ pub(super) fn cuts(document: &str) -> BTreeMap<usize, Option<String>> {
             let title = cuts.remove(&first).flatten();
             cuts.insert(0, title);
         }
-        _ if !body.trim().is_empty() => drop(cuts.insert(0, None)),
+        _ if !body.trim().is_empty() => {
+            cuts.insert(0, None);
+        }
         _ => {}
     }
     cuts
@@ -79,7 +81,9 @@ fn outline(body: &str) -> (Vec<(usize, String)>, Vec<Range<usize>>) {
                 }
             }
             Event::Start(tag) => {
-                code.extend(matches!(tag, Tag::CodeBlock(_)).then_some(range));
+                if matches!(tag, Tag::CodeBlock(_)) {
+                    code.push(range);
+                }
                 depth += 1;
             }
             Event::End(_) => depth -= 1,
@@ -107,7 +111,9 @@ fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
     let mut pairs = BTreeMap::new();
     for (offset, line) in lines(body).filter(|(offset, line)| line.trim_start().starts_with('<') && !in_code(*offset)) {
         match marker(line.trim()) {
-            Some((tool, true)) => drop(open.entry(tool).or_insert(offset)),
+            Some((tool, true)) => {
+                open.entry(tool).or_insert(offset);
+            }
             Some((tool, false)) => pairs.extend(open.remove(&tool).map(|start| (start, offset + line.len()))),
             None => {}
         }
@@ -116,7 +122,9 @@ fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
     for (start, end) in pairs {
         match blocks.last_entry().filter(|last| start < *last.get()) {
             Some(mut last) => *last.get_mut() = end.max(*last.get()),
-            None => drop(blocks.insert(start, end)),
+            None => {
+                blocks.insert(start, end);
+            }
         }
     }
     blocks

@@ -131,7 +131,7 @@ impl Document {
     fn read_fields(&mut self, yaml: &str, first_line: usize) -> Result<()> {
         // Anchors span fields, so the whole is tried before its parts.
         let chunks = split_fields(yaml, first_line);
-        let whole = parse_yaml(yaml).filter(|_| !chunks.iter().any(|chunk| chunk.runs_on));
+        let whole = if !chunks.iter().any(|chunk| chunk.runs_on) { parse_yaml(yaml) } else { None };
         if let Some(values) = &whole
             && !chunks.iter().filter_map(|chunk| chunk.key.as_ref()).eq(values.keys())
         {

@@ -215,10 +215,12 @@ pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
         return Ok(object);
     }
     let is_server = |value: &Value| value.get("command").is_some() || value.get("url").is_some();
-    let mut servers = match object.contains_key("mcpServers") {
-        true => take_object(&mut object, "mcpServers")?,
-        false if !object.is_empty() && object.values().all(is_server) => std::mem::take(&mut object),
-        false => return Ok(object),
+    let mut servers = if object.contains_key("mcpServers") {
+        take_object(&mut object, "mcpServers")?
+    } else if !object.is_empty() && object.values().all(is_server) {
+        std::mem::take(&mut object)
+    } else {
+        return Ok(object);
     };
     let choices = text::some_of(servers.keys());
     let only = (servers.len() == 1).then(|| servers.values().next().cloned()).flatten();
@@ -250,7 +252,8 @@ fn take_transport(object: &mut Object) -> Result<Transport> {
                     None | Some(Value::Null) => Vec::new(),
                     Some(_) => return Err(wrong_type("`args`", "a list of strings")),
                 };
-                let (env, cwd) = (take_table(object, "env")?, take_template(object, "cwd")?);
+                let env = take_table(object, "env")?;
+                let cwd = take_template(object, "cwd")?;
                 (Transport::Stdio { command, args, env, cwd }, ["headers", "environment"].as_slice())
             }
             (None, Some(url), None | Some("http" | "streamable-http" | "sse")) => {

@@ -76,7 +76,9 @@ fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
         Value::Object(object) => {
             // Such a table maps names to variable names.
             let of_names = label.starts_with("env_");
-            object.iter().for_each(|(key, value)| visit(value, &below(key), if of_names { "" } else { key }, found));
+            for (key, value) in object.iter() {
+                visit(value, &below(key), if of_names { "" } else { key }, found);
+            }
         }
         Value::Array(items) => {
             let flags =

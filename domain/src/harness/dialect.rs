@@ -95,7 +95,10 @@ pub fn with_oauth(
     translate: impl Fn(&Template) -> Result<String, Inexpressible>,
 ) -> Result<Object, Inexpressible> {
     let mut extras = extras.clone();
-    let Some(Value::Object(fields)) = spec.unknown.get("oauth").filter(|_| !extras.contains_key("oauth")) else {
+    if extras.contains_key("oauth") {
+        return Ok(extras);
+    }
+    let Some(Value::Object(fields)) = spec.unknown.get("oauth") else {
         return Ok(extras);
     };
     let mut own = Object::new();

@@ -56,9 +56,8 @@ impl RepoFacts {
 
     /// The path with the links among the declared paths followed.
     pub fn real(&self, path: &RelPath) -> RelPath {
-        let through = |(from, to): (&RelPath, &RelPath)| match from == path {
-            true => Some(to.clone()),
-            false => Some(to.join(&path.below(from.as_str())?.parse().ok()?)),
+        let through = |(from, to): (&RelPath, &RelPath)| {
+            if from == path { Some(to.clone()) } else { Some(to.join(&path.below(from.as_str())?.parse().ok()?)) }
         };
         self.links.iter().find_map(through).unwrap_or_else(|| path.clone())
     }

@@ -247,7 +247,8 @@ impl Situation<'_> {
 
     /// An obstacle for each project server that a user config also defines under `table`.
     pub fn merged_servers(&self, user_config: &ConfigFile, table: &str) -> Vec<Obstacle> {
-        let (config, place) = ((self.config)(user_config), self.facts.homes.place(&user_config.address));
+        let config = (self.config)(user_config);
+        let place = self.facts.homes.place(&user_config.address);
         let merged = self.servers.iter().filter(|name| config[table].get(name.as_str()).is_some());
         let obstacle = |name| {
             let problem = format!("{place} also defines the MCP server `{name}`, which is merged with ours key by key");

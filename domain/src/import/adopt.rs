@@ -76,7 +76,8 @@ impl<'a> Intake<'a> {
         match narrowed {
             None => self.take(publish, places),
             Some((harnesses, reason)) => {
-                let (source, targets) = (text::join(&places, " and "), text::join(&harnesses, " and "));
+                let source = text::join(&places, " and ");
+                let targets = text::join(&harnesses, " and ");
                 self.report.notices.push(format!("{key} in {source} is assigned to {targets} alone, since {reason}"));
                 self.take_for(Some(harnesses), publish, places);
             }
@@ -130,7 +131,9 @@ impl<'a> Intake<'a> {
             copy.has_ignored_files = stays.contains(&false);
             let [mut spots, mut files] = [stays.iter(), stays.iter()];
             copy.spots.retain(|_| spots.next() == Some(&true));
-            copy.files.iter_mut().for_each(|all| all.retain(|_| files.next() == Some(&true)));
+            for all in copy.files.iter_mut() {
+                all.retain(|_| files.next() == Some(&true));
+            }
             true
         });
         found

@@ -85,7 +85,9 @@ pub(crate) async fn import(workspace: &Workspace, library: &dyn Library, options
     let ledger = project_lockfiles(workspace)?;
     let Identity { org, library_id, .. } = library.whoami(Owner::Org).await?;
     let foreign = ledger.lock().filter(|lock| lock.library_id != library_id);
-    if let Some(lock) = foreign.filter(|_| !options.rebind) {
+    if !options.rebind
+        && let Some(lock) = foreign
+    {
         return Err(other_library(&lock.library_id));
     }
     let (facts, _) = read_facts(workspace, &ledger);

@@ -20,15 +20,21 @@ impl Intake<'_> {
         let written = paths.iter().find_map(|place| lock.file(place).next());
         let source = written.map(|written| self.text_at(written)).transpose()?.flatten().unwrap_or_default();
         let mut publishes = Vec::new();
-        if let Some(written) = written.filter(|_| !source.is_empty()) {
+        if !source.is_empty()
+            && let Some(written) = written
+        {
             let sections = self.document_rules(lock, &source).await?;
             let rules = sections.iter().map(|publish| publish.key.name.clone()).collect();
             publishes.extend(sections.iter().cloned());
-            sections.into_iter().for_each(|publish| self.take(publish, vec![written.spot.place.clone()]));
+            for publish in sections {
+                self.take(publish, vec![written.spot.place.clone()]);
+            }
             self.changes.push(Change::Arrange { reach: self.reach(), rules });
             let print = Fingerprint::of(source.as_bytes());
             self.sync.adopted.push((Holder::Document, written.spot.clone(), print));
-            self.sync.unpreserved.extend((!written.print.matches(&print)).then(|| written.spot.clone()));
+            if !written.print.matches(&print) {
+                self.sync.unpreserved.insert(written.spot.clone());
+            }
         }
         publishes.extend(self.rebuild_targeted(lock, &source)?);
         if lock.document_rules().iter().any(|(_, at)| at.appendix) {
@@ -60,7 +66,7 @@ impl Intake<'_> {
         let sizes: Vec<_> = rules.iter().map(|(_, at)| (at.appendix, at.size)).collect();
         let dismantled = document::dismantle(source)?;
         let unedited = lock.written.iter().any(|written| written.print.matches(&Fingerprint::of(source.as_bytes())));
-        if let Some(parts) = document::cut(&dismantled, &sizes).filter(|_| unedited) {
+        if unedited && let Some(parts) = document::cut(&dismantled, &sizes) {
             return Ok(rules
                 .iter()
                 .zip(&parts)
@@ -90,7 +96,7 @@ impl Intake<'_> {
             else {
                 continue;
             };
-            let location = written.spot.place.in_project().filter(|_| written.spot.is_file()).cloned();
+            let location = if written.spot.is_file() { written.spot.place.in_project().cloned() } else { None };
             let found = document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
             let found = document::without_markers(&text::with_lf(&found));
             let body = found.strip_prefix(&common).unwrap_or(&found).trim_start_matches('\n');

@@ -30,7 +30,10 @@ impl Intake<'_> {
             return Err(Error::conflict(format!("{place} or flicker.lock has an unresolved merge conflict"))
                 .remedy(NextStep::Sync.tail(" to resolve it, then make the edit again")));
         }
-        if let Some(line) = source.lines().position(secrets::in_text).filter(|_| self.options.all && lock.is_none()) {
+        if self.options.all
+            && lock.is_none()
+            && let Some(line) = source.lines().position(secrets::in_text)
+        {
             let remedy = NextStep::ImportDocumentAlone.lead("if it is none, ");
             self.report.left.push(format!("{place}: line {} looks like a credential; {remedy}", line + 1));
             return Ok(());
@@ -70,10 +73,11 @@ impl Intake<'_> {
                 _ => Ok(Some((place, source, Fingerprint::of(&bytes)))),
             };
         }
-        match self.options.all {
-            true => Ok(None),
-            false => Err(Error::not_found("there is no AGENTS.md to import")
-                .remedy(NextStep::ImportAll.tail(" to start from the files that this repository has"))),
+        if self.options.all {
+            Ok(None)
+        } else {
+            Err(Error::not_found("there is no AGENTS.md to import")
+                .remedy(NextStep::ImportAll.tail(" to start from the files that this repository has")))
         }
     }
 
@@ -107,24 +111,24 @@ impl Intake<'_> {
             )
             .remedy(NextStep::ForceSync.lead("to discard every edit, ").tail(", which saves a backup")));
         }
-        for (block, _) in dismantled.blocks.iter().filter(|_| lock.is_none()) {
-            let setting = match block {
-                Block::Guide => Some("guide"),
-                Block::Index => {
-                    self.workspace.harnesses.iter().find_map(|harness| harness.declaration().skill_index_setting)
-                }
-                Block::Org => None,
-            };
-            self.sync.settings.extend(setting.map(|setting| (setting, Some(true.into()))));
+        if lock.is_none() {
+            for (block, _) in dismantled.blocks.iter() {
+                let setting = match block {
+                    Block::Guide => Some("guide"),
+                    Block::Index => {
+                        self.workspace.harnesses.iter().find_map(|harness| harness.declaration().skill_index_setting)
+                    }
+                    Block::Org => None,
+                };
+                self.sync.settings.extend(setting.map(|setting| (setting, Some(true.into()))));
+            }
         }
         Ok(())
     }
 
     async fn current_blocks(&self) -> Result<Vec<(Block, Digest)>> {
-        let (snapshot, harnesses) = (
-            self.library.snapshot(Owner::Org, Some(&self.project)).await?,
-            &self.workspace.harnesses.default_set_with(&self.enabled.ids()),
-        );
+        let snapshot = self.library.snapshot(Owner::Org, Some(&self.project)).await?;
+        let harnesses = &self.workspace.harnesses.default_set_with(&self.enabled.ids());
         let mut blobs = Blobs::default();
         fetch_missing(self.library, Owner::Org, kinds::texts_to_project(snapshot.rows(), harnesses), &mut blobs)
             .await?;

@@ -39,7 +39,8 @@ impl Intake<'_> {
             self.add_files(RelPath::fixed(path), &mut files);
             files.retain(|file| !self.is_managed(file));
             if !files.is_empty() {
-                let (files, readers) = (text::join(files, ", "), text::join(readers, " and "));
+                let files = text::join(files, ", ");
+                let readers = text::join(readers, " and ");
                 left.push(format!("{files}: Flicker does not manage {holds} for {readers}"));
             }
         }
@@ -48,19 +49,25 @@ impl Intake<'_> {
 
     /// Adds the file, or every file in the folder. A link that leads out of the project counts as a file.
     fn add_files(&self, path: RelPath, files: &mut Vec<RelPath>) {
-        let (tree, place) = (&self.workspace.tree, Place::from(path.clone()));
+        let tree = &self.workspace.tree;
+        let place = Place::from(path.clone());
         let items = tree.list(&place);
         if items.is_empty() || path.depth() as u64 > limits::SKILL_DEPTH.max || path.file_name() == "node_modules" {
             let is_empty_folder = tree.look(&[&place]).iter().any(|seen| seen.node == Node::Obstructed(Vec::new()));
-            files.extend((tree.exists(&place) && !is_empty_folder).then_some(path));
+            if tree.exists(&place) && !is_empty_folder {
+                files.push(path);
+            }
         } else {
-            items.iter().for_each(|item| self.add_files(path.join(&item.name), files));
+            for item in items.iter() {
+                self.add_files(path.join(&item.name), files);
+            }
         }
     }
 
     /// Whether a sync wrote the file, or it is the document that this import adopts.
     fn is_managed(&self, file: &RelPath) -> bool {
-        let (place, real) = (Place::from(file.clone()), self.facts.real(file));
+        let place = Place::from(file.clone());
+        let real = self.facts.real(file);
         real == self.facts.real(&document::path())
             || self.ledger.records().any(|(_, record)| record.file(&place).next().is_some())
             || self.report.adoptions.iter().any(|(_, places)| places.contains(&place))
@@ -68,7 +75,8 @@ impl Intake<'_> {
 
     /// The keys of a config file that are neither servers nor ours.
     fn other_keys(&self, harness: &Harness, config: &ConfigFile, files: &[RelPath]) -> Option<String> {
-        let (path, place) = (config.address.in_project()?, self.facts.homes.place(&config.address));
+        let path = config.address.in_project()?;
+        let place = self.facts.homes.place(&config.address);
         let data = match look_at_config(self.workspace, &place, self.ledger).data {
             Ok(data) => data,
             // The search for servers has said why it cannot be read.
@@ -108,9 +116,10 @@ impl Intake<'_> {
         let is_loaded = |below: &str| {
             let is_within =
                 |path: &str| below.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-            match skills.iter().any(|folder| is_within(folder)) {
-                true => below.ends_with(EntryKind::SKILL.main_file()),
-                false => loaded.iter().any(|path| is_within(path.as_str())),
+            if skills.iter().any(|folder| is_within(folder)) {
+                below.ends_with(EntryKind::SKILL.main_file())
+            } else {
+                loaded.iter().any(|path| is_within(path.as_str()))
             }
         };
         let is_nested = |file: &&RelPath| {

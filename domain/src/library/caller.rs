@@ -87,7 +87,7 @@ impl Caller {
     /// The view's revision when the caller was authenticated.
     pub fn revision(&self, view: Owner) -> Result<Revision> {
         self.may_read(view)?;
-        let personal = self.member().filter(|_| view == Owner::Personal);
+        let personal = if view == Owner::Personal { self.member() } else { None };
         Ok(Revision::new(self.org.stamp, personal.map(|member| member.stamp)))
     }
 
@@ -138,9 +138,10 @@ impl Caller {
     }
 
     pub(crate) fn must_manage(&self, act: &str) -> Result<()> {
-        match self.is_manager() {
-            true => Ok(()),
-            false => Err(Error::denied(format!("only a manager can {act}")).hint("ask one of the org's managers")),
+        if self.is_manager() {
+            Ok(())
+        } else {
+            Err(Error::denied(format!("only a manager can {act}")).hint("ask one of the org's managers"))
         }
     }
 }

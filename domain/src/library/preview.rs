@@ -28,7 +28,9 @@ impl dyn Library + '_ {
                 Change::Arrange { reach, rules } => preview.arrange(reach, rules),
                 Change::Amend(amend) => {
                     let own = preview.rows.iter_mut().filter(|row| amend.entry.matches(row.key()));
-                    own.for_each(|row| row.entry.state = State::Live);
+                    for row in own {
+                        row.entry.state = State::Live;
+                    }
                 }
                 Change::Unassign(unassign) => preview.rows.retain(|row| {
                     row.assignment.reach != unassign.reach || unassign.subject != Subject::from(row.key())
@@ -79,7 +81,8 @@ impl Preview {
             self.rows.iter_mut().find(|row| in_cell(row) && row.key() == key && row.assignment.target == assign.target);
         if let Some(row) = same {
             if let Some(terms) = assign.terms {
-                (row.assignment.terms, row.version) = (terms, version.clone());
+                row.assignment.terms = terms;
+                row.version = version.clone();
             }
             return;
         }

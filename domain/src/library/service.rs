@@ -151,7 +151,9 @@ impl Library for Service {
         // Read first: rows newer than their revision cost one more fetch, while older ones would stay stale.
         let revision = records.revision(view).await?;
         let mut rows = records.rows(view, project).await?;
-        if let Some(project) = project.filter(|_| rows.iter().all(|row| row.assignment.reach.project().is_none())) {
+        if rows.iter().all(|row| row.assignment.reach.project().is_none())
+            && let Some(project) = project
+        {
             write::require_project(&*records, project).await?;
         }
         let mut lapses = if view == Owner::Personal { records.lapses(project).await? } else { Vec::new() };

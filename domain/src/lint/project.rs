@@ -36,7 +36,8 @@ pub(crate) fn record_citations(workspace: &Workspace, publish: &mut Publish) {
 
 /// Whether an absolute path lies in a folder that a sync writes.
 fn is_projected(workspace: &Workspace, path: &str) -> bool {
-    let (homes, place) = (&workspace.machine.homes, Place::User(path.into()));
+    let homes = &workspace.machine.homes;
+    let place = Place::User(path.into());
     let folders = workspace.harnesses.iter().flat_map(|harness| harness.written_addresses());
     let mut folders = folders.map(|folder| homes.place(&folder)).chain([local_folder().into()]);
     folders.any(|folder| place.below(&Place::User(homes.absolute(&folder).into())).is_some())

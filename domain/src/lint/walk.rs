@@ -44,7 +44,8 @@ pub(crate) fn lint_source(
     let top = path.trim_end_matches(EntryKind::SKILL.main_file()).trim_end_matches('/');
     let mut linted = Vec::new();
     for folder in folders {
-        let (files, name) = (fetched.folder(folder.as_ref())?.files, fetched.name(folder.as_ref()));
+        let files = fetched.folder(folder.as_ref())?.files;
+        let name = fetched.name(folder.as_ref());
         let mut subject = Subject::of_kind(EntryKind::SKILL, &files, &workspace.harnesses, now);
         subject.folder = Some(&name);
         let prefix = folder.map_or_else(|| format!("{top}/"), |folder| format!("{top}/{folder}/"));
@@ -68,7 +69,8 @@ pub(crate) async fn lint_library(
     }
     let mut linted = Vec::new();
     for Listed { entry, version } in listed {
-        let (key, files) = (&entry.id.key, library.files(view, &version.content).await?);
+        let key = &entry.id.key;
+        let files = library.files(view, &version.content).await?;
         let mut subject = Subject::of_kind(key.entry_kind(), &files, &workspace.harnesses, now);
         subject.citations = &version.citations;
         linted.push(Linted { prefix: format!("{key}/"), warnings: lint_in_project(workspace, subject, off)? });

@@ -68,7 +68,9 @@ impl Record {
 
     fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
         match *words {
-            ["scaffold", at, what] => drop(self.scaffolds.insert((place(at)?, decode(what)?.into()))),
+            ["scaffold", at, what] => {
+                self.scaffolds.insert((place(at)?, decode(what)?.into()));
+            }
             ["rules", "block", block, digest] => {
                 self.blocks.push((block.parse().map_err(|_| malformed())?, digest.parse()?))
             }

@@ -42,10 +42,11 @@ pub(crate) struct Record {
 
 impl Record {
     pub(crate) fn refuse_merged(&self) -> Result<()> {
-        match self.merged {
-            true => Err(Error::conflict("flicker.lock has an unresolved merge conflict")
-                .remedy(NextStep::Sync.tail(" to resolve it, or do that by hand"))),
-            false => Ok(()),
+        if self.merged {
+            Err(Error::conflict("flicker.lock has an unresolved merge conflict")
+                .remedy(NextStep::Sync.tail(" to resolve it, or do that by hand")))
+        } else {
+            Ok(())
         }
     }
 

@@ -19,7 +19,7 @@ impl FromStr for Digest {
     type Err = Error;
 
     fn from_str(hex: &str) -> Result<Self> {
-        let bytes = const_hex::decode_to_array(hex).ok().filter(|_| hex.len() == 64);
+        let bytes = if hex.len() == 64 { const_hex::decode_to_array(hex).ok() } else { None };
         bytes.map(Self).ok_or_else(|| Error::invalid("a digest is 64 hexadecimal digits"))
     }
 }

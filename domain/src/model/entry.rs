@@ -179,7 +179,8 @@ impl File {
     }
 
     pub fn reference(&self) -> FileRef {
-        let (print, size) = (Fingerprint::of(&self.bytes), self.bytes.len() as u64);
+        let print = Fingerprint::of(&self.bytes);
+        let size = self.bytes.len() as u64;
         FileRef { path: self.path.clone(), print, size, executable: self.executable }
     }
 }

@@ -51,7 +51,9 @@ impl RelPath {
         for part in relative.split('/') {
             match part {
                 "" | "." => {}
-                ".." => _ = parts.pop()?,
+                ".." => {
+                    parts.pop()?;
+                }
                 name => parts.push(name),
             }
         }

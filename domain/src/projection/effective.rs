@@ -38,7 +38,9 @@ impl<'a> Effective<'a> {
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Name, &'a Row) -> bool) {
-        self.0.iter_mut().for_each(|(harness, rows)| rows.retain(|_, row| keep(harness, row)));
+        for (harness, rows) in self.0.iter_mut() {
+            rows.retain(|_, row| keep(harness, row));
+        }
     }
 
     fn rows(&self, harness: &Name) -> Option<&Lookup<&'a EntryKey, &'a Row>> {

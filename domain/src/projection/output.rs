@@ -122,10 +122,7 @@ impl Holder {
 
 impl fmt::Display for Spot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.is_file() {
-            true => self.place.fmt(f),
-            false => write!(f, "{} ({})", self.place, self.key.join(".")),
-        }
+        if self.is_file() { self.place.fmt(f) } else { write!(f, "{} ({})", self.place, self.key.join(".")) }
     }
 }
 

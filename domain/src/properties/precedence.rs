@@ -19,10 +19,8 @@ fn row() -> impl Strategy<Value = Row> {
                 owner: if personal { Owner::Personal } else { Owner::Org },
                 key: if second { "rule/y" } else { "rule/x" }.parse().unwrap(),
             };
-            let (target, terms) = (
-                Target { harness: harness.map(|name| name.parse().unwrap()), surface },
-                Terms { pin: None, enforced: enforced && !personal, off },
-            );
+            let target = Target { harness: harness.map(|name| name.parse().unwrap()), surface };
+            let terms = Terms { pin: None, enforced: enforced && !personal, off };
             let (note, author) = Default::default();
             Row {
                 assignment: Assignment {
@@ -87,7 +85,8 @@ proptest! {
 
     #[test]
     fn precedence_agrees_with_a_naive_model(rows in rows()) {
-        let (org, own) = (naive(&rows, Owner::Org), naive(&rows, Owner::Personal));
+let org = naive(&rows, Owner::Org);
+let own = naive(&rows, Owner::Personal);
         let enforced = org.filter(|row| row.assignment.terms.enforced);
         prop_assert_eq!(winner(&rows), enforced.or(own).or(org));
     }

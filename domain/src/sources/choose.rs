@@ -16,11 +16,11 @@ pub(super) fn skills(fetched: &dyn Fetched, choice: &Choice) -> Result<Collectio
     let is_one_skill = folders == [choice.path.clone()];
     if !is_one_skill {
         let submodules = text::some_of(fetched.submodules());
-        collection.warnings.extend(
-            (!submodules.is_empty()).then(|| {
+        if !submodules.is_empty() {
+            collection.warnings.push({
                 format!("submodules are not fetched; install any skill in {submodules} from its own repository")
-            }),
-        );
+            });
+        }
     }
     if folders.is_empty() {
         let error = Error::not_found(format!("{} holds no SKILL.md", fetched.address()));
@@ -120,7 +120,8 @@ fn read_one_of(
         return Ok(first);
     }
     let shown = |folder: &Folder| folder.as_ref().map_or(".".to_owned(), RelPath::to_string);
-    let (taken, rest) = (shown(&folders[0]), text::join(others.iter().map(|folder| shown(folder)), " and "));
+    let taken = shown(&folders[0]);
+    let rest = text::join(others.iter().map(|folder| shown(folder)), " and ");
     // Repositories keep copies for each harness in dot folders, so a plain path stands for those.
     if !is_hidden(&folders[0]) && others.iter().all(|folder| is_hidden(folder)) {
         warnings.push(

@@ -37,7 +37,8 @@ pub async fn outdated(
     let mut all = outdated_or_older(library, sources, owner, only).await?;
     for upstream in &mut all {
         if let Some(lower) = lower_version(upstream) {
-            let (key, current) = (&upstream.key, upstream.source.revision.as_deref().unwrap_or_default());
+            let key = &upstream.key;
+            let current = upstream.source.revision.as_deref().unwrap_or_default();
             upstream.update =
                 Err(Error::conflict(format!("its source now has version {lower}, which is lower than {current}"))
                     .remedy(NextStep::Downgrade.on(key).lead("if that is meant, ")));
@@ -121,8 +122,8 @@ async fn update_of(
     let theirs = kinds::prepare(key, &publish.files)?.content.description;
     let kept_description = (rewritten && theirs != version.content.description).then_some(version.described_by);
     if let Some(described_by) = kept_description {
-        (publish.files, publish.described_by) =
-            (kinds::describe(key, publish.files, &version.content.description)?, described_by);
+        publish.files = kinds::describe(key, publish.files, &version.content.description)?;
+        publish.described_by = described_by;
     }
     let diff = library.diff_to(entry.id.owner, &version.content, kinds::prepare(key, &publish.files)?).await?;
     let publish = Publish { note: "Updated from its source".into(), base: Some(entry.latest), ..publish };
@@ -135,8 +136,12 @@ fn moved(fetched: &dyn Fetched, entry: &EntryId, source: &Source) -> Option<Erro
         return None;
     }
     let folders = choose::folders_named(fetched, entry.key.name.as_str());
-    let now = folders.first().filter(|_| !folders.contains(&source.path))?.as_ref().map_or(".", |path| path.as_str());
-    let (address, path) = (text::shell_word(&source.address), text::shell_word(now));
+    if folders.contains(&source.path) {
+        return None;
+    }
+    let now = folders.first()?.as_ref().map_or(".", |path| path.as_str());
+    let address = text::shell_word(&source.address);
+    let path = text::shell_word(now);
     let remedy = NextStep::PublishSkill.on(address).with(path).personal(entry.owner.is_personal());
     Some(Error::not_found(format!("it has moved to {now} in its source")).remedy(remedy.lead("to follow it, ")))
 }

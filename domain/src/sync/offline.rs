@@ -47,8 +47,9 @@ fn plan_to_restore(workspace: &Workspace, lock: &Record, ledger: &Ledger) -> Pla
     let states = [States { layer: Layer::Shared, wanted: &wanted, written: &lock.written, intended: &[] }];
     let mut disk = look_at(workspace, &states, ledger, Default::default());
     let plan = Plan::make(&states, &disk, &Exceptions::default());
-    match refuse_unmade_links(workspace, &plan, &mut disk) {
-        true => Plan::make(&states, &disk, &Exceptions::default()),
-        false => plan,
+    if refuse_unmade_links(workspace, &plan, &mut disk) {
+        Plan::make(&states, &disk, &Exceptions::default())
+    } else {
+        plan
     }
 }

@@ -19,7 +19,8 @@ pub(super) fn check_deliveries(
 ) -> Result<Verified> {
     let Inputs { snapshot, known, surface, blobs, .. } = &survey.inputs;
     let resolved = resolve(snapshot, known, *surface);
-    let (effective, org) = (resolved.for_person(), resolved.org.entries());
+    let effective = resolved.for_person();
+    let org = resolved.org.entries();
     let rules = effective.of_kind(harness.id(), EntryKind::RULE);
     let search = RequestSearch {
         workspace,

@@ -125,7 +125,9 @@ fn harness_run<'a>(workspace: &Workspace, survey: &Survey, harness: &'a Harness,
         let data = workspace.config_data(config);
         if config.address.in_project().is_some() {
             let servers = config.servers.and_then(|table| data[table].as_object()).into_iter().flatten();
-            servers.for_each(|(name, entry)| entries.entry(name.clone()).or_default().push(entry.clone()));
+            for (name, entry) in servers {
+                entries.entry(name.clone()).or_default().push(entry.clone());
+            }
         } else if let Some(text) = user_config_for_copy(workspace, survey, config, &data, root, &mut entries)? {
             rehearsal.home_files.push((Homes::default().place(&config.address).to_string(), text));
         }

@@ -36,7 +36,8 @@ impl Wire<v1::EntryId> for EntryId {
 
 impl Wire<v1::Entry> for Entry {
     fn to_wire(self) -> v1::Entry {
-        let (v1::EntryId { owner, kind, name }, Self { project_only, latest, .. }) = (self.id.clone().to_wire(), &self);
+        let v1::EntryId { owner, kind, name } = self.id.clone().to_wire();
+        let Self { project_only, latest, .. } = &self;
         let (project_only, latest) = (*project_only, *latest);
         v1::Entry {
             owner,

@@ -40,7 +40,8 @@ impl Api {
         let mut answer =
             v1::ProjectCheckoutResponse { revision: view.snapshot.revision.0.clone(), gaps, ..Default::default() };
         for wanted in &layer.wanted {
-            let (holder, path) = (wanted.holder.to_string(), wanted.spot.place.to_string());
+            let holder = wanted.holder.to_string();
+            let path = wanted.spot.place.to_string();
             match (&wanted.body, known.config_at(&wanted.spot.place, &facts.homes)) {
                 (Body::Value(value) | Body::Default(value), Some(config)) => {
                     let mode = if wanted.spot.item.is_some() {
@@ -50,7 +51,9 @@ impl Api {
                     } else {
                         "set"
                     };
-                    let (syntax, seed, key) = (config.syntax.to_string(), config.seed.into(), wanted.spot.key.clone());
+                    let syntax = config.syntax.to_string();
+                    let seed = config.seed.into();
+                    let key = wanted.spot.key.clone();
                     answer.keys.push(v1::WantedKey {
                         holder,
                         path,

@@ -112,8 +112,11 @@ async fn publish(api: Api, View(owner): View, JsonBody(new): JsonBody<NewEntry>)
         _ => return Err(Error::invalid(format!("the body of a {kind} is a string")).into()),
     };
     let mut publish = api.reader().rewrite(owner, key, text, DescribedBy::Human).await?;
-    (publish.pack, publish.note, publish.draft) = (Wire::from_wire(new.pack)?, new.note, new.draft);
-    (publish.allow_literal, publish.base) = (new.allow_literal, new.base);
+    publish.pack = Wire::from_wire(new.pack)?;
+    publish.note = new.note;
+    publish.draft = new.draft;
+    publish.allow_literal = new.allow_literal;
+    publish.base = new.base;
     api.change(owner, Change::Publish(publish)).await
 }
 

@@ -84,7 +84,8 @@ impl Api {
     }
 
     async fn get_snapshot(&self, request: v1::GetSnapshotRequest) -> Result<v1::GetSnapshotResponse> {
-        let (view, caller) = (self.view(request.view)?, self.library.caller());
+        let view = self.view(request.view)?;
+        let caller = self.library.caller();
         // Authentication has read the revision already, so "nothing changed" costs no query of its own.
         if caller.revision(view)?.0 == request.known_revision {
             let library_id = caller.org.library_id.clone();
@@ -108,8 +109,8 @@ impl Api {
     }
 
     async fn get_effective(&self, request: v1::GetEffectiveRequest) -> Result<v1::GetEffectiveResponse> {
-        let (project, surface) =
-            (Option::<Name>::from_wire(request.project)?, Option::<Surface>::from_wire(request.surface)?);
+        let project = Option::<Name>::from_wire(request.project)?;
+        let surface = Option::<Surface>::from_wire(request.surface)?;
         let view =
             ProjectView::fetch(&self.library, &self.app.harnesses, self.view(request.view)?, project.as_ref()).await?;
         let standing = |standing: Standing| v1::Standing {

@@ -26,7 +26,8 @@ impl Api {
         if request.digests.len() > DIGESTS_PER_READ {
             return Err(Error::too_large("the request is past the limit of 10,000 digests"));
         }
-        let (view, mut digests) = (self.view(request.view)?, Vec::<Digest>::from_wire(request.digests)?);
+        let view = self.view(request.view)?;
+        let mut digests = Vec::<Digest>::from_wire(request.digests)?;
         digests.sort_unstable();
         digests.dedup();
         let mut batches: Vec<Vec<Digest>> = digests.chunks(DIGESTS_PER_QUERY).map(<[_]>::to_vec).collect();
@@ -73,7 +74,9 @@ impl Api {
         &self,
         mut messages: impl Stream<Item = Result<v1::ApplyRequest>> + Unpin,
     ) -> Result<(Owner, Vec<Change>, Option<SemaphorePermit<'_>>)> {
-        let (mut owner, mut upload, mut turn) = (None, Upload::default(), None);
+        let mut owner = None;
+        let mut upload = Upload::default();
+        let mut turn = None;
         let stalled = |_| Error::invalid("the write stopped before its end");
         while let Some(mut message) = tokio::time::timeout(PIECE_TIME, messages.try_next()).await.map_err(stalled)?? {
             if owner.is_none() {

@@ -21,7 +21,8 @@ pub(crate) fn observed(router: Router<App>, app: &App) -> Router<App> {
 }
 
 async fn record(State(app): State<App>, request: Request, next: Next) -> Response {
-    let (started, route) = (Instant::now(), route_of(&request).to_owned());
+    let started = Instant::now();
+    let route = route_of(&request).to_owned();
     let is_grpc = headers::is_grpc(request.headers());
     let response = next.run(request).await;
 

@@ -46,7 +46,8 @@ pub(super) async fn members(page: Page) -> Result<Response> {
 }
 
 pub(super) async fn change_keys(page: &mut Page) -> Result<Done> {
-    let (accounts, authority) = (&page.app.accounts, Authority::Caller(page.caller()));
+    let accounts = &page.app.accounts;
+    let authority = Authority::Caller(page.caller());
     let stage = page.optional("stage")?.unwrap_or_default();
     match page.field("do") {
         "revoke" => revoke(page).await,
@@ -73,8 +74,9 @@ pub(super) async fn change_tokens(page: &mut Page) -> Result<Done> {
 }
 
 pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
-    let (accounts, authority, email) =
-        (&page.app.accounts, Authority::Caller(page.caller()), page.field("email").parse::<Email>()?);
+    let accounts = &page.app.accounts;
+    let authority = Authority::Caller(page.caller());
+    let email = page.field("email").parse::<Email>()?;
     let said = match page.field("do") {
         "remove" => accounts.remove_member(authority, &email).await.map(|()| format!("Removed {email}"))?,
         "role" => accounts

@@ -29,11 +29,11 @@ pub(super) async fn show(mut page: Page) -> Result<Response> {
     let mut theirs = Vec::new();
     if let Some(history) = &history {
         let latest = &history.latest().content;
-        match page.optional::<u32>("base")?.filter(|_| page.refusal.is_some()) {
-            Some(base) => {
+        match page.optional::<u32>("base")? {
+            Some(base) if page.refusal.is_some() => {
                 theirs = entry::diff_lines(&page.library().diff(owner, &history.version(base)?.content, latest).await?)
             }
-            None => {
+            _ => {
                 let body = page.library().file_text(owner, latest, EntryKind::main_file(kind)).await?;
                 let pack = history.entry.pack.as_ref().map(Name::to_string).unwrap_or_default();
                 let project_only = if history.entry.project_only { "on" } else { "" }.to_owned();
@@ -50,7 +50,9 @@ pub(super) async fn show(mut page: Page) -> Result<Response> {
 }
 
 pub(super) async fn save(page: &mut Page) -> Result<Done> {
-    let (owner, kind, edited) = (page.placed("owner")?, page.placed("kind")?, page.placed::<Name>("name").ok());
+    let owner = page.placed("owner")?;
+    let kind = page.placed("kind")?;
+    let edited = page.placed::<Name>("name").ok();
     let old = if edited.is_some() { entry::find(page).await?.latest().content.clone() } else { Content::default() };
     let mut publish = if EntryKind::is_folder(kind) && !page.uploads.is_empty() {
         uploaded(page, kind, &old, edited.clone())?

@@ -52,8 +52,8 @@ pub(super) async fn find(page: &Page) -> Result<History> {
 
 pub(super) async fn show(page: Page) -> Result<Response> {
     let (library, history) = (page.library(), find(&page).await?);
-    let (id, version) =
-        (&history.entry.id, history.version(page.optional("version")?.unwrap_or(history.entry.latest))?);
+    let id = &history.entry.id;
+    let version = history.version(page.optional("version")?.unwrap_or(history.entry.latest))?;
     let file = Some(page.field("file")).filter(|file| !file.is_empty()).unwrap_or(id.key.entry_kind().main_file());
     let is_shown = version.content.files.iter().any(|own| own.path.as_str() == file && own.size <= SHOWN_BYTES);
     let body = if is_shown { library.file_text(id.owner, &version.content, file).await.ok() } else { None };

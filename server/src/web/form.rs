@@ -37,14 +37,19 @@ impl Form {
             let mut bytes = BytesMut::new();
             while let Some(chunk) = unless_stalled(field.chunk()).await? {
                 size += chunk.len();
-                if let Some(turns) = turns.filter(|_| size > SMALL_BYTES && turn.is_none()) {
+                if size > SMALL_BYTES
+                    && turn.is_none()
+                    && let Some(turns) = turns
+                {
                     turn = Some(turns.acquire().await);
                 }
                 bytes.extend_from_slice(&chunk);
             }
             let name = field.name().unwrap_or_default().to_owned();
             match field.file_name() {
-                None => drop(form.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned())),
+                None => {
+                    form.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned());
+                }
                 Some("") => {}
                 Some(file) => form.uploads.push((file.to_owned(), bytes.freeze())),
             }

@@ -61,7 +61,8 @@ struct ErrorPage {
 }
 
 pub(crate) fn error_page(error: Error) -> Response {
-    let (status, error) = (refusal::status_of(error.kind), refusal::public(error));
+    let status = refusal::status_of(error.kind);
+    let error = refusal::public(error);
     let html = ErrorPage { title: status.canonical_reason().unwrap_or("Error"), error }.render().unwrap_or_default();
     (status, Html(html)).into_response()
 }
@@ -141,7 +142,8 @@ impl Page {
     }
 
     pub(super) fn pager(&self, total: u64) -> Pager {
-        let (offset, number) = (self.paging().offset, self.paging().offset / ROWS + 1);
+        let offset = self.paging().offset;
+        let number = self.paging().offset / ROWS + 1;
         let to = |number: u64| self.with("page", &number.to_string());
         Pager {
             range: if total > ROWS {
@@ -215,8 +217,8 @@ impl FromRequest<App> for Page {
             .map_err(|_| error_page(Error::not_found("there is nothing at this address")))?;
         let query: BTreeMap<_, _> =
             url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned().collect();
-        let (visitor, scheme) =
-            (head.extensions.remove::<SignedIn>(), if app.cookies.secure { "https" } else { "http" });
+        let visitor = head.extensions.remove::<SignedIn>();
+        let scheme = if app.cookies.secure { "https" } else { "http" };
         let mut page = Self {
             app: app.clone(),
             library: visitor.as_ref().map(|visitor| app.library(visitor.caller.clone(), KindSet::all())),
@@ -239,7 +241,8 @@ impl FromRequest<App> for Page {
         if head.method == Method::POST {
             let turns = page.visitor.as_ref().map(|_| &app.large_writes);
             let form = Form::read(Request::from_parts(head, body), turns).await.map_err(error_page)?;
-            (page.typed, page.uploads) = (form.fields, form.uploads);
+            page.typed = form.fields;
+            page.uploads = form.uploads;
             if page.visitor.is_some() && page.field("token") != page.token() {
                 return Err(error_page(
                     Error::denied("this form is from another site, or from an earlier sign-in")

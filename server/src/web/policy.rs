@@ -52,7 +52,8 @@ pub(super) async fn change_own(page: &mut Page) -> Result<Done> {
 }
 
 async fn show(page: Page, owner: Owner) -> Result<Response> {
-    let (library, mut query) = (page.library(), AssignmentQuery::default());
+    let library = page.library();
+    let mut query = AssignmentQuery::default();
     query.owner = Some(owner);
     let found = library.assignments(owner, &query, page.paging()).await?;
     let (mut rivals, mut entries) = (Vec::new(), Vec::new());
@@ -79,13 +80,12 @@ async fn show(page: Page, owner: Owner) -> Result<Response> {
 }
 
 pub(super) async fn change(page: &Page, owner: Owner, reach: Reach) -> Result<Done> {
-    let (subject, target) = (
-        Subject::Entry(page.field("entry").trim().parse()?),
-        Target { harness: page.optional("harness")?, surface: page.optional("surface")? },
-    );
+    let subject = Subject::Entry(page.field("entry").trim().parse()?);
+    let target = Target { harness: page.optional("harness")?, surface: page.optional("surface")? };
     let change = if page.is("do", "unassign") {
         let mut unassign = Unassign::new(subject, reach);
-        (unassign.target, unassign.exact) = (target, true);
+        unassign.target = target;
+        unassign.exact = true;
         Change::Unassign(unassign)
     } else {
         let mut assign = Assign::new(subject, reach);

@@ -58,8 +58,9 @@ pub(super) async fn show(page: Page) -> Result<Response> {
     let harness = known.find_or_first(Some(page.field("for")).filter(|name| !name.is_empty()))?.id();
     let view = ProjectView::fetch(page.library(), known, Owner::Personal, Some(&project)).await?;
     let all = view.standings(Some(harness.as_str()), page.optional("on")?.unwrap_or_default())?;
-    let (standings, pager, choices) =
-        (one_page(&page, &all), page.pager(all.len() as u64), Choices::load(&page, Owner::Org).await?);
+    let standings = one_page(&page, &all);
+    let pager = page.pager(all.len() as u64);
+    let choices = Choices::load(&page, Owner::Org).await?;
     page.render(Agents { page: &page, project, harness, standings, pager, chart: Chart::of(Costs::of(&all)), choices })
 }
 

@@ -20,7 +20,9 @@ impl Window {
             "--disable-sync",
         ];
         flags.extend(["--window-size=1280,900", "--disable-dev-shm-usage"]);
-        flags.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        if rustix::process::geteuid().is_root() {
+            flags.push("--no-sandbox");
+        }
         let capabilities = json!({"goog:chromeOptions": {"args": flags}}).as_object().unwrap().clone();
         let client = ClientBuilder::new(HttpConnector::new())
             .capabilities(capabilities)

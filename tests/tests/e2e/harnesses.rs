@@ -38,7 +38,8 @@ impl Heard {
     async fn from(repo: &Sandbox) -> Self {
         let before = repo.at("..").files();
         let variables = repo.variables.clone().into_iter().chain([("HOME".into(), repo.home.display().to_string())]);
-        let (environment, harnesses) = (Environment::new(repo.root.clone(), variables), flicker::harnesses());
+        let environment = Environment::new(repo.root.clone(), variables);
+        let harnesses = flicker::harnesses();
         let rig =
             Recording(ThrowawayRig::new(environment.clone(), &harnesses, Box::new(|_| ())).unwrap(), Mutex::default());
         let library = environment.connect(&harnesses, &LibraryChoice::default()).await.unwrap();
@@ -92,8 +93,12 @@ async fn everything_arrives_once_and_only_where_aimed(repo: &Sandbox) -> Heard {
     repo.skill("replaced", "SKILL-mine-X", "--personal");
     let heard = Heard::from(repo).await;
     for kind in ["RULE", "SKILL"] {
-        ["org", "wide", "own"].into_iter().for_each(|name| heard.once_in(&format!("{kind}-{name}-X"), &ALL));
-        ALL.into_iter().for_each(|id| heard.once_in(&format!("{kind}-{id}-X"), &[id]));
+        for name in ["org", "wide", "own"] {
+            heard.once_in(&format!("{kind}-{name}-X"), &ALL);
+        }
+        for id in ALL {
+            heard.once_in(&format!("{kind}-{id}-X"), &[id]);
+        }
     }
     heard.once_in("SKILL-mine-X", &ALL);
     heard.once_in("SKILL-theirs-X", &[]);
@@ -147,7 +152,8 @@ async fn as_an_overlay() {
 
 #[tokio::test]
 async fn after_adopting_a_repository_that_was_set_up_by_hand() {
-    let (repo, command) = (project(), repository_file("tests/data/mcp-server.sh"));
+    let repo = project();
+    let command = repository_file("tests/data/mcp-server.sh");
     repo.write("CLAUDE.md", "## Build\n\nBY-HAND\n");
     repo.write(
         ".mcp.json",
@@ -176,8 +182,12 @@ async fn after_adopting_a_repository_that_was_set_up_by_hand() {
     repo.ok("harness import --all").omits("not imported");
     repo.ok(&format!("harness install skill {} --all", repository_file("tests/data/awkward/skills").display()));
     let heard = Heard::from(&repo).await;
-    ["BY-HAND", "SKILL-old-X"].into_iter().for_each(|word| heard.once_in(word, &ALL));
-    ["AGENT-fixer-X", "AGENT-docs-X"].into_iter().for_each(|word| heard.once_in(word, &["cc", "codex", "opencode"]));
+    for word in ["BY-HAND", "SKILL-old-X"] {
+        heard.once_in(word, &ALL);
+    }
+    for word in ["AGENT-fixer-X", "AGENT-docs-X"] {
+        heard.once_in(word, &["cc", "codex", "opencode"]);
+    }
     heard.once_in("AGENT-reader-X", &["cc", "opencode"]);
 }
 

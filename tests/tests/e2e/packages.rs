@@ -45,7 +45,8 @@ fn a_package_is_installed_and_updated_through_the_users_npm() {
 #[test]
 fn a_package_stays_with_its_registry_and_goes_down_only_when_asked() {
     let repo = Sandbox::project().with_real_path();
-    let (public, private) = (Registry::start(&repo, "public"), Registry::start(&repo, "private"));
+    let public = Registry::start(&repo, "public");
+    let private = Registry::start(&repo, "private");
     public.release("2.0.0");
     private.release("1.0.0");
     repo.write("../home/.npmrc", format!("registry={}\n", public.served.url));

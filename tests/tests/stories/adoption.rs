@@ -78,7 +78,9 @@ fn a_subagent_keeps_the_name_that_its_harness_showed() {
 fn whatever_a_harness_would_load_is_adopted_or_named() {
     let repo = Sandbox::project();
     let paths = [".claude/CLAUDE.md", ".claude/rules/api.md", ".claude/commands/ship.md", "services/api/AGENTS.md"];
-    paths.iter().for_each(|path| repo.write(path, format!("The words of {path}.\n")));
+    for path in paths.iter() {
+        repo.write(path, format!("The words of {path}.\n"));
+    }
     repo.write("opencode.json", r#"{"agent": {"docs": {"description": "Writes.", "prompt": "Write."}}}"#);
     let left = repo.json("harness import --all --dry-run --full")["left"].to_string();
     let said = repo.ok("harness import --all").says("left unmanaged").says("Flicker does not manage `agent`");

@@ -34,7 +34,9 @@ fn every_command_has_examples_and_they_and_the_skills_commands_parse() {
             command.get_after_help().unwrap().to_string().lines().skip(1).map(|line| line.trim().to_owned()).collect();
         assert!(!own.is_empty() && command.get_about().is_some(), "{}", command.get_name());
         found.extend(own);
-        command.get_subcommands().filter(|inner| !inner.is_hide_set()).for_each(|inner| examples(inner, found));
+        for inner in command.get_subcommands().filter(|inner| !inner.is_hide_set()) {
+            examples(inner, found);
+        }
     }
     let mut lines: Vec<String> =
         GUIDE_SKILL.split('`').skip(1).step_by(2).filter(|code| code.starts_with("flicker")).map(Into::into).collect();
@@ -91,7 +93,9 @@ fn notes_are_exported_and_never_projected() {
 fn no_write_of_a_shadow_or_draft_key_changes_what_a_project_gets() {
     let team = Team::on_sqlite();
     let repo = team.checkout();
-    ["a", "b"].into_iter().for_each(|name| drop(repo.add("rule", name, name, "")));
+    for name in ["a", "b"] {
+        repo.add("rule", name, name, "");
+    }
     repo.add("rule", "idle", "idle", "--no-assign");
     let state = || {
         ["entries", "assignments", "projects", "effective?project=shop"]

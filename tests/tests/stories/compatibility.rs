@@ -20,9 +20,10 @@ fn what_a_release_stored_opens_whole() {
             repo.write("flicker.toml", "project = \"shop\"\n");
             repo.write("flicker.lock", stored("flicker.lock"));
             repo.write(".flicker-agent/local/personal.rows", stored("personal.rows"));
-            match from_backup {
-                true => drop(repo.ok(&format!("admin restore {}", release.join("backup").display()))),
-                false => repo.write("../home/.local/share/flicker/library.db", stored("library.db")),
+            if from_backup {
+                drop(repo.ok(&format!("admin restore {}", release.join("backup").display())))
+            } else {
+                repo.write("../home/.local/share/flicker/library.db", stored("library.db"))
             }
             repo.ok("harness sync");
             // AGENTS.md is missing here, so it is written anew, with today's blank lines.

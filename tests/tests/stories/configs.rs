@@ -33,7 +33,9 @@ fn adding_a_server_and_removing_it_gives_back_the_same_bytes() {
         repo.add("rule", "own", "## For one\n", "--harness codex");
         repo.skill("review", "asked", "--harness cc");
         assert!(repo.read("opencode.jsonc").contains("{env:TRACKER_TOKEN}") && !repo.has("opencode.json"));
-        ["tracker", "own", "review"].into_iter().for_each(|name| drop(repo.ok(&format!("harness unassign {name}"))));
+        for name in ["tracker", "own", "review"] {
+            repo.ok(&format!("harness unassign {name}"));
+        }
         repo.ok("harness sync");
         repo.remove("flicker.lock");
         assert_eq!(repo.files(), before);
@@ -63,8 +65,9 @@ fn every_layout_comes_back_as_it_was() {
         "[[l]]\nq = 1\n\n[other]\n",
         "# top\n[t]\nq = 1 # c\n",
     ];
-    let (key, list, value) =
-        (["a", "b"].map(String::from), ["l"].map(String::from), json!({"text": "\"quoted\" \\ line\n# not a comment"}));
+    let key = ["a", "b"].map(String::from);
+    let list = ["l"].map(String::from);
+    let value = json!({"text": "\"quoted\" \\ line\n# not a comment"});
     for (syntax, text) in
         json.map(|text| (Syntax::Jsonc, text)).into_iter().chain(toml.map(|text| (Syntax::Toml, text)))
     {
@@ -120,7 +123,9 @@ fn references_are_translated_and_values_never_read() {
         (".pi/mcp.json", "\"$!$$1\""),
         ("opencode.json", "Bearer {env:TOKEN}"),
     ];
-    expected.into_iter().for_each(|(path, text)| assert!(repo.read(path).contains(text), "{}", repo.read(path)));
+    for (path, text) in expected {
+        assert!(repo.read(path).contains(text), "{}", repo.read(path));
+    }
     assert!(repo.at("..").files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value")));
 
     repo.write("../literal.json", r#"{"command": "x", "env": {"API_TOKEN": "a8f3k29dk20sk1mz"}}"#);

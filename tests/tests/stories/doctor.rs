@@ -180,7 +180,8 @@ fn the_probe_names_each_fault_and_leaves_no_process() {
 #[test]
 fn an_interrupt_leaves_no_process_and_no_copy() {
     let repo = Sandbox::project();
-    let (pid_file, scratch) = (repo.home.join("helper.pid"), repo.at("../scratch"));
+    let pid_file = repo.home.join("helper.pid");
+    let scratch = repo.at("../scratch");
     repo.write("../bin/codex", format!("#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n", pid_file.display()));
     repo.set_mode("../bin/codex", 0o755);
     repo.add("mcp", "slow", r#"{"command": "codex"}"#, "");

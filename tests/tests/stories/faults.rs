@@ -8,14 +8,17 @@ use flicker_tests::{Run, Sandbox, built};
 use crate::SERVER;
 
 fn publish_many(repo: &Sandbox, description: &str) {
-    (0..20).for_each(|number| drop(repo.skill_source(&format!("skill-{number}"), description)));
+    for number in 0..20 {
+        repo.skill_source(&format!("skill-{number}"), description);
+    }
     repo.ok("harness skill publish ../source --all --pack all");
 }
 
 /// `FLICKER_KILLS` sets how many.
 #[test]
 fn a_kill_at_any_moment_tears_no_file_and_the_next_sync_converges() {
-    let (repo, kills) = (Sandbox::project(), crate::seeded::setting("FLICKER_KILLS", 12));
+    let repo = Sandbox::project();
+    let kills = crate::seeded::setting("FLICKER_KILLS", 12);
     publish_many(&repo, "round 0");
     repo.ok("harness assign --pack all");
     let started = Instant::now();
@@ -52,10 +55,12 @@ fn the_empty_folders_that_a_kill_leaves_go_with_the_next_sync() {
     repo.ok("harness unassign tracker");
     // Each removal was cut off at another depth.
     repo.remove(".claude/skills/review");
-    [".agents/skills/review/SKILL.md", ".agents/skills/review/scripts/run.sh", ".codex/config.toml"]
-        .into_iter()
-        .for_each(|path| repo.remove(path));
-    [".flicker-agent", ".agents/skills/users-own"].into_iter().for_each(|path| drop(repo.at(path)));
+    for path in [".agents/skills/review/SKILL.md", ".agents/skills/review/scripts/run.sh", ".codex/config.toml"] {
+        repo.remove(path);
+    }
+    for path in [".flicker-agent", ".agents/skills/users-own"] {
+        repo.at(path);
+    }
     repo.ok("harness sync");
     for path in [".claude", ".agents/skills/review", ".codex", ".flicker-agent"] {
         assert!(!repo.has(path), "{path} was left");
@@ -88,7 +93,9 @@ fn processes_at_once_lose_nothing() {
         std::thread::scope(|scope| (0..6).for_each(|number| drop(scope.spawn(move || drop(repo.ok(&line(number)))))));
     };
     together(&|_| "project use shop".into());
-    (0..6).for_each(|number| repo.write(&format!("../{number}.md"), format!("Version {number}.\n")));
+    for number in 0..6 {
+        repo.write(&format!("../{number}.md"), format!("Version {number}.\n"));
+    }
     together(&|number| format!("harness rule add style ../{number}.md"));
     assert_eq!(repo.json("harness history style")["total"], 6);
     together(&|_| "harness sync".into());
@@ -99,8 +106,11 @@ fn processes_at_once_lose_nothing() {
 fn a_hostile_lock_touches_nothing() {
     let repo = Sandbox::project();
     repo.skill("review", "reviewing", "");
-    ["src/main.rs", "../outside", ".git/hooks/x"].into_iter().for_each(|path| repo.write(path, "precious"));
-    let (lock, digest) = (repo.read("flicker.lock"), flicker_domain::model::Digest::of(b"precious"));
+    for path in ["src/main.rs", "../outside", ".git/hooks/x"] {
+        repo.write(path, "precious");
+    }
+    let lock = repo.read("flicker.lock");
+    let digest = flicker_domain::model::Digest::of(b"precious");
     let outside = repo.root.join("../outside").canonicalize().unwrap();
     for path in [
         "src/main.rs",
@@ -126,7 +136,9 @@ fn one_sync_mends_a_merge() {
     repo.commit();
     for (branch, other) in [("left", None), ("right", Some("left"))] {
         repo.git(&format!("checkout -q -b {branch} main"));
-        other.into_iter().for_each(|other| drop(repo.ok(&format!("harness deprecate rule/{other}"))));
+        if let Some(other) = other {
+            repo.ok(&format!("harness deprecate rule/{other}"));
+        }
         repo.add("rule", branch, &format!("## {branch}\n"), "");
         repo.add("mcp", "base", &SERVER.replace("quiet", branch), "");
         repo.skill("review", branch, "");
@@ -150,7 +162,8 @@ fn a_clone_whose_library_is_not_here_changes_nothing_until_it_is_rebound() {
     repo.add("mcp", "tracker", SERVER, "");
     repo.add("agent", "reviewer", crate::AGENT, "");
     repo.skill("review", "reviewing", "--harness codex");
-    let (clone, mut before) = (repo.on_another_machine(), repo.files());
+    let clone = repo.on_another_machine();
+    let mut before = repo.files();
     for line in ["harness sync", "harness import", "harness rule add x AGENTS.md", "project use shop"] {
         clone.fails(line).says("flicker auth").says("--check --offline").says("import --all --rebind");
     }

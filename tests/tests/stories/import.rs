@@ -134,7 +134,9 @@ fn a_file_that_would_be_misread_is_refused_with_its_cause() {
     let cases: [(&[u8], _); 3] =
         [(b"---\rname: a\r---\r", "CR alone"), (b"caf\xe9\n", "not UTF-8"), (b" \n", "is empty")];
     for (bytes, cause) in cases {
-        ["AGENTS.md", "skill/SKILL.md"].into_iter().for_each(|path| repo.write(path, bytes));
+        for path in ["AGENTS.md", "skill/SKILL.md"] {
+            repo.write(path, bytes);
+        }
         repo.fails("harness import").says("AGENTS.md").says(cause);
         repo.fails("harness skill publish skill").says("SKILL.md").says(cause);
         repo.fails("harness rule add a AGENTS.md").says("AGENTS.md").says(cause);

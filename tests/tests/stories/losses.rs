@@ -133,7 +133,9 @@ fn a_harness_that_keeps_rewriting_its_config_loses_no_write() {
         is_done.store(true, Relaxed);
         (harness.join().unwrap(), runs)
     });
-    runs.into_iter().for_each(|run| drop(run.exits(0)));
+    for run in runs {
+        run.exits(0);
+    }
     let config = repo.read("../home/.claude.json");
     assert!(writes > 0 && config.contains("server-5"));
     assert!((0..writes).all(|write| config.contains(&format!("\"write{write}\""))), "{config}");
@@ -214,7 +216,8 @@ fn damaged_content_is_named_and_a_publish_repairs_it() {
     repo.ok("admin backup ../backup");
     let damaged = repo.at("../other").on_another_machine();
     damaged.ok("admin restore ../backup");
-    let (data, mut changed) = (damaged.at(damaged.home.join(".local/share/flicker").to_str().unwrap()), 0);
+    let data = damaged.at(damaged.home.join(".local/share/flicker").to_str().unwrap());
+    let mut changed = 0;
     for (name, mut bytes) in data.files() {
         while let Some(at) = bytes.windows(9).position(|window| window == b"are whole") {
             bytes[at] = b'A';
@@ -244,7 +247,9 @@ fn no_config_file_grows_past_what_can_be_read_again() {
         elsewhere.add("mcp", &format!("big{number}"), &spec.to_string(), "--no-assign");
     }
     let assigned = (0..9).map(|number| repo.run(&format!("harness assign big{number}")));
-    assigned.for_each(|run| drop(run.exits(0)));
+    for run in assigned {
+        run.exits(0);
+    }
     repo.fails("harness sync").says(".mcp.json").says("8 MiB");
     assert!(!repo.has(".mcp.json"));
     repo.ok("harness unassign big0");

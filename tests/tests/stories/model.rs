@@ -59,13 +59,15 @@ async fn a_personal_file_that_is_edited_after_a_failed_sync_stays_ignored() {
 async fn play(steps: &[Step]) {
     let (repo, harnesses) = (Sandbox::unbound(), flicker::harnesses());
     repo.write("flicker.toml", "project = \"shop\"\n");
-    let (library, folder) = (conformance::new_library(&harnesses).await, Folder::new(&repo.root, &repo.home).unwrap());
+    let library = conformance::new_library(&harnesses).await;
+    let folder = Folder::new(&repo.root, &repo.home).unwrap();
     let machine = Environment::new(repo.root.clone(), [("HOME".into(), repo.home.display().to_string())])
         .machine(&folder, &harnesses)
         .unwrap();
     let tree = Arc::new(HookedTree { folder, hook: Failing { writes_left: AtomicUsize::new(usize::MAX) } });
     let checkout = Checkout::new(tree.clone(), Arc::new(TextFormats), harnesses, machine);
-    let (mut options, mut typed) = (SyncOptions::default(), Vec::new());
+    let mut options = SyncOptions::default();
+    let mut typed = Vec::new();
     options.personal = true;
     for (number, step) in steps.iter().chain([&Step::Sync(true, None)]).enumerate() {
         let words = format!("typed-{number}-by-hand");
@@ -120,7 +122,9 @@ async fn play(steps: &[Step]) {
     // The lock holds a digest of every shared byte.
     assert!(checkout.survey(&library, &SyncOptions::default()).await.unwrap().stale_records().is_empty());
     let shared = flicker_tests::Sandbox::at(&repo, "../copy");
-    repo.git("ls-files --others --exclude-standard").lines().for_each(|path| shared.write(path, repo.read(path)));
+    for path in repo.git("ls-files --others --exclude-standard").lines() {
+        shared.write(path, repo.read(path));
+    }
     let theirs = Environment::new(shared.root.clone(), [("HOME".into(), shared.root.display().to_string())])
         .checkout(&flicker::harnesses())
         .unwrap();
@@ -139,7 +143,8 @@ async fn change(library: &Service, step: &Step) {
         let Step::Unassign(owner, entry) = *step else { return };
         return drop(library.apply(owner, vec![Change::Unassign(Unassign::new(&key(ENTRIES[entry]), reach))]).await);
     };
-    let (key, mark) = (key(ENTRIES[entry]), format!("{owner}-{entry}-{variant}"));
+    let key = key(ENTRIES[entry]);
+    let mark = format!("{owner}-{entry}-{variant}");
     let text = match key.kind {
         Kind::Rule => format!("## {mark}\n"),
         Kind::Mcp => format!(r#"{{"command": "{mark}"}}"#),
@@ -147,7 +152,7 @@ async fn change(library: &Service, step: &Step) {
     };
     let mut publish = Publish::text(key.clone(), text);
     // One version has a file where another has a folder.
-    let extra = ["extra.md", "extra.md/inner.md"].get(variant).filter(|_| key.kind == Kind::Skill);
+    let extra = if key.kind == Kind::Skill { ["extra.md", "extra.md/inner.md"].get(variant) } else { None };
     publish.files.extend(extra.map(|path| File {
         path: path.parse().unwrap(),
         bytes: mark.into(),

@@ -15,7 +15,8 @@ fn committed() -> Sandbox {
 fn personal_config_overrides_until_the_org_enforces() {
     let repo = committed();
     repo.write("../home/.claude.json", "{\"theirs\": 1}");
-    let (home, excludes) = (repo.read("../home/.claude.json"), repo.read(".git/info/exclude"));
+    let home = repo.read("../home/.claude.json");
+    let excludes = repo.read(".git/info/exclude");
     repo.add("rule", "style", "## Style\n\nUse spaces.\n", "--personal");
     repo.add("mcp", "tracker", r#"{"command": "my-tracker"}"#, "--personal");
     repo.skill("review", "I review", "--personal").says("unprojected for codex");
@@ -36,9 +37,9 @@ fn personal_config_overrides_until_the_org_enforces() {
     repo.add("rule", "tests", "Run the tests.\n", "");
     repo.ok("harness sync");
     assert!(repo.read("AGENTS.override.md").contains("Run the tests."));
-    ["style", "tracker", "review"]
-        .into_iter()
-        .for_each(|name| drop(repo.ok(&format!("harness assign {name} --enforced"))));
+    for name in ["style", "tracker", "review"] {
+        repo.ok(&format!("harness assign {name} --enforced"));
+    }
     repo.fails("harness sync --check");
     repo.ok("harness sync");
     assert!(

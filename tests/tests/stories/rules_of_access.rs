@@ -60,11 +60,12 @@ fn check_secrecy(who: Who, answer: &str) {
 #[tokio::test]
 async fn every_rpc() {
     let team = Team::on_sqlite();
-    let (cast, channel) = (cast(&team), Channel::from_shared(team.server.url.clone()).unwrap().connect_lazy());
+    let cast = cast(&team);
+    let channel = Channel::from_shared(team.server.url.clone()).unwrap().connect_lazy();
     let descriptors = prost_types::FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).unwrap();
     for method in descriptors.file.iter().flat_map(|file| &file.service).flat_map(|service| &service.method) {
-        let (name, has_view) =
-            (method.name(), !method.name().contains("Proposal") && method.name() != "ProjectCheckout");
+        let name = method.name();
+        let has_view = !method.name().contains("Proposal") && method.name() != "ProjectCheckout";
         let allowed = match name {
             "WhoAmI" | "ListHarnesses" | "ListProjects" | "ListEntries" | "GetHistories" | "ListAssignments"
             | "GetSnapshot" | "GetEffective" | "ProjectCheckout" | "ReadContents" | "Watch" | "ListEvents"
@@ -108,8 +109,8 @@ async fn every_rpc() {
 #[test]
 fn every_route() {
     let team = Team::on_sqlite();
-    let (cast, [manager, member]) =
-        (cast(&team), [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email)));
+    let cast = cast(&team);
+    let [manager, member] = [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email));
     let digest = flicker_domain::model::Digest::of(b"private-text").to_string();
     for route in flicker_server::routes() {
         let fills = [
@@ -122,8 +123,8 @@ fn every_route() {
             ("{id}", "1"),
             ("{secret}", "x"),
         ];
-        let (method, path) =
-            (route.method.as_str(), fills.iter().fold(route.path.clone(), |path, (from, to)| path.replace(from, to)));
+        let method = route.method.as_str();
+        let path = fills.iter().fold(route.path.clone(), |path, (from, to)| path.replace(from, to));
         let body = match (method, path.rsplit('/').next().unwrap()) {
             ("GET", _) => "",
             (_, "entries") => r#"{"kind": "rule", "name": "new", "body": "x"}"#,

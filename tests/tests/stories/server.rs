@@ -23,7 +23,9 @@ fn the_team_guide_works_as_written() {
     let guide = std::fs::read_to_string(repository_file("docs/teams.md")).unwrap();
     let server = Sandbox::unbound();
     server.link("../bin/flicker", built("flicker-under-test").to_str().unwrap());
-    let (mut running, mut variables, mut machines) = (None::<Served>, String::new(), Vec::new());
+    let mut running = None::<Served>;
+    let mut variables = String::new();
+    let mut machines = Vec::new();
     for block in guide.split("```sh\n# On ").skip(1).map(|rest| rest.split("```").next().unwrap()) {
         let (machine, script) = block.split_once('\n').unwrap();
         let place = if machine == "the server" { server.clone() } else { server.at("../clone").on_another_machine() };
@@ -83,7 +85,9 @@ async fn a_skill_of_60_mib_goes_through_and_a_larger_one_is_refused() {
     let repo = team.checkout();
     repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
     let folder = repo.skill_source("big", "asked");
-    (0..2u8).for_each(|number| repo.write(&format!("{folder}/{number}.bin"), vec![0xF8 + number; 30 << 20]));
+    for number in 0..2u8 {
+        repo.write(&format!("{folder}/{number}.bin"), vec![0xF8 + number; 30 << 20]);
+    }
     let on_terminal =
         format!("-qec '{} harness install skill {folder}' /dev/null", built("flicker-under-test").display());
     Run::of(&mut repo.with_real_path().with("TERM", "xterm").program("script", &on_terminal))
@@ -116,8 +120,8 @@ fn one_persons_library_becomes_a_teams_and_its_locks_stay_valid() {
     admin.fails("admin restore ../backup").says("in use");
     admin.ok("admin org rename local acme");
     admin.ok("admin member add acme me@example.com --claim-local");
-    let (token, server) =
-        (admin.ok("admin token create acme me@example.com").out(), Team::serve(&admin.at("../logs"), ""));
+    let token = admin.ok("admin token create acme me@example.com").out();
+    let server = Team::serve(&admin.at("../logs"), "");
     let moved = repo.on_another_machine();
     moved.ok(&format!("auth user {token} --server {}", server.url));
     moved.ok("harness sync --personal --check");
@@ -220,7 +224,8 @@ async fn health_and_reflection_need_no_credential() {
     use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
     use tonic_reflection::pb::v1::{ServerReflectionRequest, server_reflection_client::ServerReflectionClient};
 
-    let (team, service) = (Team::on_sqlite(), "flicker.v1.LibraryService".to_owned());
+    let team = Team::on_sqlite();
+    let service = "flicker.v1.LibraryService".to_owned();
     let channel = tonic::transport::Channel::from_shared(team.server.url.clone()).unwrap().connect_lazy();
     let mut health = tonic_health::pb::health_client::HealthClient::new(channel.clone());
     let status = health
@@ -251,7 +256,9 @@ fn a_client_believes_no_path_from_a_server_and_no_content_from_its_cache() {
     let repo = team.checkout();
     repo.skill("review", "asked", "");
     let (before, cache) = (repo.files(), repo.at("../home/.cache"));
-    cache.files().into_keys().for_each(|path| cache.write(&path, "damaged"));
+    for path in cache.files().into_keys() {
+        cache.write(&path, "damaged");
+    }
     repo.remove(".claude");
     repo.ok("harness sync");
     assert_eq!(repo.files(), before);

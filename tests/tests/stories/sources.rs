@@ -9,7 +9,9 @@ const BINARY: &[u8] = b"\x00\xff\r\n\x89PNG";
 
 fn upstream(repo: &Sandbox) -> (Sandbox, String) {
     let source = repo.at("../source");
-    ["one", "two"].into_iter().for_each(|name| drop(repo.skill_source(name, "first asked")));
+    for name in ["one", "two"] {
+        repo.skill_source(name, "first asked");
+    }
     source.write("one/logo.png", BINARY);
     source.write(".gitattributes", "*.sh text eol=crlf\n");
     source.git("init -q -b main");
@@ -37,10 +39,10 @@ fn a_git_source_is_installed_and_followed() {
     repo.ok("harness outdated").says("Nothing is outdated");
 
     for steps in ["New steps", "Newer steps"] {
-        ["one", "two"].into_iter().for_each(|name| {
+        for name in ["one", "two"] {
             source
                 .write(&format!("{name}/SKILL.md"), format!("---\nname: {name}\ndescription: Theirs.\n---\n{steps}\n"))
-        });
+        }
         source.commit();
         repo.ok("harness outdated").says("skill/one").omits("skill/two");
         repo.ok("harness update").says(&format!("+{steps}")).says("kept the rewritten description");
@@ -66,10 +68,13 @@ fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
             (extra.0, BINARY, extra.1),
         ];
         for (path, bytes, link) in files {
-            let (mut header, bytes) = (tar::Header::new_gnu(), if link.is_some() { &[][..] } else { bytes });
+            let mut header = tar::Header::new_gnu();
+            let bytes = if link.is_some() { &[][..] } else { bytes };
             header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
             header.set_entry_type(if link.is_some() { tar::EntryType::Symlink } else { tar::EntryType::Regular });
-            link.into_iter().for_each(|link| header.set_link_name(link).unwrap());
+            if let Some(link) = link {
+                header.set_link_name(link).unwrap();
+            }
             header.set_size(bytes.len() as u64);
             header.set_mode(0o755);
             header.set_cksum();
@@ -190,7 +195,8 @@ fn a_fetch_works_wherever_git_itself_does() {
 #[test]
 fn a_fetch_that_hangs_or_is_interrupted_leaves_nothing() {
     let repo = Sandbox::project();
-    let (pid_file, scratch) = (repo.home.join("helper.pid"), repo.at("../scratch"));
+    let pid_file = repo.home.join("helper.pid");
+    let scratch = repo.at("../scratch");
     repo.write("../bin/npm", format!("#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n", pid_file.display()));
     repo.set_mode("../bin/npm", 0o755);
     let repo = repo.with("TMPDIR", scratch.root.to_str().unwrap());

@@ -14,7 +14,8 @@ fn the_readme_demo_installs_the_example_skill_and_leaves_the_real_library_alone(
 
 #[test]
 fn check_names_each_kind_of_drift_and_sync_mends_it() {
-    let (repo, script) = (Sandbox::project(), ".claude/skills/review/scripts/run.sh");
+    let repo = Sandbox::project();
+    let script = ".claude/skills/review/scripts/run.sh";
     repo.skill("review", "reviewing", "");
     let faults: [(&dyn Fn(), &str); 4] = [
         (&|| repo.remove(script), "missing"),
@@ -42,20 +43,25 @@ fn a_no_op_rewrites_nothing_and_a_crlf_checkout_is_fresh() {
     repo.add("rule", "own", "For one.\n", "--harness codex");
     repo.add("mcp", "tracker", SERVER, "");
     repo.skill("review", "reviewing", "").says("tracker-mcp --quiet");
-    repo.files().into_keys().for_each(|path| repo.edit(&path, "\n", "\r\n"));
+    for path in repo.files().into_keys() {
+        repo.edit(&path, "\n", "\r\n");
+    }
     let times = || {
         Vec::from_iter(
             repo.files().into_keys().map(|path| repo.root.join(path).metadata().unwrap().modified().unwrap()),
         )
     };
     let before = times();
-    ["--check", "--check --offline", ""].into_iter().for_each(|flags| drop(repo.ok(&format!("harness sync {flags}"))));
+    for flags in ["--check", "--check --offline", ""] {
+        repo.ok(&format!("harness sync {flags}"));
+    }
     assert_eq!(times(), before);
 }
 
 #[test]
 fn an_edit_that_keeps_size_and_time_is_kept_until_force_saves_it() {
-    let (repo, path) = (Sandbox::project(), ".claude/skills/review/SKILL.md");
+    let repo = Sandbox::project();
+    let path = ".claude/skills/review/SKILL.md";
     repo.skill("review", "reviewing", "");
     let time = repo.root.join(path).metadata().unwrap().modified().unwrap();
     repo.edit(path, "steps", "stops");
@@ -90,9 +96,13 @@ fn the_users_files_are_never_ours() {
     repo.fails(&format!("harness install skill {} --force", repo.skill_source("taken", "asked")))
         .says("did not write it");
     assert!(!repo.has(".claude/skills/taken"), "an entry in conflict is skipped whole");
-    ["style", "review", "taken"].into_iter().for_each(|name| drop(repo.ok(&format!("harness unassign {name}"))));
+    for name in ["style", "review", "taken"] {
+        repo.ok(&format!("harness unassign {name}"));
+    }
     repo.ok("harness sync");
-    [".agents/skills/review/notes.txt", "flicker.lock"].into_iter().for_each(|path| repo.remove(path));
+    for path in [".agents/skills/review/notes.txt", "flicker.lock"] {
+        repo.remove(path);
+    }
     assert_eq!(repo.files(), before);
 }
 
@@ -121,7 +131,8 @@ fn targeted_entries_go_where_only_their_harness_reads() {
 
 #[test]
 fn a_claude_file_that_hides_the_document_gets_it_a_copy() {
-    let (repo, copy) = (Sandbox::project(), ".claude/rules/flicker-agents.md");
+    let repo = Sandbox::project();
+    let copy = ".claude/rules/flicker-agents.md";
     repo.add("rule", "style", "Be brief.\n", "");
     for (claude, needs_copy) in
         [("", false), ("Mine.\n", true), ("@AGENTS.md\n", false), ("`@AGENTS.md`\n", true), ("<!-- none -->\n", false)]
@@ -174,7 +185,8 @@ fn export_and_eject_leave_ordinary_files() {
 async fn a_program_can_sync_on_another_task() {
     let repo = Sandbox::project();
     repo.add("rule", "style", "Be brief.\n", "");
-    let (harnesses, home) = (flicker::harnesses(), ("HOME".to_owned(), repo.home.display().to_string()));
+    let harnesses = flicker::harnesses();
+    let home = ("HOME".to_owned(), repo.home.display().to_string());
     let environment = flicker_adapters::Environment::new(repo.root.clone(), [home]);
     let checkout = environment.checkout(&harnesses).unwrap();
     let library = environment.connect(&harnesses, &Default::default()).await.unwrap();

@@ -41,8 +41,10 @@ impl Browser {
 
 #[test]
 fn hostile_text_stays_text_on_every_page() {
-    let (team, hostile) = (Team::on_sqlite(), "</textarea></pre>\"'><script>alert(1)</script>");
-    let (manager, repo) = (Browser::join(&team, Team::MANAGER), team.checkout());
+    let team = Team::on_sqlite();
+    let hostile = "</textarea></pre>\"'><script>alert(1)</script>";
+    let manager = Browser::join(&team, Team::MANAGER);
+    let repo = team.checkout();
     for (owner, round) in [("org", "1"), ("org", "2"), ("personal", "1")] {
         let (path, base) =
             if round == "1" { (format!("/new/{owner}/skill"), "0") } else { ("/entries/org/skill/x/edit".into(), "1") };
@@ -52,7 +54,9 @@ fn hostile_text_stays_text_on_every_page() {
     repo.ok("harness assign x");
     manager.post("/entries/org/skill/x", &[("do", "note"), ("kind", "research"), ("body", hostile)]);
     manager.post("/settings/members", &[("email", "<script>@example.com"), ("role", "member")]);
-    ["/settings/keys", "/account/tokens"].into_iter().for_each(|path| drop(manager.post(path, &[("label", hostile)])));
+    for path in ["/settings/keys", "/account/tokens"] {
+        drop(manager.post(path, &[("label", hostile)]));
+    }
     repo.with("FLICKER_API_KEY", &team.admin.ok("admin key create acme --stage draft").out())
         .add("rule", "y", hostile, "");
     let refused = manager.post("/settings/agents", &[("entry", hostile)]);
@@ -76,8 +80,8 @@ fn hostile_text_stays_text_on_every_page() {
 #[test]
 fn two_people_editing_one_entry_are_told_and_neither_edit_is_lost() {
     let team = Team::on_sqlite();
-    let ([manager, member], edit) =
-        ([Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email)), "/entries/org/rule/style/edit");
+    let [manager, member] = [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email));
+    let edit = "/entries/org/rule/style/edit";
     assert_eq!(member.post("/new/org/rule", &[("name", "style"), ("body", "First\r\n")]).status, 303);
     assert_eq!(manager.post(edit, &[("base", "1"), ("body", "The manager's")]).status, 303);
     let told = member.post(edit, &[("base", "1"), ("body", "By the member")]);
@@ -100,8 +104,8 @@ fn two_people_editing_one_entry_are_told_and_neither_edit_is_lost() {
 #[test]
 fn what_binds_colleagues_is_for_managers() {
     let team = Team::on_sqlite();
-    let ([manager, member], repo) =
-        ([Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email)), team.checkout());
+    let [manager, member] = [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email));
+    let repo = team.checkout();
     repo.add("rule", "free", "x", "--no-assign");
     repo.add("rule", "bound", "x", "--org-wide --enforced");
     assert_eq!(member.post("/projects/shop/agents", &[("entry", "free")]).status, 303);
@@ -128,7 +132,8 @@ fn what_binds_colleagues_is_for_managers() {
 #[test]
 fn signing_in_is_guarded() {
     let team = Team::on_sqlite();
-    let (url, first) = (&team.server.url, Browser::join(&team, Team::MEMBER));
+    let url = &team.server.url;
+    let first = Browser::join(&team, Team::MEMBER);
     let sign_in = |password, headers: &[_]| {
         request("POST", &format!("{url}/sign-in"), headers, &form(&[("email", Team::MEMBER), ("password", password)]))
     };

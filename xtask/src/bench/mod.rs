@@ -31,10 +31,8 @@ impl Bench {
                     .args(std::env::args().skip(1)),
             );
         }
-        let (flicker, runtime) = (
-            shell::target().join("release/flicker"),
-            tokio::runtime::Builder::new_current_thread().enable_all().build()?,
-        );
+        let flicker = shell::target().join("release/flicker");
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         match self {
             Self::Sync { kasetto } => [200, 2_000]
                 .into_iter()

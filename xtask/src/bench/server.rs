@@ -26,10 +26,8 @@ struct Served {
 
 pub(super) async fn run(flicker: &Path) -> Result<()> {
     let postgres = Postgres::start()?;
-    let (large, small) = (
-        serve(flicker, &postgres, "large", 1_000, 10_000).await?,
-        serve(flicker, &postgres, "small", 1, ROWS_PER_PROJECT).await?,
-    );
+    let large = serve(flicker, &postgres, "large", 1_000, 10_000).await?;
+    let small = serve(flicker, &postgres, "small", 1, ROWS_PER_PROJECT).await?;
     let (clients, project): (_, Name) =
         ([Remote::new(&large.login)?, Remote::new(&small.login)?], "project-0".parse()?);
     let revision = clients[0].snapshot(Owner::Org, Some(&project)).await?.revision.0;
@@ -73,7 +71,9 @@ async fn load(login: &Login, number: usize, revision: Option<String>) -> Result<
     while Instant::now() < until {
         let started = Instant::now();
         match revision.clone() {
-            None => drop(client.who_am_i(ViewRequest::default()).await?),
+            None => {
+                client.who_am_i(ViewRequest::default()).await?;
+            }
             Some(known_revision) => {
                 let request =
                     GetSnapshotRequest { view: None, project: Some(format!("project-{number}")), known_revision };

@@ -16,7 +16,8 @@ const RUNS: usize = 9;
 
 pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let (home, source) = (scratch.path().join("home"), scratch.path().join("source"));
+    let home = scratch.path().join("home");
+    let source = scratch.path().join("source");
     fill(&home, &source, skills).await?;
     let sources: String = ["skills", "instructions", "mcps"]
         .map(|kind| format!("{kind}:\n  - source: {}\n    {kind}: \"*\"\n", source.display()))
@@ -65,9 +66,9 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
         }
     }
     println!("{skills} skills, {skills} rules, {} servers; medians of {RUNS}", skills / 10);
-    times
-        .iter_mut()
-        .for_each(|((tool, phase), times)| println!("  {tool:8} {phase:6} {:8.1} ms", percentile(times, 50)));
+    for ((tool, phase), times) in times.iter_mut() {
+        println!("  {tool:8} {phase:6} {:8.1} ms", percentile(times, 50));
+    }
 
     let mut sync = command(flicker, "harness sync", &new_project("memory".into(), tools[0].1, &tools[0].2)?)
         .stdout(Stdio::null())

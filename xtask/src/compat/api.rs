@@ -27,7 +27,8 @@ const LIBRARIES: [&str; 10] = [
 
 pub(super) fn breaks(release: &Release, compat: &Path) -> Result<Vec<String>> {
     let checker = install_checker(compat)?;
-    let (build, baseline) = (compat.join("rustdoc"), release.folder.join("api"));
+    let build = compat.join("rustdoc");
+    let baseline = release.folder.join("api");
     if !baseline.exists() {
         document(&release.source, &build)?;
         fs::rename(build.join("doc"), &baseline)?;

@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use crate::shell;
 
 pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
-    let (mut promised, mut offered) = (BTreeSet::new(), BTreeSet::new());
+    let mut promised = BTreeSet::new();
+    let mut offered = BTreeSet::new();
     collect(released, &[], &mut promised)?;
     collect(current, &[], &mut offered)?;
     ensure!(promised.contains("flicker harness sync --check"), "the release's help was not understood");
@@ -25,7 +26,8 @@ fn collect(binary: &Path, words: &[&str], found: &mut BTreeSet<String>) -> Resul
     for line in help.lines() {
         let Some(first) = line.split_whitespace().next() else { continue };
         if !line.starts_with(' ') {
-            (section, flag) = (line, "");
+            section = line;
+            flag = "";
         } else if section == "Commands:" && first != "help" {
             collect(binary, &[words, &[first]].concat(), found)?;
         } else if section != "Examples:" {

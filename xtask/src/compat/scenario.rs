@@ -119,11 +119,15 @@ fn add_keys(label: &str, path: &str, value: &Value, observed: &mut Observations)
         Value::Number(_) => "a number",
         Value::String(_) => "a string",
         Value::Array(items) => {
-            items.iter().for_each(|item| add_keys(label, &format!("{path}[]"), item, observed));
+            for item in items.iter() {
+                add_keys(label, &format!("{path}[]"), item, observed);
+            }
             "a list"
         }
         Value::Object(object) => {
-            object.iter().for_each(|(key, inner)| add_keys(label, &format!("{path}.{key}"), inner, observed));
+            for (key, inner) in object.iter() {
+                add_keys(label, &format!("{path}.{key}"), inner, observed);
+            }
             "an object"
         }
     };

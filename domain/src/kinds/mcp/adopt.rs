@@ -29,7 +29,8 @@ pub(super) fn find<'a>(search: &mut Search<'a>, harness: &'a Harness) {
                 .and_then(|entry| harness.read_server(entry));
             let files = spec.map(|spec| vec![File::main(Kind::Mcp, Value::Object(spec).to_string())]);
             let spot = Spot { place: place.clone(), key: vec![table.to_owned(), shown_name.clone()], item: None };
-            let (key, spots) = (EntryKey { kind: Kind::Mcp, name }, vec![(spot, Fingerprint::of_value(entry))]);
+            let key = EntryKey { kind: Kind::Mcp, name };
+            let spots = vec![(spot, Fingerprint::of_value(entry))];
             search.found.push(Found { spots, files, ..Found::new(key, shown_name, harness, place.clone()) });
         }
     }
@@ -50,7 +51,9 @@ pub(super) fn merge(copies: &[Found<'_>], facts: &RepoFacts) -> Result<String, I
         for (field, value) in object {
             match (merged.get_mut(&field), value) {
                 (Some(Value::Object(all)), Value::Object(own)) if field == "harness" => all.extend(own),
-                (None, value) => drop(merged.insert(field, value)),
+                (None, value) => {
+                    merged.insert(field, value);
+                }
                 _ => {}
             }
         }
@@ -67,7 +70,9 @@ pub(super) fn merge(copies: &[Found<'_>], facts: &RepoFacts) -> Result<String, I
             _ => false,
         };
         match harness.server(&server, Scope::Shared, facts) {
-            outputs if spec.transport.is_same(&own) => drop(outputs?),
+            outputs if spec.transport.is_same(&own) => {
+                outputs?;
+            }
             Ok(outputs) if outputs.iter().any(gives_own) => {}
             _ => return Err(COPIES_DIFFER.into()),
         }

@@ -241,7 +241,7 @@ fn check_escaped_controls(spec: &str, sheet: &mut Sheet<'_>) {
         let Token::String(value) = token else { continue };
         let line = spec[..scanner.token_start()].matches('\n').count() + 1;
         let is_escaped = |c: &char| text::is_display_control(*c) && (c.is_control() || !spec.contains(*c));
-        if let Some(control) = value.chars().find(is_escaped).filter(|_| !is_prose) {
+        if !is_prose && let Some(control) = value.chars().find(is_escaped) {
             let message = format!("U+{:04X} in a value can disguise what the server runs", u32::from(control));
             sheet.warn(Check::HiddenUnicode, line, message, "delete the character");
         }

@@ -64,9 +64,12 @@ fn override_document(builder: &mut Builder<'_>, delta: &Delta<'_>, file: &'stati
         Some(generated) => {
             let mut kept = project::common(delta.org, cx.known);
             // A rule that one reader must still follow stays, and the other is told.
-            kept.retain(|row| match withdrawn.get(row.key()).is_some_and(|(_, from)| from.len() == readers.len()) {
-                true => withdrawn.remove(row.key()).is_none(),
-                false => true,
+            kept.retain(|row| {
+                if withdrawn.get(row.key()).is_some_and(|(_, from)| from.len() == readers.len()) {
+                    withdrawn.remove(row.key()).is_none()
+                } else {
+                    true
+                }
             });
             let mut layout = project::layout(&kept, delta.org, cx.known, cx.blobs)?;
             layout.guide = Block::Guide.is_in(generated);
@@ -87,13 +90,15 @@ fn override_document(builder: &mut Builder<'_>, delta: &Delta<'_>, file: &'stati
     for harness in readers {
         let (own, others): (Vec<&Row>, Vec<&Row>) = added.iter().partition(|row| delta.added.gives(harness.id(), row));
         report(builder, harness, &own, &withdrawn_rules(delta, harness.id()), &placed);
-        for row in others.into_iter().filter(|_| placed.is_ok()) {
-            builder.gap(
-                GapKind::Leak,
-                row.key(),
-                harness.id(),
-                format!("it reads {file}, the only route to another harness"),
-            );
+        if placed.is_ok() {
+            for row in others.into_iter() {
+                builder.gap(
+                    GapKind::Leak,
+                    row.key(),
+                    harness.id(),
+                    format!("it reads {file}, the only route to another harness"),
+                );
+            }
         }
     }
     Ok(())
@@ -120,9 +125,13 @@ fn report(
     withdrawn: &[&Row],
     placed: &Result<(), Inexpressible>,
 ) {
-    added.iter().for_each(|row| builder.deliver(row, harness.id(), placed.clone()));
+    for row in added.iter() {
+        builder.deliver(row, harness.id(), placed.clone());
+    }
     if let Err(reason) = placed {
-        withdrawn.iter().for_each(|row| builder.gap(GapKind::Leak, row.key(), harness.id(), reason.clone()));
+        for row in withdrawn.iter() {
+            builder.gap(GapKind::Leak, row.key(), harness.id(), reason.clone());
+        }
     }
 }
 
@@ -134,14 +143,16 @@ fn notice(
     harnesses: &[&Harness],
     name_them: bool,
 ) -> Result<String> {
-    let (name, body) = (&row.key().name, project::part(&row.version, builder.cx.blobs)?.text);
+    let name = &row.key().name;
+    let body = project::part(&row.version, builder.cx.blobs)?.text;
     let called = match document::title(body) {
         Some(title) => format!("titled {:?}", text::excerpt(&title, 80)),
         None => format!("that begins {:?}", text::excerpt(body, 40)),
     };
-    let fate = match harnesses.iter().any(|harness| delta.added.get(harness.id(), row.key()).is_some()) {
-        true => "is replaced by the one given here. Follow this one instead",
-        false => "is switched off here. Ignore it",
+    let fate = if harnesses.iter().any(|harness| delta.added.get(harness.id(), row.key()).is_some()) {
+        "is replaced by the one given here. Follow this one instead"
+    } else {
+        "is switched off here. Ignore it"
     };
     let only = if name_them {
         format!("In {} only: ", text::join(harnesses.iter().map(|h| h.title()), " and "))

@@ -21,55 +21,97 @@ fn document_is_generated(ownership: Ownership, known: &Harnesses, facts: &RepoFa
 
 pub(crate) fn project(builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
     let cx = builder.cx;
-    let ours = document_is_generated(wishes.document, cx.known, cx.facts);
-    let path = if ours { document::path() } else { document::path_beside() };
-    let mut common = common(effective, cx.known);
-    let mut layout = layout(&common, effective, cx.known, cx.blobs)?;
-    layout.index = index(builder, wishes);
-    let hand_written = cx.facts.files.get(&document::path()).and_then(|file| file.text.as_deref()).filter(|_| !ours);
-    layout.guide = wishes.guide && !hand_written.is_some_and(|text| Block::Guide.is_in(text));
-    if builder.writable(&path.clone().into()).is_err() {
-        (common, layout) = (Vec::new(), Layout::default());
-    }
+    let is_in_agents_md = document_is_generated(wishes.document, cx.known, cx.facts);
+    let path = if is_in_agents_md { document::path() } else { document::path_beside() };
+    // An overlay cannot write the document where git tracks it, and each harness then gets all rules by its own route.
+    let is_writable = builder.writable(&path.clone().into()).is_ok();
+    let common = if is_writable { common(effective, cx.known) } else { Vec::new() };
 
-    let text = (!layout.is_empty()).then(|| layout.render(if ours { Marker::Importable } else { Marker::Copy }));
-    if let Some(text) = &text {
-        builder.push(Wanted::file(Holder::Document, path.clone().into(), text.clone()));
-        builder.note_blocks(&layout);
-        for harness in cx.enabled.iter().filter(|_| ours) {
-            let _ = builder.place(&Holder::Document, Ok(harness.reveal_document(text, cx.facts)));
-        }
+    let mut layout = layout(&common, effective, cx.known, cx.blobs)?;
+    if is_writable {
+        layout.index = index(builder, wishes);
+        layout.guide = wishes.guide && (is_in_agents_md || !has_guide_block(cx.facts));
     }
+    let text = write_document(builder, &layout, &path, is_in_agents_md);
     for row in &common {
         let size = text::with_lf(part(&row.version, cx.blobs)?.text).trim_start_matches(text::BOM).len();
-        let (appendix, position) = (row.assignment.reach == Reach::Everywhere, row.assignment.position);
-        builder.put_in_document(row, InDocument { appendix, position, size });
+        let appendix = row.assignment.reach == Reach::Everywhere;
+        builder.put_in_document(row, InDocument { appendix, position: row.assignment.position, size });
     }
+    let beside = if is_in_agents_md { None } else { text.as_deref().map(|text| (&path, text)) };
+    deliver_by_own_routes(builder, effective, &common, beside)
+}
 
-    let beside = text.as_deref().filter(|_| !ours).map(|text| (&path, text));
+fn has_guide_block(facts: &RepoFacts) -> bool {
+    let text = facts.files.get(&document::path()).and_then(|file| file.text.as_deref());
+    text.is_some_and(|text| Block::Guide.is_in(text))
+}
+
+/// Adds the generated document, unless it would be empty, and returns its text.
+fn write_document(
+    builder: &mut Builder<'_>,
+    layout: &Layout<'_>,
+    path: &RelPath,
+    is_in_agents_md: bool,
+) -> Option<String> {
+    if layout.is_empty() {
+        return None;
+    }
+    let text = layout.render(if is_in_agents_md { Marker::Importable } else { Marker::Copy });
+    builder.push(Wanted::file(Holder::Document, path.clone().into(), text.clone()));
+    builder.note_blocks(layout);
+    if is_in_agents_md {
+        for harness in builder.cx.enabled.iter() {
+            let _ = builder.place(&Holder::Document, Ok(harness.reveal_document(&text, builder.cx.facts)));
+        }
+    }
+    Some(text)
+}
+
+/// Gives each harness the rules that AGENTS.md does not carry. `beside` is the generated document, if it is elsewhere.
+fn deliver_by_own_routes(
+    builder: &mut Builder<'_>,
+    effective: &Effective<'_>,
+    common: &[&Row],
+    beside: Option<(&RelPath, &str)>,
+) -> Result<()> {
+    let cx = builder.cx;
     let in_document: LookupSet<_> = common.iter().map(|row| row.key()).collect();
     let own_rules = |harness: &Harness| {
         ordered(effective.of_kind(harness.id(), EntryKind::RULE).filter(|row| !in_document.contains(row.key())))
     };
-    let mut blocked = Vec::new();
-    for harness in cx.enabled.iter().filter(|_| cx.facts.overlay) {
-        let placement = ask(builder, harness, beside, &parts(&own_rules(harness), cx.blobs)?);
-        blocked.extend(builder.check(&Holder::Document, placement).is_err().then_some(harness));
+    // What an overlay cannot deliver here is left to the personal layer's routes.
+    let (mut open, mut blocked) = (Vec::new(), Vec::new());
+    for harness in cx.enabled.iter() {
+        let is_blocked = cx.facts.overlay && {
+            let placement = ask(builder, harness, beside, &parts(&own_rules(harness), cx.blobs)?);
+            builder.check(&Holder::Document, placement).is_err()
+        };
+        if is_blocked {
+            blocked.push(harness);
+        } else {
+            open.push(harness);
+        }
     }
-    // What an overlay cannot deliver here is left to the personal layer's routes. One of those may reach several
-    // harnesses, and then the others must not get the same rules this way too.
-    for harness in cx.enabled.iter().filter(|harness| !blocked.iter().any(|other| other.id() == harness.id())) {
+
+    for harness in open {
+        // One personal file may reach several harnesses. If a blocked one needs it, this one must not get the same
+        // rules by its own route too.
         let file = harness.declaration().override_file();
         let sharing: Vec<_> =
             blocked.iter().filter(|other| file.is_some() && other.declaration().override_file() == file).collect();
         let mut own = own_rules(harness);
         own.retain(|row| !sharing.iter().any(|other| effective.gives(other.id(), row)));
-        let placement = ask(builder, harness, beside.filter(|_| sharing.is_empty()), &parts(&own, cx.blobs)?);
+        let (common, beside) = if sharing.is_empty() { (common, beside) } else { (&[][..], None) };
+
+        let placement = ask(builder, harness, beside, &parts(&own, cx.blobs)?);
         let placed = builder.place(&Holder::Rules(harness.id().clone()), placement);
-        for row in common.iter().filter(|_| sharing.is_empty()) {
-            builder.deliver(row, harness.id(), if ours { Ok(()) } else { placed.clone() });
+        for row in common {
+            builder.deliver(row, harness.id(), if beside.is_some() { placed.clone() } else { Ok(()) });
         }
-        own.iter().for_each(|row| builder.deliver(row, harness.id(), placed.clone()));
+        for row in own {
+            builder.deliver(row, harness.id(), placed.clone());
+        }
     }
     Ok(())
 }
@@ -115,8 +157,11 @@ pub(crate) fn layout<'a>(
     for row in rules {
         let enforced =
             harnesses.iter().filter_map(|h| effective.get(h.id(), row.key())).all(|row| row.assignment.terms.enforced);
-        let section = if row.assignment.reach == Reach::Everywhere { &mut layout.org } else { &mut layout.project };
-        section.push(Part { enforced, ..part(&row.version, blobs)? });
+        let part = Part { enforced, ..part(&row.version, blobs)? };
+        match row.assignment.reach {
+            Reach::Everywhere => layout.org.push(part),
+            Reach::Project(_) => layout.project.push(part),
+        }
     }
     Ok(layout)
 }

@@ -116,7 +116,9 @@ pub(super) fn merge(mut copies: Vec<Vec<File>>) -> Result<Vec<File>, Inexpressib
         if outline(&other) != outline(&merged) {
             return Err(COPIES_DIFFER.into());
         }
-        merged.iter_mut().zip(other).for_each(|(file, other)| file.executable |= other.executable);
+        for (file, other) in merged.iter_mut().zip(other) {
+            file.executable |= other.executable;
+        }
     }
     Ok(merged)
 }

@@ -82,7 +82,8 @@ pub(crate) fn folders_read(builder: &Builder<'_>, harness: &Harness) -> Vec<Plac
 fn write(builder: &mut Builder<'_>, copy: &SkillCopy<'_>) -> Result<()> {
     let (key, content) = (copy.row.key(), &copy.row.version.content);
     for file in content.projected() {
-        let (holder, place) = (Holder::Entry(key.clone()), copy.folder.join(&file.path));
+        let holder = Holder::Entry(key.clone());
+        let place = copy.folder.join(&file.path);
         let wanted = if copy.name != key.name && file.path.as_str() == Kind::Skill.main_file() {
             let renamed =
                 Document::parse(builder.cx.blobs.main_text(Kind::Skill, content)?)?.with("name", copy.name.as_str());
@@ -121,7 +122,8 @@ pub(crate) fn is_unlisted(row: &Row, blobs: &Blobs) -> bool {
 }
 
 fn unlist(builder: &mut Builder<'_>, harness: &Harness, copy: &SkillCopy<'_>) {
-    let (key, files) = (copy.row.key(), &copy.row.version.content.files);
+    let key = copy.row.key();
+    let files = &copy.row.version.content.files;
     let switch = harness.declaration().unlisted_by.filter(|(path, _)| *path != Kind::Skill.main_file());
     let own_switch =
         switch.and_then(|(path, line)| Some((files.iter().find(|file| file.path.as_str() == path)?, line)));
@@ -142,7 +144,8 @@ fn unlist(builder: &mut Builder<'_>, harness: &Harness, copy: &SkillCopy<'_>) {
 
 impl SkillCopy<'_> {
     fn as_hidden(&self) -> HiddenSkill<'_> {
-        let declared = self.row.version.content.declared_name.as_deref().filter(|_| self.name == self.row.key().name);
+        let declared =
+            if self.name == self.row.key().name { self.row.version.content.declared_name.as_deref() } else { None };
         HiddenSkill { name: &self.name, listed_as: declared.unwrap_or(self.name.as_str()), folder: &self.folder }
     }
 }

@@ -40,9 +40,10 @@ impl Writer<'_> {
                 self.tx.remove_assignment(row).await?;
             }
             let cells = |rows: &[Assignment]| text::some_of(rows.iter().map(|row| format!("({row})")));
-            let mut message = match gone.is_empty() {
-                true => format!("{key} was not assigned there"),
-                false => format!("Unassigned {key} {}", cells(&gone)),
+            let mut message = if gone.is_empty() {
+                format!("{key} was not assigned there")
+            } else {
+                format!("Unassigned {key} {}", cells(&gone))
             };
             let here = |row: &Assignment| {
                 unassign.reach == Reach::Everywhere || row.reach.project().is_none() || row.reach == unassign.reach

@@ -127,9 +127,10 @@ impl Writer<'_> {
         let entry = self.own_entry(selector).await?;
         let changed = entry.state != State::Deprecated;
         self.tx.put_entry(&Entry { state: State::Deprecated, ..entry.clone() }).await?;
-        let message = match changed {
-            true => format!("Deprecated {}; its assignments and history stay", entry.id.key),
-            false => format!("{} is already deprecated", entry.id.key),
+        let message = if changed {
+            format!("Deprecated {}; its assignments and history stay", entry.id.key)
+        } else {
+            format!("{} is already deprecated", entry.id.key)
         };
         Ok(Outcome::new(Action::Deprecate, changed, message).about(&entry))
     }

@@ -86,10 +86,11 @@ impl Writer<'_> {
             _ if publish.draft || !content.described => State::Draft,
             _ => State::Live,
         };
+        let earlier_pack = if publish.no_pack { None } else { existing.as_ref().and_then(|entry| entry.pack.clone()) };
         let entry = Entry {
             id: EntryId { owner: self.owner, key: key.clone() },
             state,
-            pack: publish.pack.clone().or_else(|| existing.as_ref().filter(|_| !publish.no_pack)?.pack.clone()),
+            pack: publish.pack.clone().or(earlier_pack),
             project_only: publish.project_only.or(existing.as_ref().map(|entry| entry.project_only)).unwrap_or(false),
             source: followed(existing.as_ref().and_then(|entry| entry.source.clone()), publish.source.clone()),
             latest: before + u32::from(!unchanged),
@@ -116,9 +117,10 @@ impl Writer<'_> {
             self.tx.add_version(&entry.id, &version, &blobs).await?;
         }
         let repaired = unchanged && self.tx.repair_contents(&entry.id, &blobs).await?;
-        let message = match repaired && !changed {
-            true => format!("Repaired the stored content of {key} v{before}"),
-            false => retell(existing.as_ref(), &entry, &rows),
+        let message = if repaired && !changed {
+            format!("Repaired the stored content of {key} v{before}")
+        } else {
+            describe_change(existing.as_ref(), &entry, &rows)
         };
         let changed = changed || repaired;
 
@@ -152,7 +154,7 @@ impl Writer<'_> {
 }
 
 /// What a publish changed. A name is shared by the whole library, so it says where a new version arrives.
-fn retell(old: Option<&Entry>, new: &Entry, rows: &[Assignment]) -> String {
+fn describe_change(old: Option<&Entry>, new: &Entry, rows: &[Assignment]) -> String {
     let (key, number, state) = (&new.id.key, new.latest, new.state);
     let mut message = match old.filter(|old| old.latest == number) {
         None if state == State::Live => format!("Published {key} v{number}"),

@@ -6,7 +6,7 @@ use crate::harness::Place;
 use crate::model::Digest;
 use crate::ports::{NewFile, Update};
 use crate::sync::plan::Rewrite;
-use crate::sync::{Drift, Ledger, Step, Survey, SyncOptions, found_value};
+use crate::sync::{Drift, Ledger, Step, Survey, SyncOptions};
 use crate::workspace::Workspace;
 use crate::{Error, Result, limits};
 
@@ -63,17 +63,17 @@ pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Resu
 }
 
 fn bytes_to_save(workspace: &Workspace, step: &Step, survey: &Survey) -> Result<Bytes> {
-    let Some(config) = survey.disk.configs.get(&step.spot.place).filter(|_| !step.spot.is_file()) else {
+    if step.spot.is_file() {
         let (bytes, digest) = workspace.read_for_update(&step.real, limits::RECORD_BYTES)?;
         let surveyed = survey.disk.files.get(&step.spot.place).and_then(|seen| seen.digest());
         return if digest == surveyed { Ok(bytes) } else { Err(Error::changed_meanwhile(&step.real)) };
-    };
-    if step.real.in_project().is_some() {
-        return Ok(config.text.clone().unwrap_or_default().into());
     }
-    // A harness's user config holds its credentials, so only our key of it is copied.
-    let value = config.data.as_ref().ok().and_then(|data| found_value(data, &step.spot).ok()?);
-    Ok(value.map(|value| format!("{value:#}\n")).unwrap_or_default().into())
+    let text = match step.real {
+        Place::Project(_) => survey.disk.configs.get(&step.spot.place).and_then(|config| config.text.clone()),
+        // A harness's user config holds its credentials, so only our key of it is copied.
+        Place::User(_) => survey.disk.value_at(&step.spot).map(|value| format!("{value:#}\n")),
+    };
+    Ok(text.unwrap_or_default().into())
 }
 
 /// What to save of a config that loses comments, which people put inside the keys that are ours.

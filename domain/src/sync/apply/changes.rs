@@ -48,7 +48,9 @@ pub(crate) fn first_changes(workspace: &Workspace, survey: &Survey) -> Changes {
     {
         changes.actions.insert(book.intent_place.clone(), FileAction::Delete);
     }
-    if let Some(file) = workspace.tree.excludes_file().filter(|_| excludes.are_stale() || excludes.movable.is_some()) {
+    if (excludes.are_stale() || excludes.movable.is_some())
+        && let Some(file) = workspace.tree.excludes_file()
+    {
         let action = if workspace.tree.exists(&file) { FileAction::Change } else { FileAction::Create };
         changes.actions.insert(file, action);
     }
@@ -78,14 +80,20 @@ impl Changes {
             (Some(_), Some(_)) => FileAction::Change,
         };
         match (self.actions.get(&update.place), action) {
-            (Some(FileAction::Create), FileAction::Delete) => _ = self.actions.remove(&update.place),
+            (Some(FileAction::Create), FileAction::Delete) => {
+                self.actions.remove(&update.place);
+            }
             (Some(FileAction::Create), _) => {}
-            _ => _ = self.actions.insert(update.place.clone(), action),
+            _ => {
+                self.actions.insert(update.place.clone(), action);
+            }
         }
     }
 
     pub(crate) fn add_all(&mut self, work: &Work) {
-        work.updates().for_each(|update| self.add(update));
+        for update in work.updates() {
+            self.add(update);
+        }
         for (place, _) in &work.modes {
             self.actions.entry(place.clone()).or_insert(FileAction::Change);
         }
@@ -141,8 +149,12 @@ impl Changes {
             self.local_files.iter().chain(changed).filter(|place| ![&ignore_file, &scratch].contains(place));
         let is_needed = files.any(|place| self.actions.get(place) != Some(&FileAction::Delete));
         match (self.local_files.contains(&ignore_file), is_needed) {
-            (false, true) => _ = self.actions.insert(ignore_file, FileAction::Create),
-            (true, false) => _ = self.actions.insert(ignore_file, FileAction::Delete),
+            (false, true) => {
+                self.actions.insert(ignore_file, FileAction::Create);
+            }
+            (true, false) => {
+                self.actions.insert(ignore_file, FileAction::Delete);
+            }
             _ => {}
         }
     }

@@ -111,22 +111,21 @@ fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'
     let (mut files, mut places) = (Vec::new(), Vec::new());
     for (layer, next) in &survey.records {
         let book = &survey.inputs.ledger.books[layer];
-        let Some((record, text)) = next.as_ref().filter(|_| survey.plan.steps.iter().any(|step| step.layer == *layer))
-        else {
+        let Some((record, text)) = next else { continue };
+        if !survey.plan.steps.iter().any(|step| step.layer == *layer) {
             continue;
-        };
-        let text = book.intent.as_ref().map_or_else(
-            || text.clone(),
-            |earlier| {
-                let (mut written, scaffolds) =
-                    ([&earlier.written[..], &record.written].concat(), &earlier.scaffolds | &record.scaffolds);
+        }
+        let text = match &book.intent {
+            None => text.clone(),
+            Some(earlier) => {
+                let mut written = [&earlier.written[..], &record.written].concat();
                 if *layer == Layer::Shared {
-                    // What an import adopts counts as intended, and may be in a place that no record can name.
+                    // Adopted files count as intended, and may be in a place that no lockfile can name.
                     Written::retain_recordable(&mut written, &workspace.harnesses, &workspace.machine.homes);
                 }
-                Record { written, scaffolds, ..record.clone() }.to_string()
-            },
-        );
+                Record { written, scaffolds: &earlier.scaffolds | &record.scaffolds, ..record.clone() }.to_string()
+            }
+        };
         files.push(NewFile::text(book.intent_place.clone(), text));
         places.push(&book.intent_place);
     }

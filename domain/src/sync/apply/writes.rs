@@ -50,8 +50,10 @@ pub(crate) fn list_writes(workspace: &Workspace, survey: &Survey, options: &Sync
 fn remembered_options(workspace: &Workspace, survey: &Survey, options: &SyncOptions) -> Result<Option<Update>> {
     let inputs = &survey.inputs;
     let mut changes = options.settings.clone();
-    if let Some(overlay) = options.overlay.filter(|_| !inputs.user) {
-        let unnamed = inputs.project.as_ref().filter(|_| overlay && inputs.settings.project.is_none());
+    if !inputs.user
+        && let Some(overlay) = options.overlay
+    {
+        let unnamed = if overlay && inputs.settings.project.is_none() { inputs.project.as_ref() } else { None };
         changes.extend(unnamed.map(|project| ("project", Some(project.as_str().into()))));
         changes.push(("overlay", overlay.then_some(true.into())));
     }
@@ -63,11 +65,13 @@ fn remembered_options(workspace: &Workspace, survey: &Survey, options: &SyncOpti
 
 fn add_configs(workspace: &Workspace, work: &mut Work, survey: &Survey) -> Result<()> {
     for rewrite in survey.rewrites.iter().filter(|rewrite| rewrite.old != rewrite.new) {
-        let (real, expected) = (rewrite.real.clone(), rewrite.old.as_ref().map(|old| Digest::of(old.as_bytes())));
+        let real = rewrite.real.clone();
+        let expected = rewrite.old.as_ref().map(|old| Digest::of(old.as_bytes()));
         let update = match &rewrite.new {
             None => Update::remove(real, expected),
             Some(text) => {
-                let (precious, private) = (expected.is_some(), real.in_project().is_none());
+                let precious = expected.is_some();
+                let private = real.in_project().is_none();
                 Update::write(NewFile { precious, private, ..NewFile::text(real, text.clone()) }, expected)
             }
         };
@@ -81,12 +85,15 @@ fn add_configs(workspace: &Workspace, work: &mut Work, survey: &Survey) -> Resul
 fn add_records(workspace: &Workspace, work: &mut Work, survey: &Survey) -> Result<()> {
     let ledger = &survey.inputs.ledger;
     for (layer, next) in &survey.records {
-        let (book, text) = (&ledger.books[layer], next.as_ref().map(|(_, text)| text.as_str()));
+        let book = &ledger.books[layer];
+        let text = next.as_ref().map(|(_, text)| text.as_str());
         let bytes = Bytes::from(text.unwrap_or_default().to_owned());
         if text.is_some() != book.found.is_some() || (text.is_some() && !book.holds(text)) {
             work.records.push(workspace.text_update(&book.place, bytes.clone(), book.found)?);
         }
-        if let Some(spare) = ledger.spare_of(&book.place).filter(|_| *layer == Layer::Personal) {
+        if *layer == Layer::Personal
+            && let Some(spare) = ledger.spare_of(&book.place)
+        {
             work.records.extend(private_update(workspace, &spare, bytes)?);
         }
     }

@@ -124,7 +124,9 @@ impl Plan {
                 plan.refuse(slot, cause);
             }
         }
-        slots.iter().zip(decisions).for_each(|(slot, decision)| plan.settle(slot, decision));
+        for (slot, decision) in slots.iter().zip(decisions) {
+            plan.settle(slot, decision);
+        }
         plan
     }
 
@@ -137,7 +139,9 @@ impl Plan {
         for (layer, holder, spot) in slot.holders() {
             self.skipped.insert((layer, holder.clone()));
             if named.insert(holder) {
-                let (holder, spot, real) = (holder.clone(), spot.clone(), slot.real.clone());
+                let holder = holder.clone();
+                let spot = spot.clone();
+                let real = slot.real.clone();
                 self.conflicts.push(Conflict { layer, holder, spot, cause: cause.clone(), real, found: slot.print() });
             }
         }

@@ -121,14 +121,16 @@ impl Conflict {
 
     /// `None` for a copy that was written under another name, and so would be published as another skill.
     fn folder_named_for(&self, skill: &EntryKey) -> Option<&str> {
-        let (path, folder) = (self.spot.place.as_str(), format!("skills/{}/", skill.name));
+        let path = self.spot.place.as_str();
+        let folder = format!("skills/{}/", skill.name);
         Some(&path[..path.find(&folder)? + folder.len() - 1])
     }
 }
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (holder, spot) = (&self.holder, Spot { place: self.real.clone(), ..self.spot.clone() });
+        let holder = &self.holder;
+        let spot = Spot { place: self.real.clone(), ..self.spot.clone() };
         match &self.cause {
             Cause::Edited => write!(f, "skipped {holder}: {spot} was edited by hand"),
             Cause::NotOurs => write!(f, "skipped {holder}: {spot} exists, and Flicker did not write it"),

@@ -50,7 +50,9 @@ pub(crate) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>>
     let mut slots = Slots::default();
     slots.reserve(states.iter().map(|states| states.wanted.len()).sum());
     for &States { layer, wanted, written, intended } in states {
-        wanted.iter().for_each(|wanted| slot(&mut slots, disk, &wanted.spot).wanted.push((layer, wanted)));
+        for wanted in wanted.iter() {
+            slot(&mut slots, disk, &wanted.spot).wanted.push((layer, wanted));
+        }
         for written in written {
             let slot = slot(&mut slots, disk, &written.spot);
             slot.written.push((layer, written));

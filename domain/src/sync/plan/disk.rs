@@ -31,9 +31,10 @@ pub(crate) struct Disk {
 impl Disk {
     /// Where a spot's links lead.
     pub(crate) fn real<'a>(&'a self, spot: &'a Spot) -> &'a Place {
-        let real = match spot.is_file() {
-            true => self.files.get(&spot.place).map(|seen| &seen.real),
-            false => self.configs.get(&spot.place).map(|seen| &seen.real),
+        let real = if spot.is_file() {
+            self.files.get(&spot.place).map(|seen| &seen.real)
+        } else {
+            self.configs.get(&spot.place).map(|seen| &seen.real)
         };
         real.unwrap_or(&spot.place)
     }

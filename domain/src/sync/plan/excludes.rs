@@ -23,7 +23,10 @@ pub(crate) struct Excludes {
 }
 
 pub(crate) fn plan_excludes(workspace: &Workspace, inputs: &Inputs, plan: &Plan, disk: &Disk) -> Result<Excludes> {
-    let Some(old) = workspace.tree.excludes()?.filter(|_| !inputs.user) else { return Ok(Excludes::default()) };
+    if inputs.user {
+        return Ok(Excludes::default());
+    }
+    let Some(old) = workspace.tree.excludes()? else { return Ok(Excludes::default()) };
     let exclude = |written: &Written| {
         written.spot.place.in_project()?;
         exclude_for(workspace, &written.holder, &written.spot, disk.real(&written.spot), inputs)

@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::{Cause, Conflict, Disk, Layer, Plan, States, found_value};
+use serde_json::Value;
+
+use super::{Cause, Conflict, Disk, Layer, Plan, States};
 use crate::harness::{Place, Scope};
 use crate::lockfile::FOUND;
 use crate::model::RelPath;
@@ -54,8 +56,7 @@ fn entry_folders(workspace: &Workspace, scope: Scope) -> Vec<(Place, Place)> {
 /// A copy of a checkout has the original's record, whose keys in the user's config name the original's path.
 fn is_for_another_checkout(workspace: &Workspace, spot: &Spot, disk: &Disk) -> bool {
     let homes = &workspace.machine.homes;
-    let data = disk.configs.get(&spot.place).and_then(|seen| seen.data.as_ref().ok());
-    let item = data.filter(|_| spot.item.is_some()).and_then(|data| found_value(data, spot).ok()??.as_object());
+    let item = if spot.item.is_some() { disk.value_at(spot).and_then(Value::as_object) } else { None };
     let fields = item.into_iter().flat_map(|item| item.values()).filter_map(|value| value.as_str());
     let mut paths = spot.key.iter().map(String::as_str).chain(fields).filter(|word| word.starts_with('/'));
     paths.any(|path| {
@@ -94,7 +95,8 @@ fn leads_out(place: &Place, real: &Place, folders: &[(Place, Place)]) -> bool {
 
 pub(crate) fn spared_notice(plan: &Plan, disk: &Disk) -> Option<String> {
     let files: Vec<&Spot> = plan.spared.iter().filter(|spot| spot.is_file()).collect();
-    let (first, real) = (files.first()?, text::some_of(files.iter().map(|spot| disk.real(spot))));
+    let first = files.first()?;
+    let real = text::some_of(files.iter().map(|spot| disk.real(spot)));
     Some(format!(
         "kept {real}, which a link of yours leads to; harnesses read it until you remove the link on the way to {first}"
     ))

@@ -64,7 +64,8 @@ pub(crate) async fn lost_versions(
     for (layer, record, locked) in suspects {
         let mut versions = histories_of(&histories, &locked.key).flat_map(|history| &history.versions);
         if !versions.any(|version| version.number == locked.version && has_size(&version.content, locked)) {
-            let (key, files) = (locked.key.clone(), recover_files(workspace, record, &locked.key, disk));
+            let key = locked.key.clone();
+            let files = recover_files(workspace, record, &locked.key, disk);
             let is_assigned = inputs.snapshot.rows().any(|row| *row.key() == key);
             lost.push(Lost { key, layer, version: locked.version, files, is_assigned });
         }

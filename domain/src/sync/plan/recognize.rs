@@ -54,8 +54,9 @@ pub(crate) async fn recognize_published(
             }
             _ => false,
         };
-        let spot = Spot { place: conflict.real.clone(), ..conflict.spot.clone() };
-        recognized.extend(conflict.found.filter(|_| is_ours).map(|found| (spot, found)));
+        if is_ours && let Some(found) = conflict.found {
+            recognized.insert((Spot { place: conflict.real.clone(), ..conflict.spot.clone() }, found));
+        }
     }
     Ok(recognized)
 }

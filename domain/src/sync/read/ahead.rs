@@ -24,7 +24,10 @@ impl ReadAhead {
         let (sender, receiver) = mpsc::channel();
         let own_workspace = workspace.clone();
         // Sending fails only if opening the library has failed, and then no one needs the result.
-        workspace.tree.run_in_background(Box::new(move || drop(sender.send(read_project(&own_workspace)))));
+        workspace.tree.run_in_background(Box::new(move || {
+            // The receiver is gone if opening the library failed.
+            let _ = sender.send(read_project(&own_workspace));
+        }));
         Self(receiver)
     }
 

@@ -19,7 +19,8 @@ const MOST_IMPORTS: usize = 500;
 /// The facts, and what git's rules say of the declared paths.
 pub(crate) fn read_facts(workspace: &Workspace, ledger: &Ledger) -> (RepoFacts, Ignoring) {
     let mut facts = RepoFacts { homes: workspace.machine.homes.clone(), ..RepoFacts::default() };
-    let (declared, inspected) = (workspace.harnesses.project_paths(), workspace.harnesses.inspected_paths());
+    let declared = workspace.harnesses.project_paths();
+    let inspected = workspace.harnesses.inspected_paths();
     let mut asked = vec![lock_path()];
     for path in &declared {
         let place = Place::from(path.clone());
@@ -64,7 +65,9 @@ pub(crate) fn read_facts(workspace: &Workspace, ledger: &Ledger) -> (RepoFacts, 
         })
         .cloned()
         .collect();
-    facts.files.iter_mut().for_each(|(path, file)| file.ignored = ignored.contains(path));
+    for (path, file) in facts.files.iter_mut() {
+        file.ignored = ignored.contains(path);
+    }
     (facts, ignoring)
 }
 
@@ -85,7 +88,9 @@ pub(crate) fn add_imports_of<'a>(workspace: &Workspace, rules: impl Iterator<Ite
 /// Adds those of the files that exist, and the files that they import in turn. Returns the ones that it added.
 fn add_imported(workspace: &Workspace, facts: &mut RepoFacts, mut pending: Vec<RelPath>) -> Vec<RelPath> {
     let mut added = Vec::new();
-    while let Some(path) = pending.pop().filter(|_| added.len() < MOST_IMPORTS) {
+    while added.len() < MOST_IMPORTS
+        && let Some(path) = pending.pop()
+    {
         if facts.files.contains_key(&path) {
             continue;
         }
@@ -125,7 +130,8 @@ pub(crate) fn ownership(facts: &RepoFacts, lock: &Record) -> Ownership {
     let Some(text) = &file.text else {
         return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::HandWritten };
     };
-    let (place, found) = (Place::from(path), Fingerprint::of(text.as_bytes()));
+    let place = Place::from(path);
+    let found = Fingerprint::of(text.as_bytes());
     let was_edited =
         || lock.file(&place).next().is_some() && !lock.file(&place).any(|written| written.print.matches(&found));
     if document::is_generated(text) || was_edited() { Ownership::Ours } else { Ownership::HandWritten }

@@ -57,17 +57,19 @@ pub(crate) fn project_lockfiles(workspace: &Workspace) -> Result<Ledger> {
     let spare_folder = workspace.machine.spare_folder.as_deref().map(|folder| Place::User(folder.into()));
     let mut ledger = Ledger { books: BTreeMap::new(), folder, spare_folder };
     for layer in [Layer::Shared, Layer::Overlay, Layer::Personal] {
-        let (place, intent) = (record_place(layer), ledger.folder.join(&format!("{layer}.intent").parse()?));
-        let spare = ledger.spare_of(&place).filter(|_| layer == Layer::Personal);
+        let place = record_place(layer);
+        let intent = ledger.folder.join(&format!("{layer}.intent").parse()?);
+        let spare = if layer == Layer::Personal { ledger.spare_of(&place) } else { None };
         ledger.books.insert(layer, read_lockfile(workspace, layer, place, intent, spare)?);
     }
     Ok(ledger)
 }
 
 pub(crate) fn tracked_local_files(workspace: &Workspace) -> Result<BTreeSet<RelPath>> {
-    match workspace.tree.exists(&local_folder().into()) {
-        true => workspace.tree.tracked(&[local_folder()]),
-        false => Ok(BTreeSet::new()),
+    if workspace.tree.exists(&local_folder().into()) {
+        workspace.tree.tracked(&[local_folder()])
+    } else {
+        Ok(BTreeSet::new())
     }
 }
 
@@ -181,9 +183,9 @@ impl Book {
 
     /// A record that has not changed keeps the text that it has.
     pub(crate) fn text_of(&self, next: &Record) -> String {
-        match self.text.as_deref().filter(|_| self.record.says_the_same(next)) {
-            Some(text) => text::with_lf(text).into_owned(),
-            None => next.to_string(),
+        match &self.text {
+            Some(text) if self.record.says_the_same(next) => text::with_lf(text).into_owned(),
+            _ => next.to_string(),
         }
     }
 

@@ -96,7 +96,7 @@ async fn read_inputs(
     let (mut settings, settings_file) =
         if options.user { Default::default() } else { workspace.settings_after(&options.settings)? };
     settings.overlay = options.overlay.unwrap_or(settings.overlay);
-    let project = workspace.project.clone().or(settings.project.clone()).filter(|_| !options.user);
+    let project = if !options.user { workspace.project.clone().or(settings.project.clone()) } else { None };
     let view = if options.personal { Owner::Personal } else { Owner::Org };
     let mut blobs = Blobs::default();
     let snapshot = match (&project, options.user) {
@@ -313,7 +313,9 @@ async fn leave_project_entries(
     }
     let stays = |row: &Row| is_written(row.key()) && !left_out.contains(row.key());
     snapshot.org.retain(stays);
-    snapshot.personal.iter_mut().for_each(|personal| personal.rows.retain(stays));
+    for personal in snapshot.personal.iter_mut() {
+        personal.rows.retain(stays);
+    }
     Ok(())
 }
 

@@ -34,7 +34,8 @@ pub(crate) async fn refresh_kept(
     old.personal.rows.retain(|row| row.assignment.reach.project().is_none_or(|own| Some(own) == project));
     let Some(mut personal) = inputs.snapshot.personal.take() else {
         inputs.blobs.extend(old.blobs);
-        (inputs.snapshot.personal, inputs.kept) = (Some(old.personal), Some(old_bytes));
+        inputs.snapshot.personal = Some(old.personal);
+        inputs.kept = Some(old_bytes);
         return Ok(());
     };
     for lapse in personal.lapses.iter().filter(|lapse| !old.personal.lapses.contains(lapse)) {
@@ -63,7 +64,8 @@ pub(crate) async fn refresh_kept(
         if kept.personal == PersonalRows::default() { Bytes::new() } else { workspace.formats.encode_kept(&kept) };
     limits::KEPT_BYTES.check("your own config", bytes.len())?;
     inputs.blobs.extend(kept.blobs);
-    (inputs.snapshot.personal, inputs.kept) = (Some(kept.personal), Some(bytes));
+    inputs.snapshot.personal = Some(kept.personal);
+    inputs.kept = Some(bytes);
     Ok(())
 }
 

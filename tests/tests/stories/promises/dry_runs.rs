@@ -57,7 +57,9 @@ async fn run(project: &Project, command: Command, dry_run: bool) -> Result<Vec<F
         }
         Command::Sync { force } => {
             let mut options = SyncOptions::default();
-            (options.personal, options.force, options.dry_run) = (true, force, dry_run);
+            options.personal = true;
+            options.force = force;
+            options.dry_run = dry_run;
             project.checkout.sync(&project.library, &options).await
         }
     };

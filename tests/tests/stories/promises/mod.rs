@@ -41,6 +41,7 @@ fn environment(repo: &Sandbox) -> Environment {
 
 fn import_all_options(dry_run: bool) -> ImportOptions {
     let mut options = ImportOptions::default();
-    (options.all, options.dry_run) = (true, dry_run);
+    options.all = true;
+    options.dry_run = dry_run;
     options
 }

@@ -98,7 +98,8 @@ impl History {
             }
             Some(Command::Sync { force }) => {
                 let mut options = SyncOptions::default();
-                (options.personal, options.force) = (true, force);
+                options.personal = true;
+                options.force = force;
                 self.checkout.sync(library, &options).await.map(|synced| synced.backups)
             }
             None => self.checkout.eject().map(|ejected| ejected.backups),
@@ -155,8 +156,10 @@ impl Editor {
         if files.is_empty() {
             return;
         }
-        let (path, mut typed) = (file.get(&files), self.typed.lock().unwrap());
-        let (old, word) = (self.repo.read(path), format!("typed-{}-word", typed.len()));
+        let path = file.get(&files);
+        let mut typed = self.typed.lock().unwrap();
+        let old = self.repo.read(path);
+        let word = format!("typed-{}-word", typed.len());
         let new = match path.rsplit('.').next() {
             Some("json") if old.contains('"') => old.replacen('{', &format!("{{\"{word}\": 1,"), 1),
             Some("json") => format!("{{\"{word}\": 1}}"),
