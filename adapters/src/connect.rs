@@ -1,4 +1,5 @@
-//! Choosing the library. A credential that fails is an error, and never a fall-back to the embedded one.
+//! Choosing the library. A credential that fails is an error, and never a fall-back to the embedded
+//! one.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -21,7 +22,8 @@ pub struct LibraryChoice {
     pub org: Option<String>,
     /// The library that the checkout's lock names.
     pub library_id: Option<String>,
-    /// The caller holds the library against the lock itself, as a sync does, so no request is spent on that.
+    /// The caller holds the library against the lock itself, as a sync does, so no request is spent
+    /// on that.
     pub checks_id: bool,
     /// Leaves no trace on this machine: no new database, and nothing in the cache.
     pub traceless: bool,
@@ -41,7 +43,11 @@ pub struct Connection {
 }
 
 impl Environment {
-    pub async fn connect(&self, harnesses: &Harnesses, choice: &LibraryChoice) -> Result<Connection> {
+    pub async fn connect(
+        &self,
+        harnesses: &Harnesses,
+        choice: &LibraryChoice,
+    ) -> Result<Connection> {
         if choice.org.as_deref() == Some(LOCAL) {
             return self.embedded(harnesses, choice, !choice.traceless).await;
         }
@@ -50,14 +56,29 @@ impl Environment {
             .map(|name| self.variable(name).map(|secret| secret.trim().to_owned()));
         if key.is_some() || token.is_some() {
             let login = stored.default_login(self);
-            let remote =
-                self.remote(&Login { key, token, insecure: login.insecure || choice.insecure, ..login }, choice)?;
+            let remote = self.remote(
+                &Login {
+                    key,
+                    token,
+                    insecure: login.insecure || choice.insecure,
+                    ..login
+                },
+                choice,
+            )?;
             let has_others = !stored.orgs.is_empty() || self.library_path()?.exists();
-            if choice.org.is_none() && (choice.library_id.is_none() || (choice.checks_id && !has_others)) {
+            if choice.org.is_none()
+                && (choice.library_id.is_none() || (choice.checks_id && !has_others))
+            {
                 return Ok(remote);
             }
             let identity = remote.whoami(Owner::Org).await?;
-            if choice.org.as_ref().map_or(choice.library_id == Some(identity.library_id), |org| identity.org == **org) {
+            if choice
+                .org
+                .as_ref()
+                .map_or(choice.library_id == Some(identity.library_id), |org| {
+                    identity.org == **org
+                })
+            {
                 return Ok(remote);
             }
         }
@@ -69,7 +90,8 @@ impl Environment {
         }
     }
 
-    /// A library that was restored on a server has the id of the embedded one. The current org settles which is meant.
+    /// A library that was restored on a server has the id of the embedded one. The current org
+    /// settles which is meant.
     async fn library_with_id(
         &self,
         harnesses: &Harnesses,
@@ -77,7 +99,11 @@ impl Environment {
         stored: &Credentials,
         choice: &LibraryChoice,
     ) -> Result<Connection> {
-        let login = stored.current_login().into_iter().chain(stored.orgs.values()).find(|login| login.library_id == id);
+        let login = stored
+            .current_login()
+            .into_iter()
+            .chain(stored.orgs.values())
+            .find(|login| login.library_id == id);
         if (login.is_none() || stored.current.is_none()) && self.library_path()?.exists() {
             let embedded = self.embedded(harnesses, choice, false).await?;
             if embedded.whoami(Owner::Org).await?.library_id == id {
@@ -88,11 +114,23 @@ impl Environment {
         self.remote(login.ok_or_else(|| other_library(id))?, choice)
     }
 
-    async fn embedded(&self, harnesses: &Harnesses, choice: &LibraryChoice, create: bool) -> Result<Connection> {
+    async fn embedded(
+        &self,
+        harnesses: &Harnesses,
+        choice: &LibraryChoice,
+        create: bool,
+    ) -> Result<Connection> {
         let path = self.library_path()?;
-        let database =
-            if create || path.exists() { Database::open_file(&path, 1).await? } else { Database::in_memory().await? };
-        let service = Service::new(Arc::new(database.clone()), harnesses.clone(), database.accounts().local().await?);
+        let database = if create || path.exists() {
+            Database::open_file(&path, 1).await?
+        } else {
+            Database::in_memory().await?
+        };
+        let service = Service::new(
+            Arc::new(database.clone()),
+            harnesses.clone(),
+            database.accounts().local().await?,
+        );
         Ok(Connection {
             library: Box::new(service.with_kinds(choice.kinds.clone())),
             database: Some(database),
@@ -101,12 +139,19 @@ impl Environment {
     }
 
     fn remote(&self, login: &Login, choice: &LibraryChoice) -> Result<Connection> {
-        let cache = Cache::new(self.own_folder("XDG_CACHE_HOME", ".cache")?, !choice.traceless);
+        let cache = Cache::new(
+            self.own_folder("XDG_CACHE_HOME", ".cache")?,
+            !choice.traceless,
+        );
         let remote = Remote::new(login)?
             .with_kinds(choice.kinds.clone())
             .with_cache(cache)
             .with_progress(choice.progress.clone());
-        Ok(Connection { library: Box::new(remote), database: None, server: Some(login.server.clone()) })
+        Ok(Connection {
+            library: Box::new(remote),
+            database: None,
+            server: Some(login.server.clone()),
+        })
     }
 }
 

@@ -48,13 +48,16 @@ impl Credentials {
         }
         let unreadable = |reason: String| {
             Error::invalid(format!("{}: {reason}", path.display()))
-                .hint("mend or delete it, then run `flicker auth login KEY`")
+                .hint("fix or delete it, then run `flicker auth login KEY`")
         };
         let bytes = files::read_file(&path, limits::TEXT_BYTES)?;
         let data = TextFormats
             .parse(Syntax::Toml, &text::decode(path.display(), &bytes)?)
             .map_err(|error| unreadable(error.message))?;
-        if let Some(format) = data["format"].as_u64().filter(|format| *format > FORMAT.into()) {
+        if let Some(format) = data["format"]
+            .as_u64()
+            .filter(|format| *format > FORMAT.into())
+        {
             return Err(Error::newer_format(path.display(), format, FORMAT));
         }
         // The parser's own message would quote the value.
@@ -62,10 +65,16 @@ impl Credentials {
     }
 
     /// Reads, changes and writes the file, while other processes wait.
-    pub fn update<T>(environment: &Environment, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn update<T>(
+        environment: &Environment,
+        change: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let path = path(environment)?;
         let _lock = files::lock_folder(files::private_folder_of(&path)?, true)?;
-        let mut credentials = Self { format: FORMAT, ..Self::load(environment)? };
+        let mut credentials = Self {
+            format: FORMAT,
+            ..Self::load(environment)?
+        };
         let result = change(&mut credentials)?;
         files::write_private(
             &path.canonicalize().unwrap_or(path),
@@ -77,26 +86,48 @@ impl Credentials {
 
     /// Fills the slot of a credential that `login.server` has vouched for.
     ///
-    /// A secret is shown only once, so those for another server's org of that name are kept, under the name returned.
+    /// A secret is shown only once, so those for another server's org of that name are kept, under
+    /// the name returned.
     pub fn store(&mut self, identity: &Identity, mut login: Login) -> Option<String> {
         let org = identity.org.to_string();
         if login.key.is_some() || self.current.is_none() {
             self.current = Some(org.clone());
         }
-        // The other slot stays only with the server that it belongs to. The org may have been renamed since.
-        let is_same = |old: &Login| old.server == login.server && old.library_id == identity.library_id;
-        for (name, old) in self.orgs.extract_if(.., |_, old| is_same(old)).collect::<Vec<_>>() {
+        // The other slot stays only with the server that it belongs to. The org may have been
+        // renamed since.
+        let is_same =
+            |old: &Login| old.server == login.server && old.library_id == identity.library_id;
+        for (name, old) in self
+            .orgs
+            .extract_if(.., |_, old| is_same(old))
+            .collect::<Vec<_>>()
+        {
             login.key = login.key.or(old.key);
             login.token = login.token.or(old.token);
-            self.current = self.current.take().map(|current| if current == name { org.clone() } else { current });
+            self.current = self.current.take().map(|current| {
+                if current == name {
+                    org.clone()
+                } else {
+                    current
+                }
+            });
         }
-        let login = Login { library_id: identity.library_id.clone(), ..login };
-        let is_carried = |secret: &String| [&login.key, &login.token].iter().any(|own| own.as_ref() == Some(secret));
+        let login = Login {
+            library_id: identity.library_id.clone(),
+            ..login
+        };
+        let is_carried = |secret: &String| {
+            [&login.key, &login.token]
+                .iter()
+                .any(|own| own.as_ref() == Some(secret))
+        };
         let old = self
             .orgs
             .insert(org.clone(), login.clone())
             .filter(|old| !old.key.iter().chain(&old.token).all(is_carried))?;
-        let name = (1..).map(|number| format!("{org}@old{number}")).find(|name| !self.orgs.contains_key(name))?;
+        let name = (1..)
+            .map(|number| format!("{org}@old{number}"))
+            .find(|name| !self.orgs.contains_key(name))?;
         self.orgs.insert(name.clone(), old);
         Some(name)
     }
@@ -110,9 +141,14 @@ impl Credentials {
         Ok(())
     }
 
-    /// Forgets an org's credentials or, for [`Owner::Personal`], its token alone. Returns whether it had any.
+    /// Forgets an org's credentials or, for [`Owner::Personal`], its token alone. Returns whether
+    /// it had any.
     pub fn forget(&mut self, org: &str, owner: Owner) -> bool {
-        if let Some(login) = self.orgs.get_mut(org).filter(|login| owner == Owner::Personal && login.key.is_some()) {
+        if let Some(login) = self
+            .orgs
+            .get_mut(org)
+            .filter(|login| owner == Owner::Personal && login.key.is_some())
+        {
             return login.token.take().is_some();
         }
         self.current.take_if(|current| current == org);
@@ -130,8 +166,12 @@ impl Credentials {
 
     pub(crate) fn login(&self, org: &str) -> Result<&Login> {
         self.orgs.get(org).ok_or_else(|| {
-            Error::unauthenticated(format!("this machine has no credential for the org `{org}`")).hint(
-                "run `flicker auth login KEY` or `flicker auth user TOKEN`, or `flicker auth list` to see what it has",
+            Error::unauthenticated(format!(
+                "this machine has no credential for the org `{org}`"
+            ))
+            .hint(
+                "run `flicker auth login KEY` or `flicker auth user TOKEN`, or `flicker auth \
+                 list` to see what it has",
             )
         })
     }
@@ -140,7 +180,8 @@ impl Credentials {
         self.orgs.get(self.current.as_ref()?)
     }
 
-    /// The server for a credential that came with none: `FLICKER_SERVER`, the current org's, or the default.
+    /// The server for a credential that came with none: `FLICKER_SERVER`, the current org's, or the
+    /// default.
     pub fn default_login(&self, environment: &Environment) -> Login {
         match (environment.variable("FLICKER_SERVER"), self.current_login()) {
             (None, Some(current)) => Login::at(&current.server, current.insecure),
@@ -151,10 +192,16 @@ impl Credentials {
 
 impl Login {
     pub fn at(server: &str, insecure: bool) -> Self {
-        Self { server: server.trim().trim_end_matches('/').to_owned(), insecure, ..Self::default() }
+        Self {
+            server: server.trim().trim_end_matches('/').to_owned(),
+            insecure,
+            ..Self::default()
+        }
     }
 }
 
 fn path(environment: &Environment) -> Result<PathBuf> {
-    Ok(environment.own_folder("XDG_CONFIG_HOME", ".config")?.join("credentials.toml"))
+    Ok(environment
+        .own_folder("XDG_CONFIG_HOME", ".config")?
+        .join("credentials.toml"))
 }

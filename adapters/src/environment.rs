@@ -24,13 +24,20 @@ pub struct Environment {
 impl Environment {
     /// This process's own.
     pub fn current() -> Result<Self> {
-        let variables =
-            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-        Ok(Self::new(std::env::current_dir().cannot("open", Path::new("."))?, variables))
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        Ok(Self::new(
+            std::env::current_dir().cannot("open", Path::new("."))?,
+            variables,
+        ))
     }
 
     pub fn new(folder: PathBuf, variables: impl IntoIterator<Item = (String, String)>) -> Self {
-        Self { folder, variables: variables.into_iter().collect() }
+        Self {
+            folder,
+            variables: variables.into_iter().collect(),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -39,21 +46,34 @@ impl Environment {
 
     /// An empty variable counts as not set.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
+        self.variables
+            .get(name)
+            .map(String::as_str)
+            .filter(|value| !value.is_empty())
     }
 
     /// The embedded library's file.
     pub fn library_path(&self) -> Result<PathBuf> {
-        Ok(self.own_folder("XDG_DATA_HOME", ".local/share")?.join("library.db"))
+        Ok(self
+            .own_folder("XDG_DATA_HOME", ".local/share")?
+            .join("library.db"))
     }
 
-    /// The nearest folder with a `flicker.toml`, up to the top of the repository. With none, the folder itself.
+    /// The nearest folder with a `flicker.toml`, up to the top of the repository. With none, the
+    /// folder itself.
     pub fn project_root(&self) -> &Path {
         let top = Repository::around(&self.folder).map(|repository| repository.top);
-        let mut candidates =
-            self.folder.ancestors().take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
+        let mut candidates = self
+            .folder
+            .ancestors()
+            .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
         candidates
-            .find(|folder| folder.join(Settings::path().as_str()).symlink_metadata().is_ok())
+            .find(|folder| {
+                folder
+                    .join(Settings::path().as_str())
+                    .symlink_metadata()
+                    .is_ok()
+            })
             .unwrap_or(&self.folder)
     }
 
@@ -65,13 +85,23 @@ impl Environment {
     pub fn checkout_at(&self, root: &Path, harnesses: &Harnesses) -> Result<Checkout> {
         let folder = Folder::new(root, &self.home()?)?;
         let machine = self.machine(&folder, harnesses)?;
-        Ok(Checkout::new(Arc::new(folder), Arc::new(TextFormats), harnesses.clone(), machine))
+        Ok(Checkout::new(
+            Arc::new(folder),
+            Arc::new(TextFormats),
+            harnesses.clone(),
+            machine,
+        ))
     }
 
     /// Holds what git has staged against the lock that it has staged, with no library.
     pub fn check_staged(&self, harnesses: &Harnesses) -> Result<Plan> {
         let scratch = private_scratch()?;
-        let copy = staged::copy(self.project_root(), self.variable("GIT_INDEX_FILE"), harnesses, scratch.path())?;
+        let copy = staged::copy(
+            self.project_root(),
+            self.variable("GIT_INDEX_FILE"),
+            harnesses,
+            scratch.path(),
+        )?;
         self.checkout_at(&copy, harnesses)?.check_offline()
     }
 
@@ -80,31 +110,53 @@ impl Environment {
         let spelled = |path: &Path| path.to_string_lossy().into_owned();
         let mut machine = Machine::default();
         machine.homes.root = spelled(folder.root());
-        machine.homes.repository = spelled(folder.repository().map_or(folder.root(), Repository::main_top));
+        machine.homes.repository = spelled(
+            folder
+                .repository()
+                .map_or(folder.root(), Repository::main_top),
+        );
         machine.homes.home = spelled(&self.home()?);
-        let set = harnesses
-            .folder_variables()
-            .into_iter()
-            .filter_map(|name| Some((name.to_owned(), spelled(&self.folder.join(self.variable(name)?)))));
+        let set = harnesses.folder_variables().into_iter().filter_map(|name| {
+            Some((
+                name.to_owned(),
+                spelled(&self.folder.join(self.variable(name)?)),
+            ))
+        });
         machine.homes.variables = set.collect();
         machine.state_folder = spelled(&self.own_folder("XDG_STATE_HOME", ".local/state")?);
         machine.spare_folder = folder.spare_folder().map(|folder| spelled(&folder));
-        machine.in_subfolder = self.folder.canonicalize().is_ok_and(|here| here != folder.root());
+        machine.in_subfolder = self
+            .folder
+            .canonicalize()
+            .is_ok_and(|here| here != folder.root());
         let is_installed = |harness: &&Harness| {
             let declaration = harness.declaration();
-            declaration.signs.iter().any(|sign| Path::new(machine.homes.place(sign).as_str()).exists())
+            declaration
+                .signs
+                .iter()
+                .any(|sign| Path::new(machine.homes.place(sign).as_str()).exists())
                 || self.program(declaration.program).is_some()
         };
-        machine.detected = harnesses.iter().filter(is_installed).map(|harness| harness.id().clone()).collect();
+        machine.detected = harnesses
+            .iter()
+            .filter(is_installed)
+            .map(|harness| harness.id().clone())
+            .collect();
         Ok(machine)
     }
 
     /// Takes the values of these variables out of what a program printed.
-    pub(crate) fn redact<'a>(&self, printed: &str, variables: impl IntoIterator<Item = &'a String>) -> String {
+    pub(crate) fn redact<'a>(
+        &self,
+        printed: &str,
+        variables: impl IntoIterator<Item = &'a String>,
+    ) -> String {
         let values = variables
             .into_iter()
             .filter_map(|name| Some((name, self.variable(name).filter(|value| value.len() >= 4)?)));
-        values.fold(printed.to_owned(), |text, (name, value)| text.replace(value, &format!("${{{name}}}")))
+        values.fold(printed.to_owned(), |text, (name, value)| {
+            text.replace(value, &format!("${{{name}}}"))
+        })
     }
 
     pub(crate) fn program(&self, name: &str) -> Option<PathBuf> {
@@ -113,12 +165,20 @@ impl Environment {
 
     pub(crate) fn home(&self) -> Result<PathBuf> {
         let home = self.variable("HOME").map(|home| self.folder.join(home));
-        home.ok_or_else(|| Error::failed("HOME is not set").hint("set it to the folder that holds your settings"))
+        home.ok_or_else(|| {
+            Error::failed("HOME is not set").hint("set it to the folder that holds your settings")
+        })
     }
 
-    /// Flicker's folder under an XDG base folder. By that specification, a relative path counts as not set.
+    /// Flicker's folder under an XDG base folder. By that specification, a relative path counts as
+    /// not set.
     pub(crate) fn own_folder(&self, variable: &str, default: &str) -> Result<PathBuf> {
-        let set = self.variable(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
-        Ok(set.map_or_else(|| self.home().map(|home| home.join(default)), Ok)?.join("flicker"))
+        let set = self
+            .variable(variable)
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute());
+        Ok(set
+            .map_or_else(|| self.home().map(|home| home.join(default)), Ok)?
+            .join("flicker"))
     }
 }

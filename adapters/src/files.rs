@@ -37,14 +37,27 @@ pub fn read_file(path: &Path, limit: Limit) -> Result<Bytes> {
         read_limited(io::stdin().lock(), 0, path, limit)
     } else {
         let file = fs::File::open(path).cannot("read", path)?;
-        read_limited(&file, file.metadata().cannot("read", path)?.len(), path, limit)
+        read_limited(
+            &file,
+            file.metadata().cannot("read", path)?.len(),
+            path,
+            limit,
+        )
     }
 }
 
-pub(crate) fn read_limited(source: impl Read, size: u64, path: &Path, limit: Limit) -> Result<Bytes> {
+pub(crate) fn read_limited(
+    source: impl Read,
+    size: u64,
+    path: &Path,
+    limit: Limit,
+) -> Result<Bytes> {
     limit.check(path.display(), size)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    source.take(limit.max + 1).read_to_end(&mut bytes).cannot("read", path)?;
+    source
+        .take(limit.max + 1)
+        .read_to_end(&mut bytes)
+        .cannot("read", path)?;
     limit.check(path.display(), bytes.len())?;
     Ok(bytes.into())
 }
@@ -57,20 +70,33 @@ pub fn write_new_files(folder: &Path, files: &[File]) -> Result<()> {
         if path.symlink_metadata().is_err() {
             missing.push((path, file));
         } else if !fs::read(&path).is_ok_and(|bytes| bytes == file.bytes) {
-            return Err(Error::conflict(format!("{} exists, and holds something else", path.display()))
-                .hint("name another place, or move that file away"));
+            return Err(Error::conflict(format!(
+                "{} exists, and holds something else",
+                path.display()
+            ))
+            .hint("name another place, or move that file away"));
         }
     }
     for (path, file) in missing {
-        fs::create_dir_all(path.parent().unwrap_or(folder)).cannot("create the folder of", &path)?;
-        create(&path, &file.bytes, if file.executable { 0o777 } else { 0o666 }).cannot("write", &path)?;
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .cannot("create the folder of", &path)?;
+        create(
+            &path,
+            &file.bytes,
+            if file.executable { 0o777 } else { 0o666 },
+        )
+        .cannot("write", &path)?;
     }
     Ok(())
 }
 
 /// Creates a file that does not exist. The umask applies to `mode`.
 pub(crate) fn create(path: &Path, bytes: &[u8], mode: u32) -> io::Result<fs::File> {
-    let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
+    let mut file = OpenOptions::new()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(path)?;
     file.write_all(bytes)?;
     Ok(file)
 }
@@ -91,15 +117,27 @@ pub(crate) fn write_private(path: &Path, bytes: &[u8], flush: bool) -> Result<()
 
 /// The folder that holds `path`. If it has to be made, only its owner can enter it.
 pub(crate) fn private_folder_of(path: &Path) -> Result<&Path> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).cannot("create", folder)?;
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)
+        .cannot("create", folder)?;
     Ok(folder)
 }
 
 /// Locks a folder itself, so that no file is made, and the lock dies with its process.
 pub(crate) fn lock_folder(folder: &Path, exclusive: bool) -> Result<fs::File> {
     let handle = fs::File::open(folder).cannot("open", folder)?;
-    if exclusive { handle.lock() } else { handle.lock_shared() }.cannot("lock", folder)?;
+    if exclusive {
+        handle.lock()
+    } else {
+        handle.lock_shared()
+    }
+    .cannot("lock", folder)?;
     Ok(handle)
 }
 
@@ -110,6 +148,8 @@ pub(crate) fn failed(error: impl Display) -> Error {
 /// A temporary folder that only its owner can enter, since it holds copies of private files.
 pub(crate) fn private_scratch() -> Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix("flicker-").permissions(fs::Permissions::from_mode(0o700));
+    builder
+        .prefix("flicker-")
+        .permissions(fs::Permissions::from_mode(0o700));
     builder.tempdir().cannot("write in", &std::env::temp_dir())
 }

@@ -17,19 +17,35 @@ impl ThisHost {
     }
 
     fn path(&self, path: &str) -> Option<PathBuf> {
-        path.strip_prefix("~/")
-            .map_or_else(|| Some(self.0.project_root().join(path)), |below| Some(self.0.home().ok()?.join(below)))
+        path.strip_prefix("~/").map_or_else(
+            || Some(self.0.project_root().join(path)),
+            |below| Some(self.0.home().ok()?.join(below)),
+        )
     }
 }
 
 impl Host for ThisHost {
     fn name(&self) -> String {
-        rustix::system::uname().nodename().to_string_lossy().into_owned()
+        rustix::system::uname()
+            .nodename()
+            .to_string_lossy()
+            .into_owned()
     }
 
     fn has_program(&self, name: &str) -> bool {
-        let from_root = if name.contains('/') { self.path(name) } else { None };
-        self.0.program(from_root.as_ref().and_then(|path| path.to_str()).unwrap_or(name)).is_some()
+        let from_root = if name.contains('/') {
+            self.path(name)
+        } else {
+            None
+        };
+        self.0
+            .program(
+                from_root
+                    .as_ref()
+                    .and_then(|path| path.to_str())
+                    .unwrap_or(name),
+            )
+            .is_some()
     }
 
     fn has_variable(&self, name: &str) -> bool {
@@ -46,7 +62,9 @@ impl Host for ThisHost {
 
     fn installed_version(&self, harness: &Declaration) -> Option<String> {
         let program = self.0.program(harness.program)?.canonicalize().ok()?;
-        let manifests = program.ancestors().filter_map(|folder| std::fs::read(folder.join("package.json")).ok());
+        let manifests = program
+            .ancestors()
+            .filter_map(|folder| std::fs::read(folder.join("package.json")).ok());
         let own = manifests
             .filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
             .find(|manifest| manifest["name"] == harness.package);
@@ -54,7 +72,8 @@ impl Host for ThisHost {
     }
 }
 
-/// The id of a child that leads its own process group. Dropping it ends the child, with all that it started.
+/// The id of a child that leads its own process group. Dropping it ends the child, with all that it
+/// started.
 pub(crate) struct Group(pub(crate) u32);
 
 impl Drop for Group {

@@ -1,6 +1,7 @@
 //! Flicker's ports made real.
 //!
-//! To embed a sync, start from [`Environment`]: it finds the checkout, and the library that the checkout belongs to.
+//! To embed a sync, start from [`Environment`]: it finds the checkout, and the library that the
+//! checkout belongs to.
 
 mod clock;
 mod connect;
@@ -26,10 +27,13 @@ pub use formats::TextFormats;
 pub use host::ThisHost;
 pub use probe::McpProber;
 pub use remote::Remote;
-pub use sandbox::ThrowawayRig;
+pub use sandbox::ThrowawaySandbox;
 pub use sources::Fetcher;
 pub use store::Database;
 pub use tree::Folder;
 
 /// Hears of slow work: what is being done, and the bytes that it has just moved.
 pub type Progress = std::sync::Arc<dyn Fn(&str, u64) + Send + Sync>;
+
+// Programs that were written against the first release use this name.
+pub use self::ThrowawaySandbox as ThrowawayRig;

@@ -32,7 +32,10 @@ pub struct McpProber(Environment);
 impl Prober for McpProber {
     async fn probe(&self, specs: &[&Spec]) -> Vec<Result<Probed, String>> {
         let each: Vec<_> = specs.iter().map(|spec| self.probe_one(spec)).collect();
-        futures_util::stream::iter(each).buffered(AT_ONCE).collect().await
+        futures_util::stream::iter(each)
+            .buffered(AT_ONCE)
+            .collect()
+            .await
     }
 }
 
@@ -43,10 +46,16 @@ impl McpProber {
 
     async fn probe_one(&self, spec: &Spec) -> Result<Probed, String> {
         let redact = |said: &str| text::excerpt(&self.0.redact(said, &spec.variables()), 600);
-        // An older server may not answer an unknown request at all, while a newer one refuses the older handshake at once.
+        // An older server may not answer an unknown request at all, while a newer one refuses the
+        // older handshake at once.
         let mut probed = self.probe_with(spec, ClientLifecycleMode::Initialize).await;
-        if probed.as_ref().is_err_and(|reason| !reason.starts_with(NO_ANSWER)) {
-            let discover = ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::NO_INITIALIZE] };
+        if probed
+            .as_ref()
+            .is_err_and(|reason| !reason.starts_with(NO_ANSWER))
+        {
+            let discover = ClientLifecycleMode::Discover {
+                preferred_versions: vec![ProtocolVersion::NO_INITIALIZE],
+            };
             probed = self.probe_with(spec, discover).await.or(probed);
         }
         for (_, problem) in probed.iter_mut().flat_map(|probed| &mut probed.broken) {
@@ -55,12 +64,24 @@ impl McpProber {
         probed.map_err(|reason| redact(&reason))
     }
 
-    async fn probe_with(&self, spec: &Spec, lifecycle: ClientLifecycleMode) -> Result<Probed, String> {
+    async fn probe_with(
+        &self,
+        spec: &Spec,
+        lifecycle: ClientLifecycleMode,
+    ) -> Result<Probed, String> {
         match &spec.transport {
-            Transport::Stdio { command, args, env, cwd } => {
-                self.start(command, args, env, cwd.as_ref(), lifecycle).await
+            Transport::Stdio {
+                command,
+                args,
+                env,
+                cwd,
+            } => {
+                self.start(command, args, env, cwd.as_ref(), lifecycle)
+                    .await
             }
-            Transport::Http { sse: true, .. } => Err("the probe does not speak SSE, which MCP has retired".into()),
+            Transport::Http { sse: true, .. } => {
+                Err("the probe does not speak SSE, which MCP has retired".into())
+            }
             Transport::Http { url, headers, .. } => self.call(url, headers, lifecycle).await,
         }
     }
@@ -74,16 +95,38 @@ impl McpProber {
         lifecycle: ClientLifecycleMode,
     ) -> Result<Probed, String> {
         let mut command = tokio::process::Command::new(self.expand(program)?);
-        command.args(args.iter().map(|arg| self.expand(arg)).collect::<Result<Vec<_>, _>>()?);
+        command.args(
+            args.iter()
+                .map(|arg| self.expand(arg))
+                .collect::<Result<Vec<_>, _>>()?,
+        );
+        command.envs(
+            env.iter()
+                .map(|(name, value)| Ok((name, self.expand(value)?)))
+                .collect::<Result<Vec<_>, String>>()?,
+        );
+        command.current_dir(
+            self.0.project_root().join(
+                cwd.map(|cwd| self.expand(cwd))
+                    .transpose()?
+                    .unwrap_or_default(),
+            ),
+        );
         command
-            .envs(env.iter().map(|(name, value)| Ok((name, self.expand(value)?))).collect::<Result<Vec<_>, String>>()?);
-        command
-            .current_dir(self.0.project_root().join(cwd.map(|cwd| self.expand(cwd)).transpose()?.unwrap_or_default()));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).kill_on_drop(true);
-        let mut child = command.spawn().map_err(|error| format!("cannot run {program}: {error}"))?;
-        let (Some(group), Some(stdin), Some(stdout), Some(mut stderr)) =
-            (child.id().map(Group), child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .process_group(0)
+            .kill_on_drop(true);
+        let mut child = command
+            .spawn()
+            .map_err(|error| format!("cannot run {program}: {error}"))?;
+        let (Some(group), Some(stdin), Some(stdout), Some(mut stderr)) = (
+            child.id().map(Group),
+            child.stdin.take(),
+            child.stdout.take(),
+            child.stderr.take(),
+        ) else {
             return Err("it ended at once".into());
         };
         let said = tokio::spawn(async move {
@@ -97,9 +140,17 @@ impl McpProber {
         let _ = timeout(Duration::from_millis(200), child.wait()).await;
         drop(group);
         let _ = child.wait().await;
-        let said = timeout(Duration::from_secs(1), said).await.ok().and_then(Result::ok).unwrap_or_default();
+        let said = timeout(Duration::from_secs(1), said)
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_default();
         probed.map_err(|reason| {
-            if said.is_empty() { reason } else { format!("{reason}; its stderr: {}", String::from_utf8_lossy(&said)) }
+            if said.is_empty() {
+                reason
+            } else {
+                format!("{reason}; its stderr: {}", String::from_utf8_lossy(&said))
+            }
         })
     }
 
@@ -109,7 +160,10 @@ impl McpProber {
         headers: &[(String, Template)],
         lifecycle: ClientLifecycleMode,
     ) -> Result<Probed, String> {
-        #[allow(deprecated, reason = "the provider with post-quantum key exchange needs cmake to build")]
+        #[allow(
+            deprecated,
+            reason = "the provider with post-quantum key exchange needs cmake to build"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let header = |(name, value): &(String, Template)| {
             name.parse()
@@ -119,20 +173,31 @@ impl McpProber {
         };
         let config = StreamableHttpClientTransportConfig::with_uri(self.expand(url)?)
             .custom_headers(headers.iter().map(header).collect::<Result<_, _>>()?);
-        interview(StreamableHttpClientTransport::from_config(config), lifecycle).await
+        interview(
+            StreamableHttpClientTransport::from_config(config),
+            lifecycle,
+        )
+        .await
     }
 
     fn expand(&self, template: &Template) -> Result<String, String> {
         template.translate(|part| match part {
             Part::Text(text) => Ok(text.clone()),
-            Part::Variable { name, default } => {
-                self.0.variable(name).or(default.as_deref()).map(str::to_owned).ok_or(format!("{name} is not set"))
-            }
+            Part::Variable { name, default } => self
+                .0
+                .variable(name)
+                .or(default.as_deref())
+                .map(str::to_owned)
+                .ok_or(format!("{name} is not set")),
         })
     }
 }
 
-async fn interview<T: IntoTransport<RoleClient, E, A>, E: std::error::Error + Send + Sync + 'static, A>(
+async fn interview<
+    T: IntoTransport<RoleClient, E, A>,
+    E: std::error::Error + Send + Sync + 'static,
+    A,
+>(
     transport: T,
     lifecycle: ClientLifecycleMode,
 ) -> Result<Probed, String> {
@@ -140,14 +205,20 @@ async fn interview<T: IntoTransport<RoleClient, E, A>, E: std::error::Error + Se
         .await
         .map_err(|_| format!("{NO_ANSWER} within {} s", START_TIME.as_secs()))?;
     let client = started.map_err(|error| error.to_string())?;
-    let offers = client.peer_info().map(|info| info.capabilities.clone()).unwrap_or_default();
+    let offers = client
+        .peer_info()
+        .map(|info| info.capabilities.clone())
+        .unwrap_or_default();
     let mut probed = Probed::default();
     if offers.tools.is_some() {
-        let tools = listed("tools", client.list_all_tools(), &mut probed).await.into_iter().map(|tool| ProbedTool {
-            name: tool.name.to_string(),
-            description: tool.description.as_deref().unwrap_or_default().to_owned(),
-            schema_bytes: serde_json::to_string(&tool).map_or(0, |schema| schema.len()),
-        });
+        let tools = listed("tools", client.list_all_tools(), &mut probed)
+            .await
+            .into_iter()
+            .map(|tool| ProbedTool {
+                name: tool.name.to_string(),
+                description: tool.description.as_deref().unwrap_or_default().to_owned(),
+                schema_bytes: serde_json::to_string(&tool).map_or(0, |schema| schema.len()),
+            });
         probed.tools = tools.collect();
     }
     if offers.resources.is_some() {
@@ -168,7 +239,9 @@ async fn listed<T>(
     let problem = match timeout(LIST_TIME, call).await {
         Ok(Ok(items)) => return items,
         Ok(Err(ServiceError::McpError(error))) => format!("fails: {}", error.message),
-        Ok(Err(ServiceError::UnexpectedResponse)) => format!("is misshapen: it has no valid `{capability}` list"),
+        Ok(Err(ServiceError::UnexpectedResponse)) => {
+            format!("is misshapen: it has no valid `{capability}` list")
+        }
         Ok(Err(error)) => format!("fails: {error}"),
         Err(_) => format!("does not answer within {} s", LIST_TIME.as_secs()),
     };

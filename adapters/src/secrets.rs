@@ -28,7 +28,9 @@ impl Secrets for SystemSecrets {
         let _turn = HASHING.acquire().await;
         let password = password.to_owned();
         let hash = tokio::task::spawn_blocking(move || {
-            Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string())
+            Argon2::default()
+                .hash_password(password.as_bytes())
+                .map(|hash| hash.to_string())
         });
         hash.await.map_err(failed)?.map_err(failed)
     }
@@ -40,8 +42,12 @@ impl Secrets for SystemSecrets {
         };
         let _turn = HASHING.acquire().await;
         let password = password.to_owned();
-        tokio::task::spawn_blocking(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
-            .await
-            .unwrap_or(false)
+        tokio::task::spawn_blocking(move || {
+            Argon2::default()
+                .verify_password(password.as_bytes(), &hash)
+                .is_ok()
+        })
+        .await
+        .unwrap_or(false)
     }
 }

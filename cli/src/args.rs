@@ -75,7 +75,7 @@ pub(crate) struct LintFlags {
 }
 
 #[derive(Args)]
-pub(crate) struct CellFlags {
+pub(crate) struct ScopeFlags {
     /// Every project of the org or, with `--personal`, all of yours
     #[arg(long, visible_alias = "everywhere")]
     pub(crate) org_wide: bool,
@@ -88,16 +88,16 @@ pub(crate) struct CellFlags {
 }
 
 #[derive(Args)]
-pub(crate) struct RowFlags {
+pub(crate) struct AssignmentFlags {
     #[command(flatten)]
-    pub(crate) cell: CellFlags,
-    /// No personal row can beat it
+    pub(crate) scope: ScopeFlags,
+    /// No personal assignment can beat it
     #[arg(long)]
     enforced: bool,
     /// Keep this version instead of following the latest
     #[arg(long, value_name = "N")]
     pin: Option<u32>,
-    /// Win like any row, and yield nothing
+    /// Switch the entry off
     #[arg(long)]
     off: bool,
     /// Put a rule in front of this one
@@ -108,14 +108,20 @@ pub(crate) struct RowFlags {
 /// Parses one of an enum's words, and lets help and completions list them.
 pub(crate) fn word<T>() -> impl TypedValueParser<Value = T>
 where
-    T: std::str::FromStr<Err = strum::ParseError> + strum::VariantNames + Clone + Send + Sync + 'static,
+    T: std::str::FromStr<Err = strum::ParseError>
+        + strum::VariantNames
+        + Clone
+        + Send
+        + Sync
+        + 'static,
 {
     PossibleValuesParser::new(T::VARIANTS.iter().copied()).try_map(|word| word.parse::<T>())
 }
 
 /// Parses a kind of entry, and lets help and completions list them.
 pub(crate) fn entry_kind() -> impl TypedValueParser<Value = EntryKind> {
-    PossibleValuesParser::new(EntryKind::all().map(EntryKind::word)).try_map(|word| word.parse::<EntryKind>())
+    PossibleValuesParser::new(EntryKind::all().map(EntryKind::word))
+        .try_map(|word| word.parse::<EntryKind>())
 }
 
 impl PublishFlags {
@@ -129,18 +135,25 @@ impl PublishFlags {
     }
 }
 
-impl CellFlags {
+impl ScopeFlags {
     pub(crate) fn target(&self) -> Target {
-        Target { harness: self.harness.clone(), surface: self.surface }
+        Target {
+            harness: self.harness.clone(),
+            surface: self.surface,
+        }
     }
 }
 
-impl RowFlags {
-    /// With no flag that sets them, a row that exists keeps its terms.
+impl AssignmentFlags {
+    /// With no flag that sets them, an assignment that exists keeps its terms.
     pub(crate) fn assignment(&self, reach: Reach) -> NewAssignment {
-        let terms = Terms { pin: self.pin, enforced: self.enforced, off: self.off };
+        let terms = Terms {
+            pin: self.pin,
+            enforced: self.enforced,
+            off: self.off,
+        };
         let mut assign = NewAssignment::new(reach);
-        assign.target = self.cell.target();
+        assign.target = self.scope.target();
         assign.terms = Some(terms).filter(|terms| *terms != Terms::default());
         assign.before = self.before.as_ref().map(|rule| rule.name.clone());
         assign

@@ -10,7 +10,7 @@ use flicker_domain::library::Library;
 use flicker_domain::model::{KindSet, Owner, Reach};
 use tokio::sync::OnceCell;
 
-use crate::args::{CellFlags, Global};
+use crate::args::{Global, ScopeFlags};
 use crate::output::{Printer, ProgressLine};
 
 pub(crate) struct Context {
@@ -38,11 +38,23 @@ pub(crate) enum Access {
 impl Context {
     pub(crate) fn new(global: Global, harnesses: Harnesses, printer: Printer) -> Result<Self> {
         let (checkout, connection, progress) = Default::default();
-        Ok(Self { global, harnesses, environment: Environment::current()?, printer, checkout, connection, progress })
+        Ok(Self {
+            global,
+            harnesses,
+            environment: Environment::current()?,
+            printer,
+            checkout,
+            connection,
+            progress,
+        })
     }
 
     pub(crate) fn owner(&self) -> Owner {
-        if self.global.personal { Owner::Personal } else { Owner::Org }
+        if self.global.personal {
+            Owner::Personal
+        } else {
+            Owner::Org
+        }
     }
 
     pub(crate) fn checkout(&self) -> Result<&Checkout> {
@@ -54,7 +66,10 @@ impl Context {
 
     /// Makes `root` the checkout of this command.
     pub(crate) fn checkout_at(&self, root: &std::path::Path) -> Result<&Checkout> {
-        let checkout = self.environment.checkout_at(root, &self.harnesses)?.for_project(self.global.project.clone());
+        let checkout = self
+            .environment
+            .checkout_at(root, &self.harnesses)?
+            .for_project(self.global.project.clone());
         Ok(self.checkout.get_or_init(|| checkout))
     }
 
@@ -70,7 +85,11 @@ impl Context {
         let connect = || async {
             let mut choice = LibraryChoice::default();
             choice.org.clone_from(&self.global.org);
-            choice.library_id = if access == Access::IgnoringLock { None } else { self.checkout()?.library_id() };
+            choice.library_id = if access == Access::IgnoringLock {
+                None
+            } else {
+                self.checkout()?.library_id()
+            };
             choice.checks_id = matches!(access, Access::Sync | Access::Check);
             choice.traceless = access == Access::Check;
             choice.kinds = KindSet::all();
@@ -85,8 +104,12 @@ impl Context {
         Fetcher::new(self.environment.clone(), Some(self.progress.listener()))
     }
 
-    pub(crate) fn reach(&self, cell: &CellFlags) -> Result<Reach> {
-        if cell.org_wide { Ok(Reach::Everywhere) } else { self.checkout()?.project().map(Reach::Project) }
+    pub(crate) fn reach(&self, scope: &ScopeFlags) -> Result<Reach> {
+        if scope.org_wide {
+            Ok(Reach::Everywhere)
+        } else {
+            self.checkout()?.project().map(Reach::Project)
+        }
     }
 
     pub(crate) fn sync_options(&self) -> SyncOptions {
@@ -103,7 +126,12 @@ impl Context {
             .as_deref()
             .map(|org| format!(" --org {}", flicker_domain::text::shell_word(org)))
             .unwrap_or_default();
-        let project = self.global.project.as_ref().map(|project| format!(" --project {project}")).unwrap_or_default();
+        let project = self
+            .global
+            .project
+            .as_ref()
+            .map(|project| format!(" --project {project}"))
+            .unwrap_or_default();
         format!("flicker {words}{}{org}{project}", self.owner().flag())
     }
 

@@ -77,13 +77,21 @@ const FIRST_STEPS: &str = "Examples:
   flicker harness sync --check";
 
 pub(crate) fn add(root: clap::Command) -> clap::Command {
-    root.after_help(FIRST_STEPS).mut_subcommands(|command| add_below(command, ""))
+    root.after_help(FIRST_STEPS)
+        .mut_subcommands(|command| add_below(command, ""))
 }
 
 /// A group shows the first few examples of its commands.
 fn add_below(command: clap::Command, above: &str) -> clap::Command {
     let path = format!("{above}{} ", command.get_name());
-    let own = EXAMPLES.iter().filter(|example| format!("{example} ").starts_with(&path)).take(3);
-    let help = own.fold("Examples:".to_owned(), |help, example| format!("{help}\n  flicker {example}"));
-    command.after_help(help).mut_subcommands(|command| add_below(command, &path))
+    let own = EXAMPLES
+        .iter()
+        .filter(|example| format!("{example} ").starts_with(&path))
+        .take(3);
+    let help = own.fold("Examples:".to_owned(), |help, example| {
+        format!("{help}\n  flicker {example}")
+    });
+    command
+        .after_help(help)
+        .mut_subcommands(|command| add_below(command, &path))
 }

@@ -1,4 +1,5 @@
-//! The `flicker` command. To add a harness, call [`main`] with [`harnesses`] and one more projector.
+//! The `flicker` command. To add a harness, call [`main`] with [`harnesses`] and one more
+//! projector.
 
 mod args;
 mod commands;
@@ -42,7 +43,9 @@ pub fn command() -> clap::Command {
 /// Runs the command that this process was started with.
 pub fn main(harnesses: Harnesses) -> ExitCode {
     // Only help and errors need the examples, so a plain run does not pay for them.
-    let Ok(cli) = Cli::try_parse() else { return explain_usage() };
+    let Ok(cli) = Cli::try_parse() else {
+        return explain_usage();
+    };
     let printer = Printer::new(&cli.global);
     let mut runtime = if cli.command.as_ref().is_some_and(commands::Command::serves) {
         tokio::runtime::Builder::new_multi_thread()
@@ -61,25 +64,46 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
         result
     });
     runtime.shutdown_background();
-    result.and_then(|report| printer.report(report)).unwrap_or_else(|error| printer.error(&error))
+    result
+        .and_then(|report| printer.report(report))
+        .unwrap_or_else(|error| printer.error(&error))
 }
 
 /// A server always logs. Any other command does so only when `FLICKER_LOG` asks for it.
 fn start_logging(command: Option<&commands::Command>, context: &Context) {
     let is_server = matches!(command, Some(commands::Command::Serve(_)));
-    let Some(filter) = context.environment.variable("FLICKER_LOG").or(is_server.then_some(SERVER_LOG)) else { return };
-    // A server has its own line for each request. Elsewhere, the end of each span tells how long that step took.
-    let span_events = if is_server { FmtSpan::NONE } else { FmtSpan::CLOSE };
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_span_events(span_events);
+    let Some(filter) = context
+        .environment
+        .variable("FLICKER_LOG")
+        .or(is_server.then_some(SERVER_LOG))
+    else {
+        return;
+    };
+    // A server has its own line for each request. Elsewhere, the end of each span tells how long
+    // that step took.
+    let span_events = if is_server {
+        FmtSpan::NONE
+    } else {
+        FmtSpan::CLOSE
+    };
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_span_events(span_events);
     // A program that embeds this one may have set up logging itself.
     let _ = log.with_writer(std::io::stderr).with_ansi(false).try_init();
 }
 
 fn explain_usage() -> ExitCode {
-    let Err(mut error) = command().try_get_matches() else { return ExitCode::from(2) };
-    let first = std::env::args_os().nth(1).filter(|word| command().find_subcommand(word).is_none());
+    let Err(mut error) = command().try_get_matches() else {
+        return ExitCode::from(2);
+    };
+    let first = std::env::args_os()
+        .nth(1)
+        .filter(|word| command().find_subcommand(word).is_none());
     if let Some(word) = first.filter(|word| {
-        command().find_subcommand("harness").is_some_and(|harness| harness.find_subcommand(word).is_some())
+        command()
+            .find_subcommand("harness")
+            .is_some_and(|harness| harness.find_subcommand(word).is_some())
     }) {
         error.insert(
             ContextKind::SuggestedSubcommand,
@@ -101,7 +125,12 @@ fn explain_usage() -> ExitCode {
     let rendered = error.to_string();
     let said = rendered
         .strip_prefix("error: ")
-        .map_or("a command is missing", |said| said.split("\n\nUsage").next().unwrap_or(said));
+        .map_or("a command is missing", |said| {
+            said.split("\n\nUsage").next().unwrap_or(said)
+        });
     let said = said.split("\n\nFor more").next().unwrap_or(said);
-    printer.error(&Error::usage(flicker_domain::text::excerpt(said, 400)).hint(format!("run `{path} --help`")))
+    printer.error(
+        &Error::usage(flicker_domain::text::excerpt(said, 400))
+            .hint(format!("run `{path} --help`")),
+    )
 }

@@ -14,8 +14,11 @@ pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
     }
 }
 
-/// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks must watch the flag.
-pub(crate) async fn unless_interrupted<T>(work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>) -> Result<T> {
+/// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks
+/// must watch the flag.
+pub(crate) async fn unless_interrupted<T>(
+    work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>,
+) -> Result<T> {
     let stop = Arc::<AtomicBool>::default();
     let is_over = Arc::<AtomicBool>::default();
     watch_signals(stop.clone(), is_over.clone())?;
@@ -32,8 +35,11 @@ pub(crate) async fn unless_interrupted<T>(work: impl AsyncFnOnce(Arc<AtomicBool>
 
 /// Listens on a thread of its own, since the work may block this one.
 fn watch_signals(stop: Arc<AtomicBool>, is_over: Arc<AtomicBool>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
-    let runtime = runtime.map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_io()
+        .build();
+    let runtime =
+        runtime.map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
     let mut next = {
         let _context = runtime.enter();
         next_signal()
@@ -42,7 +48,8 @@ fn watch_signals(stop: Arc<AtomicBool>, is_over: Arc<AtomicBool>) -> Result<()> 
         runtime.block_on(async {
             loop {
                 let signal = next.await;
-                // A signal handler cannot be taken away again, so once the work is over this ends the process instead.
+                // A signal handler cannot be taken away again, so once the work is over this ends
+                // the process instead.
                 if is_over.load(Relaxed) {
                     std::process::exit(128 + signal.as_raw_value());
                 }
@@ -55,9 +62,14 @@ fn watch_signals(stop: Arc<AtomicBool>, is_over: Arc<AtomicBool>) -> Result<()> 
 }
 
 fn next_signal() -> impl Future<Output = SignalKind> + Send + 'static {
-    let listeners = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
+    let listeners = (
+        signal(SignalKind::interrupt()),
+        signal(SignalKind::terminate()),
+    );
     async move {
-        let (Ok(mut interrupt), Ok(mut terminate)) = listeners else { return std::future::pending().await };
+        let (Ok(mut interrupt), Ok(mut terminate)) = listeners else {
+            return std::future::pending().await;
+        };
         tokio::select! {
             _ = interrupt.recv() => SignalKind::interrupt(),
             _ = terminate.recv() => SignalKind::terminate(),

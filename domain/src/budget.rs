@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::formats::frontmatter::Document;
-use crate::harness::{Harness, Listing, Place, Scope, Shedding};
+use crate::harness::{FilePath, Harness, Listing, Scope, Shedding};
 use crate::kinds::skill::GROUPING_DEPTH;
 use crate::lookup::LookupSet;
 use crate::model::{EntryKind, Name, RelPath};
@@ -17,7 +17,7 @@ use crate::{limits, text};
 #[non_exhaustive]
 pub struct Budget {
     pub limit: u64,
-    /// Each skill once, dearest first.
+    /// Each skill once, costliest first.
     pub skills: Vec<SkillCost>,
     pub harnesses: Vec<HarnessBudget>,
 }
@@ -29,7 +29,7 @@ pub struct SkillCost {
     pub tokens: u64,
     pub in_user_folders: bool,
     /// Where it is, if Flicker does not manage it here.
-    pub unmanaged: Option<Place>,
+    pub unmanaged: Option<FilePath>,
     description_chars: usize,
 }
 
@@ -50,39 +50,86 @@ pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
     let mut ours: Vec<&Written> = survey.recorded().collect();
     // With no step to take, what was written is what will be, and need not be counted twice.
     if !survey.plan.steps.is_empty() {
-        ours.extend(survey.inputs.ledger.records().flat_map(|(_, record)| &record.written));
+        ours.extend(
+            survey
+                .inputs
+                .lockfiles
+                .records()
+                .flat_map(|(_, lockfile)| &lockfile.written),
+        );
     }
-    let mains = ours.iter().filter(|written| written.spot.place.as_str().ends_with(EntryKind::SKILL.main_file()));
-    let ours: LookupSet<&str> =
-        mains.flat_map(|written| [written.spot.place.as_str(), survey.disk.real(&written.spot).as_str()]).collect();
+    let mains = ours.iter().filter(|written| {
+        written
+            .destination
+            .place
+            .as_str()
+            .ends_with(EntryKind::SKILL.main_file())
+    });
+    let ours: LookupSet<&str> = mains
+        .flat_map(|written| {
+            [
+                written.destination.place.as_str(),
+                survey.disk.real(&written.destination).as_str(),
+            ]
+        })
+        .collect();
     let mut folders = BTreeMap::new();
     let mut skills = LookupSet::default();
     let mut harnesses = Vec::new();
     for harness in survey.harnesses().iter() {
         let managed = effective.of_kind(harness.id(), EntryKind::SKILL);
-        let mut listed = unmanaged_skills(workspace, harness, survey.inputs.user, &ours, &mut folders);
-        listed.extend(managed.map(|row| {
-            SkillCost::new(row.key().name.as_str(), &row.version.content.description, survey.inputs.user, None)
+        let mut listed =
+            unmanaged_skills(workspace, harness, survey.inputs.user, &ours, &mut folders);
+        listed.extend(managed.map(|assigned| {
+            SkillCost::new(
+                assigned.key().name.as_str(),
+                &assigned.version.content.description,
+                survey.inputs.user,
+                None,
+            )
         }));
         listed.sort_by(|a, b| (!a.in_user_folders, &a.name).cmp(&(!b.in_user_folders, &b.name)));
-        let total =
-            |user: bool| listed.iter().filter(|skill| skill.in_user_folders == user).map(|skill| skill.tokens).sum();
+        let total = |user: bool| {
+            listed
+                .iter()
+                .filter(|skill| skill.in_user_folders == user)
+                .map(|skill| skill.tokens)
+                .sum()
+        };
         harnesses.push(HarnessBudget {
             harness: harness.id().clone(),
             project_tokens: total(false),
             user_tokens: total(true),
             rule_tokens: effective
                 .of_kind(harness.id(), EntryKind::RULE)
-                .map(|row| row.version.content.always_loaded_tokens(row.key()))
+                .map(|assigned| {
+                    assigned
+                        .version
+                        .content
+                        .always_loaded_tokens(assigned.key())
+                })
                 .sum(),
-            falls_off: harness.declaration().listing.map(|listing| falls_off(&listed, listing)).unwrap_or_default(),
+            falls_off: harness
+                .declaration()
+                .listing
+                .map(|listing| falls_off(&listed, listing))
+                .unwrap_or_default(),
         });
         skills.extend(listed);
     }
     let mut skills = Vec::from_iter(skills);
-    skills.sort_by(|a, b| (b.tokens, &a.name, &a.unmanaged).cmp(&(a.tokens, &b.name, &b.unmanaged)));
-    let limit = if survey.inputs.user { DEFAULT_BUDGET_TOKENS } else { survey.inputs.settings.budget_tokens };
-    Budget { limit, skills, harnesses }
+    skills
+        .sort_by(|a, b| (b.tokens, &a.name, &a.unmanaged).cmp(&(a.tokens, &b.name, &b.unmanaged)));
+    let limit = if survey.inputs.user {
+        DEFAULT_BUDGET_TOKENS
+    } else {
+        survey.inputs.settings.budget_tokens
+    };
+    Budget {
+        limit,
+        skills,
+        harnesses,
+    }
 }
 
 /// The skills that a harness finds and that are not ours, once for each real path.
@@ -91,22 +138,39 @@ fn unmanaged_skills(
     harness: &Harness,
     user_only: bool,
     ours: &LookupSet<&str>,
-    seen: &mut BTreeMap<Place, Vec<SkillCost>>,
+    seen: &mut BTreeMap<FilePath, Vec<SkillCost>>,
 ) -> Vec<SkillCost> {
-    let scopes = [Scope::User].into_iter().chain((!user_only).then_some(Scope::Shared));
+    let scopes = [Scope::User]
+        .into_iter()
+        .chain((!user_only).then_some(Scope::Shared));
     let folders = scopes
         .flat_map(|scope| harness.declaration().skills(scope).read())
         .map(|folder| workspace.machine.homes.place(&folder));
     let found = folders.flat_map(|folder| {
-        seen.entry(folder.clone()).or_insert_with(|| skills_in(workspace, &folder, ours, GROUPING_DEPTH)).clone()
+        seen.entry(folder.clone())
+            .or_insert_with(|| skills_in(workspace, &folder, ours, GROUPING_DEPTH))
+            .clone()
     });
-    found.map(|skill| (skill.unmanaged.clone(), skill)).collect::<BTreeMap<_, _>>().into_values().collect()
+    found
+        .map(|skill| (skill.unmanaged.clone(), skill))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .collect()
 }
 
-pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<&str>, depth: usize) -> Vec<SkillCost> {
+pub(crate) fn skills_in(
+    workspace: &Workspace,
+    folder: &FilePath,
+    ours: &LookupSet<&str>,
+    depth: usize,
+) -> Vec<SkillCost> {
     let mut skills = Vec::new();
     let main_file = RelPath::fixed(EntryKind::SKILL.main_file());
-    for item in workspace.tree.list(folder).iter().filter(|item| item.is_folder && !item.name.as_str().starts_with('.'))
+    for item in workspace
+        .tree
+        .list(folder)
+        .iter()
+        .filter(|item| item.is_folder && !item.name.as_str().starts_with('.'))
     {
         let inner = folder.join(&item.name);
         let main = inner.join(&main_file);
@@ -119,7 +183,11 @@ pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<
             }
             continue;
         };
-        let real = workspace.tree.resolve(&main).ok().filter(|real| !ours.contains(real.as_str()));
+        let real = workspace
+            .tree
+            .resolve(&main)
+            .ok()
+            .filter(|real| !ours.contains(real.as_str()));
         if let (Ok(document), Some(real)) = (Document::parse(&source), real) {
             let name = document.text("name").unwrap_or(item.name.as_str());
             let description = document.text("description");
@@ -135,10 +203,21 @@ pub(crate) fn skills_in(workspace: &Workspace, folder: &Place, ours: &LookupSet<
 }
 
 impl SkillCost {
-    fn new(name: &str, description: &str, in_user_folders: bool, unmanaged: Option<Place>) -> Self {
+    fn new(
+        name: &str,
+        description: &str,
+        in_user_folders: bool,
+        unmanaged: Option<FilePath>,
+    ) -> Self {
         let tokens = text::tokens(name.len() + description.len());
         let description_chars = description.chars().count();
-        Self { name: name.to_owned(), tokens, in_user_folders, unmanaged, description_chars }
+        Self {
+            name: name.to_owned(),
+            tokens,
+            in_user_folders,
+            unmanaged,
+            description_chars,
+        }
     }
 }
 
@@ -151,39 +230,63 @@ impl HarnessBudget {
 impl Budget {
     /// The largest description index that any harness gets.
     pub fn index_tokens(&self) -> u64 {
-        self.harnesses.iter().map(HarnessBudget::index_tokens).max().unwrap_or(0)
+        self.harnesses
+            .iter()
+            .map(HarnessBudget::index_tokens)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn rule_tokens(&self) -> u64 {
-        self.harnesses.iter().map(|harness| harness.rule_tokens).max().unwrap_or(0)
+        self.harnesses
+            .iter()
+            .map(|harness| harness.rule_tokens)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let dearest = text::some_of(self.skills.iter().map(|skill| format!("{} ({})", skill.name, skill.tokens)));
+        let costliest = text::some_of(
+            self.skills
+                .iter()
+                .map(|skill| format!("{} ({})", skill.name, skill.tokens)),
+        );
         let over = (self.index_tokens() > self.limit).then(|| {
             format!(
-                "skill descriptions cost an estimated {} tokens, over the budget of {}; dearest: {dearest}",
+                "skill descriptions cost an estimated {} tokens, over the budget of {}; \
+                 costliest: {costliest}",
                 self.index_tokens(),
                 self.limit
             )
         });
-        let cut = self.harnesses.iter().filter(|harness| !harness.falls_off.is_empty()).map(|harness| {
-            format!(
-                "{}'s own limit cuts or drops the descriptions of {}",
-                harness.harness,
-                text::some_of(&harness.falls_off)
-            )
-        });
+        let cut = self
+            .harnesses
+            .iter()
+            .filter(|harness| !harness.falls_off.is_empty())
+            .map(|harness| {
+                format!(
+                    "{}'s own limit cuts or drops the descriptions of {}",
+                    harness.harness,
+                    text::some_of(&harness.falls_off)
+                )
+            });
         over.into_iter().chain(cut).collect()
     }
 }
 
 /// The skills whose descriptions a harness's own limit cuts or drops.
 fn falls_off(skills: &[SkillCost], listing: Listing) -> Vec<String> {
-    let fixed: usize = skills.iter().map(|skill| skill.name.chars().count() + listing.overhead_chars).sum();
+    let fixed: usize = skills
+        .iter()
+        .map(|skill| skill.name.chars().count() + listing.overhead_chars)
+        .sum();
     let length = |skill: &SkillCost| skill.description_chars.min(listing.description_chars);
     let mut room = listing.chars.saturating_sub(fixed);
-    let share = if skills.iter().map(length).sum::<usize>() > room { room / skills.len() } else { usize::MAX };
+    let share = if skills.iter().map(length).sum::<usize>() > room {
+        room / skills.len()
+    } else {
+        usize::MAX
+    };
     let mut cut = Vec::new();
     for skill in skills {
         let fits = match listing.shedding {

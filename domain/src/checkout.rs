@@ -1,4 +1,5 @@
-//! The way in to all that reads or writes a project. Each method of [`Checkout`] hands over to one use case.
+//! The way in to all that reads or writes a project. Each method of [`Checkout`] hands over to one
+//! use case.
 
 use std::sync::Arc;
 
@@ -20,10 +21,13 @@ pub use crate::import::{ImportOptions, Imported};
 pub use crate::install::{InstallOptions, Installed};
 pub use crate::kinds::Arrival;
 pub use crate::ports::{
-    Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, Kept, NewFile, PendingLook, Update, WorkTree,
+    Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, NewFile, PendingLook, PersonalCache,
+    Update, WorkTree,
 };
-pub use crate::sync::{Applying, FileAction, FileChange, GUIDE_SKILL, Survey, SyncOptions, Synced, other_library};
-pub use crate::verify::{Delivery, Rehearsal, Rig, Verdict, Verified};
+pub use crate::sync::{
+    Applying, FileAction, FileChange, GUIDE_SKILL, Survey, SyncOptions, Synced, other_library,
+};
+pub use crate::verify::{Delivery, HarnessRun, Sandbox, Verdict, Verified};
 pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folder};
 
 /// One project's folder on this machine.
@@ -31,8 +35,19 @@ pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folde
 pub struct Checkout(Workspace);
 
 impl Checkout {
-    pub fn new(tree: Arc<dyn WorkTree>, formats: Arc<dyn Formats>, harnesses: Harnesses, machine: Machine) -> Self {
-        Self(Workspace { tree, formats, harnesses, machine, project: None })
+    pub fn new(
+        tree: Arc<dyn WorkTree>,
+        formats: Arc<dyn Formats>,
+        harnesses: Harnesses,
+        machine: Machine,
+    ) -> Self {
+        Self(Workspace {
+            tree,
+            formats,
+            harnesses,
+            machine,
+            project: None,
+        })
     }
 
     /// Uses this project instead of the one that `flicker.toml` names.
@@ -82,7 +97,8 @@ impl Checkout {
         sync::survey(&self.0, library, options).await
     }
 
-    /// Brings the files in line with the library. An entry in conflict is skipped, and the rest is applied.
+    /// Brings the files in line with the library. An entry in conflict is skipped, and the rest is
+    /// applied.
     pub async fn sync(&self, library: &dyn Library, options: &SyncOptions) -> Result<Synced> {
         self.sync_opening(opened(library), options).await
     }
@@ -96,12 +112,14 @@ impl Checkout {
         sync::sync(&self.0, library, options).await
     }
 
-    /// The plan that would restore what the lock records. It needs no library, and writes nothing at all.
+    /// The plan that would restore what the lock records. It needs no library, and writes nothing
+    /// at all.
     pub fn check_offline(&self) -> Result<Plan> {
         check_offline(&self.0)
     }
 
-    /// Each step with its diff from the disk to what is wanted. Edits by hand are shown as a forced sync would undo them.
+    /// Each step with its diff from the disk to what is wanted. Edits by hand are shown as a forced
+    /// sync would undo them.
     pub async fn diff(
         &self,
         library: &dyn Library,
@@ -111,7 +129,8 @@ impl Checkout {
         diff::diff(&self.0, library, options, entry).await
     }
 
-    /// What the skill descriptions in every folder that each harness reads cost, and what the rules cost.
+    /// What the skill descriptions in every folder that each harness reads cost, and what the rules
+    /// cost.
     pub fn budget(&self, survey: &Survey) -> Budget {
         budget::budget(&self.0, survey)
     }
@@ -121,7 +140,8 @@ impl Checkout {
         import::import(&self.0, library, options).await
     }
 
-    /// Lints and publishes entries from a source, all or none. It assigns them and syncs if the options say so.
+    /// Lints and publishes entries from a source, all or none. It assigns them and syncs if the
+    /// options say so.
     pub async fn install(
         &self,
         library: &dyn Library,
@@ -131,7 +151,8 @@ impl Checkout {
         install::install(&self.0, library, entries, options).await
     }
 
-    /// Finds drift, and what keeps config from loading. It starts the MCP servers only if it is given a prober.
+    /// Finds drift, and what keeps config from loading. It starts the MCP servers only if it is
+    /// given a prober.
     pub async fn doctor(
         &self,
         library: &dyn Library,
@@ -142,23 +163,26 @@ impl Checkout {
         doctor::doctor(&self.0, library, options, host, prober).await
     }
 
-    /// Starts each of the project's harnesses, or the one that is named, and reports what reaches its model.
+    /// Starts each of the project's harnesses, or the one that is named, and reports what reaches
+    /// its model.
     pub async fn verify(
         &self,
         library: &dyn Library,
         options: &SyncOptions,
         only: Option<&str>,
-        rig: &dyn Rig,
+        sandbox: &dyn Sandbox,
     ) -> Result<(Survey, Vec<Verified>)> {
-        verify::verify(&self.0, library, options, only, rig).await
+        verify::verify(&self.0, library, options, only, sandbox).await
     }
 
-    /// Leaves the generated files as ordinary ones, and takes away every marker, lockfile and setting of ours.
+    /// Leaves the generated files as ordinary ones, and takes away every marker, lockfile and
+    /// setting of ours.
     pub fn eject(&self) -> Result<Ejected> {
         eject::eject(&self.0)
     }
 
-    /// Switches Flicker's own skill on or off, and syncs. `hook` is the start-up hook; `None` leaves it as it is.
+    /// Switches Flicker's own skill on or off, and syncs. `hook` is the start-up hook; `None`
+    /// leaves it as it is.
     pub async fn set_guide(
         &self,
         library: &dyn Library,
@@ -168,18 +192,25 @@ impl Checkout {
         guide::set_guide(&self.0, library, installed, hook).await
     }
 
-    /// Records what the citations point at, forgets a source that cannot be read again, and returns lint's warnings.
-    /// `now` is in seconds since the Unix epoch.
-    pub fn review(&self, publish: &mut Publish, off: &[lint::Check], now: i64) -> Result<Vec<Warning>> {
+    /// Records what the citations point at, forgets a source that cannot be read again, and returns
+    /// lint's warnings. `now` is in seconds since the Unix epoch.
+    pub fn review(
+        &self,
+        publish: &mut Publish,
+        off: &[lint::Check],
+        now: i64,
+    ) -> Result<Vec<Warning>> {
         review(&self.0, publish, off, now)
     }
 
-    /// Runs the checks that neither `off` nor `flicker.toml` switches off. Citations are compared with this checkout.
+    /// Runs the checks that neither `off` nor `flicker.toml` switches off. Citations are compared
+    /// with this checkout.
     pub fn lint(&self, subject: Subject<'_>, off: &[lint::Check]) -> Result<Vec<Warning>> {
         lint_in_project(&self.0, subject, off)
     }
 
-    /// The same for each skill in a folder, or for one file as an entry of `file_kind`. `path` is how it was named.
+    /// The same for each skill in a folder, or for one file as an entry of `file_kind`. `path` is
+    /// how it was named.
     pub fn lint_source(
         &self,
         fetched: &dyn Fetched,
@@ -203,3 +234,6 @@ impl Checkout {
         lint_library(&self.0, library, view, only, off, now).await
     }
 }
+
+// Programs that were written against the first release use these names.
+pub use self::{HarnessRun as Rehearsal, PersonalCache as Kept, Sandbox as Rig};

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::document::{Block, has_edited_block};
-use crate::harness::{Place, Syntax};
-use crate::lockfile::{FOUND, Record};
+use crate::harness::{FilePath, Syntax};
+use crate::lockfile::{FOUND, Lockfile};
 use crate::model::Digest;
 use crate::ports::{Area, Edit, Node};
-use crate::projection::{Holder, Spot, Written};
+use crate::projection::{Destination, OutputGroup, Written};
 use crate::sync::{
-    HOOK_COMMAND, Layer, Ledger, backup_updates, copy_of, found_value, is_bare, is_guide, look_at_config,
-    project_lockfiles, scaffolds_of,
+    HOOK_COMMAND, Layer, Lockfiles, backup_updates, copy_of, found_value, is_bare, is_guide,
+    look_at_config, project_lockfiles, scaffolds_of,
 };
 use crate::workspace::{Settings, Workspace};
 use crate::{Error, Result, document, limits};
@@ -19,41 +19,56 @@ use crate::{Error, Result, document, limits};
 #[non_exhaustive]
 pub struct Ejected {
     /// The files that lost their markers.
-    pub cleaned: Vec<Place>,
-    pub removed: Vec<Place>,
+    pub cleaned: Vec<FilePath>,
+    pub removed: Vec<FilePath>,
     /// Copies of the files that lost something which a person wrote.
-    pub backups: Vec<Place>,
+    pub backups: Vec<FilePath>,
 }
 
-/// Leaves the generated files as ordinary ones, and takes away every marker, record and setting of ours.
+/// Leaves the generated files as ordinary ones, and takes away every marker, record and setting of
+/// ours.
 pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
     let _guard = workspace.tree.lock(Area::Project, true)?;
-    let ledger = project_lockfiles(workspace)?;
-    ledger.lock().map_or(Ok(()), Record::refuse_merged)?;
+    let lockfiles = project_lockfiles(workspace)?;
+    lockfiles.lock().map_or(Ok(()), Lockfile::refuse_merged)?;
     let mut ejected = Ejected::default();
-    let document = Spot::file(document::path());
-    let written = ledger.records().flat_map(|(_, record)| &record.written);
-    let mut marked: BTreeSet<&Spot> =
-        written.filter(|written| written.holder.entry().is_none()).map(|written| &written.spot).collect();
+    let document = Destination::file(document::path());
+    let written = lockfiles
+        .records()
+        .flat_map(|(_, lockfile)| &lockfile.written);
+    let mut marked: BTreeSet<&Destination> = written
+        .filter(|written| written.group.entry().is_none())
+        .map(|written| &written.destination)
+        .collect();
     if workspace.tree.resolve(&document.place).is_ok() {
         marked.insert(&document);
     }
-    for spot in marked {
-        if spot.is_file() {
-            clean_file(workspace, &spot.place, &ledger, &mut ejected)?;
+    for destination in marked {
+        if destination.is_file() {
+            clean_file(workspace, &destination.place, &lockfiles, &mut ejected)?;
         } else {
-            clean_key(workspace, spot, &ledger, &mut ejected)?;
+            clean_key(workspace, destination, &lockfiles, &mut ejected)?;
         }
     }
-    remove_own_skill(workspace, &ledger, &mut ejected)?;
+    remove_own_skill(workspace, &lockfiles, &mut ejected)?;
 
     workspace.tree.release_excludes()?;
-    remove_settings(workspace, &ledger, &mut ejected)?;
-    let personal = [ledger.books[&Layer::Personal].place.clone(), ledger.kept_place()];
-    let spares = personal.iter().filter_map(|place| ledger.spare_of(place));
-    let books = ledger.books.values().flat_map(|book| [book.intent_place.clone(), book.place.clone()]);
-    for place in spares.chain(books).chain([ledger.kept_place()]).filter(|place| workspace.tree.exists(place)) {
-        let real = workspace.tree.resolve(&place)?;
+    remove_settings(workspace, &lockfiles, &mut ejected)?;
+    let personal = [
+        lockfiles.by_layer[&Layer::Personal].path.clone(),
+        lockfiles.cache_path(),
+    ];
+    let spares = personal.iter().filter_map(|path| lockfiles.spare_of(path));
+    let by_layer = lockfiles
+        .by_layer
+        .values()
+        .flat_map(|on_disk| [on_disk.intent_path.clone(), on_disk.path.clone()]);
+    for path in spares
+        .chain(by_layer)
+        .chain([lockfiles.cache_path()])
+        .filter(|path| workspace.tree.exists(path))
+    {
+        let real = workspace.tree.resolve(&path)?;
         workspace.tree.remove(&[&real])?;
         ejected.removed.push(real);
     }
@@ -62,17 +77,26 @@ pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
 }
 
 /// Removes those files of Flicker's own skill that no one has edited.
-fn remove_own_skill(workspace: &Workspace, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
-    for (_, record) in ledger.records() {
-        let Some(locked) = record.entries.iter().find(|locked| is_guide(locked)) else { continue };
-        let holder = Holder::Entry(locked.key.clone());
-        let is_ours = |written: &&Written| {
-            let was_found = record.scaffolds.contains(&(written.spot.place.clone(), FOUND.to_owned()));
-            written.holder == holder && written.spot.is_file() && !was_found
+fn remove_own_skill(
+    workspace: &Workspace,
+    lockfiles: &Lockfiles,
+    ejected: &mut Ejected,
+) -> Result<()> {
+    for (_, lockfile) in lockfiles.records() {
+        let Some(locked) = lockfile.entries.iter().find(|locked| is_guide(locked)) else {
+            continue;
         };
-        for written in record.written.iter().filter(is_ours) {
-            for seen in workspace.tree.look(&[&written.spot.place]) {
-                if matches!(seen.node, Node::File { print, .. } if print.matches(&written.print)) {
+        let group = OutputGroup::Entry(locked.key.clone());
+        let is_ours = |written: &&Written| {
+            let was_found = lockfile
+                .scaffolds
+                .contains(&(written.destination.place.clone(), FOUND.to_owned()));
+            written.group == group && written.destination.is_file() && !was_found
+        };
+        for written in lockfile.written.iter().filter(is_ours) {
+            for seen in workspace.tree.look(&[&written.destination.place]) {
+                if matches!(seen.node, Node::File { print: fingerprint, .. } if fingerprint.matches(&written.fingerprint))
+                {
                     replace_file(workspace, &seen.real, String::new(), seen.digest(), ejected)?;
                 }
             }
@@ -81,62 +105,113 @@ fn remove_own_skill(workspace: &Workspace, ledger: &Ledger, ejected: &mut Ejecte
     Ok(())
 }
 
-fn remove_settings(workspace: &Workspace, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
-    let place = Place::from(Settings::path());
-    let (bytes, found @ Some(_)) = workspace.read_for_update(&place, limits::TEXT_BYTES)? else { return Ok(()) };
+fn remove_settings(
+    workspace: &Workspace,
+    lockfiles: &Lockfiles,
+    ejected: &mut Ejected,
+) -> Result<()> {
+    let path = FilePath::from(Settings::path());
+    let (bytes, found @ Some(_)) = workspace.read_for_update(&path, limits::TEXT_BYTES)? else {
+        return Ok(());
+    };
     let text = String::from_utf8_lossy(&bytes);
-    let is_set_by_a_command = |key: &String| ["project", "overlay", "guide", "hook"].contains(&key.as_str());
+    let is_set_by_a_command =
+        |key: &String| ["project", "overlay", "guide", "hook"].contains(&key.as_str());
     let data = workspace.formats.parse(Syntax::Toml, &text).ok();
-    let has_only_our_keys =
-        data.as_ref().and_then(|data| data.as_object()).is_some_and(|table| table.keys().all(is_set_by_a_command));
+    let has_only_our_keys = data
+        .as_ref()
+        .and_then(|data| data.as_object())
+        .is_some_and(|table| table.keys().all(is_set_by_a_command));
     if !has_only_our_keys || !workspace.formats.comments(Syntax::Toml, &text).is_empty() {
-        save_backup(workspace, &place, &bytes, ledger, ejected)?;
+        save_backup(workspace, &path, &bytes, lockfiles, ejected)?;
     }
-    replace_file(workspace, &place, String::new(), found, ejected)
+    replace_file(workspace, &path, String::new(), found, ejected)
 }
 
-fn clean_file(workspace: &Workspace, place: &Place, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
-    let (bytes, found) = workspace.read_for_update(place, limits::TEXT_BYTES)?;
-    let Ok(old) = std::str::from_utf8(&bytes) else { return Ok(()) };
-    let new = plain(old).map_err(|error| error.about(place))?;
+fn clean_file(
+    workspace: &Workspace,
+    path: &FilePath,
+    lockfiles: &Lockfiles,
+    ejected: &mut Ejected,
+) -> Result<()> {
+    let (bytes, found) = workspace.read_for_update(path, limits::TEXT_BYTES)?;
+    let Ok(old) = std::str::from_utf8(&bytes) else {
+        return Ok(());
+    };
+    let new = plain(old).map_err(|error| error.about(path))?;
     if new == old {
         return Ok(());
     }
     if has_edited_block(old) {
-        save_backup(workspace, place, &bytes, ledger, ejected)?;
+        save_backup(workspace, path, &bytes, lockfiles, ejected)?;
     }
-    replace_file(workspace, place, new, found, ejected)
+    replace_file(workspace, path, new, found, ejected)
 }
 
-fn clean_key(workspace: &Workspace, spot: &Spot, ledger: &Ledger, ejected: &mut Ejected) -> Result<()> {
-    let seen = look_at_config(workspace, &spot.place, ledger);
-    let data = seen.data.map_err(|reason| Error::invalid(reason).hint("mend it, then run the command again"))?;
-    let (Some(old), Ok(Some(value))) = (seen.text, found_value(&data, spot)) else { return Ok(()) };
-    let cleaned = value.as_str().map(plain).transpose()?.map(serde_json::Value::from);
+fn clean_key(
+    workspace: &Workspace,
+    destination: &Destination,
+    lockfiles: &Lockfiles,
+    ejected: &mut Ejected,
+) -> Result<()> {
+    let seen = look_at_config(workspace, &destination.place, lockfiles);
+    let data = seen
+        .data
+        .map_err(|reason| Error::invalid(reason).hint("fix it, then run the command again"))?;
+    let (Some(old), Ok(Some(value))) = (seen.text, found_value(&data, destination)) else {
+        return Ok(());
+    };
+    let cleaned = value
+        .as_str()
+        .map(plain)
+        .transpose()?
+        .map(serde_json::Value::from);
     let edit = match &cleaned {
-        Some(cleaned) if cleaned != value => Edit::Set(&spot.key, cleaned),
-        None if spot.item.is_some() && value.to_string().contains(HOOK_COMMAND) => Edit::RemoveItem(&spot.key, value),
+        Some(cleaned) if cleaned != value => Edit::Set(&destination.key, cleaned),
+        None if destination.item.is_some() && value.to_string().contains(HOOK_COMMAND) => {
+            Edit::RemoveItem(&destination.key, value)
+        }
         _ => return Ok(()),
     };
     if value.as_str().is_some_and(has_edited_block) {
-        save_backup(workspace, &spot.place, old.as_bytes(), ledger, ejected)?;
+        save_backup(
+            workspace,
+            &destination.place,
+            old.as_bytes(),
+            lockfiles,
+            ejected,
+        )?;
     }
-    let config = workspace.declared(&spot.place)?;
-    let mut scaffolds = scaffolds_of(ledger).remove(&spot.place).unwrap_or_default();
-    let new = workspace.formats.edit(config.syntax, &old, &[edit], &mut scaffolds)?;
-    let new = if is_bare(config, &new, &scaffolds) { String::new() } else { new };
-    replace_file(workspace, &spot.place, new, Some(Digest::of(old.as_bytes())), ejected)
+    let config = workspace.declared(&destination.place)?;
+    let mut scaffolds = scaffolds_of(lockfiles)
+        .remove(&destination.place)
+        .unwrap_or_default();
+    let new = workspace
+        .formats
+        .edit(config.syntax, &old, &[edit], &mut scaffolds)?;
+    let new = if is_bare(config, &new, &scaffolds) {
+        String::new()
+    } else {
+        new
+    };
+    replace_file(
+        workspace,
+        &destination.place,
+        new,
+        Some(Digest::of(old.as_bytes())),
+        ejected,
+    )
 }
 
 /// Gives a file this text, or removes it if that is empty.
 fn replace_file(
     workspace: &Workspace,
-    place: &Place,
+    path: &FilePath,
     text: String,
     found: Option<Digest>,
     ejected: &mut Ejected,
 ) -> Result<()> {
-    let update = workspace.text_update(place, text, found)?.precious();
+    let update = workspace.text_update(path, text, found)?.precious();
     workspace.tree.update(std::slice::from_ref(&update))?;
     ejected.cleaned.retain(|cleaned| *cleaned != update.place);
     match update.file {
@@ -148,17 +223,26 @@ fn replace_file(
 
 fn save_backup(
     workspace: &Workspace,
-    place: &Place,
+    path: &FilePath,
     bytes: &[u8],
-    ledger: &Ledger,
+    lockfiles: &Lockfiles,
     ejected: &mut Ejected,
 ) -> Result<()> {
-    let backup = copy_of(ledger, &workspace.tree.resolve(place)?, bytes.to_vec().into())?;
-    workspace.tree.update(&backup_updates(workspace, std::slice::from_ref(&backup))?)?;
+    let backup = copy_of(
+        lockfiles,
+        &workspace.tree.resolve(path)?,
+        bytes.to_vec().into(),
+    )?;
+    workspace
+        .tree
+        .update(&backup_updates(workspace, std::slice::from_ref(&backup))?)?;
     ejected.backups.push(backup.place);
     Ok(())
 }
 
 fn plain(generated: &str) -> Result<String> {
-    Ok(document::without_markers(&document::remove_block(generated, Block::Guide)?))
+    Ok(document::without_markers(&document::remove_block(
+        generated,
+        Block::Guide,
+    )?))
 }

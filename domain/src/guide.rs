@@ -1,18 +1,19 @@
 //! Installing Flicker's own skill, with the block in AGENTS.md that points agents to it.
 
 use crate::document::{Block, has_edited_block};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::library::Library;
 use crate::ports::{Area, NewFile, Update};
 use crate::projection::Ownership;
 use crate::sync::{
-    FileAction, FileChange, Layer, Ledger, SyncOptions, Synced, backup_updates, copy_of, locked_library_id, opened,
-    ownership, project_lockfiles, read_facts, sync_locked,
+    FileAction, FileChange, Layer, Lockfiles, SyncOptions, Synced, backup_updates, copy_of,
+    locked_library_id, opened, ownership, project_lockfiles, read_facts, sync_locked,
 };
 use crate::workspace::Workspace;
 use crate::{Error, Result, document, limits};
 
-/// Switches the skill and its block on or off, and syncs. `hook` is the start-up hook; `None` leaves it as it is.
+/// Switches the skill and its block on or off, and syncs. `hook` is the start-up hook; `None`
+/// leaves it as it is.
 pub(crate) async fn set_guide(
     workspace: &Workspace,
     library: &dyn Library,
@@ -24,26 +25,49 @@ pub(crate) async fn set_guide(
     if !installed && settings.project.is_none() && locked_library_id(workspace).is_none() {
         return Ok(None);
     }
-    let ledger = project_lockfiles(workspace)?;
-    let (facts, _) = read_facts(workspace, &ledger);
-    let is_hand_written = ownership(&facts, &ledger.books[&Layer::Shared].record) == Ownership::HandWritten;
-    let backups = if is_hand_written && !settings.overlay { set_block(workspace, installed, &ledger)? } else { None };
+    let lockfiles = project_lockfiles(workspace)?;
+    let (facts, _) = read_facts(workspace, &lockfiles);
+    let is_hand_written =
+        ownership(&facts, &lockfiles.by_layer[&Layer::Shared].lockfile) == Ownership::HandWritten;
+    let backups = if is_hand_written && !settings.overlay {
+        set_block(workspace, installed, &lockfiles)?
+    } else {
+        None
+    };
     let switch = |on: bool| on.then_some(true.into());
-    let settings = vec![("guide", switch(installed)), ("hook", switch(hook.unwrap_or(settings.hook)))];
-    let options = SyncOptions { settings, ..SyncOptions::default() };
+    let settings = vec![
+        ("guide", switch(installed)),
+        ("hook", switch(hook.unwrap_or(settings.hook))),
+    ];
+    let options = SyncOptions {
+        settings,
+        ..SyncOptions::default()
+    };
     let mut synced = sync_locked(workspace, opened(library), &options).await?;
     if let Some(backups) = backups {
         let path = facts.real(&document::path()).to_string();
-        synced.survey.files.insert(0, FileChange { action: FileAction::Change, path, from: None });
+        synced.survey.files.insert(
+            0,
+            FileChange {
+                action: FileAction::Change,
+                path,
+                from: None,
+            },
+        );
         synced.backups.extend(backups);
     }
     Ok(Some(synced))
 }
 
-/// Adds the block to a hand-written AGENTS.md, or removes it. Returns the backups, if that changed the file.
-fn set_block(workspace: &Workspace, present: bool, ledger: &Ledger) -> Result<Option<Vec<Place>>> {
-    let place = Place::from(document::path());
-    let (bytes, found) = workspace.read_for_update(&place, limits::TEXT_BYTES)?;
+/// Adds the block to a hand-written AGENTS.md, or removes it. Returns the backups, if that changed
+/// the file.
+fn set_block(
+    workspace: &Workspace,
+    present: bool,
+    lockfiles: &Lockfiles,
+) -> Result<Option<Vec<FilePath>>> {
+    let path = FilePath::from(document::path());
+    let (bytes, found) = workspace.read_for_update(&path, limits::TEXT_BYTES)?;
     let old = std::str::from_utf8(&bytes)
         .map_err(|_| Error::invalid("AGENTS.md is not UTF-8 text").hint("save it as UTF-8"))?;
     let new = if present {
@@ -51,13 +75,23 @@ fn set_block(workspace: &Workspace, present: bool, ledger: &Ledger) -> Result<Op
     } else {
         document::remove_block(old, Block::Guide)
     };
-    let new = new.map_err(|error| error.about(&place))?;
+    let new = new.map_err(|error| error.about(&path))?;
     if document::differ_in_spacing_only(old, &new) {
         return Ok(None);
     }
-    let real = workspace.tree.resolve(&place)?;
-    let backups = Vec::from_iter(has_edited_block(old).then(|| copy_of(ledger, &real, bytes.clone())).transpose()?);
-    workspace.tree.update(&backup_updates(workspace, &backups)?)?;
-    workspace.tree.update(&[Update::write(NewFile::text(real, new), found).precious()])?;
-    Ok(Some(backups.into_iter().map(|backup| backup.place).collect()))
+    let real = workspace.tree.resolve(&path)?;
+    let backups = Vec::from_iter(
+        has_edited_block(old)
+            .then(|| copy_of(lockfiles, &real, bytes.clone()))
+            .transpose()?,
+    );
+    workspace
+        .tree
+        .update(&backup_updates(workspace, &backups)?)?;
+    workspace
+        .tree
+        .update(&[Update::write(NewFile::text(real, new), found).precious()])?;
+    Ok(Some(
+        backups.into_iter().map(|backup| backup.place).collect(),
+    ))
 }

@@ -28,13 +28,20 @@ pub struct Installed {
     pub applied: Applied,
     /// What was left out of the entries, and what lint found in them.
     pub warnings: Vec<String>,
-    /// `None` if no sync was asked for, if the library has not applied the changes, or if they are another project's.
+    /// `None` if no sync was asked for, if the library has not applied the changes, or if they are
+    /// another project's.
     pub synced: Option<Result<Synced>>,
 }
 
 impl InstallOptions {
     pub fn new(owner: Owner, now: i64) -> Self {
-        Self { owner, assign: None, sync: None, lint_off: Vec::new(), now }
+        Self {
+            owner,
+            assign: None,
+            sync: None,
+            lint_off: Vec::new(),
+            now,
+        }
     }
 }
 
@@ -45,10 +52,17 @@ pub(crate) async fn install(
     options: &InstallOptions,
 ) -> Result<Installed> {
     let (mut changes, mut warnings) = (Vec::new(), Vec::new());
-    for Collected { mut publish, left_out } in entries {
+    for Collected {
+        mut publish,
+        left_out,
+    } in entries
+    {
         let key = publish.key.clone();
         if !left_out.is_empty() {
-            warnings.push(format!("{key}: left out what git ignores, and any .env file: {}", text::some_of(&left_out)));
+            warnings.push(format!(
+                "{key}: left out what git ignores, and any .env file: {}",
+                text::some_of(&left_out)
+            ));
         }
         for warning in review(workspace, &mut publish, &options.lint_off, options.now)? {
             warnings.push(format!("{key}: {warning}"));
@@ -67,10 +81,15 @@ pub(crate) async fn install(
     {
         synced = Some(sync::sync(workspace, opened(library), sync_options).await);
     }
-    Ok(Installed { applied, warnings, synced })
+    Ok(Installed {
+        applied,
+        warnings,
+        synced,
+    })
 }
 
-/// Whether the project that a command is for is the folder's own. Another project's config does not belong in it.
+/// Whether the project that a command is for is the folder's own. Another project's config does not
+/// belong in it.
 fn is_for_this_folder(workspace: &Workspace) -> Result<bool> {
     let own = workspace.settings()?.project;
     let meant = workspace.bound_project()?;

@@ -1,4 +1,5 @@
-//! Flicker's model and use cases. Nothing here touches a file, socket, environment, clock, thread or random source.
+//! Flicker's model and use cases. Nothing here touches a file, socket, environment, clock, thread
+//! or random source.
 //!
 //! - [`library`]: entries, versions and assignments, behind the [`library::Library`] port.
 //! - [`checkout`]: syncing a project, and everything else that reads or writes one.

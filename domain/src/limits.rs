@@ -14,23 +14,74 @@ pub struct Limit {
     wording: &'static str,
 }
 
-pub const SKILL_FILES: Limit = Limit { max: 10_000, wording: "10,000 files for a skill" };
-pub const SKILL_BYTES: Limit = Limit { max: 64 * MIB, wording: "64 MiB for a skill" };
-pub const SKILL_FILE_BYTES: Limit = Limit { max: 32 * MIB, wording: "32 MiB for one file of a skill" };
-pub const SKILL_DEPTH: Limit = Limit { max: 32, wording: "depth 32 for a skill's folders" };
-pub const SKILL_MAIN_BYTES: Limit = Limit { max: 2 * MIB, wording: "2 MiB for SKILL.md" };
-pub const SKILL_NAME_CHARS: Limit = Limit { max: 64, wording: "64 characters for a skill's name" };
-pub const FRONTMATTER_BYTES: Limit = Limit { max: 64 * KIB, wording: "64 KiB for frontmatter" };
-pub const DESCRIPTION_CHARS: Limit = Limit { max: 16_384, wording: "16,384 characters for a description" };
-pub const TEXT_BYTES: Limit = Limit { max: 8 * MIB, wording: "8 MiB for AGENTS.md, a rule or a config file" };
-pub const SECTIONS: Limit = Limit { max: 2_000, wording: "2,000 sections" };
-pub const SPEC_BYTES: Limit = Limit { max: MIB, wording: "1 MiB for an MCP spec or an agent" };
-pub const NOTE_BYTES: Limit = Limit { max: MIB, wording: "1 MiB for a note" };
-pub const REMARK_BYTES: Limit = Limit { max: 16 * KIB, wording: "16 KiB for a version's note or source" };
-pub const RECORD_BYTES: Limit = Limit { max: 256 * MIB, wording: "256 MiB for a lock" };
-pub(crate) const KEPT_BYTES: Limit = Limit { max: 256 * MIB, wording: "256 MiB for one person's config in a project" };
-pub const BATCH_BYTES: Limit = Limit { max: 96 * MIB, wording: "96 MiB of content in one write" };
-pub const BATCH_CHANGES: Limit = Limit { max: 20_000, wording: "20,000 changes in one write" };
+pub const SKILL_FILES: Limit = Limit {
+    max: 10_000,
+    wording: "10,000 files for a skill",
+};
+pub const SKILL_BYTES: Limit = Limit {
+    max: 64 * MIB,
+    wording: "64 MiB for a skill",
+};
+pub const SKILL_FILE_BYTES: Limit = Limit {
+    max: 32 * MIB,
+    wording: "32 MiB for one file of a skill",
+};
+pub const SKILL_DEPTH: Limit = Limit {
+    max: 32,
+    wording: "depth 32 for a skill's folders",
+};
+pub const SKILL_MAIN_BYTES: Limit = Limit {
+    max: 2 * MIB,
+    wording: "2 MiB for SKILL.md",
+};
+pub const SKILL_NAME_CHARS: Limit = Limit {
+    max: 64,
+    wording: "64 characters for a skill's name",
+};
+pub const FRONTMATTER_BYTES: Limit = Limit {
+    max: 64 * KIB,
+    wording: "64 KiB for frontmatter",
+};
+pub const DESCRIPTION_CHARS: Limit = Limit {
+    max: 16_384,
+    wording: "16,384 characters for a description",
+};
+pub const TEXT_BYTES: Limit = Limit {
+    max: 8 * MIB,
+    wording: "8 MiB for AGENTS.md, a rule or a config file",
+};
+pub const SECTIONS: Limit = Limit {
+    max: 2_000,
+    wording: "2,000 sections",
+};
+pub const SPEC_BYTES: Limit = Limit {
+    max: MIB,
+    wording: "1 MiB for an MCP spec or an agent",
+};
+pub const NOTE_BYTES: Limit = Limit {
+    max: MIB,
+    wording: "1 MiB for a note",
+};
+pub const REMARK_BYTES: Limit = Limit {
+    max: 16 * KIB,
+    wording: "16 KiB for a version's note or source",
+};
+pub const RECORD_BYTES: Limit = Limit {
+    max: 256 * MIB,
+    wording: "256 MiB for a lock",
+};
+pub(crate) const KEPT_BYTES: Limit = Limit {
+    max: 256 * MIB,
+    wording: "256 MiB for one person's config in a project",
+};
+pub const BATCH_BYTES: Limit = Limit {
+    max: 96 * MIB,
+    wording: "96 MiB of content in one write",
+};
+pub const BATCH_CHANGES: Limit = Limit {
+    max: 20_000,
+    wording: "20,000 changes in one write",
+};
 
 /// Harnesses cut descriptions near this length, so a longer one earns a warning.
 pub const ADVISED_DESCRIPTION_CHARS: usize = 1_024;

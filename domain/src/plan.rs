@@ -1,5 +1,8 @@
 //! What a sync would change, and what it refuses to.
 
 pub use crate::ports::{Node, Seen};
-pub use crate::projection::{Gap, GapKind, Holder, Spot};
+pub use crate::projection::{Destination, Gap, GapKind, OutputGroup};
 pub use crate::sync::{Cause, Conflict, Drift, Layer, Plan, Step};
+
+// Programs that were written against the first release use these names.
+pub use self::{Destination as Spot, OutputGroup as Holder};

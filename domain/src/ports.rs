@@ -6,9 +6,9 @@ use bytes::Bytes;
 use serde_json::Value;
 
 use crate::formats::Blobs;
-use crate::harness::{Declaration, Place, Syntax};
+use crate::harness::{Declaration, FilePath, Syntax};
 use crate::limits::Limit;
-use crate::model::{Digest, Fingerprint, PersonalRows, RelPath};
+use crate::model::{Digest, Fingerprint, PersonalAssignments, RelPath};
 use crate::{Error, Result};
 
 /// The project's files, the user's own folders, and git.
@@ -19,35 +19,38 @@ pub trait WorkTree: Send + Sync {
     fn lock(&self, area: Area, exclusive: bool) -> Result<Guard>;
 
     /// Where a place's links lead. It need not exist.
-    fn resolve(&self, place: &Place) -> Result<Place>;
+    fn resolve(&self, path: &FilePath) -> Result<FilePath>;
 
     /// Reads and hashes each file, in the order given.
-    fn look(&self, places: &[&Place]) -> Vec<Seen>;
+    fn look(&self, paths: &[&FilePath]) -> Vec<Seen>;
 
-    fn exists(&self, place: &Place) -> bool;
+    fn exists(&self, path: &FilePath) -> bool;
 
-    fn read(&self, place: &Place, limit: Limit) -> Result<Option<Bytes>>;
+    fn read(&self, path: &FilePath, limit: Limit) -> Result<Option<Bytes>>;
 
     /// Sorted by name, and empty if there is no such folder.
-    fn list(&self, folder: &Place) -> Vec<FolderItem>;
+    fn list(&self, folder: &FilePath) -> Vec<FolderItem>;
 
-    /// Each file appears whole or not at all. The places are real ones, as are those of the next three methods.
+    /// Each file appears whole or not at all. The places are real ones, as are those of the next
+    /// three methods.
     fn write(&self, files: &[NewFile]) -> Result<()>;
 
     /// Also removes the folders that this leaves empty.
-    fn remove(&self, places: &[&Place]) -> Result<()>;
+    fn remove(&self, paths: &[&FilePath]) -> Result<()>;
 
-    /// Removes the empty folders above these places, which a kill in the middle of `remove` leaves behind.
-    fn prune(&self, places: &[&Place]);
+    /// Removes the empty folders above these places, which a kill in the middle of `remove` leaves
+    /// behind.
+    fn prune(&self, paths: &[&FilePath]);
 
-    fn set_executable(&self, place: &Place, executable: bool) -> Result<()>;
+    fn set_executable(&self, path: &FilePath, executable: bool) -> Result<()>;
 
     /// Clears what interrupted writes left behind.
     fn tidy(&self) -> Result<()>;
 
     fn ignoring(&self, paths: &[RelPath]) -> Ignoring;
 
-    /// The files that git tracks at or below these paths. It fails if there is a repository that git cannot read.
+    /// The files that git tracks at or below these paths. It fails if there is a repository that
+    /// git cannot read.
     fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
 
     /// This checkout's paths in git's own list of ignored ones, or `None` outside a repository.
@@ -58,17 +61,36 @@ pub trait WorkTree: Send + Sync {
     /// Leaves this checkout's paths in that list as the user's own lines.
     fn release_excludes(&self) -> Result<()>;
 
-    /// Removes and then writes files, each only if it still holds what is expected. Otherwise it stops with
-    /// [`Error::changed_meanwhile`]. An implementation should take its last look just before each rename or removal.
+    /// Removes and then writes files, each only if it still holds what is expected. Otherwise it
+    /// stops with [`Error::changed_meanwhile`]. An implementation should take its last look just
+    /// before each rename or removal.
     fn update(&self, updates: &[Update]) -> Result<()> {
-        let seen = self.look(&updates.iter().map(|update| &update.place).collect::<Vec<_>>());
-        if let Some((update, _)) = updates.iter().zip(seen).find(|(update, seen)| update.expected != seen.digest()) {
+        let seen = self.look(
+            &updates
+                .iter()
+                .map(|update| &update.place)
+                .collect::<Vec<_>>(),
+        );
+        if let Some((update, _)) = updates
+            .iter()
+            .zip(seen)
+            .find(|(update, seen)| update.expected != seen.digest())
+        {
             return Err(Error::changed_meanwhile(&update.place));
         }
         self.remove(
-            &updates.iter().filter(|update| update.file.is_none()).map(|update| &update.place).collect::<Vec<_>>(),
+            &updates
+                .iter()
+                .filter(|update| update.file.is_none())
+                .map(|update| &update.place)
+                .collect::<Vec<_>>(),
         )?;
-        self.write(&updates.iter().filter_map(|update| update.file.clone()).collect::<Vec<_>>())
+        self.write(
+            &updates
+                .iter()
+                .filter_map(|update| update.file.clone())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Runs a job, on another thread if it can. The job only reads.
@@ -76,22 +98,24 @@ pub trait WorkTree: Send + Sync {
         job();
     }
 
-    /// Starts to [`look`](Self::look) at files that are likely to be needed soon, if it can do that in the background.
-    fn look_ahead(&self, _places: Vec<Place>) -> Option<Box<dyn PendingLook>> {
+    /// Starts to [`look`](Self::look) at files that are likely to be needed soon, if it can do that
+    /// in the background.
+    fn look_ahead(&self, _paths: Vec<FilePath>) -> Option<Box<dyn PendingLook>> {
         None
     }
 
     /// Takes a lock that a harness takes by creating this folder.
-    fn lock_with_folder(&self, _folder: &Place) -> Result<Guard> {
+    fn lock_with_folder(&self, _folder: &FilePath) -> Result<Guard> {
         Ok(Box::new(()))
     }
 
     /// The file that holds git's own list of ignored paths.
-    fn excludes_file(&self) -> Option<Place> {
+    fn excludes_file(&self) -> Option<FilePath> {
         None
     }
 
-    /// The paths that stay ignored if the project's folder is moved within its repository. `None` where it cannot be.
+    /// The paths that stay ignored if the project's folder is moved within its repository. `None`
+    /// where it cannot be.
     fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
         Ok(None)
     }
@@ -105,7 +129,8 @@ pub trait WorkTree: Send + Sync {
         None
     }
 
-    /// Those of the paths that git tracks as links, and has checked out as files that hold the link's target.
+    /// Those of the paths that git tracks as links, and has checked out as files that hold the
+    /// link's target.
     fn unmade_links(&self, _paths: &[RelPath]) -> BTreeSet<RelPath> {
         BTreeSet::new()
     }
@@ -124,7 +149,7 @@ pub trait WorkTree: Send + Sync {
 /// Files that are being read in the background.
 pub trait PendingLook: Send + Sync {
     /// Waits for them. Any that it leaves out is read again later.
-    fn finish(self: Box<Self>) -> Vec<(Place, Seen)>;
+    fn finish(self: Box<Self>) -> Vec<(FilePath, Seen)>;
 }
 
 /// One file's next state, and the state that it must still be in for that to lose nothing.
@@ -132,7 +157,7 @@ pub trait PendingLook: Send + Sync {
 #[non_exhaustive]
 pub struct Update {
     /// A real place.
-    pub place: Place,
+    pub place: FilePath,
     /// The digest of its bytes, or `None` for no file.
     pub expected: Option<Digest>,
     /// `None` removes it.
@@ -150,7 +175,7 @@ pub enum Area {
 
 #[derive(Clone, Debug)]
 pub struct NewFile {
-    pub place: Place,
+    pub place: FilePath,
     pub bytes: Bytes,
     /// `None` keeps the mode of the file that it replaces.
     pub executable: Option<bool>,
@@ -184,17 +209,24 @@ pub trait Formats: Send + Sync {
 
     /// Changes the named keys, and keeps every other byte.
     ///
-    /// `scaffolds` is the editor's own memory of what it added around them, so that it can take that away again.
-    fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String>;
+    /// `scaffolds` is the editor's own memory of what it added around them, so that it can take
+    /// that away again.
+    fn edit(
+        &self,
+        syntax: Syntax,
+        text: &str,
+        edits: &[Edit<'_>],
+        scaffolds: &mut BTreeSet<String>,
+    ) -> Result<String>;
 
     /// The comments of a text that parses.
     fn comments(&self, _syntax: Syntax, _text: &str) -> Vec<String> {
         Vec::new()
     }
 
-    fn encode_kept(&self, kept: &Kept) -> Bytes;
+    fn encode_kept(&self, cache: &PersonalCache) -> Bytes;
 
-    fn decode_kept(&self, bytes: Bytes) -> Result<Kept>;
+    fn decode_kept(&self, bytes: Bytes) -> Result<PersonalCache>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -205,11 +237,12 @@ pub enum Edit<'a> {
     RemoveItem(&'a [String], &'a Value),
 }
 
-/// A person's rows and their content as last fetched, from which a plain sync rebuilds the personal layer.
+/// A person's assignments and their content as last fetched, from which a plain sync rebuilds the
+/// personal layer.
 #[derive(Clone, Debug, Default)]
-pub struct Kept {
+pub struct PersonalCache {
     pub library_id: String,
-    pub personal: PersonalRows,
+    pub personal: PersonalAssignments,
     pub blobs: Blobs,
 }
 
@@ -232,35 +265,61 @@ pub trait Host: Send + Sync {
 }
 
 impl NewFile {
-    pub(crate) fn text(place: Place, bytes: impl Into<Bytes>) -> Self {
-        Self { place, bytes: bytes.into(), executable: None, precious: false, private: false }
+    pub(crate) fn text(path: FilePath, bytes: impl Into<Bytes>) -> Self {
+        Self {
+            place: path,
+            bytes: bytes.into(),
+            executable: None,
+            precious: false,
+            private: false,
+        }
     }
 }
 
 impl Update {
     pub(crate) fn write(file: NewFile, expected: Option<Digest>) -> Self {
-        Self { place: file.place.clone(), expected, file: Some(file) }
+        Self {
+            place: file.place.clone(),
+            expected,
+            file: Some(file),
+        }
     }
 
     /// For a file that holds bytes of the user's which exist nowhere else.
     pub(crate) fn precious(self) -> Self {
-        Self { file: self.file.map(|file| NewFile { precious: true, ..file }), ..self }
+        Self {
+            file: self.file.map(|file| NewFile {
+                precious: true,
+                ..file
+            }),
+            ..self
+        }
     }
 
     /// For a file that only its owner may read.
     pub(crate) fn private(self) -> Self {
-        Self { file: self.file.map(|file| NewFile { private: true, ..file }), ..self }
+        Self {
+            file: self.file.map(|file| NewFile {
+                private: true,
+                ..file
+            }),
+            ..self
+        }
     }
 
-    pub(crate) fn remove(place: Place, expected: Option<Digest>) -> Self {
-        Self { place, expected, file: None }
+    pub(crate) fn remove(path: FilePath, expected: Option<Digest>) -> Self {
+        Self {
+            place: path,
+            expected,
+            file: None,
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seen {
     /// Where the place's links lead.
-    pub real: Place,
+    pub real: FilePath,
     pub node: Node,
 }
 
@@ -272,7 +331,7 @@ pub enum Node {
         executable: bool,
     },
     /// These files stand where a folder is needed, or inside a folder where a file is.
-    Obstructed(Vec<Place>),
+    Obstructed(Vec<FilePath>),
     /// Why it cannot be read or written, such as a link that leads out of the project.
     Unusable(String),
 }
@@ -281,7 +340,9 @@ impl Seen {
     /// The digest of the file that is there, if one is.
     pub(crate) fn digest(&self) -> Option<Digest> {
         match self.node {
-            Node::File { print, .. } => Some(print.exact),
+            Node::File {
+                print: fingerprint, ..
+            } => Some(fingerprint.exact),
             _ => None,
         }
     }

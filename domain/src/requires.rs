@@ -1,4 +1,5 @@
-//! What an entry needs from the machine and the project. It is checked, and never stops a projection.
+//! What an entry needs from the machine and the project. It is checked, and never stops a
+//! projection.
 
 use strum::{Display, EnumString, VariantNames};
 
@@ -28,7 +29,10 @@ pub enum Profile {
 
 impl<'a> Requirement<'a> {
     pub(crate) fn parse(part: &'a str) -> Self {
-        match part.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
+        match part
+            .split_once(':')
+            .map(|(kind, value)| (kind.trim(), value.trim()))
+        {
             None if part == "cluster" => Self::Cluster,
             None | Some((_, "")) => Self::Unknown,
             Some(("bin" | "cli", name)) => Self::Program(name),
@@ -45,14 +49,21 @@ impl<'a> Requirement<'a> {
 
     /// Whether the answer can differ from one machine to the next.
     pub(crate) fn is_machine_local(self) -> bool {
-        !matches!(self, Self::Dependency(_) | Self::Mention(_) | Self::Server(_) | Self::Unknown)
+        !matches!(
+            self,
+            Self::Dependency(_) | Self::Mention(_) | Self::Server(_) | Self::Unknown
+        )
     }
 }
 
 impl Profile {
     pub fn meets(self, requires: &[String]) -> bool {
-        let needs_platform =
-            |part: &String| matches!(Requirement::parse(part), Requirement::Cluster | Requirement::Server(_));
+        let needs_platform = |part: &String| {
+            matches!(
+                Requirement::parse(part),
+                Requirement::Cluster | Requirement::Server(_)
+            )
+        };
         self == Self::Platform || !requires.iter().any(needs_platform)
     }
 }

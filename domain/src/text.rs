@@ -19,7 +19,8 @@ pub fn decode(subject: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
         Some(text) if !text.contains('\0') => return Ok(text),
         _ => ("is not UTF-8 text", "as UTF-8"),
     };
-    Err(Error::invalid(format!("{subject} {problem}")).hint(format!("save it {remedy}, then run the command again")))
+    Err(Error::invalid(format!("{subject} {problem}"))
+        .hint(format!("save it {remedy}, then run the command again")))
 }
 
 /// The line end that a text uses, judged by its first line.
@@ -31,7 +32,11 @@ pub fn line_end(text: &str) -> &'static str {
 }
 
 pub fn with_lf(text: &str) -> Cow<'_, str> {
-    if text.contains("\r\n") { text.replace("\r\n", "\n").into() } else { text.into() }
+    if text.contains("\r\n") {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 pub fn with_line_end(text: &str, line_end: &str) -> String {
@@ -45,12 +50,20 @@ pub fn tokens(bytes: usize) -> u64 {
 
 /// The text on one line, cut to `max` characters with an ellipsis.
 pub fn excerpt(text: &str, max: usize) -> String {
-    let mut flat = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut flat = text
+        .split_whitespace()
+        .flat_map(|word| std::iter::once(' ').chain(word.chars()))
+        .skip(1);
     let head: String = flat.by_ref().take(max).collect();
-    if flat.next().is_some() { format!("{}…", head.trim_end()) } else { head }
+    if flat.next().is_some() {
+        format!("{}…", head.trim_end())
+    } else {
+        head
+    }
 }
 
-/// Whether a character acts on a display instead of showing: a control, a line separator or a change of direction.
+/// Whether a character acts on a display instead of showing: a control, a line separator or a
+/// change of direction.
 pub fn is_display_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -70,7 +83,9 @@ pub fn escape_controls(text: &str) -> String {
 
 /// Seconds since the Unix epoch as RFC 3339, in UTC.
 pub fn timestamp(seconds: i64) -> String {
-    jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()
+    jiff::Timestamp::from_second(seconds)
+        .unwrap_or_default()
+        .to_string()
 }
 
 /// `1 file`, `2 files`.
@@ -84,7 +99,11 @@ pub fn count(amount: usize, noun: &str) -> String {
 }
 
 pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 /// The first few items, and how many more there are.
@@ -104,12 +123,19 @@ pub fn shell_word(word: &str) -> String {
 
 /// A unified diff, or a one-line notice when either side is not text.
 pub(crate) fn unified_diff(path: impl Display, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
-    let label = |side: Option<&[u8]>, prefix| side.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{path}"));
-    match (decode("", old.unwrap_or_default()), decode("", new.unwrap_or_default())) {
-        (Ok(before), Ok(after)) => similar::TextDiff::from_lines(&*with_lf(&before), &*with_lf(&after))
-            .unified_diff()
-            .header(&label(old, "a"), &label(new, "b"))
-            .to_string(),
+    let label = |side: Option<&[u8]>, prefix| {
+        side.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{path}"))
+    };
+    match (
+        decode("", old.unwrap_or_default()),
+        decode("", new.unwrap_or_default()),
+    ) {
+        (Ok(before), Ok(after)) => {
+            similar::TextDiff::from_lines(&*with_lf(&before), &*with_lf(&after))
+                .unified_diff()
+                .header(&label(old, "a"), &label(new, "b"))
+                .to_string()
+        }
         _ => format!("Binary file {path} differs\n"),
     }
 }
@@ -128,11 +154,18 @@ pub(crate) fn merge_sides(text: &str) -> Option<[String; 2]> {
     let mut sides = [String::new(), String::new()];
     let (mut within, mut conflicts) = (Within::Both, 0);
     for line in text.split_inclusive('\n') {
-        match (&within, line.split_whitespace().next().filter(|word| line.starts_with(word))) {
+        match (
+            &within,
+            line.split_whitespace()
+                .next()
+                .filter(|word| line.starts_with(word)),
+        ) {
             (Within::Both, Some("<<<<<<<")) => within = Within::Ours,
             (Within::Ours, Some("|||||||")) => within = Within::Base,
             (Within::Ours | Within::Base, Some("=======")) => within = Within::Theirs,
-            (Within::Theirs, Some(">>>>>>>")) => (within, conflicts) = (Within::Both, conflicts + 1),
+            (Within::Theirs, Some(">>>>>>>")) => {
+                (within, conflicts) = (Within::Both, conflicts + 1)
+            }
             (Within::Both, _) => sides.iter_mut().for_each(|side| side.push_str(line)),
             (Within::Ours, _) => sides[0].push_str(line),
             (Within::Theirs, _) => sides[1].push_str(line),

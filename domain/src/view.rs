@@ -3,9 +3,9 @@
 use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::library::{Library, Snapshot};
-use crate::model::{EntryKind, Name, Owner, Row, Surface};
-use crate::precedence::Rivals;
-use crate::projection::{Committed, Context, Gap, Ownership, Wishes};
+use crate::model::{AssignedVersion, EntryKind, Name, Owner, Surface};
+use crate::precedence::Candidates;
+use crate::projection::{Committed, Context, Gap, Ownership, ProjectionOptions};
 use crate::sync::{personal_layer, resolve, shared_layer};
 use crate::workspace::DEFAULT_BUDGET_TOKENS;
 use crate::{Result, kinds};
@@ -20,7 +20,7 @@ pub struct SharedOutput {
     pub gaps: Vec<Gap>,
 }
 
-/// A project's rows, with the texts that projecting them needs.
+/// A project's assignments, with the texts that projecting them needs.
 pub struct ProjectView {
     pub snapshot: Snapshot,
     blobs: Blobs,
@@ -28,15 +28,32 @@ pub struct ProjectView {
 }
 
 impl ProjectView {
-    pub async fn fetch(library: &dyn Library, known: &Harnesses, view: Owner, project: Option<&Name>) -> Result<Self> {
+    pub async fn fetch(
+        library: &dyn Library,
+        known: &Harnesses,
+        view: Owner,
+        project: Option<&Name>,
+    ) -> Result<Self> {
         let snapshot = library.snapshot(view, project).await?;
         let mut digests = kinds::texts_to_project(snapshot.rows(), known);
         // A personal skill may be renamed, which rewrites its main file.
         let personal = snapshot.personal.iter().flat_map(|personal| &personal.rows);
-        digests.extend(
-            personal.filter_map(|row| Some(row.version.content.main_of(row.key().entry_kind()).ok()?.print.exact)),
-        );
-        Ok(Self { blobs: library.contents(view, &digests).await?, snapshot, known: known.clone() })
+        digests.extend(personal.filter_map(|assigned| {
+            Some(
+                assigned
+                    .version
+                    .content
+                    .main_of(assigned.key().entry_kind())
+                    .ok()?
+                    .print
+                    .exact,
+            )
+        }));
+        Ok(Self {
+            blobs: library.contents(view, &digests).await?,
+            snapshot,
+            known: known.clone(),
+        })
     }
 
     /// The files and keys of the shared layer, for a checkout with these facts.
@@ -48,30 +65,70 @@ impl ProjectView {
         facts: &RepoFacts,
         skill_index: Vec<Name>,
     ) -> Result<SharedOutput> {
-        let wishes = Wishes { document: Ownership::of(facts), skill_index, ..Wishes::default() };
+        let options = ProjectionOptions {
+            document: Ownership::of(facts),
+            skill_index,
+            ..ProjectionOptions::default()
+        };
         let known = self.known.default_set_with(&enabled.ids());
-        let cx = Context { known: &known, enabled, surface, facts, blobs: &self.blobs };
-        let layer = shared_layer(&resolve(&self.snapshot, &known, surface).org, &[], &wishes, cx)?;
-        Ok(SharedOutput { wanted: layer.wanted.clone(), gaps: layer.gaps.clone() })
+        let cx = Context {
+            known: &known,
+            enabled,
+            surface,
+            facts,
+            blobs: &self.blobs,
+        };
+        let layer = shared_layer(
+            &resolve(&self.snapshot, &known, surface).org,
+            &[],
+            &options,
+            cx,
+        )?;
+        Ok(SharedOutput {
+            wanted: layer.wanted.clone(),
+            gaps: layer.gaps.clone(),
+        })
     }
 
-    /// Every contest, by kind and name, with rules in their order. Routes are judged for an empty checkout.
+    /// Every contest, by kind and name, with rules in their order. Routes are judged for an empty
+    /// checkout.
     pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
         let harness = self.known.find_or_first(harness)?.id();
         let gaps = self.gaps(harness, surface)?;
-        let standing = |contest| Standing::new(contest, harness, &gaps);
-        let mut standings: Vec<_> = Rivals::new(self.snapshot.rows()).resolve(harness, surface).map(standing).collect();
-        standings
-            .sort_by_key(|standing| (standing.key.entry_kind(), standing.winner.as_ref().and_then(Row::rule_order)));
+        let standing = |resolution| Standing::new(resolution, harness, &gaps);
+        let mut standings: Vec<_> = Candidates::new(self.snapshot.rows())
+            .resolve(harness, surface)
+            .map(standing)
+            .collect();
+        standings.sort_by_key(|standing| {
+            (
+                standing.key.entry_kind(),
+                standing
+                    .winner
+                    .as_ref()
+                    .and_then(AssignedVersion::rule_order),
+            )
+        });
         Ok(standings)
     }
 
     fn gaps(&self, harness: &Name, surface: Surface) -> Result<Vec<Gap>> {
         let known = self.known.default_set_with(std::slice::from_ref(harness));
-        let cx = Context { known: &known, enabled: &known, surface, facts: &RepoFacts::default(), blobs: &self.blobs };
+        let cx = Context {
+            known: &known,
+            enabled: &known,
+            surface,
+            facts: &RepoFacts::default(),
+            blobs: &self.blobs,
+        };
         let resolved = resolve(&self.snapshot, &known, surface);
-        let shared = shared_layer(&resolved.org, &[], &Wishes::default(), cx)?;
-        let committed = Committed { layer: &shared, locked: &[], written: &[], keeps_document: false };
+        let shared = shared_layer(&resolved.org, &[], &ProjectionOptions::default(), cx)?;
+        let committed = Committed {
+            layer: &shared,
+            locked: &[],
+            written: &[],
+            keeps_document: false,
+        };
         let personal = personal_layer(&resolved, committed, cx)?;
         Ok([&shared.gaps[..], &personal.gaps].concat())
     }
@@ -90,10 +147,21 @@ pub struct Costs {
 
 impl Costs {
     pub fn of(standings: &[Standing]) -> Self {
-        let mut costs = Self { skills: Vec::new(), rules: 0, budget: DEFAULT_BUDGET_TOKENS };
-        for row in standings.iter().filter(|standing| standing.unprojected.is_none()).filter_map(Standing::effective) {
-            let key = row.key();
-            let tokens = row.version.content.always_loaded_tokens(row.key());
+        let mut costs = Self {
+            skills: Vec::new(),
+            rules: 0,
+            budget: DEFAULT_BUDGET_TOKENS,
+        };
+        for assigned in standings
+            .iter()
+            .filter(|standing| standing.unprojected.is_none())
+            .filter_map(Standing::effective)
+        {
+            let key = assigned.key();
+            let tokens = assigned
+                .version
+                .content
+                .always_loaded_tokens(assigned.key());
             if key.is(EntryKind::SKILL) {
                 costs.skills.push((key.name.clone(), tokens));
             } else if key.is(EntryKind::RULE) {
@@ -102,7 +170,9 @@ impl Costs {
         }
         costs
             .skills
-            .sort_by(|(name, tokens), (other_name, other_tokens)| (other_tokens, name).cmp(&(tokens, other_name)));
+            .sort_by(|(name, tokens), (other_name, other_tokens)| {
+                (other_tokens, name).cmp(&(tokens, other_name))
+            });
         costs
     }
 }

@@ -1,5 +1,6 @@
 use flicker_domain::harness::{
-    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, OtherConfig, Scope, Shedding, SkillFolders, Syntax,
+    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig, Scope,
+    Shedding, SkillFolders, Syntax,
 };
 
 pub(crate) const RULES: &str = ".claude/rules/flicker.md";
@@ -11,12 +12,16 @@ pub(crate) const CLAUDE_FILES: &[&str] = &["CLAUDE.md", ".claude/CLAUDE.md", "CL
 
 const VERIFIED: (&str, &str) = ("2026-12-26", "2.1.358");
 
-const fn user(path: &'static str) -> Address {
-    Address::User { variable: Some("CLAUDE_CONFIG_DIR"), default: ".claude", path }
+const fn user(path: &'static str) -> DeclaredPath {
+    DeclaredPath::User {
+        variable: Some("CLAUDE_CONFIG_DIR"),
+        default: ".claude",
+        path,
+    }
 }
 
 pub(crate) static SERVERS: ConfigFile = ConfigFile {
-    address: Address::Project(".mcp.json"),
+    address: DeclaredPath::Project(".mcp.json"),
     syntax: Syntax::Json,
     seed: "{}\n",
     scopes: &[Scope::Shared],
@@ -25,21 +30,25 @@ pub(crate) static SERVERS: ConfigFile = ConfigFile {
 };
 
 pub(crate) static SETTINGS: ConfigFile = ConfigFile {
-    address: Address::Project(".claude/settings.json"),
+    address: DeclaredPath::Project(".claude/settings.json"),
     keys: &[&["hooks", "SessionStart"]],
     servers: None,
     ..SERVERS
 };
 
 pub(crate) static LOCAL_SETTINGS: ConfigFile = ConfigFile {
-    address: Address::Project(".claude/settings.local.json"),
+    address: DeclaredPath::Project(".claude/settings.local.json"),
     scopes: &[Scope::Personal],
     keys: &[&["skillOverrides", "*"], &["disabledMcpjsonServers"]],
     ..SETTINGS
 };
 
 pub(crate) static USER_STATE: ConfigFile = ConfigFile {
-    address: Address::User { variable: Some("CLAUDE_CONFIG_DIR"), default: "", path: ".claude.json" },
+    address: DeclaredPath::User {
+        variable: Some("CLAUDE_CONFIG_DIR"),
+        default: "",
+        path: ".claude.json",
+    },
     scopes: &[Scope::Personal, Scope::User],
     keys: &[&["mcpServers", "*"], &["projects", "*", "mcpServers", "*"]],
     ..SERVERS
@@ -67,7 +76,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     personal_files: &[PERSONAL_RULES, IGNORED_DOCUMENT_COPY],
     configs: &[&SERVERS, &SETTINGS, &LOCAL_SETTINGS, &USER_STATE],
     inspects: CLAUDE_FILES,
-    project_skills: SkillFolders::only(Address::Project(".claude/skills")),
+    project_skills: SkillFolders::only(DeclaredPath::Project(".claude/skills")),
     user_skills: SkillFolders::only(user("skills")),
     user_skill_can_win: true,
     // 30,000 characters with the default model, of which its built-in skills take about 6,500.
@@ -79,22 +88,42 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     }),
     unlisted_by: Some(("SKILL.md", "disable-model-invocation: true")),
     agents: Some(AgentFolders {
-        project: Address::Project(".claude/agents"),
+        project: DeclaredPath::Project(".claude/agents"),
         user: user("agents"),
         also_reads: &[],
         extension: ".md",
         syntax: None,
     }),
     claims: &[
-        Claim::seen("AGENTS.md", "unless a CLAUDE file hides it; then a copy goes in `.claude/rules/`", VERIFIED),
+        Claim::seen(
+            "AGENTS.md",
+            "unless a CLAUDE file hides it; then a copy goes in `.claude/rules/`",
+            VERIFIED,
+        ),
         Claim::seen("targeted rules", "`.claude/rules/`", VERIFIED),
-        Claim::seen("personal rules", "an ignored file in `.claude/rules/`", VERIFIED),
+        Claim::seen(
+            "personal rules",
+            "an ignored file in `.claude/rules/`",
+            VERIFIED,
+        ),
         Claim::seen("skills", "`.claude/skills/`", VERIFIED),
-        Claim::seen("switching a skill off", "`skillOverrides` in `.claude/settings.local.json`", VERIFIED),
+        Claim::seen(
+            "switching a skill off",
+            "`skillOverrides` in `.claude/settings.local.json`",
+            VERIFIED,
+        ),
         Claim::seen("MCP servers", "`.mcp.json`", VERIFIED),
-        Claim::seen("personal MCP servers", "the project's key in `~/.claude.json`", VERIFIED),
+        Claim::seen(
+            "personal MCP servers",
+            "the project's key in `~/.claude.json`",
+            VERIFIED,
+        ),
         Claim::seen("subagents", "`.claude/agents/`", VERIFIED),
-        Claim::seen("start-up hook", "`.claude/settings.json`, when started at the project's root", VERIFIED),
+        Claim::seen(
+            "start-up hook",
+            "`.claude/settings.json`, when started at the project's root",
+            VERIFIED,
+        ),
     ],
     ..Declaration::EMPTY
 };

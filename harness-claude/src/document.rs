@@ -24,33 +24,63 @@ pub(crate) fn reveal(document: &str, facts: &RepoFacts) -> Vec<Output> {
         return Vec::new();
     }
     let mut rest = document.to_owned();
-    for text in effects.iter().filter_map(|(path, _)| facts.file(path)?.text.as_deref()) {
+    for text in effects
+        .iter()
+        .filter_map(|(path, _)| facts.file(path)?.text.as_deref())
+    {
         // A CLAUDE.md that was kept after its import still holds those rules.
-        let Some(unheard) = document::without_sections_of(&rest, text) else { return Vec::new() };
+        let Some(unheard) = document::without_sections_of(&rest, text) else {
+            return Vec::new();
+        };
         rest = unheard;
     }
-    let ignored = effects.iter().all(|(path, _)| facts.file(path).is_some_and(|file| file.ignored));
-    vec![rule_file(if ignored { IGNORED_DOCUMENT_COPY } else { DOCUMENT_COPY }, &rest, facts)]
+    let ignored = effects
+        .iter()
+        .all(|(path, _)| facts.file(path).is_some_and(|file| file.ignored));
+    vec![rule_file(
+        if ignored {
+            IGNORED_DOCUMENT_COPY
+        } else {
+            DOCUMENT_COPY
+        },
+        &rest,
+        facts,
+    )]
 }
 
-/// Rules are written for the project's root, and Claude Code follows an import from the file that holds it.
+/// Rules are written for the project's root, and Claude Code follows an import from the file that
+/// holds it.
 pub(crate) fn rule_file(path: &'static str, text: &str, facts: &RepoFacts) -> Output {
     let location = facts.real(&RelPath::fixed(path));
-    Output::file(path, document::with_imports_from(text, &location, |file| facts.files.contains_key(file)))
+    Output::file(
+        path,
+        document::with_imports_from(text, &location, |file| facts.files.contains_key(file)),
+    )
 }
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
-    let Some(document) = situation.facts.file("AGENTS.md").and_then(|file| file.text.as_deref()) else {
+    let Some(document) = situation
+        .facts
+        .file("AGENTS.md")
+        .and_then(|file| file.text.as_deref())
+    else {
         return Vec::new();
     };
     let effects = effects(situation.facts, document);
-    let with = |wanted| effects.iter().find(|(_, effect)| *effect == wanted).map(|(path, _)| (*path).to_owned());
+    let with = |wanted| {
+        effects
+            .iter()
+            .find(|(_, effect)| *effect == wanted)
+            .map(|(path, _)| (*path).to_owned())
+    };
     if with(Effect::Repeats).is_some() || situation.wrote(&[DOCUMENT_COPY, IGNORED_DOCUMENT_COPY]) {
         return Vec::new();
     }
     if let Some(path) = with(Effect::Imports) {
-        let problem =
-            format!("{path} imports AGENTS.md, and the import is lost when Claude Code starts in a subfolder");
+        let problem = format!(
+            "{path} imports AGENTS.md, and the import is lost when Claude Code starts in a \
+             subfolder"
+        );
         return vec![Obstacle::new(
             problem,
             format!("make {path} a link to AGENTS.md, or delete it if it holds nothing else"),
@@ -58,12 +88,15 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
     }
     // `~/.claude/CLAUDE.md` is the user's own file, which hides nothing.
     let user_file = format!("{}/.claude/CLAUDE.md", situation.facts.homes.home);
-    let mut above = situation
-        .ancestors()
-        .skip(1)
-        .flat_map(|folder| CLAUDE_FILES.iter().map(move |name| format!("{folder}/{name}")));
+    let mut above = situation.ancestors().skip(1).flat_map(|folder| {
+        CLAUDE_FILES
+            .iter()
+            .map(move |name| format!("{folder}/{name}"))
+    });
     let hiding = with(Effect::Hides).or_else(|| {
-        above.find(|path| *path != user_file && (situation.read)(path).is_some_and(|text| !is_blank(&text)))
+        above.find(|path| {
+            *path != user_file && (situation.read)(path).is_some_and(|text| !is_blank(&text))
+        })
     });
     let obstacle = |path| {
         Obstacle::new(
@@ -81,8 +114,12 @@ fn effects(facts: &RepoFacts, document: &str) -> Vec<(&'static str, Effect)> {
         }
         match facts.file(path)?.text.as_deref() {
             Some(text) if is_blank(text) => None,
-            Some(_) if imports_document(&RelPath::fixed(path), facts, IMPORT_HOPS) => Some((*path, Effect::Imports)),
-            Some(text) if document::without_sections_of(document, text).is_none() => Some((*path, Effect::Repeats)),
+            Some(_) if imports_document(&RelPath::fixed(path), facts, IMPORT_HOPS) => {
+                Some((*path, Effect::Imports))
+            }
+            Some(text) if document::without_sections_of(document, text).is_none() => {
+                Some((*path, Effect::Repeats))
+            }
             _ => Some((*path, Effect::Hides)),
         }
     };
@@ -95,15 +132,22 @@ fn is_blank(text: &str) -> bool {
 
 /// Whether a file imports AGENTS.md under any of its names, by itself or through other files.
 fn imports_document(file: &RelPath, facts: &RepoFacts, hops: usize) -> bool {
-    let Some(text) = facts.files.get(file).and_then(|file| file.text.as_deref()) else { return false };
-    document::imports_of(text, &facts.real(file)).iter().any(|imported| {
-        facts.real(imported) == facts.real(&document::path())
-            || (hops > 1 && imports_document(imported, facts, hops - 1))
-    })
+    let Some(text) = facts.files.get(file).and_then(|file| file.text.as_deref()) else {
+        return false;
+    };
+    document::imports_of(text, &facts.real(file))
+        .iter()
+        .any(|imported| {
+            facts.real(imported) == facts.real(&document::path())
+                || (hops > 1 && imports_document(imported, facts, hops - 1))
+        })
 }
 
 fn without_comments(text: &str) -> String {
     let mut pieces = text.split("<!--");
     let first = pieces.next();
-    first.into_iter().chain(pieces.map(|piece| piece.split_once("-->").map_or(piece, |(_, after)| after))).collect()
+    first
+        .into_iter()
+        .chain(pieces.map(|piece| piece.split_once("-->").map_or(piece, |(_, after)| after)))
+        .collect()
 }

@@ -4,13 +4,16 @@ mod declaration;
 mod document;
 mod limits;
 
-use declaration::{DECLARATION, LOCAL_SETTINGS, OTHER_CONFIG, PERSONAL_RULES, RULES, SERVERS, SETTINGS, USER_STATE};
+use declaration::{
+    DECLARATION, LOCAL_SETTINGS, OTHER_CONFIG, PERSONAL_RULES, RULES, SERVERS, SETTINGS, USER_STATE,
+};
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
-    Adoption, ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, OtherConfig, Output, Place,
-    Placement, Projector, RepoFacts, Rules, Scope, Server, Situation,
+    Adoption, CapturedRequest, ConfigFile, Declaration, FilePath, HiddenSkill, Inexpressible,
+    Launch, Obstacle, OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server,
+    Situation,
 };
 use flicker_domain::model::Name;
 use serde_json::{Value, json};
@@ -24,7 +27,14 @@ const SERVER_KEYS: &[(&str, Shape)] = &[
     ("env", Shape::Reserved),
     ("url", Shape::Reserved),
     ("headers", Shape::Reserved),
-    ("oauth", Shape::Fields(&[("clientId", Shape::Text), ("callbackPort", Shape::Port), ("scopes", Shape::Text)])),
+    (
+        "oauth",
+        Shape::Fields(&[
+            ("clientId", Shape::Text),
+            ("callbackPort", Shape::Port),
+            ("scopes", Shape::Text),
+        ]),
+    ),
     ("timeout", Shape::Whole),
     ("headersHelper", Shape::Text),
 ];
@@ -38,7 +48,15 @@ impl Projector for ClaudeCode {
 
     fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
         // A copy: a rule file's imports and links are lost when it starts in a subfolder.
-        Ok(vec![document::rule_file(if scope == Scope::Personal { PERSONAL_RULES } else { RULES }, rules.text, facts)])
+        Ok(vec![document::rule_file(
+            if scope == Scope::Personal {
+                PERSONAL_RULES
+            } else {
+                RULES
+            },
+            rules.text,
+            facts,
+        )])
     }
 
     fn reveal_document(&self, document: &str, facts: &RepoFacts) -> Vec<Output> {
@@ -47,7 +65,9 @@ impl Projector for ClaudeCode {
 
     fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, _: &RepoFacts) -> Placement {
         match scope {
-            Scope::Personal => Ok(vec![LOCAL_SETTINGS.set(&["skillOverrides", skill.name.as_str()], "off")]),
+            Scope::Personal => Ok(vec![
+                LOCAL_SETTINGS.set(&["skillOverrides", skill.name.as_str()], "off"),
+            ]),
             _ => Err("it hides a skill only for one person in one project".into()),
         }
     }
@@ -58,33 +78,50 @@ impl Projector for ClaudeCode {
             return Err("it reserves the name `workspace`".into());
         }
         let entry = dialect::with_extras(server.spec.server(), &server.spec.unknown, SERVER_KEYS)?;
-        if entry.get("cwd").is_some_and(|cwd| cwd != "." && cwd != "./") {
+        if entry
+            .get("cwd")
+            .is_some_and(|cwd| cwd != "." && cwd != "./")
+        {
             return Err("it ignores `cwd`, and would start the server in the wrong folder".into());
         }
         let entry = dialect::with_extras(entry, server.extras, SERVER_KEYS)?;
         Ok(vec![match scope {
             Scope::Shared => SERVERS.set(&["mcpServers", name], entry),
-            Scope::Personal => USER_STATE.set(&["projects", &facts.homes.repository, "mcpServers", name], entry),
+            Scope::Personal => USER_STATE.set(
+                &["projects", &facts.homes.repository, "mcpServers", name],
+                entry,
+            ),
             Scope::User => USER_STATE.set(&["mcpServers", name], entry),
         }])
     }
 
     fn hide_server(&self, name: &Name, _: &RepoFacts) -> Placement {
-        Ok(vec![LOCAL_SETTINGS.append(&["disabledMcpjsonServers"], name.as_str())])
+        Ok(vec![
+            LOCAL_SETTINGS.append(&["disabledMcpjsonServers"], name.as_str()),
+        ])
     }
 
     fn agent(&self, _: &Name, agent: &Agent) -> Result<String, Inexpressible> {
         if agent.tools.as_ref().is_some_and(Vec::is_empty) {
             return Err("it may read an empty `tools` as every tool".into());
         }
-        let own = agent.extras(DECLARATION.id).into_iter().filter(|(key, _)| agent.document.get(key).is_none());
+        let own = agent
+            .extras(DECLARATION.id)
+            .into_iter()
+            .filter(|(key, _)| agent.document.get(key).is_none());
         Ok(own
-            .fold(agent.document.clone().without("harness"), |document, (key, value)| document.with(&key, value))
+            .fold(
+                agent.document.clone().without("harness"),
+                |document, (key, value)| document.with(&key, value),
+            )
             .to_string())
     }
 
     fn start_hook(&self, command: &str) -> Placement {
-        Ok(vec![SETTINGS.append(&["hooks", "SessionStart"], dialect::command_hook(command))])
+        Ok(vec![SETTINGS.append(
+            &["hooks", "SessionStart"],
+            dialect::command_hook(command),
+        )])
     }
 
     fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
@@ -96,8 +133,8 @@ impl Projector for ClaudeCode {
         Ok(spec)
     }
 
-    fn config_lock(&self, config: &ConfigFile, place: &Place) -> Option<Place> {
-        (*config == USER_STATE).then(|| Place::User(format!("{place}.lock").into()))
+    fn config_lock(&self, config: &ConfigFile, path: &FilePath) -> Option<FilePath> {
+        (*config == USER_STATE).then(|| FilePath::User(format!("{path}.lock").into()))
     }
 
     fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
@@ -116,10 +153,15 @@ impl Projector for ClaudeCode {
         let mut obstacles = document::obstacles(situation);
         let state = (situation.config)(&USER_STATE);
         if situation.wrote(&[".mcp.json"])
-            && state["projects"][&situation.facts.homes.repository]["hasTrustDialogAccepted"] != true
+            && state["projects"][&situation.facts.homes.repository]["hasTrustDialogAccepted"]
+                != true
         {
-            let problem = "the project is not trusted, so an interactive session holds its MCP servers back";
-            obstacles.push(Obstacle::new(problem, "run `claude` here once, trust the folder and approve the servers"));
+            let problem =
+                "the project is not trusted, so an interactive session holds its MCP servers back";
+            obstacles.push(Obstacle::new(
+                problem,
+                "run `claude` here once, trust the folder and approve the servers",
+            ));
         }
         obstacles
     }
@@ -136,8 +178,7 @@ impl Projector for ClaudeCode {
 
     fn model_reply(&self, path: &str) -> Option<String> {
         let usage = json!({"input_tokens": 1, "output_tokens": 1});
-        let message =
-            json!({"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage});
+        let message = json!({"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage});
         path.ends_with("/messages").then(|| {
             dialect::event_stream(&[
                 json!({"type": "message_start", "message": message}),
@@ -150,18 +191,21 @@ impl Projector for ClaudeCode {
         })
     }
 
-    fn read_request(&self, request: &Value) -> Heard {
-        let mut heard = Heard::new(request, ("mcp__", "__"));
-        let lines = Heard::between(&heard.text, SKILL_LIST, "</system-reminder>")
+    fn read_request(&self, request: &Value) -> CapturedRequest {
+        let mut captured = CapturedRequest::new(request, ("mcp__", "__"));
+        let lines = CapturedRequest::between(&captured.text, SKILL_LIST, "</system-reminder>")
             .flat_map(str::lines)
             .filter_map(|line| line.strip_prefix("- "));
         let skill = |line: &str| {
             let (name, description) = line.split_once(": ").unwrap_or((line, ""));
             let folder = name.split_once(" (").map_or(name, |(folder, _)| folder);
-            (folder.to_owned(), description.replace("&lt;", "<").replace("&gt;", ">"))
+            (
+                folder.to_owned(),
+                description.replace("&lt;", "<").replace("&gt;", ">"),
+            )
         };
-        heard.skills = lines.map(skill).collect();
-        heard.strips_comments = true;
-        heard
+        captured.skills = lines.map(skill).collect();
+        captured.strips_comments = true;
+        captured
     }
 }

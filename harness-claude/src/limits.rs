@@ -10,7 +10,10 @@ use crate::declaration::{LOCAL_SETTINGS, SETTINGS};
 pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
     [&SETTINGS, &LOCAL_SETTINGS].into_iter().find_map(|config| {
         let key = limiting_key(adoption, &(adoption.config)(config))?;
-        Some(format!("`{key}` in {} limits it", config.address.in_project()?))
+        Some(format!(
+            "`{key}` in {} limits it",
+            config.address.in_project()?
+        ))
     })
 }
 
@@ -21,7 +24,11 @@ fn limiting_key(adoption: &Adoption<'_>, settings: &Value) -> Option<&'static st
         Kind::Mcp if words(&settings["disabledMcpjsonServers"]).any(|server| server == name) => {
             Some("disabledMcpjsonServers")
         }
-        Kind::Skill if settings["skillOverrides"].get(name).is_some_and(|state| state != "on") => {
+        Kind::Skill
+            if settings["skillOverrides"]
+                .get(name)
+                .is_some_and(|state| state != "on") =>
+        {
             Some("skillOverrides")
         }
         _ if words(&settings["permissions"]["deny"]).any(is_named) => Some("permissions.deny"),
@@ -32,14 +39,22 @@ fn limiting_key(adoption: &Adoption<'_>, settings: &Value) -> Option<&'static st
 
 /// Whether a permission rule covers the entry, or one of its tools.
 fn is_about(rule: &str, adoption: &Adoption<'_>) -> bool {
-    let (tool, argument) = rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, "*"));
+    let (tool, argument) = rule
+        .strip_suffix(')')
+        .and_then(|rule| rule.split_once('('))
+        .unwrap_or((rule, "*"));
     let argument = argument.trim_end_matches(" *").trim_end_matches(":*");
-    let names_it =
-        [adoption.shown_name, adoption.key.name.as_str()].iter().any(|name| WildMatch::new(argument).matches(name));
+    let names_it = [adoption.shown_name, adoption.key.name.as_str()]
+        .iter()
+        .any(|name| WildMatch::new(argument).matches(name));
     match adoption.key.kind {
         Kind::Mcp => {
-            let server = tool.strip_prefix("mcp__").and_then(|rest| rest.split("__").next());
-            server.is_some_and(|server| WildMatch::new(server).matches(&adoption.key.name.as_str().replace('.', "_")))
+            let server = tool
+                .strip_prefix("mcp__")
+                .and_then(|rest| rest.split("__").next());
+            server.is_some_and(|server| {
+                WildMatch::new(server).matches(&adoption.key.name.as_str().replace('.', "_"))
+            })
         }
         Kind::Skill => tool == "Skill" && names_it,
         Kind::Agent => matches!(tool, "Agent" | "Task") && names_it,
@@ -48,5 +63,8 @@ fn is_about(rule: &str, adoption: &Adoption<'_>) -> bool {
 }
 
 fn words(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }

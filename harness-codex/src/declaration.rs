@@ -1,19 +1,24 @@
 use flicker_domain::harness::{
-    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, OtherConfig, PersonalRules, Scope, Shedding,
-    SkillFolders, Syntax,
+    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig,
+    PersonalRules, Scope, Shedding, SkillFolders, Syntax,
 };
 
 /// The file of a skill, and the line in it, that keep the skill off the model's list.
-pub(crate) const SKILL_POLICY: (&str, &str) = ("agents/openai.yaml", "allow_implicit_invocation: false");
+pub(crate) const SKILL_POLICY: (&str, &str) =
+    ("agents/openai.yaml", "allow_implicit_invocation: false");
 
 const VERIFIED: (&str, &str) = ("2026-12-26", "0.177.3");
 
-const fn user(path: &'static str) -> Address {
-    Address::User { variable: Some("CODEX_HOME"), default: ".codex", path }
+const fn user(path: &'static str) -> DeclaredPath {
+    DeclaredPath::User {
+        variable: Some("CODEX_HOME"),
+        default: ".codex",
+        path,
+    }
 }
 
 pub(crate) static CONFIG: ConfigFile = ConfigFile {
-    address: Address::Project(".codex/config.toml"),
+    address: DeclaredPath::Project(".codex/config.toml"),
     syntax: Syntax::Toml,
     seed: "",
     scopes: &[Scope::Shared],
@@ -29,12 +34,16 @@ pub(crate) static CONFIG: ConfigFile = ConfigFile {
 pub(crate) static USER_CONFIG: ConfigFile = ConfigFile {
     address: user("config.toml"),
     scopes: &[Scope::Personal, Scope::User],
-    keys: &[&["mcp_servers", "*"], &["skills", "config"], &["features", "omit_skill_descriptions"]],
+    keys: &[
+        &["mcp_servers", "*"],
+        &["skills", "config"],
+        &["features", "omit_skill_descriptions"],
+    ],
     ..CONFIG
 };
 
 pub(crate) static HOOKS: ConfigFile = ConfigFile {
-    address: Address::Project(".codex/hooks.json"),
+    address: DeclaredPath::Project(".codex/hooks.json"),
     syntax: Syntax::Json,
     seed: "{}\n",
     scopes: &[Scope::Shared],
@@ -56,11 +65,15 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     configs: &[&CONFIG, &USER_CONFIG, &HOOKS],
     personal_rules: PersonalRules::Override("AGENTS.override.md"),
     project_skills: SkillFolders {
-        common: Address::Project(".agents/skills"),
-        own: Address::Project(".codex/skills"),
+        common: DeclaredPath::Project(".agents/skills"),
+        own: DeclaredPath::Project(".codex/skills"),
         also_reads: &[],
     },
-    user_skills: SkillFolders { common: Address::home(".agents/skills"), own: user("skills"), also_reads: &[] },
+    user_skills: SkillFolders {
+        common: DeclaredPath::home(".agents/skills"),
+        own: user("skills"),
+        also_reads: &[],
+    },
     // It lists both copies, and the model may open either.
     user_skill_can_win: true,
     listing: Some(Listing {
@@ -72,30 +85,58 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     unlisted_by: Some(SKILL_POLICY),
     skill_index_setting: Some("codex_skill_index"),
     agents: Some(AgentFolders {
-        project: Address::Project(".codex/agents"),
+        project: DeclaredPath::Project(".codex/agents"),
         user: user("agents"),
         also_reads: &[],
         extension: ".toml",
         syntax: Some(Syntax::Toml),
     }),
     claims: &[
-        Claim::seen("AGENTS.md", "up to `project_doc_max_bytes`, which is raised as needed", VERIFIED),
-        Claim::seen("targeted rules", "`developer_instructions` in `.codex/config.toml`", VERIFIED),
-        Claim::seen("personal rules", "an ignored `AGENTS.override.md`", VERIFIED),
+        Claim::seen(
+            "AGENTS.md",
+            "up to `project_doc_max_bytes`, which is raised as needed",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "targeted rules",
+            "`developer_instructions` in `.codex/config.toml`",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "personal rules",
+            "an ignored `AGENTS.override.md`",
+            VERIFIED,
+        ),
         Claim::seen(
             "skills",
             "`.agents/skills/` or `.codex/skills/`, with `omit_skill_descriptions = false`",
             VERIFIED,
         ),
-        Claim::seen("switching a skill off", "`[[skills.config]]` in the user's config", VERIFIED),
-        Claim::seen("MCP servers", "`.codex/config.toml`; variables only by name, in `env` and `headers`", VERIFIED),
+        Claim::seen(
+            "switching a skill off",
+            "`[[skills.config]]` in the user's config",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "MCP servers",
+            "`.codex/config.toml`; variables only by name, in `env` and `headers`",
+            VERIFIED,
+        ),
         Claim::lacking(
             "personal MCP servers",
             "no file for one person and project; `sync --user` reaches it",
             ("2026-12-25", "0.177.3"),
         ),
-        Claim::seen("subagents", "`.codex/agents/`, for those with no limit on their tools", VERIFIED),
-        Claim::seen("start-up hook", "`.codex/hooks.json`, once it is approved in Codex", ("2026-12-25", "0.177.3")),
+        Claim::seen(
+            "subagents",
+            "`.codex/agents/`, for those with no limit on their tools",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "start-up hook",
+            "`.codex/hooks.json`, once it is approved in Codex",
+            ("2026-12-25", "0.177.3"),
+        ),
     ],
     ..Declaration::EMPTY
 };

@@ -10,8 +10,8 @@ use flicker_domain::content::mcp::{Object, without_empty};
 use flicker_domain::content::skill::ADDED_FILE_MARKER;
 use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
-    Adoption, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Load, Obstacle, OtherConfig, Output, Placement,
-    Projector, RepoFacts, Rules, Scope, Server, Situation,
+    Adoption, CapturedRequest, Declaration, HiddenSkill, Inexpressible, Launch, Load, Obstacle,
+    OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation,
 };
 use flicker_domain::model::{Kind, Name, RelPath};
 use serde_json::{Value, json};
@@ -27,7 +27,10 @@ const AGENT_KEYS: &[(&str, Shape)] = &[
     ("model_reasoning_effort", Shape::Text),
     ("nickname_candidates", Shape::Words),
     ("mcp_servers", Shape::TableOf(&Shape::Table)),
-    ("sandbox_mode", Shape::OneOf(&["read-only", "workspace-write", "danger-full-access"])),
+    (
+        "sandbox_mode",
+        Shape::OneOf(&["read-only", "workspace-write", "danger-full-access"]),
+    ),
 ];
 
 /// The keys of a subagent's file that can withhold something from it.
@@ -54,10 +57,15 @@ impl Projector for Codex {
     }
 
     fn settings(&self, load: &Load, scope: Scope) -> Vec<Output> {
-        let config = if scope == Scope::User { &USER_CONFIG } else { &CONFIG };
-        let descriptions =
-            (load.skills > 0).then(|| config.set_default(&["features", "omit_skill_descriptions"], false));
-        // Whole steps keep the value still, and the spare one leaves room for personal rules and nested files.
+        let config = if scope == Scope::User {
+            &USER_CONFIG
+        } else {
+            &CONFIG
+        };
+        let descriptions = (load.skills > 0)
+            .then(|| config.set_default(&["features", "omit_skill_descriptions"], false));
+        // Whole steps keep the value still, and the spare one leaves room for personal rules and
+        // nested files.
         let room = (load.document_bytes.div_ceil(DOCUMENT_BYTES) + 1) * DOCUMENT_BYTES;
         let length = (load.document_bytes > DOCUMENT_BYTES * 3 / 4)
             .then(|| config.set_default(&["project_doc_max_bytes"], room));
@@ -69,14 +77,23 @@ impl Projector for Codex {
             return Err("it hides a skill only in a user's own config".into());
         }
         let path = format!("{}/SKILL.md", facts.homes.absolute(skill.folder));
-        Ok(vec![USER_CONFIG.append(&["skills", "config"], json!({"path": path, "enabled": false}))])
+        Ok(vec![USER_CONFIG.append(
+            &["skills", "config"],
+            json!({"path": path, "enabled": false}),
+        )])
     }
 
     fn unlist_skill(&self, skill: &HiddenSkill<'_>, _: Scope, _: &RepoFacts) -> Placement {
         let (file, line) = SKILL_POLICY;
-        let folder = skill.folder.in_project().ok_or_else(|| format!("it needs `{line}` in the skill's {file}"))?;
+        let folder = skill
+            .folder
+            .in_project()
+            .ok_or_else(|| format!("it needs `{line}` in the skill's {file}"))?;
         let text = format!("{ADDED_FILE_MARKER}policy:\n  {line}\n");
-        Ok(vec![Output::File { path: folder.join(&RelPath::fixed(file)), text }])
+        Ok(vec![Output::File {
+            path: folder.join(&RelPath::fixed(file)),
+            text,
+        }])
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
@@ -84,27 +101,44 @@ impl Projector for Codex {
             Scope::Shared => &CONFIG,
             Scope::User => &USER_CONFIG,
             Scope::Personal => {
-                return Err("it has no MCP config for one person in one project; `sync --user` reaches it".into());
+                return Err(
+                    "it has no MCP config for one person in one project; `sync --user` reaches it"
+                        .into(),
+                );
             }
         };
         if !server.name.as_str().is_ascii() {
             return Err("a server's name must be ASCII".into());
         }
-        Ok(vec![config.set(&["mcp_servers", server.name.as_str()], server::entry(server)?)])
+        Ok(vec![config.set(
+            &["mcp_servers", server.name.as_str()],
+            server::entry(server)?,
+        )])
     }
 
     fn agent(&self, name: &Name, agent: &Agent) -> Result<String, Inexpressible> {
         if agent.tools.is_some() || !agent.disallowed_tools.is_empty() {
-            return Err("it cannot limit a subagent's tools, and leaving the limit out would widen its access".into());
+            return Err(
+                "it cannot limit a subagent's tools, and leaving the limit out would widen its \
+                 access"
+                    .into(),
+            );
         }
         dialect::refuse_other_limits(agent)?;
         let own = json!({"name": agent.shown_name(name), "description": agent.description, "developer_instructions": agent.prompt});
-        let fields = dialect::with_extras(without_empty(own), &agent.extras(DECLARATION.id), AGENT_KEYS)?;
+        let fields = dialect::with_extras(
+            without_empty(own),
+            &agent.extras(DECLARATION.id),
+            AGENT_KEYS,
+        )?;
         toml::to_string(&fields).map_err(|error| error.to_string().into())
     }
 
     fn start_hook(&self, command: &str) -> Placement {
-        Ok(vec![HOOKS.append(&["hooks", "SessionStart"], dialect::command_hook(command))])
+        Ok(vec![HOOKS.append(
+            &["hooks", "SessionStart"],
+            dialect::command_hook(command),
+        )])
     }
 
     fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
@@ -112,11 +146,20 @@ impl Projector for Codex {
     }
 
     fn read_agent(&self, _: &str, parsed: Option<&Value>) -> Result<String, Inexpressible> {
-        let mut rest = parsed.and_then(Value::as_object).cloned().unwrap_or_default();
-        let [name, description, prompt] = dialect::take(&mut rest, ["name", "description", "developer_instructions"]);
-        if rest.get("sandbox_mode").is_some_and(|mode| mode == "read-only") {
+        let mut rest = parsed
+            .and_then(Value::as_object)
+            .cloned()
+            .unwrap_or_default();
+        let [name, description, prompt] =
+            dialect::take(&mut rest, ["name", "description", "developer_instructions"]);
+        if rest
+            .get("sandbox_mode")
+            .is_some_and(|mode| mode == "read-only")
+        {
             return Err(
-                "its read-only sandbox has no equal elsewhere, and leaving that out would widen its access".into()
+                "its read-only sandbox has no equal elsewhere, and leaving that out would widen \
+                 its access"
+                    .into(),
             );
         }
         let document = Document::from_body(prompt.as_str().unwrap_or_default())
@@ -133,9 +176,13 @@ impl Projector for Codex {
                 let (path, line) = SKILL_POLICY;
                 let says = |path: &str, line: &str| {
                     let mut files = adoption.files.iter();
-                    files.any(|file| file.path.as_str() == path && String::from_utf8_lossy(&file.bytes).contains(line))
+                    files.any(|file| {
+                        file.path.as_str() == path
+                            && String::from_utf8_lossy(&file.bytes).contains(line)
+                    })
                 };
-                let is_for_codex_alone = says(path, line) && !says("SKILL.md", "disable-model-invocation: true");
+                let is_for_codex_alone =
+                    says(path, line) && !says("SKILL.md", "disable-model-invocation: true");
                 is_for_codex_alone.then(|| format!("its {path} keeps it off the model's list"))
             }
         }
@@ -153,7 +200,8 @@ impl Projector for Codex {
             .into_iter()
             .find_map(|folder| user["projects"][folder]["trust_level"].as_str());
         if trust == Some("untrusted")
-            || (trust.is_none() && situation.wrote(&[".codex/config.toml", ".codex/agents", ".codex/hooks.json"]))
+            || (trust.is_none()
+                && situation.wrote(&[".codex/config.toml", ".codex/agents", ".codex/hooks.json"]))
         {
             obstacles.push(Obstacle::new(
                 "the project is not trusted, so Codex ignores its config",
@@ -164,25 +212,39 @@ impl Projector for Codex {
             .into_iter()
             .find_map(|config| config["project_doc_max_bytes"].as_u64())
             .unwrap_or(DOCUMENT_BYTES as u64);
-        let read = |name| Some((name, (situation.read)(&format!("{}/{name}", homes.root))?.len() as u64));
+        let read = |name| {
+            Some((
+                name,
+                (situation.read)(&format!("{}/{name}", homes.root))?.len() as u64,
+            ))
+        };
         let document = read("AGENTS.override.md").or_else(|| read("AGENTS.md"));
         if let Some((name, size)) = document.filter(|(_, size)| *size > limit) {
-            let next = format!("set `project_doc_max_bytes` to at least {size} in .codex/config.toml");
-            obstacles.push(Obstacle::new(format!("{name} has {size} bytes, and Codex cuts it at {limit}"), next));
+            let next =
+                format!("set `project_doc_max_bytes` to at least {size} in .codex/config.toml");
+            obstacles.push(Obstacle::new(
+                format!("{name} has {size} bytes, and Codex cuts it at {limit}"),
+                next,
+            ));
         }
-        if document.is_some_and(|(name, _)| name != "AGENTS.md" && !situation.wrote(&[name])) && situation.owns_document
+        if document.is_some_and(|(name, _)| name != "AGENTS.md" && !situation.wrote(&[name]))
+            && situation.owns_document
         {
             obstacles.push(Obstacle::new(
                 "AGENTS.override.md hides AGENTS.md from Codex",
                 "move its text into a personal rule, and delete it",
             ));
         }
-        let omits =
-            [&project, &user].into_iter().find_map(|config| config["features"]["omit_skill_descriptions"].as_bool());
+        let omits = [&project, &user]
+            .into_iter()
+            .find_map(|config| config["features"]["omit_skill_descriptions"].as_bool());
         if omits != Some(false) && situation.wrote(&[".agents/skills", ".codex/skills"]) {
-            let next =
-                "set `omit_skill_descriptions = false` under `[features]` in the project's or your own config.toml";
-            obstacles.push(Obstacle::new("Codex lists the skills without their descriptions", next));
+            let next = "set `omit_skill_descriptions = false` under `[features]` in the project's or \
+                 your own config.toml";
+            obstacles.push(Obstacle::new(
+                "Codex lists the skills without their descriptions",
+                next,
+            ));
         }
         obstacles
     }
@@ -191,7 +253,14 @@ impl Projector for Codex {
         let provider = format!(
             r#"model_providers.mock={{name="mock",base_url="{model_url}/v1",env_key="MOCK_KEY",wire_api="responses"}}"#
         );
-        let settings = ["-c", r#"model_provider="mock""#, "-c", &provider, "-c", "analytics.enabled=false"];
+        let settings = [
+            "-c",
+            r#"model_provider="mock""#,
+            "-c",
+            &provider,
+            "-c",
+            "analytics.enabled=false",
+        ];
         let args = [
             &["exec", "--trust", "--skip-git-repo-check", "-m", "mock"],
             &settings[..],
@@ -207,17 +276,27 @@ impl Projector for Codex {
             json!({"type": "response.output_item.done", "item": item}),
             json!({"type": "response.completed", "response": {"id": "r"}}),
         ];
-        path.ends_with("/responses").then(|| dialect::event_stream(&events))
+        path.ends_with("/responses")
+            .then(|| dialect::event_stream(&events))
     }
 
-    fn read_request(&self, request: &Value) -> Heard {
-        let mut heard = Heard::new(request, ("mcp__", "__"));
-        let lines = Heard::between(&heard.text, "<skills_instructions>", "</skills_instructions>").flat_map(str::lines);
+    fn read_request(&self, request: &Value) -> CapturedRequest {
+        let mut captured = CapturedRequest::new(request, ("mcp__", "__"));
+        let lines = CapturedRequest::between(
+            &captured.text,
+            "<skills_instructions>",
+            "</skills_instructions>",
+        )
+        .flat_map(str::lines);
         let skill = |line: &str| {
-            let (name, description) = line.strip_prefix("- ")?.rsplit_once("(file: ")?.0.split_once(':')?;
+            let (name, description) = line
+                .strip_prefix("- ")?
+                .rsplit_once("(file: ")?
+                .0
+                .split_once(':')?;
             Some((name.to_owned(), description.trim().to_owned()))
         };
-        heard.skills = lines.filter_map(skill).collect();
-        heard
+        captured.skills = lines.filter_map(skill).collect();
+        captured
     }
 }

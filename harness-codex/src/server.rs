@@ -1,4 +1,5 @@
-//! Codex expands no variable. It forwards them by name instead, and one bad entry stops it from starting.
+//! Codex expands no variable. It forwards them by name instead, and one bad entry stops it from
+//! starting.
 
 use flicker_domain::content::mcp::{Object, Transport, without_empty};
 use flicker_domain::content::template::{Part, Template};
@@ -25,11 +26,23 @@ const KEYS: &[(&str, Shape)] = &[
     ("enabled_tools", Shape::Words),
     ("disabled_tools", Shape::Words),
     ("scopes", Shape::Words),
-    ("tools", Shape::TableOf(&Shape::Fields(&[("approval_mode", APPROVAL), ("output_token_limit", Shape::Whole)]))),
+    (
+        "tools",
+        Shape::TableOf(&Shape::Fields(&[
+            ("approval_mode", APPROVAL),
+            ("output_token_limit", Shape::Whole),
+        ])),
+    ),
     ("default_tools_approval_mode", APPROVAL),
     ("supports_parallel_tool_calls", Shape::Switch),
-    ("startup_readiness", Shape::OneOf(&["connection", "catalog"])),
-    ("omit_tools_from", Shape::ListOf(&Shape::OneOf(&["code_mode", "deferred", "direct"]))),
+    (
+        "startup_readiness",
+        Shape::OneOf(&["connection", "catalog"]),
+    ),
+    (
+        "omit_tools_from",
+        Shape::ListOf(&Shape::OneOf(&["code_mode", "deferred", "direct"])),
+    ),
     ("tool_input_schema_max_bytes", Shape::Whole),
     ("name", Shape::Text),
     ("environment_id", Shape::Text),
@@ -62,7 +75,12 @@ const HTTP_KEYS: &[&str] = &["auth", "oauth", "oauth_resource", "http_headers_he
 
 pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
     let entry = match &server.spec.transport {
-        Transport::Stdio { command, args, env, cwd } => {
+        Transport::Stdio {
+            command,
+            args,
+            env,
+            cwd,
+        } => {
             let (mut fixed, mut forwarded) = (Object::new(), Vec::new());
             for (name, value) in env {
                 match (value.literal(), value.parts()) {
@@ -72,13 +90,17 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
                     (_, [only]) if without_default(only)? == name => forwarded.push(name),
                     _ => {
                         return Err(format!(
-                            "it forwards a variable only whole and under its own name, and `{name}` is `{value}`"
+                            "it forwards a variable only whole and under its own name, and \
+                             `{name}` is `{value}`"
                         )
                         .into());
                     }
                 }
             }
-            let args = args.iter().map(|arg| literal("args", arg)).collect::<Result<Vec<_>, _>>()?;
+            let args = args
+                .iter()
+                .map(|arg| literal("args", arg))
+                .collect::<Result<Vec<_>, _>>()?;
             let cwd = cwd.as_ref().map(|cwd| literal("cwd", cwd)).transpose()?;
             json!({"command": literal("command", command)?, "args": args, "cwd": cwd, "env": fixed, "env_vars": forwarded})
         }
@@ -86,7 +108,10 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
         Transport::Http { url, headers, .. } => http_entry(url, headers)?,
     };
     let extras = extras(server)?;
-    if let Some(key) = HTTP_KEYS.iter().find(|key| extras.contains_key(**key) && entry.get("url").is_none()) {
+    if let Some(key) = HTTP_KEYS
+        .iter()
+        .find(|key| extras.contains_key(**key) && entry.get("url").is_none())
+    {
         return Err(format!("it takes `{key}` only for a server with a `url`").into());
     }
     dialect::with_extras(without_empty(entry), &extras, KEYS)
@@ -95,22 +120,35 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
 fn extras(server: &Server<'_>) -> Result<Object, Inexpressible> {
     let as_text = |value: &Template| literal("oauth", value).map(str::to_owned);
     let mut extras = dialect::with_oauth(server.spec, server.extras, OAUTH_NAMES, as_text)?;
-    let Some(Value::Object(oauth)) = extras.get_mut("oauth") else { return Ok(extras) };
+    let Some(Value::Object(oauth)) = extras.get_mut("oauth") else {
+        return Ok(extras);
+    };
     if oauth.contains_key("client_secret") && !oauth.contains_key("client_id") {
         return Err("it takes an OAuth client secret only with a client id".into());
     }
     // Its scopes are a list, and stand beside `oauth`.
     if let Some(Value::String(scopes)) = oauth.shift_remove("scopes") {
-        extras.entry("scopes").or_insert(scopes.split_whitespace().collect());
+        extras
+            .entry("scopes")
+            .or_insert(scopes.split_whitespace().collect());
     }
     Ok(extras)
 }
 
 pub(crate) fn limit_on(adoption: &Adoption<'_>) -> Option<String> {
-    let tools = adoption.extras.get("tools").and_then(Value::as_object).into_iter().flat_map(Object::values);
-    let mut modes = tools.map(|tool| &tool["approval_mode"]).chain(adoption.extras.get("default_tools_approval_mode"));
+    let tools = adoption
+        .extras
+        .get("tools")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flat_map(Object::values);
+    let mut modes = tools
+        .map(|tool| &tool["approval_mode"])
+        .chain(adoption.extras.get("default_tools_approval_mode"));
     let asks = modes.any(|mode| mode == "prompt" || mode == "writes");
-    adoption.tool_limit().or_else(|| asks.then(|| "its tools need approval".to_owned()))
+    adoption
+        .tool_limit()
+        .or_else(|| asks.then(|| "its tools need approval".to_owned()))
 }
 
 fn http_entry(url: &Template, headers: &[(String, Template)]) -> Result<Value, Inexpressible> {
@@ -126,13 +164,15 @@ fn http_entry(url: &Template, headers: &[(String, Template)]) -> Result<Value, I
                 forwarded.insert(name.clone(), without_default(only)?.into());
             }
             (_, [Part::Text(scheme), token])
-                if scheme.eq_ignore_ascii_case("Bearer ") && name.eq_ignore_ascii_case("Authorization") =>
+                if scheme.eq_ignore_ascii_case("Bearer ")
+                    && name.eq_ignore_ascii_case("Authorization") =>
             {
                 bearer = Some(dialect::required_variable(token)?);
             }
             _ => {
                 return Err(format!(
-                    "it takes a header from a variable only whole, or as a bearer token, and `{name}` is neither"
+                    "it takes a header from a variable only whole, or as a bearer token, and \
+                     `{name}` is neither"
                 )
                 .into());
             }
@@ -147,12 +187,27 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let mut rest = entry.clone();
     dialect::refuse_disabled(&mut rest)?;
     if Value::Object(rest.clone()).to_string().contains("${") {
-        return Err("Codex passes its `${…}` on as text, and other harnesses would expand it".into());
+        return Err(
+            "Codex passes its `${…}` on as text, and other harnesses would expand it".into(),
+        );
     }
-    let [command, args, cwd, env, forwarded] = dialect::take(&mut rest, ["command", "args", "cwd", "env", "env_vars"]);
-    let [url, bearer, headers, from_env] =
-        dialect::take(&mut rest, ["url", "bearer_token_env_var", "http_headers", "env_http_headers"]);
-    let name = |value: &Value| value.as_str().map(str::to_owned).ok_or("a variable's name in it is not a string");
+    let [command, args, cwd, env, forwarded] =
+        dialect::take(&mut rest, ["command", "args", "cwd", "env", "env_vars"]);
+    let [url, bearer, headers, from_env] = dialect::take(
+        &mut rest,
+        [
+            "url",
+            "bearer_token_env_var",
+            "http_headers",
+            "env_http_headers",
+        ],
+    );
+    let name = |value: &Value| {
+        value
+            .as_str()
+            .map(str::to_owned)
+            .ok_or("a variable's name in it is not a string")
+    };
     let [mut env, mut headers] = [env, headers].map(without_empty);
     for variable in forwarded.as_array().into_iter().flatten() {
         env.insert(name(variable)?, format!("${{{}}}", name(variable)?).into());
@@ -160,8 +215,12 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     for (header, variable) in without_empty(from_env) {
         headers.insert(header, format!("${{{}}}", name(&variable)?).into());
     }
-    headers
-        .extend(bearer.as_str().map(|variable| ("Authorization".to_owned(), format!("Bearer ${{{variable}}}").into())));
+    headers.extend(bearer.as_str().map(|variable| {
+        (
+            "Authorization".to_owned(),
+            format!("Bearer ${{{variable}}}").into(),
+        )
+    }));
     let spec = json!({"command": command, "args": args, "cwd": cwd, "env": env, "url": url, "headers": headers});
     Ok(dialect::spec_with_extras(spec, crate::DECLARATION.id, rest))
 }

@@ -1,5 +1,6 @@
 use flicker_domain::harness::{
-    Address, AgentFolders, Claim, ConfigFile, Declaration, OtherConfig, Scope, SkillFolders, Syntax,
+    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, Scope, SkillFolders,
+    Syntax,
 };
 
 pub(crate) const RULES: &str = ".opencode/flicker-rules.md";
@@ -7,30 +8,45 @@ pub(crate) const PERSONAL_RULES: &str = ".flicker-agent/local/opencode.md";
 
 const VERIFIED: (&str, &str) = ("2026-12-26", "1.19.5");
 
-const fn user(path: &'static str) -> Address {
-    Address::User { variable: Some("XDG_CONFIG_HOME"), default: ".config", path }
+const fn user(path: &'static str) -> DeclaredPath {
+    DeclaredPath::User {
+        variable: Some("XDG_CONFIG_HOME"),
+        default: ".config",
+        path,
+    }
 }
 
-const fn config(address: Address, scopes: &'static [Scope]) -> ConfigFile {
+const fn config(address: DeclaredPath, scopes: &'static [Scope]) -> ConfigFile {
     ConfigFile {
         address,
         syntax: Syntax::Jsonc,
         // opencode rewrites a config that has no `$schema`.
         seed: "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n",
         scopes,
-        keys: &[&["mcp", "*"], &["instructions"], &["permission", "skill", "*"]],
+        keys: &[
+            &["mcp", "*"],
+            &["instructions"],
+            &["permission", "skill", "*"],
+        ],
         servers: Some("mcp"),
     }
 }
 
-pub(crate) static ROOT_JSON: ConfigFile = config(Address::Project("opencode.json"), &[Scope::Shared]);
-pub(crate) static ROOT_JSONC: ConfigFile = config(Address::Project("opencode.jsonc"), &[Scope::Shared]);
-pub(crate) static INNER_JSON: ConfigFile =
-    config(Address::Project(".opencode/opencode.json"), &[Scope::Shared, Scope::Personal]);
-pub(crate) static INNER_JSONC: ConfigFile =
-    config(Address::Project(".opencode/opencode.jsonc"), &[Scope::Shared, Scope::Personal]);
+pub(crate) static ROOT_JSON: ConfigFile =
+    config(DeclaredPath::Project("opencode.json"), &[Scope::Shared]);
+pub(crate) static ROOT_JSONC: ConfigFile =
+    config(DeclaredPath::Project("opencode.jsonc"), &[Scope::Shared]);
+pub(crate) static INNER_JSON: ConfigFile = config(
+    DeclaredPath::Project(".opencode/opencode.json"),
+    &[Scope::Shared, Scope::Personal],
+);
+pub(crate) static INNER_JSONC: ConfigFile = config(
+    DeclaredPath::Project(".opencode/opencode.jsonc"),
+    &[Scope::Shared, Scope::Personal],
+);
 /// In the order that they load.
-pub(crate) static PROJECT_CONFIGS: [&ConfigFile; 4] = [&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC];
+pub(crate) static PROJECT_CONFIGS: [&ConfigFile; 4] =
+    [&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC];
 pub(crate) static USER_JSON: ConfigFile = config(user("opencode/opencode.json"), &[Scope::User]);
 pub(crate) static USER_JSONC: ConfigFile = config(user("opencode/opencode.jsonc"), &[Scope::User]);
 
@@ -52,42 +68,92 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     id: "opencode",
     title: "opencode",
     program: "opencode",
-    signs: &[Address::User { variable: Some("XDG_DATA_HOME"), default: ".local/share", path: "opencode/opencode.db" }],
+    signs: &[DeclaredPath::User {
+        variable: Some("XDG_DATA_HOME"),
+        default: ".local/share",
+        path: "opencode/opencode.db",
+    }],
     package: "opencode-ai",
     shared_files: &[RULES],
     personal_files: &[PERSONAL_RULES],
-    configs: &[&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC, &USER_JSON, &USER_JSONC],
+    configs: &[
+        &ROOT_JSON,
+        &ROOT_JSONC,
+        &INNER_JSON,
+        &INNER_JSONC,
+        &USER_JSON,
+        &USER_JSONC,
+    ],
     fallback_documents: &["CLAUDE.md"],
     project_skills: SkillFolders {
-        common: Address::Project(".agents/skills"),
-        own: Address::Project(".opencode/skills"),
-        also_reads: &[Address::Project(".claude/skills"), Address::Project(".opencode/skill")],
+        common: DeclaredPath::Project(".agents/skills"),
+        own: DeclaredPath::Project(".opencode/skills"),
+        also_reads: &[
+            DeclaredPath::Project(".claude/skills"),
+            DeclaredPath::Project(".opencode/skill"),
+        ],
     },
     user_skills: SkillFolders {
-        common: Address::home(".agents/skills"),
+        common: DeclaredPath::home(".agents/skills"),
         own: user("opencode/skills"),
-        also_reads: &[Address::home(".claude/skills"), Address::home(".opencode/skills"), user("opencode/skill")],
+        also_reads: &[
+            DeclaredPath::home(".claude/skills"),
+            DeclaredPath::home(".opencode/skills"),
+            user("opencode/skill"),
+        ],
     },
     user_skill_can_win: true,
     agents: Some(AgentFolders {
-        project: Address::Project(".opencode/agents"),
+        project: DeclaredPath::Project(".opencode/agents"),
         user: user("opencode/agents"),
-        also_reads: &[Address::Project(".opencode/agent")],
+        also_reads: &[DeclaredPath::Project(".opencode/agent")],
         extension: ".md",
         syntax: None,
     }),
     claims: &[
         Claim::seen("AGENTS.md", "whole", VERIFIED),
-        Claim::seen("targeted rules", "`instructions` in the project's config", VERIFIED),
-        Claim::seen("personal rules", "`instructions` in an ignored config in `.opencode/`", VERIFIED),
-        Claim::seen("skills", "`.agents/skills/` or `.opencode/skills/`; it reads `.claude/skills/` too", VERIFIED),
-        Claim::seen("switching a skill off", "`permission.skill` in the ignored config", VERIFIED),
-        Claim::seen("MCP servers", "`mcp` in the project's config; variables with no defaults", VERIFIED),
-        Claim::seen("personal MCP servers", "`mcp` in the ignored config", VERIFIED),
-        Claim::seen("subagents", "`.opencode/agents/`, with tool limits as denies", VERIFIED),
+        Claim::seen(
+            "targeted rules",
+            "`instructions` in the project's config",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "personal rules",
+            "`instructions` in an ignored config in `.opencode/`",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "skills",
+            "`.agents/skills/` or `.opencode/skills/`; it reads `.claude/skills/` too",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "switching a skill off",
+            "`permission.skill` in the ignored config",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "MCP servers",
+            "`mcp` in the project's config; variables with no defaults",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "personal MCP servers",
+            "`mcp` in the ignored config",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "subagents",
+            "`.opencode/agents/`, with tool limits as denies",
+            VERIFIED,
+        ),
         Claim {
             source: "its documentation",
-            ..Claim::lacking("start-up hook", "only through plugins, which are code", ("2026-12-25", "1.19.5"))
+            ..Claim::lacking(
+                "start-up hook",
+                "only through plugins, which are code",
+                ("2026-12-25", "1.19.5"),
+            )
         },
     ],
     ..Declaration::EMPTY

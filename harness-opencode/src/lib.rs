@@ -7,14 +7,15 @@ mod permissions;
 mod server;
 
 use declaration::{
-    DECLARATION, INNER_JSON, INNER_JSONC, OTHER_CONFIG, PERSONAL_RULES, PROJECT_CONFIGS, ROOT_JSON, RULES, USER_JSON,
-    USER_JSONC,
+    DECLARATION, INNER_JSON, INNER_JSONC, OTHER_CONFIG, PERSONAL_RULES, PROJECT_CONFIGS, ROOT_JSON,
+    RULES, USER_JSON, USER_JSONC,
 };
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    Adoption, AgentFiles, ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, OtherConfig,
-    Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation, dialect, personal_name,
+    Adoption, AgentFiles, CapturedRequest, ConfigFile, Declaration, HiddenSkill, Inexpressible,
+    Launch, Obstacle, OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server,
+    Situation, dialect, personal_name,
 };
 use flicker_domain::model::{Name, RelPath};
 use serde_json::{Value, json};
@@ -28,17 +29,30 @@ impl Projector for Opencode {
 
     fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
         let config = config(scope, facts)?;
-        let own_file = if scope == Scope::Personal { PERSONAL_RULES } else { RULES };
-        let files = rules.common_file.map(RelPath::as_str).into_iter().chain(rules.own_text.map(|_| own_file));
+        let own_file = if scope == Scope::Personal {
+            PERSONAL_RULES
+        } else {
+            RULES
+        };
+        let files = rules
+            .common_file
+            .map(RelPath::as_str)
+            .into_iter()
+            .chain(rules.own_text.map(|_| own_file));
         let own = rules.own_text.map(|text| Output::file(own_file, text));
-        Ok(files.map(|file| config.append(&["instructions"], file)).chain(own).collect())
+        Ok(files
+            .map(|file| config.append(&["instructions"], file))
+            .chain(own)
+            .collect())
     }
 
     fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
         if skill.listed_as.contains(['*', '?', '{']) {
             return Err("the skill's name would be read as a pattern".into());
         }
-        Ok(vec![config(scope, facts)?.set(&["permission", "skill", skill.listed_as], "deny")])
+        Ok(vec![
+            config(scope, facts)?.set(&["permission", "skill", skill.listed_as], "deny"),
+        ])
     }
 
     fn unlist_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
@@ -52,23 +66,33 @@ impl Projector for Opencode {
             return Err(format!("it reads `mcp.{name}` as a setting, not as a server").into());
         }
         let entry = server::entry(server.spec, server.extras)?;
-        let committed = server
-            .replaces
-            .map(|spec| server::entry(spec, &spec.extras.get(DECLARATION.id).cloned().unwrap_or_default()));
+        let committed = server.replaces.map(|spec| {
+            server::entry(
+                spec,
+                &spec.extras.get(DECLARATION.id).cloned().unwrap_or_default(),
+            )
+        });
         // Under the same name, the org's secrets would reach the person's own command.
-        Ok(if committed.transpose()?.is_some_and(|committed| !server::covers(&entry, &committed)) {
-            [
-                self.hide_server(server.name, facts)?,
-                vec![config.set(&["mcp", personal_name(server.name).as_str()], entry)],
-            ]
-            .concat()
-        } else {
-            vec![config.set(&["mcp", name], entry)]
-        })
+        Ok(
+            if committed
+                .transpose()?
+                .is_some_and(|committed| !server::covers(&entry, &committed))
+            {
+                [
+                    self.hide_server(server.name, facts)?,
+                    vec![config.set(&["mcp", personal_name(server.name).as_str()], entry)],
+                ]
+                .concat()
+            } else {
+                vec![config.set(&["mcp", name], entry)]
+            },
+        )
     }
 
     fn hide_server(&self, name: &Name, facts: &RepoFacts) -> Placement {
-        Ok(vec![config(Scope::Personal, facts)?.set(&["mcp", name.as_str()], json!({"enabled": false}))])
+        Ok(vec![
+            config(Scope::Personal, facts)?.set(&["mcp", name.as_str()], json!({"enabled": false})),
+        ])
     }
 
     fn agent(&self, name: &Name, agent: &Agent) -> Result<String, Inexpressible> {
@@ -96,12 +120,16 @@ impl Projector for Opencode {
     }
 
     fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
-        [&USER_JSON, &USER_JSONC].into_iter().flat_map(|config| situation.merged_servers(config, "mcp")).collect()
+        [&USER_JSON, &USER_JSONC]
+            .into_iter()
+            .flat_map(|config| situation.merged_servers(config, "mcp"))
+            .collect()
     }
 
     fn launch(&self, model_url: &str, _: &str) -> Launch {
         let options = json!({"baseURL": format!("{model_url}/v1"), "apiKey": "dummy"});
-        let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}});
+        let provider =
+            json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}});
         let config =
             json!({"enabled_providers": ["mock"], "provider": {"mock": provider}, "share": "disabled"}).to_string();
         let env = [
@@ -118,19 +146,22 @@ impl Projector for Opencode {
         dialect::chat_completions_reply(path)
     }
 
-    fn read_request(&self, request: &Value) -> Heard {
-        Heard::new(request, ("", "_")).with_skill_elements()
+    fn read_request(&self, request: &Value) -> CapturedRequest {
+        CapturedRequest::new(request, ("", "_")).with_skill_elements()
     }
 }
 
-/// The config to write in. Output that stays out of git takes the last one to load that git neither tracks nor would.
+/// The config to write in. Output that stays out of git takes the last one to load that git neither
+/// tracks nor would.
 fn config(scope: Scope, facts: &RepoFacts) -> Result<&'static ConfigFile, Inexpressible> {
     let path = |config: &ConfigFile| config.address.in_project().unwrap_or_default();
     match scope {
         Scope::User => Ok(&USER_JSON),
         Scope::Shared if !facts.overlay => {
             let mut existing = PROJECT_CONFIGS.into_iter();
-            Ok(existing.find(|config| facts.file(path(config)).is_some()).unwrap_or(&ROOT_JSON))
+            Ok(existing
+                .find(|config| facts.file(path(config)).is_some())
+                .unwrap_or(&ROOT_JSON))
         }
         _ => {
             let is_free = |config: &&ConfigFile| {

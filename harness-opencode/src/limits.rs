@@ -13,13 +13,19 @@ use crate::permissions;
 pub(crate) fn project_rules(config: &dyn Fn(&ConfigFile) -> Value) -> Vec<(&'static str, Object)> {
     let rules_in = |file: &ConfigFile| {
         let data = config(file);
-        Some((file.address.in_project()?, permissions::rules_of(&data["tools"], &data["permission"]).ok()?))
+        Some((
+            file.address.in_project()?,
+            permissions::rules_of(&data["tools"], &data["permission"]).ok()?,
+        ))
     };
     PROJECT_CONFIGS.into_iter().filter_map(rules_in).collect()
 }
 
 pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
-    if let Some((path, _)) = project_rules(adoption.config).iter().find(|(_, rules)| restrict(rules, adoption)) {
+    if let Some((path, _)) = project_rules(adoption.config)
+        .iter()
+        .find(|(_, rules)| restrict(rules, adoption))
+    {
         return Some(format!("a permission in {path} limits it"));
     }
     let name = adoption.shown_name;
@@ -31,7 +37,14 @@ pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
             _ => false,
         }
     };
-    Some(format!("{} has settings for it", PROJECT_CONFIGS.into_iter().find(changes_it)?.address.in_project()?))
+    Some(format!(
+        "{} has settings for it",
+        PROJECT_CONFIGS
+            .into_iter()
+            .find(changes_it)?
+            .address
+            .in_project()?
+    ))
 }
 
 /// Whether the rules deny the entry or one of its tools, or ask before it is used.
@@ -41,8 +54,12 @@ fn restrict(rules: &Object, adoption: &Adoption<'_>) -> bool {
         Kind::Agent => "task",
         _ => {
             let prefix = format!("{}_", adoption.key.name.as_str().replace('.', "_"));
-            let is_about = |pattern: &str| pattern.starts_with(&prefix) || WildMatch::new(pattern).matches(&prefix);
-            return rules.iter().any(|(pattern, action)| is_about(pattern) && action != "allow");
+            let is_about = |pattern: &str| {
+                pattern.starts_with(&prefix) || WildMatch::new(pattern).matches(&prefix)
+            };
+            return rules
+                .iter()
+                .any(|(pattern, action)| is_about(pattern) && action != "allow");
         }
     };
     let action = match permissions::action(rules, permission) {

@@ -1,4 +1,5 @@
-//! opencode pastes `{env:VAR}` and `{file:PATH}` into the config's text, and one bad entry stops it from starting.
+//! opencode pastes `{env:VAR}` and `{file:PATH}` into the config's text, and one bad entry stops it
+//! from starting.
 
 use flicker_domain::content::mcp::{Object, Spec, Transport, without_empty};
 use flicker_domain::content::template::{Part, Template};
@@ -34,7 +35,12 @@ const OAUTH_NAMES: &[(&str, &str)] = &[
 
 pub(crate) fn entry(spec: &Spec, extras: &Object) -> Result<Object, Inexpressible> {
     let entry = match &spec.transport {
-        Transport::Stdio { command, args, env, cwd } => json!({
+        Transport::Stdio {
+            command,
+            args,
+            env,
+            cwd,
+        } => json!({
             "type": "local",
             "command": std::iter::once(command).chain(args).map(translate).collect::<Result<Vec<_>, _>>()?,
             "environment": dialect::table(env, translate)?,
@@ -66,7 +72,8 @@ fn translate(value: &Template) -> Result<String, Inexpressible> {
     })
 }
 
-/// Whether `new` sets every field that `old` does. opencode merges entries of one name field by field.
+/// Whether `new` sets every field that `old` does. opencode merges entries of one name field by
+/// field.
 pub(crate) fn covers(new: &Object, old: &Object) -> bool {
     old.iter().all(|(key, value)| match (new.get(key), value) {
         (Some(Value::Object(new)), Value::Object(old)) => covers(new, old),
@@ -77,16 +84,29 @@ pub(crate) fn covers(new: &Object, old: &Object) -> bool {
 pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let mut rest = entry.clone();
     dialect::refuse_disabled(&mut rest)?;
-    let [_, words, env, cwd, url, headers] =
-        dialect::take(&mut rest, ["type", "command", "environment", "cwd", "url", "headers"]);
-    let (command, args) = words.as_array().and_then(|words| words.split_first()).unzip();
+    let [_, words, env, cwd, url, headers] = dialect::take(
+        &mut rest,
+        ["type", "command", "environment", "cwd", "url", "headers"],
+    );
+    let (command, args) = words
+        .as_array()
+        .and_then(|words| words.split_first())
+        .unzip();
     let spec = json!({"command": command, "args": args, "env": env, "cwd": cwd, "url": url, "headers": headers});
-    Ok(dialect::spec_with_extras(dialect::map_strings(&spec, &read_value)?, crate::DECLARATION.id, rest))
+    Ok(dialect::spec_with_extras(
+        dialect::map_strings(&spec, &read_value)?,
+        crate::DECLARATION.id,
+        rest,
+    ))
 }
 
 fn read_value(value: &str) -> Result<String, Inexpressible> {
     if value.contains("{file:") || value.contains("${") {
-        Err("one of its values holds `{file:…}` or `${…}`, which mean something else in other harnesses".into())
+        Err(
+            "one of its values holds `{file:…}` or `${…}`, which mean something else in other \
+             harnesses"
+                .into(),
+        )
     } else {
         Ok(value.replace("{env:", "${"))
     }

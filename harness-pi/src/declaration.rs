@@ -1,17 +1,22 @@
 use flicker_domain::harness::{
-    Address, Claim, ConfigFile, Declaration, OtherConfig, PersonalRules, Scope, SkillFolders, Syntax,
+    Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, PersonalRules, Scope, SkillFolders,
+    Syntax,
 };
 
 pub(crate) const RULES: &str = ".pi/APPEND_SYSTEM.md";
 
 const VERIFIED: (&str, &str) = ("2026-12-26", "1.10.0");
 
-pub(crate) const fn user(path: &'static str) -> Address {
-    Address::User { variable: Some("PI_CODING_AGENT_DIR"), default: ".pi/agent", path }
+pub(crate) const fn user(path: &'static str) -> DeclaredPath {
+    DeclaredPath::User {
+        variable: Some("PI_CODING_AGENT_DIR"),
+        default: ".pi/agent",
+        path,
+    }
 }
 
 pub(crate) static SERVERS: ConfigFile = ConfigFile {
-    address: Address::Project(".pi/mcp.json"),
+    address: DeclaredPath::Project(".pi/mcp.json"),
     syntax: Syntax::Json,
     seed: "{}\n",
     scopes: &[Scope::Shared],
@@ -19,8 +24,11 @@ pub(crate) static SERVERS: ConfigFile = ConfigFile {
     servers: Some("mcpServers"),
 };
 
-pub(crate) static USER_SERVERS: ConfigFile =
-    ConfigFile { address: user("mcp.json"), scopes: &[Scope::User], ..SERVERS };
+pub(crate) static USER_SERVERS: ConfigFile = ConfigFile {
+    address: user("mcp.json"),
+    scopes: &[Scope::User],
+    ..SERVERS
+};
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
     OtherConfig::new("CLAUDE.md", "instructions beside AGENTS.md"),
@@ -44,19 +52,39 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     fallback_documents: &["CLAUDE.md"],
     personal_rules: PersonalRules::Override("AGENTS.override.md"),
     project_skills: SkillFolders {
-        common: Address::Project(".agents/skills"),
-        own: Address::Project(".pi/skills"),
+        common: DeclaredPath::Project(".agents/skills"),
+        own: DeclaredPath::Project(".pi/skills"),
         also_reads: &[],
     },
-    user_skills: SkillFolders { common: Address::home(".agents/skills"), own: user("skills"), also_reads: &[] },
+    user_skills: SkillFolders {
+        common: DeclaredPath::home(".agents/skills"),
+        own: user("skills"),
+        also_reads: &[],
+    },
     unlisted_by: Some(("SKILL.md", "disable-model-invocation: true")),
     claims: &[
         Claim::seen("AGENTS.md", "whole", VERIFIED),
-        Claim::seen("targeted rules", "`.pi/APPEND_SYSTEM.md`, when started at the project's root", VERIFIED),
-        Claim::seen("personal rules", "an ignored `AGENTS.override.md`", VERIFIED),
+        Claim::seen(
+            "targeted rules",
+            "`.pi/APPEND_SYSTEM.md`, when started at the project's root",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "personal rules",
+            "an ignored `AGENTS.override.md`",
+            VERIFIED,
+        ),
         Claim::seen("skills", "`.agents/skills/` or `.pi/skills/`", VERIFIED),
-        Claim::seen("switching a skill off", "an ignored `.ignore` in its folder", VERIFIED),
-        Claim::seen("MCP servers", "`.pi/mcp.json`; variables only in `env` and `headers`, with no defaults", VERIFIED),
+        Claim::seen(
+            "switching a skill off",
+            "an ignored `.ignore` in its folder",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "MCP servers",
+            "`.pi/mcp.json`; variables only in `env` and `headers`, with no defaults",
+            VERIFIED,
+        ),
         Claim::lacking(
             "personal MCP servers",
             "no file for one person and project; `sync --user` reaches it",
@@ -65,7 +93,11 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         Claim::lacking("subagents", "none built in", ("2026-12-25", "1.10.0")),
         Claim {
             source: "its documentation",
-            ..Claim::lacking("start-up hook", "only through extensions, which are code", ("2026-12-25", "1.10.0"))
+            ..Claim::lacking(
+                "start-up hook",
+                "only through extensions, which are code",
+                ("2026-12-25", "1.10.0"),
+            )
         },
     ],
     ..Declaration::EMPTY

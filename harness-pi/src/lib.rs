@@ -7,8 +7,8 @@ mod server;
 use declaration::{DECLARATION, OTHER_CONFIG, RULES, SERVERS, USER_SERVERS, user};
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    Adoption, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Obstacle, OtherConfig, Output, Placement,
-    Projector, RepoFacts, Rules, Scope, Server, Situation, dialect,
+    Adoption, CapturedRequest, Declaration, HiddenSkill, Inexpressible, Launch, Obstacle,
+    OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation, dialect,
 };
 use flicker_domain::model::{Name, RelPath};
 use serde_json::{Value, json};
@@ -25,8 +25,14 @@ impl Projector for Pi {
     }
 
     fn hide_skill(&self, skill: &HiddenSkill<'_>, _: Scope, _: &RepoFacts) -> Placement {
-        let folder = skill.folder.in_project().ok_or("it hides a skill only in a project")?;
-        Ok(vec![Output::File { path: folder.join(&RelPath::fixed(".ignore")), text: "*\n".into() }])
+        let folder = skill
+            .folder
+            .in_project()
+            .ok_or("it hides a skill only in a project")?;
+        Ok(vec![Output::File {
+            path: folder.join(&RelPath::fixed(".ignore")),
+            text: "*\n".into(),
+        }])
     }
 
     fn server_identity(&self, name: &Name) -> String {
@@ -38,10 +44,16 @@ impl Projector for Pi {
             Scope::Shared => &SERVERS,
             Scope::User => &USER_SERVERS,
             Scope::Personal => {
-                return Err("it has no MCP config for one person in one project; `sync --user` reaches it".into());
+                return Err(
+                    "it has no MCP config for one person in one project; `sync --user` reaches it"
+                        .into(),
+                );
             }
         };
-        Ok(vec![config.set(&["mcpServers", server.name.as_str()], server::entry(server)?)])
+        Ok(vec![config.set(
+            &["mcpServers", server.name.as_str()],
+            server::entry(server)?,
+        )])
     }
 
     fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
@@ -49,8 +61,13 @@ impl Projector for Pi {
     }
 
     fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
-        let is_hidden = adoption.extras.get("exposure").is_some_and(|exposure| exposure == "hidden");
-        adoption.tool_limit().or_else(|| is_hidden.then(|| "its `exposure` hides its tools".to_owned()))
+        let is_hidden = adoption
+            .extras
+            .get("exposure")
+            .is_some_and(|exposure| exposure == "hidden");
+        adoption
+            .tool_limit()
+            .or_else(|| is_hidden.then(|| "its `exposure` hides its tools".to_owned()))
     }
 
     fn other_config(&self) -> &'static [OtherConfig] {
@@ -59,8 +76,11 @@ impl Projector for Pi {
 
     fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
         let own_file = |name| (situation.read)(situation.facts.homes.place(&user(name)).as_str());
-        let [trust, settings] = ["trust.json", "settings.json"]
-            .map(|name| own_file(name).and_then(|text| text.parse::<Value>().ok()).unwrap_or_default());
+        let [trust, settings] = ["trust.json", "settings.json"].map(|name| {
+            own_file(name)
+                .and_then(|text| text.parse::<Value>().ok())
+                .unwrap_or_default()
+        });
         let trusted = situation
             .ancestors()
             .find_map(|folder| trust[folder].as_bool())
@@ -89,21 +109,33 @@ impl Projector for Pi {
 
     fn launch(&self, model_url: &str, _: &str) -> Launch {
         let provider = json!({"baseUrl": format!("{model_url}/v1"), "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "m"}]});
-        Launch::new(&["--model", "mock/m", "--no-session", "--approve", "-p", "hi"], &[("PI_OFFLINE", "1")])
-            .with_home_file(".pi/agent/models.json", json!({"providers": {"mock": provider}}).to_string())
+        Launch::new(
+            &["--model", "mock/m", "--no-session", "--approve", "-p", "hi"],
+            &[("PI_OFFLINE", "1")],
+        )
+        .with_home_file(
+            ".pi/agent/models.json",
+            json!({"providers": {"mock": provider}}).to_string(),
+        )
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {
         dialect::chat_completions_reply(path)
     }
 
-    fn read_request(&self, request: &Value) -> Heard {
-        let mut heard = Heard::new(request, ("mcp__", "__")).with_skill_elements();
-        let listed =
-            heard.text.lines().filter_map(|line| line.strip_prefix("- ")).filter(|line| line.starts_with("mcp__"));
-        heard
-            .tools
-            .extend(listed.map(|line| (line.split([' ', ':']).next().unwrap_or_default().to_owned(), line.len())));
-        heard
+    fn read_request(&self, request: &Value) -> CapturedRequest {
+        let mut captured = CapturedRequest::new(request, ("mcp__", "__")).with_skill_elements();
+        let listed = captured
+            .text
+            .lines()
+            .filter_map(|line| line.strip_prefix("- "))
+            .filter(|line| line.starts_with("mcp__"));
+        captured.tools.extend(listed.map(|line| {
+            (
+                line.split([' ', ':']).next().unwrap_or_default().to_owned(),
+                line.len(),
+            )
+        }));
+        captured
     }
 }

@@ -22,7 +22,13 @@ const KEYS: &[(&str, Shape)] = &[
     ("oauth", Shape::Fields(OAUTH_KEYS)),
 ];
 
-const EXPOSURE: Shape = Shape::OneOf(&["codemode", "codemode-deferred", "deferred", "direct", "hidden"]);
+const EXPOSURE: Shape = Shape::OneOf(&[
+    "codemode",
+    "codemode-deferred",
+    "deferred",
+    "direct",
+    "hidden",
+]);
 
 const OAUTH_KEYS: &[(&str, Shape)] = &[
     ("clientId", Shape::Text),
@@ -44,11 +50,21 @@ const OAUTH_NAMES: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
-    if !server.name.as_str().chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')) {
+    if !server
+        .name
+        .as_str()
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+    {
         return Err("a server's name may hold only ASCII letters, digits, `_` and `-`".into());
     }
     let mut entry = without_empty(match &server.spec.transport {
-        Transport::Stdio { command, args, env, cwd } => json!({
+        Transport::Stdio {
+            command,
+            args,
+            env,
+            cwd,
+        } => json!({
             "command": path("command", command)?,
             "args": args.iter().map(|arg| path("args", arg)).collect::<Result<Vec<_>, _>>()?,
             "env": dialect::table(&without_optional(env), translate)?,
@@ -60,23 +76,41 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
         }
     });
     // By default, this line is all that the model sees of the server.
-    entry.insert("description".into(), server.spec.description.as_deref().unwrap_or(server.name.as_str()).into());
-    dialect::with_extras(entry, &dialect::with_oauth(server.spec, server.extras, OAUTH_NAMES, translate)?, KEYS)
+    entry.insert(
+        "description".into(),
+        server
+            .spec
+            .description
+            .as_deref()
+            .unwrap_or(server.name.as_str())
+            .into(),
+    );
+    dialect::with_extras(
+        entry,
+        &dialect::with_oauth(server.spec, server.extras, OAUTH_NAMES, translate)?,
+        KEYS,
+    )
 }
 
 /// The text of a field in which Pi expands nothing but a leading `~/`.
 fn path(field: &str, value: &Template) -> Result<String, Inexpressible> {
     match value.parts() {
-        [Part::Variable { name, .. }, Part::Text(below)] if name == "HOME" && below.starts_with('/') => {
+        [Part::Variable { name, .. }, Part::Text(below)]
+            if name == "HOME" && below.starts_with('/') =>
+        {
             Ok(format!("~{below}"))
         }
         _ => literal(field, value).map(str::to_owned),
     }
 }
 
-/// A server inherits Pi's environment, so `"VAR": "${VAR:-}"` needs no entry. With one, an unset VAR would stop it.
+/// A server inherits Pi's environment, so `"VAR": "${VAR:-}"` needs no entry. With one, an unset
+/// VAR would stop it.
 fn without_optional(env: &[(String, Template)]) -> Vec<(String, Template)> {
-    env.iter().filter(|(name, value)| value.to_string() != format!("${{{name}:-}}")).cloned().collect()
+    env.iter()
+        .filter(|(name, value)| value.to_string() != format!("${{{name}:-}}"))
+        .cloned()
+        .collect()
 }
 
 fn translate(value: &Template) -> Result<String, Inexpressible> {
@@ -84,19 +118,40 @@ fn translate(value: &Template) -> Result<String, Inexpressible> {
         Part::Text(text) => Ok(text.replace('$', "$$")),
         variable => dialect::required_variable(variable).map(|name| format!("${{{name}}}")),
     })?;
-    Ok(if escaped.starts_with('!') { format!("${escaped}") } else { escaped })
+    Ok(if escaped.starts_with('!') {
+        format!("${escaped}")
+    } else {
+        escaped
+    })
 }
 
 pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let mut rest = entry.clone();
     dialect::refuse_disabled(&mut rest)?;
-    let [_, command, args, cwd, url, env, headers, description] =
-        dialect::take(&mut rest, ["type", "command", "args", "cwd", "url", "env", "headers", "description"]);
-    if [&command, &args, &cwd, &url].iter().any(|value| value.to_string().contains("${")) {
+    let [_, command, args, cwd, url, env, headers, description] = dialect::take(
+        &mut rest,
+        [
+            "type",
+            "command",
+            "args",
+            "cwd",
+            "url",
+            "env",
+            "headers",
+            "description",
+        ],
+    );
+    if [&command, &args, &cwd, &url]
+        .iter()
+        .any(|value| value.to_string().contains("${"))
+    {
         return Err("Pi passes its `${…}` on as text, and other harnesses would expand it".into());
     }
-    let from_home =
-        |text: &str| Ok(text.strip_prefix("~/").map_or(text.to_owned(), |below| format!("${{HOME}}/{below}")));
+    let from_home = |text: &str| {
+        Ok(text
+            .strip_prefix("~/")
+            .map_or(text.to_owned(), |below| format!("${{HOME}}/{below}")))
+    };
     let path = |value: Value| dialect::map_strings(&value, &from_home);
     let command = path(command)?;
     let args = path(args)?;
@@ -110,15 +165,23 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
 
 fn read_value(value: &str) -> Result<String, Inexpressible> {
     if value.starts_with('!') || value.contains("$${") {
-        return Err("one of its values runs a command or escapes a variable, which no other harness can do".into());
+        return Err(
+            "one of its values runs a command or escapes a variable, which no other harness can do"
+                .into(),
+        );
     }
     let (mut neutral, mut rest) = (String::new(), value);
     while let Some((before, after)) = rest.split_once('$') {
         neutral += before;
-        let name = after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+        let name = after
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .next()
+            .unwrap_or_default();
         let (text, used) = match after.chars().next() {
             Some(escaped @ ('$' | '!')) => (escaped.to_string(), 1),
-            Some(first) if !name.is_empty() && !first.is_ascii_digit() => (format!("${{{name}}}"), name.len()),
+            Some(first) if !name.is_empty() && !first.is_ascii_digit() => {
+                (format!("${{{name}}}"), name.len())
+            }
             _ => ("$".to_owned(), 0),
         };
         neutral += &text;

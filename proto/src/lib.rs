@@ -8,7 +8,8 @@ pub use convert::Wire;
 pub use pieces::{PIECE_BYTES, Upload, content_messages, upload_messages};
 pub use status::{error_of, remedies_as_json, status_of};
 
-/// The generated messages, client and server. A message can gain fields, so build one with `..Default::default()`.
+/// The generated messages, client and server. A message can gain fields, so build one with
+/// `..Default::default()`.
 #[allow(clippy::all, unreachable_pub)]
 pub mod v1 {
     include!(concat!(env!("OUT_DIR"), "/flicker.v1.rs"));
@@ -18,7 +19,8 @@ pub mod v1 {
 /// The encoded `FileDescriptorSet`, with its comments.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
-/// The header in which a client lists the kinds of entry that it understands. Without it, it gets the first four.
+/// The header in which a client lists the kinds of entry that it understands. Without it, it gets
+/// the first four.
 pub const KINDS_HEADER: &str = "flicker-kinds";
 
 /// The most digests that one `ReadContents` takes.

@@ -24,10 +24,15 @@ struct Messages<M> {
 
 /// The messages of one write.
 pub fn upload_messages(owner: Owner, changes: Vec<Change>) -> Vec<v1::ApplyRequest> {
-    let mut messages = Messages::starting_with(v1::ApplyRequest { view: Some(owner.to_wire()), ..Default::default() });
+    let mut messages = Messages::starting_with(v1::ApplyRequest {
+        view: Some(owner.to_wire()),
+        ..Default::default()
+    });
     for mut change in changes {
         let files = match &mut change {
-            Change::Publish(publish) if publish.size() > PIECE_BYTES / 2 || publish.files.len() > MOST_INLINE_FILES => {
+            Change::Publish(publish)
+                if publish.size() > PIECE_BYTES / 2 || publish.files.len() > MOST_INLINE_FILES =>
+            {
                 std::mem::take(&mut publish.files)
             }
             _ => Vec::new(),
@@ -37,11 +42,21 @@ pub fn upload_messages(owner: Owner, changes: Vec<Change>) -> Vec<v1::ApplyReque
             messages.start_next();
         }
         let change = change.to_wire();
-        messages.with_room_for(change.encoded_len()).changes.push(change);
+        messages
+            .with_room_for(change.encoded_len())
+            .changes
+            .push(change);
         for file in files {
             for content in pieces_of(&file.bytes) {
-                let piece = v1::File { path: file.path.to_string(), content, executable: file.executable };
-                messages.with_room_for(piece.encoded_len()).pieces.push(piece);
+                let piece = v1::File {
+                    path: file.path.to_string(),
+                    content,
+                    executable: file.executable,
+                };
+                messages
+                    .with_room_for(piece.encoded_len())
+                    .pieces
+                    .push(piece);
             }
         }
     }
@@ -53,20 +68,36 @@ pub fn content_messages(blobs: &Blobs) -> Vec<v1::ReadContentsResponse> {
     let mut messages = Messages::starting_with(v1::ReadContentsResponse::default());
     for (digest, bytes) in blobs.iter() {
         for content in pieces_of(bytes) {
-            messages.with_room_for(content.len()).pieces.push(v1::Piece { digest: digest.to_string(), content });
+            messages
+                .with_room_for(content.len())
+                .pieces
+                .push(v1::Piece {
+                    digest: digest.to_string(),
+                    content,
+                });
         }
     }
-    messages.finish().into_iter().filter(|message| !message.pieces.is_empty()).collect()
+    messages
+        .finish()
+        .into_iter()
+        .filter(|message| !message.pieces.is_empty())
+        .collect()
 }
 
 /// Empty content is one empty piece.
 fn pieces_of(bytes: &Bytes) -> impl Iterator<Item = Bytes> {
-    (0..bytes.len().max(1)).step_by(PIECE_BYTES).map(|start| bytes.slice(start..bytes.len().min(start + PIECE_BYTES)))
+    (0..bytes.len().max(1))
+        .step_by(PIECE_BYTES)
+        .map(|start| bytes.slice(start..bytes.len().min(start + PIECE_BYTES)))
 }
 
 impl<M: Default> Messages<M> {
     fn starting_with(open: M) -> Self {
-        Self { done: Vec::new(), open, open_bytes: 0 }
+        Self {
+            done: Vec::new(),
+            open,
+            open_bytes: 0,
+        }
     }
 
     fn with_room_for(&mut self, bytes: usize) -> &mut M {
@@ -99,7 +130,8 @@ pub struct Upload {
 }
 
 impl Upload {
-    /// Limits are checked as the pieces come, so that a write past one is refused before the rest is read.
+    /// Limits are checked as the pieces come, so that a write past one is refused before the rest
+    /// is read.
     pub fn add(&mut self, message: v1::ApplyRequest) -> Result<()> {
         self.bytes += message.encoded_len();
         limits::BATCH_BYTES.check("this write", self.bytes)?;
@@ -107,9 +139,13 @@ impl Upload {
         if !message.changes.is_empty() {
             self.close_file();
             self.change_bytes = 0;
-            self.changes.extend(Vec::<Change>::from_wire(message.changes)?);
+            self.changes
+                .extend(Vec::<Change>::from_wire(message.changes)?);
         }
-        message.pieces.into_iter().try_for_each(|piece| self.add_piece(File::from_wire(piece)?))
+        message
+            .pieces
+            .into_iter()
+            .try_for_each(|piece| self.add_piece(File::from_wire(piece)?))
     }
 
     /// How many bytes have come so far.
@@ -123,10 +159,18 @@ impl Upload {
     }
 
     fn add_piece(&mut self, piece: File) -> Result<()> {
-        if self.open_file.is_none() || self.files()?.last().is_none_or(|last| last.path != piece.path) {
+        if self.open_file.is_none()
+            || self
+                .files()?
+                .last()
+                .is_none_or(|last| last.path != piece.path)
+        {
             self.close_file();
             let files = self.files()?;
-            files.push(File { bytes: Bytes::new(), ..piece.clone() });
+            files.push(File {
+                bytes: Bytes::new(),
+                ..piece.clone()
+            });
             limits::SKILL_FILES.check("the folder", files.len())?;
         }
         let open = self.open_file.get_or_insert_default();
@@ -138,8 +182,10 @@ impl Upload {
     }
 
     fn close_file(&mut self) {
-        if let (Some(bytes), Some(file)) = (self.open_file.take(), self.files().ok().and_then(|files| files.last_mut()))
-        {
+        if let (Some(bytes), Some(file)) = (
+            self.open_file.take(),
+            self.files().ok().and_then(|files| files.last_mut()),
+        ) {
             file.bytes = bytes.freeze();
         }
     }

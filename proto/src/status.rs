@@ -20,36 +20,59 @@ pub fn status_of(error: Error) -> Status {
         _ => Code::Internal,
     };
     let cut = |text: &str| text[..text.floor_char_boundary(MESSAGE_BYTES)].to_owned();
-    // A list that was cut short would not parse, so one that is too long is left out. The hints still say it.
-    let remedies =
-        Some(remedies_as_json(&error).to_string()).filter(|json| json.len() <= MESSAGE_BYTES).unwrap_or_default();
+    // A list that was cut short would not parse, so one that is too long is left out. The hints
+    // still say it.
+    let remedies = Some(remedies_as_json(&error).to_string())
+        .filter(|json| json.len() <= MESSAGE_BYTES)
+        .unwrap_or_default();
     let details = ErrorDetails::with_error_info(
         error.kind.to_string(),
         "flicker",
-        [("hints".to_owned(), cut(&error.hints.join("\n"))), ("remedies".to_owned(), remedies)],
+        [
+            ("hints".to_owned(), cut(&error.hints.join("\n"))),
+            ("remedies".to_owned(), remedies),
+        ],
     );
     Status::with_error_details(code, cut(&error.message), details)
 }
 
-/// A status that Flicker did not send comes from the network, or from whatever stands in front of the server.
+/// A status that Flicker did not send comes from the network, or from whatever stands in front of
+/// the server.
 pub fn error_of(status: &Status) -> Error {
     let Some(info) = status.get_details_error_info() else {
         let kind = match status.code() {
             Code::Unauthenticated => ErrorKind::Unauthenticated,
             Code::PermissionDenied => ErrorKind::Denied,
             Code::Unimplemented => {
-                return Error::failed("the server does not have this call").hint("check its address, or upgrade it");
+                return Error::failed("the server does not have this call")
+                    .hint("check its address, or upgrade it");
             }
             Code::OutOfRange => ErrorKind::TooLarge,
             _ => ErrorKind::Unreachable,
         };
         return Error::new(kind, status.message());
     };
-    let hints = info.metadata.get("hints").into_iter().flat_map(|hints| hints.lines());
-    let mut error =
-        hints.fold(Error::new(info.reason.parse().unwrap_or(ErrorKind::Failed), status.message()), Error::hint);
-    let remedies = info.metadata.get("remedies").and_then(|json| serde_json::from_str::<Vec<Value>>(json).ok());
-    error.remedies = remedies.iter().flatten().filter_map(remedy_from_json).collect();
+    let hints = info
+        .metadata
+        .get("hints")
+        .into_iter()
+        .flat_map(|hints| hints.lines());
+    let mut error = hints.fold(
+        Error::new(
+            info.reason.parse().unwrap_or(ErrorKind::Failed),
+            status.message(),
+        ),
+        Error::hint,
+    );
+    let remedies = info
+        .metadata
+        .get("remedies")
+        .and_then(|json| serde_json::from_str::<Vec<Value>>(json).ok());
+    error.remedies = remedies
+        .iter()
+        .flatten()
+        .filter_map(remedy_from_json)
+        .collect();
     error
 }
 

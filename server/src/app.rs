@@ -46,8 +46,11 @@ impl Shared {
         harnesses: Harnesses,
         options: Options,
     ) -> Result<Self> {
-        let is_https =
-            options.tls.is_some() || options.public_url.as_ref().is_some_and(|url| url.starts_with("https:"));
+        let is_https = options.tls.is_some()
+            || options
+                .public_url
+                .as_ref()
+                .is_some_and(|url| url.starts_with("https:"));
         Ok(Self {
             cookies: Cookies::new(&accounts.signing_key().await?, is_https)?,
             by_credential: Limiter::new(options.rate_limit, options.rate_limit),
@@ -75,6 +78,13 @@ impl Shared {
         owner: Owner,
         changes: Vec<Change>,
     ) -> Result<Applied> {
-        lint::apply_with_warnings(library, &self.harnesses, owner, changes, self.accounts.now()).await
+        lint::apply_with_warnings(
+            library,
+            &self.harnesses,
+            owner,
+            changes,
+            self.accounts.now(),
+        )
+        .await
     }
 }

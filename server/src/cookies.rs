@@ -37,7 +37,11 @@ impl Cookies {
     pub(crate) fn new(key: &str, secure: bool) -> Result<Self> {
         let encoding = EncodingKey::from_secret(key.as_bytes());
         let decoding = DecodingKey::from_secret(key.as_bytes());
-        Ok(Self { encoding: encoding.map_err(Error::failed)?, decoding: decoding.map_err(Error::failed)?, secure })
+        Ok(Self {
+            encoding: encoding.map_err(Error::failed)?,
+            decoding: decoding.map_err(Error::failed)?,
+            secure,
+        })
     }
 
     /// Sets the sign-in cookie or, with no session, clears it.
@@ -45,17 +49,28 @@ impl Cookies {
         let token = session.map(|session| {
             jsonwebtoken::encode(
                 &Header::default(),
-                &Claims { sid: session.id, exp: session.expires_at },
+                &Claims {
+                    sid: session.id,
+                    exp: session.expires_at,
+                },
                 &self.encoding,
             )
         });
-        self.set(response, SESSION, &token.transpose().map_err(Error::failed)?.unwrap_or_default());
+        self.set(
+            response,
+            SESSION,
+            &token
+                .transpose()
+                .map_err(Error::failed)?
+                .unwrap_or_default(),
+        );
         Ok(())
     }
 
     /// An empty value clears the cookie.
     pub(crate) fn set(&self, response: &mut Response, name: &str, value: &str) {
-        let lifetime = cookie::time::Duration::seconds(if value.is_empty() { 0 } else { SESSION_SECONDS });
+        let lifetime =
+            cookie::time::Duration::seconds(if value.is_empty() { 0 } else { SESSION_SECONDS });
         let cookie = Cookie::build((name, value))
             .path("/")
             .http_only(true)
@@ -68,7 +83,15 @@ impl Cookies {
     }
 
     pub(crate) fn claims(&self, headers: &HeaderMap) -> Option<Claims> {
-        Some(jsonwebtoken::decode(read(headers, SESSION)?, &self.decoding, &Validation::default()).ok()?.claims)
+        Some(
+            jsonwebtoken::decode(
+                read(headers, SESSION)?,
+                &self.decoding,
+                &Validation::default(),
+            )
+            .ok()?
+            .claims,
+        )
     }
 }
 
@@ -86,5 +109,7 @@ pub(crate) fn read(headers: &HeaderMap, name: &str) -> Option<String> {
         .filter_map(|header| header.to_str().ok())
         .flat_map(Cookie::split_parse_encoded)
         .flatten();
-    cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
+    cookies
+        .find(|cookie| cookie.name() == name)
+        .map(|cookie| cookie.value().to_owned())
 }

@@ -53,28 +53,46 @@ impl Server {
     ) -> Result<Self> {
         let tls = match &options.tls {
             None => None,
-            Some(Tls { certificate, key }) => {
-                Some(RustlsConfig::from_pem_file(certificate, key).await.map_err(|error| {
-                    Error::invalid(format!("cannot use {} with {}: {error}", certificate.display(), key.display()))
+            Some(Tls { certificate, key }) => Some(
+                RustlsConfig::from_pem_file(certificate, key)
+                    .await
+                    .map_err(|error| {
+                        Error::invalid(format!(
+                            "cannot use {} with {}: {error}",
+                            certificate.display(),
+                            key.display()
+                        ))
                         .hint("pass a PEM certificate chain and its key")
-                })?)
-            }
+                    })?,
+            ),
         };
         let shared = Shared::new(store, accounts, harnesses, options).await?;
-        Ok(Self { app: Arc::new(shared), tls })
+        Ok(Self {
+            app: Arc::new(shared),
+            tls,
+        })
     }
 
     /// Serves until `stop` ends, then lets the requests in flight finish.
-    pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()> + Send + 'static) -> Result<()> {
+    pub async fn serve(
+        self,
+        listener: TcpListener,
+        stop: impl Future<Output = ()> + Send + 'static,
+    ) -> Result<()> {
         let failed = |error: std::io::Error| Error::failed(format!("cannot serve: {error}"));
-        let service = router::router(&self.app)?.into_make_service_with_connect_info::<SocketAddr>();
+        let service =
+            router::router(&self.app)?.into_make_service_with_connect_info::<SocketAddr>();
         let (handle, app) = (Handle::new(), self.app);
         listener.set_nonblocking(true).map_err(failed)?;
         let mut server = axum_server::from_tcp(listener)
             .map_err(failed)?
             .acceptor(axum_server::accept::NoDelayAcceptor::new())
             .handle(handle.clone());
-        server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
+        server
+            .http_builder()
+            .http1()
+            .timer(TokioTimer::new())
+            .header_read_timeout(IDLE_TIME);
         server
             .http_builder()
             .http2()

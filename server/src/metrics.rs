@@ -20,18 +20,36 @@ impl Metrics {
         let mut registry = Registry::with_prefix("flicker");
         let requests = Family::default();
         let seconds = Family::new_with_constructor(buckets);
-        registry.register("requests", "Requests, by route and by HTTP or gRPC status", requests.clone());
-        registry.register("request_seconds", "Time until the answer began", seconds.clone());
-        Self { registry, requests, seconds }
+        registry.register(
+            "requests",
+            "Requests, by route and by HTTP or gRPC status",
+            requests.clone(),
+        );
+        registry.register(
+            "request_seconds",
+            "Time until the answer began",
+            seconds.clone(),
+        );
+        Self {
+            registry,
+            requests,
+            seconds,
+        }
     }
 
     pub(crate) fn record(&self, route: &str, status: &str, took: Duration) {
-        self.requests.get_or_create(&[("route", route.to_owned()), ("status", status.to_owned())]).inc();
-        self.seconds.get_or_create(&[("route", route.to_owned())]).observe(took.as_secs_f64());
+        self.requests
+            .get_or_create(&[("route", route.to_owned()), ("status", status.to_owned())])
+            .inc();
+        self.seconds
+            .get_or_create(&[("route", route.to_owned())])
+            .observe(took.as_secs_f64());
     }
 
     pub(crate) fn text(&self) -> String {
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry).map(|()| text).unwrap_or_default()
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .map(|()| text)
+            .unwrap_or_default()
     }
 }

@@ -28,6 +28,11 @@ impl Tls {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tls: None, public_url: None, rate_limit: 20_000, pages_only: false }
+        Self {
+            tls: None,
+            public_url: None,
+            rate_limit: 20_000,
+            pages_only: false,
+        }
     }
 }

@@ -16,7 +16,11 @@ pub(crate) fn public(error: Error) -> Error {
         return error;
     }
     tracing::error!(%error);
-    Error::new(error.kind, "the server could not do it, and its log says why").hint("try again")
+    Error::new(
+        error.kind,
+        "the server could not do it, and its log says why",
+    )
+    .hint("try again")
 }
 
 pub(crate) fn as_json(error: &Error) -> Value {
@@ -49,7 +53,9 @@ impl IntoResponse for Refusal {
         let error = public(self.0);
         let mut response = (status_of(error.kind), Json(as_json(&error))).into_response();
         response.headers_mut().extend(match error.kind {
-            ErrorKind::Unauthenticated => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+            ErrorKind::Unauthenticated => {
+                Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+            }
             ErrorKind::RateLimited => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
             _ => None,
         });

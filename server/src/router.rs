@@ -16,7 +16,10 @@ use crate::{api, headers, layers, mcp, web};
 
 /// The HTTP routes and the pages. The RPCs are in the descriptor.
 pub fn routes() -> Vec<Route> {
-    plain_routes(false).into_handlers().map(|(route, _)| route).collect()
+    plain_routes(false)
+        .into_handlers()
+        .map(|(route, _)| route)
+        .collect()
 }
 
 fn plain_routes(pages_only: bool) -> Routes {
@@ -27,10 +30,18 @@ fn plain_routes(pages_only: bool) -> Routes {
     }
     api::add_http(&mut routes);
     routes.add(Method::POST, "/mcp", Rule::Key, mcp::handle);
-    routes.add(Method::GET, "/openapi.json", Rule::Anyone, async || Json(api::openapi()));
+    routes.add(Method::GET, "/openapi.json", Rule::Anyone, async || {
+        Json(api::openapi())
+    });
     routes.add(Method::GET, "/healthz", Rule::Anyone, async || "ok\n");
     let metrics = async |State(app): State<App>| {
-        ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], app.metrics.text())
+        (
+            [(
+                CONTENT_TYPE,
+                "application/openmetrics-text; version=1.0.0; charset=utf-8",
+            )],
+            app.metrics.text(),
+        )
     };
     routes.add(Method::GET, "/metrics", Rule::Anyone, metrics);
     routes
@@ -41,11 +52,17 @@ pub(crate) fn router(app: &App) -> Result<Router> {
     if !app.options.pages_only {
         let library = api::grpc_service(app.clone());
         for path in api::rpc_paths() {
-            routes.mount(Method::POST, &path, Rule::KeyOrToken, post_service(library.clone()));
+            routes.mount(
+                Method::POST,
+                &path,
+                Rule::KeyOrToken,
+                post_service(library.clone()),
+            );
         }
         add_standard_services(&mut routes, app)?;
     }
-    let mut router = Router::new().fallback_service(layers::with_page_headers(any(not_found)).with_state(app.clone()));
+    let mut router = Router::new()
+        .fallback_service(layers::with_page_headers(any(not_found)).with_state(app.clone()));
     for (route, handler) in routes.into_handlers() {
         router = router.route(&route.path, layers::guarded(app, &route, handler));
     }
@@ -56,10 +73,14 @@ fn add_standard_services(routes: &mut Routes, app: &App) -> Result<()> {
     let (reporter, health) = tonic_health::server::health_reporter();
     let mut stopping = app.stopping.subscribe();
     tokio::spawn(async move {
-        reporter.set_service_status(api::SERVICE_NAME, tonic_health::ServingStatus::Serving).await;
+        reporter
+            .set_service_status(api::SERVICE_NAME, tonic_health::ServingStatus::Serving)
+            .await;
         let _ = stopping.changed().await;
         for service in ["", api::SERVICE_NAME] {
-            reporter.set_service_status(service, tonic_health::ServingStatus::NotServing).await;
+            reporter
+                .set_service_status(service, tonic_health::ServingStatus::NotServing)
+                .await;
         }
     });
     let reflection = || {
@@ -69,14 +90,22 @@ fn add_standard_services(routes: &mut Routes, app: &App) -> Result<()> {
     };
     let services = [
         ("grpc.health.v1.Health", post_service(health)),
-        ("grpc.reflection.v1.ServerReflection", post_service(reflection().build_v1().map_err(Error::failed)?)),
+        (
+            "grpc.reflection.v1.ServerReflection",
+            post_service(reflection().build_v1().map_err(Error::failed)?),
+        ),
         (
             "grpc.reflection.v1alpha.ServerReflection",
             post_service(reflection().build_v1alpha().map_err(Error::failed)?),
         ),
     ];
     for (name, service) in services {
-        routes.mount(Method::POST, &format!("/{name}/{{method}}"), Rule::Anyone, service);
+        routes.mount(
+            Method::POST,
+            &format!("/{name}/{{method}}"),
+            Rule::Anyone,
+            service,
+        );
     }
     Ok(())
 }
@@ -85,7 +114,10 @@ async fn not_found(headers: HeaderMap) -> Response {
     let error = Error::not_found("there is nothing at this address");
     if headers::is_grpc(&headers) {
         tonic::Status::unimplemented("this server has no such call").into_http::<Body>()
-    } else if headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/html")) {
+    } else if headers
+        .get(ACCEPT)
+        .is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"))
+    {
         web::error_page(error)
     } else {
         Refusal(error).into_response()

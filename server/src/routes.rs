@@ -31,13 +31,33 @@ pub enum Rule {
 pub(crate) struct Routes(Vec<(Route, MethodRouter<App>)>);
 
 impl Routes {
-    pub(crate) fn add<H: Handler<T, App>, T: 'static>(&mut self, method: Method, path: &str, rule: Rule, handler: H) {
-        let filter = MethodFilter::try_from(method.clone()).expect("a route has an ordinary method");
+    pub(crate) fn add<H: Handler<T, App>, T: 'static>(
+        &mut self,
+        method: Method,
+        path: &str,
+        rule: Rule,
+        handler: H,
+    ) {
+        let filter =
+            MethodFilter::try_from(method.clone()).expect("a route has an ordinary method");
         self.mount(method, path, rule, on(filter, handler));
     }
 
-    pub(crate) fn mount(&mut self, method: Method, path: &str, rule: Rule, handler: MethodRouter<App>) {
-        self.0.push((Route { method, path: path.to_owned(), rule }, handler));
+    pub(crate) fn mount(
+        &mut self,
+        method: Method,
+        path: &str,
+        rule: Rule,
+        handler: MethodRouter<App>,
+    ) {
+        self.0.push((
+            Route {
+                method,
+                path: path.to_owned(),
+                rule,
+            },
+            handler,
+        ));
     }
 
     pub(crate) fn into_handlers(self) -> impl Iterator<Item = (Route, MethodRouter<App>)> {

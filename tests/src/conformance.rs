@@ -17,57 +17,114 @@ const SERVER: &str = r#"{"command": "tracker", "args": ["--quiet"], "env": {"TOK
 /// Panics unless the projector with this id conforms.
 pub async fn check(harnesses: &Harnesses, id: &str) {
     let harness = harnesses.find(id).unwrap();
-    let (declaration, launch) = (harness.declaration(), harness.launch("http://127.0.0.1:1", "/project"));
-    assert!(!declaration.title.is_empty() && !declaration.program.is_empty() && !declaration.claims.is_empty());
-    assert!(
-        declaration
-            .claims
-            .iter()
-            .all(|claim| claim.date.len() == 10 && !claim.version.is_empty() && !claim.source.is_empty())
+    let (declaration, launch) = (
+        harness.declaration(),
+        harness.launch("http://127.0.0.1:1", "/project"),
     );
-    assert!(format!("{launch:?}").contains("127.0.0.1:1"), "it must start against the stand-in model");
-    assert!(harness.read_request(&serde_json::json!({"system": "a rule"})).text.contains("a rule"));
+    assert!(
+        !declaration.title.is_empty()
+            && !declaration.program.is_empty()
+            && !declaration.claims.is_empty()
+    );
+    assert!(declaration.claims.iter().all(|claim| claim.date.len() == 10
+        && !claim.version.is_empty()
+        && !claim.source.is_empty()));
+    assert!(
+        format!("{launch:?}").contains("127.0.0.1:1"),
+        "it must start against the stand-in model"
+    );
+    assert!(
+        harness
+            .read_request(&serde_json::json!({"system": "a rule"}))
+            .text
+            .contains("a rule")
+    );
 
     let repo = Sandbox::unbound();
-    repo.write("flicker.toml", format!("project = \"shop\"\nharnesses = [\"{id}\"]\n"));
+    repo.write(
+        "flicker.toml",
+        format!("project = \"shop\"\nharnesses = [\"{id}\"]\n"),
+    );
     repo.write("AGENTS.md", "By hand.\n");
     let before = repo.files();
     let library = new_library(harnesses).await;
-    let variables =
-        [("HOME".to_owned(), repo.home.display().to_string()), ("TOKEN".to_owned(), "the-secret".to_owned())];
-    let checkout = Environment::new(repo.root.clone(), variables).checkout(harnesses).unwrap();
+    let variables = [
+        ("HOME".to_owned(), repo.home.display().to_string()),
+        ("TOKEN".to_owned(), "the-secret".to_owned()),
+    ];
+    let checkout = Environment::new(repo.root.clone(), variables)
+        .checkout(harnesses)
+        .unwrap();
     let mut options = SyncOptions::default();
     options.personal = true;
     let sync = async |library: &Service| {
         let survey = checkout.sync(library, &options).await.unwrap().survey;
-        assert!(survey.plan.conflicts.is_empty(), "{:?}", survey.plan.conflicts);
+        assert!(
+            survey.plan.conflicts.is_empty(),
+            "{:?}",
+            survey.plan.conflicts
+        );
         // This reads the lock again, which may name only what the projector declares.
         assert!(checkout.survey(library, &options).await.unwrap().is_fresh());
         survey.gaps
     };
-    let holds = |text: &str| repo.files().values().any(|bytes| String::from_utf8_lossy(bytes).contains(text));
+    let holds = |text: &str| {
+        repo.files()
+            .values()
+            .any(|bytes| String::from_utf8_lossy(bytes).contains(text))
+    };
 
     let entries = [
         ("rule/style", "rule-text"),
-        ("skill/review", "---\nname: review\ndescription: skill-text\n---\nSteps.\n"),
+        (
+            "skill/review",
+            "---\nname: review\ndescription: skill-text\n---\nSteps.\n",
+        ),
         ("mcp/tracker", SERVER),
-        ("agent/helper", "---\nname: helper\ndescription: agent-text\n---\nHelp.\n"),
+        (
+            "agent/helper",
+            "---\nname: helper\ndescription: agent-text\n---\nHelp.\n",
+        ),
     ];
     let mut elsewhere = Assign::new(&key("rule/theirs"), Reach::Everywhere);
     elsewhere.target.harness = harnesses.ids().into_iter().find(|other| other != id);
-    let changes = entries.iter().flat_map(|(entry, text)| [publish(entry, text), assign(entry)]);
+    let changes = entries
+        .iter()
+        .flat_map(|(entry, text)| [publish(entry, text), assign(entry)]);
     library
-        .apply(Org, changes.chain([publish("rule/theirs", "for-another"), Change::Assign(elsewhere)]).collect())
+        .apply(
+            Org,
+            changes
+                .chain([
+                    publish("rule/theirs", "for-another"),
+                    Change::Assign(elsewhere),
+                ])
+                .collect(),
+        )
         .await
         .unwrap();
     let gaps = sync(&library).await;
-    for ((entry, _), text) in entries.iter().zip(["rule-text", "skill-text", "--quiet", "agent-text"]) {
-        assert_ne!(holds(text), gaps.iter().any(|gap| gap.key == key(entry)), "{entry} is either written or reported");
+    for ((entry, _), text) in
+        entries
+            .iter()
+            .zip(["rule-text", "skill-text", "--quiet", "agent-text"])
+    {
+        assert_ne!(
+            holds(text),
+            gaps.iter().any(|gap| gap.key == key(entry)),
+            "{entry} is either written or reported"
+        );
     }
     assert!(!holds("the-secret") && !holds("for-another"));
 
     repo.commit();
-    library.apply(Personal, vec![publish("rule/mine", "personal-text"), assign("rule/mine")]).await.unwrap();
+    library
+        .apply(
+            Personal,
+            vec![publish("rule/mine", "personal-text"), assign("rule/mine")],
+        )
+        .await
+        .unwrap();
     sync(&library).await;
     assert_eq!(repo.git("status --porcelain"), "");
 
@@ -76,11 +133,28 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
     rebind.all = true;
     rebind.rebind = true;
     rebind.dry_run = true;
-    let imported = checkout.import(&new_library(harnesses).await, rebind).await.unwrap();
-    assert_eq!((imported.adoptions.len(), imported.left), (entries.len() - gaps.len(), vec![]));
+    let imported = checkout
+        .import(&new_library(harnesses).await, rebind)
+        .await
+        .unwrap();
+    assert_eq!(
+        (imported.adoptions.len(), imported.left),
+        (entries.len() - gaps.len(), vec![])
+    );
 
-    library.apply(Org, entries.map(|(entry, _)| Change::Deprecate(entry.parse().unwrap())).into()).await.unwrap();
-    library.apply(Personal, vec![Change::Deprecate("mine".parse().unwrap())]).await.unwrap();
+    library
+        .apply(
+            Org,
+            entries
+                .map(|(entry, _)| Change::Deprecate(entry.parse().unwrap()))
+                .into(),
+        )
+        .await
+        .unwrap();
+    library
+        .apply(Personal, vec![Change::Deprecate("mine".parse().unwrap())])
+        .await
+        .unwrap();
     sync(&library).await;
     let mut after = repo.files();
     after.retain(|path, _| path != "flicker.lock" && !path.starts_with(".flicker-agent/local/"));
@@ -90,8 +164,14 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
 /// An empty library in memory, with the project `shop`.
 pub async fn new_library(harnesses: &Harnesses) -> Service {
     let database = Database::in_memory().await.unwrap();
-    let library =
-        Service::new(Arc::new(database.clone()), harnesses.clone(), database.accounts().local().await.unwrap());
-    library.apply(Org, vec![Change::AddProject("shop".parse().unwrap())]).await.unwrap();
+    let library = Service::new(
+        Arc::new(database.clone()),
+        harnesses.clone(),
+        database.accounts().local().await.unwrap(),
+    );
+    library
+        .apply(Org, vec![Change::AddProject("shop".parse().unwrap())])
+        .await
+        .unwrap();
     library
 }

@@ -18,7 +18,10 @@ pub fn publish(entry: &str, text: &str) -> Change {
 }
 
 pub fn assign(entry: &str) -> Change {
-    Change::Assign(Assign::new(&key(entry), Reach::Project("shop".parse().unwrap())))
+    Change::Assign(Assign::new(
+        &key(entry),
+        Reach::Project("shop".parse().unwrap()),
+    ))
 }
 
 pub async fn check_database(database: Database) {
@@ -27,20 +30,26 @@ pub async fn check_database(database: Database) {
     let service = |caller| Service::new(Arc::new(database.clone()), flicker::harnesses(), caller);
     let own = service(accounts.local().await.unwrap());
     let email = "other@example.com".parse().unwrap();
-    accounts.add_member(&org, &email, Enrolment::default()).await.unwrap();
+    accounts
+        .add_member(&org, &email, Enrolment::default())
+        .await
+        .unwrap();
     let token = accounts.create_token(&org, &email, "").await.unwrap();
     check(&own, &service(accounts.authenticate(&token).await.unwrap())).await;
 }
 
 /// `library` acts as the org and as one member of an empty library, and `other` as another member.
 pub async fn check(library: &dyn Library, other: &dyn Library) {
-    library.apply(Org, vec![Change::AddProject("shop".parse().unwrap())]).await.unwrap();
+    library
+        .apply(Org, vec![Change::AddProject("shop".parse().unwrap())])
+        .await
+        .unwrap();
     versions_only_append(library).await;
     a_write_is_all_or_nothing(library).await;
     lists_page_and_search(library).await;
     personal_config_is_its_owners_alone(library, other).await;
-    deleting_lapses_personal_rows(library).await;
-    a_snapshot_holds_each_row_whole(library).await;
+    deleting_lapses_personal_assignments(library).await;
+    a_snapshot_holds_each_assignment_whole(library).await;
 }
 
 async fn versions_only_append(library: &dyn Library) {
@@ -54,64 +63,168 @@ async fn versions_only_append(library: &dyn Library) {
         Change::Amend(rollback),
         assign("rule/a"),
     ];
-    let changed: Vec<_> =
-        library.apply(Org, changes).await.unwrap().outcomes.iter().map(|outcome| outcome.changed).collect();
+    let changed: Vec<_> = library
+        .apply(Org, changes)
+        .await
+        .unwrap()
+        .outcomes
+        .iter()
+        .map(|outcome| outcome.changed)
+        .collect();
     assert_eq!(changed, [true, false, true, true, true]);
     let history = library.history(Org, &"a".parse().unwrap()).await.unwrap();
-    assert_eq!(history.versions.iter().map(|version| version.number).collect::<Vec<_>>(), [1, 2, 3]);
-    assert_eq!(library.file_text(Org, &history.latest().content, "rule.md").await.unwrap(), "one");
+    assert_eq!(
+        history
+            .versions
+            .iter()
+            .map(|version| version.number)
+            .collect::<Vec<_>>(),
+        [1, 2, 3]
+    );
+    assert_eq!(
+        library
+            .file_text(Org, &history.latest().content, "rule.md")
+            .await
+            .unwrap(),
+        "one"
+    );
     assert_ne!(library.changed(Org, &before).await.unwrap(), before);
 
     let mut pinned = Assign::new(&key("rule/a"), Reach::Everywhere);
-    pinned.terms = Some(Terms { pin: Some(2), ..Terms::default() });
-    library.apply(Org, vec![Change::Assign(pinned)]).await.unwrap();
-    let snapshot = library.snapshot(Org, Some(&"shop".parse().unwrap())).await.unwrap();
-    assert_eq!(snapshot.rows().map(|row| row.version.number).collect::<Vec<_>>(), [2, 3]);
-    assert_eq!(library.snapshot(Org, Some(&"nowhere".parse().unwrap())).await.unwrap_err().kind, NotFound);
+    pinned.terms = Some(Terms {
+        pin: Some(2),
+        ..Terms::default()
+    });
+    library
+        .apply(Org, vec![Change::Assign(pinned)])
+        .await
+        .unwrap();
+    let snapshot = library
+        .snapshot(Org, Some(&"shop".parse().unwrap()))
+        .await
+        .unwrap();
+    assert_eq!(
+        snapshot
+            .rows()
+            .map(|assigned| assigned.version.number)
+            .collect::<Vec<_>>(),
+        [2, 3]
+    );
+    assert_eq!(
+        library
+            .snapshot(Org, Some(&"nowhere".parse().unwrap()))
+            .await
+            .unwrap_err()
+            .kind,
+        NotFound
+    );
 }
 
 async fn a_write_is_all_or_nothing(library: &dyn Library) {
     let events = library.log(Org, Paging::first(1)).await.unwrap().total;
-    let refused = library.apply(Org, vec![publish("rule/b", "b"), publish("mcp/bad", "{}")]).await.unwrap_err();
-    assert!(refused.kind == Invalid && !refused.hints.is_empty(), "{refused:?}");
-    assert_eq!(library.history(Org, &"b".parse().unwrap()).await.unwrap_err().kind, NotFound);
-    assert_eq!(library.log(Org, Paging::first(1)).await.unwrap().total, events);
+    let refused = library
+        .apply(Org, vec![publish("rule/b", "b"), publish("mcp/bad", "{}")])
+        .await
+        .unwrap_err();
+    assert!(
+        refused.kind == Invalid && !refused.hints.is_empty(),
+        "{refused:?}"
+    );
+    assert_eq!(
+        library
+            .history(Org, &"b".parse().unwrap())
+            .await
+            .unwrap_err()
+            .kind,
+        NotFound
+    );
+    assert_eq!(
+        library.log(Org, Paging::first(1)).await.unwrap().total,
+        events
+    );
     let mut late = Publish::text(key("rule/a"), "three");
     late.base = Some(1);
-    assert_eq!(library.apply(Org, vec![Change::Publish(late)]).await.unwrap_err().kind, Conflict);
+    assert_eq!(
+        library
+            .apply(Org, vec![Change::Publish(late)])
+            .await
+            .unwrap_err()
+            .kind,
+        Conflict
+    );
 }
 
 async fn lists_page_and_search(library: &dyn Library) {
     let names = ["rule/B-x", "rule/a_x", "rule/ab"];
-    library.apply(Org, names.map(|name| publish(name, "# Émigré 100%")).into()).await.unwrap();
+    library
+        .apply(Org, names.map(|name| publish(name, "# Émigré 100%")).into())
+        .await
+        .unwrap();
     let search = async |words: &str, offset| {
         let mut query = EntryQuery::default();
         query.search = words.into();
-        let page = library.entries(Org, &query, Paging { offset, limit: 2 }).await.unwrap();
-        (page.total, page.items.iter().map(|item| item.entry.id.key.to_string()).collect::<Vec<_>>().join(" "))
+        let page = library
+            .entries(Org, &query, Paging { offset, limit: 2 })
+            .await
+            .unwrap();
+        (
+            page.total,
+            page.items
+                .iter()
+                .map(|item| item.entry.id.key.to_string())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     };
-    assert_eq!(search("émigré 0%", 0).await, (3, "rule/B-x rule/a_x".into()));
+    assert_eq!(
+        search("émigré 0%", 0).await,
+        (3, "rule/B-x rule/a_x".into())
+    );
     assert_eq!(search("ÉMIGRÉ", 2).await, (3, "rule/ab".into()));
     assert_eq!(search("a_", 0).await, (1, "rule/a_x".into()));
 }
 
 async fn personal_config_is_its_owners_alone(library: &dyn Library, other: &dyn Library) {
-    let note =
-        Change::AddNote(NewNote { entry: "diary".parse().unwrap(), kind: NoteKind::Research, body: "why".into() });
-    library.apply(Personal, vec![publish("rule/diary", "private"), assign("rule/diary"), note]).await.unwrap();
+    let note = Change::AddNote(NewNote {
+        entry: "diary".parse().unwrap(),
+        kind: NoteKind::Research,
+        body: "why".into(),
+    });
+    library
+        .apply(
+            Personal,
+            vec![publish("rule/diary", "private"), assign("rule/diary"), note],
+        )
+        .await
+        .unwrap();
     let digest = [Digest::of(b"private")];
     let shop = "shop".parse().unwrap();
     assert!(library.contents(Personal, &digest).await.is_ok());
     assert_eq!(library.notes(Personal, None).await.unwrap().len(), 1);
     for (reader, view) in [(library, Org), (other, Org), (other, Personal)] {
-        assert_eq!(reader.contents(view, &digest).await.unwrap_err().kind, NotFound);
+        assert_eq!(
+            reader.contents(view, &digest).await.unwrap_err().kind,
+            NotFound
+        );
         let seen = format!(
             "{:?}",
             (
-                reader.all_entries(view, &EntryQuery::default()).await.unwrap(),
-                reader.all_entries(view, &EntryQuery::owned_by(Personal)).await.unwrap(),
-                reader.all_assignments(view, &AssignmentQuery::default()).await.unwrap(),
-                reader.histories(view, &["diary".parse().unwrap()]).await.unwrap(),
+                reader
+                    .all_entries(view, &EntryQuery::default())
+                    .await
+                    .unwrap(),
+                reader
+                    .all_entries(view, &EntryQuery::owned_by(Personal))
+                    .await
+                    .unwrap(),
+                reader
+                    .all_assignments(view, &AssignmentQuery::default())
+                    .await
+                    .unwrap(),
+                reader
+                    .histories(view, &["diary".parse().unwrap()])
+                    .await
+                    .unwrap(),
                 reader.snapshot(view, Some(&shop)).await.unwrap(),
                 reader.notes(view, None).await.unwrap(),
                 reader.log(view, Paging::first(100)).await,
@@ -119,41 +232,108 @@ async fn personal_config_is_its_owners_alone(library: &dyn Library, other: &dyn 
         );
         assert!(!seen.contains("diary"), "{seen}");
     }
-    assert_eq!(library.apply(Org, vec![assign("rule/diary")]).await.unwrap_err().kind, NotFound);
+    assert_eq!(
+        library
+            .apply(Org, vec![assign("rule/diary")])
+            .await
+            .unwrap_err()
+            .kind,
+        NotFound
+    );
 }
 
-async fn deleting_lapses_personal_rows(library: &dyn Library) {
-    library.apply(Org, vec![publish("rule/old", "old")]).await.unwrap();
-    library.apply(Personal, vec![assign("rule/old")]).await.unwrap();
-    assert_eq!(library.apply(Org, vec![Change::Delete("a".parse().unwrap())]).await.unwrap_err().kind, Conflict);
+async fn deleting_lapses_personal_assignments(library: &dyn Library) {
     library
-        .apply(Org, vec![Change::Delete("old".parse().unwrap()), Change::Delete("ab".parse().unwrap())])
+        .apply(Org, vec![publish("rule/old", "old")])
         .await
         .unwrap();
-    let personal = library.snapshot(Personal, Some(&"shop".parse().unwrap())).await.unwrap().personal.unwrap();
+    library
+        .apply(Personal, vec![assign("rule/old")])
+        .await
+        .unwrap();
+    assert_eq!(
+        library
+            .apply(Org, vec![Change::Delete("a".parse().unwrap())])
+            .await
+            .unwrap_err()
+            .kind,
+        Conflict
+    );
+    library
+        .apply(
+            Org,
+            vec![
+                Change::Delete("old".parse().unwrap()),
+                Change::Delete("ab".parse().unwrap()),
+            ],
+        )
+        .await
+        .unwrap();
+    let personal = library
+        .snapshot(Personal, Some(&"shop".parse().unwrap()))
+        .await
+        .unwrap()
+        .personal
+        .unwrap();
     assert_eq!(personal.lapses[0].key, key("rule/old"));
-    assert_eq!(library.contents(Org, &[Digest::of(b"old")]).await.unwrap_err().kind, NotFound);
+    assert_eq!(
+        library
+            .contents(Org, &[Digest::of(b"old")])
+            .await
+            .unwrap_err()
+            .kind,
+        NotFound
+    );
     assert!(
-        library.contents(Org, &[Digest::of("# Émigré 100%".as_bytes())]).await.is_ok(),
+        library
+            .contents(Org, &[Digest::of("# Émigré 100%".as_bytes())])
+            .await
+            .is_ok(),
         "another entry holds the same content"
     );
 }
 
-async fn a_snapshot_holds_each_row_whole(library: &dyn Library) {
+async fn a_snapshot_holds_each_assignment_whole(library: &dyn Library) {
     let mut full = Publish::text(key("rule/full"), "\"Quoted\" \\ é");
-    full.source = Some(Source { address: "npm:kit".into(), path: None, revision: None, digest: Digest::of(b"kit") });
+    full.source = Some(Source {
+        address: "npm:kit".into(),
+        path: None,
+        revision: None,
+        digest: Digest::of(b"kit"),
+    });
     full.pack = Some("kit".parse().unwrap());
     full.project_only = Some(true);
     let mut aimed = Assign::new(&full.key, Reach::Project("shop".parse().unwrap()));
-    aimed.target = Target { harness: Some("pi".parse().unwrap()), surface: Some(Surface::Runtime) };
-    aimed.terms = Some(Terms { pin: Some(1), enforced: true, off: false });
-    let changes = vec![Change::Publish(full), Change::Assign(aimed), publish("rule/bare", "bare"), assign("rule/bare")];
+    aimed.target = Target {
+        harness: Some("pi".parse().unwrap()),
+        surface: Some(Surface::Runtime),
+    };
+    aimed.terms = Some(Terms {
+        pin: Some(1),
+        enforced: true,
+        off: false,
+    });
+    let changes = vec![
+        Change::Publish(full),
+        Change::Assign(aimed),
+        publish("rule/bare", "bare"),
+        assign("rule/bare"),
+    ];
     library.apply(Org, changes).await.unwrap();
-    let snapshot = library.snapshot(Org, Some(&"shop".parse().unwrap())).await.unwrap();
+    let snapshot = library
+        .snapshot(Org, Some(&"shop".parse().unwrap()))
+        .await
+        .unwrap();
     for name in ["full", "bare"] {
         let history = library.history(Org, &name.parse().unwrap()).await.unwrap();
-        let row = snapshot.rows().find(|row| row.key().name.as_str() == name).unwrap();
-        assert_eq!((&row.entry, &row.version), (&history.entry, history.latest()));
-        assert_eq!(row.assignment, history.assignments[0]);
+        let assigned = snapshot
+            .rows()
+            .find(|assigned| assigned.key().name.as_str() == name)
+            .unwrap();
+        assert_eq!(
+            (&assigned.entry, &assigned.version),
+            (&history.entry, history.latest())
+        );
+        assert_eq!(assigned.assignment, history.assignments[0]);
     }
 }

@@ -28,11 +28,19 @@ pub struct Run {
 
 /// A program of this build, by its path below the profile's folder.
 pub fn built(name: &str) -> PathBuf {
-    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name)
+    std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join(name)
 }
 
 pub fn repository_file(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .unwrap()
+        .join(path)
 }
 
 impl Sandbox {
@@ -48,7 +56,12 @@ impl Sandbox {
             .map(|folder| folder.join("git"))
             .find(|git| git.is_file());
         std::os::unix::fs::symlink(git.unwrap(), programs.join("git")).unwrap();
-        let sandbox = Self { scratch, root, home, variables: [("PATH".into(), programs.display().to_string())].into() };
+        let sandbox = Self {
+            scratch,
+            root,
+            home,
+            variables: [("PATH".into(), programs.display().to_string())].into(),
+        };
         sandbox.git("init -q -b main");
         sandbox
     }
@@ -74,12 +87,18 @@ impl Sandbox {
     /// The same person, in another folder.
     pub fn at(&self, path: &str) -> Self {
         fs::create_dir_all(self.root.join(path)).unwrap();
-        Self { root: self.root.join(path).canonicalize().unwrap(), ..self.clone() }
+        Self {
+            root: self.root.join(path).canonicalize().unwrap(),
+            ..self.clone()
+        }
     }
 
     /// The same folder, on a machine that has nothing stored.
     pub fn on_another_machine(&self) -> Self {
-        Self { home: tempfile::tempdir_in(self.scratch.path()).unwrap().keep(), ..self.clone() }
+        Self {
+            home: tempfile::tempdir_in(self.scratch.path()).unwrap().keep(),
+            ..self.clone()
+        }
     }
 
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>, line: &str) -> Command {
@@ -119,7 +138,10 @@ impl Sandbox {
     }
 
     pub fn try_git(&self, line: &str) -> Run {
-        Run::of(&mut self.program("git", &format!("-c user.name=test -c user.email=test@example.com {line}")))
+        Run::of(&mut self.program(
+            "git",
+            &format!("-c user.name=test -c user.email=test@example.com {line}"),
+        ))
     }
 
     #[track_caller]
@@ -152,7 +174,9 @@ impl Sandbox {
     }
 
     pub fn remove(&self, path: &str) {
-        fs::remove_file(self.root.join(path)).or_else(|_| fs::remove_dir_all(self.root.join(path))).unwrap();
+        fs::remove_file(self.root.join(path))
+            .or_else(|_| fs::remove_dir_all(self.root.join(path)))
+            .unwrap();
     }
 
     pub fn link(&self, path: &str, target: &str) {
@@ -165,7 +189,13 @@ impl Sandbox {
     }
 
     pub fn mode(&self, path: &str) -> u32 {
-        self.root.join(path).metadata().unwrap().permissions().mode() & 0o777
+        self.root
+            .join(path)
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
     }
 
     /// Every file but git's own.
@@ -175,9 +205,19 @@ impl Sandbox {
             .filter_entry(|entry| entry.file_name() != ".git")
             .map(Result::unwrap);
         let named = |entry: walkdir::DirEntry| {
-            (entry.path().strip_prefix(&self.root).unwrap().display().to_string(), fs::read(entry.path()).unwrap())
+            (
+                entry
+                    .path()
+                    .strip_prefix(&self.root)
+                    .unwrap()
+                    .display()
+                    .to_string(),
+                fs::read(entry.path()).unwrap(),
+            )
         };
-        walk.filter(|entry| entry.file_type().is_file()).map(named).collect()
+        walk.filter(|entry| entry.file_type().is_file())
+            .map(named)
+            .collect()
     }
 
     /// Publishes and assigns a file of this kind.
@@ -194,14 +234,20 @@ impl Sandbox {
             &format!("{folder}/SKILL.md"),
             format!("---\nname: {name}\ndescription: Use when {description}.\n---\n\nThe steps.\n"),
         );
-        self.write(&format!("{folder}/scripts/run.sh"), "#!/bin/sh\necho done\n");
+        self.write(
+            &format!("{folder}/scripts/run.sh"),
+            "#!/bin/sh\necho done\n",
+        );
         self.set_mode(&format!("{folder}/scripts/run.sh"), 0o755);
         folder
     }
 
     #[track_caller]
     pub fn skill(&self, name: &str, description: &str, flags: &str) -> Said {
-        self.ok(&format!("harness install skill {} {flags}", self.skill_source(name, description)))
+        self.ok(&format!(
+            "harness install skill {} {flags}",
+            self.skill_source(name, description)
+        ))
     }
 }
 
@@ -210,14 +256,29 @@ pub struct Said(pub Run);
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { line: format!("{:?}", command.get_args().collect::<Vec<_>>()), code: output.status.code(), out, err }
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self {
+            line: format!("{:?}", command.get_args().collect::<Vec<_>>()),
+            code: output.status.code(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Said {
-        assert_eq!(self.code, Some(code), "{}\n{}{}", self.line, self.out, self.err);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "{}\n{}{}",
+            self.line,
+            self.out,
+            self.err
+        );
         Said(self)
     }
 }

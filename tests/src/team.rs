@@ -27,10 +27,17 @@ pub struct Answer {
 
 impl Served {
     pub fn start(command: &mut Command) -> Self {
-        let mut served = Self { child: command.stdout(Stdio::piped()).spawn().unwrap(), url: String::new() };
+        let mut served = Self {
+            child: command.stdout(Stdio::piped()).spawn().unwrap(),
+            url: String::new(),
+        };
         let mut line = String::new();
-        BufReader::new(served.child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        served.url = line[line.find("http").expect("it prints its address")..].trim().to_owned();
+        BufReader::new(served.child.stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
+        served.url = line[line.find("http").expect("it prints its address")..]
+            .trim()
+            .to_owned();
         served
     }
 }
@@ -53,22 +60,42 @@ impl Team {
     pub fn on(database: &str) -> Self {
         let admin = Sandbox::unbound().with("FLICKER_DATABASE", database);
         admin.ok("admin org create acme");
-        admin.ok(&format!("admin member add acme {} --role manager", Self::MANAGER));
+        admin.ok(&format!(
+            "admin member add acme {} --role manager",
+            Self::MANAGER
+        ));
         admin.ok(&format!("admin member add acme {}", Self::MEMBER));
-        Self { key: admin.ok("admin key create acme").out(), server: Self::serve(&admin, ""), admin }
+        Self {
+            key: admin.ok("admin key create acme").out(),
+            server: Self::serve(&admin, ""),
+            admin,
+        }
     }
 
     pub fn serve(admin: &Sandbox, flags: &str) -> Served {
-        let log = std::fs::OpenOptions::new().append(true).create(true).open(admin.root.join("server.log")).unwrap();
-        Served::start(admin.command(&format!("serve --listen 127.0.0.1:0 {flags}")).stderr(log))
+        let log = std::fs::OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(admin.root.join("server.log"))
+            .unwrap();
+        Served::start(
+            admin
+                .command(&format!("serve --listen 127.0.0.1:0 {flags}"))
+                .stderr(log),
+        )
     }
 
     pub fn token(&self, email: &str) -> String {
-        self.admin.ok(&format!("admin token create acme {email}")).out()
+        self.admin
+            .ok(&format!("admin token create acme {email}"))
+            .out()
     }
 
     pub fn invitation(&self, email: &str) -> String {
-        self.admin.json(&format!("admin member add acme {email} --server {}", self.server.url))["invitation"]
+        self.admin.json(&format!(
+            "admin member add acme {email} --server {}",
+            self.server.url
+        ))["invitation"]
             .as_str()
             .unwrap()
             .to_owned()
@@ -77,7 +104,10 @@ impl Team {
     /// A repository of the project `shop`, on a machine that holds the key.
     pub fn checkout(&self) -> Sandbox {
         let repo = Sandbox::unbound();
-        repo.ok(&format!("auth login {} --server {}", self.key, self.server.url));
+        repo.ok(&format!(
+            "auth login {} --server {}",
+            self.key, self.server.url
+        ));
         repo.ok("project use shop");
         repo
     }
@@ -95,25 +125,39 @@ impl Team {
             ("content-type", "application/json".into()),
             ("accept", "application/json, text/event-stream".into()),
         ];
-        request(method, &format!("{}{path}", self.server.url), &headers[usize::from(secret.is_empty())..], body)
+        request(
+            method,
+            &format!("{}{path}", self.server.url),
+            &headers[usize::from(secret.is_empty())..],
+            body,
+        )
     }
 }
 
 /// It follows no redirect.
 pub fn request(method: &str, url: &str, headers: &[(&str, String)], body: &str) -> Answer {
-    let agent: ureq::Agent =
-        ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().into();
-    let request =
-        headers.iter().fold(ureq::http::Request::builder().method(method).uri(url), |request, (name, value)| {
-            request.header(*name, value)
-        });
+    let agent: ureq::Agent = ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .proxy(None)
+        .build()
+        .into();
+    let request = headers.iter().fold(
+        ureq::http::Request::builder().method(method).uri(url),
+        |request, (name, value)| request.header(*name, value),
+    );
     let (head, mut body) = agent.run(request.body(body).unwrap()).unwrap().into_parts();
-    Answer { status: head.status.as_u16(), headers: head.headers, text: body.read_to_string().unwrap() }
+    Answer {
+        status: head.status.as_u16(),
+        headers: head.headers,
+        text: body.read_to_string().unwrap(),
+    }
 }
 
 impl Answer {
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("{}: {}", self.status, self.text))
+        serde_json::from_str(&self.text)
+            .unwrap_or_else(|_| panic!("{}: {}", self.status, self.text))
     }
 }

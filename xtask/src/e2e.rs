@@ -27,31 +27,65 @@ pub(crate) fn run(filter: Option<String>) -> Result<()> {
     let postgres = Postgres::start()?;
     let (_driver, driver_url) = start_web_driver()?;
     let mut test = shell::cargo("test --locked --workspace --test e2e");
-    test.args(filter).env("PATH", path).env("FLICKER_E2E_NODE_MODULES", tools.join("node_modules"));
-    test.env("FLICKER_E2E_PYTHON", python).env("FLICKER_E2E_PYTHON_PATH", python_path);
-    shell::run(test.env("FLICKER_E2E_POSTGRES", &postgres.url).env("FLICKER_E2E_WEBDRIVER", driver_url))
+    test.args(filter)
+        .env("PATH", path)
+        .env("FLICKER_E2E_NODE_MODULES", tools.join("node_modules"));
+    test.env("FLICKER_E2E_PYTHON", python)
+        .env("FLICKER_E2E_PYTHON_PATH", python_path);
+    shell::run(
+        test.env("FLICKER_E2E_POSTGRES", &postgres.url)
+            .env("FLICKER_E2E_WEBDRIVER", driver_url),
+    )
 }
 
-/// Each harness is pinned to the version that its projector's claims name. Returns a PATH that finds them.
+/// Each harness is pinned to the version that its projector's claims name. Returns a PATH that
+/// finds them.
 fn install_node_packages(tools: &Path) -> Result<OsString> {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::join_paths(
-        [tools.join("node_modules/.bin"), tools.join("node/bin")].into_iter().chain(std::env::split_paths(&inherited)),
+        [tools.join("node_modules/.bin"), tools.join("node/bin")]
+            .into_iter()
+            .chain(std::env::split_paths(&inherited)),
     )?;
-    let version = shell::read(Command::new("node").arg("--version").env("PATH", &path)).unwrap_or_default();
-    if version.trim_start_matches('v').split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>()
+    let version =
+        shell::read(Command::new("node").arg("--version").env("PATH", &path)).unwrap_or_default();
+    if version
+        .trim_start_matches('v')
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect::<Vec<u32>>()
         < vec![22, 19]
     {
         let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "-y", "-q", "-c", "conda-forge", "nodejs>=22.19,<25", "-p"]).arg(tools.join("node"));
-        shell::run(&mut micromamba).context("Pi needs Node.js 22.19 or later: install that, or micromamba")?;
+        micromamba
+            .args([
+                "create",
+                "-y",
+                "-q",
+                "-c",
+                "conda-forge",
+                "nodejs>=22.19,<25",
+                "-p",
+            ])
+            .arg(tools.join("node"));
+        shell::run(&mut micromamba)
+            .context("Pi needs Node.js 22.19 or later: install that, or micromamba")?;
     }
     let harnesses = flicker::harnesses();
     let pinned = harnesses
         .iter()
         .map(|harness| harness.declaration())
-        .map(|one| format!("{}@{}", one.package, one.verified_version().unwrap_or_default()));
-    let (packages, stamp): (Vec<_>, _) = (pinned.chain(CLIENTS.map(String::from)).collect(), tools.join("installed"));
+        .map(|one| {
+            format!(
+                "{}@{}",
+                one.package,
+                one.verified_version().unwrap_or_default()
+            )
+        });
+    let (packages, stamp): (Vec<_>, _) = (
+        pinned.chain(CLIENTS.map(String::from)).collect(),
+        tools.join("installed"),
+    );
     if fs::read_to_string(&stamp).ok() != Some(packages.join(" ")) {
         shell::run(
             Command::new("npm")
@@ -66,27 +100,42 @@ fn install_node_packages(tools: &Path) -> Result<OsString> {
 }
 
 fn generate_python_client(tools: &Path) -> Result<(String, PathBuf)> {
-    let (python, modules) =
-        (shell::read(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?, tools.join("python"));
+    let (python, modules) = (
+        shell::read(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?,
+        tools.join("python"),
+    );
     if !modules.join("grpc_tools").exists() {
         shell::run(
-            Command::new(&python).args(["-m", "pip", "install", "--quiet", GRPC_TOOLS, "--target"]).arg(&modules),
+            Command::new(&python)
+                .args(["-m", "pip", "install", "--quiet", GRPC_TOOLS, "--target"])
+                .arg(&modules),
         )?;
     }
     let mut protoc = Command::new(&python);
-    protoc.current_dir(shell::root().join("proto")).env("PYTHONPATH", &modules).args([
-        "-m",
-        "grpc_tools.protoc",
-        "-I.",
-    ]);
-    protoc.args(["python_out", "grpc_python_out"].map(|option| format!("--{option}={}", modules.display())));
-    shell::run(protoc.args(["model", "change", "library"].map(|name| format!("flicker/v1/{name}.proto"))))?;
+    protoc
+        .current_dir(shell::root().join("proto"))
+        .env("PYTHONPATH", &modules)
+        .args(["-m", "grpc_tools.protoc", "-I."]);
+    protoc.args(
+        ["python_out", "grpc_python_out"].map(|option| format!("--{option}={}", modules.display())),
+    );
+    shell::run(
+        protoc.args(["model", "change", "library"].map(|name| format!("flicker/v1/{name}.proto"))),
+    )?;
     Ok((python, modules))
 }
 
 fn start_web_driver() -> Result<(Running, String)> {
-    if ["chromedriver", "openssl", "psql"].iter().any(|program| which::which(program).is_err()) {
-        shell::install_packages(&["chromium", "chromium-driver", "openssl", "postgresql-client"])?;
+    if ["chromedriver", "openssl", "psql"]
+        .iter()
+        .any(|program| which::which(program).is_err())
+    {
+        shell::install_packages(&[
+            "chromium",
+            "chromium-driver",
+            "openssl",
+            "postgresql-client",
+        ])?;
     }
     let port = shell::free_port()?;
     let driver = Running(

@@ -12,7 +12,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
-    /// Install the real harnesses, PostgreSQL, Chromium and other people's clients, and test against them
+    /// Install the real harnesses, PostgreSQL, Chromium and other people's clients, and test
+    /// against them
     E2e {
         /// Run only the tests whose names hold this
         filter: Option<String>,
@@ -33,7 +34,9 @@ fn main() -> anyhow::Result<()> {
         Task::E2e { filter } => e2e::run(filter),
         Task::Bench(bench) => bench.run(),
         Task::Compat => compat::run(),
-        Task::Docs => docs::pages().into_iter().try_for_each(|(path, text)| Ok(std::fs::write(path, text)?)),
+        Task::Docs => docs::pages()
+            .into_iter()
+            .try_for_each(|(path, text)| Ok(std::fs::write(path, text)?)),
         Task::Dist => dist::run(),
     }
 }

@@ -36,16 +36,28 @@ impl Postgres {
             "--no-locale",
             "--no-sync",
         ]))?;
-        let options =
-            format!("-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c max_connections=200");
-        shell::read(postgres.command("pg_ctl").args(["start", "--wait", "--log=log", "-o", &options]))?;
+        let options = format!(
+            "-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c \
+             max_connections=200"
+        );
+        shell::read(postgres.command("pg_ctl").args([
+            "start",
+            "--wait",
+            "--log=log",
+            "-o",
+            &options,
+        ]))?;
         Ok(postgres)
     }
 
     /// It refuses to run as root.
     fn command(&self, name: &str) -> Command {
         let program = self.programs.join(name);
-        let mut command = Command::new(if shell::is_root() { "runuser".into() } else { program.clone() });
+        let mut command = Command::new(if shell::is_root() {
+            "runuser".into()
+        } else {
+            program.clone()
+        });
         if shell::is_root() {
             command.args(["-u", "nobody", "--"]).arg(program);
         }
@@ -56,7 +68,10 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        let _ = self.command("pg_ctl").args(["stop", "--mode=immediate"]).output();
+        let _ = self
+            .command("pg_ctl")
+            .args(["stop", "--mode=immediate"])
+            .output();
     }
 }
 
@@ -66,6 +81,10 @@ fn programs() -> Option<PathBuf> {
         .flatten()
         .flatten()
         .map(|version| version.path().join("bin"));
-    let on_path = which::which("initdb").ok().and_then(|initdb| Some(initdb.parent()?.to_owned()));
-    debian.chain(on_path).find(|folder| folder.join("initdb").exists())
+    let on_path = which::which("initdb")
+        .ok()
+        .and_then(|initdb| Some(initdb.parent()?.to_owned()));
+    debian
+        .chain(on_path)
+        .find(|folder| folder.join("initdb").exists())
 }

@@ -1,4 +1,5 @@
-//! Splicing JSON and JSONC, so that adding a key and removing it again gives back the same bytes in any layout.
+//! Splicing JSON and JSONC, so that adding a key and removing it again gives back the same bytes in
+//! any layout.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -48,15 +49,33 @@ pub(super) fn comments(text: &str) -> Vec<String> {
     let mut comments = Vec::new();
     while let Ok(Some(token)) = scanner.scan() {
         if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
-            comments.push(text[scanner.token_start()..scanner.token_end()].trim_end().to_owned());
+            comments.push(
+                text[scanner.token_start()..scanner.token_end()]
+                    .trim_end()
+                    .to_owned(),
+            );
         }
     }
     comments
 }
 
-pub(super) fn edit(text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
-    let mut editor = Editor { text: text.to_owned(), scaffolds };
-    let empty = format!("{}{{}}\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+pub(super) fn edit(
+    text: &str,
+    edits: &[Edit<'_>],
+    scaffolds: &mut BTreeSet<String>,
+) -> Result<String> {
+    let mut editor = Editor {
+        text: text.to_owned(),
+        scaffolds,
+    };
+    let empty = format!(
+        "{}{{}}\n",
+        if text.is_empty() || text.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        }
+    );
     if syntax_tree(text)?.is_none() {
         editor.text += &empty;
         editor.scaffolds.insert(scaffold("made", &[]));
@@ -79,7 +98,11 @@ pub(super) fn edit(text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<Stri
 }
 
 fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>> {
-    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &JSONC).map_err(Error::invalid)?.value)
+    Ok(
+        jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &JSONC)
+            .map_err(Error::invalid)?
+            .value,
+    )
 }
 
 /// The deepest value on the way to `key`, and how many of the key's parts lead to it.
@@ -87,9 +110,16 @@ fn descend<'a>(text: &'a str, key: &[String]) -> Result<(ast::Value<'a>, usize)>
     let mut value = syntax_tree(text)?.ok_or_else(|| Error::invalid("it is empty"))?;
     for (depth, part) in key.iter().enumerate() {
         let ast::Value::Object(object) = &mut value else {
-            return Err(Error::invalid(format!("`{}` is not an object", key[..depth].join("."))));
+            return Err(Error::invalid(format!(
+                "`{}` is not an object",
+                key[..depth].join(".")
+            )));
         };
-        let Some(at) = object.properties.iter().rposition(|property| property.name.as_str() == part) else {
+        let Some(at) = object
+            .properties
+            .iter()
+            .rposition(|property| property.name.as_str() == part)
+        else {
             return Ok((value, depth));
         };
         value = object.properties.swap_remove(at).value;
@@ -102,7 +132,7 @@ fn span(node: &impl Ranged) -> Range<usize> {
 }
 
 /// How a container lays out its members.
-struct Manner {
+struct MemberLayout {
     /// `None` where they share a line.
     indent: Option<String>,
     /// After a key's colon.
@@ -120,7 +150,10 @@ impl Container {
             ast::Value::Array(array) => array.elements.iter().map(span).collect(),
             _ => return Err(Error::invalid("a value is neither an object nor a list")),
         };
-        Ok(Self { range: span(value), members })
+        Ok(Self {
+            range: span(value),
+            members,
+        })
     }
 
     fn inside(&self) -> Range<usize> {
@@ -133,7 +166,9 @@ impl Editor<'_> {
         let (found, depth) = descend(&self.text, key)?;
         if depth == key.len() && !as_item {
             let range = span(&found);
-            let indent = self.text[range.clone()].contains('\n').then(|| self.indent_at(range.start));
+            let indent = self.text[range.clone()]
+                .contains('\n')
+                .then(|| self.indent_at(range.start));
             let new = self.render(value, indent.as_deref(), 0);
             self.text.replace_range(range, &new);
             return Ok(());
@@ -143,48 +178,89 @@ impl Editor<'_> {
             self.insert(&container, key, None, value);
             return Ok(());
         };
-        let innermost = if as_item { json!([value]) } else { value.clone() };
-        let nested = below.iter().rev().fold(innermost, |inner, part| json!({ part: inner }));
-        self.scaffolds
-            .extend((depth + 1..key.len() + usize::from(as_item)).map(|length| scaffold("made", &key[..length])));
+        let innermost = if as_item {
+            json!([value])
+        } else {
+            value.clone()
+        };
+        let nested = below
+            .iter()
+            .rev()
+            .fold(innermost, |inner, part| json!({ part: inner }));
+        self.scaffolds.extend(
+            (depth + 1..key.len() + usize::from(as_item))
+                .map(|length| scaffold("made", &key[..length])),
+        );
         self.insert(&container, &key[..depth], Some(name), &nested);
         Ok(())
     }
 
     /// Adds a member after the last one, in the manner of those that are there.
     fn insert(&mut self, container: &Container, at: &[String], name: Option<&str>, value: &Value) {
-        let Manner { indent, space, gap, closing } =
-            self.manner(container, at.is_empty(), name.is_some() || value.is_object());
-        let label = name.map(|name| format!("{}:{space}", json!(name))).unwrap_or_default();
+        let MemberLayout {
+            indent,
+            space,
+            gap,
+            closing,
+        } = self.manner(
+            container,
+            at.is_empty(),
+            name.is_some() || value.is_object(),
+        );
+        let label = name
+            .map(|name| format!("{}:{space}", json!(name)))
+            .unwrap_or_default();
         let last_end = container.members.last().map(|last| last.end);
         let has_trailing_comma = last_end.is_some_and(|end| self.comma_after(end).is_some());
-        let ending = closing.as_deref().unwrap_or(if has_trailing_comma { "," } else { "" });
-        let member = format!("{gap}{label}{}{ending}", self.render(value, indent.as_deref(), label.len()));
+        let ending = closing
+            .as_deref()
+            .unwrap_or(if has_trailing_comma { "," } else { "" });
+        let member = format!(
+            "{gap}{label}{}{ending}",
+            self.render(value, indent.as_deref(), label.len())
+        );
 
-        self.scaffolds.extend(closing.map(|_| scaffold("opened", at)));
+        self.scaffolds
+            .extend(closing.map(|_| scaffold("opened", at)));
         let inside = container.inside();
-        self.text.insert_str(inside.start + self.text[inside].trim_end().len(), &member);
+        self.text
+            .insert_str(inside.start + self.text[inside].trim_end().len(), &member);
         if !has_trailing_comma && let Some(end) = last_end {
             self.text.insert(end, ',');
         }
     }
 
-    fn manner(&self, container: &Container, is_root: bool, may_open: bool) -> Manner {
+    fn manner(&self, container: &Container, is_root: bool, may_open: bool) -> MemberLayout {
         let line_end = text::line_end(&self.text);
         let outer = self.indent_at(container.range.start);
         let has_lines = self.text[container.inside()].contains('\n');
-        let opens =
-            may_open && container.members.is_empty() && !has_lines && (is_root || self.text.trim().contains('\n'));
-        let own_line =
-            container.members.last().map(|last| self.indent_at(last.start)).filter(|indent| indent.len() > outer.len());
-        let indent = (has_lines || opens).then(|| own_line.unwrap_or_else(|| outer.clone() + &self.unit()));
-        let space = if indent.is_some() || self.text.contains("\": ") { " " } else { "" };
+        let opens = may_open
+            && container.members.is_empty()
+            && !has_lines
+            && (is_root || self.text.trim().contains('\n'));
+        let own_line = container
+            .members
+            .last()
+            .map(|last| self.indent_at(last.start))
+            .filter(|indent| indent.len() > outer.len());
+        let indent =
+            (has_lines || opens).then(|| own_line.unwrap_or_else(|| outer.clone() + &self.unit()));
+        let space = if indent.is_some() || self.text.contains("\": ") {
+            " "
+        } else {
+            ""
+        };
         let gap = match &indent {
             Some(indent) => format!("{line_end}{indent}"),
             None if container.members.is_empty() => String::new(),
             None => space.to_owned(),
         };
-        Manner { indent, space, gap, closing: opens.then(|| format!("{line_end}{outer}")) }
+        MemberLayout {
+            indent,
+            space,
+            gap,
+            closing: opens.then(|| format!("{line_end}{outer}")),
+        }
     }
 
     fn remove(&mut self, key: &[String], item: Option<&Value>) -> Result<()> {
@@ -192,12 +268,14 @@ impl Editor<'_> {
         let (found, depth) = descend(&self.text, parent)?;
         let index = match &found {
             _ if depth < parent.len() => None,
-            ast::Value::Object(object) => {
-                object.properties.iter().rposition(|property| item.is_none() && property.name.as_str() == key[depth])
-            }
-            ast::Value::Array(array) => {
-                array.elements.iter().rposition(|element| Some(&Value::from(element.clone())) == item)
-            }
+            ast::Value::Object(object) => object
+                .properties
+                .iter()
+                .rposition(|property| item.is_none() && property.name.as_str() == key[depth]),
+            ast::Value::Array(array) => array
+                .elements
+                .iter()
+                .rposition(|element| Some(&Value::from(element.clone())) == item),
             _ => None,
         };
         let Some(index) = index else { return Ok(()) };
@@ -205,14 +283,22 @@ impl Editor<'_> {
         let member = container.members[index].clone();
         let from = self.text[..member.start].trim_end().len();
         let own_comma = self.comma_after(member.end);
-        let comma = own_comma.or_else(|| self.comma_after(container.members.get(index.checked_sub(1)?)?.end));
-        let mut cuts: Vec<_> =
-            comma.map(|at| at..at + 1).into_iter().chain(std::iter::once(from..member.end)).collect();
+        let comma = own_comma
+            .or_else(|| self.comma_after(container.members.get(index.checked_sub(1)?)?.end));
+        let mut cuts: Vec<_> = comma
+            .map(|at| at..at + 1)
+            .into_iter()
+            .chain(std::iter::once(from..member.end))
+            .collect();
         cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
         for cut in cuts {
             self.text.replace_range(cut, "");
         }
-        if container.members.len() == 1 { self.take_down(parent) } else { Ok(()) }
+        if container.members.len() == 1 {
+            self.take_down(parent)
+        } else {
+            Ok(())
+        }
     }
 
     /// Undoes what was done to make room in a container that is empty again.
@@ -220,11 +306,18 @@ impl Editor<'_> {
         let container = Container::of(&descend(&self.text, key)?.0)?;
         let inside = container.inside();
         let from = inside.start + self.text[inside.clone()].trim_end().len();
-        let opening = format!("{}{}", text::line_end(&self.text), self.indent_at(container.range.start));
-        if self.scaffolds.remove(&scaffold("opened", key)) && self.text[from..].starts_with(&opening) {
+        let opening = format!(
+            "{}{}",
+            text::line_end(&self.text),
+            self.indent_at(container.range.start)
+        );
+        if self.scaffolds.remove(&scaffold("opened", key))
+            && self.text[from..].starts_with(&opening)
+        {
             self.text.replace_range(from..from + opening.len(), "");
         }
-        if from == inside.start && !key.is_empty() && self.scaffolds.remove(&scaffold("made", key)) {
+        if from == inside.start && !key.is_empty() && self.scaffolds.remove(&scaffold("made", key))
+        {
             self.remove(key, None)
         } else {
             Ok(())
@@ -238,7 +331,11 @@ impl Editor<'_> {
         }
         let (list, depth) = descend(&self.text, key)?;
         let (range, indent) = (span(&list), self.indent_at(list.start()));
-        let label = self.text[..range.start].rsplit('\n').next().unwrap_or_default().trim_start();
+        let label = self.text[..range.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .trim_start();
         let has_own_line = !indent.is_empty() && !label.contains(['{', ',']);
         if depth == key.len() && has_own_line && comments(&self.text[range.clone()]).is_empty() {
             let beside = label.len() + usize::from(self.comma_after(range.end).is_some());
@@ -248,20 +345,30 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Over several lines at this indent or, with none, on one. `beside` is the width of what shares its line.
+    /// Over several lines at this indent or, with none, on one. `beside` is the width of what
+    /// shares its line.
     fn render(&self, value: &Value, indent: Option<&str>, beside: usize) -> String {
-        let Some(indent) = indent else { return value.to_string() };
+        let Some(indent) = indent else {
+            return value.to_string();
+        };
         let (members, [open, close]): (Vec<(String, &Value)>, _) = match value {
-            Value::Object(table) if !table.is_empty() => {
-                (table.iter().map(|(name, value)| (format!("{}: ", json!(name)), value)).collect(), ['{', '}'])
-            }
+            Value::Object(table) if !table.is_empty() => (
+                table
+                    .iter()
+                    .map(|(name, value)| (format!("{}: ", json!(name)), value))
+                    .collect(),
+                ['{', '}'],
+            ),
             Value::Array(items) if !items.is_empty() => {
                 let line = format!("[{}]", text::join(items, ", "));
                 let is_flat = !items.iter().any(|item| item.is_object() || item.is_array());
                 if is_flat && indent.len() + beside + line.chars().count() <= LINE_WIDTH {
                     return line;
                 }
-                (items.iter().map(|item| (String::new(), item)).collect(), ['[', ']'])
+                (
+                    items.iter().map(|item| (String::new(), item)).collect(),
+                    ['[', ']'],
+                )
             }
             _ => return value.to_string(),
         };
@@ -278,8 +385,16 @@ impl Editor<'_> {
 
     /// One level of the file's indentation.
     fn unit(&self) -> String {
-        let indents = self.text.lines().filter(|line| line.trim_start().starts_with('"')).map(leading_space);
-        indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ").to_owned()
+        let indents = self
+            .text
+            .lines()
+            .filter(|line| line.trim_start().starts_with('"'))
+            .map(leading_space);
+        indents
+            .into_iter()
+            .find(|indent| !indent.is_empty())
+            .unwrap_or("  ")
+            .to_owned()
     }
 
     fn indent_at(&self, offset: usize) -> String {
@@ -287,7 +402,10 @@ impl Editor<'_> {
     }
 
     fn comma_after(&self, offset: usize) -> Option<usize> {
-        let mut scanner = jsonc_parser::Scanner::new(&self.text[offset..], &jsonc_parser::ScannerOptions::default());
+        let mut scanner = jsonc_parser::Scanner::new(
+            &self.text[offset..],
+            &jsonc_parser::ScannerOptions::default(),
+        );
         loop {
             match scanner.scan().ok()?? {
                 Token::Comma => return Some(offset + scanner.token_start()),

@@ -1,13 +1,13 @@
-//! Config files as text, and the kept personal rows.
+//! Config files as text, and the cached personal assignments.
 
+mod cache;
 mod json;
-mod kept;
 mod toml;
 
 use std::collections::BTreeSet;
 
 use bytes::Bytes;
-use flicker_domain::checkout::{Edit, Formats, Kept};
+use flicker_domain::checkout::{Edit, Formats, PersonalCache};
 use flicker_domain::harness::Syntax;
 use flicker_domain::model::Fingerprint;
 use flicker_domain::text::BOM;
@@ -25,10 +25,20 @@ impl Formats for TextFormats {
             Syntax::Jsonc => json::parse_with_comments(text)?,
             _ => serde_json::from_str(text).map_err(Error::invalid)?,
         };
-        if data.is_object() { Ok(data) } else { Err(Error::invalid("line 1 does not start an object")) }
+        if data.is_object() {
+            Ok(data)
+        } else {
+            Err(Error::invalid("line 1 does not start an object"))
+        }
     }
 
-    fn edit(&self, syntax: Syntax, text: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
+    fn edit(
+        &self,
+        syntax: Syntax,
+        text: &str,
+        edits: &[Edit<'_>],
+        scaffolds: &mut BTreeSet<String>,
+    ) -> Result<String> {
         let mut expected = self.parse(syntax, text)?;
         for edit in edits.iter() {
             apply(&mut expected, edit);
@@ -41,24 +51,33 @@ impl Formats for TextFormats {
         };
         // The file is the user's, so an editor's slip must never reach it.
         let essence = |data| Fingerprint::of_value(&without_empty_tables(data));
-        if self.parse(syntax, &new).is_ok_and(|found| essence(found) == essence(expected)) {
+        if self
+            .parse(syntax, &new)
+            .is_ok_and(|found| essence(found) == essence(expected))
+        {
             Ok([&text[..text.len() - body.len()], &new].concat())
         } else {
-            Err(Error::invalid("its layout, or a key that it repeats, keeps one key from being changed alone"))
+            Err(Error::invalid(
+                "its layout, or a key that it repeats, keeps one key from being changed alone",
+            ))
         }
     }
 
     fn comments(&self, syntax: Syntax, text: &str) -> Vec<String> {
         let text = text.trim_start_matches(BOM);
-        if syntax == Syntax::Toml { toml::comments(text) } else { json::comments(text) }
+        if syntax == Syntax::Toml {
+            toml::comments(text)
+        } else {
+            json::comments(text)
+        }
     }
 
-    fn encode_kept(&self, kept: &Kept) -> Bytes {
-        kept::encode(kept)
+    fn encode_kept(&self, cache: &PersonalCache) -> Bytes {
+        cache::encode(cache)
     }
 
-    fn decode_kept(&self, bytes: Bytes) -> Result<Kept> {
-        kept::decode(bytes)
+    fn decode_kept(&self, bytes: Bytes) -> Result<PersonalCache> {
+        cache::decode(bytes)
     }
 }
 
@@ -68,8 +87,11 @@ fn scaffold(what: &str, key: &[String]) -> String {
 }
 
 fn apply(data: &mut Value, edit: &Edit<'_>) {
-    let (Edit::Set(key, _) | Edit::Remove(key) | Edit::Append(key, _) | Edit::RemoveItem(key, _)) = edit;
-    let slot = key.iter().try_fold(data, |value, part| Some(value.as_object_mut()?.entry(part).or_insert(json!({}))));
+    let (Edit::Set(key, _) | Edit::Remove(key) | Edit::Append(key, _) | Edit::RemoveItem(key, _)) =
+        edit;
+    let slot = key.iter().try_fold(data, |value, part| {
+        Some(value.as_object_mut()?.entry(part).or_insert(json!({})))
+    });
     match (edit, slot) {
         (Edit::Set(_, value), Some(slot)) => *slot = (*value).clone(),
         (Edit::Remove(_), Some(slot)) => *slot = json!({}),
@@ -85,7 +107,13 @@ fn apply(data: &mut Value, edit: &Edit<'_>) {
 }
 
 fn without_empty_tables(data: Value) -> Value {
-    let Value::Object(table) = data else { return data };
-    let inner = table.into_iter().map(|(key, value)| (key, without_empty_tables(value)));
-    inner.filter(|(_, value)| *value != json!({}) && *value != json!([])).collect()
+    let Value::Object(table) = data else {
+        return data;
+    };
+    let inner = table
+        .into_iter()
+        .map(|(key, value)| (key, without_empty_tables(value)));
+    inner
+        .filter(|(_, value)| *value != json!({}) && *value != json!([]))
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! Editing TOML. `toml_edit` normalises line ends, so its changes are carried over to the user's lines by a diff.
+//! Editing TOML. `toml_edit` normalises line ends, so its changes are carried over to the user's
+//! lines by a diff.
 
 use std::collections::BTreeSet;
 
@@ -30,11 +31,20 @@ pub(super) fn parse(source: &str) -> Result<Value> {
 }
 
 pub(super) fn comments(source: &str) -> Vec<String> {
-    let tokens = toml_parser::Source::new(source).lex().filter(|token| token.kind() == TokenKind::Comment);
-    tokens.map(|token| source[token.span().start()..token.span().end()].trim_end().to_owned()).collect()
+    let tokens = toml_parser::Source::new(source)
+        .lex()
+        .filter(|token| token.kind() == TokenKind::Comment);
+    tokens
+        .map(|token| {
+            source[token.span().start()..token.span().end()]
+                .trim_end()
+                .to_owned()
+        })
+        .collect()
 }
 
-/// The length of the comments at the top that are about the file, and not about its first key. Nothing goes above them.
+/// The length of the comments at the top that are about the file, and not about its first key.
+/// Nothing goes above them.
 fn header_length(source: &str) -> usize {
     let (mut header, mut offset) = (0, 0);
     for line in source.split_inclusive('\n') {
@@ -47,23 +57,36 @@ fn header_length(source: &str) -> usize {
             _ => return header,
         }
     }
-    if source.trim().is_empty() { 0 } else { source.len() }
+    if source.trim().is_empty() {
+        0
+    } else {
+        source.len()
+    }
 }
 
-pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<String>) -> Result<String> {
+pub(super) fn edit(
+    source: &str,
+    edits: &[Edit<'_>],
+    scaffolds: &mut BTreeSet<String>,
+) -> Result<String> {
     let line_end = text::line_end(source);
     let ends_open = !source.is_empty() && !source.ends_with('\n');
     let whole = format!("{source}{}", if ends_open { line_end } else { "" });
     let (header, source) = whole.split_at(header_length(&whole));
-    let mut document: DocumentMut =
-        text::with_lf(source).parse().map_err(|error: toml_edit::TomlError| Error::invalid(error.message()))?;
+    let mut document: DocumentMut = text::with_lf(source)
+        .parse()
+        .map_err(|error: toml_edit::TomlError| Error::invalid(error.message()))?;
     let before = document.to_string();
     if before != text::with_lf(source) {
         return Err(Error::invalid(
-            "editing it would move other lines; put the dotted keys of each table next to each other",
+            "editing it would move other lines; put the dotted keys of each table next to each \
+             other",
         ));
     }
-    let mut editor = Editor { scaffolds, comments: BTreeSet::new() };
+    let mut editor = Editor {
+        scaffolds,
+        comments: BTreeSet::new(),
+    };
     for edit in edits {
         match *edit {
             Edit::Set(key, value) => editor.put(document.as_item_mut(), key, value, false)?,
@@ -73,7 +96,8 @@ pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<St
         }
     }
 
-    let (lines, after): (Vec<&str>, _) = (source.split_inclusive('\n').collect(), document.to_string());
+    let (lines, after): (Vec<&str>, _) =
+        (source.split_inclusive('\n').collect(), document.to_string());
     let mut new = header.to_owned();
     for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {
         match (change.tag(), change.old_index()) {
@@ -89,22 +113,43 @@ pub(super) fn edit(source: &str, edits: &[Edit<'_>], scaffolds: &mut BTreeSet<St
 }
 
 impl Editor<'_> {
-    fn put(&mut self, mut parent: &mut Item, key: &[String], value: &Value, as_item: bool) -> Result<()> {
-        let misfit = || Error::invalid(format!("`{}` has no table or list to go in", key.join(".")));
+    fn put(
+        &mut self,
+        mut parent: &mut Item,
+        key: &[String],
+        value: &Value,
+        as_item: bool,
+    ) -> Result<()> {
+        let misfit =
+            || Error::invalid(format!("`{}` has no table or list to go in", key.join(".")));
         let (name, above) = key.split_last().ok_or_else(misfit)?;
         for (depth, part) in above.iter().enumerate() {
             let mut implicit = Table::new();
             implicit.set_implicit(true);
-            let empty = if parent.is_table() { implicit.into() } else { toml_edit::value(InlineTable::new()) };
-            parent = parent.as_table_like_mut().ok_or_else(misfit)?.entry(part).or_insert_with(|| {
-                self.scaffolds.insert(scaffold("made", &key[..=depth]));
-                empty
-            });
+            let empty = if parent.is_table() {
+                implicit.into()
+            } else {
+                toml_edit::value(InlineTable::new())
+            };
+            parent = parent
+                .as_table_like_mut()
+                .ok_or_else(misfit)?
+                .entry(part)
+                .or_insert_with(|| {
+                    self.scaffolds.insert(scaffold("made", &key[..=depth]));
+                    empty
+                });
         }
         let as_section = parent.is_table() && value.is_object();
         let table = parent.as_table_like_mut().ok_or_else(misfit)?;
         let value = convert(value)?;
-        let section = || value.as_inline_table().cloned().unwrap_or_default().into_table();
+        let section = || {
+            value
+                .as_inline_table()
+                .cloned()
+                .unwrap_or_default()
+                .into_table()
+        };
         match (table.get_mut(name), as_item) {
             (Some(Item::ArrayOfTables(sections)), true) => sections.push(section()),
             (Some(list), true) => list.as_array_mut().ok_or_else(misfit)?.push(value),
@@ -125,14 +170,21 @@ impl Editor<'_> {
                 old.extend(section());
             }
             (Some(old), false) => {
-                let decor = old.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+                let decor = old
+                    .as_value()
+                    .map(|old| old.decor().clone())
+                    .unwrap_or_default();
                 *old = toml_edit::value(value);
                 if let Some(new) = old.as_value_mut() {
                     *new.decor_mut() = decor;
                 }
             }
             (None, false) => {
-                let item = if as_section { section().into() } else { toml_edit::value(value) };
+                let item = if as_section {
+                    section().into()
+                } else {
+                    toml_edit::value(value)
+                };
                 table.insert(name, item);
             }
         }
@@ -140,25 +192,35 @@ impl Editor<'_> {
     }
 
     fn remove(&mut self, root: &mut Item, key: &[String], item: Option<&Value>) {
-        let Some((name, above)) = key.split_last() else { return };
+        let Some((name, above)) = key.split_last() else {
+            return;
+        };
         let Some(table) = above
             .iter()
-            .try_fold(&mut *root, |item, part| item.as_table_like_mut()?.get_mut(part))
+            .try_fold(&mut *root, |item, part| {
+                item.as_table_like_mut()?.get_mut(part)
+            })
             .and_then(Item::as_table_like_mut)
         else {
             return;
         };
-        let is_it = |text: String| parse(&format!("it = {text}")).is_ok_and(|data| Some(&data["it"]) == item);
+        let is_it = |text: String| {
+            parse(&format!("it = {text}")).is_ok_and(|data| Some(&data["it"]) == item)
+        };
         let (emptied, is_empty) = match (table.get_mut(name), item) {
             (Some(Item::ArrayOfTables(sections)), Some(_)) => {
-                let at = sections.iter().position(|section| is_it(section.clone().into_inline_table().to_string()));
+                let at = sections
+                    .iter()
+                    .position(|section| is_it(section.clone().into_inline_table().to_string()));
                 if let Some(at) = at {
                     self.keep_comments_in(&sections.remove(at));
                 }
                 (key, sections.is_empty())
             }
             (Some(Item::Value(toml_edit::Value::Array(list))), Some(_)) => {
-                let at = list.iter().position(|element| is_it(element.clone().decorated("", "").to_string()));
+                let at = list
+                    .iter()
+                    .position(|element| is_it(element.clone().decorated("", "").to_string()));
                 if let Some(at) = at {
                     list.remove(at);
                 }
@@ -193,11 +255,21 @@ impl Editor<'_> {
     }
 
     fn keep_comments(&mut self, decor: &Decor) {
-        let above = decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
-        self.comments.extend(above.lines().map(str::trim).filter(|line| line.starts_with('#')).map(str::to_owned));
+        let above = decor
+            .prefix()
+            .and_then(|prefix| prefix.as_str())
+            .unwrap_or_default();
+        self.comments.extend(
+            above
+                .lines()
+                .map(str::trim)
+                .filter(|line| line.starts_with('#'))
+                .map(str::to_owned),
+        );
     }
 }
 
 fn convert(value: &Value) -> Result<toml_edit::Value> {
-    serde::Serialize::serialize(value, toml_edit::ser::ValueSerializer::new()).map_err(Error::invalid)
+    serde::Serialize::serialize(value, toml_edit::ser::ValueSerializer::new())
+        .map_err(Error::invalid)
 }

@@ -1,4 +1,5 @@
-//! What a client has fetched before. It can be deleted at any time, and a file that is damaged counts as absent.
+//! What a client has fetched before. It can be deleted at any time, and a file that is damaged
+//! counts as absent.
 
 use std::path::PathBuf;
 
@@ -21,12 +22,19 @@ impl Cache {
     }
 
     pub(super) fn of_server(self, server: &str) -> Self {
-        Self { folder: self.folder.join(format!("v1-{:?}", Digest::of(server.as_bytes()))), ..self }
+        Self {
+            folder: self
+                .folder
+                .join(format!("v1-{:?}", Digest::of(server.as_bytes()))),
+            ..self
+        }
     }
 
     /// The caller checks the digest.
     pub(super) fn content(&self, digest: &Digest) -> Option<Bytes> {
-        std::fs::read(self.folder.join(digest.to_string())).ok().map(Bytes::from)
+        std::fs::read(self.folder.join(digest.to_string()))
+            .ok()
+            .map(Bytes::from)
     }
 
     pub(super) fn keep_content(&self, digest: &Digest, bytes: &[u8]) {
@@ -36,12 +44,16 @@ impl Cache {
     pub(super) fn snapshot(&self, name: &Digest) -> Option<GetSnapshotResponse> {
         let bytes = std::fs::read(self.folder.join(format!("{name}.rows"))).ok()?;
         let (check, body) = bytes.split_at_checked(64)?;
-        (check == Digest::of(body).to_string().as_bytes()).then(|| GetSnapshotResponse::decode(body).ok())?
+        (check == Digest::of(body).to_string().as_bytes())
+            .then(|| GetSnapshotResponse::decode(body).ok())?
     }
 
     pub(super) fn keep_snapshot(&self, name: &Digest, snapshot: &GetSnapshotResponse) {
         let body = snapshot.encode_to_vec();
-        self.keep(&format!("{name}.rows"), &[Digest::of(&body).to_string().as_bytes(), &body].concat());
+        self.keep(
+            &format!("{name}.rows"),
+            &[Digest::of(&body).to_string().as_bytes(), &body].concat(),
+        );
     }
 
     /// A cache that cannot be written costs only time.

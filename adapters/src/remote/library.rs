@@ -5,8 +5,8 @@ use async_trait::async_trait;
 use bytes::BytesMut;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed, Note, Page, Paging,
-    Proposal, Revision, Snapshot, Verdict,
+    Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed, Note,
+    Page, Paging, Proposal, Revision, Snapshot, Verdict,
 };
 use flicker_domain::model::KindSet;
 use flicker_domain::model::{Assignment, Digest, Name, Owner, Reach, Selector};
@@ -22,7 +22,14 @@ const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
 /// One unary call, with the credential that the view needs.
 macro_rules! call {
     ($remote:ident.$method:ident($view:expr, $message:expr)) => {
-        $remote.answer($remote.client.clone().$method($remote.request($view, $message)?)).await?
+        $remote
+            .answer(
+                $remote
+                    .client
+                    .clone()
+                    .$method($remote.request($view, $message)?),
+            )
+            .await?
     };
 }
 
@@ -31,16 +38,26 @@ fn named(view: Owner) -> Option<String> {
 }
 
 fn page_request(view: Owner, paging: Paging) -> v1::PageRequest {
-    v1::PageRequest { view: named(view), offset: paging.offset.to_wire(), limit: Some(paging.limit.to_wire()) }
+    v1::PageRequest {
+        view: named(view),
+        offset: paging.offset.to_wire(),
+        limit: Some(paging.limit.to_wire()),
+    }
 }
 
 fn page<M, T: Wire<M>>(items: Vec<M>, total: u32) -> Result<Page<T>> {
-    Ok(Page { items: Wire::from_wire(items)?, total: total.into() })
+    Ok(Page {
+        items: Wire::from_wire(items)?,
+        total: total.into(),
+    })
 }
 
 impl Remote {
     async fn download(&self, view: Owner, digests: &[Digest], blobs: &mut Blobs) -> Result<()> {
-        let request = v1::ReadContentsRequest { view: named(view), digests: digests.to_vec().to_wire() };
+        let request = v1::ReadContentsRequest {
+            view: named(view),
+            digests: digests.to_vec().to_wire(),
+        };
         let mut stream = call!(self.read_contents(view, request));
         let mut awaited: BTreeSet<&Digest> = digests.iter().collect();
         let (mut name, mut content) = (String::new(), BytesMut::new());
@@ -67,13 +84,16 @@ impl Remote {
                 if piece.digest != name && !name.is_empty() {
                     finish(&name, &mut content)?;
                 }
-                limits::SKILL_FILE_BYTES.check("what the server sent", content.len() + piece.content.len())?;
+                limits::SKILL_FILE_BYTES
+                    .check("what the server sent", content.len() + piece.content.len())?;
                 content.extend_from_slice(&piece.content);
                 name = piece.digest;
             }
         }
         finish(&name, &mut content)?;
-        digests.iter().try_for_each(|digest| blobs.get(digest).map(drop))
+        digests
+            .iter()
+            .try_for_each(|digest| blobs.get(digest).map(drop))
     }
 }
 
@@ -84,33 +104,61 @@ impl Library for Remote {
     }
 
     async fn whoami(&self, view: Owner) -> Result<Identity> {
-        Wire::from_wire(call!(self.who_am_i(view, v1::ViewRequest { view: named(view) })))
+        Wire::from_wire(call!(
+            self.who_am_i(view, v1::ViewRequest { view: named(view) })
+        ))
     }
 
     async fn projects(&self, view: Owner) -> Result<Vec<Name>> {
-        Wire::from_wire(call!(self.list_projects(view, v1::ViewRequest { view: named(view) })).projects)
+        Wire::from_wire(
+            call!(self.list_projects(view, v1::ViewRequest { view: named(view) })).projects,
+        )
     }
 
-    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
+    async fn entries(
+        &self,
+        view: Owner,
+        query: &EntryQuery,
+        paging: Paging,
+    ) -> Result<Page<Listed>> {
         let v1::PageRequest { offset, limit, .. } = page_request(view, paging);
         let query = query.clone();
         let owner = query.owner.to_wire();
         let kind = query.kind.to_wire();
         let state = query.state.to_wire();
         let pack = query.pack.to_wire();
+        let request = v1::ListEntriesRequest {
+            view: named(view),
+            offset,
+            limit,
+            owner,
+            kind,
+            state,
+            pack,
+            search: query.search,
+        };
         let request =
-            v1::ListEntriesRequest { view: named(view), offset, limit, owner, kind, state, pack, search: query.search };
-        let request = self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
-        let answer = self.answer(self.client.clone().list_entries(request)).await?;
+            self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
+        let answer = self
+            .answer(self.client.clone().list_entries(request))
+            .await?;
         page(answer.entries, answer.total)
     }
 
     async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>> {
-        let request = v1::GetHistoriesRequest { view: named(view), entries: selectors.to_vec().to_wire() };
+        let request = v1::GetHistoriesRequest {
+            view: named(view),
+            entries: selectors.to_vec().to_wire(),
+        };
         Wire::from_wire(call!(self.get_histories(view, request)).histories)
     }
 
-    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
+    async fn assignments(
+        &self,
+        view: Owner,
+        query: &AssignmentQuery,
+        paging: Paging,
+    ) -> Result<Page<Assignment>> {
         let v1::PageRequest { offset, limit, .. } = page_request(view, paging);
         let query = query.clone();
         let everywhere = query.reach == Some(Reach::Everywhere);
@@ -124,22 +172,39 @@ impl Library for Remote {
             everywhere,
             names: query.names.to_wire(),
         };
-        let request = self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
-        let answer = self.answer(self.client.clone().list_assignments(request)).await?;
+        let request =
+            self.request_for(&self.kinds.limited_to(query.kinds.as_ref()), view, request)?;
+        let answer = self
+            .answer(self.client.clone().list_assignments(request))
+            .await?;
         page(answer.assignments, answer.total)
     }
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
-        let name = Digest::of(format!("{} {view} {project:?} {}", self.secret(view)?, self.kinds).as_bytes());
+        let name = Digest::of(
+            format!("{} {view} {project:?} {}", self.secret(view)?, self.kinds).as_bytes(),
+        );
         let known = self.cache.as_ref().and_then(|cache| cache.snapshot(&name));
-        let known_revision = known.as_ref().map(|known| known.revision.clone()).unwrap_or_default();
+        let known_revision = known
+            .as_ref()
+            .map(|known| known.revision.clone())
+            .unwrap_or_default();
         let fresh = call!(self.get_snapshot(
             view,
-            v1::GetSnapshotRequest { view: named(view), project: project.cloned().to_wire(), known_revision }
+            v1::GetSnapshotRequest {
+                view: named(view),
+                project: project.cloned().to_wire(),
+                known_revision
+            }
         ));
         let answer = match (fresh.unchanged, known) {
             (true, Some(known)) => known,
-            (true, None) => return Err(Error::failed(format!("{} sent no rows", self.login.server))),
+            (true, None) => {
+                return Err(Error::failed(format!(
+                    "{} sent no assignments",
+                    self.login.server
+                )));
+            }
             (false, _) => {
                 for cache in self.cache.iter() {
                     cache.keep_snapshot(&name, &fresh);
@@ -165,8 +230,11 @@ impl Library for Remote {
                 .and_then(|cache| cache.content(digest))
                 .is_some_and(|bytes| blobs.insert(bytes) == *digest)
         };
-        let missing: Vec<Digest> =
-            BTreeSet::from_iter(digests).into_iter().filter(|digest| !is_cached(digest)).copied().collect();
+        let missing: Vec<Digest> = BTreeSet::from_iter(digests)
+            .into_iter()
+            .filter(|digest| !is_cached(digest))
+            .copied()
+            .collect();
         for digests in missing.chunks(DIGESTS_PER_READ) {
             self.download(view, digests, &mut blobs).await?;
         }
@@ -176,24 +244,38 @@ impl Library for Remote {
     async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
         let progress = self.progress.clone();
         let report = move |message: &v1::ApplyRequest| {
-            progress.iter().for_each(|progress| progress("Uploading", message.encoded_len() as u64))
+            progress
+                .iter()
+                .for_each(|progress| progress("Uploading", message.encoded_len() as u64))
         };
         let request = self.request(
             owner,
-            futures_util::stream::iter(flicker_proto::upload_messages(owner, changes)).inspect(report),
+            futures_util::stream::iter(flicker_proto::upload_messages(owner, changes))
+                .inspect(report),
         )?;
         let mut client = self.client.clone();
-        Wire::from_wire(self.within(WRITE_TIME, client.apply(request).boxed()).await?.into_inner())
+        Wire::from_wire(
+            self.within(WRITE_TIME, client.apply(request).boxed())
+                .await?
+                .into_inner(),
+        )
     }
 
     async fn changed(&self, view: Owner, since: &Revision) -> Result<Revision> {
-        let mut stream =
-            call!(self.watch(view, v1::WatchRequest { view: named(view), known_revision: since.0.clone() }));
+        let mut stream = call!(self.watch(
+            view,
+            v1::WatchRequest {
+                view: named(view),
+                known_revision: since.0.clone()
+            }
+        ));
         let next = stream
             .message()
             .await
             .and_then(|next| next.ok_or_else(|| tonic::Status::unavailable("it ended the watch")));
-        Ok(Revision(next.map_err(|status| self.error_of(&status))?.revision))
+        Ok(Revision(
+            next.map_err(|status| self.error_of(&status))?.revision,
+        ))
     }
 
     async fn log(&self, owner: Owner, paging: Paging) -> Result<Page<Event>> {
@@ -203,8 +285,14 @@ impl Library for Remote {
 
     async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>> {
         Wire::from_wire(
-            call!(self.list_notes(view, v1::ListNotesRequest { view: named(view), entry: entry.cloned().to_wire() }))
-                .notes,
+            call!(self.list_notes(
+                view,
+                v1::ListNotesRequest {
+                    view: named(view),
+                    entry: entry.cloned().to_wire()
+                }
+            ))
+            .notes,
         )
     }
 
@@ -214,11 +302,16 @@ impl Library for Remote {
     }
 
     async fn proposal(&self, id: u64) -> Result<Proposal> {
-        Wire::from_wire(call!(self.get_proposal(Owner::Org, v1::GetProposalRequest { id: id.to_wire() })))
+        Wire::from_wire(call!(
+            self.get_proposal(Owner::Org, v1::GetProposalRequest { id: id.to_wire() })
+        ))
     }
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
-        let request = v1::DecideProposalRequest { id: id.to_wire(), approve: verdict == Verdict::Approve };
+        let request = v1::DecideProposalRequest {
+            id: id.to_wire(),
+            approve: verdict == Verdict::Approve,
+        };
         Wire::from_wire(call!(self.decide_proposal(Owner::Org, request)))
     }
 }

@@ -57,12 +57,20 @@ impl Remote {
             ))
             .hint("use https://, or pass `--insecure`"));
         }
-        let channel = (endpoint.connect_timeout(Duration::from_secs(5)).http2_keep_alive_interval(ANSWER_TIME))
-            .initial_stream_window_size(4 << 20)
-            .initial_connection_window_size(8 << 20)
-            .connect_lazy();
+        let channel = (endpoint
+            .connect_timeout(Duration::from_secs(5))
+            .http2_keep_alive_interval(ANSWER_TIME))
+        .initial_stream_window_size(4 << 20)
+        .initial_connection_window_size(8 << 20)
+        .connect_lazy();
         let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
-        Ok(Self { client, login: login.clone(), cache: None, progress: None, kinds: KindSet::default() })
+        Ok(Self {
+            client,
+            login: login.clone(),
+            cache: None,
+            progress: None,
+            kinds: KindSet::default(),
+        })
     }
 
     /// Asks for these kinds of entry, in place of the four of the first release.
@@ -73,7 +81,10 @@ impl Remote {
 
     #[must_use]
     pub(crate) fn with_cache(self, cache: Cache) -> Self {
-        Self { cache: Some(cache.of_server(&self.login.server)), ..self }
+        Self {
+            cache: Some(cache.of_server(&self.login.server)),
+            ..self
+        }
     }
 
     #[must_use]
@@ -81,7 +92,8 @@ impl Remote {
         Self { progress, ..self }
     }
 
-    /// A member who holds only a token reads the org's config with it. The server refuses it anything more.
+    /// A member who holds only a token reads the org's config with it. The server refuses it
+    /// anything more.
     fn secret(&self, view: Owner) -> Result<&str> {
         let Login { key, token, .. } = &self.login;
         let missing = || {
@@ -101,20 +113,34 @@ impl Remote {
 
     /// A request whose answer holds entries of these kinds alone.
     fn request_for<M>(&self, kinds: &KindSet, view: Owner, message: M) -> Result<Request<M>> {
-        let bearer = format!("Bearer {}", self.secret(view)?).parse::<tonic::metadata::AsciiMetadataValue>();
-        let mut bearer = bearer.map_err(|_| Error::unauthenticated("the credential holds characters that none has"))?;
+        let bearer =
+            format!("Bearer {}", self.secret(view)?).parse::<tonic::metadata::AsciiMetadataValue>();
+        let mut bearer = bearer
+            .map_err(|_| Error::unauthenticated("the credential holds characters that none has"))?;
         bearer.set_sensitive(true);
         let mut request = Request::new(message);
         request.metadata_mut().insert("authorization", bearer);
-        request.metadata_mut().insert(flicker_proto::KINDS_HEADER, kinds.to_string().parse().map_err(Error::failed)?);
+        request.metadata_mut().insert(
+            flicker_proto::KINDS_HEADER,
+            kinds.to_string().parse().map_err(Error::failed)?,
+        );
         Ok(request)
     }
 
-    async fn answer<T>(&self, call: impl Future<Output = Result<Response<T>, Status>>) -> Result<T> {
-        self.within(ANSWER_TIME, call).await.map(Response::into_inner)
+    async fn answer<T>(
+        &self,
+        call: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<T> {
+        self.within(ANSWER_TIME, call)
+            .await
+            .map(Response::into_inner)
     }
 
-    async fn within<T>(&self, time: Duration, call: impl Future<Output = Result<T, Status>>) -> Result<T> {
+    async fn within<T>(
+        &self,
+        time: Duration,
+        call: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T> {
         let answer = tokio::time::timeout(time, call)
             .await
             .unwrap_or_else(|_| Err(Status::deadline_exceeded("it took too long")));
@@ -126,12 +152,16 @@ impl Remote {
         if error.kind != ErrorKind::Unreachable {
             return error;
         }
-        let cause = std::iter::successors(std::error::Error::source(status), |cause| cause.source()).last();
+        let cause =
+            std::iter::successors(std::error::Error::source(status), |cause| cause.source()).last();
         Error::unreachable(format!(
             "{} does not answer: {}",
             self.login.server,
             cause.map_or(error.message, ToString::to_string)
         ))
-        .hint("try again, or run `flicker harness sync --check --offline` to check the files without it")
+        .hint(
+            "try again, or run `flicker harness sync --check --offline` to check the files \
+             without it",
+        )
     }
 }

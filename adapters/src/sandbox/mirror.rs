@@ -1,4 +1,5 @@
-//! A copy of a project that a harness reads the same way. What a harness may write in is copied; the rest is linked.
+//! A copy of a project that a harness reads the same way. What a harness may write in is copied;
+//! the rest is linked.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -12,19 +13,40 @@ use flicker_domain::limits::TEXT_BYTES;
 use crate::Environment;
 use crate::tree::git::{self, Repository};
 
-/// Returns the copy's root. It lies under `scratch` at the project's own path, so that the folders above it count too.
-pub(super) fn make(environment: &Environment, harnesses: &Harnesses, scratch: &Path) -> io::Result<PathBuf> {
+/// Returns the copy's root. It lies under `scratch` at the project's own path, so that the folders
+/// above it count too.
+pub(super) fn make(
+    environment: &Environment,
+    harnesses: &Harnesses,
+    scratch: &Path,
+) -> io::Result<PathBuf> {
     let root = environment.project_root().canonicalize()?;
     let scratch = scratch.canonicalize()?;
-    let moved = |path: &Path| scratch.join("tree").join(path.strip_prefix("/").unwrap_or(path));
+    let moved = |path: &Path| {
+        scratch
+            .join("tree")
+            .join(path.strip_prefix("/").unwrap_or(path))
+    };
     fs::create_dir_all(moved(&root))?;
 
-    let declared: Vec<PathBuf> = harnesses.project_paths().iter().map(|path| root.join(path.as_str())).collect();
+    let declared: Vec<PathBuf> = harnesses
+        .project_paths()
+        .iter()
+        .map(|path| root.join(path.as_str()))
+        .collect();
     let real = declared.iter().filter_map(|path| path.canonicalize().ok());
     let first_part = |path: PathBuf| Some(path.strip_prefix(&root).ok()?.iter().next()?.to_owned());
-    let copied: BTreeSet<OsString> = real.chain(declared.iter().cloned()).filter_map(first_part).collect();
-    for entry in fs::read_dir(&root)?.flatten().filter(|entry| entry.file_name() != ".git") {
-        let is_small_file = entry.metadata().is_ok_and(|found| found.is_file() && found.len() <= TEXT_BYTES.max);
+    let copied: BTreeSet<OsString> = real
+        .chain(declared.iter().cloned())
+        .filter_map(first_part)
+        .collect();
+    for entry in fs::read_dir(&root)?
+        .flatten()
+        .filter(|entry| entry.file_name() != ".git")
+    {
+        let is_small_file = entry
+            .metadata()
+            .is_ok_and(|found| found.is_file() && found.len() <= TEXT_BYTES.max);
         if copied.contains(&entry.file_name()) {
             copy_tree(&entry.path(), &root, &moved)?;
         } else if !is_small_file || fs::copy(entry.path(), moved(&entry.path())).is_err() {
@@ -32,28 +54,47 @@ pub(super) fn make(environment: &Environment, harnesses: &Harnesses, scratch: &P
         }
     }
 
-    let home = environment.home().ok().and_then(|home| home.canonicalize().ok());
+    let home = environment
+        .home()
+        .ok()
+        .and_then(|home| home.canonicalize().ok());
     for folder in root.ancestors().skip(1) {
         // In the home folder, those that lie deeper are the user's own config.
-        let documents =
-            harnesses.inspected_paths().into_iter().filter(|path| path.depth() == 1 || Some(folder) != home.as_deref());
-        for document in documents.map(|path| folder.join(path.as_str())).filter(|path| path.is_file()) {
+        let documents = harnesses
+            .inspected_paths()
+            .into_iter()
+            .filter(|path| path.depth() == 1 || Some(folder) != home.as_deref());
+        for document in documents
+            .map(|path| folder.join(path.as_str()))
+            .filter(|path| path.is_file())
+        {
             fs::create_dir_all(moved(document.parent().unwrap_or(folder)))?;
             fs::copy(&document, moved(&document))?;
         }
     }
     if let Some(repository) = Repository::around(&root) {
-        git::output(git::command(&moved(&repository.top)).args(["init", "--quiet", "--template="]), &[], 0)
-            .map_err(io::Error::other)?;
+        git::output(
+            git::command(&moved(&repository.top)).args(["init", "--quiet", "--template="]),
+            &[],
+            0,
+        )
+        .map_err(io::Error::other)?;
     }
     Ok(moved(&root))
 }
 
 fn copy_tree(top: &Path, root: &Path, moved: &impl Fn(&Path) -> PathBuf) -> io::Result<()> {
     let is_config = |entry: &walkdir::DirEntry| {
-        entry.depth() != 1 || !["node_modules", "worktrees"].iter().any(|name| entry.file_name() == *name)
+        entry.depth() != 1
+            || !["node_modules", "worktrees"]
+                .iter()
+                .any(|name| entry.file_name() == *name)
     };
-    for entry in walkdir::WalkDir::new(top).follow_root_links(false).into_iter().filter_entry(is_config) {
+    for entry in walkdir::WalkDir::new(top)
+        .follow_root_links(false)
+        .into_iter()
+        .filter_entry(is_config)
+    {
         let entry = entry?;
         let (kind, copy) = (entry.file_type(), moved(entry.path()));
         match entry.path().canonicalize() {
@@ -63,7 +104,11 @@ fn copy_tree(top: &Path, root: &Path, moved: &impl Fn(&Path) -> PathBuf) -> io::
             Ok(real) if kind.is_symlink() && real.is_dir() && !root.starts_with(&real) => {
                 for inner in walkdir::WalkDir::new(&real).into_iter().flatten() {
                     let to = copy.join(inner.path().strip_prefix(&real).unwrap_or(inner.path()));
-                    if inner.path().is_file() { fs::copy(inner.path(), to).map(drop) } else { fs::create_dir_all(to) }?;
+                    if inner.path().is_file() {
+                        fs::copy(inner.path(), to).map(drop)
+                    } else {
+                        fs::create_dir_all(to)
+                    }?;
                 }
             }
             Ok(real) if real.is_file() => {

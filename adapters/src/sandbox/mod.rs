@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use flicker_domain::checkout::{Rehearsal, Rig};
+use flicker_domain::checkout::{HarnessRun, Sandbox};
 use flicker_domain::harness::{Declaration, Harnesses};
 use flicker_domain::model::File;
 use flicker_domain::{Error, Result, text};
@@ -26,9 +26,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(90);
 
 const POLL_TIME: Duration = Duration::from_millis(20);
 
-type Announce = Box<dyn Fn(&Rehearsal<'_>) + Send + Sync>;
+type Announce = Box<dyn Fn(&HarnessRun<'_>) + Send + Sync>;
 
-pub struct ThrowawayRig {
+pub struct ThrowawaySandbox {
     environment: Environment,
     scratch: TempDir,
     root: PathBuf,
@@ -36,12 +36,23 @@ pub struct ThrowawayRig {
     stop: Arc<AtomicBool>,
 }
 
-impl ThrowawayRig {
+impl ThrowawaySandbox {
     /// `announce` is called before each harness starts.
-    pub fn new(environment: Environment, harnesses: &Harnesses, announce: Announce) -> Result<Self> {
+    pub fn new(
+        environment: Environment,
+        harnesses: &Harnesses,
+        announce: Announce,
+    ) -> Result<Self> {
         let scratch = private_scratch()?;
-        let root = mirror::make(&environment, harnesses, scratch.path()).cannot("copy", environment.project_root())?;
-        Ok(Self { environment, scratch, root, announce, stop: Arc::default() })
+        let root = mirror::make(&environment, harnesses, scratch.path())
+            .cannot("copy", environment.project_root())?;
+        Ok(Self {
+            environment,
+            scratch,
+            root,
+            announce,
+            stop: Arc::default(),
+        })
     }
 
     /// Once `stop` is set, the harness that runs is ended, and no other is started.
@@ -50,39 +61,51 @@ impl ThrowawayRig {
         Self { stop, ..self }
     }
 
-    fn start(&self, rehearsal: &Rehearsal<'_>, model_url: &str, own: &Path) -> Result<Child> {
-        let launch = rehearsal.harness.launch(model_url, &self.root());
+    fn start(&self, harness_run: &HarnessRun<'_>, model_url: &str, own: &Path) -> Result<Child> {
+        let launch = harness_run.harness.launch(model_url, &self.root());
         let (home, temporary) = (own.join("home"), own.join("tmp"));
-        let files = launch.home_files.iter().chain(&rehearsal.home_files);
-        let files =
-            files.map(|(path, text)| Ok(File { path: path.parse()?, bytes: text.clone().into(), executable: false }));
+        let files = launch.home_files.iter().chain(&harness_run.home_files);
+        let files = files.map(|(path, text)| {
+            Ok(File {
+                path: path.parse()?,
+                bytes: text.clone().into(),
+                executable: false,
+            })
+        });
         [&home, &temporary]
             .into_iter()
             .try_for_each(|folder| std::fs::create_dir_all(folder).cannot("create", folder))?;
         write_new_files(&home, &files.collect::<Result<Vec<_>>>()?)?;
 
-        let program = self.environment.program(rehearsal.harness.declaration().program).unwrap_or_default();
-        let passed = rehearsal
+        let program = self
+            .environment
+            .program(harness_run.harness.declaration().program)
+            .unwrap_or_default();
+        let passed = harness_run
             .variables
             .iter()
             .map(String::as_str)
             .chain(["PATH"])
             .filter_map(|name| Some((name, self.environment.variable(name)?)));
         let log = std::fs::File::create(own.join("log")).cannot("write in", own)?;
-        (Command::new(&program).args(&launch.args).current_dir(&self.root).env_clear().envs(passed))
-            .envs([("HOME", &home), ("TMPDIR", &temporary), ("PWD", &self.root)])
-            .envs([("LANG", "C.UTF-8"), ("TERM", "dumb")])
-            .envs(launch.env)
-            .stdin(Stdio::null())
-            .stdout(log.try_clone().cannot("write in", own)?)
-            .stderr(log)
-            .process_group(0)
-            .spawn()
-            .cannot("start", &program)
+        (Command::new(&program)
+            .args(&launch.args)
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(passed))
+        .envs([("HOME", &home), ("TMPDIR", &temporary), ("PWD", &self.root)])
+        .envs([("LANG", "C.UTF-8"), ("TERM", "dumb")])
+        .envs(launch.env)
+        .stdin(Stdio::null())
+        .stdout(log.try_clone().cannot("write in", own)?)
+        .stderr(log)
+        .process_group(0)
+        .spawn()
+        .cannot("start", &program)
     }
 }
 
-impl Rig for ThrowawayRig {
+impl Sandbox for ThrowawaySandbox {
     fn is_installed(&self, harness: &Declaration) -> bool {
         self.environment.program(harness.program).is_some()
     }
@@ -91,16 +114,19 @@ impl Rig for ThrowawayRig {
         self.root.to_string_lossy().into_owned()
     }
 
-    fn rehearse(&self, rehearsal: &Rehearsal<'_>) -> Result<Vec<Value>> {
+    fn rehearse(&self, harness_run: &HarnessRun<'_>) -> Result<Vec<Value>> {
         if self.stop.load(Relaxed) {
             return Err(Error::failed("it was not started"));
         }
-        (self.announce)(rehearsal);
-        let model = StandInModel::start(rehearsal.harness.clone())?;
-        let own = self.scratch.path().join(rehearsal.harness.id().as_str());
-        let mut child = self.start(rehearsal, model.url(), &own)?;
+        (self.announce)(harness_run);
+        let model = StandInModel::start(harness_run.harness.clone())?;
+        let own = self.scratch.path().join(harness_run.harness.id().as_str());
+        let mut child = self.start(harness_run, model.url(), &own)?;
         let (group, started) = (Group(child.id()), Instant::now());
-        while matches!(child.try_wait(), Ok(None)) && started.elapsed() < TIME_LIMIT && !self.stop.load(Relaxed) {
+        while matches!(child.try_wait(), Ok(None))
+            && started.elapsed() < TIME_LIMIT
+            && !self.stop.load(Relaxed)
+        {
             std::thread::sleep(POLL_TIME);
         }
         drop(group);
@@ -116,7 +142,7 @@ impl Rig for ThrowawayRig {
         };
         let said = self.environment.redact(
             &String::from_utf8_lossy(&std::fs::read(own.join("log")).unwrap_or_default()),
-            &rehearsal.variables,
+            &harness_run.variables,
         );
         Err(Error::failed(format!(
             "{how} before it asked its model: {}",

@@ -30,21 +30,35 @@ impl StandInModel {
         let url = format!("http://{}", listener.local_addr().map_err(failed)?);
         let (sender, requests) = mpsc::channel();
         let answer = async move |uri: Uri, body: Bytes| {
-            let (Some(reply), Ok(request)) = (harness.model_reply(uri.path()), serde_json::from_slice(&body)) else {
+            let (Some(reply), Ok(request)) = (
+                harness.model_reply(uri.path()),
+                serde_json::from_slice(&body),
+            ) else {
                 return Err(StatusCode::NOT_FOUND);
             };
             let _ = sender.send(request);
             Ok(([(CONTENT_TYPE, "text/event-stream")], reply))
         };
-        let router = Router::new().fallback(answer).layer(DefaultBodyLimit::disable());
+        let router = Router::new()
+            .fallback(answer)
+            .layer(DefaultBodyLimit::disable());
 
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(failed)?;
         let (running, stopped) = oneshot::channel();
         std::thread::spawn(move || {
-            runtime.spawn(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await });
+            runtime.spawn(async {
+                axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await
+            });
             runtime.block_on(stopped)
         });
-        Ok(Self { url, requests, _running: running })
+        Ok(Self {
+            url,
+            requests,
+            _running: running,
+        })
     }
 
     pub(super) fn url(&self) -> &str {

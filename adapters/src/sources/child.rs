@@ -25,10 +25,20 @@ pub(super) struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub(super) fn new(environment: &'a Environment, stop: &'a AtomicBool) -> Result<Self> {
-        let seconds = environment.variable(LIMIT_VARIABLE).map_or(Ok(DEFAULT_SECONDS), str::parse);
-        let seconds =
-            seconds.map_err(|_| Error::usage(format!("{LIMIT_VARIABLE} must be a whole number of seconds")))?;
-        Ok(Self { environment, stop, started: Instant::now(), limit: Duration::from_secs(seconds) })
+        let seconds = environment
+            .variable(LIMIT_VARIABLE)
+            .map_or(Ok(DEFAULT_SECONDS), str::parse);
+        let seconds = seconds.map_err(|_| {
+            Error::usage(format!(
+                "{LIMIT_VARIABLE} must be a whole number of seconds"
+            ))
+        })?;
+        Ok(Self {
+            environment,
+            stop,
+            started: Instant::now(),
+            limit: Duration::from_secs(seconds),
+        })
     }
 
     /// What the program prints. It fails with what the program said.
@@ -45,7 +55,8 @@ impl<'a> Runner<'a> {
             .stdin(Stdio::null())
             .stdout(out.try_clone().map_err(cannot_run)?)
             .stderr(err.try_clone().map_err(cannot_run)?);
-        // At a terminal it stays in our process group, where ssh can ask for a passphrase and Ctrl-C reaches it.
+        // At a terminal it stays in our process group, where ssh can ask for a passphrase and
+        // Ctrl-C reaches it.
         let has_own_group = !std::io::stderr().is_terminal();
         if has_own_group {
             command.process_group(0);
@@ -68,7 +79,10 @@ impl<'a> Runner<'a> {
         if status.success() {
             Ok(text_of(out))
         } else {
-            Err(Error::failed(format!("{program} failed: {}", text::excerpt(&text_of(err), 400))))
+            Err(Error::failed(format!(
+                "{program} failed: {}",
+                text::excerpt(&text_of(err), 400)
+            )))
         }
     }
 
@@ -77,8 +91,13 @@ impl<'a> Runner<'a> {
             return Err(Error::failed("interrupted"));
         }
         if self.started.elapsed() > self.limit {
-            let message = format!("{program} did not finish within the limit of {} s", self.limit.as_secs());
-            return Err(Error::failed(message).hint(format!("set {LIMIT_VARIABLE} to allow more seconds")));
+            let message = format!(
+                "{program} did not finish within the limit of {} s",
+                self.limit.as_secs()
+            );
+            return Err(
+                Error::failed(message).hint(format!("set {LIMIT_VARIABLE} to allow more seconds"))
+            );
         }
         Ok(())
     }

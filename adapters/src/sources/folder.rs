@@ -28,16 +28,34 @@ pub(super) struct Unpacked {
 
 impl Unpacked {
     pub(super) fn local(root: PathBuf) -> Self {
-        let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self { address: format!("path:{}", root.display()), name, root, revision: None, _scratch: None }
+        let name = root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Self {
+            address: format!("path:{}", root.display()),
+            name,
+            root,
+            revision: None,
+            _scratch: None,
+        }
     }
 
     fn locate(&self, path: Option<&RelPath>) -> Result<PathBuf> {
-        let Some(path) = path else { return Ok(self.root.clone()) };
+        let Some(path) = path else {
+            return Ok(self.root.clone());
+        };
         let real = self.root.join(path.as_str()).canonicalize();
-        let real = real
-            .map_err(|_| Error::not_found(format!("{} has nothing at {path}", self.address)).hint("check `--path`"))?;
-        if real.starts_with(&self.root) { Ok(real) } else { Err(reaches_out(Path::new(path.as_str()))) }
+        let real = real.map_err(|_| {
+            Error::not_found(format!("{} has nothing at {path}", self.address))
+                .hint("check `--path`")
+        })?;
+        if real.starts_with(&self.root) {
+            Ok(real)
+        } else {
+            Err(reaches_out(Path::new(path.as_str())))
+        }
     }
 
     /// A skill's folder, which may have been named by its SKILL.md.
@@ -49,22 +67,34 @@ impl Unpacked {
         match found.parent() {
             None => Ok(found),
             Some(folder) if is_main(&found) => Ok(folder.to_owned()),
-            Some(_) => Err(Error::invalid(format!("{} is not a folder", found.display()))
-                .hint("a skill is a folder that holds a SKILL.md")),
+            Some(_) => Err(
+                Error::invalid(format!("{} is not a folder", found.display()))
+                    .hint("a skill is a folder that holds a SKILL.md"),
+            ),
         }
     }
 
     /// How a path is shown: a fetched source's temporary folder means nothing to the user.
     fn shown<'a>(&self, path: &'a Path) -> &'a Path {
-        self.revision.as_ref().and_then(|_| path.strip_prefix(&self.root).ok()).unwrap_or(path)
+        self.revision
+            .as_ref()
+            .and_then(|_| path.strip_prefix(&self.root).ok())
+            .unwrap_or(path)
     }
 
-    /// The real path of an entry of the skill in `top`. A link must not leave the source, or lead into git's own folder.
+    /// The real path of an entry of the skill in `top`. A link must not leave the source, or lead
+    /// into git's own folder.
     fn confined(&self, entry: &Path, top: &Path) -> Result<PathBuf> {
         let source = if self.root.is_dir() { &self.root } else { top };
-        let is_inside =
-            |real: &PathBuf| real.strip_prefix(source).is_ok_and(|below| !below.iter().any(|part| part == ".git"));
-        entry.canonicalize().ok().filter(is_inside).ok_or_else(|| reaches_out(self.shown(entry)))
+        let is_inside = |real: &PathBuf| {
+            real.strip_prefix(source)
+                .is_ok_and(|below| !below.iter().any(|part| part == ".git"))
+        };
+        entry
+            .canonicalize()
+            .ok()
+            .filter(is_inside)
+            .ok_or_else(|| reaches_out(self.shown(entry)))
     }
 
     /// Whether a path that a link leads to is its author's alone, wherever in the source it is.
@@ -74,21 +104,32 @@ impl Unpacked {
         top: &Path,
         ignored: &LazyCell<BTreeSet<RelPath>, impl FnOnce() -> BTreeSet<RelPath>>,
     ) -> bool {
-        let real = entry.path().canonicalize().ok().filter(|real| !real.starts_with(top));
-        real.and_then(|real| relative(&real, &self.root).ok()).is_some_and(|path| {
-            skill::is_env_file(path.file_name()) || ignored.iter().any(|ignored| path.is_within(ignored.as_str()))
-        })
+        let real = entry
+            .path()
+            .canonicalize()
+            .ok()
+            .filter(|real| !real.starts_with(top));
+        real.and_then(|real| relative(&real, &self.root).ok())
+            .is_some_and(|path| {
+                skill::is_env_file(path.file_name())
+                    || ignored
+                        .iter()
+                        .any(|ignored| path.is_within(ignored.as_str()))
+            })
     }
 
     /// An empty folder may stand for a submodule, whose files the skill would silently lack.
     fn refuse_submodule(&self, folder: &Path) -> Result<()> {
-        let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        let is_empty = folder
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none());
         let is_submodule = || {
-            let name = folder.file_name().and_then(|name| name.to_str()?.parse().ok());
-            folder
-                .parent()
-                .zip(name)
-                .is_some_and(|(parent, name)| !git::with_mode(parent, git::SUBMODULE, &[name]).is_empty())
+            let name = folder
+                .file_name()
+                .and_then(|name| name.to_str()?.parse().ok());
+            folder.parent().zip(name).is_some_and(|(parent, name)| {
+                !git::with_mode(parent, git::SUBMODULE, &[name]).is_empty()
+            })
         };
         if is_empty && is_submodule() {
             return Err(Error::invalid(format!(
@@ -112,8 +153,14 @@ impl Fetched for Unpacked {
 
     fn name(&self, path: Option<&RelPath>) -> String {
         let name = path.map_or(self.name.as_str(), RelPath::file_name);
-        let folder = if skill::is_main(name) { self.locate_folder(path).ok() } else { None };
-        folder.and_then(|folder| Some(folder.file_name()?.to_str()?.to_owned())).unwrap_or_else(|| name.to_owned())
+        let folder = if skill::is_main(name) {
+            self.locate_folder(path).ok()
+        } else {
+            None
+        };
+        folder
+            .and_then(|folder| Some(folder.file_name()?.to_str()?.to_owned()))
+            .unwrap_or_else(|| name.to_owned())
     }
 
     fn skill_folders(&self, within: Option<&RelPath>) -> Result<Vec<Option<RelPath>>> {
@@ -122,14 +169,27 @@ impl Fetched for Unpacked {
             return Ok(vec![within.cloned()]);
         }
         let is_searched = |entry: &DirEntry| {
-            entry.file_type().is_dir() && entry.file_name() != ".git" && entry.file_name() != "node_modules"
+            entry.file_type().is_dir()
+                && entry.file_name() != ".git"
+                && entry.file_name() != "node_modules"
         };
-        let mut walk = WalkDir::new(top).min_depth(1).max_depth(SEARCH_DEPTH).sort_by_file_name().into_iter();
+        let mut walk = WalkDir::new(top)
+            .min_depth(1)
+            .max_depth(SEARCH_DEPTH)
+            .sort_by_file_name()
+            .into_iter();
         let mut found = Vec::new();
         while let Some(entry) = walk.next() {
-            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
+            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
+                continue;
+            };
             let holds_skill = is_searched(&entry) && main_in(entry.path()).is_some();
-            found.extend(holds_skill.then(|| relative(entry.path(), &self.root)).transpose()?.map(Some));
+            found.extend(
+                holds_skill
+                    .then(|| relative(entry.path(), &self.root))
+                    .transpose()?
+                    .map(Some),
+            );
             if holds_skill || !is_searched(&entry) {
                 walk.skip_current_dir();
             }
@@ -139,29 +199,52 @@ impl Fetched for Unpacked {
 
     fn folder(&self, path: Option<&RelPath>) -> Result<SkillFolder> {
         let top = self.locate_folder(path)?;
-        let subject = if self.revision.is_some() { self.name(path) } else { top.display().to_string() };
+        let subject = if self.revision.is_some() {
+            self.name(path)
+        } else {
+            top.display().to_string()
+        };
         // Sizes come first, so that a folder past a limit is refused before any of it is read.
         let (mut found, mut total) = (Vec::new(), 0);
         let is_local = self.revision.is_none();
         let mut folder = SkillFolder::default();
-        let ignored = if is_local { ignored_below(&top) } else { BTreeSet::new() };
+        let ignored = if is_local {
+            ignored_below(&top)
+        } else {
+            BTreeSet::new()
+        };
         let ignored_in_source = LazyCell::new(|| ignored_below(&self.root));
         let is_taken = |entry: &DirEntry| {
             let is_own = |path: &RelPath| {
                 ignored.contains(path)
-                    || (is_local && !entry.file_type().is_dir() && skill::is_env_file(path.file_name()))
+                    || (is_local
+                        && !entry.file_type().is_dir()
+                        && skill::is_env_file(path.file_name()))
                     || (is_local && self.is_private_target(entry, &top, &ignored_in_source))
             };
             let own = relative(entry.path(), &top).ok().filter(is_own);
-            folder.left_out.extend(own.clone().filter(|path| !skill::is_litter(path, &[])));
+            folder
+                .left_out
+                .extend(own.clone().filter(|path| !skill::is_litter(path, &[])));
             own.is_none() && entry.file_name() != ".git"
         };
-        for entry in WalkDir::new(&top).min_depth(1).follow_links(true).into_iter().filter_entry(is_taken) {
+        for entry in WalkDir::new(&top)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_taken)
+        {
             let entry = entry.map_err(|error| {
-                let at = self.shown(error.path().unwrap_or(&top)).display().to_string();
-                let reason =
-                    error.io_error().map_or("it is a link to a folder that holds it".to_owned(), ToString::to_string);
-                Error::invalid(format!("cannot read {at}: {reason}")).hint("remove it from the skill, or mend it")
+                let at = self
+                    .shown(error.path().unwrap_or(&top))
+                    .display()
+                    .to_string();
+                let reason = error.io_error().map_or(
+                    "it is a link to a folder that holds it".to_owned(),
+                    ToString::to_string,
+                );
+                Error::invalid(format!("cannot read {at}: {reason}"))
+                    .hint("remove it from the skill, or fix it")
             })?;
             let shown = self.shown(entry.path());
             let metadata = entry.metadata().cannot("read", entry.path())?;
@@ -173,8 +256,10 @@ impl Fetched for Unpacked {
                 self.refuse_submodule(entry.path())?;
                 continue;
             } else if !metadata.is_file() {
-                return Err(Error::invalid(format!("{} is not an ordinary file", shown.display()))
-                    .hint("remove it from the skill"));
+                return Err(
+                    Error::invalid(format!("{} is not an ordinary file", shown.display()))
+                        .hint("remove it from the skill"),
+                );
             }
             let limit = if entry.depth() == 1 && is_main(entry.path()) {
                 limits::SKILL_MAIN_BYTES
@@ -185,14 +270,23 @@ impl Fetched for Unpacked {
             limit.check(shown.display(), metadata.len())?;
             limits::SKILL_BYTES.check(&subject, total)?;
             limits::SKILL_FILES.check(&subject, found.len() + 1)?;
-            found.push((entry.into_path(), metadata.permissions().mode() & 0o100 != 0));
+            found.push((
+                entry.into_path(),
+                metadata.permissions().mode() & 0o100 != 0,
+            ));
         }
         found.sort();
         let read = |(path, executable): (PathBuf, bool)| {
-            Ok(File { path: relative(&path, &top)?, bytes: read_file(&path, limits::SKILL_FILE_BYTES)?, executable })
+            Ok(File {
+                path: relative(&path, &top)?,
+                bytes: read_file(&path, limits::SKILL_FILE_BYTES)?,
+                executable,
+            })
         };
         folder.files = found.into_iter().map(read).collect::<Result<_>>()?;
-        folder.files.retain(|file| !skill::is_litter(&file.path, &file.bytes));
+        folder
+            .files
+            .retain(|file| !skill::is_litter(&file.path, &file.bytes));
         folder.left_out.sort();
         Ok(folder)
     }
@@ -209,10 +303,11 @@ impl Fetched for Unpacked {
 
     fn file(&self, path: Option<&RelPath>, limit: Limit) -> Result<Bytes> {
         match self.locate(path)? {
-            folder if folder.is_dir() => {
-                Err(Error::invalid(format!("{} is a folder, and this kind of entry is one file", self.address))
-                    .hint("name the file, with `--path FILE` for a repository or a package"))
-            }
+            folder if folder.is_dir() => Err(Error::invalid(format!(
+                "{} is a folder, and this kind of entry is one file",
+                self.address
+            ))
+            .hint("name the file, with `--path FILE` for a repository or a package")),
             file => read_file(&file, limit),
         }
     }
@@ -221,35 +316,67 @@ impl Fetched for Unpacked {
         if !self.root.join(".gitmodules").exists() {
             return Vec::new();
         }
-        let is_empty =
-            |path: &RelPath| self.root.join(path.as_str()).read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        git::with_mode(&self.root, git::SUBMODULE, &[]).into_iter().filter(is_empty).collect()
+        let is_empty = |path: &RelPath| {
+            self.root
+                .join(path.as_str())
+                .read_dir()
+                .is_ok_and(|mut entries| entries.next().is_none())
+        };
+        git::with_mode(&self.root, git::SUBMODULE, &[])
+            .into_iter()
+            .filter(is_empty)
+            .collect()
     }
 }
 
-/// What git ignores in a skill's folder. Where it ignores the skill itself, its rules say nothing of single files.
+/// What git ignores in a skill's folder. Where it ignores the skill itself, its rules say nothing
+/// of single files.
 fn ignored_below(folder: &Path) -> BTreeSet<RelPath> {
-    let ask = |_| git::list_files(folder, &["--others", "--ignored", "--exclude-standard", "--directory"]).ok();
-    let ignored = git::Repository::around(folder).and_then(ask).unwrap_or_default();
-    if ignored.iter().any(|path| skill::is_main(path.as_str())) { BTreeSet::new() } else { ignored }
+    let ask = |_| {
+        git::list_files(
+            folder,
+            &["--others", "--ignored", "--exclude-standard", "--directory"],
+        )
+        .ok()
+    };
+    let ignored = git::Repository::around(folder)
+        .and_then(ask)
+        .unwrap_or_default();
+    if ignored.iter().any(|path| skill::is_main(path.as_str())) {
+        BTreeSet::new()
+    } else {
+        ignored
+    }
 }
 
 fn is_main(path: &Path) -> bool {
-    path.file_name().and_then(|name| name.to_str()).is_some_and(skill::is_main)
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .is_some_and(skill::is_main)
 }
 
 fn main_in(folder: &Path) -> Option<PathBuf> {
-    folder.read_dir().ok()?.flatten().map(|entry| entry.path()).find(|path| is_main(path) && !path.is_dir())
+    folder
+        .read_dir()
+        .ok()?
+        .flatten()
+        .map(|entry| entry.path())
+        .find(|path| is_main(path) && !path.is_dir())
 }
 
 fn relative(path: &Path, top: &Path) -> Result<RelPath> {
     let below = path.strip_prefix(top).ok().and_then(Path::to_str);
     below
-        .ok_or_else(|| Error::invalid(format!("the name of {} is not UTF-8", path.display())).hint("rename it"))?
+        .ok_or_else(|| {
+            Error::invalid(format!("the name of {} is not UTF-8", path.display())).hint("rename it")
+        })?
         .parse()
 }
 
 fn reaches_out(link: &Path) -> Error {
-    Error::invalid(format!("{} is a link that leads outside the skill's source, or to nothing", link.display()))
-        .hint("put a copy of the file in its place")
+    Error::invalid(format!(
+        "{} is a link that leads outside the skill's source, or to nothing",
+        link.display()
+    ))
+    .hint("put a copy of the file in its place")
 }

@@ -20,13 +20,21 @@ const SAFE_SETTINGS: [&str; 5] = [
 ];
 
 /// The settings that say how to reach a remote, and who is asking.
-const TRANSPORT_SETTINGS: [&str; 6] = ["url.", "credential.", "http.", "ssh.", "core.sshcommand", "core.askpass"];
+const TRANSPORT_SETTINGS: [&str; 6] = [
+    "url.",
+    "credential.",
+    "http.",
+    "ssh.",
+    "core.sshcommand",
+    "core.askpass",
+];
 
 /// A temporary repository to fetch into.
 struct Scratch<'a> {
     root: &'a Path,
     runner: &'a Runner<'a>,
-    /// Passed in variables, since they may hold a secret that an argument would show to other users.
+    /// Passed in variables, since they may hold a secret that an argument would show to other
+    /// users.
     variables: Vec<(String, String)>,
 }
 
@@ -42,21 +50,40 @@ pub(super) fn fetch(address: &str, runner: &Runner<'_>, scratch: TempDir) -> Res
         || reference.starts_with(['-', '+'])
         || reference.contains([':', '*'])
     {
-        return Err(Error::invalid(format!("{shown} is not a git URL with a branch, tag or commit")));
+        return Err(Error::invalid(format!(
+            "{shown} is not a git URL with a branch, tag or commit"
+        )));
     }
-    let root = scratch.path().canonicalize().cannot("open", scratch.path())?;
-    let repository = Scratch { root: &root, runner, variables: conditional_settings(&root, runner) };
+    let root = scratch
+        .path()
+        .canonicalize()
+        .cannot("open", scratch.path())?;
+    let repository = Scratch {
+        root: &root,
+        runner,
+        variables: conditional_settings(&root, runner),
+    };
     let commit = match repository.fetch(url, reference, "sha1") {
-        Err(error) if error.message.contains("algorithm") => repository.fetch(url, reference, "sha256"),
+        Err(error) if error.message.contains("algorithm") => {
+            repository.fetch(url, reference, "sha256")
+        }
         commit => commit,
     };
     let commit = commit.map_err(|mut error| {
-        error.message = format!("cannot fetch {shown}: {}", error.message.replace(url, &without_credentials(url)));
+        error.message = format!(
+            "cannot fetch {shown}: {}",
+            error.message.replace(url, &without_credentials(url))
+        );
         error.hint("check the address and the ref, and that `git ls-remote` reaches it")
     })?;
     repository.git(&["checkout", "--quiet", "--detach", commit.trim()])?;
-    let name =
-        url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next().unwrap_or_default().to_owned();
+    let name = url
+        .trim_end_matches('/')
+        .trim_end_matches(".git")
+        .rsplit(['/', ':'])
+        .next()
+        .unwrap_or_default()
+        .to_owned();
     Ok(Unpacked {
         root,
         address: format!("git+{shown}"),
@@ -69,50 +96,79 @@ pub(super) fn fetch(address: &str, runner: &Runner<'_>, scratch: TempDir) -> Res
 impl Scratch<'_> {
     fn git(&self, arguments: &[&str]) -> Result<String> {
         let mut git = command(self.root);
-        git.envs(self.variables.iter().cloned()).args(SAFE_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        git.envs(self.variables.iter().cloned())
+            .args(SAFE_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         self.runner.output(git.args(arguments))
     }
 
     /// Starts the repository afresh with this kind of hash, and returns the commit that it fetched.
     fn fetch(&self, url: &str, reference: &str, hash: &str) -> Result<String> {
         let _ = std::fs::remove_dir_all(self.root.join(".git"));
-        self.git(&["init", "--quiet", "--template=", &format!("--object-format={hash}")])?;
+        self.git(&[
+            "init",
+            "--quiet",
+            "--template=",
+            &format!("--object-format={hash}"),
+        ])?;
         let info = self.root.join(".git/info");
         std::fs::create_dir_all(&info)
             .and_then(|()| std::fs::write(info.join("attributes"), VERBATIM))
             .cannot("write in", &info)?;
 
-        let fetch =
-            |arguments: &[&str]| self.git(&[&["fetch", "--quiet", "--no-recurse-submodules"], arguments].concat());
-        // A shortened commit cannot be asked for by name, and a plain web server has no shallow fetch.
+        let fetch = |arguments: &[&str]| {
+            self.git(&[&["fetch", "--quiet", "--no-recurse-submodules"], arguments].concat())
+        };
+        // A shortened commit cannot be asked for by name, and a plain web server has no shallow
+        // fetch.
         let fetched = match fetch(&["--depth=1", "--", url, reference]) {
             Ok(_) => "FETCH_HEAD",
             Err(_) if reference.chars().all(|c| c.is_ascii_hexdigit()) => {
-                fetch(&["--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*"]).map(|_| reference)?
+                fetch(&["--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*"])
+                    .map(|_| reference)?
             }
-            Err(error) if error.message.contains("shallow") => fetch(&["--", url, reference]).map(|_| "FETCH_HEAD")?,
+            Err(error) if error.message.contains("shallow") => {
+                fetch(&["--", url, reference]).map(|_| "FETCH_HEAD")?
+            }
             Err(error) => return Err(error),
         };
         self.git(&["rev-parse", "--verify", &format!("{fetched}^{{commit}}")])
     }
 }
 
-/// The user's transport settings that hold in their folder and not in the temporary one, as `includeIf` makes them.
+/// The user's transport settings that hold in their folder and not in the temporary one, as
+/// `includeIf` makes them.
 fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, String)> {
     let settings_in = |folder: &Path| {
-        let listed =
-            runner.output(command(folder).args(["config", "--list", "--show-scope", "--null"])).unwrap_or_default();
+        let listed = runner
+            .output(command(folder).args(["config", "--list", "--show-scope", "--null"]))
+            .unwrap_or_default();
         let fields: Vec<&str> = listed.split('\0').collect();
-        let own = fields.as_chunks().0.iter().filter(|[scope, _]| ["system", "global"].contains(scope));
-        own.map(|[_, setting]| (*setting).to_owned()).collect::<Vec<_>>()
+        let own = fields
+            .as_chunks()
+            .0
+            .iter()
+            .filter(|[scope, _]| ["system", "global"].contains(scope));
+        own.map(|[_, setting]| (*setting).to_owned())
+            .collect::<Vec<_>>()
     };
     let here = settings_in(runner.environment.folder());
     let everywhere = settings_in(scratch);
-    let is_transport = |setting: &&String| TRANSPORT_SETTINGS.iter().any(|start| setting.starts_with(start));
-    let mut count: usize =
-        runner.environment.variable("GIT_CONFIG_COUNT").and_then(|count| count.parse().ok()).unwrap_or(0);
+    let is_transport = |setting: &&String| {
+        TRANSPORT_SETTINGS
+            .iter()
+            .any(|start| setting.starts_with(start))
+    };
+    let mut count: usize = runner
+        .environment
+        .variable("GIT_CONFIG_COUNT")
+        .and_then(|count| count.parse().ok())
+        .unwrap_or(0);
     let mut variables = Vec::new();
-    for setting in here.iter().filter(is_transport).filter(|setting| !everywhere.contains(setting)) {
+    for setting in here
+        .iter()
+        .filter(is_transport)
+        .filter(|setting| !everywhere.contains(setting))
+    {
         let (key, value) = setting.split_once('\n').unwrap_or((setting, "true"));
         variables.push((format!("GIT_CONFIG_KEY_{count}"), key.to_owned()));
         variables.push((format!("GIT_CONFIG_VALUE_{count}"), value.to_owned()));
@@ -124,7 +180,10 @@ fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, Str
 
 /// The address is recorded for the whole org to read.
 pub(super) fn without_credentials(address: &str) -> String {
-    let Some(mut url) = url::Url::parse(address).ok().filter(|url| url.scheme().starts_with("http")) else {
+    let Some(mut url) = url::Url::parse(address)
+        .ok()
+        .filter(|url| url.scheme().starts_with("http"))
+    else {
         return address.to_owned();
     };
     // Neither can fail for a URL that has a host.
@@ -136,6 +195,12 @@ pub(super) fn without_credentials(address: &str) -> String {
 #[test]
 fn no_credential_stays_in_an_address() {
     let address = "https://me:secret@example.com/a.git?access_token=secret#größe";
-    assert_eq!(without_credentials(address), "https://example.com/a.git#größe");
-    assert_eq!(without_credentials("git@example.com:a.git"), "git@example.com:a.git");
+    assert_eq!(
+        without_credentials(address),
+        "https://example.com/a.git#größe"
+    );
+    assert_eq!(
+        without_credentials("git@example.com:a.git"),
+        "git@example.com:a.git"
+    );
 }

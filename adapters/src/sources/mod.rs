@@ -25,7 +25,11 @@ pub struct Fetcher {
 
 impl Fetcher {
     pub fn new(environment: Environment, progress: Option<Progress>) -> Self {
-        Self { environment, progress, stop: Arc::default() }
+        Self {
+            environment,
+            progress,
+            stop: Arc::default(),
+        }
     }
 
     /// Once the flag is set, a fetch ends its programs, removes its files and fails.
@@ -36,25 +40,47 @@ impl Fetcher {
 
     /// What a typed address means in this folder.
     pub fn address(&self, typed: &str) -> Address {
-        Address::parse(typed, |path| self.environment.folder().join(path).symlink_metadata().is_ok())
+        Address::parse(typed, |path| {
+            self.environment
+                .folder()
+                .join(path)
+                .symlink_metadata()
+                .is_ok()
+        })
     }
 
     fn local(&self, typed: &str) -> Result<Unpacked> {
         let path = self.environment.folder().join(typed);
         // Standard input and pipes have no path to come back to.
-        if typed == "-" || path.metadata().is_ok_and(|found| !found.is_dir() && !found.is_file()) {
-            return Ok(Unpacked::local(if typed == "-" { typed.into() } else { path }));
+        if typed == "-"
+            || path
+                .metadata()
+                .is_ok_and(|found| !found.is_dir() && !found.is_file())
+        {
+            return Ok(Unpacked::local(if typed == "-" {
+                typed.into()
+            } else {
+                path
+            }));
         }
-        Ok(Unpacked::local(path.canonicalize().cannot("read", Path::new(typed))?))
+        Ok(Unpacked::local(
+            path.canonicalize().cannot("read", Path::new(typed))?,
+        ))
     }
 }
 
 impl Sources for Fetcher {
     fn open(&self, address: &str) -> Result<Box<dyn Fetched>> {
-        let announce = |what: &str| self.progress.iter().for_each(|progress| progress(&format!("Fetching {what}"), 0));
+        let announce = |what: &str| {
+            self.progress
+                .iter()
+                .for_each(|progress| progress(&format!("Fetching {what}"), 0))
+        };
         let runner = || Runner::new(&self.environment, &self.stop);
         Ok(Box::new(match self.address(address) {
-            Address::Path(path) if path.is_empty() => return Err(Error::usage("the source is empty")),
+            Address::Path(path) if path.is_empty() => {
+                return Err(Error::usage("the source is empty"));
+            }
             Address::Path(path) => self.local(&path)?,
             Address::Git(url) => {
                 announce(&git::without_credentials(&url));
@@ -62,10 +88,21 @@ impl Sources for Fetcher {
             }
             Address::Package { package, registry } => {
                 announce(&format!("npm:{package}"));
-                npm::fetch(&package, registry.as_deref(), &runner()?, private_scratch()?)?
+                npm::fetch(
+                    &package,
+                    registry.as_deref(),
+                    &runner()?,
+                    private_scratch()?,
+                )?
             }
-            Address::Tarball(path) => npm::open(&self.environment.folder().join(path), private_scratch()?)?,
-            other => return Err(Error::usage(format!("{other} is not a source that can be fetched"))),
+            Address::Tarball(path) => {
+                npm::open(&self.environment.folder().join(path), private_scratch()?)?
+            }
+            other => {
+                return Err(Error::usage(format!(
+                    "{other} is not a source that can be fetched"
+                )));
+            }
         }))
     }
 }

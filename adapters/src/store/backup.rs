@@ -1,4 +1,5 @@
-//! A backup is a library in one SQLite file, whichever database it came from. The migrations therefore cover it too.
+//! A backup is a library in one SQLite file, whichever database it came from. The migrations
+//! therefore cover it too.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -7,14 +8,14 @@ use std::path::Path;
 use flicker_domain::{Error, Result};
 use futures_util::TryStreamExt;
 use sea_orm::{
-    ConnectionTrait, DatabaseTransaction, EntityTrait, IntoActiveModel, IsolationLevel, ModelTrait, PaginatorTrait,
-    TransactionTrait, Value,
+    ConnectionTrait, DatabaseTransaction, EntityTrait, IntoActiveModel, IsolationLevel, ModelTrait,
+    PaginatorTrait, TransactionTrait, Value,
 };
 
 use super::mapping::ORG;
 use super::tables::{
-    assignment, content, credential, entry, event, holding, lapse, member, note, org, password, project, proposal,
-    version,
+    assignment, content, credential, entry, event, holding, lapse, member, note, org, password,
+    project, proposal, version,
 };
 use super::{Database, Stored};
 use crate::files::{self, Failure};
@@ -23,26 +24,35 @@ const BATCH_ROWS: usize = 1_000;
 const BATCH_BYTES: usize = 8 << 20;
 
 impl Database {
-    /// Writes every org, as of one moment, to a file that does not exist yet. Sign-ins and invitations are left out.
+    /// Writes every org, as of one moment, to a file that does not exist yet. Sign-ins and
+    /// invitations are left out.
     pub async fn back_up(&self, path: &Path) -> Result<()> {
         if path.symlink_metadata().is_ok() {
             return Err(Error::conflict(format!("{} exists", path.display()))
                 .hint("name a new file, so that no earlier backup is lost"));
         }
         if org::Entity::find().count(&self.pool).await.stored()? == 0 {
-            return Err(Error::not_found("the database holds no library, so there is nothing to back up")
-                .hint("check `--database`"));
+            return Err(Error::not_found(
+                "the database holds no library, so there is nothing to back up",
+            )
+            .hint("check `--database`"));
         }
-        let scratch = tempfile::tempdir_in(files::private_folder_of(path)?).cannot("write beside", path)?;
+        let scratch =
+            tempfile::tempdir_in(files::private_folder_of(path)?).cannot("write beside", path)?;
         let draft = scratch.path().join("backup");
         let backup = Self::open_file(&draft, 1).await?;
         backup.copy_from(self).await?;
-        backup.pool.execute_unprepared("PRAGMA journal_mode = DELETE").await.stored()?;
+        backup
+            .pool
+            .execute_unprepared("PRAGMA journal_mode = DELETE")
+            .await
+            .stored()?;
         backup.close().await;
         std::fs::rename(&draft, path).cannot("write", path)
     }
 
-    /// Names each entry that has content which is not as it was published. A person's own is not named.
+    /// Names each entry that has content which is not as it was published. A person's own is not
+    /// named.
     pub async fn damaged_entries(&self) -> Result<Vec<String>> {
         let mut sound = BTreeSet::new();
         let mut contents = Box::pin(content::Entity::find().stream(&self.pool).await.stored()?);
@@ -55,9 +65,19 @@ impl Database {
         let mut holdings = holding::Entity::find().all(&self.pool).await.stored()?;
         holdings.retain(|holding| !sound.contains(&(holding.org_id, holding.digest.clone())));
         let mut names = Vec::new();
-        for (id, org_id) in holdings.iter().map(|holding| (holding.entry_id, holding.org_id)).collect::<BTreeSet<_>>() {
-            let entry = entry::Entity::find_by_id(id).one(&self.pool).await.stored()?;
-            let org = org::Entity::find_by_id(org_id).one(&self.pool).await.stored()?;
+        for (id, org_id) in holdings
+            .iter()
+            .map(|holding| (holding.entry_id, holding.org_id))
+            .collect::<BTreeSet<_>>()
+        {
+            let entry = entry::Entity::find_by_id(id)
+                .one(&self.pool)
+                .await
+                .stored()?;
+            let org = org::Entity::find_by_id(org_id)
+                .one(&self.pool)
+                .await
+                .stored()?;
             names.extend(entry.zip(org).map(|(entry, org)| match entry.owner_id {
                 ORG => format!("{}/{} of {}", entry.kind, entry.name, org.slug),
                 _ => format!("a personal {} in {}", entry.kind, org.slug),
@@ -69,11 +89,16 @@ impl Database {
     /// Fills a database that holds nothing yet. Libraries keep their ids, so locks stay valid.
     pub async fn restore(&self, path: &Path) -> Result<()> {
         let mut header = [0; 15];
-        if std::fs::File::open(path).cannot("read", path)?.read_exact(&mut header).is_err()
+        if std::fs::File::open(path)
+            .cannot("read", path)?
+            .read_exact(&mut header)
+            .is_err()
             || header != *b"SQLite format 3"
         {
-            return Err(Error::invalid(format!("{} is not a backup", path.display()))
-                .hint("make one with `flicker admin backup FILE`"));
+            return Err(
+                Error::invalid(format!("{} is not a backup", path.display()))
+                    .hint("make one with `flicker admin backup FILE`"),
+            );
         }
         // An older backup is migrated, and the user's file must stay as it is.
         let scratch = files::private_scratch()?;
@@ -83,11 +108,19 @@ impl Database {
             &mut files::create(&copy, &[], 0o600).cannot("copy", path)?,
         )
         .cannot("copy", path)?;
-        let named =
-            |error: Error| Error::invalid(error.message.replace(&*copy.to_string_lossy(), &path.to_string_lossy()));
+        let named = |error: Error| {
+            Error::invalid(
+                error
+                    .message
+                    .replace(&*copy.to_string_lossy(), &path.to_string_lossy()),
+            )
+        };
         let backup = Self::open_file(&copy, 1).await.map_err(named)?;
         if org::Entity::find().count(&backup.pool).await.stored()? == 0 {
-            return Err(Error::invalid(format!("{} holds no library", path.display())));
+            return Err(Error::invalid(format!(
+                "{} holds no library",
+                path.display()
+            )));
         }
         self.copy_from(&backup).await?;
         backup.close().await;
@@ -96,13 +129,19 @@ impl Database {
 
     async fn copy_from(&self, source: &Self) -> Result<()> {
         let isolation = (!source.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
-        let from = &source.pool.begin_with_config(isolation, None).await.stored()?;
+        let from = &source
+            .pool
+            .begin_with_config(isolation, None)
+            .await
+            .stored()?;
         let open = self.begin_write().await?;
         let to = &open.tx;
         // The embedded org appears on first use with no event, and every other change logs one.
         if event::Entity::find().count(to).await.stored()? > 0 {
-            return Err(Error::conflict("this database is in use, and a restore replaces nothing")
-                .hint("pass `--database` with a new, empty one"));
+            return Err(
+                Error::conflict("this database is in use, and a restore replaces nothing")
+                    .hint("pass `--database` with a new, empty one"),
+            );
         }
         member::Entity::delete_many().exec(to).await.stored()?;
         org::Entity::delete_many().exec(to).await.stored()?;
@@ -110,13 +149,14 @@ impl Database {
             ($($table:ident),*) => {$( copy::<$table::Entity>(from, to).await?; )*};
         }
         copy!(
-            org, member, password, credential, project, entry, version, content, holding, assignment, lapse, event,
-            note, proposal
+            org, member, password, credential, project, entry, version, content, holding,
+            assignment, lapse, event, note, proposal
         );
         if !self.is_sqlite() {
             for table in ["orgs", "members", "entries", "lapses", "events", "notes"].iter() {
                 let next_id = format!(
-                    "SELECT setval(pg_get_serial_sequence('{table}', 'id'), COALESCE(MAX(id), 0) + 1, false) FROM {table}"
+                    "SELECT setval(pg_get_serial_sequence('{table}', 'id'), COALESCE(MAX(id), 0) \
+                     + 1, false) FROM {table}"
                 );
                 to.execute_unprepared(&next_id).await.stored()?;
             }
@@ -138,7 +178,10 @@ where
         bytes += row.as_ref().map_or(0, size_of_row::<E>);
         batch.extend(row.map(IntoActiveModel::into_active_model));
         if !batch.is_empty() && (is_last || batch.len() >= BATCH_ROWS || bytes >= BATCH_BYTES) {
-            E::insert_many(std::mem::take(&mut batch)).exec_without_returning(to).await.stored()?;
+            E::insert_many(std::mem::take(&mut batch))
+                .exec_without_returning(to)
+                .await
+                .stored()?;
             bytes = 0;
         }
         if is_last {

@@ -2,30 +2,36 @@
 
 use async_trait::async_trait;
 use flicker_domain::Result;
-use flicker_domain::accounts::{Credential, Directory, Membership, Register, Ticket};
+use flicker_domain::accounts::{AccountsTx, Credential, Directory, Membership, Ticket};
 use flicker_domain::library::{Actor, Caller, Event, Org};
 use flicker_domain::model::{Digest, Name};
 use sea_orm::ActiveValue::{NotSet, Set, Unchanged};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, JoinType, QueryFilter, QueryOrder, QuerySelect,
-    RelationDef,
+    ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, JoinType, QueryFilter, QueryOrder,
+    QuerySelect, RelationDef,
 };
 
 use super::mapping::ORG;
 use super::tables::{credential, member, org, password, setting, ticket};
 use super::transaction::{insert, log, new_stamp};
-use super::{Database, Open, Stored};
+use super::{Database, Stored, WriteTx};
 
 impl sea_orm::Related<org::Entity> for credential::Entity {
     fn to() -> RelationDef {
-        Self::belongs_to(org::Entity).from(credential::Column::OrgId).to(org::Column::Id).into()
+        Self::belongs_to(org::Entity)
+            .from(credential::Column::OrgId)
+            .to(org::Column::Id)
+            .into()
     }
 }
 
 impl sea_orm::Related<member::Entity> for credential::Entity {
     fn to() -> RelationDef {
-        Self::belongs_to(member::Entity).from(credential::Column::MemberId).to(member::Column::Id).into()
+        Self::belongs_to(member::Entity)
+            .from(credential::Column::MemberId)
+            .to(member::Column::Id)
+            .into()
     }
 }
 
@@ -36,63 +42,109 @@ impl Directory for Database {
     }
 
     async fn bearer(&self, prefix: &str) -> Result<Option<(Credential, Org, Option<Membership>)>> {
-        let select =
-            credential::Entity::find_by_id(prefix).find_also_related(org::Entity).find_also_related(member::Entity);
-        let Some((credential, Some(org), member)) = select.one(&self.pool).await.stored()? else { return Ok(None) };
-        Ok(Some((credential.read()?, org.read()?, member.map(member::Model::read).transpose()?)))
+        let select = credential::Entity::find_by_id(prefix)
+            .find_also_related(org::Entity)
+            .find_also_related(member::Entity);
+        let Some((credential, Some(org), member)) = select.one(&self.pool).await.stored()? else {
+            return Ok(None);
+        };
+        Ok(Some((
+            credential.read()?,
+            org.read()?,
+            member.map(member::Model::read).transpose()?,
+        )))
     }
 
     async fn note_use(&self, prefix: &str) -> Result<()> {
         let open = self.begin_write().await?;
-        let update =
-            credential::Entity::update_many().col_expr(credential::Column::LastUsedAt, Expr::value(self.now()));
-        update.filter(credential::Column::Prefix.eq(prefix)).exec(&open.tx).await.stored()?;
+        let update = credential::Entity::update_many()
+            .col_expr(credential::Column::LastUsedAt, Expr::value(self.now()));
+        update
+            .filter(credential::Column::Prefix.eq(prefix))
+            .exec(&open.tx)
+            .await
+            .stored()?;
         open.commit().await
     }
 
     async fn local(&self) -> Result<Option<Caller>> {
-        let to_org: RelationDef =
-            member::Entity::belongs_to(org::Entity).from(member::Column::OrgId).to(org::Column::Id).into();
+        let to_org: RelationDef = member::Entity::belongs_to(org::Entity)
+            .from(member::Column::OrgId)
+            .to(org::Column::Id)
+            .into();
         let select = member::Entity::find()
             .filter(member::Column::Local.eq(true))
             .join(JoinType::InnerJoin, to_org)
             .select_two_required(org::Entity);
-        let Some((member, org)) = select.one(&self.pool).await.stored()? else { return Ok(None) };
+        let Some((member, org)) = select.one(&self.pool).await.stored()? else {
+            return Ok(None);
+        };
         // Whoever can open the file manages it, whatever role a server gives them.
-        let member = Membership { role: flicker_domain::library::Role::Manager, ..member.read()? };
-        Ok(Some(Caller { org: org.read()?, actor: Actor::Person(member.into()) }))
+        let member = Membership {
+            role: flicker_domain::library::Role::Manager,
+            ..member.read()?
+        };
+        Ok(Some(Caller {
+            org: org.read()?,
+            actor: Actor::Person(member.into()),
+        }))
     }
 
-    async fn holder(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>> {
-        let select = ticket::Entity::find_by_id(digest.to_string()).filter(ticket::Column::ExpiresAt.gt(self.now()));
-        let Some(ticket) = select.one(&self.pool).await.stored()? else { return Ok(None) };
-        let Some(org) = org::Entity::find_by_id(ticket.org_id).one(&self.pool).await.stored()? else { return Ok(None) };
+    async fn group(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>> {
+        let select = ticket::Entity::find_by_id(digest.to_string())
+            .filter(ticket::Column::ExpiresAt.gt(self.now()));
+        let Some(ticket) = select.one(&self.pool).await.stored()? else {
+            return Ok(None);
+        };
+        let Some(org) = org::Entity::find_by_id(ticket.org_id)
+            .one(&self.pool)
+            .await
+            .stored()?
+        else {
+            return Ok(None);
+        };
         let member = member::Entity::find()
             .filter(member::Column::OrgId.eq(org.id))
             .filter(member::Column::Email.eq(&ticket.email));
-        let member = member.filter(member::Column::Departed.eq(false)).one(&self.pool).await.stored()?;
-        Ok(Some((ticket.read()?, org.read()?, member.map(member::Model::read).transpose()?)))
+        let member = member
+            .filter(member::Column::Departed.eq(false))
+            .one(&self.pool)
+            .await
+            .stored()?;
+        Ok(Some((
+            ticket.read()?,
+            org.read()?,
+            member.map(member::Model::read).transpose()?,
+        )))
     }
 
-    async fn begin(&self) -> Result<Box<dyn Register>> {
+    async fn begin(&self) -> Result<Box<dyn AccountsTx>> {
         let open = self.begin_write().await?;
         if !self.is_sqlite() {
-            setting::Entity::find_by_id("format").lock_exclusive().one(&open.tx).await.stored()?;
+            setting::Entity::find_by_id("format")
+                .lock_exclusive()
+                .one(&open.tx)
+                .await
+                .stored()?;
         }
         Ok(Box::new(open))
     }
 }
 
-impl Open {
+impl WriteTx {
     async fn members_where(&self, condition: Expr) -> Result<Vec<Membership>> {
-        let found =
-            member::Entity::find().filter(condition).order_by_asc(member::Column::Id).all(&self.tx).await.stored()?;
+        let found = member::Entity::find()
+            .filter(condition)
+            .order_by_asc(member::Column::Id)
+            .all(&self.tx)
+            .await
+            .stored()?;
         found.into_iter().map(member::Model::read).collect()
     }
 }
 
 #[async_trait]
-impl Register for Open {
+impl AccountsTx for WriteTx {
     fn now(&self) -> i64 {
         (self.clock)()
     }
@@ -119,11 +171,15 @@ impl Register for Open {
     }
 
     async fn rename_org(&self, org: i64, slug: &Name) -> Result<()> {
-        org::ActiveModel { id: Unchanged(org), slug: Set(slug.to_string()), ..Default::default() }
-            .update(&self.tx)
-            .await
-            .stored()
-            .map(drop)
+        org::ActiveModel {
+            id: Unchanged(org),
+            slug: Set(slug.to_string()),
+            ..Default::default()
+        }
+        .update(&self.tx)
+        .await
+        .stored()
+        .map(drop)
     }
 
     async fn members(&self, org: i64) -> Result<Vec<Membership>> {
@@ -153,11 +209,18 @@ impl Register for Open {
         let select = credential::Entity::find()
             .filter(credential::Column::OrgId.eq(org))
             .order_by_asc(credential::Column::CreatedAt);
-        select.all(&self.tx).await.stored()?.into_iter().map(credential::Model::read).collect()
+        select
+            .all(&self.tx)
+            .await
+            .stored()?
+            .into_iter()
+            .map(credential::Model::read)
+            .collect()
     }
 
     async fn put_credential(&self, credential: &Credential) -> Result<()> {
-        // A new prefix that another credential happens to have fails on the key, and replaces nothing.
+        // A new prefix that another credential happens to have fails on the key, and replaces
+        // nothing.
         let same = credential::Column::Digest.eq(credential.digest.to_string());
         credential::Entity::delete_many()
             .filter(credential::Column::Prefix.eq(&credential.prefix))
@@ -165,24 +228,49 @@ impl Register for Open {
             .exec(&self.tx)
             .await
             .stored()?;
-        insert(&self.tx, credential::Model::of(credential.clone()).into_active_model()).await
+        insert(
+            &self.tx,
+            credential::Model::of(credential.clone()).into_active_model(),
+        )
+        .await
     }
 
     async fn password_hash(&self, email: &str) -> Result<Option<String>> {
-        Ok(password::Entity::find_by_id(email).one(&self.tx).await.stored()?.map(|password| password.hash))
+        Ok(password::Entity::find_by_id(email)
+            .one(&self.tx)
+            .await
+            .stored()?
+            .map(|password| password.hash))
     }
 
     async fn set_password_hash(&self, email: &str, hash: Option<&str>) -> Result<()> {
-        password::Entity::delete_by_id(email).exec(&self.tx).await.stored()?;
+        password::Entity::delete_by_id(email)
+            .exec(&self.tx)
+            .await
+            .stored()?;
         let Some(hash) = hash else { return Ok(()) };
-        insert(&self.tx, password::Model { email: email.into(), hash: hash.into() }.into_active_model()).await
+        insert(
+            &self.tx,
+            password::Model {
+                email: email.into(),
+                hash: hash.into(),
+            }
+            .into_active_model(),
+        )
+        .await
     }
 
     async fn tickets(&self, email: &str) -> Result<Vec<Ticket>> {
         let select = ticket::Entity::find()
             .filter(ticket::Column::Email.eq(email))
             .filter(ticket::Column::ExpiresAt.gt(self.now()));
-        select.all(&self.tx).await.stored()?.into_iter().map(ticket::Model::read).collect()
+        select
+            .all(&self.tx)
+            .await
+            .stored()?
+            .into_iter()
+            .map(ticket::Model::read)
+            .collect()
     }
 
     async fn add_ticket(&self, ticket: &Ticket) -> Result<()> {
@@ -191,18 +279,39 @@ impl Register for Open {
             .exec(&self.tx)
             .await
             .stored()?;
-        insert(&self.tx, ticket::Model::of(ticket.clone()).into_active_model()).await
+        insert(
+            &self.tx,
+            ticket::Model::of(ticket.clone()).into_active_model(),
+        )
+        .await
     }
 
     async fn remove_ticket(&self, digest: &Digest) -> Result<bool> {
-        Ok(ticket::Entity::delete_by_id(digest.to_string()).exec(&self.tx).await.stored()?.rows_affected > 0)
+        Ok(ticket::Entity::delete_by_id(digest.to_string())
+            .exec(&self.tx)
+            .await
+            .stored()?
+            .rows_affected
+            > 0)
     }
 
     async fn shared_secret(&self, name: &str, fresh: &str) -> Result<String> {
-        if let Some(setting) = setting::Entity::find_by_id(name).one(&self.tx).await.stored()? {
+        if let Some(setting) = setting::Entity::find_by_id(name)
+            .one(&self.tx)
+            .await
+            .stored()?
+        {
             return Ok(setting.value);
         }
-        insert(&self.tx, setting::Model { name: name.into(), value: fresh.into() }.into_active_model()).await?;
+        insert(
+            &self.tx,
+            setting::Model {
+                name: name.into(),
+                value: fresh.into(),
+            }
+            .into_active_model(),
+        )
+        .await?;
         Ok(fresh.into())
     }
 
@@ -211,6 +320,6 @@ impl Register for Open {
     }
 
     async fn commit(self: Box<Self>) -> Result<()> {
-        Open::commit(*self).await
+        WriteTx::commit(*self).await
     }
 }

@@ -2,7 +2,9 @@
 
 use flicker_domain::accounts::{Credential, Membership, Ticket};
 use flicker_domain::library::Org;
-use flicker_domain::model::{Assignment, Entry, EntryId, EntryKey, Name, Owner, Reach, Target, Terms, Version};
+use flicker_domain::model::{
+    Assignment, Entry, EntryId, EntryKey, Name, Owner, Reach, Target, Terms, Version,
+};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use prost::Message;
@@ -21,8 +23,11 @@ pub(super) fn damaged(error: impl std::fmt::Display) -> Error {
 }
 
 pub(super) fn word<T: std::str::FromStr>(word: &str) -> Result<T> {
-    word.parse()
-        .map_err(|_| Error::failed(format!("the database holds a word that this flicker does not know: {word:?}")))
+    word.parse().map_err(|_| {
+        Error::failed(format!(
+            "the database holds a word that this flicker does not know: {word:?}"
+        ))
+    })
 }
 
 /// An empty column is "none", so that it can be part of a key.
@@ -35,11 +40,18 @@ pub(super) fn or_empty(value: Option<impl ToString>) -> String {
 }
 
 fn owner(id: i64) -> Owner {
-    if id == ORG { Owner::Org } else { Owner::Personal }
+    if id == ORG {
+        Owner::Org
+    } else {
+        Owner::Personal
+    }
 }
 
 pub(super) fn entry_id(owner_id: i64, kind: &str, name: &str) -> Result<EntryId> {
-    Ok(EntryId { owner: owner(owner_id), key: EntryKey::new(word(kind)?, name.parse()?) })
+    Ok(EntryId {
+        owner: owner(owner_id),
+        key: EntryKey::new(word(kind)?, name.parse()?),
+    })
 }
 
 pub(super) fn version(body: &[u8]) -> Result<Version> {
@@ -57,7 +69,12 @@ impl entry::Model {
             state: word(&self.state)?,
             pack: Wire::from_wire(self.pack)?,
             project_only: self.project_only,
-            source: Wire::from_wire(self.source.as_deref().map(decode::<v1::Source>).transpose()?)?,
+            source: Wire::from_wire(
+                self.source
+                    .as_deref()
+                    .map(decode::<v1::Source>)
+                    .transpose()?,
+            )?,
             latest: self.latest as u32,
         })
     }
@@ -69,8 +86,15 @@ impl assignment::Model {
             owner: owner(self.owner_id),
             reach: Reach::from(optional::<Name>(&self.project)?),
             entry,
-            target: Target { harness: optional(&self.harness)?, surface: optional(&self.surface)? },
-            terms: Terms { pin: self.pin.map(|pin| pin as u32), enforced: self.enforced, off: self.off },
+            target: Target {
+                harness: optional(&self.harness)?,
+                surface: optional(&self.surface)?,
+            },
+            terms: Terms {
+                pin: self.pin.map(|pin| pin as u32),
+                enforced: self.enforced,
+                off: self.off,
+            },
             position: self.position as u32,
         })
     }
@@ -78,21 +102,54 @@ impl assignment::Model {
 
 impl org::Model {
     pub(super) fn read(self) -> Result<Org> {
-        Ok(Org { id: self.id, slug: self.slug.parse()?, library_id: self.library_id, stamp: self.stamp })
+        Ok(Org {
+            id: self.id,
+            slug: self.slug.parse()?,
+            library_id: self.library_id,
+            stamp: self.stamp,
+        })
     }
 }
 
 impl member::Model {
     pub(super) fn read(self) -> Result<Membership> {
-        let Self { id, org_id, email, role, stamp, local, accepted, departed } = self;
-        Ok(Membership { id, org: org_id, email, role: word(&role)?, stamp, local, accepted, departed })
+        let Self {
+            id,
+            org_id,
+            email,
+            role,
+            stamp,
+            local,
+            accepted,
+            departed,
+        } = self;
+        Ok(Membership {
+            id,
+            org: org_id,
+            email,
+            role: word(&role)?,
+            stamp,
+            local,
+            accepted,
+            departed,
+        })
     }
 }
 
 impl credential::Model {
     pub(super) fn read(self) -> Result<Credential> {
-        let Self { prefix, digest, org_id, member_id, label, read_only, stage, created_at, last_used_at, revoked } =
-            self;
+        let Self {
+            prefix,
+            digest,
+            org_id,
+            member_id,
+            label,
+            read_only,
+            stage,
+            created_at,
+            last_used_at,
+            revoked,
+        } = self;
         let (digest, stage) = (digest.parse()?, word(&stage)?);
         Ok(Credential {
             prefix,
@@ -109,8 +166,18 @@ impl credential::Model {
     }
 
     pub(super) fn of(credential: Credential) -> Self {
-        let Credential { prefix, digest, org, member, label, read_only, stage, created_at, last_used_at, revoked } =
-            credential;
+        let Credential {
+            prefix,
+            digest,
+            org,
+            member,
+            label,
+            read_only,
+            stage,
+            created_at,
+            last_used_at,
+            revoked,
+        } = credential;
         let (digest, stage) = (digest.to_string(), stage.to_string());
         Self {
             prefix,
@@ -129,7 +196,14 @@ impl credential::Model {
 
 impl ticket::Model {
     pub(super) fn read(self) -> Result<Ticket> {
-        let Self { digest, purpose, org_id, email, role, expires_at } = self;
+        let Self {
+            digest,
+            purpose,
+            org_id,
+            email,
+            role,
+            expires_at,
+        } = self;
         Ok(Ticket {
             digest: digest.parse()?,
             purpose: word(&purpose)?,
@@ -140,7 +214,16 @@ impl ticket::Model {
         })
     }
 
-    pub(super) fn of(Ticket { digest, purpose, org, email, role, expires_at }: Ticket) -> Self {
+    pub(super) fn of(
+        Ticket {
+            digest,
+            purpose,
+            org,
+            email,
+            role,
+            expires_at,
+        }: Ticket,
+    ) -> Self {
         Self {
             digest: digest.to_string(),
             purpose: purpose.to_string(),

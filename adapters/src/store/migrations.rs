@@ -10,10 +10,17 @@ pub(super) const FORMAT: u32 = 1;
 
 /// Runs the migrations that the database lacks. Each one ends by setting the format.
 ///
-/// sea-orm-migration would do this too, but it turns on all of sea-orm's default features, and so slows the build.
+/// sea-orm-migration would do this too, but it turns on all of sea-orm's default features, and so
+/// slows the build.
 pub(super) async fn run(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     let mut settings = Table::create().table("settings").if_not_exists().take();
-    tx.execute(settings.col(sortable_text(tx, "name")).col(text("value")).primary_key(&mut index(&["name"]))).await?;
+    tx.execute(
+        settings
+            .col(sortable_text(tx, "name"))
+            .col(text("value"))
+            .primary_key(&mut index(&["name"])),
+    )
+    .await?;
     // Another process may have migrated it while this one waited for its turn.
     let format = setting::Entity::find_by_id("format").one(tx).await?;
     if format.is_none() {
@@ -75,29 +82,46 @@ async fn create_library(tx: &DatabaseTransaction) -> Result<(), DbErr> {
         }
         tx.execute(&table).await?;
     }
-    tx.execute(index(&["org_id", "name", "kind", "owner_id"]).name("entries_identity").table("entries").unique())
-        .await?;
+    tx.execute(
+        index(&["org_id", "name", "kind", "owner_id"])
+            .name("entries_identity")
+            .table("entries")
+            .unique(),
+    )
+    .await?;
     let lookups: [(&str, &[&str]); 8] = [
         ("members", &["email"]),
         ("tickets", &["email"]),
         ("holdings", &["entry_id"]),
         ("assignments", &["entry_id"]),
-        ("assignments", &["org_id", "project", "owner_id", "position"]),
+        (
+            "assignments",
+            &["org_id", "project", "owner_id", "position"],
+        ),
         ("lapses", &["owner_id"]),
         ("events", &["org_id", "owner_id", "id"]),
         ("notes", &["entry_id"]),
     ];
     for (table, columns) in lookups {
-        tx.execute(index(columns).name(format!("{table}_by_{}", columns.join("_"))).table(table)).await?;
+        tx.execute(
+            index(columns)
+                .name(format!("{table}_by_{}", columns.join("_")))
+                .table(table),
+        )
+        .await?;
     }
-    tx.execute_unprepared("INSERT INTO settings (name, value) VALUES ('format', '1')").await?;
+    tx.execute_unprepared("INSERT INTO settings (name, value) VALUES ('format', '1')")
+        .await?;
     Ok(())
 }
 
 /// Text that sorts by its bytes in both databases.
 fn sortable_text(tx: &DatabaseTransaction, column: &'static str) -> ColumnDef {
     match tx.get_database_backend() {
-        DbBackend::Postgres => ColumnDef::new(column).custom(r#"text COLLATE "C""#).not_null().take(),
+        DbBackend::Postgres => ColumnDef::new(column)
+            .custom(r#"text COLLATE "C""#)
+            .not_null()
+            .take(),
         _ => text(column),
     }
 }
@@ -131,5 +155,7 @@ fn boolean(column: &'static str) -> ColumnDef {
 }
 
 fn index(columns: &[&'static str]) -> IndexCreateStatement {
-    columns.iter().fold(Index::create(), |mut index, column| index.col(*column).take())
+    columns.iter().fold(Index::create(), |mut index, column| {
+        index.col(*column).take()
+    })
 }

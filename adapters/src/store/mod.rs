@@ -1,11 +1,11 @@
 //! The library in SQLite or PostgreSQL.
 
+mod assigned;
 mod backup;
 mod directory;
 mod mapping;
 mod migrations;
 mod records;
-mod rows;
 mod tables;
 mod transaction;
 
@@ -22,8 +22,9 @@ use flicker_domain::{Error, Result};
 use sea_orm::sqlx::Executor;
 use sea_orm::sqlx::sqlite::SqliteSynchronous;
 use sea_orm::{
-    ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
-    QuerySelect, RuntimeErr, SqliteTransactionMode, TransactionOptions, TransactionTrait,
+    ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr,
+    EntityTrait, QuerySelect, RuntimeErr, SqliteTransactionMode, TransactionOptions,
+    TransactionTrait,
 };
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
@@ -52,7 +53,7 @@ pub struct Database {
 }
 
 /// A write in progress.
-struct Open {
+struct WriteTx {
     tx: DatabaseTransaction,
     clock: Clock,
     _turn: Option<OwnedMutexGuard<()>>,
@@ -69,7 +70,9 @@ impl Database {
                     .acquire_timeout(Duration::from_secs(10))
                     .test_before_acquire_if_idle_for(Duration::from_secs(1))
                     .map_sqlx_postgres_pool_opts(|pool| {
-                        pool.after_connect(|link, _| Box::pin(async { link.execute(PREFER_INDEXES).await.map(drop) }))
+                        pool.after_connect(|link, _| {
+                            Box::pin(async { link.execute(PREFER_INDEXES).await.map(drop) })
+                        })
                     });
                 Self::connect(options).await?.migrated("the database").await
             }
@@ -79,28 +82,42 @@ impl Database {
     /// The same, for a command that a mistyped path must not give a new, empty database.
     pub async fn open_existing(location: &str) -> Result<Self> {
         match sqlite_path(location)?.filter(|path| !path.exists()) {
-            Some(path) => Err(Error::not_found(format!("there is no database at {}", path.display()))
-                .hint("check `--database`, or start one with `flicker admin org create SLUG`")),
+            Some(path) => Err(Error::not_found(format!(
+                "there is no database at {}",
+                path.display()
+            ))
+            .hint("check `--database`, or start one with `flicker admin org create SLUG`")),
             None => Self::open(location).await,
         }
     }
 
     /// An empty library that leaves no trace.
     pub async fn in_memory() -> Result<Self> {
-        Self::connect(options("sqlite::memory:", 1)).await?.migrated("the database").await
+        Self::connect(options("sqlite::memory:", 1))
+            .await?
+            .migrated("the database")
+            .await
     }
 
     pub(crate) async fn open_file(path: &Path, connections: u32) -> Result<Self> {
         // Neither switching to WAL nor migrating waits for another process that is doing the same.
         let _lock = files::lock_folder(files::private_folder_of(path)?, true)?;
         if !path.exists() {
-            std::fs::OpenOptions::new().append(true).create(true).mode(0o600).open(path).cannot("create", path)?;
+            std::fs::OpenOptions::new()
+                .append(true)
+                .create(true)
+                .mode(0o600)
+                .open(path)
+                .cannot("create", path)?;
         }
         let mut options = options("sqlite:library", connections);
         let file = path.to_owned();
         options.acquire_timeout(Duration::from_secs(90));
         options.map_sqlx_sqlite_opts(move |sqlite| {
-            let sqlite = sqlite.filename(&file).synchronous(SqliteSynchronous::Full).row_buffer_size(ROW_BUFFER);
+            let sqlite = sqlite
+                .filename(&file)
+                .synchronous(SqliteSynchronous::Full)
+                .row_buffer_size(ROW_BUFFER);
             sqlite.busy_timeout(Duration::from_secs(60))
         });
         let opened = async { Self::connect(options).await?.migrated("it").await };
@@ -140,10 +157,19 @@ impl Database {
         match format.as_deref().map(str::parse::<u32>) {
             Some(Ok(FORMAT)) => return Ok(self),
             None | Some(Ok(..FORMAT)) => {}
-            Some(_) => return Err(Error::newer_format(what, format.unwrap_or_default(), FORMAT)),
+            Some(_) => {
+                return Err(Error::newer_format(
+                    what,
+                    format.unwrap_or_default(),
+                    FORMAT,
+                ));
+            }
         }
         if self.is_sqlite() {
-            self.pool.execute_unprepared("PRAGMA journal_mode = WAL").await.stored()?;
+            self.pool
+                .execute_unprepared("PRAGMA journal_mode = WAL")
+                .await
+                .stored()?;
         }
         let open = self.begin_write().await?;
         if !self.is_sqlite() {
@@ -161,17 +187,26 @@ impl Database {
         self.pool.get_database_backend() == DbBackend::Sqlite
     }
 
-    async fn begin_write(&self) -> Result<Open> {
-        let turn = if self.is_sqlite() { Some(self.writing.clone().lock_owned().await) } else { None };
+    async fn begin_write(&self) -> Result<WriteTx> {
+        let turn = if self.is_sqlite() {
+            Some(self.writing.clone().lock_owned().await)
+        } else {
+            None
+        };
         let mode = self.is_sqlite().then_some(SqliteTransactionMode::Immediate);
-        let tx = self
-            .pool
-            .begin_with_options(TransactionOptions { sqlite_transaction_mode: mode, ..TransactionOptions::default() });
-        Ok(Open { tx: tx.await.stored()?, clock: self.clock.clone(), _turn: turn })
+        let tx = self.pool.begin_with_options(TransactionOptions {
+            sqlite_transaction_mode: mode,
+            ..TransactionOptions::default()
+        });
+        Ok(WriteTx {
+            tx: tx.await.stored()?,
+            clock: self.clock.clone(),
+            _turn: turn,
+        })
     }
 }
 
-impl Open {
+impl WriteTx {
     async fn commit(self) -> Result<()> {
         self.tx.commit().await.stored()
     }
@@ -186,7 +221,11 @@ impl Store for Database {
     async fn write(&self, caller: &Caller) -> Result<Box<dyn Transaction>> {
         let open = self.begin_write().await?;
         if !self.is_sqlite() {
-            tables::org::Entity::find_by_id(caller.org.id).lock_exclusive().one(&open.tx).await.stored()?;
+            tables::org::Entity::find_by_id(caller.org.id)
+                .lock_exclusive()
+                .one(&open.tx)
+                .await
+                .stored()?;
         }
         Ok(Box::new(Scoped::new(open, caller, self.clock.clone())))
     }
@@ -204,18 +243,27 @@ impl Store for Database {
 
 fn options(url: &str, connections: u32) -> ConnectOptions {
     let mut options = ConnectOptions::new(url);
-    options.max_connections(connections).sqlx_logging(false).test_before_acquire(false);
+    options
+        .max_connections(connections)
+        .sqlx_logging(false)
+        .test_before_acquire(false);
     options
 }
 
 fn sqlite_path(location: &str) -> Result<Option<PathBuf>> {
     match location.split_once(':') {
         Some(("postgres" | "postgresql", _)) => Ok(None),
-        Some(("sqlite", rest)) => Ok(Some(rest.trim_start_matches("//").split('?').next().unwrap_or_default().into())),
-        Some((scheme, rest)) if rest.starts_with("//") => {
-            Err(Error::usage(format!("{scheme}: is not a database that Flicker uses"))
-                .hint("pass a postgres:// URL, or the path of an SQLite file"))
-        }
+        Some(("sqlite", rest)) => Ok(Some(
+            rest.trim_start_matches("//")
+                .split('?')
+                .next()
+                .unwrap_or_default()
+                .into(),
+        )),
+        Some((scheme, rest)) if rest.starts_with("//") => Err(Error::usage(format!(
+            "{scheme}: is not a database that Flicker uses"
+        ))
+        .hint("pass a postgres:// URL, or the path of an SQLite file")),
         _ => Ok(Some(location.into())),
     }
 }
@@ -243,7 +291,8 @@ fn no_answer(reason: impl std::fmt::Display) -> Error {
     Error::unreachable(format!("the database does not answer: {reason}")).hint("try again")
 }
 
-/// Tells the cause by the database's own code. PostgreSQL's have five characters, and SQLite's are shorter.
+/// Tells the cause by the database's own code. PostgreSQL's have five characters, and SQLite's are
+/// shorter.
 fn refused(code: &str, reason: &str) -> Error {
     const BUSY: u32 = 5;
     const READ_ONLY: u32 = 8;
@@ -251,7 +300,11 @@ fn refused(code: &str, reason: &str) -> Error {
     const FULL: u32 = 13;
     const CANNOT_OPEN: u32 = 14;
     // The low byte of an SQLite code is its class.
-    let sqlite = if code.len() < 5 { code.parse::<u32>().ok().map(|code| code & 0xff) } else { None };
+    let sqlite = if code.len() < 5 {
+        code.parse::<u32>().ok().map(|code| code & 0xff)
+    } else {
+        None
+    };
     let hint = match sqlite {
         Some(BUSY) => return no_answer(reason),
         // These are PostgreSQL's classes for lost connections and for shutdowns.
@@ -275,7 +328,10 @@ mod tests {
     #[test]
     fn a_full_disk_is_not_called_damage() {
         for code in ["13", "53100"] {
-            assert_eq!(refused(code, "no space").message, "the disk that holds the database is full");
+            assert_eq!(
+                refused(code, "no space").message,
+                "the disk that holds the database is full"
+            );
         }
     }
 }

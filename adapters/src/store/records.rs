@@ -1,23 +1,30 @@
-//! Reading. Every query is confined to the caller's org, and to the org's and the caller's own rows.
+//! Reading. Every query is confined to the caller's org, and to the org's and the caller's own
+//! rows.
 
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging, Proposal, Records, Revision,
+    AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging,
+    Proposal, Records, Revision,
 };
-use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Row, Version};
+use flicker_domain::model::{
+    AssignedVersion, Assignment, Digest, Entry, EntryId, Name, Owner, Version,
+};
 use flicker_domain::model::{EntryKind, KindSet};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use sea_orm::sea_query::{Expr, ExprTrait, LikeExpr, Query};
 use sea_orm::{
-    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, JoinType, PaginatorTrait,
-    QueryFilter, QueryOrder, QuerySelect, QueryTrait, RelationDef, Select,
+    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, JoinType,
+    PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, RelationDef, Select,
 };
 
 use super::mapping::{self, ORG, decode, or_empty, word};
-use super::tables::{assignment, content, entry, event, holding, lapse, member, note, org, project, proposal, version};
-use super::{Open, Stored};
+use super::tables::{
+    assignment, content, entry, event, holding, lapse, member, note, org, project, proposal,
+    version,
+};
+use super::{Stored, WriteTx};
 use crate::Clock;
 
 /// Both databases take over 30,000 parameters in a statement.
@@ -37,7 +44,7 @@ impl Link for DatabaseConnection {
     }
 }
 
-impl Link for Open {
+impl Link for WriteTx {
     type Connection = DatabaseTransaction;
 
     fn connection(&self) -> &DatabaseTransaction {
@@ -55,7 +62,12 @@ pub(super) struct Scoped<L> {
 
 impl<L: Link> Scoped<L> {
     pub(super) fn new(link: L, caller: &Caller, clock: Clock) -> Self {
-        Self { link, clock, org: caller.org.id, member: caller.member().map_or(-1, |member| member.id) }
+        Self {
+            link,
+            clock,
+            org: caller.org.id,
+            member: caller.member().map_or(-1, |member| member.id),
+        }
     }
 
     pub(super) fn db(&self) -> &L::Connection {
@@ -63,7 +75,11 @@ impl<L: Link> Scoped<L> {
     }
 
     pub(super) fn owner_id(&self, owner: Owner) -> i64 {
-        if owner == Owner::Org { ORG } else { self.member }
+        if owner == Owner::Org {
+            ORG
+        } else {
+            self.member
+        }
     }
 
     fn owners(&self, view: Owner) -> [i64; 2] {
@@ -84,7 +100,7 @@ impl<L: Link> Scoped<L> {
         .filter(entry::Column::Kind.eq(id.key.entry_kind().word()))
     }
 
-    pub(super) fn visible_rows(&self, view: Owner) -> Select<assignment::Entity> {
+    pub(super) fn visible_assignments(&self, view: Owner) -> Select<assignment::Entity> {
         let to_entry: RelationDef = assignment::Entity::belongs_to(entry::Entity)
             .from(assignment::Column::EntryId)
             .to(entry::Column::Id)
@@ -96,14 +112,18 @@ impl<L: Link> Scoped<L> {
 }
 
 pub(super) fn to_versions() -> RelationDef {
-    entry::Entity::belongs_to(version::Entity).from(entry::Column::Id).to(version::Column::EntryId).into()
+    entry::Entity::belongs_to(version::Entity)
+        .from(entry::Column::Id)
+        .to(version::Column::EntryId)
+        .into()
 }
 
 fn spelled(names: &[Name]) -> impl Iterator<Item = &str> {
     names.iter().map(Name::as_str)
 }
 
-/// The everywhere rows' `project`, and this project's.
+/// The values of the `project` column that apply here: the one for everywhere, and this project's
+/// name.
 pub(super) fn reaches(project: Option<&Name>) -> [String; 2] {
     [String::new(), or_empty(project)]
 }
@@ -119,30 +139,65 @@ impl<L: Link> Records for Scoped<L> {
         let member = if view == Owner::Org {
             None
         } else {
-            member::Entity::find_by_id(self.member).one(self.db()).await.stored()?
+            member::Entity::find_by_id(self.member)
+                .one(self.db())
+                .await
+                .stored()?
         };
         Ok(Revision::new(org.stamp, member.map(|member| member.stamp)))
     }
 
     async fn projects(&self) -> Result<Vec<Name>> {
-        let all =
-            project::Entity::find().filter(project::Column::OrgId.eq(self.org)).order_by_asc(project::Column::Name);
-        all.all(self.db()).await.stored()?.iter().map(|project| project.name.parse()).collect()
+        let all = project::Entity::find()
+            .filter(project::Column::OrgId.eq(self.org))
+            .order_by_asc(project::Column::Name);
+        all.all(self.db())
+            .await
+            .stored()?
+            .iter()
+            .map(|project| project.name.parse())
+            .collect()
     }
 
     async fn has_project(&self, name: &Name) -> Result<bool> {
-        Ok(project::Entity::find_by_id((self.org, name.to_string())).one(self.db()).await.stored()?.is_some())
+        Ok(project::Entity::find_by_id((self.org, name.to_string()))
+            .one(self.db())
+            .await
+            .stored()?
+            .is_some())
     }
 
-    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
+    async fn entries(
+        &self,
+        view: Owner,
+        query: &EntryQuery,
+        paging: Paging,
+    ) -> Result<Page<Listed>> {
         let mut select = (self.visible_entries(view))
-            .apply_if(query.owner, |select, owner| select.filter(entry::Column::OwnerId.eq(self.owner_id(owner))))
-            .apply_if(query.kind, |select, kind| select.filter(entry::Column::Kind.eq(kind.to_string())))
+            .apply_if(query.owner, |select, owner| {
+                select.filter(entry::Column::OwnerId.eq(self.owner_id(owner)))
+            })
+            .apply_if(query.kind, |select, kind| {
+                select.filter(entry::Column::Kind.eq(kind.to_string()))
+            })
             .apply_if(query.kinds.as_ref(), of_kinds)
-            .apply_if(query.state, |select, state| select.filter(entry::Column::State.eq(state.to_string())))
-            .apply_if(query.pack.as_ref(), |select, pack| select.filter(entry::Column::Pack.eq(pack.as_str())));
-        for word in query.search.to_lowercase().replace('\0', " ").split_whitespace().take(32) {
-            let literal = word.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+            .apply_if(query.state, |select, state| {
+                select.filter(entry::Column::State.eq(state.to_string()))
+            })
+            .apply_if(query.pack.as_ref(), |select, pack| {
+                select.filter(entry::Column::Pack.eq(pack.as_str()))
+            });
+        for word in query
+            .search
+            .to_lowercase()
+            .replace('\0', " ")
+            .split_whitespace()
+            .take(32)
+        {
+            let literal = word
+                .replace('!', "!!")
+                .replace('%', "!%")
+                .replace('_', "!_");
             select = select.filter(
                 Expr::col((entry::Entity, entry::Column::Search))
                     .like(LikeExpr::new(format!("%{literal}%")).escape('!')),
@@ -151,17 +206,29 @@ impl<L: Link> Records for Scoped<L> {
         let total = select.clone().count(self.db()).await.stored()?;
         let page = (select.join(JoinType::InnerJoin, to_versions()))
             .filter(
-                Expr::col((version::Entity, version::Column::Number)).equals((entry::Entity, entry::Column::Latest)),
+                Expr::col((version::Entity, version::Column::Number))
+                    .equals((entry::Entity, entry::Column::Latest)),
             )
             .select_two_required(version::Entity)
             .order_by_asc(entry::Column::Kind)
             .order_by_asc(entry::Column::Name)
             .order_by_asc(entry::Column::OwnerId);
-        let page = page.offset(paging.offset).limit(paging.limit).all(self.db()).await.stored()?;
-        let items = page
-            .into_iter()
-            .map(|(entry, version)| Ok(Listed { entry: entry.read()?, version: mapping::version(&version.body)? }));
-        Ok(Page { items: items.collect::<Result<_>>()?, total })
+        let page = page
+            .offset(paging.offset)
+            .limit(paging.limit)
+            .all(self.db())
+            .await
+            .stored()?;
+        let items = page.into_iter().map(|(entry, version)| {
+            Ok(Listed {
+                entry: entry.read()?,
+                version: mapping::version(&version.body)?,
+            })
+        });
+        Ok(Page {
+            items: items.collect::<Result<_>>()?,
+            total,
+        })
     }
 
     async fn entries_named(&self, view: Owner, names: &[Name]) -> Result<Vec<Entry>> {
@@ -183,8 +250,13 @@ impl<L: Link> Records for Scoped<L> {
             .entry_of(entry)
             .join(JoinType::InnerJoin, to_versions())
             .filter(version::Column::Number.eq(i64::from(number)));
-        let body: Option<Vec<u8>> =
-            select.select_only().column(version::Column::Body).into_tuple().one(self.db()).await.stored()?;
+        let body: Option<Vec<u8>> = select
+            .select_only()
+            .column(version::Column::Body)
+            .into_tuple()
+            .one(self.db())
+            .await
+            .stored()?;
         body.as_deref().map(mapping::version).transpose()
     }
 
@@ -199,10 +271,18 @@ impl<L: Link> Records for Scoped<L> {
             .all(self.db())
             .await
             .stored()?;
-        found.iter().map(|(entry, version)| Ok((entry.entry_id()?, mapping::version(&version.body)?))).collect()
+        found
+            .iter()
+            .map(|(entry, version)| Ok((entry.entry_id()?, mapping::version(&version.body)?)))
+            .collect()
     }
 
-    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
+    async fn assignments(
+        &self,
+        view: Owner,
+        query: &AssignmentQuery,
+        paging: Paging,
+    ) -> Result<Page<Assignment>> {
         use assignment::Column;
         let names = Some(&query.names).filter(|names| !names.is_empty());
         // Naming the entries first lets SQLite, which has no statistics, start from their index.
@@ -219,28 +299,56 @@ impl<L: Link> Records for Scoped<L> {
                 .filter(Column::OwnerId.is_in(self.owners(view))))
             .join(
                 JoinType::InnerJoin,
-                assignment::Entity::belongs_to(entry::Entity).from(Column::EntryId).to(entry::Column::Id).into(),
+                assignment::Entity::belongs_to(entry::Entity)
+                    .from(Column::EntryId)
+                    .to(entry::Column::Id)
+                    .into(),
             ),
-            None => self.visible_rows(view),
+            None => self.visible_assignments(view),
         };
         let select = (select
             .apply_if(query.kinds.as_ref(), of_kinds)
-            .apply_if(query.owner, |select, owner| select.filter(Column::OwnerId.eq(self.owner_id(owner)))))
-        .apply_if(query.reach.as_ref(), |select, reach| select.filter(Column::Project.eq(or_empty(reach.project()))));
-        let order =
-            [Column::OwnerId, Column::Project, Column::Position, Column::EntryId, Column::Harness, Column::Surface];
-        let page = order.into_iter().fold(select.clone(), QueryOrder::order_by_asc).select_two_required(entry::Entity);
-        let page = page.offset(paging.offset).limit(paging.limit).all(self.db()).await.stored()?;
+            .apply_if(query.owner, |select, owner| {
+                select.filter(Column::OwnerId.eq(self.owner_id(owner)))
+            }))
+        .apply_if(query.reach.as_ref(), |select, reach| {
+            select.filter(Column::Project.eq(or_empty(reach.project())))
+        });
+        let order = [
+            Column::OwnerId,
+            Column::Project,
+            Column::Position,
+            Column::EntryId,
+            Column::Harness,
+            Column::Surface,
+        ];
+        let page = order
+            .into_iter()
+            .fold(select.clone(), QueryOrder::order_by_asc)
+            .select_two_required(entry::Entity);
+        let page = page
+            .offset(paging.offset)
+            .limit(paging.limit)
+            .all(self.db())
+            .await
+            .stored()?;
         let is_all = paging.offset == 0 && (page.len() as u64) < paging.limit;
-        let total = if is_all { page.len() as u64 } else { select.count(self.db()).await.stored()? };
+        let total = if is_all {
+            page.len() as u64
+        } else {
+            select.count(self.db()).await.stored()?
+        };
         Ok(Page {
-            items: page.into_iter().map(|(row, entry)| row.read(entry.entry_id()?)).collect::<Result<_>>()?,
+            items: page
+                .into_iter()
+                .map(|(row, entry)| row.read(entry.entry_id()?))
+                .collect::<Result<_>>()?,
             total,
         })
     }
 
-    async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>> {
-        self.competing_rows(view, project).await
+    async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<AssignedVersion>> {
+        self.competing_assignments(view, project).await
     }
 
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>> {
@@ -254,7 +362,12 @@ impl<L: Link> Records for Scoped<L> {
             .await
             .stored()?
             .iter()
-            .map(|lapse| Ok(Lapse { key: lapse.entry.parse()?, at: lapse.at }))
+            .map(|lapse| {
+                Ok(Lapse {
+                    key: lapse.entry.parse()?,
+                    at: lapse.at,
+                })
+            })
             .collect::<Result<Vec<_>>>()?;
         lapses.dedup();
         Ok(lapses)
@@ -300,19 +413,40 @@ impl<L: Link> Records for Scoped<L> {
             .all(self.db())
             .await
             .stored()?;
-        let items =
-            page.into_iter().map(|event::Model { at, actor, action, detail, .. }| Event { at, actor, action, detail });
-        Ok(Page { items: items.collect(), total })
+        let items = page.into_iter().map(
+            |event::Model {
+                 at,
+                 actor,
+                 action,
+                 detail,
+                 ..
+             }| Event {
+                at,
+                actor,
+                action,
+                detail,
+            },
+        );
+        Ok(Page {
+            items: items.collect(),
+            total,
+        })
     }
 
     async fn notes(&self, view: Owner, entry: Option<&EntryId>) -> Result<Vec<Note>> {
-        let to_notes: RelationDef =
-            entry::Entity::belongs_to(note::Entity).from(entry::Column::Id).to(note::Column::EntryId).into();
+        let to_notes: RelationDef = entry::Entity::belongs_to(note::Entity)
+            .from(entry::Column::Id)
+            .to(note::Column::EntryId)
+            .into();
         let select = entry
             .map_or_else(|| self.visible_entries(view), |entry| self.entry_of(entry))
             .join(JoinType::InnerJoin, to_notes);
-        let found =
-            select.select_two_required(note::Entity).order_by_asc(note::Column::Id).all(self.db()).await.stored()?;
+        let found = select
+            .select_two_required(note::Entity)
+            .order_by_asc(note::Column::Id)
+            .all(self.db())
+            .await
+            .stored()?;
         let read = |(entry, note): (entry::Model, note::Model)| {
             Ok(Note {
                 entry: entry.entry_id()?,
@@ -331,20 +465,40 @@ impl<L: Link> Records for Scoped<L> {
             .filter(Column::OrgId.eq(self.org))
             .apply_if(id, |select, id| select.filter(Column::Number.eq(id as i64)));
         let total = select.clone().count(self.db()).await.stored()?;
-        let page =
-            select.select_only().columns([Column::Number, Column::State, Column::Body]).order_by_desc(Column::Number);
-        let page: Vec<(i64, String, Vec<u8>)> =
-            page.offset(paging.offset).limit(paging.limit).into_tuple().all(self.db()).await.stored()?;
-        let items = page
-            .into_iter()
-            .map(|(id, state, body)| Proposal::from_wire(v1::Proposal { id: id as u32, state, ..decode(&body)? }));
-        Ok(Page { items: items.collect::<Result<_>>()?, total })
+        let page = select
+            .select_only()
+            .columns([Column::Number, Column::State, Column::Body])
+            .order_by_desc(Column::Number);
+        let page: Vec<(i64, String, Vec<u8>)> = page
+            .offset(paging.offset)
+            .limit(paging.limit)
+            .into_tuple()
+            .all(self.db())
+            .await
+            .stored()?;
+        let items = page.into_iter().map(|(id, state, body)| {
+            Proposal::from_wire(v1::Proposal {
+                id: id as u32,
+                state,
+                ..decode(&body)?
+            })
+        });
+        Ok(Page {
+            items: items.collect::<Result<_>>()?,
+            total,
+        })
     }
 
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>> {
-        let found = proposal::Entity::find_by_id((self.org, id as i64)).one(self.db()).await.stored()?;
+        let found = proposal::Entity::find_by_id((self.org, id as i64))
+            .one(self.db())
+            .await
+            .stored()?;
         Wire::from_wire(
-            decode::<v1::ApplyRequest>(&found.map(|proposal| proposal.changes).unwrap_or_default())?.changes,
+            decode::<v1::ApplyRequest>(
+                &found.map(|proposal| proposal.changes).unwrap_or_default(),
+            )?
+            .changes,
         )
     }
 }

@@ -79,7 +79,8 @@ tables! {
         /// A `flicker.v1.Source`.
         pub source: Option<Vec<u8>>,
         pub latest: i64,
-        /// The name and the latest description in lower case, since the two databases fold case differently.
+        /// The name and the latest description in lower case, since the two databases fold case
+        /// differently.
         pub search: String,
     }
     version "versions" {

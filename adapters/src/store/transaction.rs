@@ -12,18 +12,28 @@ use prost::Message;
 use sea_orm::ActiveValue::{NotSet, Set};
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict, Query};
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect,
+    ActiveModelTrait, ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel,
+    QueryFilter, QuerySelect,
 };
 
 use super::mapping::{ORG, or_empty};
 use super::records::{BATCH, LAPSE_SECONDS, Scoped};
-use super::tables::{assignment, content, entry, event, holding, lapse, member, note, org, project, proposal, version};
-use super::{Open, Stored};
+use super::tables::{
+    assignment, content, entry, event, holding, lapse, member, note, org, project, proposal,
+    version,
+};
+use super::{Stored, WriteTx};
 
-impl Scoped<Open> {
+impl Scoped<WriteTx> {
     async fn id_of(&self, entry: &EntryId) -> Result<i64> {
-        let id =
-            self.entry_of(entry).select_only().column(entry::Column::Id).into_tuple().one(self.db()).await.stored()?;
+        let id = self
+            .entry_of(entry)
+            .select_only()
+            .column(entry::Column::Id)
+            .into_tuple()
+            .one(self.db())
+            .await
+            .stored()?;
         id.ok_or_else(|| Error::not_found(format!("the library has no {}", entry.key)))
     }
 
@@ -42,7 +52,7 @@ impl Scoped<Open> {
         })
     }
 
-    fn cell(&self, owner: Owner, reach: &Reach) -> Condition {
+    fn scope(&self, owner: Owner, reach: &Reach) -> Condition {
         (Condition::all().add(assignment::Column::OrgId.eq(self.org)))
             .add(assignment::Column::Project.eq(or_empty(reach.project())))
             .add(assignment::Column::OwnerId.eq(self.owner_id(owner)))
@@ -50,7 +60,10 @@ impl Scoped<Open> {
 
     /// Stores the contents that are new, damaged or gone. Returns whether there were any.
     async fn add_contents(&self, entry: &EntryId, entry_id: i64, blobs: &Blobs) -> Result<bool> {
-        let all: Vec<_> = blobs.iter().map(|(digest, bytes)| (digest.to_string(), bytes)).collect();
+        let all: Vec<_> = blobs
+            .iter()
+            .map(|(digest, bytes)| (digest.to_string(), bytes))
+            .collect();
         let mut has_stored = false;
         for batch in all.chunks(BATCH) {
             let known = content::Entity::find()
@@ -61,10 +74,16 @@ impl Scoped<Open> {
                 if row.is_sound() {
                     sound.insert(row.digest);
                 } else {
-                    content::Entity::delete_by_id((row.org_id, row.digest)).exec(self.db()).await.stored()?;
+                    content::Entity::delete_by_id((row.org_id, row.digest))
+                        .exec(self.db())
+                        .await
+                        .stored()?;
                 }
             }
-            let new: Vec<_> = batch.iter().filter(|(digest, _)| !sound.contains(digest)).collect();
+            let new: Vec<_> = batch
+                .iter()
+                .filter(|(digest, _)| !sound.contains(digest))
+                .collect();
             has_stored |= !new.is_empty();
             // A statement is copied several times on its way, so a large file goes by itself.
             for files in new.chunk_by(|a, b| a.1.len().max(b.1.len()) < 1 << 20) {
@@ -80,10 +99,22 @@ impl Scoped<Open> {
             }
             let (org_id, owner_id) = (self.org, self.owner_id(entry.owner));
             let rows = batch.iter().map(|(digest, _)| {
-                holding::Model { digest: digest.clone(), entry_id, org_id, owner_id }.into_active_model()
+                holding::Model {
+                    digest: digest.clone(),
+                    entry_id,
+                    org_id,
+                    owner_id,
+                }
+                .into_active_model()
             });
-            let held = OnConflict::columns([holding::Column::Digest, holding::Column::EntryId]).do_nothing().to_owned();
-            holding::Entity::insert_many(rows).on_conflict(held).exec_without_returning(self.db()).await.stored()?;
+            let held = OnConflict::columns([holding::Column::Digest, holding::Column::EntryId])
+                .do_nothing()
+                .to_owned();
+            holding::Entity::insert_many(rows)
+                .on_conflict(held)
+                .exec_without_returning(self.db())
+                .await
+                .stored()?;
         }
         Ok(has_stored)
     }
@@ -96,32 +127,73 @@ impl content::Model {
     }
 }
 
-pub(super) async fn insert<A: ActiveModelTrait + Send>(db: &impl ConnectionTrait, row: A) -> Result<()>
+pub(super) async fn insert<A: ActiveModelTrait + Send>(
+    db: &impl ConnectionTrait,
+    row: A,
+) -> Result<()>
 where
     <A::Entity as EntityTrait>::Model: IntoActiveModel<A>,
 {
-    A::Entity::insert(row).exec_without_returning(db).await.stored().map(drop)
+    A::Entity::insert(row)
+        .exec_without_returning(db)
+        .await
+        .stored()
+        .map(drop)
 }
 
-pub(super) async fn log(db: &impl ConnectionTrait, org_id: i64, owner_id: i64, event: &Event) -> Result<()> {
-    let Event { at, actor, action, detail } = event.clone();
-    let row = event::Model { id: 0, org_id, owner_id, at, actor, action, detail: detail.replace('\0', "") };
-    insert(db, event::ActiveModel { id: NotSet, ..row.into_active_model() }).await
+pub(super) async fn log(
+    db: &impl ConnectionTrait,
+    org_id: i64,
+    owner_id: i64,
+    event: &Event,
+) -> Result<()> {
+    let Event {
+        at,
+        actor,
+        action,
+        detail,
+    } = event.clone();
+    let row = event::Model {
+        id: 0,
+        org_id,
+        owner_id,
+        at,
+        actor,
+        action,
+        detail: detail.replace('\0', ""),
+    };
+    insert(
+        db,
+        event::ActiveModel {
+            id: NotSet,
+            ..row.into_active_model()
+        },
+    )
+    .await
 }
 
-/// Random, so that a library that was restored and then changed cannot repeat a revision that a client holds.
+/// Random, so that a library that was restored and then changed cannot repeat a revision that a
+/// client holds.
 pub(super) fn new_stamp() -> i64 {
     i64::from_str_radix(&crate::secrets::random_hex(7), 16).unwrap_or_default()
 }
 
 #[async_trait]
-impl Transaction for Scoped<Open> {
+impl Transaction for Scoped<WriteTx> {
     fn now(&self) -> i64 {
         (self.clock)()
     }
 
     async fn add_project(&self, name: &Name) -> Result<()> {
-        insert(self.db(), project::Model { org_id: self.org, name: name.to_string() }.into_active_model()).await
+        insert(
+            self.db(),
+            project::Model {
+                org_id: self.org,
+                name: name.to_string(),
+            }
+            .into_active_model(),
+        )
+        .await
     }
 
     async fn put_entry(&self, entry: &Entry) -> Result<()> {
@@ -135,20 +207,46 @@ impl Transaction for Scoped<Open> {
             state: Set(entry.state.to_string()),
             pack: Set(entry.pack.clone().to_wire()),
             project_only: Set(entry.project_only),
-            source: Set(entry.source.clone().map(|source| source.to_wire().encode_to_vec())),
+            source: Set(entry
+                .source
+                .clone()
+                .map(|source| source.to_wire().encode_to_vec())),
             latest: Set(entry.latest.into()),
             search: Set(String::new()),
         };
-        let mut replace = OnConflict::columns([Column::OrgId, Column::Name, Column::Kind, Column::OwnerId]);
-        replace.update_columns([Column::State, Column::Pack, Column::ProjectOnly, Column::Source, Column::Latest]);
-        entry::Entity::insert(row).on_conflict(replace).exec_without_returning(self.db()).await.stored().map(drop)
+        let mut replace =
+            OnConflict::columns([Column::OrgId, Column::Name, Column::Kind, Column::OwnerId]);
+        replace.update_columns([
+            Column::State,
+            Column::Pack,
+            Column::ProjectOnly,
+            Column::Source,
+            Column::Latest,
+        ]);
+        entry::Entity::insert(row)
+            .on_conflict(replace)
+            .exec_without_returning(self.db())
+            .await
+            .stored()
+            .map(drop)
     }
 
     async fn add_version(&self, entry: &EntryId, version: &Version, blobs: &Blobs) -> Result<()> {
         let entry_id = self.id_of(entry).await?;
         let body = Wire::<v1::Version>::to_wire(version.clone()).encode_to_vec();
-        insert(self.db(), version::Model { entry_id, number: version.number.into(), body }.into_active_model()).await?;
-        let search = format!("{} {}", entry.key.name, version.content.description).to_lowercase().replace('\0', "");
+        insert(
+            self.db(),
+            version::Model {
+                entry_id,
+                number: version.number.into(),
+                body,
+            }
+            .into_active_model(),
+        )
+        .await?;
+        let search = format!("{} {}", entry.key.name, version.content.description)
+            .to_lowercase()
+            .replace('\0', "");
         let update = entry::Entity::update_many()
             .col_expr(entry::Column::Search, Expr::value(search))
             .filter(entry::Column::Id.eq(entry_id));
@@ -157,12 +255,18 @@ impl Transaction for Scoped<Open> {
     }
 
     async fn repair_contents(&self, entry: &EntryId, blobs: &Blobs) -> Result<bool> {
-        self.add_contents(entry, self.id_of(entry).await?, blobs).await
+        self.add_contents(entry, self.id_of(entry).await?, blobs)
+            .await
     }
 
     async fn delete_entry(&self, entry: &EntryId) -> Result<()> {
         let (id, db) = (self.id_of(entry).await?, self.db());
-        for row in assignment::Entity::find().filter(assignment::Column::EntryId.eq(id)).all(db).await.stored()? {
+        for row in assignment::Entity::find()
+            .filter(assignment::Column::EntryId.eq(id))
+            .all(db)
+            .await
+            .stored()?
+        {
             let lapse = lapse::Model {
                 id: 0,
                 owner_id: row.owner_id,
@@ -170,23 +274,44 @@ impl Transaction for Scoped<Open> {
                 entry: entry.key.to_string(),
                 at: self.now(),
             };
-            insert(db, lapse::ActiveModel { id: NotSet, ..lapse.into_active_model() }).await?;
+            insert(
+                db,
+                lapse::ActiveModel {
+                    id: NotSet,
+                    ..lapse.into_active_model()
+                },
+            )
+            .await?;
         }
         lapse::Entity::delete_many()
             .filter(lapse::Column::At.lt(self.now() - LAPSE_SECONDS))
             .exec(db)
             .await
             .stored()?;
-        assignment::Entity::delete_many().filter(assignment::Column::EntryId.eq(id)).exec(db).await.stored()?;
+        assignment::Entity::delete_many()
+            .filter(assignment::Column::EntryId.eq(id))
+            .exec(db)
+            .await
+            .stored()?;
 
-        let digests = || Query::select().column(holding::Column::Digest).from(holding::Entity).to_owned();
+        let digests = || {
+            Query::select()
+                .column(holding::Column::Digest)
+                .from(holding::Entity)
+                .to_owned()
+        };
         let mut by_others = digests();
         (by_others.and_where(
-            Expr::col((holding::Entity, holding::Column::Digest)).equals((content::Entity, content::Column::Digest)),
+            Expr::col((holding::Entity, holding::Column::Digest))
+                .equals((content::Entity, content::Column::Digest)),
         ))
         .and_where(holding::Column::OrgId.eq(self.org))
         .and_where(holding::Column::EntryId.ne(id));
-        let own = content::Column::Digest.in_subquery(digests().and_where(holding::Column::EntryId.eq(id)).to_owned());
+        let own = content::Column::Digest.in_subquery(
+            digests()
+                .and_where(holding::Column::EntryId.eq(id))
+                .to_owned(),
+        );
         content::Entity::delete_many()
             .filter(content::Column::OrgId.eq(self.org))
             .filter(own)
@@ -194,25 +319,56 @@ impl Transaction for Scoped<Open> {
             .exec(db)
             .await
             .stored()?;
-        holding::Entity::delete_many().filter(holding::Column::EntryId.eq(id)).exec(db).await.stored()?;
-        note::Entity::delete_many().filter(note::Column::EntryId.eq(id)).exec(db).await.stored()?;
-        version::Entity::delete_many().filter(version::Column::EntryId.eq(id)).exec(db).await.stored()?;
-        entry::Entity::delete_by_id(id).exec(db).await.stored().map(drop)
+        holding::Entity::delete_many()
+            .filter(holding::Column::EntryId.eq(id))
+            .exec(db)
+            .await
+            .stored()?;
+        note::Entity::delete_many()
+            .filter(note::Column::EntryId.eq(id))
+            .exec(db)
+            .await
+            .stored()?;
+        version::Entity::delete_many()
+            .filter(version::Column::EntryId.eq(id))
+            .exec(db)
+            .await
+            .stored()?;
+        entry::Entity::delete_by_id(id)
+            .exec(db)
+            .await
+            .stored()
+            .map(drop)
     }
 
     async fn add_assignment(&self, assignment: &Assignment) -> Result<()> {
-        insert(self.db(), self.row_of(assignment).await?.into_active_model()).await
+        insert(
+            self.db(),
+            self.row_of(assignment).await?.into_active_model(),
+        )
+        .await
     }
 
     async fn remove_assignment(&self, assignment: &Assignment) -> Result<()> {
         let row = self.row_of(assignment).await?;
-        let key = (row.org_id, row.project, row.owner_id, row.entry_id, row.harness, row.surface);
-        assignment::Entity::delete_by_id(key).exec(self.db()).await.stored().map(drop)
+        let key = (
+            row.org_id,
+            row.project,
+            row.owner_id,
+            row.entry_id,
+            row.harness,
+            row.surface,
+        );
+        assignment::Entity::delete_by_id(key)
+            .exec(self.db())
+            .await
+            .stored()
+            .map(drop)
     }
 
     async fn last_position(&self, owner: Owner, reach: &Reach) -> Result<u32> {
         let select = assignment::Entity::find()
-            .filter(self.cell(owner, reach))
+            .filter(self.scope(owner, reach))
             .select_only()
             .expr(assignment::Column::Position.max());
         let last: Option<Option<i64>> = select.into_tuple().one(self.db()).await.stored()?;
@@ -223,14 +379,39 @@ impl Transaction for Scoped<Open> {
         let column = assignment::Column::Position;
         let update = assignment::Entity::update_many()
             .col_expr(column, Expr::col(column).add(1))
-            .filter(self.cell(owner, reach));
-        update.filter(column.gte(i64::from(position))).exec(self.db()).await.stored().map(drop)
+            .filter(self.scope(owner, reach));
+        update
+            .filter(column.gte(i64::from(position)))
+            .exec(self.db())
+            .await
+            .stored()
+            .map(drop)
     }
 
     async fn add_note(&self, note: &Note) -> Result<()> {
-        let Note { entry, kind, body, author, at } = note.clone();
-        let row = note::Model { id: 0, entry_id: self.id_of(&entry).await?, kind: kind.to_string(), body, author, at };
-        insert(self.db(), note::ActiveModel { id: NotSet, ..row.into_active_model() }).await
+        let Note {
+            entry,
+            kind,
+            body,
+            author,
+            at,
+        } = note.clone();
+        let row = note::Model {
+            id: 0,
+            entry_id: self.id_of(&entry).await?,
+            kind: kind.to_string(),
+            body,
+            author,
+            at,
+        };
+        insert(
+            self.db(),
+            note::ActiveModel {
+                id: NotSet,
+                ..row.into_active_model()
+            },
+        )
+        .await
     }
 
     async fn add_proposal(&self, proposal: &Proposal, changes: &[Change]) -> Result<u64> {
@@ -241,19 +422,29 @@ impl Transaction for Scoped<Open> {
         let last: Option<Option<i64>> = select.into_tuple().one(self.db()).await.stored()?;
         let number = last.flatten().unwrap_or(0) + 1;
         let body = proposal.clone().to_wire().encode_to_vec();
-        let changes =
-            v1::ApplyRequest { changes: changes.to_vec().to_wire(), ..v1::ApplyRequest::default() }.encode_to_vec();
+        let changes = v1::ApplyRequest {
+            changes: changes.to_vec().to_wire(),
+            ..v1::ApplyRequest::default()
+        }
+        .encode_to_vec();
         insert(
             self.db(),
-            proposal::Model { org_id: self.org, number, state: proposal.state.to_string(), body, changes }
-                .into_active_model(),
+            proposal::Model {
+                org_id: self.org,
+                number,
+                state: proposal.state.to_string(),
+                body,
+                changes,
+            }
+            .into_active_model(),
         )
         .await?;
         Ok(number as u64)
     }
 
     async fn close_proposal(&self, id: u64, state: ProposalState) -> Result<()> {
-        let update = proposal::Entity::update_many().col_expr(proposal::Column::State, Expr::value(state.to_string()));
+        let update = proposal::Entity::update_many()
+            .col_expr(proposal::Column::State, Expr::value(state.to_string()));
         update
             .filter(proposal::Column::OrgId.eq(self.org))
             .filter(proposal::Column::Number.eq(id as i64))

@@ -1,4 +1,5 @@
-//! Our lines in `.git/info/exclude`. Work trees and projects share that file, so each has a marked block of its own.
+//! Our lines in `.git/info/exclude`. Work trees and projects share that file, so each has a marked
+//! block of its own.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,7 +14,8 @@ use crate::files::{self, Failure};
 const BEGIN: &str = "# flicker:begin ";
 const END: &str = "# flicker:end";
 
-/// Ends the label of a project's second block, whose patterns match in any subfolder, so that they survive a move.
+/// Ends the label of a project's second block, whose patterns match in any subfolder, so that they
+/// survive a move.
 const MOVABLE: &str = " if moved";
 const ANY_SUBFOLDER: &str = "/*/**/";
 
@@ -28,30 +30,49 @@ pub(super) struct Block<'a> {
 impl<'a> Block<'a> {
     pub(super) fn own(repository: &'a Repository, root: &Path) -> Self {
         let prefix = prefix(repository, root);
-        Self { repository, label: format!("{}:{prefix}", repository.worktree), prefix: escaped(&prefix) }
+        Self {
+            repository,
+            label: format!("{}:{prefix}", repository.worktree),
+            prefix: escaped(&prefix),
+        }
     }
 
     /// `None` for a project at the top of its repository, which cannot be moved.
     pub(super) fn movable(repository: &'a Repository, root: &Path) -> Option<Self> {
         let label = Self::own(repository, root).label + MOVABLE;
-        (root != repository.top).then(|| Self { repository, label, prefix: ANY_SUBFOLDER.to_owned() })
+        (root != repository.top).then(|| Self {
+            repository,
+            label,
+            prefix: ANY_SUBFOLDER.to_owned(),
+        })
     }
 
     pub(super) fn read(&self) -> Result<BTreeSet<RelPath>> {
-        let own = patterns(self.repository)?.into_iter().filter(|(label, _)| *label == self.label);
-        Ok(own.filter_map(|(_, line)| line.strip_prefix(&self.prefix)?.replace('\\', "").parse().ok()).collect())
+        let own = patterns(self.repository)?
+            .into_iter()
+            .filter(|(label, _)| *label == self.label);
+        Ok(own
+            .filter_map(|(_, line)| {
+                line.strip_prefix(&self.prefix)?
+                    .replace('\\', "")
+                    .parse()
+                    .ok()
+            })
+            .collect())
     }
 
     /// Names the checkout whose block, other than this one, has a pattern for the path.
-    pub(super) fn other_holder(&self, path: &RelPath) -> Option<String> {
+    pub(super) fn other_group(&self, path: &RelPath) -> Option<String> {
         let path = format!("{}{}/", self.prefix, escaped(path.as_str()));
         let matches = |line: &str| match line.strip_prefix(ANY_SUBFOLDER) {
             Some(rest) => path[1..].contains(&format!("/{rest}/")),
             None => path.starts_with(&format!("{line}/")),
         };
         let is_other = |label: &str| label.trim_end_matches(MOVABLE) != self.label;
-        let (label, _) =
-            patterns(self.repository).ok()?.into_iter().find(|(label, line)| is_other(label) && matches(line))?;
+        let (label, _) = patterns(self.repository)
+            .ok()?
+            .into_iter()
+            .find(|(label, line)| is_other(label) && matches(line))?;
         let (worktree, folder) = label.trim_end_matches(MOVABLE).split_once(':')?;
         Some(match worktree {
             _ if worktree == self.repository.worktree => format!("the project in .{folder}"),
@@ -65,17 +86,32 @@ impl<'a> Block<'a> {
         if !self.label.ends_with(MOVABLE) {
             return Ok(BTreeSet::new());
         }
-        let Some(paths) = paths else { return Ok(BTreeSet::new()) };
-        let own: BTreeSet<String> =
-            paths.iter().map(|path| format!("{ANY_SUBFOLDER}{}", escaped(path.as_str()))).collect();
-        let was_moved = |label: &str| label.strip_suffix(MOVABLE).is_some_and(|label| is_gone(self.repository, label));
+        let Some(paths) = paths else {
+            return Ok(BTreeSet::new());
+        };
+        let own: BTreeSet<String> = paths
+            .iter()
+            .map(|path| format!("{ANY_SUBFOLDER}{}", escaped(path.as_str())))
+            .collect();
+        let was_moved = |label: &str| {
+            label
+                .strip_suffix(MOVABLE)
+                .is_some_and(|label| is_gone(self.repository, label))
+        };
         let patterns = patterns(self.repository)?.into_iter();
-        Ok(patterns.filter(|(label, line)| was_moved(label) && own.contains(line)).map(|(label, _)| label).collect())
+        Ok(patterns
+            .filter(|(label, line)| was_moved(label) && own.contains(line))
+            .map(|(label, _)| label)
+            .collect())
     }
 
     /// Replaces the block. With no paths given, its lines stay and its markers go.
     pub(super) fn write(&self, paths: Option<&BTreeSet<RelPath>>) -> Result<()> {
-        let Self { repository, label: own, prefix } = self;
+        let Self {
+            repository,
+            label: own,
+            prefix,
+        } = self;
         let folder = repository.common.join("info");
         fs::create_dir_all(&folder).cannot("create", &folder)?;
         let _lock = files::lock_folder(&folder, true)?;
@@ -88,7 +124,9 @@ impl<'a> Block<'a> {
             let text = String::from_utf8_lossy(line);
             match (text.trim_end().strip_prefix(BEGIN), leaving) {
                 (Some(label), _)
-                    if label == own || is_gone(repository, label) || superseded.iter().any(|old| old == label) =>
+                    if label == own
+                        || is_gone(repository, label)
+                        || superseded.iter().any(|old| old == label) =>
                 {
                     leaving = Some(label == own && paths.is_none())
                 }
@@ -98,8 +136,15 @@ impl<'a> Block<'a> {
             }
         }
         if let Some(paths) = paths.filter(|paths| !paths.is_empty()) {
-            let gap = if new.last().is_none_or(|last| *last == b'\n') { "" } else { "\n" };
-            let lines: String = paths.iter().map(|path| format!("{prefix}{}\n", escaped(path.as_str()))).collect();
+            let gap = if new.last().is_none_or(|last| *last == b'\n') {
+                ""
+            } else {
+                "\n"
+            };
+            let lines: String = paths
+                .iter()
+                .map(|path| format!("{prefix}{}\n", escaped(path.as_str())))
+                .collect();
             new.extend(format!("{gap}{BEGIN}{own}\n{lines}{END}\n").bytes());
         }
         let file = folder.join("exclude");
@@ -108,7 +153,9 @@ impl<'a> Block<'a> {
         if new == old {
             Ok(())
         } else {
-            fs::write(&draft, new).and_then(|()| fs::rename(&draft, &file)).cannot("write", &file)
+            fs::write(&draft, new)
+                .and_then(|()| fs::rename(&draft, &file))
+                .cannot("write", &file)
         }
     }
 }
@@ -119,9 +166,12 @@ pub(super) fn file(repository: &Repository) -> PathBuf {
 
 /// Whether a block's work tree was removed, or its project was moved within this work tree.
 fn is_gone(repository: &Repository, label: &str) -> bool {
-    let Some((worktree, folder)) = label.split_once(':') else { return false };
+    let Some((worktree, folder)) = label.split_once(':') else {
+        return false;
+    };
     if worktree != repository.worktree {
-        return !worktree.is_empty() && !repository.common.join("worktrees").join(worktree).exists();
+        return !worktree.is_empty()
+            && !repository.common.join("worktrees").join(worktree).exists();
     }
     // The patterns that survive a move must stay until the moved project has written its own.
     !label.ends_with(MOVABLE) && !repository.top.join(folder.trim_start_matches('/')).exists()
@@ -144,15 +194,28 @@ fn patterns(repository: &Repository) -> Result<Vec<(String, String)>> {
 
 fn source(repository: &Repository) -> Result<Vec<u8>> {
     let file = file(repository);
-    if file.exists() { fs::read(&file).cannot("read", &file) } else { Ok(Vec::new()) }
+    if file.exists() {
+        fs::read(&file).cannot("read", &file)
+    } else {
+        Ok(Vec::new())
+    }
 }
 
 /// The project's folder as a pattern starts: `/`, or `/below/the/top/`.
 fn prefix(repository: &Repository, root: &Path) -> String {
     let below = root.strip_prefix(&repository.top).unwrap_or(root).iter();
-    below.fold("/".to_owned(), |prefix, part| format!("{prefix}{}/", part.to_string_lossy()))
+    below.fold("/".to_owned(), |prefix, part| {
+        format!("{prefix}{}/", part.to_string_lossy())
+    })
 }
 
 fn escaped(path: &str) -> String {
-    path.chars().flat_map(|c| matches!(c, '*' | '?' | '[' | ' ').then_some('\\').into_iter().chain([c])).collect()
+    path.chars()
+        .flat_map(|c| {
+            matches!(c, '*' | '?' | '[' | ' ')
+                .then_some('\\')
+                .into_iter()
+                .chain([c])
+        })
+        .collect()
 }

@@ -26,17 +26,35 @@ impl Repository {
         folder.ancestors().find_map(|top| {
             let dot_git = top.join(".git");
             let pointed = |file: &Path| {
-                std::fs::read_to_string(file).ok().map(|text| text.trim_start_matches("gitdir:").trim().to_owned())
+                std::fs::read_to_string(file)
+                    .ok()
+                    .map(|text| text.trim_start_matches("gitdir:").trim().to_owned())
             };
-            let own = if dot_git.is_dir() { dot_git } else { top.join(pointed(&dot_git)?) };
-            let common = pointed(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
+            let own = if dot_git.is_dir() {
+                dot_git
+            } else {
+                top.join(pointed(&dot_git)?)
+            };
+            let common =
+                pointed(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
             let worktree = if common.is_some() {
-                own.file_name().unwrap_or_default().to_string_lossy().into_owned()
+                own.file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned()
             } else {
                 String::new()
             };
-            let own = own.canonicalize().ok().filter(|own| own.join("HEAD").exists())?;
-            Some(Self { top: top.to_owned(), common: common.unwrap_or_else(|| own.clone()), own, worktree })
+            let own = own
+                .canonicalize()
+                .ok()
+                .filter(|own| own.join("HEAD").exists())?;
+            Some(Self {
+                top: top.to_owned(),
+                common: common.unwrap_or_else(|| own.clone()),
+                own,
+                worktree,
+            })
         })
     }
 
@@ -69,14 +87,20 @@ pub(crate) fn command(folder: &Path) -> Command {
     git
 }
 
-/// What a program prints. It fails with what the program said, unless its exit code is at most `highest_code`.
+/// What a program prints. It fails with what the program said, unless its exit code is at most
+/// `highest_code`.
 pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let cannot_run = |error| {
-        Error::failed(format!("cannot run {program}: {error}")).hint(format!("install {program}, or put it on PATH"))
+        Error::failed(format!("cannot run {program}: {error}"))
+            .hint(format!("install {program}, or put it on PATH"))
     };
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(cannot_run)?;
     let stdin = child.stdin.take();
     // A program that stops reading says why by its exit code.
     let feed = move || {
@@ -85,7 +109,8 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
         }
     };
     let done = std::thread::scope(|scope| {
-        // A short input fits the pipe. A longer one is written while the output is read, or both sides could wait.
+        // A short input fits the pipe. A longer one is written while the output is read, or both
+        // sides could wait.
         if input.len() < 4096 {
             feed();
         } else {
@@ -96,23 +121,37 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
     if done.status.code().is_some_and(|code| code <= highest_code) {
         Ok(String::from_utf8_lossy(&done.stdout).into_owned())
     } else {
-        Err(Error::failed(format!("{program} failed: {}", text::excerpt(&String::from_utf8_lossy(&done.stderr), 400))))
+        Err(Error::failed(format!(
+            "{program} failed: {}",
+            text::excerpt(&String::from_utf8_lossy(&done.stderr), 400)
+        )))
     }
 }
 
 pub(crate) fn list_files(root: &Path, arguments: &[&str]) -> Result<BTreeSet<RelPath>> {
-    let listed = output(command(root).args(["--literal-pathspecs", "ls-files", "-z"]).args(arguments), &[], 0)?;
-    Ok(listed.split('\0').filter_map(|path| path.trim_end_matches('/').parse().ok()).collect())
+    let listed = output(
+        command(root)
+            .args(["--literal-pathspecs", "ls-files", "-z"])
+            .args(arguments),
+        &[],
+        0,
+    )?;
+    Ok(listed
+        .split('\0')
+        .filter_map(|path| path.trim_end_matches('/').parse().ok())
+        .collect())
 }
 
 /// The modes by which git's index tells links and submodules from files.
 pub(crate) const LINK: &str = "120000";
 pub(crate) const SUBMODULE: &str = "160000";
 
-/// The tracked paths that have this mode, at or below `paths` or, with none, anywhere in the folder.
+/// The tracked paths that have this mode, at or below `paths` or, with none, anywhere in the
+/// folder.
 pub(crate) fn with_mode(folder: &Path, mode: &str, paths: &[RelPath]) -> BTreeSet<RelPath> {
     let mut git = command(folder);
-    git.args(["--literal-pathspecs", "ls-files", "-z", "--stage", "--"]).args(paths.iter().map(RelPath::as_str));
+    git.args(["--literal-pathspecs", "ls-files", "-z", "--stage", "--"])
+        .args(paths.iter().map(RelPath::as_str));
     let listed = output(&mut git, &[], 0).unwrap_or_default();
     listed
         .split('\0')
@@ -124,11 +163,28 @@ pub(crate) fn with_mode(folder: &Path, mode: &str, paths: &[RelPath]) -> BTreeSe
 /// Each file that git does not ignore and that holds one of the texts, with that text.
 pub(super) fn files_holding(root: &Path, texts: &[&str]) -> Result<Vec<(RelPath, String)>> {
     let mut grep = command(root);
-    grep.args(["grep", "--untracked", "--fixed-strings", "--only-matching", "-I", "-z", "-f", "-"]);
-    grep.args(["--no-line-number", "--no-column", "--no-color", "--no-full-name", "--no-recurse-submodules"]);
+    grep.args([
+        "grep",
+        "--untracked",
+        "--fixed-strings",
+        "--only-matching",
+        "-I",
+        "-z",
+        "-f",
+        "-",
+    ]);
+    grep.args([
+        "--no-line-number",
+        "--no-column",
+        "--no-color",
+        "--no-full-name",
+        "--no-recurse-submodules",
+    ]);
     let found = output(&mut grep, texts.join("\n").as_bytes(), 1)?;
     let matches = found.lines().filter_map(|line| line.split_once('\0'));
-    Ok(matches.filter_map(|(file, text)| Some((file.parse().ok()?, text.to_owned()))).collect())
+    Ok(matches
+        .filter_map(|(file, text)| Some((file.parse().ok()?, text.to_owned())))
+        .collect())
 }
 
 pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {
@@ -136,7 +192,10 @@ pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath
     for paths in paths.chunks(500) {
         tracked.extend(list_files(
             root,
-            &["--"].into_iter().chain(paths.iter().map(RelPath::as_str)).collect::<Vec<_>>(),
+            &["--"]
+                .into_iter()
+                .chain(paths.iter().map(RelPath::as_str))
+                .collect::<Vec<_>>(),
         )?);
     }
     Ok(tracked)
@@ -144,12 +203,20 @@ pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath
 
 pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
     // `./` keeps a name that starts with a colon from being read as magic.
-    let input: String = paths.iter().flat_map(|path| ["./", path.as_str(), "\0"]).collect();
+    let input: String = paths
+        .iter()
+        .flat_map(|path| ["./", path.as_str(), "\0"])
+        .collect();
     let mut check = command(root);
     // It would otherwise make a system call for each line that it prints.
-    check.args(["check-ignore", "-z", "--verbose", "--no-index", "--stdin"]).env("GIT_FLUSH", "0");
+    check
+        .args(["check-ignore", "-z", "--verbose", "--no-index", "--stdin"])
+        .env("GIT_FLUSH", "0");
     let answer = output(&mut check, input.as_bytes(), 1)?;
-    let mut ignoring = Ignoring { checked: true, ..Ignoring::default() };
+    let mut ignoring = Ignoring {
+        checked: true,
+        ..Ignoring::default()
+    };
     for [source, _line, pattern, path] in answer.split('\0').collect::<Vec<_>>().as_chunks().0 {
         let path = path.trim_start_matches("./").parse()?;
         if !pattern.starts_with('!') {

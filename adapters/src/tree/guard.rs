@@ -1,4 +1,5 @@
-//! Keeping a write from undoing another program's: the last look before it, and the locks that harnesses take.
+//! Keeping a write from undoing another program's: the last look before it, and the locks that
+//! harnesses take.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,16 +15,19 @@ use flicker_domain::{Error, Result};
 use super::Folder;
 use crate::files::Failure;
 
-/// A harness takes a lock that is this old for one whose holder has died.
+/// A harness takes a lock that is this old for one whose group has died.
 const STALE_AFTER: Duration = Duration::from_secs(10);
 const POLL_TIME: Duration = Duration::from_millis(5);
 
 impl Folder {
     pub(super) fn update_files(&self, updates: &[Update]) -> Result<()> {
-        // Most edits are made long before this point. Finding them now keeps an entry from being left half written.
+        // Most edits are made long before this point. Finding them now keeps an entry from being
+        // left half written.
         let existing = updates.iter().filter(|update| update.expected.is_some());
         if updates.len() > 1 {
-            existing.clone().try_for_each(|update| self.confirm(update))?;
+            existing
+                .clone()
+                .try_for_each(|update| self.confirm(update))?;
         }
         let removals: Vec<&Update> = existing.filter(|update| update.file.is_none()).collect();
         for update in &removals {
@@ -31,22 +35,39 @@ impl Folder {
             self.confirm(update)?;
             fs::remove_file(&path).cannot("remove", &path)?;
         }
-        self.prune(&removals.iter().map(|update| &update.place).collect::<Vec<_>>());
+        self.prune(
+            &removals
+                .iter()
+                .map(|update| &update.place)
+                .collect::<Vec<_>>(),
+        );
 
-        let by_place: BTreeMap<_, _> = updates.iter().map(|update| (&update.place, update)).collect();
-        let files: Vec<&NewFile> = updates.iter().filter_map(|update| update.file.as_ref()).collect();
-        self.write_files(&files, &|file| self.confirm(by_place[&file.place]))
+        let by_path: BTreeMap<_, _> = updates
+            .iter()
+            .map(|update| (&update.place, update))
+            .collect();
+        let files: Vec<&NewFile> = updates
+            .iter()
+            .filter_map(|update| update.file.as_ref())
+            .collect();
+        self.write_files(&files, &|file| self.confirm(by_path[&file.place]))
     }
 
     /// Fails unless the place still is a real one, and holds what is expected.
     fn confirm(&self, update: &Update) -> Result<()> {
         let path = self.absolute(&update.place);
-        let is_unchanged = self.resolve(&update.place).is_ok_and(|real| real == update.place)
+        let is_unchanged = self
+            .resolve(&update.place)
+            .is_ok_and(|real| real == update.place)
             && match update.expected {
                 None => path.symlink_metadata().map_or(true, |found| found.is_dir()),
                 Some(digest) => holds(&path, digest),
             };
-        if is_unchanged { Ok(()) } else { Err(Error::changed_meanwhile(&update.place)) }
+        if is_unchanged {
+            Ok(())
+        } else {
+            Err(Error::changed_meanwhile(&update.place))
+        }
     }
 }
 
@@ -57,7 +78,9 @@ fn holds(path: &Path, digest: Digest) -> bool {
     };
     // Reading a large file takes a while, and the second stamp covers that time.
     let before = stamp();
-    before.is_some() && fs::read(path).is_ok_and(|bytes| Digest::of(&bytes) == digest) && stamp() == before
+    before.is_some()
+        && fs::read(path).is_ok_and(|bytes| Digest::of(&bytes) == digest)
+        && stamp() == before
 }
 
 /// A lock that is held for as long as its folder exists.
@@ -71,16 +94,25 @@ impl FolderLock {
                 Ok(()) => return Ok(Self(Some(folder))),
                 // With no folder for the config yet, no harness is writing it.
                 Err(error) if error.kind() == NotFound => return Ok(Self(None)),
-                Err(error) if error.kind() != AlreadyExists => return Err(error).cannot("create", &folder),
+                Err(error) if error.kind() != AlreadyExists => {
+                    return Err(error).cannot("create", &folder);
+                }
                 Err(_) => {}
             }
-            let age = folder.metadata().and_then(|found| found.modified()).ok().and_then(|time| time.elapsed().ok());
+            let age = folder
+                .metadata()
+                .and_then(|found| found.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
             if age.is_some_and(|age| age > STALE_AFTER) {
                 return Ok(Self(None));
             }
             if started.elapsed() > STALE_AFTER + Duration::from_secs(2) {
-                return Err(Error::conflict(format!("another program keeps holding {}", folder.display()))
-                    .hint("run the command again once it is done"));
+                return Err(Error::conflict(format!(
+                    "another program keeps holding {}",
+                    folder.display()
+                ))
+                .hint("run the command again once it is done"));
             }
             std::thread::sleep(POLL_TIME);
         }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 
 use flicker_domain::checkout::WorkTree;
-use flicker_domain::harness::Place;
+use flicker_domain::harness::FilePath;
 use flicker_domain::limits::SKILL_BYTES;
 use flicker_domain::model::Fingerprint;
 use flicker_domain::plan::{Node, Seen};
@@ -14,26 +14,38 @@ use rustix::fs::{Mode, OFlags};
 use super::{Folder, in_parallel};
 
 /// A pipe in a file's place must not make the sync wait.
-const TO_READ: OFlags = OFlags::RDONLY.union(OFlags::NONBLOCK).union(OFlags::CLOEXEC);
+const TO_READ: OFlags = OFlags::RDONLY
+    .union(OFlags::NONBLOCK)
+    .union(OFlags::CLOEXEC);
 
 impl Folder {
-    pub(super) fn look_at(&self, places: &[&Place]) -> Vec<Seen> {
-        let shares = in_parallel(places, |places| {
+    pub(super) fn look_at(&self, paths: &[&FilePath]) -> Vec<Seen> {
+        let shares = in_parallel(paths, |paths| {
             let (root, mut buffer) = (File::open(&self.root).ok(), Vec::new());
-            places.iter().map(|place| self.see(place, root.as_ref(), &mut buffer)).collect::<Vec<_>>()
+            paths
+                .iter()
+                .map(|path| self.see(path, root.as_ref(), &mut buffer))
+                .collect::<Vec<_>>()
         });
         shares.into_iter().flatten().collect()
     }
 
-    fn see(&self, place: &Place, root: Option<&File>, buffer: &mut Vec<u8>) -> Seen {
-        let (real, opened) = match root.and_then(|root| open_without_links(root, place)) {
-            Some(opened) => (place.clone(), opened),
-            None => match self.resolve(place) {
+    fn see(&self, path: &FilePath, root: Option<&File>, buffer: &mut Vec<u8>) -> Seen {
+        let (real, opened) = match root.and_then(|root| open_without_links(root, path)) {
+            Some(opened) => (path.clone(), opened),
+            None => match self.resolve(path) {
                 Ok(real) => (
                     real.clone(),
-                    rustix::fs::open(self.absolute(&real), TO_READ, Mode::empty()).map(File::from).map_err(Into::into),
+                    rustix::fs::open(self.absolute(&real), TO_READ, Mode::empty())
+                        .map(File::from)
+                        .map_err(Into::into),
                 ),
-                Err(error) => return Seen { real: place.clone(), node: Node::Unusable(error.message) },
+                Err(error) => {
+                    return Seen {
+                        real: path.clone(),
+                        node: Node::Unusable(error.message),
+                    };
+                }
             },
         };
         let node = match opened.and_then(|file| self.node_of(&real, file, buffer)) {
@@ -42,22 +54,29 @@ impl Folder {
             Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
                 Node::Obstructed(self.file_above(&real).into_iter().collect())
             }
-            Err(error) => Node::Unusable(format!("{place} cannot be read: {error}")),
+            Err(error) => Node::Unusable(format!("{path} cannot be read: {error}")),
         };
         Seen { real, node }
     }
 
-    fn node_of(&self, real: &Place, mut file: File, buffer: &mut Vec<u8>) -> io::Result<Node> {
+    fn node_of(&self, real: &FilePath, mut file: File, buffer: &mut Vec<u8>) -> io::Result<Node> {
         let metadata = file.metadata()?;
         if metadata.is_dir() {
             let inside = walkdir::WalkDir::new(self.absolute(real))
                 .into_iter()
                 .flatten()
                 .filter(|entry| !entry.file_type().is_dir());
-            return Ok(Node::Obstructed(inside.map(|entry| self.like(real, entry.path())).take(20_000).collect()));
+            return Ok(Node::Obstructed(
+                inside
+                    .map(|entry| self.like(real, entry.path()))
+                    .take(20_000)
+                    .collect(),
+            ));
         }
         if !metadata.is_file() || metadata.len() > SKILL_BYTES.max {
-            return Ok(Node::Unusable(format!("{real} is not an ordinary file of up to 64 MiB")));
+            return Ok(Node::Unusable(format!(
+                "{real} is not an ordinary file of up to 64 MiB"
+            )));
         }
         let size = metadata.len() as usize;
         buffer.resize(buffer.len().max(size), 0);
@@ -68,27 +87,42 @@ impl Folder {
         })
     }
 
-    fn file_above(&self, real: &Place) -> Option<Place> {
-        self.absolute(real).ancestors().find(|above| above.exists()).map(|file| self.like(real, file))
+    fn file_above(&self, real: &FilePath) -> Option<FilePath> {
+        self.absolute(real)
+            .ancestors()
+            .find(|above| above.exists())
+            .map(|file| self.like(real, file))
     }
 
     /// A path as the same sort of place as `other`.
-    fn like(&self, other: &Place, path: &std::path::Path) -> Place {
-        let below = other.in_project().and_then(|_| path.strip_prefix(&self.root).ok()?.to_str()?.parse().ok());
-        below.map_or_else(|| Place::User(path.to_string_lossy().into()), Place::Project)
+    fn like(&self, other: &FilePath, path: &std::path::Path) -> FilePath {
+        let below = other
+            .in_project()
+            .and_then(|_| path.strip_prefix(&self.root).ok()?.to_str()?.parse().ok());
+        below.map_or_else(
+            || FilePath::User(path.to_string_lossy().into()),
+            FilePath::Project,
+        )
     }
 }
 
-/// One system call both opens a file and shows that no link is on the way. `None` means that it cannot tell.
+/// One system call both opens a file and shows that no link is on the way. `None` means that it
+/// cannot tell.
 #[cfg(target_os = "linux")]
-fn open_without_links(root: &File, place: &Place) -> Option<io::Result<File>> {
-    match rustix::fs::openat2(root, place.as_str(), TO_READ, Mode::empty(), rustix::fs::ResolveFlags::NO_SYMLINKS) {
+fn open_without_links(root: &File, path: &FilePath) -> Option<io::Result<File>> {
+    match rustix::fs::openat2(
+        root,
+        path.as_str(),
+        TO_READ,
+        Mode::empty(),
+        rustix::fs::ResolveFlags::NO_SYMLINKS,
+    ) {
         Ok(opened) => Some(Ok(opened.into())),
         Err(error) => (error == rustix::io::Errno::NOENT).then(|| Err(error.into())),
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn open_without_links(_: &File, _: &Place) -> Option<io::Result<File>> {
+fn open_without_links(_: &File, _: &FilePath) -> Option<io::Result<File>> {
     None
 }

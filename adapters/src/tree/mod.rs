@@ -18,7 +18,7 @@ use std::thread::JoinHandle;
 
 use bytes::Bytes;
 use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, Update, WorkTree};
-use flicker_domain::harness::Place;
+use flicker_domain::harness::FilePath;
 use flicker_domain::limits::Limit;
 use flicker_domain::model::{Digest, RelPath};
 use flicker_domain::plan::Seen;
@@ -50,7 +50,12 @@ impl Folder {
     pub fn new(root: &Path, home: &Path) -> Result<Self> {
         let root = root.canonicalize().cannot("open", root)?;
         let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
-        Ok(Self { repository: Repository::around(&root), root, home, link_targets: Arc::default() })
+        Ok(Self {
+            repository: Repository::around(&root),
+            root,
+            home,
+            link_targets: Arc::default(),
+        })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -65,15 +70,19 @@ impl Folder {
     pub(crate) fn spare_folder(&self) -> Option<PathBuf> {
         let repository = self.repository.as_ref()?;
         let below_top = self.root.strip_prefix(&repository.top).ok()?.to_str()?;
-        Some(repository.own.join(format!("flicker/{:?}", Digest::of(below_top.as_bytes()))))
+        Some(
+            repository
+                .own
+                .join(format!("flicker/{:?}", Digest::of(below_top.as_bytes()))),
+        )
     }
 
     fn movable_block(&self) -> Option<Block<'_>> {
         Block::movable(self.repository.as_ref()?, &self.root)
     }
 
-    fn absolute(&self, place: &Place) -> PathBuf {
-        self.root.join(place.as_str())
+    fn absolute(&self, path: &FilePath) -> PathBuf {
+        self.root.join(path.as_str())
     }
 
     /// Follows every link on the way, whether or not what it leads to exists.
@@ -86,14 +95,22 @@ impl Folder {
                 }
                 _ => real.push(part),
             }
-            let Ok(target) = fs::read_link(&real) else { continue };
+            let Ok(target) = fs::read_link(&real) else {
+                continue;
+            };
             *links += 1;
             if *links > MOST_LINKS {
-                return Err(Error::invalid(format!("{} is a loop of links", real.display())));
+                return Err(Error::invalid(format!(
+                    "{} is a loop of links",
+                    real.display()
+                )));
             }
             real.pop();
             real = self.follow(real, &target, links)?;
-            self.link_targets.lock().expect("nothing panics while it is held").insert(real.clone());
+            self.link_targets
+                .lock()
+                .expect("nothing panics while it is held")
+                .insert(real.clone());
         }
         Ok(real)
     }
@@ -109,48 +126,52 @@ impl WorkTree for Folder {
         }
     }
 
-    fn resolve(&self, place: &Place) -> Result<Place> {
-        let real = self.follow(self.root.clone(), Path::new(place.as_str()), &mut 0)?;
-        let real = match place {
-            Place::User(_) => real.to_str().map(|path| Place::User(path.into())),
-            Place::Project(_) => {
-                real.strip_prefix(&self.root).ok().and_then(|below| Some(Place::Project(below.to_str()?.parse().ok()?)))
-            }
+    fn resolve(&self, file_path: &FilePath) -> Result<FilePath> {
+        let real = self.follow(self.root.clone(), Path::new(file_path.as_str()), &mut 0)?;
+        let real = match file_path {
+            FilePath::User(_) => real.to_str().map(|path| FilePath::User(path.into())),
+            FilePath::Project(_) => real
+                .strip_prefix(&self.root)
+                .ok()
+                .and_then(|below| Some(FilePath::Project(below.to_str()?.parse().ok()?))),
         };
         real.ok_or_else(|| {
-            Error::conflict(format!("{place} is reached through a link that leads out of the project"))
-                .hint("replace the link with a real file or folder")
+            Error::conflict(format!(
+                "{file_path} is reached through a link that leads out of the project"
+            ))
+            .hint("replace the link with a real file or folder")
         })
     }
 
-    fn look(&self, places: &[&Place]) -> Vec<Seen> {
-        self.look_at(places)
+    fn look(&self, paths: &[&FilePath]) -> Vec<Seen> {
+        self.look_at(paths)
     }
 
     fn run_in_background(&self, job: Box<dyn FnOnce() + Send>) {
         std::thread::spawn(job);
     }
 
-    fn look_ahead(&self, places: Vec<Place>) -> Option<Box<dyn PendingLook>> {
+    fn look_ahead(&self, paths: Vec<FilePath>) -> Option<Box<dyn PendingLook>> {
         let folder = self.clone();
         let thread = std::thread::spawn(move || {
-            let seen = folder.look_at(&places.iter().collect::<Vec<_>>());
-            places.into_iter().zip(seen).collect()
+            let seen = folder.look_at(&paths.iter().collect::<Vec<_>>());
+            paths.into_iter().zip(seen).collect()
         });
         Some(Box::new(BackgroundLook(thread)))
     }
 
-    fn exists(&self, place: &Place) -> bool {
-        self.absolute(place).exists()
+    fn exists(&self, path: &FilePath) -> bool {
+        self.absolute(path).exists()
     }
 
-    fn read(&self, place: &Place, limit: Limit) -> Result<Option<Bytes>> {
-        let path = self.absolute(&self.resolve(place)?);
-        let shown = Path::new(place.as_str());
+    fn read(&self, file_path: &FilePath, limit: Limit) -> Result<Option<Bytes>> {
+        let path = self.absolute(&self.resolve(file_path)?);
+        let shown = Path::new(file_path.as_str());
         match fs::metadata(&path) {
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
             Ok(metadata) if !metadata.is_file() => {
-                Err(Error::invalid(format!("{place} is not a file")).hint("move it away, then run the command again"))
+                Err(Error::invalid(format!("{file_path} is not a file"))
+                    .hint("move it away, then run the command again"))
             }
             metadata => files::read_limited(
                 fs::File::open(&path).cannot("read", shown)?,
@@ -162,8 +183,11 @@ impl WorkTree for Folder {
         }
     }
 
-    fn list(&self, folder: &Place) -> Vec<FolderItem> {
-        let entries = self.resolve(folder).ok().and_then(|real| fs::read_dir(self.absolute(&real)).ok());
+    fn list(&self, folder: &FilePath) -> Vec<FolderItem> {
+        let entries = self
+            .resolve(folder)
+            .ok()
+            .and_then(|real| fs::read_dir(self.absolute(&real)).ok());
         let item = |entry: fs::DirEntry| {
             let kind = entry.file_type().ok()?;
             Some(FolderItem {
@@ -171,7 +195,12 @@ impl WorkTree for Folder {
                 is_folder: kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()),
             })
         };
-        let mut items: Vec<_> = entries.into_iter().flatten().flatten().filter_map(item).collect();
+        let mut items: Vec<_> = entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(item)
+            .collect();
         items.sort_by(|a, b| a.name.cmp(&b.name));
         items
     }
@@ -180,25 +209,34 @@ impl WorkTree for Folder {
         self.write_files(&Vec::from_iter(files), &|_| Ok(()))
     }
 
-    fn remove(&self, places: &[&Place]) -> Result<()> {
-        for path in places.iter().map(|place| self.absolute(place)) {
+    fn remove(&self, paths: &[&FilePath]) -> Result<()> {
+        for path in paths.iter().map(|file_path| self.absolute(file_path)) {
             fs::remove_file(&path)
-                .or_else(|error| if error.kind() == NotFound { Ok(()) } else { Err(error) })
+                .or_else(|error| {
+                    if error.kind() == NotFound {
+                        Ok(())
+                    } else {
+                        Err(error)
+                    }
+                })
                 .cannot("remove", &path)?;
         }
-        self.prune(places);
+        self.prune(paths);
         Ok(())
     }
 
-    fn prune(&self, places: &[&Place]) {
-        let kept = self.link_targets.lock().expect("nothing panics while it is held");
-        for path in places.iter().map(|place| self.absolute(place)) {
-            let above = path
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != self.root && *folder != self.home && !kept.contains(*folder));
+    fn prune(&self, paths: &[&FilePath]) {
+        let kept = self
+            .link_targets
+            .lock()
+            .expect("nothing panics while it is held");
+        for path in paths.iter().map(|file_path| self.absolute(file_path)) {
+            let above = path.ancestors().skip(1).take_while(|folder| {
+                *folder != self.root && *folder != self.home && !kept.contains(*folder)
+            });
             for folder in above {
-                // A folder that still holds something cannot be removed, and then neither can those above it.
+                // A folder that still holds something cannot be removed, and then neither can those
+                // above it.
                 if fs::remove_dir(folder).is_err_and(|error| error.kind() != NotFound) {
                     break;
                 }
@@ -206,10 +244,14 @@ impl WorkTree for Folder {
         }
     }
 
-    fn set_executable(&self, place: &Place, executable: bool) -> Result<()> {
-        let path = self.absolute(place);
-        let mode = fs::metadata(&path).cannot("read", &path)?.permissions().mode();
-        fs::set_permissions(&path, write::with_exec_bit(mode, executable)).cannot("change the mode of", &path)
+    fn set_executable(&self, file_path: &FilePath, executable: bool) -> Result<()> {
+        let path = self.absolute(file_path);
+        let mode = fs::metadata(&path)
+            .cannot("read", &path)?
+            .permissions()
+            .mode();
+        fs::set_permissions(&path, write::with_exec_bit(mode, executable))
+            .cannot("change the mode of", &path)
     }
 
     fn tidy(&self) -> Result<()> {
@@ -217,36 +259,50 @@ impl WorkTree for Folder {
     }
 
     fn ignoring(&self, paths: &[RelPath]) -> Ignoring {
-        self.repository.as_ref().and_then(|_| git::ignoring(&self.root, paths).ok()).unwrap_or_default()
+        self.repository
+            .as_ref()
+            .and_then(|_| git::ignoring(&self.root, paths).ok())
+            .unwrap_or_default()
     }
 
     fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {
-        self.repository.as_ref().map_or(Ok(BTreeSet::new()), |_| git::tracked(&self.root, paths))
+        self.repository
+            .as_ref()
+            .map_or(Ok(BTreeSet::new()), |_| git::tracked(&self.root, paths))
     }
 
     fn excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
-        self.repository.as_ref().map(|repository| Block::own(repository, &self.root).read()).transpose()
+        self.repository
+            .as_ref()
+            .map(|repository| Block::own(repository, &self.root).read())
+            .transpose()
     }
 
     fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
-        self.repository.as_ref().map_or(Ok(()), |repository| Block::own(repository, &self.root).write(Some(paths)))
+        self.repository.as_ref().map_or(Ok(()), |repository| {
+            Block::own(repository, &self.root).write(Some(paths))
+        })
     }
 
     fn release_excludes(&self) -> Result<()> {
         self.set_movable_excludes(&BTreeSet::new())?;
-        self.repository.as_ref().map_or(Ok(()), |repository| Block::own(repository, &self.root).write(None))
+        self.repository.as_ref().map_or(Ok(()), |repository| {
+            Block::own(repository, &self.root).write(None)
+        })
     }
 
     fn update(&self, updates: &[Update]) -> Result<()> {
         self.update_files(updates)
     }
 
-    fn lock_with_folder(&self, folder: &Place) -> Result<Guard> {
+    fn lock_with_folder(&self, folder: &FilePath) -> Result<Guard> {
         Ok(Box::new(guard::FolderLock::take(self.absolute(folder))?))
     }
 
-    fn excludes_file(&self) -> Option<Place> {
-        Some(Place::User(excludes::file(self.repository.as_ref()?).to_str()?.into()))
+    fn excludes_file(&self) -> Option<FilePath> {
+        Some(FilePath::User(
+            excludes::file(self.repository.as_ref()?).to_str()?.into(),
+        ))
     }
 
     fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
@@ -254,22 +310,28 @@ impl WorkTree for Folder {
     }
 
     fn set_movable_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {
-        self.movable_block().map_or(Ok(()), |block| block.write(Some(paths)))
+        self.movable_block()
+            .map_or(Ok(()), |block| block.write(Some(paths)))
     }
 
     fn other_excluder(&self, path: &RelPath) -> Option<String> {
-        Block::own(self.repository.as_ref()?, &self.root).other_holder(path)
+        Block::own(self.repository.as_ref()?, &self.root).other_group(path)
     }
 
     fn unmade_links(&self, paths: &[RelPath]) -> BTreeSet<RelPath> {
         // Such a file holds a path and no line end.
         let could_be = |path: &&RelPath| {
             let file = self.root.join(path.as_str());
-            file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() < 4096)
+            file.symlink_metadata()
+                .is_ok_and(|found| found.is_file() && found.len() < 4096)
                 && fs::read(file).is_ok_and(|bytes| !bytes.contains(&b'\n'))
         };
         let suspects: Vec<RelPath> = paths.iter().filter(could_be).cloned().collect();
-        if suspects.is_empty() { BTreeSet::new() } else { git::with_mode(&self.root, git::LINK, &suspects) }
+        if suspects.is_empty() {
+            BTreeSet::new()
+        } else {
+            git::with_mode(&self.root, git::LINK, &suspects)
+        }
     }
 
     fn project_files(&self) -> Vec<RelPath> {
@@ -281,27 +343,36 @@ impl WorkTree for Folder {
     }
 }
 
-/// The files that git does not ignore or, outside a repository, those that are not plainly generated or fetched.
+/// The files that git does not ignore or, outside a repository, those that are not plainly
+/// generated or fetched.
 pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
     if let Ok(files) = git::list_files(root, &["--cached", "--others", "--exclude-standard"]) {
         return files.into_iter().collect();
     }
-    let is_own =
-        |name: &str| !name.starts_with('.') && !["node_modules", "target", "deps", "vendor", "_build"].contains(&name);
+    let is_own = |name: &str| {
+        !name.starts_with('.')
+            && !["node_modules", "target", "deps", "vendor", "_build"].contains(&name)
+    };
     let walk = walkdir::WalkDir::new(root)
         .min_depth(1)
         .into_iter()
         .filter_entry(|entry| entry.file_name().to_str().is_some_and(is_own));
     let files = walk.flatten().filter(|entry| entry.file_type().is_file());
-    files.filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok()).collect()
+    files
+        .filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok())
+        .collect()
 }
 
 /// Maps a long list in shares, on several cores. The results are in the order of the shares.
 fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Send + Sync) -> Vec<R> {
-    /// Rayon's own pool has a thread for every core, and starting them all takes longer than a sync on a large machine.
+    /// Rayon's own pool has a thread for every core, and starting them all takes longer than a sync
+    /// on a large machine.
     static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS)).build().ok()
+        ThreadPoolBuilder::new()
+            .num_threads(cores.min(MOST_THREADS))
+            .build()
+            .ok()
     });
     if items.len() >= 2 * SHARE
         && let Some(pool) = &*POOL
@@ -312,10 +383,10 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Send + 
 }
 
 /// Files that another thread is reading.
-struct BackgroundLook(JoinHandle<Vec<(Place, Seen)>>);
+struct BackgroundLook(JoinHandle<Vec<(FilePath, Seen)>>);
 
 impl PendingLook for BackgroundLook {
-    fn finish(self: Box<Self>) -> Vec<(Place, Seen)> {
+    fn finish(self: Box<Self>) -> Vec<(FilePath, Seen)> {
         self.0.join().unwrap_or_default()
     }
 }

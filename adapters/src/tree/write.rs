@@ -1,4 +1,5 @@
-//! Writing so that a kill or a full disk tears no file, and leaves nothing where git or a harness would find it.
+//! Writing so that a kill or a full disk tears no file, and leaves nothing where git or a harness
+//! would find it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
@@ -7,7 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use flicker_domain::checkout::{NewFile, WorkTree, local_folder};
-use flicker_domain::harness::Place;
+use flicker_domain::harness::FilePath;
 use flicker_domain::{Error, Result};
 
 use super::{Folder, in_parallel};
@@ -30,9 +31,12 @@ struct Draft<'a> {
 
 impl Folder {
     pub(super) fn write_files(&self, files: &[&NewFile], last_look: LastLook<'_>) -> Result<()> {
-        let (inside, outside): (Vec<&NewFile>, Vec<_>) =
-            files.iter().partition(|file| file.place.in_project().is_some());
-        outside.into_iter().try_for_each(|file| write_beside(file, &self.absolute(&file.place), last_look))?;
+        let (inside, outside): (Vec<&NewFile>, Vec<_>) = files
+            .iter()
+            .partition(|file| file.place.in_project().is_some());
+        outside
+            .into_iter()
+            .try_for_each(|file| write_beside(file, &self.absolute(&file.place), last_look))?;
         if inside.is_empty() {
             return Ok(());
         }
@@ -48,7 +52,12 @@ impl Folder {
                 .map(|(folder, _)| folder.clone())
                 .filter(|folder| target.starts_with(folder));
             let new_folder = known.or_else(|| {
-                target.ancestors().skip(1).take_while(|folder| !folder.exists()).last().map(Path::to_owned)
+                target
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|folder| !folder.exists())
+                    .last()
+                    .map(Path::to_owned)
             });
             if let Some(folder) = &new_folder {
                 draft = new_folders
@@ -56,23 +65,39 @@ impl Folder {
                     .or_insert(draft)
                     .join(target.strip_prefix(folder).unwrap_or(&target));
             }
-            drafts.push(Draft { file, target, draft, in_new_folder: new_folder.is_some() });
+            drafts.push(Draft {
+                file,
+                target,
+                draft,
+                in_new_folder: new_folder.is_some(),
+            });
         }
-        in_parallel(&drafts, |drafts| drafts.iter().try_for_each(Draft::write)).into_iter().collect::<Result<()>>()?;
+        in_parallel(&drafts, |drafts| drafts.iter().try_for_each(Draft::write))
+            .into_iter()
+            .collect::<Result<()>>()?;
 
-        let folders = new_folders.iter().map(|(target, draft)| (target, draft, None));
+        let folders = new_folders
+            .iter()
+            .map(|(target, draft)| (target, draft, None));
         let single = drafts.iter().filter(|draft| !draft.in_new_folder);
-        for (target, draft, file) in folders.chain(single.map(|draft| (&draft.target, &draft.draft, Some(draft.file))))
+        for (target, draft, file) in
+            folders.chain(single.map(|draft| (&draft.target, &draft.draft, Some(draft.file))))
         {
             // A new folder needs no look, since a rename never replaces one that holds something.
             file.map_or(Ok(()), last_look)?;
             match rename(draft, target) {
                 Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-                    let mut moved = drafts.iter().filter(|draft| draft.target.starts_with(target));
-                    moved.try_for_each(|draft| write_beside(draft.file, &draft.target, last_look))?;
+                    let mut moved = drafts
+                        .iter()
+                        .filter(|draft| draft.target.starts_with(target));
+                    moved
+                        .try_for_each(|draft| write_beside(draft.file, &draft.target, last_look))?;
                 }
                 Err(error)
-                    if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) =>
+                    if matches!(
+                        error.kind(),
+                        io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory
+                    ) =>
                 {
                     return Err(Error::changed_meanwhile(target.display()));
                 }
@@ -83,7 +108,9 @@ impl Folder {
     }
 
     pub(super) fn clear_scratch(&self) -> Result<()> {
-        let Ok(local) = self.local() else { return Ok(()) };
+        let Ok(local) = self.local() else {
+            return Ok(());
+        };
         if !local.is_dir() {
             self.prune(&[&local_folder().into()]);
             return Ok(());
@@ -92,20 +119,26 @@ impl Folder {
         if scratch.symlink_metadata().is_ok() {
             fs::remove_dir_all(&scratch).cannot("remove", &scratch)?;
         }
-        if fs::read_dir(&local).cannot("read", &local)?.flatten().any(|entry| entry.file_name() != ".gitignore") {
+        if fs::read_dir(&local)
+            .cannot("read", &local)?
+            .flatten()
+            .any(|entry| entry.file_name() != ".gitignore")
+        {
             return ignore_itself(&local);
         }
-        self.remove(&[&Place::from(local_folder()).join(&".gitignore".parse()?)])
+        self.remove(&[&FilePath::from(local_folder()).join(&".gitignore".parse()?)])
     }
 
     fn local(&self) -> Result<PathBuf> {
-        let local = Place::from(local_folder());
+        let local = FilePath::from(local_folder());
         let scratch = local.join(&SCRATCH.parse()?);
         if self.resolve(&scratch)? == scratch {
             Ok(self.absolute(&local))
         } else {
-            Err(Error::conflict(format!("{scratch} is reached through a link"))
-                .hint("remove the link, then run the command again"))
+            Err(
+                Error::conflict(format!("{scratch} is reached through a link"))
+                    .hint("remove the link, then run the command again"),
+            )
         }
     }
 
@@ -120,7 +153,11 @@ impl Folder {
 
 impl Draft<'_> {
     fn write(&self) -> Result<()> {
-        let old = if self.in_new_folder { None } else { fs::metadata(&self.target).ok() };
+        let old = if self.in_new_folder {
+            None
+        } else {
+            fs::metadata(&self.target).ok()
+        };
         let write = || fill(self.file, &self.draft, old.as_ref());
         let written = write().or_else(|error| match self.draft.parent() {
             Some(folder) if error.kind() == io::ErrorKind::NotFound => {
@@ -141,7 +178,8 @@ fn ignore_itself(local: &Path) -> Result<()> {
     Ok(())
 }
 
-/// For a place that the scratch folder cannot be renamed to. The next write of that file clears a draft that a kill left.
+/// For a place that the scratch folder cannot be renamed to. The next write of that file clears a
+/// draft that a kill left.
 fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Result<()> {
     let draft = target.with_file_name(format!(
         ".flicker-{:?}.tmp",
@@ -152,7 +190,9 @@ fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Resul
         let _ = fs::remove_file(&draft);
         fill(file, &draft, fs::metadata(target).ok().as_ref())
     };
-    let written = write().cannot("write", target).and_then(|()| last_look(file));
+    let written = write()
+        .cannot("write", target)
+        .and_then(|()| last_look(file));
     let renamed = written.and_then(|()| rename(&draft, target).cannot("write", target));
     if renamed.is_err() {
         let _ = fs::remove_file(&draft);
@@ -161,7 +201,9 @@ fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Resul
 }
 
 fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<()> {
-    let old = old.filter(|old| old.is_file()).map(fs::Metadata::permissions);
+    let old = old
+        .filter(|old| old.is_file())
+        .map(fs::Metadata::permissions);
     let mode = match file.executable {
         Some(true) if file.private => 0o700,
         _ if file.private || old.is_some() => 0o600,
@@ -170,10 +212,15 @@ fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<
     };
     let written = files::create(draft, &file.bytes, mode)?;
     if let Some(old) = old {
-        written
-            .set_permissions(file.executable.map_or(old.clone(), |executable| with_exec_bit(old.mode(), executable)))?;
+        written.set_permissions(file.executable.map_or(old.clone(), |executable| {
+            with_exec_bit(old.mode(), executable)
+        }))?;
     }
-    if file.precious { written.sync_all() } else { Ok(()) }
+    if file.precious {
+        written.sync_all()
+    } else {
+        Ok(())
+    }
 }
 
 /// Folders that hold no file give way.
@@ -192,5 +239,9 @@ fn rename(draft: &Path, target: &Path) -> io::Result<()> {
 
 /// Whoever may read it may run it.
 pub(super) fn with_exec_bit(mode: u32, executable: bool) -> Permissions {
-    Permissions::from_mode(if executable { mode | 0o100 | (mode & 0o044) >> 2 } else { mode & !0o111 })
+    Permissions::from_mode(if executable {
+        mode | 0o100 | (mode & 0o044) >> 2
+    } else {
+        mode & !0o111
+    })
 }

@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use flicker_adapters::{DEFAULT_SERVER, Database};
-use flicker_domain::accounts::{Accounts, Authority, Credential, Email, Enrolment, KeyTerms, LOCAL};
+use flicker_domain::accounts::{
+    Accounts, Authority, Credential, Email, Enrolment, KeyTerms, LOCAL,
+};
 use flicker_domain::library::{Role, Stage};
 use flicker_domain::model::Name;
 use flicker_domain::{Result, text};
@@ -22,7 +24,13 @@ pub(crate) struct Admin {
 #[derive(Args)]
 pub(crate) struct DatabaseFlag {
     /// A postgres:// URL, or the path of an SQLite file; the embedded library by default
-    #[arg(long, global = true, value_name = "URL", env = "FLICKER_DATABASE", hide_env_values = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "FLICKER_DATABASE",
+        hide_env_values = true
+    )]
     database: Option<String>,
 }
 
@@ -161,8 +169,16 @@ enum TokenCommand {
 impl DatabaseFlag {
     /// `creates` lets a path that holds no database yet become one.
     pub(super) async fn open(&self, cx: &Context, creates: bool) -> Result<Database> {
-        if let Some(location) = self.database.as_deref().filter(|location| !location.is_empty()) {
-            return if creates { Database::open(location).await } else { Database::open_existing(location).await };
+        if let Some(location) = self
+            .database
+            .as_deref()
+            .filter(|location| !location.is_empty())
+        {
+            return if creates {
+                Database::open(location).await
+            } else {
+                Database::open_existing(location).await
+            };
         }
         let database = Database::open(&cx.environment.library_path()?.to_string_lossy()).await?;
         database.accounts().local().await?;
@@ -172,7 +188,10 @@ impl DatabaseFlag {
 
 impl Admin {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let creates = matches!(self.command, Command::Org(OrgCommand::Create { .. }) | Command::Restore { .. });
+        let creates = matches!(
+            self.command,
+            Command::Org(OrgCommand::Create { .. }) | Command::Restore { .. }
+        );
         let database = self.database.open(cx, creates).await?;
         let report = self.command.run(&database).await;
         database.close().await;
@@ -190,7 +209,9 @@ impl Command {
                 } else {
                     format!("Org {slug} exists")
                 };
-                Report::of_write(summary).fact("org", slug.as_str()).or_try(format!("flicker admin key create {slug}"))
+                Report::of_write(summary)
+                    .fact("org", slug.as_str())
+                    .or_try(format!("flicker admin key create {slug}"))
             }
             Self::Org(OrgCommand::Rename { old, new }) => {
                 accounts.rename_org(&old, &new).await?;
@@ -199,11 +220,15 @@ impl Command {
             Self::Member(command) => command.run(&accounts).await?,
             Self::Key(command) => command.run(&accounts).await?,
             Self::Token(TokenCommand::Create { person, label }) => secret(
-                accounts.create_token(&person.org.slug, &person.email, &label.unwrap_or_default()).await?,
+                accounts
+                    .create_token(&person.org.slug, &person.email, &label.unwrap_or_default())
+                    .await?,
                 "user",
             ),
             Self::Revoke { prefix } => {
-                let prefix = accounts.revoke(Authority::Admin(&accounts.org_of(&prefix).await?), &prefix).await?;
+                let prefix = accounts
+                    .revoke(Authority::Admin(&accounts.org_of(&prefix).await?), &prefix)
+                    .await?;
                 Report::of_write(format!("Revoked {prefix}"))
             }
             Self::Backup { file } => {
@@ -214,7 +239,10 @@ impl Command {
                     file.display()
                 ))
                 .warn(damaged.iter().map(|entry| {
-                    format!("the content of {entry} is damaged, in the backup too; publishing the same files again repairs it")
+                    format!(
+                        "the content of {entry} is damaged, in the backup too; publishing the \
+                         same files again repairs it"
+                    )
                 }))
                 .failing_if(!damaged.is_empty())
             }
@@ -230,29 +258,61 @@ impl Command {
 impl MemberCommand {
     async fn run(self, accounts: &Accounts) -> Result<Report> {
         match self {
-            Self::Add { person: Person { org: InOrg { slug }, email }, role, claim_local, reset_password, server } => {
-                let (role, secret) =
-                    accounts.add_member(&slug, &email, Enrolment { role, claim_local, reset_password }).await?;
+            Self::Add {
+                person:
+                    Person {
+                        org: InOrg { slug },
+                        email,
+                    },
+                role,
+                claim_local,
+                reset_password,
+                server,
+            } => {
+                let (role, secret) = accounts
+                    .add_member(
+                        &slug,
+                        &email,
+                        Enrolment {
+                            role,
+                            claim_local,
+                            reset_password,
+                        },
+                    )
+                    .await?;
                 let link = flicker_server::invitation_link(&server, &secret);
                 let report = Report::of_write(format!(
-                    "{email} is a {role} of {slug}. This link signs them in once, within 7 days: {link}"
+                    "{email} is a {role} of {slug}. This link signs them in once, within 7 days: \
+                     {link}"
                 ));
                 Ok(report
                     .facts(["email", "role", "invitation"], cells![%email, %role, link])
-                    .or_try(format!("flicker admin token create {slug} {}", text::shell_word(email.as_str()))))
+                    .or_try(format!(
+                        "flicker admin token create {slug} {}",
+                        text::shell_word(email.as_str())
+                    )))
             }
             Self::Remove(Person { org, email }) => {
-                accounts.remove_member(Authority::Admin(&org.slug), &email).await?;
-                Ok(Report::of_write(format!("Removed {email} from {}", org.slug)))
+                accounts
+                    .remove_member(Authority::Admin(&org.slug), &email)
+                    .await?;
+                Ok(Report::of_write(format!(
+                    "Removed {email} from {}",
+                    org.slug
+                )))
             }
             Self::List(org) => {
                 let members = accounts.members(Authority::Admin(&org.slug)).await?;
-                let rows = members.iter().map(|member| cells![member.email, %member.role, member.accepted]);
-                Ok(Report::new(text::count(members.len(), "member")).listing(Table::new(
-                    "members",
-                    &["email", "role", "signed_up"],
-                    rows,
-                )))
+                let rows = members
+                    .iter()
+                    .map(|member| cells![member.email, %member.role, member.accepted]);
+                Ok(
+                    Report::new(text::count(members.len(), "member")).listing(Table::new(
+                        "members",
+                        &["email", "role", "signed_up"],
+                        rows,
+                    )),
+                )
             }
         }
     }
@@ -261,31 +321,54 @@ impl MemberCommand {
 impl KeyCommand {
     async fn run(self, accounts: &Accounts) -> Result<Report> {
         match self {
-            Self::Create { org, read_only, stage, label } => {
-                let terms = KeyTerms { label: label.unwrap_or_default(), read_only, stage: stage.unwrap_or_default() };
-                Ok(secret(accounts.create_key(Authority::Admin(&org.slug), terms).await?, "login"))
+            Self::Create {
+                org,
+                read_only,
+                stage,
+                label,
+            } => {
+                let terms = KeyTerms {
+                    label: label.unwrap_or_default(),
+                    read_only,
+                    stage: stage.unwrap_or_default(),
+                };
+                Ok(secret(
+                    accounts
+                        .create_key(Authority::Admin(&org.slug), terms)
+                        .await?,
+                    "login",
+                ))
             }
             Self::Stage { prefix, stage } => {
-                let prefix =
-                    accounts.set_stage(Authority::Admin(&accounts.org_of(&prefix).await?), &prefix, stage).await?;
-                Ok(Report::of_write(format!("{prefix} is in the {stage} stage")))
+                let prefix = accounts
+                    .set_stage(
+                        Authority::Admin(&accounts.org_of(&prefix).await?),
+                        &prefix,
+                        stage,
+                    )
+                    .await?;
+                Ok(Report::of_write(format!(
+                    "{prefix} is in the {stage} stage"
+                )))
             }
             Self::List(org) => {
                 let all = accounts.keys(Authority::Admin(&org.slug)).await?;
                 let members = accounts.members(Authority::Admin(&org.slug)).await?;
                 let rows = all.iter().map(|one| {
-                    let holder =
+                    let group =
                         members.iter().find(|member| Some(member.id) == one.member).map(|member| member.email.clone());
-                    let acts_as = holder.unwrap_or_else(|| {
+                    let acts_as = group.unwrap_or_else(|| {
                         if one.read_only { "the org, read-only".into() } else { format!("the org, {}", one.stage) }
                     });
                     cells![one.prefix, acts_as, one.last_used_at.map(text::timestamp), one.label, %org.slug]
                 });
-                Ok(Report::new(text::count(all.len(), "credential")).listing(Table::new(
-                    "credentials",
-                    &["prefix", "acts_as", "last_used", "label", "org"],
-                    rows,
-                )))
+                Ok(
+                    Report::new(text::count(all.len(), "credential")).listing(Table::new(
+                        "credentials",
+                        &["prefix", "acts_as", "last_used", "label", "org"],
+                        rows,
+                    )),
+                )
             }
         }
     }
@@ -294,6 +377,9 @@ impl KeyCommand {
 /// In text, the secret is alone on stdout.
 fn secret(secret: String, verb: &str) -> Report {
     let prefix = Credential::prefix_of(&secret).unwrap_or_default();
-    let report = Report::of_write(format!("Created {prefix}. The secret is shown only now")).fact("prefix", prefix);
-    report.then(format!("flicker auth {verb} - --server URL")).body("secret", secret)
+    let report = Report::of_write(format!("Created {prefix}. The secret is shown only now"))
+        .fact("prefix", prefix);
+    report
+        .then(format!("flicker auth {verb} - --server URL"))
+        .body("secret", secret)
 }

@@ -5,7 +5,7 @@ use flicker_domain::requires::Profile;
 use flicker_domain::{Error, Result};
 
 use super::writes;
-use crate::args::{CellFlags, RowFlags, word};
+use crate::args::{AssignmentFlags, ScopeFlags, word};
 use crate::context::Context;
 use crate::output::Report;
 
@@ -17,7 +17,7 @@ pub(crate) struct Assign {
     #[arg(long, value_parser = word::<Profile>(), conflicts_with = "name")]
     profile: Option<Profile>,
     #[command(flatten)]
-    row: RowFlags,
+    terms: AssignmentFlags,
 }
 
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub(crate) struct Unassign {
     #[command(flatten)]
     subject: SubjectFlags,
     #[command(flatten)]
-    cell: CellFlags,
+    scope: ScopeFlags,
 }
 
 #[derive(Args)]
@@ -41,14 +41,21 @@ struct SubjectFlags {
 impl SubjectFlags {
     fn subject(self, profile: Option<Profile>) -> Result<Subject> {
         let pack = self.pack.map(|pack| Subject::Pack(pack, profile));
-        self.name.map(Subject::Entry).or(pack).ok_or_else(|| Error::usage("name an entry or a pack"))
+        self.name
+            .map(Subject::Entry)
+            .or(pack)
+            .ok_or_else(|| Error::usage("name an entry or a pack"))
     }
 }
 
 impl Assign {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let mut assign = self.row.assignment(cx.reach(&self.row.cell)?).of(self.subject.subject(self.profile)?);
-        // The flags are the row: leaving `--pin` out unpins it. Only moving a rule leaves its terms alone.
+        let mut assign = self
+            .terms
+            .assignment(cx.reach(&self.terms.scope)?)
+            .of(self.subject.subject(self.profile)?);
+        // The flags are the assignment: leaving `--pin` out unpins it. Only moving a rule leaves
+        // its terms alone.
         if assign.before.is_none() {
             assign.terms.get_or_insert_default();
         }
@@ -58,8 +65,9 @@ impl Assign {
 
 impl Unassign {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let mut unassign = library::Unassign::new(self.subject.subject(None)?, cx.reach(&self.cell)?);
-        unassign.target = self.cell.target();
+        let mut unassign =
+            library::Unassign::new(self.subject.subject(None)?, cx.reach(&self.scope)?);
+        unassign.target = self.scope.target();
         writes::apply(cx, vec![Change::Unassign(unassign)]).await
     }
 }

@@ -62,8 +62,23 @@ impl Command {
                 let facts = cells![%who.org, who.name, ?who.role, who.read_only, ?stage, connection.server.as_deref().unwrap_or("embedded"), who.library_id];
                 let report = Report::new(format!("You are {} in {}", who.name, who.org));
                 Ok(report
-                    .facts(["org", "name", "role", "read_only", "stage", "server", "library_id"], facts)
-                    .warn(elsewhere.then_some("flicker.lock belongs to another library, which is not at hand"))
+                    .facts(
+                        [
+                            "org",
+                            "name",
+                            "role",
+                            "read_only",
+                            "stage",
+                            "server",
+                            "library_id",
+                        ],
+                        facts,
+                    )
+                    .warn(
+                        elsewhere.then_some(
+                            "flicker.lock belongs to another library, which is not at hand",
+                        ),
+                    )
                     .showing_facts())
             }
         }
@@ -78,15 +93,24 @@ impl Store {
             self.secret
         };
         let secret = typed.trim().to_owned();
-        let (start, what) =
-            if owner == Owner::Org { (KEY_START, "an org key") } else { (TOKEN_START, "a personal token") };
+        let (start, what) = if owner == Owner::Org {
+            (KEY_START, "an org key")
+        } else {
+            (TOKEN_START, "a personal token")
+        };
         if !secret.starts_with(start) {
-            return Err(Error::invalid(format!("this is not {what}, which starts with {start}"))
-                .hint("store a key with `flicker auth login KEY`, and a token with `flicker auth user TOKEN`"));
+            return Err(
+                Error::invalid(format!("this is not {what}, which starts with {start}")).hint(
+                    "store a key with `flicker auth login KEY`, and a token with `flicker auth \
+                     user TOKEN`",
+                ),
+            );
         }
         let stored = Credentials::load(&cx.environment)?;
-        let mut login =
-            self.server.map_or_else(|| stored.default_login(&cx.environment), |server| Login::at(&server, false));
+        let mut login = self.server.map_or_else(
+            || stored.default_login(&cx.environment),
+            |server| Login::at(&server, false),
+        );
         login.insecure |= cx.global.insecure;
         match owner {
             Owner::Org => login.key = Some(secret),
@@ -94,10 +118,15 @@ impl Store {
         }
         let who = Remote::new(&login)?.whoami(owner).await?;
         let summary = format!("Stored {what} for {} at {}", who.org, login.server);
-        let report = Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]);
+        let report =
+            Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]);
         Credentials::update(&cx.environment, |credentials| {
             let displaced = credentials.store(&who, login).map(|name| {
-                format!("the earlier credentials for {}, from another server or library, are kept as `{name}`; `flicker auth logout --org {name}` forgets them", who.org)
+                format!(
+                    "the earlier credentials for {}, from another server or library, are kept as \
+                     `{name}`; `flicker auth logout --org {name}` forgets them",
+                    who.org
+                )
             });
             let report = report.warn(displaced);
             Ok(report.or_try(format!("flicker harness sync{}", owner.flag())))
@@ -119,17 +148,33 @@ impl OrgCommand {
 
 fn list(cx: &Context) -> Result<Report> {
     let stored = Credentials::load(&cx.environment)?;
-    let prefix = |secret: &Option<String>| secret.as_deref().and_then(Credential::prefix_of).map(str::to_owned);
+    let prefix = |secret: &Option<String>| {
+        secret
+            .as_deref()
+            .and_then(Credential::prefix_of)
+            .map(str::to_owned)
+    };
     let rows = stored.orgs().iter().map(|(org, login)| {
-        cells![org, stored.current() == Some(org), prefix(&login.key), prefix(&login.token), login.server]
+        cells![
+            org,
+            stored.current() == Some(org),
+            prefix(&login.key),
+            prefix(&login.token),
+            login.server
+        ]
     });
     let summary = match stored.orgs().len() {
         0 => "No credentials are stored, so commands use the embedded library".to_owned(),
         count => format!("Credentials for {}", text::count(count, "org")),
     };
-    let set =
-        ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"].into_iter().filter(|name| cx.environment.variable(name).is_some());
-    let report = Report::new(summary).listing(Table::new("orgs", &["org", "current", "key", "token", "server"], rows));
+    let set = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"]
+        .into_iter()
+        .filter(|name| cx.environment.variable(name).is_some());
+    let report = Report::new(summary).listing(Table::new(
+        "orgs",
+        &["org", "current", "key", "token", "server"],
+        rows,
+    ));
     Ok(report
         .warn(set.map(|name| format!("{name} is set, and is used first")))
         .or_try("flicker auth login KEY".to_owned()))
@@ -137,12 +182,24 @@ fn list(cx: &Context) -> Result<Report> {
 
 fn logout(cx: &Context) -> Result<Report> {
     Credentials::update(&cx.environment, |credentials| {
-        let named = cx.global.org.clone().or(credentials.current().map(str::to_owned));
+        let named = cx
+            .global
+            .org
+            .clone()
+            .or(credentials.current().map(str::to_owned));
         let Some(org) = named.filter(|org| credentials.forget(org, cx.owner())) else {
             return Ok(Report::of_write("There are no credentials to forget"));
         };
-        let what = if credentials.orgs().contains_key(&org) { "your token" } else { "the credentials" };
-        let other = if credentials.current().is_none() { credentials.orgs().keys().next() } else { None };
+        let what = if credentials.orgs().contains_key(&org) {
+            "your token"
+        } else {
+            "the credentials"
+        };
+        let other = if credentials.current().is_none() {
+            credentials.orgs().keys().next()
+        } else {
+            None
+        };
         Ok(Report::of_write(format!("Forgot {what} for {org}"))
             .then(other.map(|other| format!("flicker org set {other}"))))
     })

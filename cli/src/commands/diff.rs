@@ -30,18 +30,33 @@ impl Diff {
         let history = library.history(cx.owner(), name).await?;
         let to = self.to.unwrap_or(history.entry.latest);
         let from = self.from.unwrap_or(to.saturating_sub(1).max(1));
-        let diff = library.diff(cx.owner(), &history.version(from)?.content, &history.version(to)?.content).await?;
+        let diff = library
+            .diff(
+                cx.owner(),
+                &history.version(from)?.content,
+                &history.version(to)?.content,
+            )
+            .await?;
         let summary = format!(
             "{} v{from} and v{to} {}",
             history.entry.id.key,
-            if diff.is_empty() { "are the same" } else { "differ" }
+            if diff.is_empty() {
+                "are the same"
+            } else {
+                "differ"
+            }
         );
-        Ok(Report::new(summary).facts(["from", "to"], cells![from, to]).body("diff", diff))
+        Ok(Report::new(summary)
+            .facts(["from", "to"], cells![from, to])
+            .body("diff", diff))
     }
 
     async fn pending(&self, cx: &Context) -> Result<Report> {
         let library = cx.library_for(Access::Check).await?;
-        let (survey, diffs) = cx.checkout()?.diff(library, &cx.sync_options(), self.name.as_ref()).await?;
+        let (survey, diffs) = cx
+            .checkout()?
+            .diff(library, &cx.sync_options(), self.name.as_ref())
+            .await?;
         if diffs.is_empty()
             && let Some(name) = self.name.as_ref()
         {
@@ -55,12 +70,23 @@ impl Diff {
         let changes = Table::new(
             "changes",
             &["state", "entry", "path"],
-            diffs.iter().map(|(step, _)| cells![%step.drift, %step.holder, %step.spot]),
+            diffs
+                .iter()
+                .map(|(step, _)| cells![%step.drift, %step.holder, %step.spot]),
         );
-        let edited = diffs.iter().filter(|(step, _)| step.drift == flicker_domain::plan::Drift::Edited);
-        let edited =
-            edited.map(|(step, _)| format!("{} was edited by hand, so only `sync --force` would change it", step.spot));
-        let report = Report::new(summary).listing(changes.hidden()).warn(edited).warn(&survey.plan.conflicts);
+        let edited = diffs
+            .iter()
+            .filter(|(step, _)| step.drift == flicker_domain::plan::Drift::Edited);
+        let edited = edited.map(|(step, _)| {
+            format!(
+                "{} was edited by hand, so only `sync --force` would change it",
+                step.spot
+            )
+        });
+        let report = Report::new(summary)
+            .listing(changes.hidden())
+            .warn(edited)
+            .warn(&survey.plan.conflicts);
         Ok(report
             .or_try((!diffs.is_empty()).then(|| cx.suggest("harness sync")))
             .body("diff", diffs.into_iter().map(|(_, diff)| diff).collect()))

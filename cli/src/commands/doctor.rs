@@ -20,23 +20,37 @@ impl Doctor {
         let prober = McpProber::new(cx.environment.clone());
         let library = cx.library_for(Access::Check).await?;
         let (checkout, options) = (cx.checkout()?, cx.sync_options());
-        let diagnosis = checkout.doctor(library, &options, &host, self.probe.then_some(&prober as &dyn Prober));
-        let diagnosis = if self.probe { unless_interrupted(async |_| diagnosis.await).await } else { diagnosis.await }?;
+        let diagnosis = checkout.doctor(
+            library,
+            &options,
+            &host,
+            self.probe.then_some(&prober as &dyn Prober),
+        );
+        let diagnosis = if self.probe {
+            unless_interrupted(async |_| diagnosis.await).await
+        } else {
+            diagnosis.await
+        }?;
 
         let findings = diagnosis.findings.iter().map(|finding| {
-            let message = finding
-                .harness
-                .as_ref()
-                .map_or_else(|| finding.message.clone(), |harness| format!("{harness}: {}", finding.message));
+            let message = finding.harness.as_ref().map_or_else(
+                || finding.message.clone(),
+                |harness| format!("{harness}: {}", finding.message),
+            );
             cells![%finding.level, %finding.check, message, finding.next, ?finding.harness]
         });
         let line = |row: &[String]| {
-            let next = if row[3].is_empty() { String::new() } else { format!("\n{:31}next: {}", "", row[3]) };
+            let next = if row[3].is_empty() {
+                String::new()
+            } else {
+                format!("\n{:31}next: {}", "", row[3])
+            };
             format!("{:<11}  {:<16}  {}{next}", row[0], row[1], row[2])
         };
         let budget = &diagnosis.budget;
         let skills = budget.skills.iter().map(|skill| cells![skill.name, skill.tokens, if skill.in_user_folders { "user" } else { "project" }, ?skill.unmanaged]);
-        let skills = Table::new("skills", &["skill", "tokens", "scope", "unmanaged"], skills).at_most(10);
+        let skills =
+            Table::new("skills", &["skill", "tokens", "scope", "unmanaged"], skills).at_most(10);
         let [hard, warnings, unchecked] =
             [Level::Hard, Level::Warning, Level::NotChecked].map(|level| diagnosis.count(level));
         let counts = format!(
@@ -44,19 +58,30 @@ impl Doctor {
             text::count(hard, "hard finding"),
             text::count(warnings, "warning")
         );
-        let report = Report::new(format!("{counts}. This machine's profile: {}", diagnosis.profile))
-            .facts(["hard", "profile"], cells![hard, %diagnosis.profile])
-            .facts(
-                ["description_tokens", "budget_tokens", "rule_tokens"],
-                cells![budget.index_tokens(), budget.limit, budget.rule_tokens()],
+        let report = Report::new(format!(
+            "{counts}. This machine's profile: {}",
+            diagnosis.profile
+        ))
+        .facts(["hard", "profile"], cells![hard, %diagnosis.profile])
+        .facts(
+            ["description_tokens", "budget_tokens", "rule_tokens"],
+            cells![budget.index_tokens(), budget.limit, budget.rule_tokens()],
+        )
+        .listing(
+            Table::new(
+                "findings",
+                &["level", "check", "message", "next", "harness"],
+                findings,
             )
-            .listing(
-                Table::new("findings", &["level", "check", "message", "next", "harness"], findings).in_lines(line),
-            );
-        Ok(report.table(skills).failing_if(hard > 0).or_try(cx.suggest(if hard > 0 {
-            "harness sync"
-        } else {
-            "harness verify"
-        })))
+            .in_lines(line),
+        );
+        Ok(report
+            .table(skills)
+            .failing_if(hard > 0)
+            .or_try(cx.suggest(if hard > 0 {
+                "harness sync"
+            } else {
+                "harness verify"
+            })))
     }
 }

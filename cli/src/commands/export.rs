@@ -29,22 +29,35 @@ impl Export {
             files.extend(export_notes(library, cx.owner()).await?);
         }
         write_new_files(&self.out, &files)?;
-        let summary = format!("Exported {} of {project} to {}", text::count(files.len(), "file"), self.out.display());
-        Ok(Report::of_write(summary)
-            .listing(Table::new("files", &["path"], files.iter().map(|file| cells![%file.path])).hidden()))
+        let summary = format!(
+            "Exported {} of {project} to {}",
+            text::count(files.len(), "file"),
+            self.out.display()
+        );
+        Ok(Report::of_write(summary).listing(
+            Table::new(
+                "files",
+                &["path"],
+                files.iter().map(|file| cells![%file.path]),
+            )
+            .hidden(),
+        ))
     }
 }
 
 pub(super) fn eject(cx: &Context) -> Result<Report> {
     let ejected = cx.checkout()?.eject()?;
-    let cleaned = ejected.cleaned.iter().map(|place| cells!["cleaned", %place]);
-    let removed = ejected.removed.iter().map(|place| cells!["removed", %place]);
-    let rows: Vec<_> =
-        cleaned.chain(removed).chain(ejected.backups.iter().map(|place| cells!["saved", %place])).collect();
+    let cleaned = ejected.cleaned.iter().map(|path| cells!["cleaned", %path]);
+    let removed = ejected.removed.iter().map(|path| cells!["removed", %path]);
+    let rows: Vec<_> = cleaned
+        .chain(removed)
+        .chain(ejected.backups.iter().map(|path| cells!["saved", %path]))
+        .collect();
     let summary = if rows.is_empty() {
         "Flicker manages nothing here"
     } else {
         "The generated files are now yours. The library is unchanged"
     };
-    Ok(Report::of_write(summary).listing(Table::new("files", &["action", "path"], rows).in_lines(|row| row.join("  "))))
+    Ok(Report::of_write(summary)
+        .listing(Table::new("files", &["action", "path"], rows).in_lines(|row| row.join("  "))))
 }

@@ -24,25 +24,37 @@ impl Command {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         if cx.global.personal {
             return Err(
-                Error::usage("Flicker's own skill is installed for the whole project").hint("leave out `--personal`")
+                Error::usage("Flicker's own skill is installed for the whole project")
+                    .hint("leave out `--personal`"),
             );
         }
         let checkout = cx.checkout()?;
         let (installed, hook, summary) = match self {
             Self::Install { hook } => (true, hook.then_some(true), "Flicker's skill is installed"),
-            Self::Uninstall { hook: true } => {
-                (checkout.settings()?.guide, Some(false), "The start-up hook is not installed")
+            Self::Uninstall { hook: true } => (
+                checkout.settings()?.guide,
+                Some(false),
+                "The start-up hook is not installed",
+            ),
+            Self::Uninstall { hook: false } => {
+                (false, Some(false), "Flicker's skill is not installed")
             }
-            Self::Uninstall { hook: false } => (false, Some(false), "Flicker's skill is not installed"),
         };
-        let Some(synced) = checkout.set_guide(cx.library().await?, installed, hook).await? else {
+        let Some(synced) = checkout
+            .set_guide(cx.library().await?, installed, hook)
+            .await?
+        else {
             return Ok(Report::of_write(summary));
         };
         let mut report = Report::of_write(summary);
         if hook == Some(true) {
             for harness in synced.survey.harnesses().iter() {
                 if let Err(reason) = harness.start_hook("") {
-                    report = report.warn([format!("the hook is unprojected for {}: {}", harness.id(), reason.0)]);
+                    report = report.warn([format!(
+                        "the hook is unprojected for {}: {}",
+                        harness.id(),
+                        reason.0
+                    )]);
                 }
             }
         }

@@ -22,41 +22,83 @@ pub(crate) struct Import {
 impl Import {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         if cx.global.personal {
-            return Err(Error::usage("an import adopts committed files, which are the org's")
-                .hint("run `flicker harness rule add NAME FILE --personal` for a rule of your own"));
+            return Err(
+                Error::usage("an import adopts committed files, which are the org's").hint(
+                    "run `flicker harness rule add NAME FILE --personal` for a rule of your own",
+                ),
+            );
         }
         let mut options = ImportOptions::default();
         options.all = self.all;
         options.rebind = self.rebind;
         options.dry_run = self.dry_run;
-        let library = cx.library_for(if self.rebind { Access::IgnoringLock } else { Access::Use }).await?;
+        let library = cx
+            .library_for(if self.rebind {
+                Access::IgnoringLock
+            } else {
+                Access::Use
+            })
+            .await?;
         let imported = cx.checkout()?.import(library, options).await?;
 
-        let adopted = imported.adoptions.iter().map(|(key, places)| cells![%key, "publish", text::join(places, " ")]);
-        let removed = imported.removals.iter().map(|key| cells![%key, "unassign", "AGENTS.md"]);
-        let entries = Table::new("entries", &["entry", "action", "from"], adopted.chain(removed));
-        let left = Table::new("left", &["reason"], imported.left.iter().map(|reason| cells![reason]))
-            .in_problems(|row| format!("warning: not imported: {}", row[0]));
+        let adopted = imported
+            .adoptions
+            .iter()
+            .map(|(key, paths)| cells![%key, "publish", text::join(paths, " ")]);
+        let removed = imported
+            .removals
+            .iter()
+            .map(|key| cells![%key, "unassign", "AGENTS.md"]);
+        let entries = Table::new(
+            "entries",
+            &["entry", "action", "from"],
+            adopted.chain(removed),
+        );
+        let left = Table::new(
+            "left",
+            &["reason"],
+            imported.left.iter().map(|reason| cells![reason]),
+        )
+        .in_problems(|row| format!("warning: not imported: {}", row[0]));
         let count = imported.adoptions.len() + imported.removals.len();
         let mut summary = match (count, self.dry_run) {
             (0, _) => "Nothing to import".to_owned(),
             (_, true) => format!("An import would change {}", text::count(count, "entry")),
-            (_, false) => format!("Imported {}", text::count(imported.adoptions.len(), "entry")),
+            (_, false) => format!(
+                "Imported {}",
+                text::count(imported.adoptions.len(), "entry")
+            ),
         };
         if !imported.left.is_empty() {
-            summary += &format!("; {} left unmanaged", text::count(imported.left.len(), "item"));
+            summary += &format!(
+                "; {} left unmanaged",
+                text::count(imported.left.len(), "item")
+            );
         }
-        let report = Report::of_write(summary).listing(entries).table(left).warn(&imported.notices);
-        let flags =
-            [(self.all, " --all"), (self.rebind, " --rebind")].map(|(set, flag)| if set { flag } else { "" }).concat();
-        Ok(match (&imported.applied, imported.synced.as_ref().or(imported.dry_run.as_ref())) {
-            (Some(applied), Some(synced)) => report.warn(writes::warnings(applied)).and(plans::synced(synced, cx)?),
-            (Some(applied), None) => writes::report(applied, cx),
-            (None, Some(rehearsed)) => {
-                let import = cx.suggest(format_args!("harness import{flags}"));
-                report.and(plans::rehearsed(&rehearsed.survey)).then((count > 0).then_some(import))
-            }
-            (None, None) => report,
-        })
+        let report = Report::of_write(summary)
+            .listing(entries)
+            .table(left)
+            .warn(&imported.notices);
+        let flags = [(self.all, " --all"), (self.rebind, " --rebind")]
+            .map(|(set, flag)| if set { flag } else { "" })
+            .concat();
+        Ok(
+            match (
+                &imported.applied,
+                imported.synced.as_ref().or(imported.dry_run.as_ref()),
+            ) {
+                (Some(applied), Some(synced)) => report
+                    .warn(writes::warnings(applied))
+                    .and(plans::synced(synced, cx)?),
+                (Some(applied), None) => writes::report(applied, cx),
+                (None, Some(dry_run)) => {
+                    let import = cx.suggest(format_args!("harness import{flags}"));
+                    report
+                        .and(plans::dry_run(&dry_run.survey))
+                        .then((count > 0).then_some(import))
+                }
+                (None, None) => report,
+            },
+        )
     }
 }

@@ -29,28 +29,61 @@ impl Lint {
         let off = &self.flags.lint_off;
         let now = flicker_adapters::now();
         let linted = match self.subject.as_deref() {
-            Some(path) if std::path::Path::new(path).exists() => {
-                checkout.lint_source(&*cx.sources().open(&format!("path:{path}"))?, path, self.kind, off, now)?
-            }
+            Some(path) if std::path::Path::new(path).exists() => checkout.lint_source(
+                &*cx.sources().open(&format!("path:{path}"))?,
+                path,
+                self.kind,
+                off,
+                now,
+            )?,
             name => {
                 let only = name.map(entry_named).transpose()?;
-                checkout.lint_library(cx.library().await?, cx.owner(), only.as_ref(), off, now).await?
+                checkout
+                    .lint_library(cx.library().await?, cx.owner(), only.as_ref(), off, now)
+                    .await?
             }
         };
         let mut rows = Vec::new();
-        for Linted { prefix, warnings, .. } in &linted {
-            for Warning { check, file, line, message, fix, .. } in warnings {
-                rows.push(cells![format!("{prefix}{file}:{line}"), %check, message, fix, %file, line]);
+        for Linted {
+            prefix, warnings, ..
+        } in &linted
+        {
+            for Warning {
+                check,
+                file,
+                line,
+                message,
+                fix,
+                ..
+            } in warnings
+            {
+                rows.push(
+                    cells![format!("{prefix}{file}:{line}"), %check, message, fix, %file, line],
+                );
             }
         }
-        let found = if rows.is_empty() { "No warnings".to_owned() } else { text::count(rows.len(), "warning") };
-        let table = Table::new("findings", &["at", "check", "message", "fix", "file", "line"], rows);
-        let table = table.in_lines(|row| format!("{}: {} [{}]\n  fix: {}", row[0], row[2], row[1], row[3]));
-        Ok(Report::new(format!("{found} in {}", text::count(linted.len(), "entry"))).listing(table))
+        let found = if rows.is_empty() {
+            "No warnings".to_owned()
+        } else {
+            text::count(rows.len(), "warning")
+        };
+        let table = Table::new(
+            "findings",
+            &["at", "check", "message", "fix", "file", "line"],
+            rows,
+        );
+        let table =
+            table.in_lines(|row| format!("{}: {} [{}]\n  fix: {}", row[0], row[2], row[1], row[3]));
+        Ok(
+            Report::new(format!("{found} in {}", text::count(linted.len(), "entry")))
+                .listing(table),
+        )
     }
 }
 
 fn entry_named(name: &str) -> Result<Selector> {
-    name.parse()
-        .map_err(|_| Error::not_found(format!("{name} is neither a path nor an entry")).remedy(NextStep::ListEntries))
+    name.parse().map_err(|_| {
+        Error::not_found(format!("{name} is neither a path nor an entry"))
+            .remedy(NextStep::ListEntries)
+    })
 }

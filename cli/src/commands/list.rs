@@ -42,7 +42,11 @@ pub(crate) struct List {
 
 impl List {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        if self.library { self.whole_library(cx).await } else { self.applying(cx).await }
+        if self.library {
+            self.whole_library(cx).await
+        } else {
+            self.applying(cx).await
+        }
     }
 
     async fn whole_library(&self, cx: &Context) -> Result<Report> {
@@ -78,35 +82,45 @@ let content = &item.version.content;
         };
         let next = listed
             .first()
-            .map_or("harness install skill SOURCE".to_owned(), |item| format!("harness show {}", item.entry.id.key));
-        Ok(Report::new(summary).listing(Table::new("entries", columns, rows).showing(8)).or_try(cx.suggest(next)))
+            .map_or("harness install skill SOURCE".to_owned(), |item| {
+                format!("harness show {}", item.entry.id.key)
+            });
+        Ok(Report::new(summary)
+            .listing(Table::new("entries", columns, rows).showing(8))
+            .or_try(cx.suggest(next)))
     }
 
     async fn applying(&self, cx: &Context) -> Result<Report> {
         let checkout = cx.checkout()?;
-        let project = checkout
-            .project()
-            .map_err(|error| error.hint("run `flicker harness list --library` to see every entry"))?;
-        let harness =
-            self.harness.as_deref().map(|name| cx.harnesses.find(name)).transpose()?.map(|harness| harness.id());
+        let project = checkout.project().map_err(|error| {
+            error.hint("run `flicker harness list --library` to see every entry")
+        })?;
+        let harness = self
+            .harness
+            .as_deref()
+            .map(|name| cx.harnesses.find(name))
+            .transpose()?
+            .map(|harness| harness.id());
         let mut options = cx.sync_options();
         options.surface = self.surface.unwrap_or_default();
         options.add_harnesses.extend(harness.map(Name::to_string));
-        let survey = checkout.survey(cx.library_for(Access::Sync).await?, &options).await?;
+        let survey = checkout
+            .survey(cx.library_for(Access::Sync).await?, &options)
+            .await?;
         let mut applying = survey.applying_in(cx.owner());
         applying.retain(|item| {
             self.keeps(&item.row.entry, &item.row.version)
                 && harness.is_none_or(|harness| item.harnesses.contains(harness))
         });
         let rows = applying.iter().map(|item| {
-let row = &item.row.assignment;
+let assignment = &item.row.assignment;
 let key = item.row.key();
 let content = &item.row.version.content;
 let tokens = content.always_loaded_tokens(key);
 let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
             cells![
-                %key.entry_kind(), %key.name, item.row.version.number, %row, tokens, harnesses, content.tier, %row.owner, row.terms.enforced,
-                row.terms.pin.is_some(), ?item.row.entry.pack, content.requires, content.description
+                %key.entry_kind(), %key.name, item.row.version.number, %assignment, tokens, harnesses, content.tier, %assignment.owner, assignment.terms.enforced,
+                assignment.terms.pin.is_some(), ?item.row.entry.pack, content.requires, content.description
             ]
         });
         let columns = &[
@@ -129,16 +143,24 @@ let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
         let summary = match applying.len() {
             0 => format!("Nothing applies to {project}"),
             count => format!(
-                "{} for {project}. Estimated tokens in each request: {index} of {} for skill descriptions, {rules} for rules",
+                "{} for {project}. Estimated tokens in each request: {index} of {} for skill \
+                 descriptions, {rules} for rules",
                 text::count(count, "entry"),
                 budget.limit
             ),
         };
         let next = applying
             .first()
-            .map_or("harness list --library".to_owned(), |item| format!("harness why {}", item.row.key()));
+            .map_or("harness list --library".to_owned(), |item| {
+                format!("harness why {}", item.row.key())
+            });
         let report = Report::new(summary).facts(
-            ["project", "description_tokens", "budget_tokens", "rule_tokens"],
+            [
+                "project",
+                "description_tokens",
+                "budget_tokens",
+                "rule_tokens",
+            ],
             cells![%project, index, budget.limit, rules],
         );
         Ok(report
@@ -149,9 +171,12 @@ let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
     }
 
     fn keeps(&self, entry: &Entry, version: &Version) -> bool {
-        self.kind.is_none_or(|kind| kind == entry.id.key.entry_kind())
+        self.kind
+            .is_none_or(|kind| kind == entry.id.key.entry_kind())
             && (self.pack.is_none() || self.pack == entry.pack)
             && (self.tier.is_none() || self.tier == version.content.tier)
-            && self.profile.is_none_or(|profile| profile.meets(&version.content.requires))
+            && self
+                .profile
+                .is_none_or(|profile| profile.meets(&version.content.requires))
     }
 }

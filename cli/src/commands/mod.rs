@@ -1,4 +1,5 @@
-//! The command tree. Each command turns its arguments into a use case, and the result into a report.
+//! The command tree. Each command turns its arguments into a use case, and the result into a
+//! report.
 
 mod admin;
 mod assign;
@@ -10,9 +11,12 @@ mod guide;
 mod import;
 mod lint;
 mod list;
-mod oversee;
+mod log;
+mod note;
+mod paged;
 mod plans;
 mod project;
+mod proposals;
 mod publish;
 mod serve;
 mod show;
@@ -31,7 +35,8 @@ use crate::args::Global;
 use crate::context::Context;
 use crate::output::Report;
 
-/// One library of agent config, synced into each coding harness. With no command, shows the state of this folder
+/// One library of agent config, synced into each coding harness. With no command, shows the state
+/// of this folder
 #[derive(Parser)]
 #[command(name = "flicker", bin_name = "flicker", version)]
 pub(crate) struct Cli {
@@ -94,7 +99,7 @@ pub(crate) enum Harness {
     Agent(publish::FileCommand),
     /// Make an entry or a pack apply here, or everywhere
     Assign(assign::Assign),
-    /// Remove an entry's or a pack's rows from a cell
+    /// Remove an entry's or a pack's assignments from a scope
     Unassign(assign::Unassign),
     /// Make an entry live, change its description, or roll it back
     Publish(publish::Amend),
@@ -134,12 +139,12 @@ pub(crate) enum Harness {
     Eject,
     /// Review the writes of keys in the draft stage
     #[command(subcommand)]
-    Proposal(oversee::ProposalCommand),
+    Proposal(proposals::ProposalCommand),
     /// Keep notes on an entry, which are never projected
     #[command(subcommand)]
-    Note(oversee::NoteCommand),
+    Note(note::NoteCommand),
     /// Show the audit trail, newest first
-    Log(oversee::Paged),
+    Log(paged::Paged),
 }
 
 #[derive(clap::Args)]
@@ -205,7 +210,7 @@ impl Harness {
             Self::Eject => export::eject(cx),
             Self::Proposal(command) => command.run(cx).await,
             Self::Note(command) => command.run(cx).await,
-            Self::Log(page) => oversee::log(&page, cx).await,
+            Self::Log(page) => log::log(&page, cx).await,
         }
     }
 }

@@ -20,15 +20,28 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
     let summary = match work(plan, ["wrote", "removed"]) {
         Some(work) => format!("Synced {harnesses}: {work}{skipped}"),
         None if !plan.conflicts.is_empty() => format!("Nothing was written{skipped}"),
-        None => format!("Up to date for {harnesses}: {}", text::count(plan.fresh, "item")),
+        None => format!(
+            "Up to date for {harnesses}: {}",
+            text::count(plan.fresh, "item")
+        ),
     };
-    let backups = Table::new("backups", &["path"], backups.iter().map(|backup| cells![%backup]))
-        .in_lines(|row| format!("Saved a backup in {}", row[0]));
-    let report = with_files(Report::of_write(summary).fact("changed", !survey.is_fresh()), survey).table(backups);
-    Ok(with_remarks(report, survey).warn(cx.checkout()?.budget(survey).warnings()).or_try(cx.suggest("harness doctor")))
+    let backups = Table::new(
+        "backups",
+        &["path"],
+        backups.iter().map(|backup| cells![%backup]),
+    )
+    .in_lines(|row| format!("Saved a backup in {}", row[0]));
+    let report = with_files(
+        Report::of_write(summary).fact("changed", !survey.is_fresh()),
+        survey,
+    )
+    .table(backups);
+    Ok(with_remarks(report, survey)
+        .warn(cx.checkout()?.budget(survey).warnings())
+        .or_try(cx.suggest("harness doctor")))
 }
 
-pub(super) fn rehearsed(survey: &Survey) -> Report {
+pub(super) fn dry_run(survey: &Survey) -> Report {
     let work = work(&survey.plan, ["write", "remove"]).unwrap_or_else(|| "change no entry".into());
     let report = Report::new(format!("A sync would {work}")).fact("fresh", survey.is_fresh());
     with_remarks(with_files(report, survey), survey)
@@ -37,11 +50,22 @@ pub(super) fn rehearsed(survey: &Survey) -> Report {
 /// Lists every file that changes, and why where that is not plain.
 fn with_files(report: Report, survey: &Survey) -> Report {
     let mut reasons: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for step in survey.plan.steps.iter().filter(|step| step.drift != Drift::New) {
-        reasons.entry(step.real_spot().place.to_string()).or_default().insert(step.drift.to_string().replace('_', " "));
+    for step in survey
+        .plan
+        .steps
+        .iter()
+        .filter(|step| step.drift != Drift::New)
+    {
+        reasons
+            .entry(step.real_spot().place.to_string())
+            .or_default()
+            .insert(step.drift.to_string().replace('_', " "));
     }
     let reason = |path: &String| reasons.get(path).map(|reasons| text::join(reasons, ", "));
-    let rows = survey.files().iter().map(|file| cells![%file.action, file.path, file.from, reason(&file.path)]);
+    let rows = survey
+        .files()
+        .iter()
+        .map(|file| cells![%file.action, file.path, file.from, reason(&file.path)]);
     let files = Table::new("files", &["action", "path", "from", "reason"], rows).in_lines(|row| {
         match (row[2].as_str(), row[3].as_str()) {
             ("", "") => format!("{:<6}  {}", row[0], row[1]),
@@ -49,21 +73,32 @@ fn with_files(report: Report, survey: &Survey) -> Report {
             (from, _) => format!("{:<6}  {from} -> {}", row[0], row[1]),
         }
     });
-    with_conflicts(report.table(changes(&survey.plan).hidden()), &survey.plan).table(files).table(servers(survey))
+    with_conflicts(report.table(changes(&survey.plan).hidden()), &survey.plan)
+        .table(files)
+        .table(servers(survey))
 }
 
 pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync: &str) -> Report {
     let stale = plan.steps.len() + plan.conflicts.len();
     let fresh = stale == 0 && stale_records.is_empty();
     let summary = match stale {
-        _ if fresh => format!("Fresh: {} checked against {against}", text::count(plan.fresh, "item")),
+        _ if fresh => format!(
+            "Fresh: {} checked against {against}",
+            text::count(plan.fresh, "item")
+        ),
         0 => format!("Stale: {} would change", stale_records.join(" and ")),
-        _ => format!("Stale against {against}: {stale} of {}", text::count(stale + plan.fresh, "item")),
+        _ => format!(
+            "Stale against {against}: {stale} of {}",
+            text::count(stale + plan.fresh, "item")
+        ),
     };
-    let report = Report::new(summary).facts(["fresh", "stale", "stale_records"], cells![fresh, stale, stale_records]);
-    planned(report, plan, 50)
-        .failing_if(!fresh)
-        .then((!fresh && (plan.conflicts.is_empty() || !plan.steps.is_empty())).then(|| sync.to_owned()))
+    let report = Report::new(summary).facts(
+        ["fresh", "stale", "stale_records"],
+        cells![fresh, stale, stale_records],
+    );
+    planned(report, plan, 50).failing_if(!fresh).then(
+        (!fresh && (plan.conflicts.is_empty() || !plan.steps.is_empty())).then(|| sync.to_owned()),
+    )
 }
 
 pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
@@ -72,35 +107,67 @@ pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
 
 fn changes(plan: &Plan) -> Table {
     let action = |step: &Step| if step.removes() { "remove" } else { "write" };
-    let rows =
-        plan.steps.iter().map(|step| cells![%step.drift, %step.holder, %step.real_spot(), %step.layer, action(step)]);
-    Table::new("changes", &["state", "entry", "path", "layer", "action"], rows)
-        .in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2]))
+    let rows = plan.steps.iter().map(
+        |step| cells![%step.drift, %step.holder, %step.real_spot(), %step.layer, action(step)],
+    );
+    Table::new(
+        "changes",
+        &["state", "entry", "path", "layer", "action"],
+        rows,
+    )
+    .in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2]))
 }
 
 fn with_conflicts(report: Report, plan: &Plan) -> Report {
     let conflicts = plan.conflicts.iter().map(|conflict| cells![%conflict.holder, conflict.cause.code(), %conflict, conflict.hints().join("; "), %conflict.spot]);
-    let conflicts = Table::new("conflicts", &["entry", "cause", "message", "next", "path"], conflicts);
-    let conflicts =
-        conflicts.in_problems(|row| format!("error: {}\nhint: {}", row[2], row[3].replace("; to ", "\nhint: to ")));
-    report.table(conflicts).failing_if(!plan.conflicts.is_empty())
+    let conflicts = Table::new(
+        "conflicts",
+        &["entry", "cause", "message", "next", "path"],
+        conflicts,
+    );
+    let conflicts = conflicts.in_problems(|row| {
+        format!(
+            "error: {}\nhint: {}",
+            row[2],
+            row[3].replace("; to ", "\nhint: to ")
+        )
+    });
+    report
+        .table(conflicts)
+        .failing_if(!plan.conflicts.is_empty())
 }
 
 fn servers(survey: &Survey) -> Table {
-    let rows = survey.launches().into_iter().map(|(name, launches)| cells![%name, launches]);
-    Table::new("servers", &["name", "launches"], rows).in_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
+    let rows = survey
+        .launches()
+        .into_iter()
+        .map(|(name, launches)| cells![%name, launches]);
+    Table::new("servers", &["name", "launches"], rows)
+        .in_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
 }
 
 pub(super) fn with_remarks(report: Report, survey: &Survey) -> Report {
-    let gaps = survey.gaps.iter().map(|gap| cells![%gap.key, %gap.harness, %gap.kind, gap.reason, %gap]);
-    let gaps = Table::new("gaps", &["entry", "harness", "kind", "reason", "message"], gaps)
-        .in_problems(|row| format!("warning: {}", row[4]));
+    let gaps = survey
+        .gaps
+        .iter()
+        .map(|gap| cells![%gap.key, %gap.harness, %gap.kind, gap.reason, %gap]);
+    let gaps = Table::new(
+        "gaps",
+        &["entry", "harness", "kind", "reason", "message"],
+        gaps,
+    )
+    .in_problems(|row| format!("warning: {}", row[4]));
     report.table(gaps).warn(&survey.notices)
 }
 
 fn work(plan: &Plan, [write, remove]: [&str; 2]) -> Option<String> {
     let removed = plan.steps.iter().filter(|step| step.removes()).count();
-    let parts = [(write, plan.steps.len() - removed), (remove, removed)].into_iter().filter(|(_, count)| *count > 0);
-    Some(text::join(parts.map(|(verb, count)| format!("{verb} {}", text::count(count, "item"))), " and "))
-        .filter(|work| !work.is_empty())
+    let parts = [(write, plan.steps.len() - removed), (remove, removed)]
+        .into_iter()
+        .filter(|(_, count)| *count > 0);
+    Some(text::join(
+        parts.map(|(verb, count)| format!("{verb} {}", text::count(count, "item"))),
+        " and ",
+    ))
+    .filter(|work| !work.is_empty())
 }

@@ -24,9 +24,12 @@ impl Command {
             Self::List => {
                 let projects = cx.library().await?.projects(cx.owner()).await?;
                 let bound = cx.checkout()?.bound_project()?;
-                let rows = projects.iter().map(|name| cells![%name, bound.as_ref() == Some(name)]);
-                let table = Table::new("projects", &["name", "current"], rows)
-                    .in_lines(|row| format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0]));
+                let rows = projects
+                    .iter()
+                    .map(|name| cells![%name, bound.as_ref() == Some(name)]);
+                let table = Table::new("projects", &["name", "current"], rows).in_lines(|row| {
+                    format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0])
+                });
                 Ok(Report::new(text::count(projects.len(), "project"))
                     .listing(table)
                     .or_try("flicker project use NAME".to_owned()))
@@ -42,15 +45,16 @@ async fn bind(name: &Name, cx: &Context) -> Result<Report> {
     let library = cx.library().await?;
     let created = !library.projects(Owner::Org).await?.contains(name);
     if created {
-        let applied = library.apply(Owner::Org, vec![Change::AddProject(name.clone())]).await.map_err(|error| {
-            match error.kind {
-                ErrorKind::Denied => {
-                    Error::denied(format!("there is no project named {name}, and this credential cannot create one"))
-                        .hint("run `flicker project list`, or ask someone with an org key to create it")
-                }
+        let applied = library
+            .apply(Owner::Org, vec![Change::AddProject(name.clone())])
+            .await
+            .map_err(|error| match error.kind {
+                ErrorKind::Denied => Error::denied(format!(
+                    "there is no project named {name}, and this credential cannot create one"
+                ))
+                .hint("run `flicker project list`, or ask someone with an org key to create it"),
                 _ => error,
-            }
-        })?;
+            })?;
         if applied.effect != Effect::Applied {
             return Ok(super::writes::report(&applied, cx));
         }
@@ -60,11 +64,22 @@ async fn bind(name: &Name, cx: &Context) -> Result<Report> {
         (false, true) => format!("Bound this folder to project {name}"),
         (false, false) => format!("This folder is already bound to project {name}"),
     };
-    let next = if created { "harness install skill SOURCE" } else { "harness sync" };
+    let next = if created {
+        "harness install skill SOURCE"
+    } else {
+        "harness sync"
+    };
     Ok(Report::of_write(summary)
         .facts(["project", "created"], cells![%name, created])
-        .warn(above.map(|root| format!("this is now a project of its own, inside the one at {}", root.display())))
-        .warn(before.map(|before| format!("the next sync replaces the config of {before} here with that of {name}")))
+        .warn(above.map(|root| {
+            format!(
+                "this is now a project of its own, inside the one at {}",
+                root.display()
+            )
+        }))
+        .warn(before.map(|before| {
+            format!("the next sync replaces the config of {before} here with that of {name}")
+        }))
         .or_try(cx.suggest(next))
         .or_try(cx.suggest("harness import --all --dry-run")))
 }

@@ -12,7 +12,7 @@ use flicker_domain::{Error, Result, text};
 
 use super::writes;
 use crate::args::entry_kind;
-use crate::args::{PublishFlags, RowFlags, word};
+use crate::args::{AssignmentFlags, PublishFlags, word};
 use crate::context::Context;
 use crate::output::{Report, Table, cells, in_one_line};
 use crate::signals::unless_interrupted;
@@ -30,7 +30,7 @@ pub(crate) struct Install {
     #[command(flatten)]
     publish: PublishFlags,
     #[command(flatten)]
-    row: RowFlags,
+    terms: AssignmentFlags,
     /// Overwrite hand edits in the sync, after saving a backup
     #[arg(long)]
     force: bool,
@@ -89,7 +89,7 @@ pub(crate) enum FileCommand {
         #[command(flatten)]
         publish: PublishFlags,
         #[command(flatten)]
-        row: RowFlags,
+        terms: AssignmentFlags,
     },
 }
 
@@ -128,14 +128,20 @@ pub(crate) struct Amend {
 struct InnerPath(Option<RelPath>);
 
 fn inner_path(typed: &str) -> Result<InnerPath> {
-    let parts = text::join(typed.split('/').filter(|part| !matches!(*part, "" | ".")), "/");
-    (!parts.is_empty()).then(|| parts.parse()).transpose().map(InnerPath)
+    let parts = text::join(
+        typed.split('/').filter(|part| !matches!(*part, "" | ".")),
+        "/",
+    );
+    (!parts.is_empty())
+        .then(|| parts.parse())
+        .transpose()
+        .map(InnerPath)
 }
 
 impl Install {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut options = install_options(&self.publish, cx);
-        options.assign = Some(self.row.assignment(cx.reach(&self.row.cell)?));
+        options.assign = Some(self.terms.assignment(cx.reach(&self.terms.scope)?));
         cx.harnesses.select(&self.add_harness)?;
         let sync = options.sync.insert(cx.sync_options());
         sync.force = self.force;
@@ -143,7 +149,15 @@ impl Install {
         sync.add_harnesses = self.add_harness;
         let mut choice = self.source.choice();
         choice.name = self.name;
-        publish(cx, self.kind, &self.source.source, &choice, &self.publish, &options).await
+        publish(
+            cx,
+            self.kind,
+            &self.source.source,
+            &choice,
+            &self.publish,
+            &options,
+        )
+        .await
     }
 }
 
@@ -161,8 +175,15 @@ impl SkillCommand {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         match self {
             Self::Publish { source, flags } => {
-                publish(cx, EntryKind::SKILL, &source.source, &source.choice(), &flags, &install_options(&flags, cx))
-                    .await
+                publish(
+                    cx,
+                    EntryKind::SKILL,
+                    &source.source,
+                    &source.choice(),
+                    &flags,
+                    &install_options(&flags, cx),
+                )
+                .await
             }
             Self::New { name } => {
                 let slug = Name::slug(&name).filter(|slug| *slug == *name);
@@ -170,9 +191,14 @@ impl SkillCommand {
                     Error::invalid(format!("{name:?} is not a skill's name"))
                         .hint("use lower-case letters, digits and single hyphens")
                 })?;
-                write_new_files(name.as_str().as_ref(), &[File::main_of(EntryKind::SKILL, skill::scaffold(&name)?)])?;
-                let report = Report::of_write(format!("Wrote {name}/SKILL.md; give it a description and its steps"))
-                    .fact("path", format!("{name}/SKILL.md"));
+                write_new_files(
+                    name.as_str().as_ref(),
+                    &[File::main_of(EntryKind::SKILL, skill::scaffold(&name)?)],
+                )?;
+                let report = Report::of_write(format!(
+                    "Wrote {name}/SKILL.md; give it a description and its steps"
+                ))
+                .fact("path", format!("{name}/SKILL.md"));
                 Ok(report.then(cx.suggest(format_args!("harness install skill ./{name}"))))
             }
         }
@@ -181,11 +207,19 @@ impl SkillCommand {
 
 impl FileCommand {
     pub(super) async fn run(self, kind: EntryKind, cx: &Context) -> Result<Report> {
-        let Self::Add { name, file, no_assign, publish: flags, row } = self;
-        let name = kind.entry_name(&name).map_err(|error| Error::usage(error.message))?;
+        let Self::Add {
+            name,
+            file,
+            no_assign,
+            publish: flags,
+            terms,
+        } = self;
+        let name = kind
+            .entry_name(&name)
+            .map_err(|error| Error::usage(error.message))?;
         let mut options = install_options(&flags, cx);
         if !no_assign {
-            options.assign = Some(row.assignment(cx.reach(&row.cell)?));
+            options.assign = Some(terms.assignment(cx.reach(&terms.scope)?));
         }
         let mut choice = Choice::default();
         choice.name = Some(name);
@@ -200,7 +234,8 @@ impl Amend {
         amend.from_version = self.from_version;
         amend.pack = self.pack;
         amend.described_by = self.description_by.unwrap_or(amend.described_by);
-        amend.project_only = (self.project_only || self.no_project_only).then_some(self.project_only);
+        amend.project_only =
+            (self.project_only || self.no_project_only).then_some(self.project_only);
         amend.note = self.note.unwrap_or_default();
         amend.no_pack = self.no_pack;
         writes::apply(cx, vec![Change::Amend(amend)]).await
@@ -222,8 +257,14 @@ async fn publish(
     options: &InstallOptions,
 ) -> Result<Report> {
     let library = cx.library().await?;
-    let collect = |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
-    let Collection { mut collected, refused, warnings, .. } = match cx.sources().address(address) {
+    let collect =
+        |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
+    let Collection {
+        mut collected,
+        refused,
+        warnings,
+        ..
+    } = match cx.sources().address(address) {
         // Reading a path leaves nothing to clear away, and may wait for standard input.
         Address::Path(_) => collect(cx.sources())?,
         _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await?,
@@ -239,15 +280,27 @@ async fn publish(
             error
         }
     };
-    let installed = cx.checkout()?.install(library, collected, options).await.map_err(name_the_source)?;
+    let installed = cx
+        .checkout()?
+        .install(library, collected, options)
+        .await
+        .map_err(name_the_source)?;
 
     let rows = refused.iter().map(|error| cells![in_one_line(error)]);
-    let table = Table::new("refused", &["reason"], rows).in_problems(|row| format!("error: not taken: {}", row[0]));
-    let mut report = writes::report(&installed.applied, cx).table(table).failing_if(!refused.is_empty());
+    let table = Table::new("refused", &["reason"], rows)
+        .in_problems(|terms| format!("error: not taken: {}", terms[0]));
+    let mut report = writes::report(&installed.applied, cx)
+        .table(table)
+        .failing_if(!refused.is_empty());
     report = report.warn(warnings).warn(installed.warnings);
     if options.assign.is_none() {
-        let first = installed.applied.outcomes.first().and_then(|outcome| outcome.entry.as_ref());
-        report = report.or_try(first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key))));
+        let first = installed
+            .applied
+            .outcomes
+            .first()
+            .and_then(|outcome| outcome.entry.as_ref());
+        report = report
+            .or_try(first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key))));
     }
     if let Some(synced) = installed.synced {
         let synced = synced.map_err(|error| error.about("it is published, but the sync failed"))?;

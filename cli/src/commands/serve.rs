@@ -48,11 +48,28 @@ impl Serve {
         let mut options = Options::default();
         options.public_url = self.public_url;
         options.rate_limit = self.rate_limit;
-        options.tls = self.tls_cert.zip(self.tls_key).map(|(certificate, key)| Tls::from_pem_files(certificate, key));
+        options.tls = self
+            .tls_cert
+            .zip(self.tls_key)
+            .map(|(certificate, key)| Tls::from_pem_files(certificate, key));
         let database = self.database.open(cx, true).await?;
         let (listener, address) = listen(&self.listen)?;
-        let url = format!("{}://{address}", if options.tls.is_some() { "https" } else { "http" });
-        serve(database, options, listener, cx, Report::new(format!("Listening on {url}")).fact("url", url)).await
+        let url = format!(
+            "{}://{address}",
+            if options.tls.is_some() {
+                "https"
+            } else {
+                "http"
+            }
+        );
+        serve(
+            database,
+            options,
+            listener,
+            cx,
+            Report::new(format!("Listening on {url}")).fact("url", url),
+        )
+        .await
     }
 }
 
@@ -60,7 +77,10 @@ impl Ui {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let database = Database::open(&cx.environment.library_path()?.to_string_lossy()).await?;
         let (listener, address) = listen(&format!("127.0.0.1:{}", self.port))?;
-        let link = flicker_server::sign_in_link(&format!("http://{address}"), &database.accounts().local_link().await?);
+        let link = flicker_server::sign_in_link(
+            &format!("http://{address}"),
+            &database.accounts().local_link().await?,
+        );
         let opened = self.no_open || open::that_detached(&link).is_ok();
         let report = Report::new("This link signs you in once. Press Ctrl-C to stop")
             .warn((!opened).then_some("no browser could be opened"));
@@ -77,7 +97,13 @@ async fn serve(
     cx: &Context,
     ready: Report,
 ) -> Result<Report> {
-    let server = Server::new(Arc::new(database.clone()), database.accounts(), cx.harnesses.clone(), options).await?;
+    let server = Server::new(
+        Arc::new(database.clone()),
+        database.accounts(),
+        cx.harnesses.clone(),
+        options,
+    )
+    .await?;
     let stop = crate::signals::interrupted();
     cx.printer.report(ready)?;
     server.serve(listener, stop).await?;
@@ -86,9 +112,10 @@ async fn serve(
 }
 
 fn listen(address: &str) -> Result<(TcpListener, SocketAddr)> {
-    let bound =
-        TcpListener::bind(address).and_then(|listener| listener.local_addr().map(|address| (listener, address)));
+    let bound = TcpListener::bind(address)
+        .and_then(|listener| listener.local_addr().map(|address| (listener, address)));
     bound.map_err(|error| {
-        Error::failed(format!("cannot listen on {address}: {error}")).hint("pass another address and port")
+        Error::failed(format!("cannot listen on {address}: {error}"))
+            .hint("pass another address and port")
     })
 }

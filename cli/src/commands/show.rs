@@ -36,9 +36,21 @@ impl Show {
         let entry = &history.entry;
         let version = history.version(self.number.unwrap_or(history.entry.latest))?;
         let (key, content) = (&entry.id.key, &version.content);
-        let files: Vec<_> = content.files.iter().map(|file| file.path.as_str()).collect();
-        let assignments: Vec<_> = history.assignments.iter().map(|row| format!("({row})")).collect();
-        let source = if self.number.is_some() { &version.source } else { &entry.source };
+        let files: Vec<_> = content
+            .files
+            .iter()
+            .map(|file| file.path.as_str())
+            .collect();
+        let assignments: Vec<_> = history
+            .assignments
+            .iter()
+            .map(|assignment| format!("({assignment})"))
+            .collect();
+        let source = if self.number.is_some() {
+            &version.source
+        } else {
+            &entry.source
+        };
         let report = Report::new(format!("{key} v{}", version.number))
             .facts(
                 ["kind", "name", "owner", "state", "version"],
@@ -53,7 +65,9 @@ impl Show {
                 cells![?entry.pack, entry.project_only, content.tier, content.requires],
             )
             .facts(["source", "files", "assignments"], cells![?source, files, assignments]);
-        let body = library.file_text(cx.owner(), content, key.entry_kind().main_file()).await?;
+        let body = library
+            .file_text(cx.owner(), content, key.entry_kind().main_file())
+            .await?;
         Ok(report
             .showing_facts()
             .body("body", body)
@@ -71,12 +85,25 @@ pub(super) async fn history(name: &Selector, cx: &Context) -> Result<Report> {
     });
     let table = Table::new(
         "versions",
-        &["version", "date", "author", "note", "described_by", "source", "description", "digest"],
+        &[
+            "version",
+            "date",
+            "author",
+            "note",
+            "described_by",
+            "source",
+            "description",
+            "digest",
+        ],
         rows,
     )
     .showing(6);
-    let compare =
-        (latest > 1).then(|| cx.suggest(format_args!("harness diff {key} --from {} --to {latest}", latest - 1)));
+    let compare = (latest > 1).then(|| {
+        cx.suggest(format_args!(
+            "harness diff {key} --from {} --to {latest}",
+            latest - 1
+        ))
+    });
     Ok(Report::new(format!(
         "{key} has {}, and is {}",
         text::count(history.versions.len(), "version"),
@@ -95,9 +122,18 @@ impl Why {
         options.surface = self.surface.unwrap_or_default();
         options.add_harnesses.extend(self.harness.clone());
         let survey = checkout.survey(library, &options).await?;
-        let asked = self.harness.map_or(Ok(survey.harnesses().clone()), |name| cx.harnesses.select([name]))?.ids();
+        let asked = self
+            .harness
+            .map_or(Ok(survey.harnesses().clone()), |name| {
+                cx.harnesses.select([name])
+            })?
+            .ids();
         let (mut rows, mut getting) = (Vec::new(), Vec::new());
-        for (harness, standing) in survey.standings_of(&key, cx.owner()).iter().filter(|(id, _)| asked.contains(id)) {
+        for (harness, standing) in survey
+            .standings_of(&key, cx.owner())
+            .iter()
+            .filter(|(id, _)| asked.contains(id))
+        {
             if standing.effective().is_some() && standing.unprojected.is_none() {
                 getting.push(harness.clone());
             }
@@ -113,16 +149,29 @@ impl Why {
                 |(row, loss)| cells![%harness, "loses", %row.assignment, %loss, <&str>::from(loss), row.version.number],
             ));
         }
-        let gaps = survey.gaps.iter().filter(|gap| gap.key == key && asked.contains(&gap.harness));
+        let gaps = survey
+            .gaps
+            .iter()
+            .filter(|gap| gap.key == key && asked.contains(&gap.harness));
 
         let summary = match (rows.is_empty(), getting.is_empty()) {
-            (true, _) => format!("{key} does not apply to {project}: it is not assigned there, or everywhere"),
+            (true, _) => format!(
+                "{key} does not apply to {project}: it is not assigned there, or everywhere"
+            ),
             (_, true) => format!("{key} does not apply to {project}"),
-            _ => format!("{key} applies to {project} in {}", text::join(&getting, ", ")),
+            _ => format!(
+                "{key} applies to {project} in {}",
+                text::join(&getting, ", ")
+            ),
         };
-        let assign =
-            (getting.is_empty() && gaps.clone().count() == 0).then(|| cx.suggest(format_args!("harness assign {key}")));
-        let table = Table::new("rows", &["harness", "result", "row", "reason", "code", "version"], rows).showing(4);
+        let assign = (getting.is_empty() && gaps.clone().count() == 0)
+            .then(|| cx.suggest(format_args!("harness assign {key}")));
+        let table = Table::new(
+            "rows",
+            &["harness", "result", "row", "reason", "code", "version"],
+            rows,
+        )
+        .showing(4);
         Ok(Report::new(summary)
             .facts(["entry", "applies"], cells![%key, !getting.is_empty()])
             .listing(table)

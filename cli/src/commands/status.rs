@@ -19,18 +19,23 @@ const LIBRARY_TIME: Duration = Duration::from_secs(2);
 pub(super) async fn status(cx: &Context) -> Result<Report> {
     let checkout = cx.checkout()?;
     let connection = cx.connection(Access::Check).await?;
-    let program = std::env::current_exe().map(|path| path.display().to_string()).ok();
+    let program = std::env::current_exe()
+        .map(|path| path.display().to_string())
+        .ok();
     let about = |summary: String| {
         let facts = cells![
             program,
             "One library of agent config, synced into each coding harness",
             connection.server.as_deref().unwrap_or("embedded")
         ];
-        Report::new(summary).facts(["program", "about", "library"], facts).showing_facts()
+        Report::new(summary)
+            .facts(["program", "about", "library"], facts)
+            .showing_facts()
     };
     let Some(project) = checkout.bound_project()? else {
         let projects = connection.projects(cx.owner()).await?;
-        let report = about("This folder belongs to no project".into()).fact("projects", projects.len());
+        let report =
+            about("This folder belongs to no project".into()).fact("projects", projects.len());
         return Ok(report
             .then(cx.suggest("project use NAME"))
             .then((!projects.is_empty()).then(|| cx.suggest("project list")))
@@ -39,18 +44,34 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
     };
     let survey = checkout.survey(&**connection, &cx.sync_options()).await?;
     let applying = survey.applying_in(cx.owner());
-    let count = |kind| applying.iter().filter(|item| item.row.key().entry_kind() == kind).count().into();
+    let count = |kind| {
+        applying
+            .iter()
+            .filter(|item| item.row.key().entry_kind() == kind)
+            .count()
+            .into()
+    };
     let summary = match stale(&survey.plan) {
         _ if survey.is_fresh() => format!("{project} is fresh"),
-        holders if holders.is_empty() => format!("{project} is stale"),
-        holders => format!("{project} is stale: {holders}"),
+        groups if groups.is_empty() => format!("{project} is stale"),
+        groups => format!("{project} is stale: {groups}"),
     };
-    let harnesses: Vec<_> = survey.harnesses().iter().map(|harness| harness.id().as_str()).collect();
+    let harnesses: Vec<_> = survey
+        .harnesses()
+        .iter()
+        .map(|harness| harness.id().as_str())
+        .collect();
     let facts = cells![%project, harnesses, survey.is_fresh(), survey.plan.steps.len() + survey.plan.conflicts.len()];
     let report = (about(summary).facts(["project", "harnesses", "fresh", "stale"], facts))
         .facts(
             ["rules", "skills", "servers", "agents"],
-            [EntryKind::RULE, EntryKind::SKILL, EntryKind::MCP, EntryKind::AGENT].map(count),
+            [
+                EntryKind::RULE,
+                EntryKind::SKILL,
+                EntryKind::MCP,
+                EntryKind::AGENT,
+            ]
+            .map(count),
         )
         .warn(&survey.plan.conflicts);
     Ok(report
@@ -61,34 +82,48 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
 
 /// Silent when all is fresh. It never fails, since that would disturb the harness.
 pub(super) async fn hook(cx: &Context) -> Report {
-    let Some(checkout) = cx.checkout().ok().filter(|checkout| checkout.project().is_ok()) else {
+    let Some(checkout) = cx
+        .checkout()
+        .ok()
+        .filter(|checkout| checkout.project().is_ok())
+    else {
         return Report::raw(String::new());
     };
     let _deadline = exit_after(HOOK_TIME);
-    let online = async { Ok(checkout.survey(cx.library_for(Access::Check).await?, &cx.sync_options()).await?.plan) };
+    let online = async {
+        Ok(checkout
+            .survey(cx.library_for(Access::Check).await?, &cx.sync_options())
+            .await?
+            .plan)
+    };
     let plan = tokio::time::timeout(LIBRARY_TIME, online)
         .await
         .unwrap_or_else(|_| Err(Error::unreachable("it took too long")));
     let lines = match plan.or_else(|_: Error| checkout.check_offline()) {
         Ok(plan) if plan.steps.is_empty() && plan.conflicts.is_empty() => String::new(),
         Ok(plan) => format!(
-            "Flicker: this project's agent config is stale: {}.\nRun `flicker harness diff` to see how, and `flicker harness sync` to mend it.\n",
+            "Flicker: this project's agent config is stale: {}.\nRun `flicker harness diff` to \
+             see how, and `flicker harness sync` to fix it.\n",
             stale(&plan)
         ),
         Err(error) => {
-            format!("Flicker cannot check this project's agent config: {error}.\nRun `flicker harness doctor`.\n")
+            format!(
+                "Flicker cannot check this project's agent config: {error}.\nRun `flicker \
+                 harness doctor`.\n"
+            )
         }
     };
     Report::raw(printable(&lines))
 }
 
-/// Ends the process unless the result is dropped in time. Waiting for a lock blocks the thread, so no timeout can.
+/// Ends the process unless the result is dropped in time. Waiting for a lock blocks the thread, so
+/// no timeout can.
 fn exit_after(time: Duration) -> mpsc::Sender<()> {
     let (cancel, cancelled) = mpsc::channel();
     std::thread::spawn(move || {
         if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
-            let lines =
-                "Flicker could not check this project's agent config in time; another command may be at work on it.\n";
+            let lines = "Flicker could not check this project's agent config in time; another command \
+                 may be at work on it.\n";
             let _ = Printer::default().report(Report::raw(lines.to_owned()));
             std::process::exit(0);
         }
@@ -97,7 +132,10 @@ fn exit_after(time: Duration) -> mpsc::Sender<()> {
 }
 
 fn stale(plan: &Plan) -> String {
-    let holders =
-        plan.steps.iter().map(|step| &step.holder).chain(plan.conflicts.iter().map(|conflict| &conflict.holder));
-    text::some_of(holders.collect::<BTreeSet<_>>())
+    let groups = plan
+        .steps
+        .iter()
+        .map(|step| &step.holder)
+        .chain(plan.conflicts.iter().map(|conflict| &conflict.holder));
+    text::some_of(groups.collect::<BTreeSet<_>>())
 }

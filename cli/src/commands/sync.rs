@@ -7,7 +7,7 @@ use flicker_domain::checkout::SyncOptions;
 use flicker_domain::model::Surface;
 use flicker_domain::{ErrorKind, Result, text};
 
-use super::plans::{checked, rehearsed, synced, with_remarks};
+use super::plans::{checked, dry_run, synced, with_remarks};
 use crate::args::word;
 use crate::context::{Access, Context};
 use crate::output::{Printer, Report};
@@ -60,7 +60,12 @@ impl Sync {
                 return check_staged(cx);
             }
             let plan = checkout.check_offline()?;
-            return Ok(checked(&plan, &[], "flicker.lock", &cx.suggest("harness sync")));
+            return Ok(checked(
+                &plan,
+                &[],
+                "flicker.lock",
+                &cx.suggest("harness sync"),
+            ));
         }
         let mut options = cx.sync_options();
         options.force = self.force;
@@ -80,13 +85,21 @@ impl Sync {
             return watch(&options, cx).await;
         }
         let sync = cx.suggest(self.real_sync());
-        // The process is about to end, and freeing each path by itself would be a tenth of its time.
+        // The process is about to end, and freeing each path by itself would be a tenth of its
+        // time.
         if self.check {
             let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
-            return Ok(with_remarks(checked(&survey.plan, &survey.stale_records(), "the library", &sync), &survey));
+            return Ok(with_remarks(
+                checked(&survey.plan, &survey.stale_records(), "the library", &sync),
+                &survey,
+            ));
         }
         let done = ManuallyDrop::new(checkout.sync_opening(library, &options).await?);
-        if self.dry_run { Ok(rehearsed(&done.survey).or_try(sync)) } else { synced(&done, cx) }
+        if self.dry_run {
+            Ok(dry_run(&done.survey).or_try(sync))
+        } else {
+            synced(&done, cx)
+        }
     }
 
     /// The words of the sync that a check or a dry run stands for.
@@ -98,22 +111,36 @@ impl Sync {
             (self.force, "--force"),
             (self.surface == Some(Surface::Runtime), "--surface runtime"),
         ];
-        let switches = switches.into_iter().filter(|(set, _)| *set).map(|(_, flag)| flag.to_owned());
-        let added = self.add_harness.iter().map(|harness| format!("--add-harness {harness}"));
-        text::join(["harness sync".to_owned()].into_iter().chain(switches).chain(added), " ")
+        let switches = switches
+            .into_iter()
+            .filter(|(set, _)| *set)
+            .map(|(_, flag)| flag.to_owned());
+        let added = self
+            .add_harness
+            .iter()
+            .map(|harness| format!("--add-harness {harness}"));
+        text::join(
+            ["harness sync".to_owned()]
+                .into_iter()
+                .chain(switches)
+                .chain(added),
+            " ",
+        )
     }
 }
 
 fn check_staged(cx: &Context) -> Result<Report> {
     let plan = cx.environment.check_staged(&cx.harnesses)?;
-    let is_only_unstaged =
-        cx.checkout()?.check_offline().is_ok_and(|plan| plan.steps.is_empty() && plan.conflicts.is_empty());
-    let paths = plan
-        .steps
-        .iter()
-        .map(|step| step.real_spot().place)
-        .chain(plan.conflicts.iter().map(|conflict| conflict.spot.place.clone()));
-    let paths: BTreeSet<String> = paths.map(|place| text::shell_word(place.as_str())).collect();
+    let is_only_unstaged = cx
+        .checkout()?
+        .check_offline()
+        .is_ok_and(|plan| plan.steps.is_empty() && plan.conflicts.is_empty());
+    let paths = plan.steps.iter().map(|step| step.real_spot().place).chain(
+        plan.conflicts
+            .iter()
+            .map(|conflict| conflict.spot.place.clone()),
+    );
+    let paths: BTreeSet<String> = paths.map(|path| text::shell_word(path.as_str())).collect();
     let next = if is_only_unstaged {
         format!("git add flicker.lock {}", text::join(paths, " "))
     } else {
@@ -139,7 +166,11 @@ async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
             match round.await {
                 Err(error)
                     if error.kind == ErrorKind::Busy
-                        || (started && matches!(error.kind, ErrorKind::Unreachable | ErrorKind::RateLimited)) =>
+                        || (started
+                            && matches!(
+                                error.kind,
+                                ErrorKind::Unreachable | ErrorKind::RateLimited
+                            )) =>
                 {
                     if !std::mem::replace(&mut is_down, true) {
                         Printer::notice(&format!("warning: {error}; still trying"));

@@ -44,7 +44,9 @@ impl Outdated {
         if unchecked > 0 {
             summary.push_str(&format!("; {unchecked} not checked"));
         }
-        let mut words = self.name.map_or("harness update".to_owned(), |name| format!("harness update {name}"));
+        let mut words = self.name.map_or("harness update".to_owned(), |name| {
+            format!("harness update {name}")
+        });
         if allow_downgrade {
             words.push_str(" --allow-downgrade");
         }
@@ -78,18 +80,25 @@ impl Update {
         for (upstream, update) in updates(&all) {
             let mut publish = update.publish.clone();
             let advice = checkout.review(&mut publish, &[], flicker_adapters::now())?;
-            let kept = (update.kept_description)
-                .map(|writer| format!("kept the rewritten description ({writer}) in place of the source's"));
-            let remarks = kept.into_iter().chain(advice.iter().map(ToString::to_string));
+            let kept = (update.kept_description).map(|writer| {
+                format!("kept the rewritten description ({writer}) in place of the source's")
+            });
+            let remarks = kept
+                .into_iter()
+                .chain(advice.iter().map(ToString::to_string));
             warnings.extend(remarks.map(|remark| format!("{}: {remark}", upstream.key)));
             changes.push(Change::Publish(publish));
         }
-        Ok(describe(writes::apply(cx, changes).await?.warn(warnings), &all))
+        Ok(describe(
+            writes::apply(cx, changes).await?.warn(warnings),
+            &all,
+        ))
     }
 }
 
 fn updates(all: &[Upstream]) -> impl Iterator<Item = (&Upstream, &sources::Update)> {
-    all.iter().filter_map(|upstream| Some((upstream, upstream.update.as_ref().ok()?.as_ref()?)))
+    all.iter()
+        .filter_map(|upstream| Some((upstream, upstream.update.as_ref().ok()?.as_ref()?)))
 }
 
 fn describe(report: Report, all: &[Upstream]) -> Report {
@@ -97,14 +106,30 @@ fn describe(report: Report, all: &[Upstream]) -> Report {
         let now = update.publish.source.as_ref().and_then(|source| source.revision.as_ref());
         cells![%upstream.key, upstream.source.address, upstream.source.revision, now, update.kept_description.is_some()]
     });
-    let table = Table::new("entries", &["entry", "source", "current", "latest", "keeps_description"], rows).showing(4);
-    let failed: Vec<_> = all.iter().filter_map(|upstream| Some((upstream, upstream.update.as_ref().err()?))).collect();
+    let table = Table::new(
+        "entries",
+        &["entry", "source", "current", "latest", "keeps_description"],
+        rows,
+    )
+    .showing(4);
+    let failed: Vec<_> = all
+        .iter()
+        .filter_map(|upstream| Some((upstream, upstream.update.as_ref().err()?)))
+        .collect();
     // A path is often on the machine of whoever published it, and no other.
-    let is_fault = failed.iter().any(|(upstream, _)| all.len() == 1 || !upstream.source.is_local());
-    let report = report.listing(table).fact("not_checked", failed.len()).warn(
-        failed.iter().map(|(upstream, error)| format!("{} is not checked: {}", upstream.key, in_one_line(error))),
-    );
-    report
-        .failing_if(is_fault)
-        .body("diff", updates(all).map(|(upstream, update)| format!("# {}\n{}", upstream.key, update.diff)).collect())
+    let is_fault = failed
+        .iter()
+        .any(|(upstream, _)| all.len() == 1 || !upstream.source.is_local());
+    let report = report
+        .listing(table)
+        .fact("not_checked", failed.len())
+        .warn(failed.iter().map(|(upstream, error)| {
+            format!("{} is not checked: {}", upstream.key, in_one_line(error))
+        }));
+    report.failing_if(is_fault).body(
+        "diff",
+        updates(all)
+            .map(|(upstream, update)| format!("# {}\n{}", upstream.key, update.diff))
+            .collect(),
+    )
 }

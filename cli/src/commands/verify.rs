@@ -1,8 +1,8 @@
 //! What the harnesses really get, and what their projectors claim of them.
 
 use clap::Args;
-use flicker_adapters::ThrowawayRig;
-use flicker_domain::checkout::{Arrival, Rehearsal, Verdict, Verified};
+use flicker_adapters::ThrowawaySandbox;
+use flicker_domain::checkout::{Arrival, HarnessRun, Verdict, Verified};
 use flicker_domain::{Result, text};
 
 use crate::context::{Access, Context};
@@ -22,33 +22,66 @@ impl Verify {
         let library = cx.library_for(Access::Check).await?;
         checkout.project()?;
         let (survey, all) = unless_interrupted(async |stop| {
-            let rig = ThrowawayRig::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?.stopping_at(stop);
-            checkout.verify(library, &cx.sync_options(), self.harness.as_deref(), &rig).await
+            let sandbox =
+                ThrowawaySandbox::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?
+                    .stopping_at(stop);
+            checkout
+                .verify(
+                    library,
+                    &cx.sync_options(),
+                    self.harness.as_deref(),
+                    &sandbox,
+                )
+                .await
         })
         .await?;
 
-        let deliveries =
-            all.iter().flat_map(|verified| verified.deliveries.iter().map(move |delivery| (verified, delivery)));
+        let deliveries = all.iter().flat_map(|verified| {
+            verified
+                .deliveries
+                .iter()
+                .map(move |delivery| (verified, delivery))
+        });
         let deliveries = deliveries.map(|(verified, delivery)| cells![%verified.harness, %delivery.key, delivery.arrival.to_string().replace('_', " "), delivery.detail]);
         let harnesses = all.iter().map(|verified| {
             let (result, detail) = verdict(verified);
             cells![%verified.harness, result, verified.tokens, detail]
         });
-        let count = |wanted: &str| all.iter().filter(|verified| verdict(verified).0 == wanted).count();
+        let count = |wanted: &str| {
+            all.iter()
+                .filter(|verified| verdict(verified).0 == wanted)
+                .count()
+        };
         let failed = count("failed");
         let report = Report::new(format!(
             "{} passed, {failed} failed, {} not checked. Tokens are estimates",
             count("passed"),
             count("not checked")
         ))
-        .table(Table::new("entries", &["harness", "entry", "result", "detail"], deliveries))
-        .table(Table::new("harnesses", &["harness", "result", "tokens", "detail"], harnesses).in_lines(|row| {
-            match row[1].as_str() {
+        .table(Table::new(
+            "entries",
+            &["harness", "entry", "result", "detail"],
+            deliveries,
+        ))
+        .table(
+            Table::new(
+                "harnesses",
+                &["harness", "result", "tokens", "detail"],
+                harnesses,
+            )
+            .in_lines(|row| match row[1].as_str() {
                 "not checked" => format!("{}: not checked: {}", row[0], row[3]),
-                result => format!("{}: {result}: {}; the config adds about {} tokens", row[0], row[3], row[2]),
-            }
-        }));
-        let next = if survey.is_fresh() { "harness doctor" } else { "harness sync" };
+                result => format!(
+                    "{}: {result}: {}; the config adds about {} tokens",
+                    row[0], row[3], row[2]
+                ),
+            }),
+        );
+        let next = if survey.is_fresh() {
+            "harness doctor"
+        } else {
+            "harness sync"
+        };
         Ok(report
             .warn((!survey.is_fresh()).then_some("this checkout is stale"))
             .failing_if(failed > 0)
@@ -56,37 +89,66 @@ impl Verify {
     }
 }
 
-fn announce(rehearsal: &Rehearsal<'_>) {
-    let servers = rehearsal
-        .launches
-        .iter()
-        .map(|(name, launches)| format!("\n  it will start or call the MCP server {name}: {launches}"));
+fn announce(harness_run: &HarnessRun<'_>) {
+    let servers = harness_run.launches.iter().map(|(name, launches)| {
+        format!("\n  it will start or call the MCP server {name}: {launches}")
+    });
     Printer::notice(&format!(
         "Starting {} in a copy of this project{}",
-        rehearsal.harness.title(),
+        harness_run.harness.title(),
         text::join(servers, "")
     ));
 }
 
 fn verdict(verified: &Verified) -> (&'static str, String) {
-    let whole = verified.deliveries.iter().filter(|delivery| delivery.arrival == Arrival::Delivered).count();
-    let arrived = format!("{whole} of {} delivered once and whole", text::count(verified.deliveries.len(), "entry"));
+    let whole = verified
+        .deliveries
+        .iter()
+        .filter(|delivery| delivery.arrival == Arrival::Delivered)
+        .count();
+    let arrived = format!(
+        "{whole} of {} delivered once and whole",
+        text::count(verified.deliveries.len(), "entry")
+    );
     match &verified.verdict {
         Verdict::Passed => ("passed", arrived),
         Verdict::Failed => ("failed", arrived),
         Verdict::Broken(reason) => ("failed", reason.clone()),
-        Verdict::NotChecked => ("not checked", verified.not_checked_reason.unwrap_or_default().into()),
+        Verdict::NotChecked => (
+            "not checked",
+            verified.not_checked_reason.unwrap_or_default().into(),
+        ),
     }
 }
 
 pub(super) fn capabilities(cx: &Context) -> Report {
-    let claims = cx
-        .harnesses
-        .iter()
-        .flat_map(|harness| harness.declaration().claims.iter().map(move |claim| (harness.id(), claim)));
+    let claims = cx.harnesses.iter().flat_map(|harness| {
+        harness
+            .declaration()
+            .claims
+            .iter()
+            .map(move |claim| (harness.id(), claim))
+    });
     let rows: Vec<_> = claims.map(|(harness, claim)| cells![%harness, claim.capability, claim.supported, claim.detail, claim.version, claim.date, claim.source]).collect();
-    let summary = format!("{} about {}", text::count(rows.len(), "claim"), text::count(cx.harnesses.len(), "harness"));
-    let table =
-        Table::new("claims", &["harness", "capability", "supported", "detail", "version", "date", "source"], rows);
-    Report::new(summary).listing(table).or_try("flicker harness verify".to_owned())
+    let summary = format!(
+        "{} about {}",
+        text::count(rows.len(), "claim"),
+        text::count(cx.harnesses.len(), "harness")
+    );
+    let table = Table::new(
+        "claims",
+        &[
+            "harness",
+            "capability",
+            "supported",
+            "detail",
+            "version",
+            "date",
+            "source",
+        ],
+        rows,
+    );
+    Report::new(summary)
+        .listing(table)
+        .or_try("flicker harness verify".to_owned())
 }

@@ -7,11 +7,18 @@ use crate::context::Context;
 use crate::output::{Report, Table, cells};
 
 pub(super) async fn apply(cx: &Context, changes: Vec<Change>) -> Result<Report> {
-    Ok(report(&cx.library().await?.apply(cx.owner(), changes).await?, cx))
+    Ok(report(
+        &cx.library().await?.apply(cx.owner(), changes).await?,
+        cx,
+    ))
 }
 
 pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
-    let changed: Vec<_> = applied.outcomes.iter().filter(|outcome| outcome.changed).collect();
+    let changed: Vec<_> = applied
+        .outcomes
+        .iter()
+        .filter(|outcome| outcome.changed)
+        .collect();
     let summary = match (applied.effect, changed.len()) {
         (Effect::Proposed(id), _) => {
             format!("Nothing has changed yet: this is proposal {id}, which waits for a manager")
@@ -29,30 +36,62 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
         if row[2].is_empty() {
             row[3].clone()
         } else {
-            format!("{} (adds an estimated {} tokens to each request)", row[3], row[2])
+            format!(
+                "{} (adds an estimated {} tokens to each request)",
+                row[3], row[2]
+            )
         }
     };
-    let table =
-        Table::new("outcomes", &["entry", "changed", "tokens", "message", "action", "version"], rows).in_lines(line);
+    let table = Table::new(
+        "outcomes",
+        &["entry", "changed", "tokens", "message", "action", "version"],
+        rows,
+    )
+    .in_lines(line);
 
-    let is_projected = |action: Action| !matches!(action, Action::AddProject | Action::AddNote | Action::Reject);
-    let needs_sync = applied.effect == Effect::Applied && changed.iter().any(|outcome| is_projected(outcome.action));
-    let is_bound = cx.checkout().is_ok_and(|checkout| checkout.project().is_ok());
+    let is_projected = |action: Action| {
+        !matches!(
+            action,
+            Action::AddProject | Action::AddNote | Action::Reject
+        )
+    };
+    let needs_sync = applied.effect == Effect::Applied
+        && changed.iter().any(|outcome| is_projected(outcome.action));
+    let is_bound = cx
+        .checkout()
+        .is_ok_and(|checkout| checkout.project().is_ok());
     (Report::of_write(summary)
-        .facts(["effect", "proposal"], cells![%applied.effect, applied.effect.proposal()])
+        .facts(
+            ["effect", "proposal"],
+            cells![%applied.effect, applied.effect.proposal()],
+        )
         .table(table)
         .warn(warnings(applied)))
     .then((needs_sync && is_bound).then(|| cx.suggest("harness sync")))
-    .or_try(applied.effect.proposal().map(|id| cx.suggest(format_args!("harness proposal show {id}"))))
+    .or_try(
+        applied
+            .effect
+            .proposal()
+            .map(|id| cx.suggest(format_args!("harness proposal show {id}"))),
+    )
 }
 
 /// Each with the entry that it is about, since one command can write many.
 pub(super) fn warnings(applied: &Applied) -> Vec<String> {
     let mut warnings = Vec::new();
     for outcome in &applied.outcomes {
-        let key = outcome.entry.as_ref().map(|entry| entry.key.to_string()).unwrap_or_default();
-        let named =
-            |warning: &String| if warning.contains(&key) { warning.clone() } else { format!("{key}: {warning}") };
+        let key = outcome
+            .entry
+            .as_ref()
+            .map(|entry| entry.key.to_string())
+            .unwrap_or_default();
+        let named = |warning: &String| {
+            if warning.contains(&key) {
+                warning.clone()
+            } else {
+                format!("{key}: {warning}")
+            }
+        };
         warnings.extend(outcome.warnings.iter().map(named));
     }
     warnings.dedup();

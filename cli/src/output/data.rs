@@ -1,4 +1,5 @@
-//! A report as data. JSON and TOON encode the same value, except that TOON is brief unless it is asked for more.
+//! A report as data. JSON and TOON encode the same value, except that TOON is brief unless it is
+//! asked for more.
 
 use flicker_domain::Error;
 use flicker_domain::text::is_display_control;
@@ -16,40 +17,77 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
         .as_str()
         .and_then(|text| Some((text, text.char_indices().nth(most)?.0)))
     {
-        Some((text, end)) if brief => {
-            format!("{}… (cut, {} characters in all; add --full)", &text[..end], text.chars().count()).into()
-        }
+        Some((text, end)) if brief => format!(
+            "{}… (cut, {} characters in all; add --full)",
+            &text[..end],
+            text.chars().count()
+        )
+        .into(),
         _ => value,
     };
     let mut data = Map::from_iter([("summary".to_owned(), report.summary.as_str().into())]);
-    let facts = report.facts.iter().filter(|(name, _)| report.has_fact(name, fields));
+    let facts = report
+        .facts
+        .iter()
+        .filter(|(name, _)| report.has_fact(name, fields));
     data.extend(facts.map(|(name, value)| (name.clone(), cut(value.clone(), BRIEF_BODY_CHARS))));
-    let body = report.body.clone().filter(|(name, _)| report.has_fact(name, fields));
+    let body = report
+        .body
+        .clone()
+        .filter(|(name, _)| report.has_fact(name, fields));
     for table in report.tables {
-        let columns = table
-            .chosen(fields)
-            .unwrap_or_else(|| (0..table.columns.len()).take(if brief { BRIEF_COLUMNS } else { usize::MAX }).collect());
-        let Table { name, columns: names, rows, most, .. } = &table;
+        let columns = table.chosen(fields).unwrap_or_else(|| {
+            (0..table.columns.len())
+                .take(if brief { BRIEF_COLUMNS } else { usize::MAX })
+                .collect()
+        });
+        let Table {
+            name,
+            columns: names,
+            rows,
+            most,
+            ..
+        } = &table;
         let total = table.rows.len();
-        let shown = if brief { total.min(*most).min(BRIEF_ROWS) } else { total };
+        let shown = if brief {
+            total.min(*most).min(BRIEF_ROWS)
+        } else {
+            total
+        };
         let row = |row: &Vec<Value>| {
             columns
                 .iter()
-                .map(|at| (names[*at].to_owned(), cut(row[*at].clone(), BRIEF_CELL_CHARS)))
+                .map(|at| {
+                    (
+                        names[*at].to_owned(),
+                        cut(row[*at].clone(), BRIEF_CELL_CHARS),
+                    )
+                })
                 .collect::<Map<_, _>>()
         };
         data.insert((*name).to_owned(), rows[..shown].iter().map(row).collect());
         if shown < total {
-            data.insert(format!("{name}_cut"), format!("{shown} of {total} shown; add --full").into());
+            data.insert(
+                format!("{name}_cut"),
+                format!("{shown} of {total} shown; add --full").into(),
+            );
         }
     }
     data.extend(body.map(|(name, text)| (name.to_owned(), cut(text.into(), BRIEF_BODY_CHARS))));
     data.insert("warnings".into(), report.warnings.into());
-    data.insert("next".into(), report.next.into_iter().map(|(command, _)| command).collect());
+    data.insert(
+        "next".into(),
+        report
+            .next
+            .into_iter()
+            .map(|(command, _)| command)
+            .collect(),
+    );
     data.into()
 }
 
-/// The encoders escape the controls of ASCII, and pass on these others, which can drive a terminal just as well.
+/// The encoders escape the controls of ASCII, and pass on these others, which can drive a terminal
+/// just as well.
 fn is_passed_on(c: char) -> bool {
     c >= '\u{7f}' && is_display_control(c)
 }
@@ -63,7 +101,10 @@ pub(super) fn for_toon(data: &Value) -> Value {
     match data {
         Value::String(text) => escaped(text).into(),
         Value::Array(items) => items.iter().map(for_toon).collect(),
-        Value::Object(table) => table.iter().map(|(key, value)| (key.clone(), for_toon(value))).collect(),
+        Value::Object(table) => table
+            .iter()
+            .map(|(key, value)| (key.clone(), for_toon(value)))
+            .collect(),
         other => other.clone(),
     }
 }
@@ -80,7 +121,8 @@ fn escaped(text: &str) -> String {
     escaped
 }
 
-/// `hints` is the name that the HTTP API uses. `next` has the same list, since programs were written against it.
+/// `hints` is the name that the HTTP API uses. `next` has the same list, since programs were
+/// written against it.
 pub(super) fn of_error(error: &Error) -> Value {
     serde_json::json!({"error": error.message, "kind": error.kind.to_string(), "next": error.hints, "hints": error.hints})
 }

@@ -27,21 +27,40 @@ pub(crate) struct Printer {
 
 impl Printer {
     pub(crate) fn new(global: &Global) -> Self {
-        let format = if global.json { Format::Json } else { global.format.unwrap_or_default() };
-        Self { format, fields: global.fields.iter().map(|field| field.trim().to_owned()).collect(), full: global.full }
+        let format = if global.json {
+            Format::Json
+        } else {
+            global.format.unwrap_or_default()
+        };
+        Self {
+            format,
+            fields: global
+                .fields
+                .iter()
+                .map(|field| field.trim().to_owned())
+                .collect(),
+            full: global.full,
+        }
     }
 
     /// For arguments that did not parse.
     pub(crate) fn from_raw_arguments() -> Self {
-        let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-        let named = words.iter().enumerate().find_map(|(at, word)| match word.as_str() {
-            "--json" => Some("json".to_owned()),
-            "--format" => words.get(at + 1).cloned(),
-            _ => word.strip_prefix("--format=").map(str::to_owned),
-        });
+        let words: Vec<String> = std::env::args_os()
+            .map(|word| word.to_string_lossy().into_owned())
+            .collect();
+        let named = words
+            .iter()
+            .enumerate()
+            .find_map(|(at, word)| match word.as_str() {
+                "--json" => Some("json".to_owned()),
+                "--format" => words.get(at + 1).cloned(),
+                _ => word.strip_prefix("--format=").map(str::to_owned),
+            });
         let named = named.or_else(|| std::env::var("FLICKER_FORMAT").ok());
         Self {
-            format: named.and_then(|word| Format::from_str(&word, false).ok()).unwrap_or_default(),
+            format: named
+                .and_then(|word| Format::from_str(&word, false).ok())
+                .unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -94,9 +113,13 @@ impl Printer {
     }
 
     fn print_data(&self, data: &Value) {
-        let toon =
-            (self.format == Format::Toon).then(|| toon_format::encode_default(&data::for_toon(data)).ok()).flatten();
-        print(&format!("{}\n", toon.unwrap_or_else(|| data::json(data))), "");
+        let toon = (self.format == Format::Toon)
+            .then(|| toon_format::encode_default(&data::for_toon(data)).ok())
+            .flatten();
+        print(
+            &format!("{}\n", toon.unwrap_or_else(|| data::json(data))),
+            "",
+        );
     }
 }
 
@@ -104,11 +127,19 @@ impl Printer {
 static IS_OUTPUT_LOST: AtomicBool = AtomicBool::new(false);
 
 fn print(out: &str, err: &str) {
-    let written = std::io::stdout().write_all(out.as_bytes()).and_then(|()| std::io::stdout().flush());
+    let written = std::io::stdout()
+        .write_all(out.as_bytes())
+        .and_then(|()| std::io::stdout().flush());
     // A reader that has gone, as `head` does, is no error.
-    let lost = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
-    let lost = if !IS_OUTPUT_LOST.swap(true, Relaxed) { lost } else { None };
-    let complaint = lost.map(|error| format!("error: cannot write the output: {error}\n")).unwrap_or_default();
+    let mut complaint = String::new();
+    if let Err(error) = written
+        && error.kind() != std::io::ErrorKind::BrokenPipe
+    {
+        let is_reported = IS_OUTPUT_LOST.swap(true, Relaxed);
+        if !is_reported {
+            complaint = format!("error: cannot write the output: {error}\n");
+        }
+    }
     let _ = std::io::stderr().write_all([err, &complaint].concat().as_bytes());
 }
 

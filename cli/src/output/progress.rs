@@ -27,7 +27,12 @@ impl ProgressLine {
     }
 
     pub(crate) fn clear(&self) {
-        if let Some(spinner) = self.0.lock().ok().and_then(|mut state| std::mem::take(&mut *state).spinner) {
+        if let Some(spinner) = self
+            .0
+            .lock()
+            .ok()
+            .and_then(|mut state| std::mem::take(&mut *state).spinner)
+        {
             spinner.finish_and_clear();
         }
     }
@@ -37,7 +42,11 @@ impl ProgressLine {
             return;
         }
         let Ok(mut state) = self.0.lock() else { return };
-        state.bytes = if state.task == task { state.bytes + bytes } else { bytes };
+        state.bytes = if state.task == task {
+            state.bytes + bytes
+        } else {
+            bytes
+        };
         task.clone_into(&mut state.task);
         let message = match state.bytes {
             0 => super::printable(task),

@@ -70,20 +70,32 @@ impl Table {
     }
 
     pub(crate) fn showing(self, columns: usize) -> Self {
-        Self { style: Style::Aligned(columns), ..self }
+        Self {
+            style: Style::Aligned(columns),
+            ..self
+        }
     }
 
     pub(crate) fn in_lines(self, line: fn(&[String]) -> String) -> Self {
-        Self { style: Style::Lines(line), ..self }
+        Self {
+            style: Style::Lines(line),
+            ..self
+        }
     }
 
     pub(crate) fn in_problems(self, line: fn(&[String]) -> String) -> Self {
-        Self { style: Style::Problems(line), ..self }
+        Self {
+            style: Style::Problems(line),
+            ..self
+        }
     }
 
     /// For what text says in its summary or its warnings.
     pub(crate) fn hidden(self) -> Self {
-        Self { style: Style::Hidden, ..self }
+        Self {
+            style: Style::Hidden,
+            ..self
+        }
     }
 
     pub(crate) fn at_most(self, most: usize) -> Self {
@@ -92,24 +104,35 @@ impl Table {
 
     /// The columns that `--fields` names, unless it names none of this table's.
     pub(super) fn chosen(&self, fields: &[String]) -> Option<Vec<usize>> {
-        let chosen: Vec<usize> =
-            fields.iter().filter_map(|field| self.columns.iter().position(|column| column == field)).collect();
+        let chosen: Vec<usize> = fields
+            .iter()
+            .filter_map(|field| self.columns.iter().position(|column| column == field))
+            .collect();
         (!chosen.is_empty()).then_some(chosen)
     }
 }
 
 impl Report {
     pub(crate) fn new(summary: impl Into<String>) -> Self {
-        Self { summary: summary.into(), ..Self::default() }
+        Self {
+            summary: summary.into(),
+            ..Self::default()
+        }
     }
 
     /// The result of a command that may have changed something.
     pub(crate) fn of_write(summary: impl Into<String>) -> Self {
-        Self { wrote: true, ..Self::new(summary) }
+        Self {
+            wrote: true,
+            ..Self::new(summary)
+        }
     }
 
     pub(crate) fn raw(text: String) -> Self {
-        Self { raw: Some(text), ..Self::default() }
+        Self {
+            raw: Some(text),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn fact(mut self, name: &str, value: impl Into<Value>) -> Self {
@@ -118,12 +141,16 @@ impl Report {
     }
 
     pub(crate) fn facts<const N: usize>(mut self, names: [&str; N], values: [Value; N]) -> Self {
-        self.facts.extend(names.map(str::to_owned).into_iter().zip(values));
+        self.facts
+            .extend(names.map(str::to_owned).into_iter().zip(values));
         self
     }
 
     pub(crate) fn showing_facts(self) -> Self {
-        Self { shows_facts: true, ..self }
+        Self {
+            shows_facts: true,
+            ..self
+        }
     }
 
     pub(crate) fn table(mut self, table: Table) -> Self {
@@ -137,38 +164,55 @@ impl Report {
     }
 
     pub(crate) fn body(self, name: &'static str, text: String) -> Self {
-        Self { body: Some((name, text)), ..self }
+        Self {
+            body: Some((name, text)),
+            ..self
+        }
     }
 
     pub(crate) fn warn(mut self, warnings: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
+        self.warnings
+            .extend(warnings.into_iter().map(|warning| warning.to_string()));
         self
     }
 
     /// A command that has to be run next.
     pub(crate) fn then(mut self, command: impl Into<Option<String>>) -> Self {
-        self.next.extend(command.into().map(|command| (command, true)));
+        self.next
+            .extend(command.into().map(|command| (command, true)));
         self
     }
 
     /// A command that an agent may want next.
     pub(crate) fn or_try(mut self, command: impl Into<Option<String>>) -> Self {
-        self.next.extend(command.into().map(|command| (command, false)));
+        self.next
+            .extend(command.into().map(|command| (command, false)));
         self
     }
 
     pub(crate) fn failing_if(self, failed: bool) -> Self {
-        Self { failed: self.failed || failed, ..self }
+        Self {
+            failed: self.failed || failed,
+            ..self
+        }
     }
 
     /// This result, followed by that of the step after it.
     pub(crate) fn and(mut self, later: Self) -> Self {
-        self.summary =
-            if self.summary.is_empty() { later.summary } else { format!("{}. {}", self.summary, later.summary) };
+        self.summary = if self.summary.is_empty() {
+            later.summary
+        } else {
+            format!("{}. {}", self.summary, later.summary)
+        };
         self.facts.extend(later.facts);
         self.tables.extend(later.tables);
         self.warnings.extend(later.warnings);
-        Self { next: later.next, failed: self.failed || later.failed, wrote: self.wrote || later.wrote, ..self }
+        Self {
+            next: later.next,
+            failed: self.failed || later.failed,
+            wrote: self.wrote || later.wrote,
+            ..self
+        }
     }
 
     pub(super) fn check_fields(&self, fields: &[String]) -> Result<()> {
@@ -177,17 +221,24 @@ impl Report {
             .chain(self.facts.keys().map(String::as_str))
             .chain(self.body.iter().map(|(name, _)| *name))
             .collect();
-        let Some(unknown) = fields.iter().find(|field| !known.contains(&field.as_str())) else { return Ok(()) };
+        let Some(unknown) = fields.iter().find(|field| !known.contains(&field.as_str())) else {
+            return Ok(());
+        };
         known.sort_unstable();
         known.dedup();
-        Err(Error::usage(format!("`{unknown}` is not a field of this result"))
-            .hint(format!("pass `--fields` with some of: {}", known.join(","))))
+        Err(
+            Error::usage(format!("`{unknown}` is not a field of this result"))
+                .hint(format!("pass `--fields` with some of: {}", known.join(","))),
+        )
     }
 
     /// With no table to apply to, `--fields` chooses among the facts.
     pub(super) fn has_fact(&self, name: &str, fields: &[String]) -> bool {
         fields.is_empty()
-            || self.tables.iter().any(|table| table.chosen(fields).is_some())
+            || self
+                .tables
+                .iter()
+                .any(|table| table.chosen(fields).is_some())
             || fields.iter().any(|field| field == name)
     }
 }

@@ -14,14 +14,24 @@ const CELL_CHARS: usize = 100;
 pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
     let (mut out, mut err) = (String::new(), String::new());
     let facts = report.facts.iter().filter(|(name, value)| {
-        (report.shows_facts && !spelled(value).is_empty() && fields.is_empty()) || fields.contains(name)
+        (report.shows_facts && !spelled(value).is_empty() && fields.is_empty())
+            || fields.contains(name)
     });
     let facts = facts.filter(|(name, _)| {
-        fields.is_empty() || !report.tables.iter().any(|table| table.columns.contains(&name.as_str()))
+        fields.is_empty()
+            || !report
+                .tables
+                .iter()
+                .any(|table| table.columns.contains(&name.as_str()))
     });
     out += &aligned(
         facts
-            .map(|(name, value)| vec![format!("{}:", name.replace('_', " ")), excerpt(&spelled(value), usize::MAX)])
+            .map(|(name, value)| {
+                vec![
+                    format!("{}:", name.replace('_', " ")),
+                    excerpt(&spelled(value), usize::MAX),
+                ]
+            })
             .collect(),
     );
     for table in report.tables.iter().filter(|table| !table.rows.is_empty()) {
@@ -35,45 +45,88 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
         // A line break in a cell could pass for a line of ours.
         let lines = |line: &fn(&[String]) -> String| {
             rows()
-                .map(|row| line(&row.iter().map(|cell| escape_controls(cell)).collect::<Vec<_>>()) + "\n")
+                .map(|row| {
+                    line(
+                        &row.iter()
+                            .map(|cell| escape_controls(cell))
+                            .collect::<Vec<_>>(),
+                    ) + "\n"
+                })
                 .collect::<String>()
         };
         match (table.chosen(fields), &table.style) {
             (Some(columns), _) => out += &grid(table, &columns, rows(), usize::MAX),
             (None, Style::Aligned(_)) if full => {
-                out += &grid(table, &Vec::from_iter(0..table.columns.len()), rows(), usize::MAX)
+                out += &grid(
+                    table,
+                    &Vec::from_iter(0..table.columns.len()),
+                    rows(),
+                    usize::MAX,
+                )
             }
-            (None, Style::Aligned(count)) => out += &grid(table, &Vec::from_iter(0..*count), rows(), CELL_CHARS),
+            (None, Style::Aligned(count)) => {
+                out += &grid(table, &Vec::from_iter(0..*count), rows(), CELL_CHARS)
+            }
             (None, Style::Lines(line)) => out += &lines(line),
             (None, Style::Problems(line)) => err += &lines(line),
             (None, Style::Hidden) => continue,
         }
         if table.rows.len() > table.most && !full {
-            out += &format!("… and {} more; add --full to see them\n", table.rows.len() - table.most);
+            out += &format!(
+                "… and {} more; add --full to see them\n",
+                table.rows.len() - table.most
+            );
         }
     }
     let mut out = printable(&out);
-    match report.body.as_ref().filter(|(name, text)| !text.is_empty() && report.has_fact(name, fields)) {
+    match report
+        .body
+        .as_ref()
+        .filter(|(name, text)| !text.is_empty() && report.has_fact(name, fields))
+    {
         // The body may be piped on, so nothing else follows it on stdout.
         Some((_, text)) => {
             out += if out.is_empty() { "" } else { "\n" };
-            out += &if std::io::stdout().is_terminal() { printable(text) } else { text.clone() };
+            out += &if std::io::stdout().is_terminal() {
+                printable(text)
+            } else {
+                text.clone()
+            };
             out += if text.ends_with('\n') { "" } else { "\n" };
-            err += &if report.shows_facts { String::new() } else { format!("{}\n", report.summary) };
+            err += &if report.shows_facts {
+                String::new()
+            } else {
+                format!("{}\n", report.summary)
+            };
         }
         None if !report.summary.is_empty() => out += &printable(&format!("{}\n", report.summary)),
         None => {}
     }
-    err.extend(report.warnings.iter().map(|warning| problem("warning", warning, &[])));
     err.extend(
-        report.next.iter().filter(|(_, for_people)| *for_people).map(|(command, _)| format!("hint: run `{command}`\n")),
+        report
+            .warnings
+            .iter()
+            .map(|warning| problem("warning", warning, &[])),
+    );
+    err.extend(
+        report
+            .next
+            .iter()
+            .filter(|(_, for_people)| *for_people)
+            .map(|(command, _)| format!("hint: run `{command}`\n")),
     );
     print(&out, &printable(&err));
 }
 
 pub(super) fn problem(level: &str, message: &str, hints: &[String]) -> String {
-    let hints = hints.iter().map(|hint| format!("hint: {}\n", escape_controls(hint)));
-    format!("{level}: {}\n{}", escape_controls(message), hints.collect::<String>())
+    let hints = hints
+        .iter()
+        .map(|hint| format!("hint: {}\n", escape_controls(hint)));
+    format!(
+        "{level}: {}\n{}",
+        escape_controls(message),
+        hints.collect::<String>()
+    )
 }
 
 /// An error with its hints, for a report that has other things to say too.
@@ -83,7 +136,10 @@ pub(crate) fn in_one_line(error: &Error) -> String {
 
 /// Other people's text must not drive the terminal.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| is_display_control(c) && !matches!(c, '\n' | '\t'), "\u{fffd}")
+    text.replace("\r\n", "\n").replace(
+        |c: char| is_display_control(c) && !matches!(c, '\n' | '\t'),
+        "\u{fffd}",
+    )
 }
 
 fn spelled(value: &Value) -> String {
@@ -96,21 +152,49 @@ fn spelled(value: &Value) -> String {
     }
 }
 
-fn grid(table: &Table, columns: &[usize], rows: impl Iterator<Item = Vec<String>>, most_chars: usize) -> String {
-    let header = columns.iter().map(|at| table.columns[*at].replace('_', " ").to_uppercase()).collect();
+fn grid(
+    table: &Table,
+    columns: &[usize],
+    rows: impl Iterator<Item = Vec<String>>,
+    most_chars: usize,
+) -> String {
+    let header = columns
+        .iter()
+        .map(|at| table.columns[*at].replace('_', " ").to_uppercase())
+        .collect();
     aligned(
         [header]
             .into_iter()
-            .chain(rows.map(|row| columns.iter().map(|at| excerpt(&row[*at], most_chars)).collect()))
+            .chain(rows.map(|row| {
+                columns
+                    .iter()
+                    .map(|at| excerpt(&row[*at], most_chars))
+                    .collect()
+            }))
             .collect(),
     )
 }
 
 fn aligned(rows: Vec<Vec<String>>) -> String {
-    let widest = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0).min(CELL_CHARS);
+    let widest = |at: usize| {
+        rows.iter()
+            .map(|row| row[at].chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(CELL_CHARS)
+    };
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(widest).collect();
     let line = |row: &Vec<String>| {
-        format!("{}\n", join(row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")), "  ").trim_end())
+        format!(
+            "{}\n",
+            join(
+                row.iter()
+                    .zip(&widths)
+                    .map(|(cell, width)| format!("{cell:width$}")),
+                "  "
+            )
+            .trim_end()
+        )
     };
     rows.iter().map(line).collect()
 }

@@ -1,6 +1,6 @@
 //! Org keys and personal tokens: random, shown once, and stored as digests.
 
-use super::{Accounts, Act, Authority, Credential, Email};
+use super::{Accounts, AuditedTx, Authority, Credential, Email};
 use crate::library::{Actor, Caller, Stage};
 use crate::model::{Digest, Name};
 use crate::{Error, NextStep, Result, text};
@@ -26,19 +26,30 @@ impl Accounts {
         let refused = || {
             Error::unauthenticated("the server does not know this credential, or it was revoked")
                 .remedy(NextStep::StoreKey.tail(" to store a valid key"))
-                .remedy(NextStep::StoreToken.lead("or ").tail(" for a personal token"))
+                .remedy(
+                    NextStep::StoreToken
+                        .lead("or ")
+                        .tail(" for a personal token"),
+                )
         };
         let prefix = Credential::prefix_of(secret).ok_or_else(refused)?;
         let (credential, org, member) = self.directory.bearer(prefix).await?.ok_or_else(refused)?;
         let actor = match (credential.member, member) {
-            _ if credential.revoked || credential.digest != Digest::of(secret.as_bytes()) => return Err(refused()),
-            (None, _) => {
-                Actor::Key { prefix: credential.prefix, read_only: credential.read_only, stage: credential.stage }
+            _ if credential.revoked || credential.digest != Digest::of(secret.as_bytes()) => {
+                return Err(refused());
             }
+            (None, _) => Actor::Key {
+                prefix: credential.prefix,
+                read_only: credential.read_only,
+                stage: credential.stage,
+            },
             (Some(_), Some(member)) if !member.departed => Actor::Token(member.into()),
             (Some(_), _) => return Err(refused()),
         };
-        if credential.last_used_at.is_none_or(|at| self.directory.now() - at >= LAST_USE_SECONDS) {
+        if credential
+            .last_used_at
+            .is_none_or(|at| self.directory.now() - at >= LAST_USE_SECONDS)
+        {
             self.directory.note_use(prefix).await?;
         }
         Ok(Caller { org, actor })
@@ -46,7 +57,8 @@ impl Accounts {
 
     /// Returns the secret, which is not kept.
     pub async fn create_key(&self, authority: Authority<'_>, terms: KeyTerms) -> Result<String> {
-        self.issue(self.manage(authority, "create a key").await?, None, terms).await
+        self.issue(self.manage(authority, "create a key").await?, None, terms)
+            .await
     }
 
     /// A token for the one who is signed in.
@@ -55,42 +67,69 @@ impl Accounts {
             return Err(Error::conflict("the embedded library needs no token")
                 .remedy(NextStep::ClaimLocalConfig.lead("to use this config on a server, ")));
         }
-        let terms = KeyTerms { label: label.into(), ..KeyTerms::default() };
-        self.issue(self.act_as(caller).await?, caller.member().map(|member| member.id), terms).await
+        let terms = KeyTerms {
+            label: label.into(),
+            ..KeyTerms::default()
+        };
+        self.issue(
+            self.act_as(caller).await?,
+            caller.member().map(|member| member.id),
+            terms,
+        )
+        .await
     }
 
     pub async fn create_token(&self, org: &Name, email: &Email, label: &str) -> Result<String> {
         let act = self.manage(Authority::Admin(org), "create a token").await?;
         let member = act.member(email.as_str()).await?.id;
-        self.issue(act, Some(member), KeyTerms { label: label.into(), ..KeyTerms::default() }).await
+        self.issue(
+            act,
+            Some(member),
+            KeyTerms {
+                label: label.into(),
+                ..KeyTerms::default()
+            },
+        )
+        .await
     }
 
     /// The org's keys that are not revoked. An admin sees the members' tokens too.
     pub async fn keys(&self, authority: Authority<'_>) -> Result<Vec<Credential>> {
         let act = self.manage(authority, "see the org's keys").await?;
-        let mut all = act.register.credentials(act.org.id).await?;
+        let mut all = act.tx.credentials(act.org.id).await?;
         all.retain(|credential| {
-            !credential.revoked && (credential.member.is_none() || matches!(authority, Authority::Admin(_)))
+            !credential.revoked
+                && (credential.member.is_none() || matches!(authority, Authority::Admin(_)))
         });
         Ok(all)
     }
 
     pub async fn own_tokens(&self, caller: &Caller) -> Result<Vec<Credential>> {
-        let mut all = self.act_as(caller).await?.register.credentials(caller.org.id).await?;
+        let mut all = self
+            .act_as(caller)
+            .await?
+            .tx
+            .credentials(caller.org.id)
+            .await?;
         all.retain(|credential| !credential.revoked && is_own(credential, caller));
         Ok(all)
     }
 
     /// The org that a credential belongs to, for an admin who knows only its prefix.
     pub async fn org_of(&self, prefix: &str) -> Result<Name> {
-        let found = self.directory.bearer(Credential::prefix_of(prefix).unwrap_or_default()).await?;
+        let found = self
+            .directory
+            .bearer(Credential::prefix_of(prefix).unwrap_or_default())
+            .await?;
         found.map(|(_, org, _)| org.slug).ok_or_else(no_credential)
     }
 
     /// Managers revoke keys, and everyone their own tokens.
     pub async fn revoke(&self, authority: Authority<'_>, prefix: &str) -> Result<String> {
         let act = match authority {
-            Authority::Caller(caller) if prefix.starts_with(TOKEN_START) => self.act_as(caller).await?,
+            Authority::Caller(caller) if prefix.starts_with(TOKEN_START) => {
+                self.act_as(caller).await?
+            }
             _ => self.manage(authority, "revoke a key").await?,
         };
         let credential = act.credential(prefix).await?;
@@ -99,35 +138,69 @@ impl Accounts {
             return Err(no_credential());
         }
         if !credential.revoked {
-            act.register.put_credential(&Credential { revoked: true, ..credential.clone() }).await?;
-            act.finish("revoke", format!("Revoked {}", credential.prefix)).await?;
+            act.tx
+                .put_credential(&Credential {
+                    revoked: true,
+                    ..credential.clone()
+                })
+                .await?;
+            act.finish("revoke", format!("Revoked {}", credential.prefix))
+                .await?;
         }
         Ok(credential.prefix)
     }
 
-    pub async fn set_stage(&self, authority: Authority<'_>, prefix: &str, stage: Stage) -> Result<String> {
+    pub async fn set_stage(
+        &self,
+        authority: Authority<'_>,
+        prefix: &str,
+        stage: Stage,
+    ) -> Result<String> {
         let act = self.manage(authority, "change a key's stage").await?;
         let credential = act.credential(prefix).await?;
         if credential.member.is_some() {
             return Err(Error::invalid("only an org key has a stage"));
         }
-        act.register.put_credential(&Credential { stage, ..credential.clone() }).await?;
-        act.finish("stage", format!("Moved {} to the {stage} stage", credential.prefix)).await?;
+        act.tx
+            .put_credential(&Credential {
+                stage,
+                ..credential.clone()
+            })
+            .await?;
+        act.finish(
+            "stage",
+            format!("Moved {} to the {stage} stage", credential.prefix),
+        )
+        .await?;
         Ok(credential.prefix)
     }
 
     async fn issue(
         &self,
-        act: Act,
+        act: AuditedTx,
         member: Option<i64>,
-        KeyTerms { label, read_only, stage }: KeyTerms,
+        KeyTerms {
+            label,
+            read_only,
+            stage,
+        }: KeyTerms,
     ) -> Result<String> {
-        let secret = format!("{}{}", if member.is_some() { TOKEN_START } else { KEY_START }, self.secrets.random(24));
-        let prefix = Credential::prefix_of(&secret).unwrap_or_default().to_owned();
+        let secret = format!(
+            "{}{}",
+            if member.is_some() {
+                TOKEN_START
+            } else {
+                KEY_START
+            },
+            self.secrets.random(24)
+        );
+        let prefix = Credential::prefix_of(&secret)
+            .unwrap_or_default()
+            .to_owned();
         let digest = Digest::of(secret.as_bytes());
         let org = act.org.id;
         let label = text::excerpt(&label.replace('\0', ""), 80);
-        let created_at = act.register.now();
+        let created_at = act.tx.now();
         let credential = Credential {
             prefix,
             digest,
@@ -140,9 +213,13 @@ impl Accounts {
             last_used_at: None,
             revoked: false,
         };
-        act.register.put_credential(&credential).await?;
+        act.tx.put_credential(&credential).await?;
         act.finish(
-            if member.is_some() { "create_token" } else { "create_key" },
+            if member.is_some() {
+                "create_token"
+            } else {
+                "create_key"
+            },
             format!("Created {}", credential.prefix),
         )
         .await?;
@@ -150,9 +227,9 @@ impl Accounts {
     }
 }
 
-impl Act {
+impl AuditedTx {
     async fn credential(&self, prefix: &str) -> Result<Credential> {
-        let all = self.register.credentials(self.org.id).await?;
+        let all = self.tx.credentials(self.org.id).await?;
         all.into_iter()
             .find(|credential| Some(credential.prefix.as_str()) == Credential::prefix_of(prefix))
             .ok_or_else(no_credential)
@@ -162,15 +239,22 @@ impl Act {
 impl Credential {
     /// The part of a secret that may be shown.
     pub fn prefix_of(secret: &str) -> Option<&str> {
-        let start = [KEY_START, TOKEN_START].into_iter().find(|start| secret.starts_with(start))?;
-        secret.get(..start.len() + PREFIX_CHARS).filter(|prefix| prefix.chars().all(|c| c.is_ascii_graphic()))
+        let start = [KEY_START, TOKEN_START]
+            .into_iter()
+            .find(|start| secret.starts_with(start))?;
+        secret
+            .get(..start.len() + PREFIX_CHARS)
+            .filter(|prefix| prefix.chars().all(|c| c.is_ascii_graphic()))
     }
 }
 
 fn is_own(credential: &Credential, caller: &Caller) -> bool {
-    caller.member().is_some_and(|member| credential.member == Some(member.id))
+    caller
+        .member()
+        .is_some_and(|member| credential.member == Some(member.id))
 }
 
 fn no_credential() -> Error {
-    Error::not_found("no key or token has that prefix").remedy(NextStep::ListKeys.tail(" to see them"))
+    Error::not_found("no key or token has that prefix")
+        .remedy(NextStep::ListKeys.tail(" to see them"))
 }

@@ -15,14 +15,15 @@ pub trait Directory: Send + Sync {
     async fn note_use(&self, prefix: &str) -> Result<()>;
     /// The embedded library's person.
     async fn local(&self) -> Result<Option<Caller>>;
-    /// A ticket that has not expired, with its org and that org's present member of the ticket's email.
-    async fn holder(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>>;
+    /// A ticket that has not expired, with its org and that org's present member of the ticket's
+    /// email.
+    async fn group(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>>;
     /// Waits until no one else is changing accounts. Dropping the register undoes its changes.
-    async fn begin(&self) -> Result<Box<dyn Register>>;
+    async fn begin(&self) -> Result<Box<dyn AccountsTx>>;
 }
 
 #[async_trait]
-pub trait Register: Send + Sync {
+pub trait AccountsTx: Send + Sync {
     fn now(&self) -> i64;
     async fn orgs(&self) -> Result<Vec<Org>>;
     async fn add_org(&self, slug: &Name, library_id: &str) -> Result<Org>;
@@ -65,7 +66,8 @@ pub struct Membership {
     pub stamp: i64,
     /// The person of the embedded library.
     pub local: bool,
-    /// Whether they have followed this org's invitation, without which their password does not open it.
+    /// Whether they have followed this org's invitation, without which their password does not open
+    /// it.
     pub accepted: bool,
     /// Removed. Their config is kept, out of everyone's reach.
     pub departed: bool,
@@ -109,12 +111,34 @@ pub enum Purpose {
 
 impl Membership {
     pub(super) fn new(org: i64, email: &str, role: Role) -> Self {
-        Self { id: 0, org, email: email.into(), role, stamp: 0, local: false, accepted: false, departed: false }
+        Self {
+            id: 0,
+            org,
+            email: email.into(),
+            role,
+            stamp: 0,
+            local: false,
+            accepted: false,
+            departed: false,
+        }
     }
 }
 
 impl From<Membership> for Member {
-    fn from(Membership { id, email, role, stamp, .. }: Membership) -> Self {
-        Self { id, email, role, stamp }
+    fn from(
+        Membership {
+            id,
+            email,
+            role,
+            stamp,
+            ..
+        }: Membership,
+    ) -> Self {
+        Self {
+            id,
+            email,
+            role,
+            stamp,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Who belongs to an org.
 
-use super::{Accounts, Act, Authority, Credential, Email, LOCAL, Membership, Purpose};
+use super::{Accounts, AuditedTx, Authority, Credential, Email, LOCAL, Membership, Purpose};
 use crate::library::{Caller, Role};
 use crate::model::Name;
 use crate::{Error, Result};
@@ -20,67 +20,121 @@ pub struct Enrolment {
 
 impl Accounts {
     /// Adds a member at once, or changes their role. Returns the secret of an invitation.
-    pub async fn add_member(&self, org: &Name, email: &Email, enrolment: Enrolment) -> Result<(Role, String)> {
+    pub async fn add_member(
+        &self,
+        org: &Name,
+        email: &Email,
+        enrolment: Enrolment,
+    ) -> Result<(Role, String)> {
         let act = self.manage(Authority::Admin(org), "add a member").await?;
-        let members = act.register.members(act.org.id).await?;
-        let known = members.iter().rfind(|member| member.email == email.as_str());
-        let member = match (enrolment.claim_local, known, members.iter().find(|member| member.email == LOCAL)) {
-            (true, None, Some(local)) => Membership { email: email.to_string(), ..local.clone() },
+        let members = act.tx.members(act.org.id).await?;
+        let known = members
+            .iter()
+            .rfind(|member| member.email == email.as_str());
+        let member = match (
+            enrolment.claim_local,
+            known,
+            members.iter().find(|member| member.email == LOCAL),
+        ) {
+            (true, None, Some(local)) => Membership {
+                email: email.to_string(),
+                ..local.clone()
+            },
             (true, Some(member), _) if member.local => member.clone(),
             (true, Some(_), Some(_)) => {
-                return Err(Error::conflict(format!("{email} already has config of their own in {org}"))
-                    .hint("claim it with another address"));
+                return Err(Error::conflict(format!(
+                    "{email} already has config of their own in {org}"
+                ))
+                .hint("claim it with another address"));
             }
-            (true, ..) => return Err(Error::not_found(format!("{org} has no local person whose config is unclaimed"))),
-            (false, known, _) => {
-                known.cloned().unwrap_or_else(|| Membership::new(act.org.id, email.as_str(), Role::Member))
+            (true, ..) => {
+                return Err(Error::not_found(format!(
+                    "{org} has no local person whose config is unclaimed"
+                )));
             }
+            (false, known, _) => known
+                .cloned()
+                .unwrap_or_else(|| Membership::new(act.org.id, email.as_str(), Role::Member)),
         };
-        let role = enrolment.role.unwrap_or(if member.departed { Role::Member } else { member.role });
+        let role = enrolment.role.unwrap_or(if member.departed {
+            Role::Member
+        } else {
+            member.role
+        });
         if role == Role::Member && known.is_some() {
             act.keep_a_manager(&member).await?;
         }
-        act.register.put_member(&Membership { role, departed: false, ..member }).await?;
+        act.tx
+            .put_member(&Membership {
+                role,
+                departed: false,
+                ..member
+            })
+            .await?;
         if enrolment.reset_password {
             act.forget_password(email.as_str()).await?;
         }
         let secret = self
-            .ticket(&*act.register, Purpose::Invitation, act.org.id, email.as_str(), role, INVITATION_SECONDS)
+            .ticket(
+                &*act.tx,
+                Purpose::Invitation,
+                act.org.id,
+                email.as_str(),
+                role,
+                INVITATION_SECONDS,
+            )
             .await?;
-        act.finish("add_member", format!("Added {email} as a {role}")).await?;
+        act.finish("add_member", format!("Added {email} as a {role}"))
+            .await?;
         Ok((role, secret))
     }
 
     /// Returns the secret of an invitation. Whoever follows it becomes a member.
     pub async fn invite(&self, caller: &Caller, email: &Email, role: Role) -> Result<String> {
-        let act = self.manage(Authority::Caller(caller), "invite a member").await?;
+        let act = self
+            .manage(Authority::Caller(caller), "invite a member")
+            .await?;
         // Otherwise a manager could follow the link, and read that member's own config.
         if act.member(email.as_str()).await.is_ok() {
             return Err(Error::conflict(format!("{email} is already a member")));
         }
         let secret = self
-            .ticket(&*act.register, Purpose::Invitation, act.org.id, email.as_str(), role, INVITATION_SECONDS)
+            .ticket(
+                &*act.tx,
+                Purpose::Invitation,
+                act.org.id,
+                email.as_str(),
+                role,
+                INVITATION_SECONDS,
+            )
             .await?;
-        act.finish("invite", format!("Invited {email} as a {role}")).await?;
+        act.finish("invite", format!("Invited {email} as a {role}"))
+            .await?;
         Ok(secret)
     }
 
     pub async fn members(&self, authority: Authority<'_>) -> Result<Vec<Membership>> {
         let act = self.manage(authority, "see the org's members").await?;
-        let mut members = act.register.members(act.org.id).await?;
+        let mut members = act.tx.members(act.org.id).await?;
         members.retain(|member| !member.departed && member.email != LOCAL);
         members.sort_by(|a, b| a.email.cmp(&b.email));
         Ok(members)
     }
 
-    pub async fn set_role(&self, authority: Authority<'_>, email: &Email, role: Role) -> Result<()> {
+    pub async fn set_role(
+        &self,
+        authority: Authority<'_>,
+        email: &Email,
+        role: Role,
+    ) -> Result<()> {
         let act = self.manage(authority, "change a member's role").await?;
         let member = act.member(email.as_str()).await?;
         if role == Role::Member {
             act.keep_a_manager(&member).await?;
         }
-        act.register.put_member(&Membership { role, ..member }).await?;
-        act.finish("set_role", format!("Made {email} a {role}")).await
+        act.tx.put_member(&Membership { role, ..member }).await?;
+        act.finish("set_role", format!("Made {email} a {role}"))
+            .await
     }
 
     /// Their tokens, sign-ins and invitations end with it.
@@ -88,39 +142,75 @@ impl Accounts {
         let act = self.manage(authority, "remove a member").await?;
         let member = act.member(email.as_str()).await?;
         act.keep_a_manager(&member).await?;
-        for token in
-            act.register.credentials(act.org.id).await?.into_iter().filter(|token| token.member == Some(member.id))
+        for token in act
+            .tx
+            .credentials(act.org.id)
+            .await?
+            .into_iter()
+            .filter(|token| token.member == Some(member.id))
         {
-            act.register.put_credential(&Credential { revoked: true, ..token }).await?;
+            act.tx
+                .put_credential(&Credential {
+                    revoked: true,
+                    ..token
+                })
+                .await?;
         }
-        for ticket in act.register.tickets(email.as_str()).await?.iter().filter(|ticket| ticket.org == act.org.id) {
-            act.register.remove_ticket(&ticket.digest).await?;
+        for ticket in act
+            .tx
+            .tickets(email.as_str())
+            .await?
+            .iter()
+            .filter(|ticket| ticket.org == act.org.id)
+        {
+            act.tx.remove_ticket(&ticket.digest).await?;
         }
-        act.register.put_member(&Membership { departed: true, ..member }).await?;
-        act.finish("remove_member", format!("Removed {email}")).await
+        act.tx
+            .put_member(&Membership {
+                departed: true,
+                ..member
+            })
+            .await?;
+        act.finish("remove_member", format!("Removed {email}"))
+            .await
     }
 }
 
-impl Act {
+impl AuditedTx {
     async fn keep_a_manager(&self, leaving: &Membership) -> Result<()> {
-        let manages = |member: &Membership| member.role == Role::Manager && !member.departed && member.email != LOCAL;
+        let manages = |member: &Membership| {
+            member.role == Role::Manager && !member.departed && member.email != LOCAL
+        };
         if manages(leaving)
-            && !self.register.members(self.org.id).await?.iter().any(|other| other.id != leaving.id && manages(other))
+            && !self
+                .tx
+                .members(self.org.id)
+                .await?
+                .iter()
+                .any(|other| other.id != leaving.id && manages(other))
         {
-            return Err(Error::conflict(format!("{} is the last manager of {}", leaving.email, self.org.slug))
-                .hint("make someone else a manager first"));
+            return Err(Error::conflict(format!(
+                "{} is the last manager of {}",
+                leaving.email, self.org.slug
+            ))
+            .hint("make someone else a manager first"));
         }
         Ok(())
     }
 
     /// Whoever sets the next password has to be invited to each org again.
     async fn forget_password(&self, email: &str) -> Result<()> {
-        for member in self.register.memberships(email).await? {
-            self.register.put_member(&Membership { accepted: false, ..member }).await?;
+        for member in self.tx.memberships(email).await? {
+            self.tx
+                .put_member(&Membership {
+                    accepted: false,
+                    ..member
+                })
+                .await?;
         }
-        for ticket in self.register.tickets(email).await? {
-            self.register.remove_ticket(&ticket.digest).await?;
+        for ticket in self.tx.tickets(email).await? {
+            self.tx.remove_ticket(&ticket.digest).await?;
         }
-        self.register.set_password_hash(email, None).await
+        self.tx.set_password_hash(email, None).await
     }
 }

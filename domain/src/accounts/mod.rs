@@ -13,7 +13,7 @@ use crate::model::Name;
 use crate::{Error, NextStep, Result};
 
 pub use credentials::{KEY_START, KeyTerms, TOKEN_START};
-pub use directory::{Credential, Directory, Membership, Purpose, Register, Secrets, Ticket};
+pub use directory::{AccountsTx, Credential, Directory, Membership, Purpose, Secrets, Ticket};
 pub use members::Enrolment;
 pub use sessions::{Invitation, SESSION_SECONDS, Session};
 
@@ -40,8 +40,8 @@ pub enum Authority<'a> {
 pub struct Email(String);
 
 /// One change to an org's accounts, with its audit trail.
-struct Act {
-    register: Box<dyn Register>,
+struct AuditedTx {
+    tx: Box<dyn AccountsTx>,
     org: Org,
     actor: String,
 }
@@ -61,84 +61,123 @@ impl Accounts {
         if let Some(caller) = self.directory.local().await? {
             return Ok(caller);
         }
-        let register = self.directory.begin().await?;
-        let mut orgs = register.orgs().await?;
+        let tx = self.directory.begin().await?;
+        let mut orgs = tx.orgs().await?;
         let mut known = false;
         for org in &orgs {
-            known |= register.members(org.id).await?.iter().any(|member| member.local);
+            known |= tx.members(org.id).await?.iter().any(|member| member.local);
         }
         if !known {
             orgs.retain(|org| org.slug == *LOCAL);
             let org = match orgs.pop() {
                 Some(org) => org,
-                None => register.add_org(&LOCAL.parse()?, &self.secrets.random(16)).await?,
+                None => {
+                    tx.add_org(&LOCAL.parse()?, &self.secrets.random(16))
+                        .await?
+                }
             };
-            register.put_member(&Membership { local: true, ..Membership::new(org.id, LOCAL, Role::Manager) }).await?;
+            tx.put_member(&Membership {
+                local: true,
+                ..Membership::new(org.id, LOCAL, Role::Manager)
+            })
+            .await?;
         }
-        register.commit().await?;
-        self.directory.local().await?.ok_or_else(|| Error::failed("the embedded library has no person"))
+        tx.commit().await?;
+        self.directory
+            .local()
+            .await?
+            .ok_or_else(|| Error::failed("the embedded library has no person"))
     }
 
     /// Returns whether it is new.
     pub async fn create_org(&self, slug: &Name) -> Result<bool> {
-        let register = self.directory.begin().await?;
-        if register.orgs().await?.iter().any(|org| org.slug == *slug) {
+        let tx = self.directory.begin().await?;
+        if tx.orgs().await?.iter().any(|org| org.slug == *slug) {
             return Ok(false);
         }
-        let org = register.add_org(slug, &self.secrets.random(16)).await?;
-        Act { register, org, actor: "admin".into() }.finish("create_org", format!("Created org {slug}")).await?;
+        let org = tx.add_org(slug, &self.secrets.random(16)).await?;
+        AuditedTx {
+            tx,
+            org,
+            actor: "admin".into(),
+        }
+        .finish("create_org", format!("Created org {slug}"))
+        .await?;
         Ok(true)
     }
 
     pub async fn rename_org(&self, old: &Name, new: &Name) -> Result<()> {
         let act = self.manage(Authority::Admin(old), "rename an org").await?;
-        if old != new && act.register.orgs().await?.iter().any(|org| org.slug == *new) {
-            return Err(Error::conflict(format!("there already is an org named {new}")));
+        if old != new && act.tx.orgs().await?.iter().any(|org| org.slug == *new) {
+            return Err(Error::conflict(format!(
+                "there already is an org named {new}"
+            )));
         }
-        act.register.rename_org(act.org.id, new).await?;
-        act.finish("rename_org", format!("Renamed org {old} to {new}")).await
+        act.tx.rename_org(act.org.id, new).await?;
+        act.finish("rename_org", format!("Renamed org {old} to {new}"))
+            .await
     }
 
-    async fn manage(&self, authority: Authority<'_>, what: &str) -> Result<Act> {
+    async fn manage(&self, authority: Authority<'_>, what: &str) -> Result<AuditedTx> {
         let caller = match authority {
             Authority::Caller(caller) => caller,
             Authority::Admin(slug) => {
-                let register = self.directory.begin().await?;
-                let org = register.orgs().await?.into_iter().find(|org| org.slug == *slug);
-                let missing =
-                    || Error::not_found(format!("there is no org named {slug}")).remedy(NextStep::CreateOrg.on(slug));
-                return Ok(Act { register, org: org.ok_or_else(missing)?, actor: "admin".into() });
+                let tx = self.directory.begin().await?;
+                let org = tx.orgs().await?.into_iter().find(|org| org.slug == *slug);
+                let missing = || {
+                    Error::not_found(format!("there is no org named {slug}"))
+                        .remedy(NextStep::CreateOrg.on(slug))
+                };
+                return Ok(AuditedTx {
+                    tx,
+                    org: org.ok_or_else(missing)?,
+                    actor: "admin".into(),
+                });
             }
         };
         caller.must_manage(what)?;
         self.act_as(caller).await
     }
 
-    async fn act_as(&self, caller: &Caller) -> Result<Act> {
+    async fn act_as(&self, caller: &Caller) -> Result<AuditedTx> {
         if !matches!(caller.actor, Actor::Person(_)) {
-            return Err(Error::denied("members, keys, tokens and stages are managed by people who are signed in"));
+            return Err(Error::denied(
+                "members, keys, tokens and stages are managed by people who are signed in",
+            ));
         }
-        Ok(Act { register: self.directory.begin().await?, org: caller.org.clone(), actor: caller.name().to_owned() })
+        Ok(AuditedTx {
+            tx: self.directory.begin().await?,
+            org: caller.org.clone(),
+            actor: caller.name().to_owned(),
+        })
     }
 }
 
-impl Act {
+impl AuditedTx {
     async fn finish(self, action: &str, detail: String) -> Result<()> {
-        let event = Event { at: self.register.now(), actor: self.actor, action: action.into(), detail };
-        self.register.log(self.org.id, &event).await?;
-        self.register.commit().await
+        let event = Event {
+            at: self.tx.now(),
+            actor: self.actor,
+            action: action.into(),
+            detail,
+        };
+        self.tx.log(self.org.id, &event).await?;
+        self.tx.commit().await
     }
 
     async fn member(&self, email: &str) -> Result<Membership> {
         let found = self
-            .register
+            .tx
             .members(self.org.id)
             .await?
             .into_iter()
             .find(|member| member.email == email && !member.departed);
         found.ok_or_else(|| {
-            Error::not_found(format!("{email} is not a member of {}", self.org.slug))
-                .remedy(NextStep::AddMember.on(&self.org.slug).with(&crate::text::shell_word(email)))
+            Error::not_found(format!("{email} is not a member of {}", self.org.slug)).remedy(
+                NextStep::AddMember
+                    .on(&self.org.slug)
+                    .with(&crate::text::shell_word(email)),
+            )
         })
     }
 }
@@ -154,13 +193,19 @@ impl FromStr for Email {
 
     fn from_str(typed: &str) -> Result<Self> {
         let email = typed.trim().to_lowercase();
-        let shaped = email
-            .split_once('@')
-            .is_some_and(|(name, host)| !name.is_empty() && !host.is_empty() && !host.contains('@'));
-        if shaped && email.len() <= 254 && !email.contains(|c: char| c.is_whitespace() || c.is_control()) {
+        let shaped = email.split_once('@').is_some_and(|(name, host)| {
+            !name.is_empty() && !host.is_empty() && !host.contains('@')
+        });
+        if shaped
+            && email.len() <= 254
+            && !email.contains(|c: char| c.is_whitespace() || c.is_control())
+        {
             Ok(Self(email))
         } else {
-            Err(Error::invalid(format!("{:?} is not an email address", crate::text::excerpt(typed, 60))))
+            Err(Error::invalid(format!(
+                "{:?} is not an email address",
+                crate::text::excerpt(typed, 60)
+            )))
         }
     }
 }
@@ -170,3 +215,6 @@ impl std::fmt::Display for Email {
         f.write_str(&self.0)
     }
 }
+
+// Programs that were written against the first release use this name.
+pub use self::AccountsTx as Register;

@@ -1,6 +1,6 @@
 //! Signing in to the web pages.
 
-use super::{Accounts, Act, Email, Membership, Purpose, Register, Ticket};
+use super::{Accounts, AccountsTx, AuditedTx, Email, Membership, Purpose, Ticket};
 use crate::library::{Actor, Caller, Org, Role};
 use crate::model::{Digest, Name};
 use crate::{Error, ErrorKind, Result};
@@ -31,13 +31,28 @@ pub struct Invitation {
 impl Accounts {
     pub async fn invitation(&self, secret: &str) -> Result<Invitation> {
         let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
-        let has_password = self.directory.begin().await?.password_hash(&ticket.email).await?.is_some();
-        Ok(Invitation { org: org.slug, email: ticket.email, role: ticket.role, has_password })
+        let has_password = self
+            .directory
+            .begin()
+            .await?
+            .password_hash(&ticket.email)
+            .await?
+            .is_some();
+        Ok(Invitation {
+            org: org.slug,
+            email: ticket.email,
+            role: ticket.role,
+            has_password,
+        })
     }
 
     /// Uses an invitation up. It never sets the password of an account that exists.
     pub async fn accept(&self, secret: &str, password: &str) -> Result<Session> {
-        let Invitation { email, has_password, .. } = self.invitation(secret).await?;
+        let Invitation {
+            email,
+            has_password,
+            ..
+        } = self.invitation(secret).await?;
         let hash = if has_password {
             self.check_password(&email, password).await?;
             None
@@ -47,26 +62,42 @@ impl Accounts {
             return Err(Error::invalid("a password has from 10 to 1,024 characters"));
         };
         let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
-        let act = Act { register: self.directory.begin().await?, org, actor: email.clone() };
-        let set_meanwhile = hash.is_some() && act.register.password_hash(&email).await?.is_some();
-        if set_meanwhile || !act.register.remove_ticket(&ticket.digest).await? {
+        let act = AuditedTx {
+            tx: self.directory.begin().await?,
+            org,
+            actor: email.clone(),
+        };
+        let set_meanwhile = hash.is_some() && act.tx.password_hash(&email).await?.is_some();
+        if set_meanwhile || !act.tx.remove_ticket(&ticket.digest).await? {
             return Err(used_up());
         }
         if hash.is_some() {
-            act.register.set_password_hash(&email, hash.as_deref()).await?;
+            act.tx.set_password_hash(&email, hash.as_deref()).await?;
         }
         // A departed member's config comes back only to the password that opened it before.
         let known = act
-            .register
+            .tx
             .members(act.org.id)
             .await?
             .into_iter()
             .rfind(|member| member.email == email && (!member.departed || member.accepted));
         let member = known.unwrap_or_else(|| Membership::new(act.org.id, &email, ticket.role));
-        let role = if member.departed { ticket.role } else { member.role };
-        act.register.put_member(&Membership { role, accepted: true, departed: false, ..member }).await?;
-        let session = self.start(&*act.register, act.org.id, &email).await?;
-        act.finish("join", format!("{email} accepted an invitation")).await?;
+        let role = if member.departed {
+            ticket.role
+        } else {
+            member.role
+        };
+        act.tx
+            .put_member(&Membership {
+                role,
+                accepted: true,
+                departed: false,
+                ..member
+            })
+            .await?;
+        let session = self.start(&*act.tx, act.org.id, &email).await?;
+        act.finish("join", format!("{email} accepted an invitation"))
+            .await?;
         Ok(session)
     }
 
@@ -74,41 +105,53 @@ impl Accounts {
     pub async fn sign_in(&self, email: &str, password: &str, org: Option<&str>) -> Result<Session> {
         let email: Email = email.parse().map_err(|_| wrong_password())?;
         self.check_password(email.as_str(), password).await?;
-        let register = self.directory.begin().await?;
-        let joined = orgs_of(&*register, email.as_str()).await?;
-        let org =
-            joined.iter().find(|joined| org.is_none_or(|slug| joined.slug == *slug)).ok_or_else(wrong_password)?;
-        let session = self.start(&*register, org.id, email.as_str()).await?;
-        register.commit().await?;
+        let tx = self.directory.begin().await?;
+        let joined = orgs_of(&*tx, email.as_str()).await?;
+        let org = joined
+            .iter()
+            .find(|joined| org.is_none_or(|slug| joined.slug == *slug))
+            .ok_or_else(wrong_password)?;
+        let session = self.start(&*tx, org.id, email.as_str()).await?;
+        tx.commit().await?;
         Ok(session)
     }
 
     /// The secret of a link that signs the embedded library's person in, once.
     pub async fn local_link(&self) -> Result<String> {
         let caller = self.local().await?;
-        let register = self.directory.begin().await?;
+        let tx = self.directory.begin().await?;
         let secret = self
-            .ticket(&*register, Purpose::SignInLink, caller.org.id, caller.name(), Role::Manager, LINK_SECONDS)
+            .ticket(
+                &*tx,
+                Purpose::SignInLink,
+                caller.org.id,
+                caller.name(),
+                Role::Manager,
+                LINK_SECONDS,
+            )
             .await?;
-        register.commit().await?;
+        tx.commit().await?;
         Ok(secret)
     }
 
     pub async fn follow_link(&self, secret: &str) -> Result<Session> {
         let (ticket, ..) = self.find_ticket(secret, Purpose::SignInLink).await?;
-        let register = self.directory.begin().await?;
-        if !register.remove_ticket(&ticket.digest).await? {
+        let tx = self.directory.begin().await?;
+        if !tx.remove_ticket(&ticket.digest).await? {
             return Err(used_up());
         }
-        let session = self.start(&*register, ticket.org, &ticket.email).await?;
-        register.commit().await?;
+        let session = self.start(&*tx, ticket.org, &ticket.email).await?;
+        tx.commit().await?;
         Ok(session)
     }
 
     /// Checks membership and sign-out as they are now.
     pub async fn resume(&self, session: &str) -> Result<Caller> {
         match self.find_ticket(session, Purpose::Session).await {
-            Ok((_, org, Some(member))) => Ok(Caller { org, actor: Actor::Person(member.into()) }),
+            Ok((_, org, Some(member))) => Ok(Caller {
+                org,
+                actor: Actor::Person(member.into()),
+            }),
             Err(error) if error.kind != ErrorKind::NotFound => Err(error),
             _ => Err(Error::unauthenticated("you are signed out")),
         }
@@ -117,13 +160,20 @@ impl Accounts {
     /// Gives a session that is in use its full time again.
     pub async fn renew(&self, session: &str) -> Result<Session> {
         let (ticket, ..) = self.find_ticket(session, Purpose::Session).await?;
-        let register = self.directory.begin().await?;
-        let expires_at = register.now() + SESSION_SECONDS;
-        if register.remove_ticket(&ticket.digest).await? {
-            register.add_ticket(&Ticket { expires_at, ..ticket }).await?;
+        let tx = self.directory.begin().await?;
+        let expires_at = tx.now() + SESSION_SECONDS;
+        if tx.remove_ticket(&ticket.digest).await? {
+            tx.add_ticket(&Ticket {
+                expires_at,
+                ..ticket
+            })
+            .await?;
         }
-        register.commit().await?;
-        Ok(Session { id: session.to_owned(), expires_at })
+        tx.commit().await?;
+        Ok(Session {
+            id: session.to_owned(),
+            expires_at,
+        })
     }
 
     pub async fn sign_out(&self, session: &str) -> Result<()> {
@@ -132,15 +182,17 @@ impl Accounts {
 
     /// The key that signs cookies on every replica.
     pub async fn signing_key(&self) -> Result<String> {
-        let register = self.directory.begin().await?;
-        let key = register.shared_secret("cookies", &self.secrets.random(32)).await?;
-        register.commit().await?;
+        let tx = self.directory.begin().await?;
+        let key = tx
+            .shared_secret("cookies", &self.secrets.random(32))
+            .await?;
+        tx.commit().await?;
         Ok(key)
     }
 
     pub(super) async fn ticket(
         &self,
-        register: &dyn Register,
+        tx: &dyn AccountsTx,
         purpose: Purpose,
         org: i64,
         email: &str,
@@ -149,38 +201,82 @@ impl Accounts {
     ) -> Result<String> {
         let secret = self.secrets.random(24);
         let digest = Digest::of(secret.as_bytes());
-        let expires_at = register.now() + seconds;
-        register.add_ticket(&Ticket { digest, purpose, org, email: email.into(), role, expires_at }).await?;
+        let expires_at = tx.now() + seconds;
+        tx.add_ticket(&Ticket {
+            digest,
+            purpose,
+            org,
+            email: email.into(),
+            role,
+            expires_at,
+        })
+        .await?;
         Ok(secret)
     }
 
-    async fn start(&self, register: &dyn Register, org: i64, email: &str) -> Result<Session> {
-        let id = self.ticket(register, Purpose::Session, org, email, Role::Member, SESSION_SECONDS).await?;
-        Ok(Session { id, expires_at: register.now() + SESSION_SECONDS })
+    async fn start(&self, tx: &dyn AccountsTx, org: i64, email: &str) -> Result<Session> {
+        let id = self
+            .ticket(
+                tx,
+                Purpose::Session,
+                org,
+                email,
+                Role::Member,
+                SESSION_SECONDS,
+            )
+            .await?;
+        Ok(Session {
+            id,
+            expires_at: tx.now() + SESSION_SECONDS,
+        })
     }
 
     async fn void_ticket(&self, secret: &str) -> Result<()> {
-        let register = self.directory.begin().await?;
-        register.remove_ticket(&Digest::of(secret.as_bytes())).await?;
-        register.commit().await
+        let tx = self.directory.begin().await?;
+        tx.remove_ticket(&Digest::of(secret.as_bytes())).await?;
+        tx.commit().await
     }
 
-    async fn find_ticket(&self, secret: &str, purpose: Purpose) -> Result<(Ticket, Org, Option<Membership>)> {
-        let found = self.directory.holder(&Digest::of(secret.as_bytes())).await?;
-        found.filter(|(ticket, ..)| ticket.purpose == purpose).ok_or_else(used_up)
+    async fn find_ticket(
+        &self,
+        secret: &str,
+        purpose: Purpose,
+    ) -> Result<(Ticket, Org, Option<Membership>)> {
+        let found = self.directory.group(&Digest::of(secret.as_bytes())).await?;
+        found
+            .filter(|(ticket, ..)| ticket.purpose == purpose)
+            .ok_or_else(used_up)
     }
 
     /// Each try is counted before it is judged, so that tries in parallel count too.
     async fn check_password(&self, email: &str, password: &str) -> Result<()> {
-        let register = self.directory.begin().await?;
-        if register.tickets(email).await?.iter().filter(|ticket| ticket.purpose == Purpose::Attempt).count() >= ATTEMPTS
+        let tx = self.directory.begin().await?;
+        if tx
+            .tickets(email)
+            .await?
+            .iter()
+            .filter(|ticket| ticket.purpose == Purpose::Attempt)
+            .count()
+            >= ATTEMPTS
         {
-            return Err(Error::new(ErrorKind::RateLimited, "there were too many tries at this password")
-                .hint("wait five minutes"));
+            return Err(Error::new(
+                ErrorKind::RateLimited,
+                "there were too many tries at this password",
+            )
+            .hint("wait five minutes"));
         }
-        let attempt = self.ticket(&*register, Purpose::Attempt, 0, email, Role::Member, ATTEMPT_SECONDS).await?;
-        let hash = register.password_hash(email).await?;
-        register.commit().await?;
+        let attempt = self
+            .ticket(
+                &*tx,
+                Purpose::Attempt,
+                0,
+                email,
+                Role::Member,
+                ATTEMPT_SECONDS,
+            )
+            .await?;
+        let hash = tx.password_hash(email).await?;
+        tx.commit().await?;
         if self.secrets.check_password(password, hash.as_deref()).await {
             self.void_ticket(&attempt).await
         } else {
@@ -189,10 +285,14 @@ impl Accounts {
     }
 }
 
-async fn orgs_of(register: &dyn Register, email: &str) -> Result<Vec<Org>> {
-    let memberships = register.memberships(email).await?;
-    let mut orgs = register.orgs().await?;
-    orgs.retain(|org| memberships.iter().any(|member| member.org == org.id && member.accepted && !member.departed));
+async fn orgs_of(tx: &dyn AccountsTx, email: &str) -> Result<Vec<Org>> {
+    let memberships = tx.memberships(email).await?;
+    let mut orgs = tx.orgs().await?;
+    orgs.retain(|org| {
+        memberships
+            .iter()
+            .any(|member| member.org == org.id && member.accepted && !member.departed)
+    });
     Ok(orgs)
 }
 

@@ -18,7 +18,19 @@ pub(crate) use markdown::{MarkdownPage, broken_links};
 pub(crate) use prose::{claims, prohibitions};
 pub(crate) use unicode::hidden_character;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    VariantNames,
+    VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Check {
@@ -92,46 +104,73 @@ impl<'a> Subject<'a> {
 }
 
 /// Checks the frontmatter that any kind may have. Returns it, if it can be read.
-pub(crate) fn check_frontmatter(source: &str, sheet: &mut Sheet<'_>) -> Option<Document> {
+pub(crate) fn check_frontmatter(source: &str, warnings: &mut FileWarnings<'_>) -> Option<Document> {
     let document = match Document::parse(source) {
         Ok(document) => document,
         Err(error) => {
-            sheet.warn(Check::Spec, 1, error.message, error.hints.concat());
+            warnings.warn(Check::Spec, 1, error.message, error.hints.concat());
             return None;
         }
     };
-    let line = document.line_of("requires").or(document.line_of("metadata")).unwrap_or(1);
-    for part in document.extension("requires").map(frontmatter::list).unwrap_or_default() {
+    let line = document
+        .line_of("requires")
+        .or(document.line_of("metadata"))
+        .unwrap_or(1);
+    for part in document
+        .extension("requires")
+        .map(frontmatter::list)
+        .unwrap_or_default()
+    {
         if Requirement::parse(&part) == Requirement::Unknown {
             let message = format!("`{part}` is not a requirement that can be checked");
             let fix = "write bin:, cli:, env:, file:, dep:, plug: or mcp: with a name, \
                        or cluster, external:github or external:web";
-            sheet.warn(Check::Requires, line, message, fix);
+            warnings.warn(Check::Requires, line, message, fix);
         }
     }
     Some(document)
 }
 
 pub(crate) fn is_markdown(path: &RelPath) -> bool {
-    path.as_str().rsplit_once('.').is_some_and(|(_, extension)| {
-        ["md", "mdx", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    })
+    path.as_str()
+        .rsplit_once('.')
+        .is_some_and(|(_, extension)| {
+            ["md", "mdx", "markdown"]
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
+        })
 }
 
 /// Collects the warnings of one file.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct FileWarnings<'a> {
     pub(crate) file: &'a RelPath,
     pub(crate) warnings: &'a mut Vec<Warning>,
 }
 
-impl Sheet<'_> {
-    pub(crate) fn warn(&mut self, check: Check, line: usize, message: impl Into<String>, fix: impl Into<String>) {
-        self.warnings.push(Warning { check, file: self.file.clone(), line, message: message.into(), fix: fix.into() });
+impl FileWarnings<'_> {
+    pub(crate) fn warn(
+        &mut self,
+        check: Check,
+        line: usize,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) {
+        self.warnings.push(Warning {
+            check,
+            file: self.file.clone(),
+            line,
+            message: message.into(),
+            fix: fix.into(),
+        });
     }
 }
 
 impl std::fmt::Display for Warning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}: {} [{}]; {}", self.file, self.line, self.message, self.check, self.fix)
+        write!(
+            f,
+            "{}:{}: {} [{}]; {}",
+            self.file, self.line, self.message, self.check, self.fix
+        )
     }
 }

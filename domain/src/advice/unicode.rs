@@ -14,14 +14,20 @@ pub(crate) fn hidden_character(line: &str) -> Option<char> {
     }
     let is_selector = |c| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
     let mut previous = ' ';
-    FLAGS.iter().fold(line.to_owned(), |line, flag| line.replace(flag, "")).chars().find(|&c| {
-        let hidden = match c {
-            '\u{e0000}'..='\u{e007f}' => true,
-            '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => true,
-            '\u{200c}' | '\u{200d}' => previous.is_ascii() || matches!(previous, '\u{200c}' | '\u{200d}'),
-            _ => is_selector(c) && (is_selector(previous) || previous.is_ascii_alphabetic()),
-        };
-        previous = c;
-        hidden
-    })
+    FLAGS
+        .iter()
+        .fold(line.to_owned(), |line, flag| line.replace(flag, ""))
+        .chars()
+        .find(|&c| {
+            let hidden = match c {
+                '\u{e0000}'..='\u{e007f}' => true,
+                '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => true,
+                '\u{200c}' | '\u{200d}' => {
+                    previous.is_ascii() || matches!(previous, '\u{200c}' | '\u{200d}')
+                }
+                _ => is_selector(c) && (is_selector(previous) || previous.is_ascii_alphabetic()),
+            };
+            previous = c;
+            hidden
+        })
 }

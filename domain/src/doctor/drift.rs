@@ -3,35 +3,57 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Finding, Level};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::EntryKind;
-use crate::projection::Holder;
+use crate::projection::OutputGroup;
 use crate::sync::{Cause, Drift, Survey};
 use crate::{NextStep, Remedy, text};
 
 pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
-    let is_server = |holder: &Holder| matches!(holder, Holder::Entry(key) if key.is(EntryKind::MCP));
-    let sync =
-        Remedy::from(NextStep::Sync).personal(survey.inputs.view.is_personal()).for_user_folders(survey.inputs.user);
+    let is_server =
+        |group: &OutputGroup| matches!(group, OutputGroup::Entry(key) if key.is(EntryKind::MCP));
+    let sync = Remedy::from(NextStep::Sync)
+        .personal(survey.inputs.view.is_personal())
+        .for_user_folders(survey.inputs.user);
     let mut findings = Vec::new();
     for harness in survey.inputs.known.iter() {
-        let concerns = |place: &Place| survey.is_written_for(harness, place);
+        let concerns = |path: &FilePath| survey.is_written_for(harness, path);
         let mut groups: BTreeMap<(bool, Drift), Vec<_>> = BTreeMap::new();
-        for step in survey.plan.steps.iter().filter(|step| concerns(&step.spot.place)) {
-            groups.entry((is_server(&step.holder), step.drift)).or_default().push(&step.spot);
+        for step in survey
+            .plan
+            .steps
+            .iter()
+            .filter(|step| concerns(&step.spot.place))
+        {
+            groups
+                .entry((is_server(&step.holder), step.drift))
+                .or_default()
+                .push(&step.spot);
         }
         let mut own = Vec::new();
-        for ((server, drift), spots) in groups {
+        for ((server, drift), destinations) in groups {
             let (check, state) = match (server, drift) {
-                (true, Drift::New | Drift::Missing) => (Check::McpRegistration, "assigned but not registered"),
-                (true, Drift::NoLongerAssigned) => {
-                    (Check::McpRegistration, "no longer assigned, and still being launched")
+                (true, Drift::New | Drift::Missing) => {
+                    (Check::McpRegistration, "assigned but not registered")
                 }
+                (true, Drift::NoLongerAssigned) => (
+                    Check::McpRegistration,
+                    "no longer assigned, and still being launched",
+                ),
                 _ => (Check::Drift, drift.phrase()),
             };
-            own.push(check.found(Level::Hard, format!("{state}: {}", text::some_of(spots)), sync.clone()));
+            own.push(check.found(
+                Level::Hard,
+                format!("{state}: {}", text::some_of(destinations)),
+                sync.clone(),
+            ));
         }
-        for conflict in survey.plan.conflicts.iter().filter(|conflict| concerns(&conflict.spot.place)) {
+        for conflict in survey
+            .plan
+            .conflicts
+            .iter()
+            .filter(|conflict| concerns(&conflict.spot.place))
+        {
             let check = if is_server(&conflict.holder) && conflict.cause != Cause::Edited {
                 Check::McpRegistration
             } else {
@@ -40,30 +62,45 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
             own.push(check.found(Level::Hard, conflict.to_string(), conflict.remedies()));
         }
         if survey.harnesses().ids().contains(harness.id()) {
-            let servers = survey.delivered(harness).filter(|key| key.is(EntryKind::MCP)).count();
+            let servers = survey
+                .delivered(harness)
+                .filter(|key| key.is(EntryKind::MCP))
+                .count();
             let fine = [
                 Check::Drift.ok("its files match the library"),
                 Check::McpRegistration.ok(format!("{} registered", text::count(servers, "server"))),
             ];
-            let fine: Vec<_> =
-                fine.into_iter().filter(|ok| !own.iter().any(|finding| finding.check == ok.check)).collect();
+            let fine: Vec<_> = fine
+                .into_iter()
+                .filter(|ok| !own.iter().any(|finding| finding.check == ok.check))
+                .collect();
             own.extend(fine);
         }
         findings.extend(own.into_iter().map(|finding| finding.of(harness)));
     }
-    let in_library =
-        survey.plan.conflicts.iter().filter(|conflict| matches!(conflict.cause, Cause::Damaged | Cause::Lost { .. }));
-    findings
-        .extend(in_library.map(|conflict| Check::Drift.found(Level::Hard, conflict.to_string(), conflict.remedies())));
+    let in_library = survey
+        .plan
+        .conflicts
+        .iter()
+        .filter(|conflict| matches!(conflict.cause, Cause::Damaged | Cause::Lost { .. }));
+    findings.extend(in_library.map(|conflict| {
+        Check::Drift.found(Level::Hard, conflict.to_string(), conflict.remedies())
+    }));
     let records = survey.stale_records();
-    if !records.is_empty() || (!survey.is_fresh() && findings.iter().all(|finding| finding.level == Level::Ok)) {
-        let places = survey
+    if !records.is_empty()
+        || (!survey.is_fresh() && findings.iter().all(|finding| finding.level == Level::Ok))
+    {
+        let paths = survey
             .plan
             .steps
             .iter()
             .map(|step| &step.spot)
             .chain(survey.plan.conflicts.iter().map(|conflict| &conflict.spot));
-        let stale = if records.is_empty() { text::some_of(places) } else { records.join(", ") };
+        let stale = if records.is_empty() {
+            text::some_of(paths)
+        } else {
+            records.join(", ")
+        };
         findings.push(Check::Drift.found(Level::Hard, format!("out of date: {stale}"), sync));
     }
     findings

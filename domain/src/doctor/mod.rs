@@ -87,11 +87,22 @@ pub(crate) async fn doctor(
             format!("git tracks personal files: {}", text::some_of(&tracked)),
             untrack,
         )];
-        let others =
-            [Check::Drift, Check::McpRegistration, Check::Scope, Check::Prerequisites, Check::Reach, Check::Budget];
-        findings
-            .extend(others.map(|check| check.not_checked("the local records cannot be trusted while git tracks them")));
-        return Ok(Diagnosis { findings, budget: Budget::default(), profile });
+        let others = [
+            Check::Drift,
+            Check::McpRegistration,
+            Check::Scope,
+            Check::Prerequisites,
+            Check::Reach,
+            Check::Budget,
+        ];
+        findings.extend(others.map(|check| {
+            check.not_checked("the local records cannot be trusted while git tracks them")
+        }));
+        return Ok(Diagnosis {
+            findings,
+            budget: Budget::default(),
+            profile,
+        });
     }
     let survey = sync::survey(workspace, opened(library), options).await?;
     let budget = budget(workspace, &survey);
@@ -106,43 +117,74 @@ pub(crate) async fn doctor(
         findings.extend(probe::findings(&survey, prober).await);
     }
     findings.sort_by_key(|finding| finding.check);
-    Ok(Diagnosis { findings, budget, profile })
+    Ok(Diagnosis {
+        findings,
+        budget,
+        profile,
+    })
 }
 
 fn scope(survey: &Survey) -> Vec<Finding> {
-    let misplaced =
-        survey.inputs.snapshot.rows().filter(|row| {
-            row.entry.project_only && row.assignment.reach == Reach::Everywhere && !row.assignment.terms.off
-        });
-    let findings = misplaced.map(|row| {
-        let next = NextStep::Unassign.on(row.key()).personal(row.assignment.owner.is_personal());
-        Check::Scope.found(Level::Hard, format!("{} is project-only, and is assigned everywhere", row.key()), next)
+    let misplaced = survey.inputs.snapshot.rows().filter(|assigned| {
+        assigned.entry.project_only
+            && assigned.assignment.reach == Reach::Everywhere
+            && !assigned.assignment.terms.off
     });
-    or_else(findings.collect(), Check::Scope.ok("no project-only entry is assigned everywhere"))
+    let findings = misplaced.map(|assigned| {
+        let next = NextStep::Unassign
+            .on(assigned.key())
+            .personal(assigned.assignment.owner.is_personal());
+        Check::Scope.found(
+            Level::Hard,
+            format!(
+                "{} is project-only, and is assigned everywhere",
+                assigned.key()
+            ),
+            next,
+        )
+    });
+    or_else(
+        findings.collect(),
+        Check::Scope.ok("no project-only entry is assigned everywhere"),
+    )
 }
 
 fn budget_findings(budget: &Budget) -> Vec<Finding> {
-    let next = NextStep::UnassignHere.on("NAME").lead("shorten the costliest descriptions, or ");
+    let next = NextStep::UnassignHere
+        .on("NAME")
+        .lead("shorten the costliest descriptions, or ");
     let mut findings: Vec<_> = budget
         .warnings()
         .into_iter()
         .map(|warning| Check::Budget.found(Level::Warning, warning, next.clone()))
         .collect();
-    for own in budget.harnesses.iter().filter(|own| own.index_tokens() <= budget.limit && own.falls_off.is_empty()) {
+    for own in budget
+        .harnesses
+        .iter()
+        .filter(|own| own.index_tokens() <= budget.limit && own.falls_off.is_empty())
+    {
         let index = own.index_tokens();
         let user = own.user_tokens;
         let limit = budget.limit;
         let rules = own.rule_tokens;
         let message = format!(
-            "estimated tokens: {index} of {limit} for skill descriptions ({user} from user folders), {rules} for rules"
+            "estimated tokens: {index} of {limit} for skill descriptions ({user} from user \
+             folders), {rules} for rules"
         );
-        findings.push(Finding { harness: Some(own.harness.clone()), ..Check::Budget.ok(message) });
+        findings.push(Finding {
+            harness: Some(own.harness.clone()),
+            ..Check::Budget.ok(message)
+        });
     }
     findings
 }
 
 fn or_else(findings: Vec<Finding>, fine: Finding) -> Vec<Finding> {
-    if findings.is_empty() { vec![fine] } else { findings }
+    if findings.is_empty() {
+        vec![fine]
+    } else {
+        findings
+    }
 }
 
 /// What to do about a finding.
@@ -182,7 +224,12 @@ impl Check {
             Advice::Words(words) => (words, Vec::new()),
             Advice::Remedies(remedies) => (text::join(&remedies, "; "), remedies),
         };
-        Finding { level, next: Some(next), remedies, ..self.ok(message) }
+        Finding {
+            level,
+            next: Some(next),
+            remedies,
+            ..self.ok(message)
+        }
     }
 
     fn ok(self, message: impl Into<String>) -> Finding {
@@ -197,18 +244,27 @@ impl Check {
     }
 
     fn not_checked(self, message: impl Into<String>) -> Finding {
-        Finding { level: Level::NotChecked, ..self.ok(message) }
+        Finding {
+            level: Level::NotChecked,
+            ..self.ok(message)
+        }
     }
 }
 
 impl Finding {
     fn of(self, harness: &Harness) -> Self {
-        Self { harness: Some(harness.id().clone()), ..self }
+        Self {
+            harness: Some(harness.id().clone()),
+            ..self
+        }
     }
 }
 
 impl Diagnosis {
     pub fn count(&self, level: Level) -> usize {
-        self.findings.iter().filter(|finding| finding.level == level).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
     }
 }

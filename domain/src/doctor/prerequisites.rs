@@ -17,21 +17,34 @@ use crate::workspace::Workspace;
 use crate::{NextStep, text};
 
 pub(crate) fn profile(host: &dyn Host) -> Profile {
-    let cluster = ["KUBECONFIG", "KUBERNETES_SERVICE_HOST"].iter().any(|name| host.has_variable(name))
+    let cluster = ["KUBECONFIG", "KUBERNETES_SERVICE_HOST"]
+        .iter()
+        .any(|name| host.has_variable(name))
         || host.has_file("~/.kube/config");
-    if cluster { Profile::Platform } else { Profile::Portable }
+    if cluster {
+        Profile::Platform
+    } else {
+        Profile::Portable
+    }
 }
 
-pub(crate) fn prerequisite_findings(workspace: &Workspace, survey: &Survey, host: &dyn Host) -> Vec<Finding> {
+pub(crate) fn prerequisite_findings(
+    workspace: &Workspace,
+    survey: &Survey,
+    host: &dyn Host,
+) -> Vec<Finding> {
     let applying = survey.applying();
     let mut needs: BTreeMap<&str, BTreeSet<_>> = BTreeMap::new();
-    for row in applying.iter().map(|item| item.row) {
-        for part in &row.version.content.requires {
-            needs.entry(part).or_default().insert(row.key());
+    for assigned in applying.iter().map(|item| item.row) {
+        for part in &assigned.version.content.requires {
+            needs.entry(part).or_default().insert(assigned.key());
         }
     }
-    let servers: Vec<_> =
-        applying.iter().map(|item| &item.row.entry).filter(|entry| entry.id.key.is(EntryKind::MCP)).collect();
+    let servers: Vec<_> = applying
+        .iter()
+        .map(|item| &item.row.entry)
+        .filter(|entry| entry.id.key.is(EntryKind::MCP))
+        .collect();
     let sources = LazyCell::new(|| own_files(workspace, survey, host));
     let has_any = |names: &[&str]| names.iter().any(|name| host.has_variable(name));
     let finding = |(part, keys): (&str, BTreeSet<_>)| {
@@ -41,39 +54,54 @@ pub(crate) fn prerequisite_findings(workspace: &Workspace, survey: &Survey, host
             Requirement::Program(name) => Some(host.has_program(name)),
             Requirement::Variable(name) => Some(host.has_variable(name)),
             Requirement::File(path) => Some(host.has_file(path)),
-            Requirement::Dependency(name) => {
-                Some(sources.iter().any(|path| declares_dependency(workspace, path, name)))
-            }
+            Requirement::Dependency(name) => Some(
+                sources
+                    .iter()
+                    .any(|path| declares_dependency(workspace, path, name)),
+            ),
             Requirement::Mention(words) => {
                 let mut code = sources.iter().filter(|path| !is_markdown(path));
-                Some(code.any(|path| workspace.cited_text(path).is_some_and(|text| text.contains(words))))
+                Some(code.any(|path| {
+                    workspace
+                        .cited_text(path)
+                        .is_some_and(|text| text.contains(words))
+                }))
             }
-            Requirement::Server(name) => Some(
-                servers
-                    .iter()
-                    .any(|entry| entry.id.key.name == *name || entry.pack.as_ref().is_some_and(|pack| pack == name)),
-            ),
+            Requirement::Server(name) => Some(servers.iter().any(|entry| {
+                entry.id.key.name == *name || entry.pack.as_ref().is_some_and(|pack| pack == name)
+            })),
             Requirement::Cluster if profile(host) == Profile::Platform => Some(true),
             Requirement::GitHub
-                if has_any(&["GH_TOKEN", "GITHUB_TOKEN"]) || host.has_file("~/.config/gh/hosts.yml") =>
+                if has_any(&["GH_TOKEN", "GITHUB_TOKEN"])
+                    || host.has_file("~/.config/gh/hosts.yml") =>
             {
                 Some(true)
             }
-            Requirement::Cluster | Requirement::GitHub | Requirement::Web | Requirement::Unknown => None,
+            Requirement::Cluster
+            | Requirement::GitHub
+            | Requirement::Web
+            | Requirement::Unknown => None,
         };
-        let place =
-            if requirement.is_machine_local() { format!("on {}", host.name()) } else { "in this project".into() };
+        let file_path = if requirement.is_machine_local() {
+            format!("on {}", host.name())
+        } else {
+            "in this project".into()
+        };
         let keys = text::some_of(keys);
         match is_met {
-            Some(true) => Check::Prerequisites.ok(format!("{part} is met {place} ({keys})")),
+            Some(true) => Check::Prerequisites.ok(format!("{part} is met {file_path} ({keys})")),
             Some(false) => {
-                let message = format!("{part} is not met {place}, and is needed by {keys}");
+                let message = format!("{part} is not met {file_path}, and is needed by {keys}");
                 Check::Prerequisites.found(Level::Warning, message, how_to_meet(requirement))
             }
-            None => Check::Prerequisites.not_checked(format!("{part} shows no local sign {place} ({keys})")),
+            None => Check::Prerequisites
+                .not_checked(format!("{part} shows no local sign {file_path} ({keys})")),
         }
     };
-    or_else(needs.into_iter().map(finding).collect(), Check::Prerequisites.ok("nothing that applies here has any"))
+    or_else(
+        needs.into_iter().map(finding).collect(),
+        Check::Prerequisites.ok("nothing that applies here has any"),
+    )
 }
 
 fn how_to_meet(requirement: Requirement<'_>) -> Advice {
@@ -83,39 +111,68 @@ fn how_to_meet(requirement: Requirement<'_>) -> Advice {
         Requirement::File(path) => format!("create {path}").into(),
         Requirement::Dependency(name) => format!("add {name} to the project's dependencies").into(),
         Requirement::Mention(words) => format!("use {words} in the project").into(),
-        Requirement::Server(name) => NextStep::Assign.on(text::shell_word(&format!("mcp/{name}"))).into(),
-        Requirement::Cluster | Requirement::GitHub | Requirement::Web | Requirement::Unknown => "".into(),
+        Requirement::Server(name) => NextStep::Assign
+            .on(text::shell_word(&format!("mcp/{name}")))
+            .into(),
+        Requirement::Cluster | Requirement::GitHub | Requirement::Web | Requirement::Unknown => {
+            "".into()
+        }
     }
 }
 
-/// The project's files, without those that hold agent config: an entry must not meet its own requirement.
+/// The project's files, without those that hold agent config: an entry must not meet its own
+/// requirement.
 fn own_files(workspace: &Workspace, survey: &Survey, host: &dyn Host) -> Vec<RelPath> {
-    let ours = workspace.harnesses.project_paths().into_iter().chain([lock_path()]);
+    let ours = workspace
+        .harnesses
+        .project_paths()
+        .into_iter()
+        .chain([lock_path()]);
     let ours: Vec<RelPath> = ours.map(|path| survey.inputs.facts.real(&path)).collect();
     let mut files = host.project_files();
-    files.retain(|file| !ours.iter().any(|path| file == path || file.below(path.as_str()).is_some()));
+    files.retain(|file| {
+        !ours
+            .iter()
+            .any(|path| file == path || file.below(path.as_str()).is_some())
+    });
     files
 }
 
 /// Whether the file is a manifest that declares this dependency.
 fn declares_dependency(workspace: &Workspace, path: &RelPath, name: &str) -> bool {
     let source = || workspace.cited_text(path).unwrap_or_default();
-    let in_data = |syntax| workspace.formats.parse(syntax, &source()).is_ok_and(|data| lists(&data, false, name));
+    let in_data = |syntax| {
+        workspace
+            .formats
+            .parse(syntax, &source())
+            .is_ok_and(|data| lists(&data, false, name))
+    };
     let in_lines = |declared: &dyn Fn(&str) -> bool| {
-        source().lines().map(str::trim).filter(|line| !line.starts_with(['#', '/'])).any(declared)
+        source()
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with(['#', '/']))
+            .any(declared)
     };
     match path.file_name() {
         "package.json" => in_data(Syntax::Json),
         "Cargo.toml" | "pyproject.toml" | "Pipfile" => in_data(Syntax::Toml),
         "go.mod" => in_lines(&|line| {
-            let module = line.trim_start_matches("require").split_whitespace().next().unwrap_or_default();
+            let module = line
+                .trim_start_matches("require")
+                .split_whitespace()
+                .next()
+                .unwrap_or_default();
             module.contains('.') && (module == name || module.ends_with(&format!("/{name}")))
         }),
         "mix.exs" => in_lines(&|line| line.contains(&format!("{{:{name},"))),
         file if file == "Gemfile" || file.ends_with(".gemspec") => in_lines(&|line| {
-            (line.starts_with("gem") || line.contains("dependency")) && line.split(['"', '\'']).nth(1) == Some(name)
+            (line.starts_with("gem") || line.contains("dependency"))
+                && line.split(['"', '\'']).nth(1) == Some(name)
         }),
-        file if file.starts_with("requirements") && file.ends_with(".txt") => in_lines(&|line| is_package(line, name)),
+        file if file.starts_with("requirements") && file.ends_with(".txt") => {
+            in_lines(&|line| is_package(line, name))
+        }
         _ => false,
     }
 }
@@ -124,11 +181,20 @@ fn declares_dependency(workspace: &Workspace, path: &RelPath, name: &str) -> boo
 fn lists(value: &Value, within: bool, name: &str) -> bool {
     match value {
         Value::Object(table) => table.iter().any(|(key, inner)| {
-            let opens = key.to_lowercase().contains("dependenc") || matches!(key.as_str(), "packages" | "dev-packages");
+            let opens = key.to_lowercase().contains("dependenc")
+                || matches!(key.as_str(), "packages" | "dev-packages");
             let renamed = within && inner["package"] == name;
-            (within && is_package(key, name)) || renamed || lists(inner, opens || (within && inner.is_array()), name)
+            (within && is_package(key, name))
+                || renamed
+                || lists(inner, opens || (within && inner.is_array()), name)
         }),
-        Value::Array(items) => within && items.iter().filter_map(Value::as_str).any(|item| is_package(item, name)),
+        Value::Array(items) => {
+            within
+                && items
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .any(|item| is_package(item, name))
+        }
         _ => false,
     }
 }

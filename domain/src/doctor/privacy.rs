@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Finding, Level, or_else};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::RelPath;
 use crate::sync::{Layer, Survey};
 use crate::workspace::Workspace;
@@ -12,31 +12,57 @@ use crate::{NextStep, text};
 pub(crate) fn privacy_findings(workspace: &Workspace, survey: &Survey) -> Vec<Finding> {
     let personal = survey
         .inputs
-        .ledger
+        .lockfiles
         .records()
         .filter(|(layer, _)| *layer == Layer::Personal)
-        .flat_map(|(_, record)| &record.written);
-    let real = personal.map(|written| survey.disk.real(&written.spot)).filter(|real| workspace.tree.exists(real));
-    let paths: Vec<RelPath> =
-        real.filter_map(Place::in_project).cloned().collect::<BTreeSet<_>>().into_iter().collect();
+        .flat_map(|(_, lockfile)| &lockfile.written);
+    let real = personal
+        .map(|written| survey.disk.real(&written.destination))
+        .filter(|real| workspace.tree.exists(real));
+    let paths: Vec<RelPath> = real
+        .filter_map(FilePath::in_project)
+        .cloned()
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     let orphans = survey.excludes.orphan_advice();
-    let mut findings =
-        Vec::from_iter(orphans.map(|(problem, next)| Check::Privacy.found(Level::Warning, problem, next)));
+    let mut findings = Vec::from_iter(
+        orphans.map(|(problem, next)| Check::Privacy.found(Level::Warning, problem, next)),
+    );
     if paths.is_empty() {
-        return or_else(findings, Check::Privacy.ok("there is no personal file in this project"));
+        return or_else(
+            findings,
+            Check::Privacy.ok("there is no personal file in this project"),
+        );
     }
     let ignoring = workspace.tree.ignoring(&paths);
     if !ignoring.checked {
-        return vec![Check::Privacy.not_checked("this is not a git repository, or git cannot be run")];
+        return vec![
+            Check::Privacy.not_checked("this is not a git repository, or git cannot be run"),
+        ];
     }
     for path in paths.iter().filter(|path| !ignoring.ignored.contains(path)) {
         findings.push(if survey.inputs.facts.is_tracked(path) {
             let untrack = format!("run `git rm --cached {}`", text::shell_word(path.as_str()));
-            Check::Privacy.found(Level::Hard, format!("git tracks {path}, which is personal"), untrack)
+            Check::Privacy.found(
+                Level::Hard,
+                format!("git tracks {path}, which is personal"),
+                untrack,
+            )
         } else {
             let remedy = NextStep::Sync.lead("remove any `!` rule for it, then ");
-            Check::Privacy.found(Level::Hard, format!("git does not ignore {path}, which is personal"), remedy)
+            Check::Privacy.found(
+                Level::Hard,
+                format!("git does not ignore {path}, which is personal"),
+                remedy,
+            )
         });
     }
-    or_else(findings, Check::Privacy.ok(format!("git ignores {}", text::count(paths.len(), "personal file"))))
+    or_else(
+        findings,
+        Check::Privacy.ok(format!(
+            "git ignores {}",
+            text::count(paths.len(), "personal file")
+        )),
+    )
 }

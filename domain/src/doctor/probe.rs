@@ -7,13 +7,21 @@ use crate::formats::mcp::Spec;
 use crate::sync::Survey;
 use crate::{Result, text};
 
-const UNFINISHED: &[&str] =
-    &["not yet implemented", "not implemented", "unimplemented", "coming soon", "is a stub", "todo:"];
+const UNFINISHED: &[&str] = &[
+    "not yet implemented",
+    "not implemented",
+    "unimplemented",
+    "coming soon",
+    "is a stub",
+    "todo:",
+];
 
-/// Starts or calls servers, and lists what they offer. It calls no tool, and leaves no process behind.
+/// Starts or calls servers, and lists what they offer. It calls no tool, and leaves no process
+/// behind.
 #[async_trait]
 pub trait Prober: Send + Sync {
-    /// One answer for each spec, in order, within a time limit. An error says why the server did not start.
+    /// One answer for each spec, in order, within a time limit. An error says why the server did
+    /// not start.
     async fn probe(&self, specs: &[&Spec]) -> Vec<Result<Probed, String>>;
 }
 
@@ -33,16 +41,22 @@ pub struct ProbedTool {
 
 pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Finding> {
     let servers = survey.servers();
-    let answers = prober.probe(&servers.iter().map(|(_, spec)| spec).collect::<Vec<_>>()).await;
+    let answers = prober
+        .probe(&servers.iter().map(|(_, spec)| spec).collect::<Vec<_>>())
+        .await;
     let mut findings = Vec::new();
-    for ((row, spec), answer) in servers.iter().zip(answers) {
-        let key = row.key();
-        let warn = |message: String, next: &str| Check::Probe.found(Level::Warning, format!("{key} {message}"), next);
+    for ((assigned, spec), answer) in servers.iter().zip(answers) {
+        let key = assigned.key();
+        let warn = |message: String, next: &str| {
+            Check::Probe.found(Level::Warning, format!("{key} {message}"), next)
+        };
         let probed = match answer {
             Ok(probed) => probed,
             Err(reason) => {
-                findings
-                    .push(warn(format!("failed to start: {reason}"), &format!("try it by hand: {}", spec.launches())));
+                findings.push(warn(
+                    format!("failed to start: {reason}"),
+                    &format!("try it by hand: {}", spec.launches()),
+                ));
                 continue;
             }
         };
@@ -53,10 +67,19 @@ pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Findin
                 "have the server serve it, or stop advertising it",
             ));
         }
-        for tool in probed.tools.iter().filter(|tool| is_unmarked_stub(&tool.description)) {
-            let message =
-                format!("describes its tool {} as unimplemented, and does not mark it [UNAVAILABLE]", tool.name);
-            own.push(warn(message, "have the server remove the tool, or start its description with [UNAVAILABLE]"));
+        for tool in probed
+            .tools
+            .iter()
+            .filter(|tool| is_unmarked_stub(&tool.description))
+        {
+            let message = format!(
+                "describes its tool {} as unimplemented, and does not mark it [UNAVAILABLE]",
+                tool.name
+            );
+            own.push(warn(
+                message,
+                "have the server remove the tool, or start its description with [UNAVAILABLE]",
+            ));
         }
         let tokens = text::tokens(probed.tools.iter().map(|tool| tool.schema_bytes).sum());
         let cost = format!(

@@ -2,7 +2,7 @@
 
 use super::{Check, Finding, Level, or_else};
 use crate::budget::skills_in;
-use crate::harness::{Harness, Place, Situation};
+use crate::harness::{FilePath, Harness, Situation};
 use crate::kinds::skill::GROUPING_DEPTH;
 use crate::model::{EntryKind, Fingerprint};
 use crate::ports::Host;
@@ -10,36 +10,59 @@ use crate::sync::{Survey, ignored_shared_paths};
 use crate::workspace::Workspace;
 use crate::{NextStep, limits, text};
 
-pub(crate) fn reach_findings(workspace: &Workspace, survey: &Survey, host: &dyn Host) -> Vec<Finding> {
+pub(crate) fn reach_findings(
+    workspace: &Workspace,
+    survey: &Survey,
+    host: &dyn Host,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     for harness in survey.harnesses().iter() {
-        let gaps = survey.gaps.iter().filter(|gap| gap.harness == *harness.id());
+        let gaps = survey
+            .gaps
+            .iter()
+            .filter(|gap| gap.harness == *harness.id());
         let mut own: Vec<_> = gaps
-            .map(|gap| Check::Reach.found(Level::Warning, gap.to_string(), NextStep::ExplainEntry.on(&gap.key)))
+            .map(|gap| {
+                Check::Reach.found(
+                    Level::Warning,
+                    gap.to_string(),
+                    NextStep::ExplainEntry.on(&gap.key),
+                )
+            })
             .collect();
         if !survey.inputs.user {
             own.extend(obstacle_findings(workspace, survey, harness));
             own.extend(shadow_findings(workspace, survey, harness));
         }
-        let mut own = or_else(own, Check::Reach.ok("nothing known keeps it from loading its config"));
+        let mut own = or_else(
+            own,
+            Check::Reach.ok("nothing known keeps it from loading its config"),
+        );
         own.extend(version_finding(harness, host));
         findings.extend(own.into_iter().map(|finding| finding.of(harness)));
     }
     let ignored = ignored_shared_paths(workspace, survey, true);
-    findings.extend(
-        ignored.map(|message| {
-            Check::Reach.found(Level::Warning, message, "run `git check-ignore -v PATH` to find the rule")
-        }),
-    );
+    findings.extend(ignored.map(|message| {
+        Check::Reach.found(
+            Level::Warning,
+            message,
+            "run `git check-ignore -v PATH` to find the rule",
+        )
+    }));
     findings
 }
 
 fn obstacle_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) -> Vec<Finding> {
-    let places =
-        survey.recorded().map(|written| &written.spot.place).filter(|place| survey.is_written_for(harness, place));
-    let written: Vec<_> = places.filter_map(Place::in_project).cloned().collect();
-    let servers: Vec<_> =
-        survey.delivered(harness).filter(|key| key.is(EntryKind::MCP)).map(|key| key.name.clone()).collect();
+    let paths = survey
+        .recorded()
+        .map(|written| &written.destination.place)
+        .filter(|file_path| survey.is_written_for(harness, file_path));
+    let written: Vec<_> = paths.filter_map(FilePath::in_project).cloned().collect();
+    let servers: Vec<_> = survey
+        .delivered(harness)
+        .filter(|key| key.is(EntryKind::MCP))
+        .map(|key| key.name.clone())
+        .collect();
     let situation = Situation {
         facts: &survey.inputs.facts,
         written: &written,
@@ -47,7 +70,12 @@ fn obstacle_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) 
         owns_document: survey.owns_document(),
         in_subfolder: workspace.machine.in_subfolder,
         config: &|config| workspace.config_data(config),
-        read: &|path| workspace.read_text(&Place::User(path.into()), limits::TEXT_BYTES).ok().flatten(),
+        read: &|path| {
+            workspace
+                .read_text(&FilePath::User(path.into()), limits::TEXT_BYTES)
+                .ok()
+                .flatten()
+        },
     };
     harness
         .obstacles(&situation)
@@ -59,32 +87,58 @@ fn obstacle_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) 
 /// Skills in the user's folders that have the name of one of ours.
 fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) -> Vec<Finding> {
     let declaration = harness.declaration();
-    let folders = declaration.user_skills.read().map(|folder| workspace.machine.homes.place(&folder));
-    let theirs: Vec<_> =
-        folders.flat_map(|folder| skills_in(workspace, &folder, &Default::default(), GROUPING_DEPTH)).collect();
+    let folders = declaration
+        .user_skills
+        .read()
+        .map(|folder| workspace.machine.homes.place(&folder));
+    let theirs: Vec<_> = folders
+        .flat_map(|folder| skills_in(workspace, &folder, &Default::default(), GROUPING_DEPTH))
+        .collect();
     let mut findings = Vec::new();
     if declaration.user_skill_can_win {
-        for row in survey.effective().of_kind(harness.id(), EntryKind::SKILL) {
-            let folder = format!("/{}/{}", row.key().name, EntryKind::SKILL.main_file());
+        for assigned in survey.effective().of_kind(harness.id(), EntryKind::SKILL) {
+            let folder = format!("/{}/{}", assigned.key().name, EntryKind::SKILL.main_file());
             let copies = theirs.iter().filter_map(|skill| {
-                skill.unmanaged.as_ref().filter(|at| row.key().name == *skill.name || at.as_str().ends_with(&folder))
+                skill.unmanaged.as_ref().filter(|at| {
+                    assigned.key().name == *skill.name || at.as_str().ends_with(&folder)
+                })
             });
-            let is_ours = |place: &&Place| {
-                let bytes = workspace.tree.read(place, limits::SKILL_MAIN_BYTES).ok().flatten().unwrap_or_default();
-                row.version
+            let is_ours = |path: &&FilePath| {
+                let bytes = workspace
+                    .tree
+                    .read(path, limits::SKILL_MAIN_BYTES)
+                    .ok()
+                    .flatten()
+                    .unwrap_or_default();
+                assigned
+                    .version
                     .content
                     .main_of(EntryKind::SKILL)
                     .is_ok_and(|main| main.print.matches(&Fingerprint::of(&bytes)))
             };
-            for place in copies.filter(|place| !is_ours(place)) {
-                let enforced = row.assignment.terms.enforced;
-                let message =
-                    format!("{place} can shadow {}{}", row.key(), if enforced { ", which is enforced" } else { "" });
+            for path in copies.filter(|path| !is_ours(path)) {
+                let enforced = assigned.assignment.terms.enforced;
+                let message = format!(
+                    "{path} can shadow {}{}",
+                    assigned.key(),
+                    if enforced { ", which is enforced" } else { "" }
+                );
                 let next = NextStep::Sync
-                    .lead(format!("remove or rename {}, or ", text::shell_word(place.as_str())))
+                    .lead(format!(
+                        "remove or rename {}, or ",
+                        text::shell_word(path.as_str())
+                    ))
                     .tail(" if Flicker wrote it")
                     .for_user_folders(true);
-                findings.push(Check::Reach.found(if enforced { Level::Hard } else { Level::Warning }, message, next));
+                findings.push(Check::Reach.found(
+                    if enforced {
+                        Level::Hard
+                    } else {
+                        Level::Warning
+                    },
+                    message,
+                    next,
+                ));
             }
         }
     }
@@ -97,12 +151,18 @@ fn version_finding(harness: &Harness, host: &dyn Host) -> Option<Finding> {
         return None;
     }
     let verified = declaration.verified_version()?;
-    let numbers =
-        |version: &str| -> Vec<u64> { version.split(['.', '-']).map_while(|part| part.parse().ok()).collect() };
+    let numbers = |version: &str| -> Vec<u64> {
+        version
+            .split(['.', '-'])
+            .map_while(|part| part.parse().ok())
+            .collect()
+    };
     match host.installed_version(declaration) {
         None => Some(Check::Reach.not_checked("its version cannot be told without running it")),
         Some(installed) => (numbers(&installed) > numbers(verified)).then(|| {
-            let message = format!("version {installed} is newer than {verified}, which its claims were verified on");
+            let message = format!(
+                "version {installed} is newer than {verified}, which its claims were verified on"
+            );
             Check::Reach.found(Level::Warning, message, NextStep::Verify.on(harness.id()))
         }),
     }

@@ -1,14 +1,18 @@
 //! Taking a generated document apart with no library at hand.
 
 use super::render::{ENFORCED_LABEL, ORG_HEADING};
-use super::{Block, Dismantled, Part, Revised, without_markers};
+use super::{Block, Part, Revised, SplitDocument, without_markers};
 use crate::text;
 
-/// The rules of an unedited document, given whether each is in the appendix, and its size with LF line ends.
-pub(crate) fn cut(document: &Dismantled, sizes: &[(bool, usize)]) -> Option<Vec<Revised>> {
+/// The rules of an unedited document, given whether each is in the appendix, and its size with LF
+/// line ends.
+pub(crate) fn cut(document: &SplitDocument, sizes: &[(bool, usize)]) -> Option<Vec<Revised>> {
     let line_end = text::line_end(&document.text);
     // The last rule of each part may have ended with a blank line, which rendering takes away.
-    let project = format!("{}\n", text::with_lf(document.text.trim_start_matches(text::BOM)));
+    let project = format!(
+        "{}\n",
+        text::with_lf(document.text.trim_start_matches(text::BOM))
+    );
     let org = format!("{}\n", document.org_rules());
     let mut rests = [project.as_str(), org.as_str()];
     let mut rules = Vec::new();
@@ -18,7 +22,11 @@ pub(crate) fn cut(document: &Dismantled, sizes: &[(bool, usize)]) -> Option<Vec<
         let gap = Part::plain(body).separator("\n");
         let abuts_next = !after.trim().is_empty() && !after.starts_with(&gap);
         *rest = after.strip_prefix(&gap).unwrap_or(after);
-        let mark = if rules.is_empty() && document.text.starts_with(text::BOM) { text::BOM } else { "" };
+        let mark = if rules.is_empty() && document.text.starts_with(text::BOM) {
+            text::BOM
+        } else {
+            ""
+        };
         rules.push(Revised {
             rule: None,
             title: None,
@@ -26,13 +34,19 @@ pub(crate) fn cut(document: &Dismantled, sizes: &[(bool, usize)]) -> Option<Vec<
             abuts_next,
         });
     }
-    rests.iter().all(|rest| rest.trim().is_empty()).then_some(rules)
+    rests
+        .iter()
+        .all(|rest| rest.trim().is_empty())
+        .then_some(rules)
 }
 
-impl Dismantled {
+impl SplitDocument {
     /// The document with the org's rules as plain sections.
     pub(crate) fn with_org_rules(&self) -> Self {
-        Self { text: format!("{}{}", self.text, self.org_rules()), ..Self::default() }
+        Self {
+            text: format!("{}{}", self.text, self.org_rules()),
+            ..Self::default()
+        }
     }
 
     fn org_rules(&self) -> String {
@@ -42,6 +56,8 @@ impl Dismantled {
             .find(|(block, _)| *block == Block::Org)
             .map(|(_, text)| without_markers(text))
             .unwrap_or_default();
-        block.replacen(&format!("{ORG_HEADING}\n\n"), "", 1).replace(&format!("{ENFORCED_LABEL}\n\n"), "")
+        block
+            .replacen(&format!("{ORG_HEADING}\n\n"), "", 1)
+            .replace(&format!("{ENFORCED_LABEL}\n\n"), "")
     }
 }

@@ -6,17 +6,29 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::model::RelPath;
 
-/// The files that a document at `location` imports. They need not exist, since `@name` may be a mention.
+/// The files that a document at `location` imports. They need not exist, since `@name` may be a
+/// mention.
 pub fn imports_of(markdown: &str, location: &RelPath) -> Vec<RelPath> {
-    import_ranges(markdown).into_iter().filter_map(|range| location.beside(&markdown[range])).collect()
+    import_ranges(markdown)
+        .into_iter()
+        .filter_map(|range| location.beside(&markdown[range]))
+        .collect()
 }
 
-/// A document from the project's root as it must read at `location`, for its imports to lead to the same files.
-pub fn with_imports_from(markdown: &str, location: &RelPath, exists: impl Fn(&RelPath) -> bool) -> String {
+/// A document from the project's root as it must read at `location`, for its imports to lead to the
+/// same files.
+pub fn with_imports_from(
+    markdown: &str,
+    location: &RelPath,
+    exists: impl Fn(&RelPath) -> bool,
+) -> String {
     let way_up = "../".repeat(location.depth() - 1);
     let mut moved = markdown.to_owned();
     for range in import_ranges(markdown).into_iter().rev() {
-        if super::path().beside(&markdown[range.clone()]).is_some_and(|file| exists(&file)) {
+        if super::path()
+            .beside(&markdown[range.clone()])
+            .is_some_and(|file| exists(&file))
+        {
             moved.insert_str(range.start, &way_up);
         }
     }
@@ -35,12 +47,19 @@ pub(crate) fn with_imports_from_root(markdown: &str, location: &RelPath) -> Stri
     moved
 }
 
-/// Where each relative path after an `@` is. An import starts a word, and means nothing in code or in a comment.
+/// Where each relative path after an `@` is. An import starts a word, and means nothing in code or
+/// in a comment.
 fn import_ranges(markdown: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     for at in memchr::memchr_iter(b'@', markdown.as_bytes()) {
-        let starts_word = markdown[..at].chars().next_back().is_none_or(|c| c.is_whitespace() || c == '\u{feff}');
-        let word = markdown[at + 1..].split(|c: char| c.is_whitespace() || c == '#').next().unwrap_or_default();
+        let starts_word = markdown[..at]
+            .chars()
+            .next_back()
+            .is_none_or(|c| c.is_whitespace() || c == '\u{feff}');
+        let word = markdown[at + 1..]
+            .split(|c: char| c.is_whitespace() || c == '#')
+            .next()
+            .unwrap_or_default();
         let path = word.trim_end_matches([',', '.']);
         if starts_word && !path.is_empty() && !path.starts_with(['/', '~']) {
             ranges.push(at + 1..at + 1 + path.len());

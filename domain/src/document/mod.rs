@@ -15,7 +15,9 @@ use pulldown_cmark::{Event, Parser, Tag};
 use crate::model::RelPath;
 
 pub use blocks::without_markers;
-pub(crate) use blocks::{Block, Dismantled, add_block, dismantle, is_generated, remove_block, reserved_line};
+pub(crate) use blocks::{
+    Block, SplitDocument, add_block, is_generated, remove_block, reserved_line, split_document,
+};
 pub(crate) use cut::cut;
 pub(crate) use edits::{Revised, revise};
 pub(crate) use guide::has_edited_block;

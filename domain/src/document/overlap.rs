@@ -4,7 +4,8 @@ use super::split::cuts;
 use super::without_markers;
 use crate::text;
 
-/// The document without the sections that `other` holds too, for a model that gets both. `None` if nothing is left.
+/// The document without the sections that `other` holds too, for a model that gets both. `None` if
+/// nothing is left.
 pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
     let other = without_markers(other);
     let starts: Vec<usize> = cuts(&other).into_keys().chain([other.len()]).collect();
@@ -23,15 +24,28 @@ pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
     }
     let other_lines = filled_lines(&other);
     let is_repeated_heading = |line: &&str| line.starts_with('#') && other_lines.contains(line);
-    (!filled_lines(&without_markers(&rest)).iter().all(is_repeated_heading)).then_some(rest)
+    (!filled_lines(&without_markers(&rest))
+        .iter()
+        .all(is_repeated_heading))
+    .then_some(rest)
 }
 
 /// Removes the first place where `run` stands, with the blank lines in it and after it.
 fn remove_run(lines: &mut Vec<&str>, run: &[&str]) {
-    let filled: Vec<usize> = (0..lines.len()).filter(|at| !lines[*at].trim().is_empty()).collect();
-    let is_run = |window: &[usize]| window.iter().map(|at| lines[*at].trim_end()).eq(run.iter().copied());
+    let filled: Vec<usize> = (0..lines.len())
+        .filter(|at| !lines[*at].trim().is_empty())
+        .collect();
+    let is_run = |window: &[usize]| {
+        window
+            .iter()
+            .map(|at| lines[*at].trim_end())
+            .eq(run.iter().copied())
+    };
     if let Some(first) = filled.windows(run.len()).position(is_run) {
-        let end = filled.get(first + run.len()).copied().unwrap_or(lines.len());
+        let end = filled
+            .get(first + run.len())
+            .copied()
+            .unwrap_or(lines.len());
         lines.drain(filled[first]..end);
     }
 }
@@ -42,5 +56,9 @@ pub(crate) fn differ_in_spacing_only(one: &str, other: &str) -> bool {
 }
 
 pub(super) fn filled_lines(text: &str) -> Vec<&str> {
-    text.trim_start_matches(text::BOM).lines().map(str::trim_end).filter(|line| !line.is_empty()).collect()
+    text.trim_start_matches(text::BOM)
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
+        .collect()
 }

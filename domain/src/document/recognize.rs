@@ -14,11 +14,16 @@ pub(crate) fn tile(document: &str, rules: &[&str]) -> Option<Vec<usize>> {
     let document = filled_lines(&document);
     let rules: Vec<Vec<&str>> = rules.iter().map(|rule| filled_lines(rule)).collect();
     let mut by_first_line: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (index, first) in rules.iter().enumerate().filter_map(|(index, lines)| Some((index, *lines.first()?))) {
+    for (index, first) in rules
+        .iter()
+        .enumerate()
+        .filter_map(|(index, lines)| Some((index, *lines.first()?)))
+    {
         by_first_line.entry(first).or_default().push(index);
     }
 
-    // For each line that can be reached: the line that the step to it began at, and the rule that it took.
+    // For each line that can be reached: the line that the step to it began at, and the rule that
+    // it took.
     let mut reached: Vec<Option<(usize, Option<usize>)>> = vec![None; document.len() + 1];
     reached[0] = Some((0, None));
     for (at, line) in document.iter().enumerate() {
@@ -44,5 +49,8 @@ pub(crate) fn tile(document: &str, rules: &[&str]) -> Option<Vec<usize>> {
 }
 
 fn filled_lines(text: &str) -> Vec<&str> {
-    text.trim_start_matches(text::BOM).lines().filter(|line| !line.trim().is_empty()).collect()
+    text.trim_start_matches(text::BOM)
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect()
 }

@@ -46,12 +46,18 @@ pub(crate) struct Layout<'a> {
 
 impl<'a> Part<'a> {
     pub(crate) fn plain(text: &'a str) -> Self {
-        Self { text, ..Self::default() }
+        Self {
+            text,
+            ..Self::default()
+        }
     }
 
-    /// The text at the end of a document, where the blank line that led to the next section has no place.
+    /// The text at the end of a document, where the blank line that led to the next section has no
+    /// place.
     pub(crate) fn as_last(&self) -> &'a str {
-        let ending = ["\n\n", "\r\n\r\n"].into_iter().find(|ending| self.text.ends_with(ending));
+        let ending = ["\n\n", "\r\n\r\n"]
+            .into_iter()
+            .find(|ending| self.text.ends_with(ending));
         match ending {
             Some(ending) if !self.abuts_next => &self.text[..self.text.len() - ending.len() / 2],
             _ => self.text,
@@ -64,9 +70,15 @@ impl<'a> Part<'a> {
         let missing = match text.strip_suffix('\n') {
             _ if text.is_empty() => 0,
             None => 2,
-            Some(rest) => {
-                usize::from(!self.abuts_next && !rest.rsplit('\n').next().unwrap_or_default().trim().is_empty())
-            }
+            Some(rest) => usize::from(
+                !self.abuts_next
+                    && !rest
+                        .rsplit('\n')
+                        .next()
+                        .unwrap_or_default()
+                        .trim()
+                        .is_empty(),
+            ),
         };
         line_end.repeat(missing)
     }
@@ -75,7 +87,10 @@ impl<'a> Part<'a> {
 impl<'a> Layout<'a> {
     /// Parts that follow one another with no appendix.
     pub(crate) fn of(project: Vec<Part<'a>>) -> Self {
-        Self { project, ..Self::default() }
+        Self {
+            project,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -97,7 +112,8 @@ impl<'a> Layout<'a> {
         if let Some(advice) = advice {
             out += &format!("{MARKER_START}. {advice} -->{line_end}{line_end}");
         }
-        let wrap = |(block, body): (Block, String)| text::with_line_end(&block.wrap(&body), line_end);
+        let wrap =
+            |(block, body): (Block, String)| text::with_line_end(&block.wrap(&body), line_end);
         let blocks: Vec<String> = self.blocks().into_iter().map(wrap).collect();
         let mut parts = self.project.clone();
         parts.extend(blocks.iter().map(|block| Part::plain(block)));
@@ -108,7 +124,10 @@ impl<'a> Layout<'a> {
     }
 
     pub(crate) fn block_digests(&self) -> Vec<(Block, Digest)> {
-        self.blocks().into_iter().map(|(block, body)| (block, block.digest(&body))).collect()
+        self.blocks()
+            .into_iter()
+            .map(|(block, body)| (block, block.digest(&body)))
+            .collect()
     }
 
     /// The body of each managed block.
@@ -119,18 +138,25 @@ impl<'a> Layout<'a> {
                 let label = part.enforced.then_some(Part::plain(ENFORCED_LABEL));
                 label.into_iter().chain([Part::plain(part.text)])
             });
-            blocks.push((Block::Org, join([Part::plain(ORG_HEADING)].into_iter().chain(labelled), "\n")));
+            blocks.push((
+                Block::Org,
+                join([Part::plain(ORG_HEADING)].into_iter().chain(labelled), "\n"),
+            ));
         }
         if !self.index.is_empty() {
             let lines = self.index.iter().map(|line| {
                 // One line each, and no comment that could close the block.
-                let description = text::excerpt(&line.description, usize::MAX).replace("<!--", "&lt;!--");
+                let description =
+                    text::excerpt(&line.description, usize::MAX).replace("<!--", "&lt;!--");
                 format!("- {}: {description} (`{}`)\n", line.name, line.path)
             });
             let lines: String = lines.collect();
             blocks.push((
                 Block::Index,
-                format!("## Skills\n\nRead a skill's file when its description fits the task.\n\n{lines}"),
+                format!(
+                    "## Skills\n\nRead a skill's file when its description fits the \
+                     task.\n\n{lines}"
+                ),
             ));
         }
         if self.guide {

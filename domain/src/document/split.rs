@@ -11,13 +11,16 @@ use crate::text;
 
 /// The text of the first heading.
 pub(crate) fn title(document: &str) -> Option<String> {
-    let mut events =
-        Parser::new_ext(document.trim_start_matches(text::BOM), Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let mut events = Parser::new_ext(
+        document.trim_start_matches(text::BOM),
+        Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
+    );
     events.find(|event| matches!(event, Event::Start(Tag::Heading { .. })))?;
     Some(heading_text(events)).filter(|title| !title.trim().is_empty())
 }
 
-/// `PROJECT.slug` for each title, made distinct from each other and from those that `taken` refuses for that section.
+/// `PROJECT.slug` for each title, made distinct from each other and from those that `taken` refuses
+/// for that section.
 pub(crate) fn section_names(
     project: &Name,
     titles: &[Option<&str>],
@@ -26,11 +29,16 @@ pub(crate) fn section_names(
     let mut used = BTreeSet::new();
     let mut next_suffix: BTreeMap<Name, usize> = BTreeMap::new();
     let name_of = |(index, title): (usize, &Option<&str>)| {
-        let slug = Name::slug(title.unwrap_or("intro")).or_else(|| Name::slug("section")).expect("a word has a slug");
+        let slug = Name::slug(title.unwrap_or("intro"))
+            .or_else(|| Name::slug("section"))
+            .expect("a word has a slug");
         let stem = project.dotted(&slug.with_suffix("", 60));
         let mut name = stem.clone();
         while used.contains(&name) || taken(index, &name) {
-            let suffix = next_suffix.entry(stem.clone()).and_modify(|suffix| *suffix += 1).or_insert(2);
+            let suffix = next_suffix
+                .entry(stem.clone())
+                .and_modify(|suffix| *suffix += 1)
+                .or_insert(2);
             name = stem.with_suffix(&format!("-{suffix}"), usize::MAX);
         }
         used.insert(name.clone());
@@ -39,7 +47,8 @@ pub(crate) fn section_names(
     titles.iter().enumerate().map(name_of).collect()
 }
 
-/// The offset and title of each section: one at each top-level `##`. Another tool's marked block stays in one piece.
+/// The offset and title of each section: one at each top-level `##`. Another tool's marked block
+/// stays in one piece.
 pub(super) fn cuts(document: &str) -> BTreeMap<usize, Option<String>> {
     let body = document.trim_start_matches(text::BOM);
     let shift = document.len() - body.len();
@@ -48,8 +57,12 @@ pub(super) fn cuts(document: &str) -> BTreeMap<usize, Option<String>> {
 
     let mut cuts = BTreeMap::new();
     for (offset, title) in headings {
-        let around = foreign.range(..offset).next_back().filter(|(_, end)| offset < **end);
-        cuts.entry(shift + around.map_or(offset, |(start, _)| *start)).or_insert(Some(title));
+        let around = foreign
+            .range(..offset)
+            .next_back()
+            .filter(|(_, end)| offset < **end);
+        cuts.entry(shift + around.map_or(offset, |(start, _)| *start))
+            .or_insert(Some(title));
     }
     match cuts.first_key_value().map(|(offset, _)| *offset) {
         Some(first) if body[..first - shift].trim().is_empty() => {
@@ -71,11 +84,15 @@ fn outline(body: &str) -> (Vec<(usize, String)>, Vec<Range<usize>>) {
     let mut depth = 0;
     while let Some((event, range)) = events.next() {
         match event {
-            Event::Start(Tag::Heading { level: HeadingLevel::H2, .. }) if depth == 0 => {
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H2,
+                ..
+            }) if depth == 0 => {
                 let title = heading_text(events.by_ref().map(|(event, _)| event));
                 let line = body[..range.start].rfind('\n').map_or(0, |at| at + 1);
                 // An underlined heading is not `##`, and frontmatter reads as one.
-                if body[line..].trim_start_matches(' ').starts_with("##") && body[range].trim_end().lines().count() == 1
+                if body[line..].trim_start_matches(' ').starts_with("##")
+                    && body[range].trim_end().lines().count() == 1
                 {
                     headings.push((line, title));
                 }
@@ -105,16 +122,22 @@ fn heading_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
 
 /// The outermost marked blocks, as start and end offsets.
 fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
-    let in_code =
-        |offset| code.get(code.partition_point(|range| range.end <= offset)).is_some_and(|r| r.contains(&offset));
+    let in_code = |offset| {
+        code.get(code.partition_point(|range| range.end <= offset))
+            .is_some_and(|r| r.contains(&offset))
+    };
     let mut open = BTreeMap::new();
     let mut pairs = BTreeMap::new();
-    for (offset, line) in lines(body).filter(|(offset, line)| line.trim_start().starts_with('<') && !in_code(*offset)) {
+    for (offset, line) in
+        lines(body).filter(|(offset, line)| line.trim_start().starts_with('<') && !in_code(*offset))
+    {
         match marker(line.trim()) {
             Some((tool, true)) => {
                 open.entry(tool).or_insert(offset);
             }
-            Some((tool, false)) => pairs.extend(open.remove(&tool).map(|start| (start, offset + line.len()))),
+            Some((tool, false)) => {
+                pairs.extend(open.remove(&tool).map(|start| (start, offset + line.len())))
+            }
             None => {}
         }
     }
@@ -132,14 +155,33 @@ fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
 
 /// The tool that a line is the marker of, and whether it opens the block.
 fn marker(line: &str) -> Option<(String, bool)> {
-    let Some(comment) = line.strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->")) else {
-        let tag = line.strip_prefix('<')?.strip_suffix('>')?.split_whitespace().next()?;
+    let Some(comment) = line
+        .strip_prefix("<!--")
+        .and_then(|rest| rest.strip_suffix("-->"))
+    else {
+        let tag = line
+            .strip_prefix('<')?
+            .strip_suffix('>')?
+            .split_whitespace()
+            .next()?;
         let name = tag.trim_start_matches('/');
-        return name.contains(['-', '_']).then(|| (format!("<{name}"), !tag.starts_with('/')));
+        return name
+            .contains(['-', '_'])
+            .then(|| (format!("<{name}"), !tag.starts_with('/')));
     };
     let lower = comment.to_lowercase();
-    let words = || lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = || {
+        lower
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+    };
     let bound = |word: &&str| matches!(*word, "begin" | "start" | "end");
     let opens = words().find(bound)? != "end";
-    Some((words().find(|word| !bound(word) && *word != "of").unwrap_or_default().to_owned(), opens))
+    Some((
+        words()
+            .find(|word| !bound(word) && *word != "of")
+            .unwrap_or_default()
+            .to_owned(),
+        opens,
+    ))
 }

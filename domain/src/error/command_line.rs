@@ -1,6 +1,8 @@
-//! Remedies as a command line words them. This is the only file of the domain that names commands and flags to a user.
+//! Remedies as a command line words them. This is the only file of the domain that names commands
+//! and flags to a user.
 //!
-//! It is here, and not in the CLI, because released fields and released clients expect these sentences.
+//! It is here, and not in the CLI, because released fields and released clients expect these
+//! sentences.
 
 use std::fmt;
 
@@ -13,12 +15,28 @@ impl fmt::Display for Remedy {
 }
 
 fn instruction(remedy: &Remedy) -> String {
-    let Remedy { subject, detail, .. } = remedy;
+    let Remedy {
+        subject, detail, ..
+    } = remedy;
     let (kind, name) = subject.split_once('/').unwrap_or_default();
-    let personal = if remedy.is_personal { " --personal" } else { "" };
-    let user = if remedy.is_for_user_folders { " --user" } else { "" };
+    let personal = if remedy.is_personal {
+        " --personal"
+    } else {
+        ""
+    };
+    let user = if remedy.is_for_user_folders {
+        " --user"
+    } else {
+        ""
+    };
     let run = |arguments: &str| format!("run `flicker {arguments}`");
-    let optional = |flag: &str| if detail.is_empty() { String::new() } else { format!(" {flag} {detail}") };
+    let optional = |flag: &str| {
+        if detail.is_empty() {
+            String::new()
+        } else {
+            format!(" {flag} {detail}")
+        }
+    };
     match remedy.step {
         NextStep::ListEntries => run("harness list --library"),
         NextStep::ListApplying => run("harness list"),
@@ -26,12 +44,16 @@ fn instruction(remedy: &Remedy) -> String {
         NextStep::ExplainEntry => run(&format!("harness why {subject}")),
         NextStep::StartSkill => run("harness skill new NAME"),
         NextStep::PublishFile => run(&format!("harness {kind} add {name} {detail}{personal}")),
-        NextStep::PublishUnassignedFile => run(&format!("harness {kind} add {name} {detail} --no-assign{personal}")),
+        NextStep::PublishUnassignedFile => run(&format!(
+            "harness {kind} add {name} {detail} --no-assign{personal}"
+        )),
         NextStep::Install => run(&format!("harness install {subject} {detail}{personal}")),
         NextStep::MakeLive => run(&format!("harness publish {subject}{personal}")),
         NextStep::Deprecate => run(&format!("harness deprecate {subject}")),
         NextStep::Assign => run(&format!("harness assign {subject}")),
-        NextStep::MovePin => run(&format!("harness assign {subject} --pin {detail}{personal}")),
+        NextStep::MovePin => run(&format!(
+            "harness assign {subject} --pin {detail}{personal}"
+        )),
         NextStep::UnassignHere => run(&format!("harness unassign {subject}")),
         NextStep::Update => run(&format!("harness update {subject}")),
         NextStep::Downgrade => run(&format!("harness update {subject} --allow-downgrade")),
@@ -57,9 +79,16 @@ fn instruction(remedy: &Remedy) -> String {
         NextStep::ClaimLocalConfig => run("admin member add local EMAIL --claim-local"),
         NextStep::ListKeys => run("admin key list ORG"),
         NextStep::ShowEntry => run(&format!("harness show {subject}{}", optional("--org"))),
-        NextStep::PublishSkill => run(&format!("harness skill publish {subject}{}{personal}", optional("--path"))),
-        NextStep::Unassign if detail.is_empty() => run(&format!("harness unassign {subject} --org-wide{personal}")),
-        NextStep::Unassign => run(&format!("harness unassign {subject} --project {detail}{personal}")),
+        NextStep::PublishSkill => run(&format!(
+            "harness skill publish {subject}{}{personal}",
+            optional("--path")
+        )),
+        NextStep::Unassign if detail.is_empty() => {
+            run(&format!("harness unassign {subject} --org-wide{personal}"))
+        }
+        NextStep::Unassign => run(&format!(
+            "harness unassign {subject} --project {detail}{personal}"
+        )),
         NextStep::ActAsOrg => "leave out `--personal`".into(),
         NextStep::ActAsPerson => "add `--personal`".into(),
         NextStep::DoNotEnforce => "leave out `--enforced`".into(),

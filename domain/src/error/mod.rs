@@ -1,4 +1,5 @@
-//! The one error type. It crosses the network unchanged, so a command cannot tell which library refused it.
+//! The one error type. It crosses the network unchanged, so a command cannot tell which library
+//! refused it.
 
 mod command_line;
 mod remedy;
@@ -44,7 +45,12 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), hints: Vec::new(), remedies: Vec::new() }
+        Self {
+            kind,
+            message: message.to_string(),
+            hints: Vec::new(),
+            remedies: Vec::new(),
+        }
     }
 
     pub fn usage(message: impl Display) -> Self {
@@ -94,8 +100,10 @@ impl Error {
 
     /// A stored format that a later release wrote.
     pub fn newer_format(what: impl Display, found: impl Display, known: impl Display) -> Self {
-        Self::invalid(format!("{what} has format {found}, and this flicker reads up to format {known}"))
-            .hint("upgrade flicker")
+        Self::invalid(format!(
+            "{what} has format {found}, and this flicker reads up to format {known}"
+        ))
+        .hint("upgrade flicker")
     }
 
     #[must_use]
@@ -108,7 +116,12 @@ impl Error {
 
     /// The hints that are no remedy, and so hold in any shell.
     pub fn plain_hints(&self) -> impl Iterator<Item = &String> {
-        self.hints.iter().filter(|hint| !self.remedies.iter().any(|remedy| remedy.to_string() == **hint))
+        self.hints.iter().filter(|hint| {
+            !self
+                .remedies
+                .iter()
+                .any(|remedy| remedy.to_string() == **hint)
+        })
     }
 
     /// Adds advice that names no command, flag or page.
@@ -131,5 +144,10 @@ pub fn parse_word<T>(what: &str, word: &str) -> Result<T>
 where
     T: std::str::FromStr + strum::VariantNames,
 {
-    word.parse().map_err(|_| Error::usage(format!("`{word}` is not a {what}; use one of: {}", T::VARIANTS.join(", "))))
+    word.parse().map_err(|_| {
+        Error::usage(format!(
+            "`{word}` is not a {what}; use one of: {}",
+            T::VARIANTS.join(", ")
+        ))
+    })
 }

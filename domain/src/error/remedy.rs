@@ -2,9 +2,11 @@
 
 use strum::{Display, EnumString};
 
-/// A next step, in a sentence that reads `{lead}STEP{tail}`. The lead and the tail name no command, flag or page.
+/// A next step, in a sentence that reads `{lead}STEP{tail}`. The lead and the tail name no command,
+/// flag or page.
 ///
-/// Its `Display` is the sentence for a command line, which is what the released `hints` fields hold.
+/// Its `Display` is the sentence for a command line, which is what the released `hints` fields
+/// hold.
 ///
 /// ```
 /// use flicker_domain::{Error, NextStep};
@@ -17,7 +19,8 @@ use strum::{Display, EnumString};
 #[non_exhaustive]
 pub struct Remedy {
     pub step: NextStep,
-    /// What the step is taken on: an entry as `KIND/NAME`, a project, a harness or a proposal. It may be empty.
+    /// What the step is taken on: an entry as `KIND/NAME`, a project, a harness or a proposal. It
+    /// may be empty.
     pub subject: String,
     /// A second value, for the steps that say so.
     pub detail: String,
@@ -29,7 +32,8 @@ pub struct Remedy {
     pub tail: String,
 }
 
-/// Something that a person can do next. Those from [`Self::ActAsOrg`] on mean to ask again in another way.
+/// Something that a person can do next. Those from [`Self::ActAsOrg`] on mean to ask again in
+/// another way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -113,38 +117,64 @@ impl NextStep {
 impl From<NextStep> for Remedy {
     fn from(step: NextStep) -> Self {
         let [subject, detail, lead, tail] = <[String; 4]>::default();
-        Self { step, subject, detail, is_personal: false, is_for_user_folders: false, lead, tail }
+        Self {
+            step,
+            subject,
+            detail,
+            is_personal: false,
+            is_for_user_folders: false,
+            lead,
+            tail,
+        }
     }
 }
 
 impl Remedy {
     #[must_use]
     pub fn on(self, subject: impl ToString) -> Self {
-        Self { subject: subject.to_string(), ..self }
+        Self {
+            subject: subject.to_string(),
+            ..self
+        }
     }
 
     #[must_use]
     pub fn with(self, detail: impl ToString) -> Self {
-        Self { detail: detail.to_string(), ..self }
+        Self {
+            detail: detail.to_string(),
+            ..self
+        }
     }
 
     #[must_use]
     pub fn lead(self, words: impl ToString) -> Self {
-        Self { lead: words.to_string(), ..self }
+        Self {
+            lead: words.to_string(),
+            ..self
+        }
     }
 
     #[must_use]
     pub fn tail(self, words: impl ToString) -> Self {
-        Self { tail: words.to_string(), ..self }
+        Self {
+            tail: words.to_string(),
+            ..self
+        }
     }
 
     #[must_use]
     pub fn personal(self, is_personal: bool) -> Self {
-        Self { is_personal, ..self }
+        Self {
+            is_personal,
+            ..self
+        }
     }
 
     #[must_use]
     pub fn for_user_folders(self, is_for_user_folders: bool) -> Self {
-        Self { is_for_user_folders, ..self }
+        Self {
+            is_for_user_folders,
+            ..self
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! A subagent: Markdown whose frontmatter says when to delegate to it, and whose body is its prompt.
+//! A subagent: Markdown whose frontmatter says when to delegate to it, and whose body is its
+//! prompt.
 
 use super::frontmatter;
 use super::frontmatter::Document;
@@ -26,41 +27,67 @@ impl Agent {
                 .hint("add `description: …` to its frontmatter, saying when to delegate to it")
         })?;
         if document.body().trim().is_empty() {
-            return Err(Error::invalid("the agent has no prompt").hint("write its instructions below the frontmatter"));
+            return Err(Error::invalid("the agent has no prompt")
+                .hint("write its instructions below the frontmatter"));
         }
-        if document.get("tools").is_some_and(|tools| tools.is_object()) || document.get("permission").is_some() {
-            return Err(Error::invalid("the agent limits its tools in one harness's own dialect")
-                .remedy(NextStep::ImportAll.lead("write them as a list, as in `tools: Read, Grep`, or ")));
+        if document.get("tools").is_some_and(|tools| tools.is_object())
+            || document.get("permission").is_some()
+        {
+            return Err(
+                Error::invalid("the agent limits its tools in one harness's own dialect").remedy(
+                    NextStep::ImportAll
+                        .lead("write them as a list, as in `tools: Read, Grep`, or "),
+                ),
+            );
         }
         Ok(Self {
             description: description.to_owned(),
             prompt: document.body().trim_start_matches(['\r', '\n']).to_owned(),
             tools: document.get("tools").map(frontmatter::list),
-            disallowed_tools: document.get("disallowedTools").map(frontmatter::list).unwrap_or_default(),
+            disallowed_tools: document
+                .get("disallowedTools")
+                .map(frontmatter::list)
+                .unwrap_or_default(),
             document,
         })
     }
 
-    /// The name that harnesses show for the entry `name`. It may have capitals and spaces that an entry's cannot.
+    /// The name that harnesses show for the entry `name`. It may have capitals and spaces that an
+    /// entry's cannot.
     pub fn shown_name<'a>(&'a self, name: &'a Name) -> &'a str {
         declared_name(&self.document, name).unwrap_or(name.as_str())
     }
 
     /// The extra fields for one harness, from `harness: {ID: {…}}`.
     pub fn extras(&self, harness: &str) -> super::mcp::Object {
-        self.document.get("harness").and_then(|all| all[harness].as_object()).cloned().unwrap_or_default()
+        self.document
+            .get("harness")
+            .and_then(|all| all[harness].as_object())
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// The fields beside the tool lists that narrow what the agent may do.
     pub(crate) fn other_limits(&self) -> Vec<&'static str> {
         let permissive = ["default", "acceptEdits", "bypassPermissions"];
-        let mode = self.document.text("permissionMode").is_some_and(|mode| !permissive.contains(&mode));
-        let limits = [("permissionMode", mode), ("hooks", self.document.get("hooks").is_some())];
-        limits.into_iter().filter_map(|(key, set)| set.then_some(key)).collect()
+        let mode = self
+            .document
+            .text("permissionMode")
+            .is_some_and(|mode| !permissive.contains(&mode));
+        let limits = [
+            ("permissionMode", mode),
+            ("hooks", self.document.get("hooks").is_some()),
+        ];
+        limits
+            .into_iter()
+            .filter_map(|(key, set)| set.then_some(key))
+            .collect()
     }
 }
 
 /// The frontmatter's name, if it is the entry's or has the entry's as its slug.
 pub(crate) fn declared_name<'a>(document: &'a Document, name: &Name) -> Option<&'a str> {
-    document.text("name").filter(|declared| *name == **declared || Name::slug(declared).as_ref() == Some(name))
+    document
+        .text("name")
+        .filter(|declared| *name == **declared || Name::slug(declared).as_ref() == Some(name))
 }

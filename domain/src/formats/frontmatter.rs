@@ -1,4 +1,5 @@
-//! YAML frontmatter as people write it. Fields that parse keep their bytes; the rest are read as the text that was typed.
+//! YAML frontmatter as people write it. Fields that parse keep their bytes; the rest are read as
+//! the text that was typed.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -8,11 +9,13 @@ use serde_json::{Map, Value};
 use super::yaml;
 use crate::{Error, Result, limits, text};
 
-/// A Markdown file with frontmatter. It displays as a file that every YAML parser reads the same way.
+/// A Markdown file with frontmatter. It displays as a file that every YAML parser reads the same
+/// way.
 #[derive(Clone, Debug)]
 pub struct Document {
     fields: Vec<Field>,
-    /// Comments that stood above the frontmatter, where they hide it from harnesses. They move below it.
+    /// Comments that stood above the frontmatter, where they hide it from harnesses. They move
+    /// below it.
     preamble: String,
     body: String,
     line_end: &'static str,
@@ -35,17 +38,32 @@ struct Field {
 impl Document {
     pub fn parse(source: &str) -> Result<Self> {
         let line_end = text::line_end(source);
-        let mut document =
-            Self { fields: vec![], preamble: String::new(), body: source.into(), line_end, repairs: vec![] };
+        let mut document = Self {
+            fields: vec![],
+            preamble: String::new(),
+            body: source.into(),
+            line_end,
+            repairs: vec![],
+        };
         let start = skip_comments(source);
         let (preamble, rest) = source.split_at(start);
-        let Some(opener) = rest.split_inclusive('\n').next().filter(|line| line.trim_end() == "---") else {
+        let Some(opener) = rest
+            .split_inclusive('\n')
+            .next()
+            .filter(|line| line.trim_end() == "---")
+        else {
             return Ok(document);
         };
         let (yaml, body) = split_at_closer(&rest[opener.len()..])?;
         if start > 0 {
-            document.repairs.push("text stood above the opening `---`".into());
-            document.preamble = if preamble.trim().is_empty() { String::new() } else { preamble.into() };
+            document
+                .repairs
+                .push("text stood above the opening `---`".into());
+            document.preamble = if preamble.trim().is_empty() {
+                String::new()
+            } else {
+                preamble.into()
+            };
         }
         document.body = body.into();
         document.read_fields(yaml, preamble.lines().count() + 2)?;
@@ -53,12 +71,17 @@ impl Document {
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.field(key).map(|field| &field.value).filter(|value| !value.is_null())
+        self.field(key)
+            .map(|field| &field.value)
+            .filter(|value| !value.is_null())
     }
 
     /// A field's text, unless it is blank.
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.get(key)?.as_str().map(str::trim).filter(|text| !text.is_empty())
+        self.get(key)?
+            .as_str()
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
     }
 
     /// A field of our own, which the Agent Skills specification wants under `metadata`.
@@ -81,15 +104,22 @@ impl Document {
     /// Whether both have the same fields and body, however they are laid out.
     pub fn says_the_same(&self, other: &Self) -> bool {
         let values = |document: &Self| -> Map<String, Value> {
-            document.fields.iter().filter_map(|field| Some((field.key.clone()?, field.value.clone()))).collect()
+            document
+                .fields
+                .iter()
+                .filter_map(|field| Some((field.key.clone()?, field.value.clone())))
+                .collect()
         };
-        values(self) == values(other) && text::with_lf(self.body.trim()) == text::with_lf(other.body.trim())
+        values(self) == values(other)
+            && text::with_lf(self.body.trim()) == text::with_lf(other.body.trim())
     }
 
     /// The first line of the body that says something, without heading marks.
     pub(crate) fn first_body_line(&self) -> Option<&str> {
         let body = &self.body[skip_comments(&self.body)..];
-        body.lines().map(|line| line.trim_start_matches(['#', ' ']).trim()).find(|line| !line.is_empty())
+        body.lines()
+            .map(|line| line.trim_start_matches(['#', ' ']).trim())
+            .find(|line| !line.is_empty())
     }
 
     /// A document with no fields yet.
@@ -107,8 +137,17 @@ impl Document {
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         let new = Field::written(key, value.into(), self.line_end, 1);
-        match self.fields.iter_mut().find(|field| field.key.as_deref() == Some(key)) {
-            Some(field) => *field = Field { line: field.line, ..new },
+        match self
+            .fields
+            .iter_mut()
+            .find(|field| field.key.as_deref() == Some(key))
+        {
+            Some(field) => {
+                *field = Field {
+                    line: field.line,
+                    ..new
+                }
+            }
             None if key == "name" => self.fields.insert(0, new),
             None => self.fields.push(new),
         }
@@ -120,64 +159,101 @@ impl Document {
 
     #[must_use]
     pub fn without(mut self, key: &str) -> Self {
-        self.fields.retain(|field| field.key.as_deref() != Some(key));
+        self.fields
+            .retain(|field| field.key.as_deref() != Some(key));
         self
     }
 
     fn field(&self, key: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| field.key.as_deref() == Some(key))
+        self.fields
+            .iter()
+            .find(|field| field.key.as_deref() == Some(key))
     }
 
     fn read_fields(&mut self, yaml: &str, first_line: usize) -> Result<()> {
         // Anchors span fields, so the whole is tried before its parts.
         let chunks = split_fields(yaml, first_line);
-        let whole = if !chunks.iter().any(|chunk| chunk.runs_on) { parse_yaml(yaml) } else { None };
+        let whole = if !chunks.iter().any(|chunk| chunk.runs_on) {
+            parse_yaml(yaml)
+        } else {
+            None
+        };
         if let Some(values) = &whole
-            && !chunks.iter().filter_map(|chunk| chunk.key.as_ref()).eq(values.keys())
+            && !chunks
+                .iter()
+                .filter_map(|chunk| chunk.key.as_ref())
+                .eq(values.keys())
         {
-            let rewritten =
-                values.iter().map(|(key, value)| Field::written(key, value.clone(), self.line_end, first_line));
+            let rewritten = values
+                .iter()
+                .map(|(key, value)| Field::written(key, value.clone(), self.line_end, first_line));
             self.fields = rewritten.collect();
             return Ok(());
         }
         for mut field in chunks {
             if let Some(key) = field.key.clone() {
-                let parsed = whole
-                    .as_ref()
-                    .map_or_else(|| parse_yaml(&field.source)?.remove(&key), |all| all.get(&key).cloned());
+                let parsed = whole.as_ref().map_or_else(
+                    || parse_yaml(&field.source)?.remove(&key),
+                    |all| all.get(&key).cloned(),
+                );
                 match field.misreading(&key, parsed.as_ref()) {
                     Some(cause) => {
-                        self.repairs.push(format!("`{key}` on line {} {cause}", field.line));
-                        field = Field::written(&key, field.as_typed().into(), self.line_end, field.line);
+                        self.repairs
+                            .push(format!("`{key}` on line {} {cause}", field.line));
+                        field = Field::written(
+                            &key,
+                            field.as_typed().into(),
+                            self.line_end,
+                            field.line,
+                        );
                     }
                     None => field.value = parsed.unwrap_or_default(),
                 }
             } else if field.source.lines().any(|line| !is_comment(line)) {
-                return Err(Error::invalid(format!("line {} of the frontmatter is not `key: value`", field.line))
-                    .hint("start each field as `name: …` or `description: …`"));
+                return Err(Error::invalid(format!(
+                    "line {} of the frontmatter is not `key: value`",
+                    field.line
+                ))
+                .hint("start each field as `name: …` or `description: …`"));
             }
             self.fields.push(field);
         }
         self.drop_repeats()?;
-        // What is wrong may lie between the fields, where only writing them all afresh mends it.
+        // What is wrong may lie between the fields, where only writing them all afresh fixes it.
         if (whole.is_none() || !self.repairs.is_empty()) && !self.reads_back() {
             self.write_afresh();
         }
         if whole.is_none() && self.repairs.is_empty() {
-            self.repairs.push("the frontmatter is not valid YAML".into());
+            self.repairs
+                .push("the frontmatter is not valid YAML".into());
         }
         Ok(())
     }
 
     /// Whether a YAML parser gets from the fields' text what they are taken to hold.
     fn reads_back(&self) -> bool {
-        let values = self.fields.iter().filter_map(|field| Some((field.key.clone()?, field.value.clone())));
-        parse_yaml(&self.fields.iter().map(|field| field.source.as_str()).collect::<String>()) == Some(values.collect())
+        let values = self
+            .fields
+            .iter()
+            .filter_map(|field| Some((field.key.clone()?, field.value.clone())));
+        parse_yaml(
+            &self
+                .fields
+                .iter()
+                .map(|field| field.source.as_str())
+                .collect::<String>(),
+        ) == Some(values.collect())
     }
 
     fn write_afresh(&mut self) {
-        let afresh =
-            |field: &Field| Some(Field::written(field.key.as_ref()?, field.value.clone(), self.line_end, field.line));
+        let afresh = |field: &Field| {
+            Some(Field::written(
+                field.key.as_ref()?,
+                field.value.clone(),
+                self.line_end,
+                field.line,
+            ))
+        };
         self.fields = self.fields.iter().filter_map(afresh).collect();
     }
 
@@ -188,16 +264,21 @@ impl Document {
             if seen.insert(key.clone()) {
                 continue;
             }
-            if self.field(key).is_some_and(|first| first.value != field.value) {
+            if self
+                .field(key)
+                .is_some_and(|first| first.value != field.value)
+            {
                 return Err(Error::invalid(format!(
                     "`{key}` is set a second time, differently, on line {}",
                     field.line
                 ))
                 .hint("keep one of the two"));
             }
-            self.repairs.push(format!("`{key}` is repeated on line {}", field.line));
+            self.repairs
+                .push(format!("`{key}` is repeated on line {}", field.line));
         }
-        self.fields.retain(|field| field.key.as_ref().is_none_or(|key| seen.remove(key)));
+        self.fields
+            .retain(|field| field.key.as_ref().is_none_or(|key| seen.remove(key)));
         Ok(())
     }
 }
@@ -205,7 +286,13 @@ impl Document {
 impl Field {
     fn written(key: &str, value: Value, line_end: &str, line: usize) -> Self {
         let source = text::with_line_end(&yaml::field(key, &value), line_end);
-        Self { key: Some(key.into()), source, value, line, runs_on: false }
+        Self {
+            key: Some(key.into()),
+            source,
+            value,
+            line,
+            runs_on: false,
+        }
     }
 
     /// Why a YAML parser would not give the author what they typed.
@@ -213,15 +300,22 @@ impl Field {
         if self.runs_on {
             return Some("runs on into lines that YAML reads as other keys");
         }
-        let Some(parsed) = parsed else { return Some("is not valid YAML") };
-        let typed = self.source.split_once(':').map_or("", |(_, value)| value.trim());
+        let Some(parsed) = parsed else {
+            return Some("is not valid YAML");
+        };
+        let typed = self
+            .source
+            .split_once(':')
+            .map_or("", |(_, value)| value.trim());
         let plain = !typed.starts_with(['"', '\'', '|', '>', '&', '*', '!']);
         let cut = || typed.starts_with('#') && typed.len() > 1 || self.as_typed().contains(" #");
         match (key, parsed) {
             ("description", Value::String(_)) if plain && !typed.starts_with('#') && cut() => {
                 Some("is cut short at ` #`")
             }
-            ("description", Value::Null) if cut() && !typed.starts_with("# ") => Some("is cut short at ` #`"),
+            ("description", Value::Null) if cut() && !typed.starts_with("# ") => {
+                Some("is cut short at ` #`")
+            }
             ("name" | "description", Value::String(_) | Value::Null) => None,
             ("name" | "description", _) => Some("is not read as text"),
             _ => None,
@@ -234,13 +328,21 @@ impl Field {
         if self.runs_on {
             return text::with_lf(value.trim()).into_owned();
         }
-        let lines = value.split('\n').enumerate().filter(|(index, line)| *index == 0 || !line.starts_with('#'));
-        let mut words: Vec<&str> = lines.map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).collect();
+        let lines = value
+            .split('\n')
+            .enumerate()
+            .filter(|(index, line)| *index == 0 || !line.starts_with('#'));
+        let mut words: Vec<&str> = lines
+            .map(|(_, line)| line.trim())
+            .filter(|line| !line.is_empty())
+            .collect();
         if words.len() > 1 && matches!(words[0], ">" | ">-" | "|" | "|-") {
             words.remove(0);
         }
         let typed = words.join(" ");
-        let unquoted = ['"', '\''].iter().find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
+        let unquoted = ['"', '\'']
+            .iter()
+            .find_map(|quote| typed.strip_prefix(*quote)?.strip_suffix(*quote));
         unquoted.map_or_else(|| typed.clone(), str::to_owned)
     }
 }
@@ -248,7 +350,9 @@ impl Field {
 impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "---{}", self.line_end)?;
-        self.fields.iter().try_for_each(|field| f.write_str(&field.source))?;
+        self.fields
+            .iter()
+            .try_for_each(|field| f.write_str(&field.source))?;
         write!(f, "---{}{}{}", self.line_end, self.preamble, self.body)
     }
 }
@@ -256,8 +360,16 @@ impl fmt::Display for Document {
 /// A list, or text that separates its items by commas or, failing that, by spaces outside brackets.
 pub fn list(value: &Value) -> Vec<String> {
     let Value::String(text) = value else {
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        return items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect();
+        let items = value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice);
+        return items
+            .iter()
+            .map(|item| {
+                item.as_str()
+                    .map_or_else(|| item.to_string(), str::to_owned)
+            })
+            .collect();
     };
     let split = |separator: char| {
         let mut depth = 0;
@@ -265,13 +377,24 @@ pub fn list(value: &Value) -> Vec<String> {
             depth += i32::from(c == '(') - i32::from(c == ')');
             c == separator && depth == 0
         });
-        parts.map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+        parts
+            .map(str::trim)
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
     };
-    Some(split(',')).filter(|parts| parts.len() > 1).unwrap_or_else(|| split(' '))
+    Some(split(','))
+        .filter(|parts| parts.len() > 1)
+        .unwrap_or_else(|| split(' '))
 }
 
 fn parse_yaml(yaml: &str) -> Option<Map<String, Value>> {
-    match serde_saphyr::from_str_with_options(yaml, serde_saphyr::options! { strict_booleans: true }).ok()? {
+    match serde_saphyr::from_str_with_options(
+        yaml,
+        serde_saphyr::options! { strict_booleans: true },
+    )
+    .ok()?
+    {
         Value::Object(map) => Some(map),
         Value::Null => Some(Map::new()),
         _ => None,
@@ -285,7 +408,10 @@ fn is_comment(line: &str) -> bool {
 /// The offset of the first line that is neither blank nor part of an HTML comment.
 fn skip_comments(source: &str) -> usize {
     let mut rest = source.trim_start();
-    while let Some((_, after)) = rest.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
+    while let Some((_, after)) = rest
+        .strip_prefix("<!--")
+        .and_then(|comment| comment.split_once("-->"))
+    {
         rest = after.trim_start();
     }
     source.len() - rest.len()
@@ -300,8 +426,10 @@ fn split_at_closer(rest: &str) -> Result<(&str, &str)> {
         }
         offset += line.len();
     }
-    Err(Error::invalid("the frontmatter opens with `---` and never closes")
-        .hint("add a `---` line after its last field"))
+    Err(
+        Error::invalid("the frontmatter opens with `---` and never closes")
+            .hint("add a `---` line after its last field"),
+    )
 }
 
 /// Cuts before each line that starts a top-level key.
@@ -312,7 +440,8 @@ fn split_fields(source: &str, first_line: usize) -> Vec<Field> {
         let key = line.split_once(':').and_then(|(key, value)| {
             let key = key.trim_end().trim_matches(['"', '\'']);
             let spaced = value.is_empty() || value.starts_with(char::is_whitespace);
-            (yaml::is_plain_key(key) && (spaced || matches!(key, "name" | "description"))).then(|| key.to_owned())
+            (yaml::is_plain_key(key) && (spaced || matches!(key, "name" | "description")))
+                .then(|| key.to_owned())
         });
         match fields.last_mut() {
             Some(field) if key.is_none() || continues_examples(field, rest) => {
@@ -338,6 +467,8 @@ fn continues_examples(field: &Field, rest: &str) -> bool {
         return false;
     }
     let is_open = field.source.rfind("<example>") > field.source.rfind("</example>");
-    let after_label = rest.strip_prefix("Examples:").or_else(|| rest.strip_prefix("Example:"));
+    let after_label = rest
+        .strip_prefix("Examples:")
+        .or_else(|| rest.strip_prefix("Example:"));
     is_open || after_label.is_some_and(|after| after.trim_start().starts_with("<example>"))
 }

@@ -37,8 +37,17 @@ pub struct Spec {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Transport {
-    Stdio { command: Template, args: Vec<Template>, env: Vec<(String, Template)>, cwd: Option<Template> },
-    Http { url: Template, headers: Vec<(String, Template)>, sse: bool },
+    Stdio {
+        command: Template,
+        args: Vec<Template>,
+        env: Vec<(String, Template)>,
+        cwd: Option<Template>,
+    },
+    Http {
+        url: Template,
+        headers: Vec<(String, Template)>,
+        sse: bool,
+    },
 }
 
 impl Spec {
@@ -49,22 +58,43 @@ impl Spec {
 
     pub fn from_object(mut object: Object) -> Result<Self> {
         let transport = take_transport(&mut object)?;
-        let description = take_string(&mut object, "description")?.filter(|text| !text.trim().is_empty());
-        let requires = object.shift_remove("requires").as_ref().map(frontmatter::list).unwrap_or_default();
-        let extras = take_object(&mut object, "harness")?.into_iter().map(|(harness, keys)| match keys {
-            Value::Object(keys) => Ok((harness, keys)),
-            _ => Err(wrong_type(&format!("harness.{harness}"), "an object")),
-        });
-        Ok(Self { transport, description, requires, extras: extras.collect::<Result<_>>()?, unknown: object })
+        let description =
+            take_string(&mut object, "description")?.filter(|text| !text.trim().is_empty());
+        let requires = object
+            .shift_remove("requires")
+            .as_ref()
+            .map(frontmatter::list)
+            .unwrap_or_default();
+        let extras = take_object(&mut object, "harness")?
+            .into_iter()
+            .map(|(harness, keys)| match keys {
+                Value::Object(keys) => Ok((harness, keys)),
+                _ => Err(wrong_type(&format!("harness.{harness}"), "an object")),
+            });
+        Ok(Self {
+            transport,
+            description,
+            requires,
+            extras: extras.collect::<Result<_>>()?,
+            unknown: object,
+        })
     }
 
     /// The server object alone, with references as `${VAR}`.
     pub fn server(&self) -> Object {
         let table = |pairs: &[(String, Template)]| -> Object {
-            pairs.iter().map(|(key, value)| (key.clone(), value.to_string().into())).collect()
+            pairs
+                .iter()
+                .map(|(key, value)| (key.clone(), value.to_string().into()))
+                .collect()
         };
         let server = match &self.transport {
-            Transport::Stdio { command, args, env, cwd } => json!({
+            Transport::Stdio {
+                command,
+                args,
+                env,
+                cwd,
+            } => json!({
                 "command": command.to_string(),
                 "args": args.iter().map(Template::to_string).collect::<Vec<_>>(),
                 "env": table(env),
@@ -83,7 +113,8 @@ impl Spec {
     pub fn launches(&self) -> String {
         match &self.transport {
             Transport::Stdio { command, args, .. } => {
-                let shown = |word: &Template| text::shell_word(&text::escape_controls(&word.to_string()));
+                let shown =
+                    |word: &Template| text::shell_word(&text::escape_controls(&word.to_string()));
                 text::join([command].into_iter().chain(args).map(shown), " ")
             }
             Transport::Http { url, .. } => text::escape_controls(&url.to_string()),
@@ -92,7 +123,8 @@ impl Spec {
 
     /// Refuses a spec that withholds something by a key which harnesses would pass over.
     pub(crate) fn refuse_ignored_limits(&self) -> Result<(), String> {
-        let says = |key: &str, value: bool| self.unknown.get(key).is_some_and(|found| *found == value);
+        let says =
+            |key: &str, value: bool| self.unknown.get(key).is_some_and(|found| *found == value);
         if says("disabled", true) || says("enabled", false) {
             return Err("it is switched off".into());
         }
@@ -104,7 +136,8 @@ impl Spec {
         };
         match TOOL_LIMITS.iter().find(withholds) {
             Some(key) => Err(format!(
-                "its `{key}` would be ignored, which would widen access; put it under `harness` for those that know it"
+                "its `{key}` would be ignored, which would widen access; put it under `harness` \
+                 for those that know it"
             )),
             None => Ok(()),
         }
@@ -116,13 +149,24 @@ impl Spec {
         if let Err(reason) = self.refuse_ignored_limits() {
             warnings.push(format!("no harness gets this server: {reason}"));
         }
-        let is_remark =
-            |key: &str| ["oauth", "name", "disabled", "enabled"].contains(&key) || TOOL_LIMITS.contains(&key);
+        let is_remark = |key: &str| {
+            ["oauth", "name", "disabled", "enabled"].contains(&key) || TOOL_LIMITS.contains(&key)
+        };
         for key in self.unknown.keys().filter(|key| !is_remark(key)) {
-            warnings.push(format!("Flicker does not know `{key}`, so it is not translated for each harness"));
+            warnings.push(format!(
+                "Flicker does not know `{key}`, so it is not translated for each harness"
+            ));
         }
-        for key in TOOL_LIMITS.iter().chain(&["oauth"]).filter(|key| !self.unknown.contains_key(**key)) {
-            let harnesses = self.extras.iter().filter(|(_, keys)| keys.contains_key(*key)).map(|(harness, _)| harness);
+        for key in TOOL_LIMITS
+            .iter()
+            .chain(&["oauth"])
+            .filter(|key| !self.unknown.contains_key(**key))
+        {
+            let harnesses = self
+                .extras
+                .iter()
+                .filter(|(_, keys)| keys.contains_key(*key))
+                .map(|(harness, _)| harness);
             let harnesses = text::join(harnesses, " and ");
             if !harnesses.is_empty() {
                 warnings.push(format!("`{key}` holds for {harnesses} alone"));
@@ -137,15 +181,30 @@ impl Spec {
             Part::Variable { name, .. } => Some(name.clone()),
             Part::Text(_) => None,
         };
-        self.templates().into_iter().flat_map(Template::parts).filter_map(name).collect()
+        self.templates()
+            .into_iter()
+            .flat_map(Template::parts)
+            .filter_map(name)
+            .collect()
     }
 
     fn templates(&self) -> Vec<&Template> {
         match &self.transport {
-            Transport::Stdio { command, args, env, cwd } => {
-                [command].into_iter().chain(args).chain(cwd).chain(env.iter().map(|(_, value)| value)).collect()
-            }
-            Transport::Http { url, headers, .. } => [url].into_iter().chain(headers.iter().map(|(_, v)| v)).collect(),
+            Transport::Stdio {
+                command,
+                args,
+                env,
+                cwd,
+            } => [command]
+                .into_iter()
+                .chain(args)
+                .chain(cwd)
+                .chain(env.iter().map(|(_, value)| value))
+                .collect(),
+            Transport::Http { url, headers, .. } => [url]
+                .into_iter()
+                .chain(headers.iter().map(|(_, v)| v))
+                .collect(),
         }
     }
 
@@ -155,7 +214,12 @@ impl Spec {
         if let Transport::Stdio { command, .. } = &self.transport {
             all.extend(command.literal().map(|command| format!("bin:{command}")));
         }
-        all.extend(self.templates().into_iter().flat_map(Template::required).map(|name| format!("env:{name}")));
+        all.extend(
+            self.templates()
+                .into_iter()
+                .flat_map(Template::required)
+                .map(|name| format!("env:{name}")),
+        );
         all.sort();
         all.dedup();
         all
@@ -163,7 +227,8 @@ impl Spec {
 }
 
 impl Transport {
-    /// Whether both start or call the same server, whatever the order of their variables or headers.
+    /// Whether both start or call the same server, whatever the order of their variables or
+    /// headers.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         let sorted = |transport: &Self| {
             let mut sorted = transport.clone();
@@ -177,41 +242,63 @@ impl Transport {
 
 /// The object without its nulls, empty lists and empty tables.
 pub fn without_empty(value: Value) -> Object {
-    let Value::Object(mut object) = value else { return Object::new() };
+    let Value::Object(mut object) = value else {
+        return Object::new();
+    };
     object.retain(|_, value| !value.is_null() && *value != json!([]) && *value != json!({}));
     object
 }
 
-/// An entry's name for a server. Harnesses turn other characters into `_` too, so its tools keep their names.
+/// An entry's name for a server. Harnesses turn other characters into `_` too, so its tools keep
+/// their names.
 pub fn portable_name(name: &str) -> Result<Name> {
     name.parse().or_else(|error| {
-        let portable = name.trim().replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-        portable.trim_start_matches(['_', '-']).parse().map_err(|_| error)
+        let portable = name
+            .trim()
+            .replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+        portable
+            .trim_start_matches(['_', '-'])
+            .parse()
+            .map_err(|_| error)
     })
 }
 
-/// JSON as it is pasted from a README: with comments, trailing commas, or a Markdown fence around it.
+/// JSON as it is pasted from a README: with comments, trailing commas, or a Markdown fence around
+/// it.
 fn parse_pasted(source: &str) -> Result<Value> {
-    let fenced = source.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    // The rest of the fence's first line names the language. Its line break stays, so that line numbers hold.
-    let json = fenced.map_or(source, |inner| inner.trim_start_matches(|c: char| c != '\n'));
+    let fenced = source
+        .trim()
+        .strip_prefix("```")
+        .and_then(|rest| rest.strip_suffix("```"));
+    // The rest of the fence's first line names the language. Its line break stays, so that line
+    // numbers hold.
+    let json = fenced.map_or(source, |inner| {
+        inner.trim_start_matches(|c: char| c != '\n')
+    });
     let options = ParseOptions {
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
         allow_single_quoted_strings: false,
         ..ParseOptions::default()
     };
-    let parsed = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &options).map_err(|error| {
-        Error::invalid(format!("the MCP spec is not valid JSON: {error}"))
-            .hint(r#"write it as {"command": "my-server", "args": []} or {"url": "https://…"}"#)
-    })?;
+    let parsed = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &options).map_err(
+        |error| {
+            Error::invalid(format!("the MCP spec is not valid JSON: {error}"))
+                .hint(r#"write it as {"command": "my-server", "args": []} or {"url": "https://…"}"#)
+        },
+    )?;
     Ok(parsed.value.map(Value::from).unwrap_or_default())
 }
 
 pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
     let value = parse_pasted(source)?;
-    let Value::Object(mut object) = value else { return Err(wrong_type("the MCP spec", "an object")) };
-    if ["command", "url"].iter().any(|key| object.get(*key).is_some_and(Value::is_string)) {
+    let Value::Object(mut object) = value else {
+        return Err(wrong_type("the MCP spec", "an object"));
+    };
+    if ["command", "url"]
+        .iter()
+        .any(|key| object.get(*key).is_some_and(Value::is_string))
+    {
         return Ok(object);
     }
     let is_server = |value: &Value| value.get("command").is_some() || value.get("url").is_some();
@@ -223,12 +310,19 @@ pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
         return Ok(object);
     };
     let choices = text::some_of(servers.keys());
-    let only = (servers.len() == 1).then(|| servers.values().next().cloned()).flatten();
-    let renamed =
-        servers.iter().find(|(key, _)| portable_name(key).as_ref() == Ok(name)).map(|(_, server)| server.clone());
-    let Some(Value::Object(mut server)) = servers.shift_remove(name.as_str()).or(renamed).or(only) else {
-        return Err(Error::invalid(format!("the file holds no server named `{name}`"))
-            .hint(format!("use one of its names as the entry's: {choices}")));
+    let only = (servers.len() == 1)
+        .then(|| servers.values().next().cloned())
+        .flatten();
+    let renamed = servers
+        .iter()
+        .find(|(key, _)| portable_name(key).as_ref() == Ok(name))
+        .map(|(_, server)| server.clone());
+    let Some(Value::Object(mut server)) = servers.shift_remove(name.as_str()).or(renamed).or(only)
+    else {
+        return Err(
+            Error::invalid(format!("the file holds no server named `{name}`"))
+                .hint(format!("use one of its names as the entry's: {choices}")),
+        );
     };
     for key in ["requires", "harness", "description"] {
         if let Some(value) = object.shift_remove(key) {
@@ -240,48 +334,79 @@ pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
 
 fn take_transport(object: &mut Object) -> Result<Transport> {
     let declared = take_string(object, "type")?;
-    let (transport, foreign) =
-        match (take_template(object, "command")?, take_template(object, "url")?, declared.as_deref()) {
-            (Some(mut command), None, None | Some("stdio")) => {
-                // No shell starts a server, so most harnesses would look for a folder named `~`.
-                if let Some(below) = command.to_string().strip_prefix("~/") {
-                    command = Template::parse(&format!("${{HOME}}/{below}"))?;
-                }
-                let args = match object.shift_remove("args") {
-                    Some(Value::Array(args)) => args.iter().map(|arg| scalar("args", arg)).collect::<Result<_>>()?,
-                    None | Some(Value::Null) => Vec::new(),
-                    Some(_) => return Err(wrong_type("`args`", "a list of strings")),
-                };
-                let env = take_table(object, "env")?;
-                let cwd = take_template(object, "cwd")?;
-                (Transport::Stdio { command, args, env, cwd }, ["headers", "environment"].as_slice())
+    let (transport, foreign) = match (
+        take_template(object, "command")?,
+        take_template(object, "url")?,
+        declared.as_deref(),
+    ) {
+        (Some(mut command), None, None | Some("stdio")) => {
+            // No shell starts a server, so most harnesses would look for a folder named `~`.
+            if let Some(below) = command.to_string().strip_prefix("~/") {
+                command = Template::parse(&format!("${{HOME}}/{below}"))?;
             }
-            (None, Some(url), None | Some("http" | "streamable-http" | "sse")) => {
-                if !["http://", "https://", "${"].iter().any(|start| url.to_string().starts_with(start)) {
-                    return Err(wrong_type("`url`", "an http:// or https:// address"));
-                }
-                let sse = declared.as_deref() == Some("sse");
-                (
-                    Transport::Http { url, headers: take_table(object, "headers")?, sse },
-                    ["args", "env", "cwd"].as_slice(),
-                )
+            let args = match object.shift_remove("args") {
+                Some(Value::Array(args)) => args
+                    .iter()
+                    .map(|arg| scalar("args", arg))
+                    .collect::<Result<_>>()?,
+                None | Some(Value::Null) => Vec::new(),
+                Some(_) => return Err(wrong_type("`args`", "a list of strings")),
+            };
+            let env = take_table(object, "env")?;
+            let cwd = take_template(object, "cwd")?;
+            (
+                Transport::Stdio {
+                    command,
+                    args,
+                    env,
+                    cwd,
+                },
+                ["headers", "environment"].as_slice(),
+            )
+        }
+        (None, Some(url), None | Some("http" | "streamable-http" | "sse")) => {
+            if !["http://", "https://", "${"]
+                .iter()
+                .any(|start| url.to_string().starts_with(start))
+            {
+                return Err(wrong_type("`url`", "an http:// or https:// address"));
             }
-            (Some(_), Some(_), _) => {
-                return Err(Error::invalid("the MCP spec has both `command` and `url`").hint("keep one"));
-            }
-            (None, None, _) => {
-                return Err(Error::invalid("the MCP spec has neither `command` nor `url`")
-                    .hint("add the program to start, or the address to call"));
-            }
-            (_, _, Some(declared)) => {
-                return Err(Error::invalid(format!("`type` is {declared:?}, which does not fit this server"))
-                    .hint("use `stdio` with `command`, and `http` or `sse` with `url`, or leave it out"));
-            }
-        };
+            let sse = declared.as_deref() == Some("sse");
+            (
+                Transport::Http {
+                    url,
+                    headers: take_table(object, "headers")?,
+                    sse,
+                },
+                ["args", "env", "cwd"].as_slice(),
+            )
+        }
+        (Some(_), Some(_), _) => {
+            return Err(
+                Error::invalid("the MCP spec has both `command` and `url`").hint("keep one")
+            );
+        }
+        (None, None, _) => {
+            return Err(
+                Error::invalid("the MCP spec has neither `command` nor `url`")
+                    .hint("add the program to start, or the address to call"),
+            );
+        }
+        (_, _, Some(declared)) => {
+            return Err(Error::invalid(format!(
+                "`type` is {declared:?}, which does not fit this server"
+            ))
+            .hint("use `stdio` with `command`, and `http` or `sse` with `url`, or leave it out"));
+        }
+    };
     for key in foreign {
         if !without_empty(json!({*key: object.shift_remove(*key)})).is_empty() {
-            return Err(Error::invalid(format!("`{key}` has no meaning for this kind of server"))
-                .hint("a program takes `command`, `args`, `env` and `cwd`; an address takes `url` and `headers`"));
+            return Err(
+                Error::invalid(format!("`{key}` has no meaning for this kind of server")).hint(
+                    "a program takes `command`, `args`, `env` and `cwd`; an address takes `url` \
+                     and `headers`",
+                ),
+            );
         }
     }
     Ok(transport)
@@ -296,7 +421,11 @@ fn take_string(object: &mut Object, key: &str) -> Result<Option<String>> {
 }
 
 fn take_template(object: &mut Object, key: &str) -> Result<Option<Template>> {
-    take_string(object, key)?.filter(|text| !text.trim().is_empty()).as_deref().map(Template::parse).transpose()
+    take_string(object, key)?
+        .filter(|text| !text.trim().is_empty())
+        .as_deref()
+        .map(Template::parse)
+        .transpose()
 }
 
 fn take_object(object: &mut Object, key: &str) -> Result<Object> {
@@ -308,7 +437,10 @@ fn take_object(object: &mut Object, key: &str) -> Result<Object> {
 }
 
 fn take_table(object: &mut Object, key: &str) -> Result<Vec<(String, Template)>> {
-    take_object(object, key)?.into_iter().map(|(name, value)| Ok((name, scalar(key, &value)?))).collect()
+    take_object(object, key)?
+        .into_iter()
+        .map(|(name, value)| Ok((name, scalar(key, &value)?)))
+        .collect()
 }
 
 /// People write ports and switches unquoted; harnesses want strings.
@@ -321,5 +453,6 @@ fn scalar(key: &str, value: &Value) -> Result<Template> {
 }
 
 fn wrong_type(what: &str, expected: &str) -> Error {
-    Error::invalid(format!("{what} must be {expected}")).hint("correct the spec, then run the command again")
+    Error::invalid(format!("{what} must be {expected}"))
+        .hint("correct the spec, then run the command again")
 }

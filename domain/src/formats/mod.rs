@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
-use crate::model::{Content, Digest, EntryKind, File, FileRef, Kind, Row};
+use crate::model::{AssignedVersion, Content, Digest, EntryKind, File, FileRef, Kind};
 use crate::{Error, Result, limits};
 
 /// Content by its digest. Bytes go in only under the digest that they have.
@@ -37,13 +37,18 @@ impl Blobs {
     pub fn get(&self, digest: &Digest) -> Result<&Bytes> {
         self.0.get(digest).ok_or_else(|| {
             Error::not_found(format!("the library has no content with digest {digest}")).hint(
-                "if an entry lists it, the stored bytes are damaged; publishing the same files again repairs them",
+                "if an entry lists it, the stored bytes are damaged; publishing the same files \
+                 again repairs them",
             )
         })
     }
 
     pub fn file(&self, file: &FileRef) -> Result<File> {
-        Ok(File { path: file.path.clone(), bytes: self.get(&file.print.exact)?.clone(), executable: file.executable })
+        Ok(File {
+            path: file.path.clone(),
+            bytes: self.get(&file.print.exact)?.clone(),
+            executable: file.executable,
+        })
     }
 
     /// The text of a version's main file, as it is projected.
@@ -52,8 +57,8 @@ impl Blobs {
     }
 
     /// The same for an assigned version.
-    pub(crate) fn text_of(&self, row: &Row) -> Result<&str> {
-        self.main_text_of(row.key().entry_kind(), &row.version.content)
+    pub(crate) fn text_of(&self, assigned: &AssignedVersion) -> Result<&str> {
+        self.main_text_of(assigned.key().entry_kind(), &assigned.version.content)
     }
 
     pub(crate) fn main_text_of(&self, kind: EntryKind, content: &Content) -> Result<&str> {
@@ -83,8 +88,10 @@ pub struct Prepared {
 /// Refuses the few lines that stand in for a file which Git LFS has not fetched.
 pub(crate) fn refuse_lfs_pointer(file: impl std::fmt::Display, bytes: &[u8]) -> Result<()> {
     if bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
-        return Err(Error::invalid(format!("{file} is a Git LFS pointer, and not the file itself"))
-            .hint("run `git lfs pull` in a clone, then publish from that folder"));
+        return Err(Error::invalid(format!(
+            "{file} is a Git LFS pointer, and not the file itself"
+        ))
+        .hint("run `git lfs pull` in a clone, then publish from that folder"));
     }
     Ok(())
 }
@@ -93,14 +100,25 @@ impl Prepared {
     pub(crate) fn single(kind: EntryKind, text: String, description: String) -> Self {
         let mut blobs = Blobs::default();
         let files = vec![blobs.add(&File::main_of(kind, text))];
-        Self { content: Content { files, description, described: true, ..Content::default() }, blobs, warnings: vec![] }
+        Self {
+            content: Content {
+                files,
+                description,
+                described: true,
+                ..Content::default()
+            },
+            blobs,
+            warnings: vec![],
+        }
     }
 
     pub(crate) fn check_description(&mut self) -> Result<()> {
         let length = self.content.description.chars().count();
         limits::DESCRIPTION_CHARS.check("the description", length)?;
         if length > limits::ADVISED_DESCRIPTION_CHARS {
-            self.warnings.push(format!("the description has {length} characters; harnesses may cut it after 1,024"));
+            self.warnings.push(format!(
+                "the description has {length} characters; harnesses may cut it after 1,024"
+            ));
         }
         Ok(())
     }

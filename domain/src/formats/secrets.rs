@@ -54,8 +54,10 @@ const SECRET_WORDS: &[&str] = &[
     "pat",
 ];
 /// A name that ends in one of these is about a secret, and does not hold it.
-const HARMLESS_ENDINGS: &[&str] =
-    &["file", "path", "dir", "url", "uri", "id", "name", "type", "mode", "method", "var", "vars", "header", "provider"];
+const HARMLESS_ENDINGS: &[&str] = &[
+    "file", "path", "dir", "url", "uri", "id", "name", "type", "mode", "method", "var", "vars",
+    "header", "provider",
+];
 
 /// The dotted path of each value in a server object that looks like a credential.
 pub(crate) fn in_spec(spec: &Value) -> Vec<String> {
@@ -71,7 +73,13 @@ pub(crate) fn in_text(line: &str) -> bool {
 }
 
 fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
-    let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    let below = |key: &str| {
+        if path.is_empty() {
+            key.to_owned()
+        } else {
+            format!("{path}.{key}")
+        }
+    };
     match value {
         Value::Object(object) => {
             // Such a table maps names to variable names.
@@ -81,10 +89,21 @@ fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
             }
         }
         Value::Array(items) => {
-            let flags =
-                items.iter().map(|item| item.as_str().filter(|flag| flag.starts_with('-') && !flag.contains('=')));
-            for (index, (item, flag)) in items.iter().zip([None].into_iter().chain(flags)).enumerate() {
-                visit(item, &below(&index.to_string()), flag.unwrap_or_default(), found);
+            let flags = items.iter().map(|item| {
+                item.as_str()
+                    .filter(|flag| flag.starts_with('-') && !flag.contains('='))
+            });
+            for (index, (item, flag)) in items
+                .iter()
+                .zip([None].into_iter().chain(flags))
+                .enumerate()
+            {
+                visit(
+                    item,
+                    &below(&index.to_string()),
+                    flag.unwrap_or_default(),
+                    found,
+                );
             }
         }
         Value::String(text) if holds_secret(label, text) => found.push(path.to_owned()),
@@ -96,7 +115,11 @@ fn holds_secret(label: &str, text: &str) -> bool {
     // A reference is not a secret, but its default may be one.
     let literal = Template::parse(text).and_then(|template| {
         template.translate(|part| match part {
-            Part::Text(text) | Part::Variable { default: Some(text), .. } => Ok(text.clone()),
+            Part::Text(text)
+            | Part::Variable {
+                default: Some(text),
+                ..
+            } => Ok(text.clone()),
             Part::Variable { .. } => Ok("\0".to_owned()),
         })
     });
@@ -105,15 +128,24 @@ fn holds_secret(label: &str, text: &str) -> bool {
     in_text(&literal)
         || has_url_password(&literal)
         || labelled((label, &literal))
-        || literal.split_once(": ").or_else(|| literal.split_once(':')).is_some_and(labelled)
-        || literal.split(['?', '&', ';', ' ']).filter_map(|pair| pair.split_once('=')).any(labelled)
+        || literal
+            .split_once(": ")
+            .or_else(|| literal.split_once(':'))
+            .is_some_and(labelled)
+        || literal
+            .split(['?', '&', ';', ' '])
+            .filter_map(|pair| pair.split_once('='))
+            .any(labelled)
 }
 
 fn is_known_token(word: &str) -> bool {
-    TOKEN_PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix)).any(|rest| {
-        let random = rest.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
-        rest.len() >= 16 && random && !is_placeholder(rest)
-    })
+    TOKEN_PREFIXES
+        .iter()
+        .filter_map(|prefix| word.strip_prefix(prefix))
+        .any(|rest| {
+            let random = rest.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+            rest.len() >= 16 && random && !is_placeholder(rest)
+        })
 }
 
 fn names_secret(label: &str) -> bool {
@@ -127,8 +159,14 @@ fn names_secret(label: &str) -> bool {
         previous = c;
     }
     let words: Vec<&str> = spaced.split(|c: char| !c.is_alphanumeric()).collect();
-    let secret = |word: &&str| SECRET_WORDS.contains(word) || word.ends_with("password") || word.ends_with("token");
-    label.len() <= 64 && words.iter().any(secret) && !words.last().is_some_and(|last| HARMLESS_ENDINGS.contains(last))
+    let secret = |word: &&str| {
+        SECRET_WORDS.contains(word) || word.ends_with("password") || word.ends_with("token")
+    };
+    label.len() <= 64
+        && words.iter().any(secret)
+        && !words
+            .last()
+            .is_some_and(|last| HARMLESS_ENDINGS.contains(last))
 }
 
 fn is_opaque(value: &str) -> bool {
@@ -147,14 +185,20 @@ fn is_opaque(value: &str) -> bool {
 
 fn is_placeholder(value: &str) -> bool {
     let lower = value.to_lowercase();
-    lower.starts_with('<') || ["your", "xxxx", "placeholder", "...", "changeme"].iter().any(|word| lower.contains(word))
+    lower.starts_with('<')
+        || ["your", "xxxx", "placeholder", "...", "changeme"]
+            .iter()
+            .any(|word| lower.contains(word))
 }
 
 fn has_url_password(text: &str) -> bool {
     text.split("://").skip(1).any(|rest| {
         let authority = rest.split(['/', ' ']).next().unwrap_or_default();
-        let password = authority.rsplit_once('@').and_then(|(user, _)| user.split_once(':'));
-        password
-            .is_some_and(|(_, password)| !password.is_empty() && !password.contains('\0') && !is_placeholder(password))
+        let password = authority
+            .rsplit_once('@')
+            .and_then(|(user, _)| user.split_once(':'));
+        password.is_some_and(|(_, password)| {
+            !password.is_empty() && !password.contains('\0') && !is_placeholder(password)
+        })
     })
 }

@@ -10,7 +10,10 @@ pub struct Template(Vec<Part>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
     Text(String),
-    Variable { name: String, default: Option<String> },
+    Variable {
+        name: String,
+        default: Option<String>,
+    },
 }
 
 impl Template {
@@ -19,7 +22,10 @@ impl Template {
         let mut pieces = source.split("${");
         let mut literal = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            match piece.split_once('}').map(|(inner, rest)| (variable(inner), rest)) {
+            match piece
+                .split_once('}')
+                .map(|(inner, rest)| (variable(inner), rest))
+            {
                 Some((Err(error), _)) => return Err(error),
                 Some((Ok(Some(variable)), rest)) => {
                     let before = std::mem::replace(&mut literal, rest.to_owned());
@@ -49,7 +55,10 @@ impl Template {
     /// The variables that must be set: those with no default.
     pub fn required(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|part| match part {
-            Part::Variable { name, default: None } => Some(name.as_str()),
+            Part::Variable {
+                name,
+                default: None,
+            } => Some(name.as_str()),
             _ => None,
         })
     }
@@ -61,14 +70,27 @@ impl Template {
 }
 
 fn variable(inner: &str) -> Result<Option<Part>> {
-    if let Some((dialect @ ("env" | "input"), name)) = inner.split_once(':').filter(|(_, rest)| !rest.starts_with('-'))
+    if let Some((dialect @ ("env" | "input"), name)) = inner
+        .split_once(':')
+        .filter(|(_, rest)| !rest.starts_with('-'))
     {
         let plain = name.replace('-', "_").to_uppercase();
-        return Err(Error::invalid(format!("`${{{dialect}:{name}}}` is an editor's syntax, which no harness expands"))
-            .hint(format!("write `${{{plain}}}`, and set that variable where the harness runs")));
+        return Err(Error::invalid(format!(
+            "`${{{dialect}:{name}}}` is an editor's syntax, which no harness expands"
+        ))
+        .hint(format!(
+            "write `${{{plain}}}`, and set that variable where the harness runs"
+        )));
     }
-    let (name, default) = inner.split_once(":-").map_or((inner, None), |(name, default)| (name, Some(default.into())));
-    Ok(is_variable_name(name).then(|| Part::Variable { name: name.into(), default }))
+    let (name, default) = inner
+        .split_once(":-")
+        .map_or((inner, None), |(name, default)| {
+            (name, Some(default.into()))
+        });
+    Ok(is_variable_name(name).then(|| Part::Variable {
+        name: name.into(),
+        default,
+    }))
 }
 
 pub(crate) fn is_variable_name(name: &str) -> bool {
@@ -86,8 +108,14 @@ impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) => f.write_str(text),
-            Self::Variable { name, default: None } => write!(f, "${{{name}}}"),
-            Self::Variable { name, default: Some(default) } => write!(f, "${{{name}:-{default}}}"),
+            Self::Variable {
+                name,
+                default: None,
+            } => write!(f, "${{{name}}}"),
+            Self::Variable {
+                name,
+                default: Some(default),
+            } => write!(f, "${{{name}:-{default}}}"),
         }
     }
 }

@@ -6,7 +6,9 @@ use serde_json::Value;
 pub(super) fn field(key: &str, value: &Value) -> String {
     let label = scalar(&key.into());
     match block(value) {
-        Some(block) => block.lines().fold(format!("{label}:\n"), |text, line| format!("{text}  {line}\n")),
+        Some(block) => block.lines().fold(format!("{label}:\n"), |text, line| {
+            format!("{text}  {line}\n")
+        }),
         None => format!("{label}: {}\n", scalar(value)),
     }
 }
@@ -18,7 +20,9 @@ fn block(value: &Value) -> Option<String> {
         format!("- {}\n", text.trim_end().replace('\n', "\n  "))
     };
     match value {
-        Value::Object(table) if !table.is_empty() => Some(table.iter().map(|(key, value)| field(key, value)).collect()),
+        Value::Object(table) if !table.is_empty() => {
+            Some(table.iter().map(|(key, value)| field(key, value)).collect())
+        }
         Value::Array(items) if !items.is_empty() => Some(items.iter().map(item).collect()),
         _ => None,
     }
@@ -26,23 +30,41 @@ fn block(value: &Value) -> Option<String> {
 
 /// JSON is YAML, once the characters that only YAML forbids or treats as line breaks are escaped.
 fn scalar(value: &Value) -> String {
-    let special = |c| matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    let special = |c| {
+        matches!(
+            c,
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
+    };
     let needs_escape = |c: char| special(c) || c.is_control() || c == '\\';
     match value.as_str() {
         Some(word) if is_plain_word(word) => word.into(),
-        Some(text) if text.contains('"') && !text.contains(needs_escape) => format!("'{}'", text.replace('\'', "''")),
+        Some(text) if text.contains('"') && !text.contains(needs_escape) => {
+            format!("'{}'", text.replace('\'', "''"))
+        }
         _ => {
-            let escape = |c: char| if special(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+            let escape = |c: char| {
+                if special(c) {
+                    format!("\\u{:04x}", u32::from(c))
+                } else {
+                    c.into()
+                }
+            };
             value.to_string().chars().map(escape).collect()
         }
     }
 }
 
 fn is_plain_word(word: &str) -> bool {
-    let keyword = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"];
+    let keyword = [
+        "true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity",
+    ];
     is_plain_key(word) && !keyword.contains(&word.to_lowercase().as_str())
 }
 
 pub(super) fn is_plain_key(key: &str) -> bool {
-    key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+    key.starts_with(char::is_alphabetic)
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
 }

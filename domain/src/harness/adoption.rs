@@ -39,7 +39,9 @@ impl OtherConfig {
 impl Adoption<'_> {
     /// The first of these keys that its extras have, as a limit.
     pub fn limiting_extra(&self, keys: &[&str]) -> Option<String> {
-        keys.iter().find(|key| self.extras.contains_key(**key)).map(|key| format!("its `{key}` limits it"))
+        keys.iter()
+            .find(|key| self.extras.contains_key(**key))
+            .map(|key| format!("its `{key}` limits it"))
     }
 
     /// The same for the keys that list a server's tools.

@@ -2,7 +2,8 @@
 
 use super::Scope;
 
-/// Start from [`Declaration::EMPTY`] with `..`, so that a field added later keeps your code compiling.
+/// Start from [`Declaration::EMPTY`] with `..`, so that a field added later keeps your code
+/// compiling.
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration {
     /// The name in `flicker.toml`, the lock and `--harness`.
@@ -12,7 +13,7 @@ pub struct Declaration {
     /// Its program. Being on PATH is one sign that it is installed.
     pub program: &'static str,
     /// Files that only a run of the harness creates.
-    pub signs: &'static [Address],
+    pub signs: &'static [DeclaredPath],
     /// The npm package that it ships in, which tells its version without running it.
     pub package: &'static str,
 
@@ -23,7 +24,8 @@ pub struct Declaration {
     pub configs: &'static [&'static ConfigFile],
     /// Files whose text its projector needs among the repo facts.
     pub inspects: &'static [&'static str],
-    /// Documents that it reads only while there is no AGENTS.md, so that creating one would silence them.
+    /// Documents that it reads only while there is no AGENTS.md, so that creating one would silence
+    /// them.
     pub fallback_documents: &'static [&'static str],
     pub personal_rules: PersonalRules,
 
@@ -42,9 +44,10 @@ pub struct Declaration {
 
 /// A path in the project, or in the user's own folders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Address {
+pub enum DeclaredPath {
     Project(&'static str),
-    /// `path` within the folder that `variable` names, else within `default`, which is relative to the home folder.
+    /// `path` within the folder that `variable` names, else within `default`, which is relative to
+    /// the home folder.
     User {
         variable: Option<&'static str>,
         default: &'static str,
@@ -54,7 +57,7 @@ pub enum Address {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ConfigFile {
-    pub address: Address,
+    pub address: DeclaredPath,
     pub syntax: Syntax,
     /// The text that a new file starts from.
     pub seed: &'static str,
@@ -79,18 +82,19 @@ pub enum Syntax {
 pub enum PersonalRules {
     /// Its projector adds them through [`Projector::rules`](super::Projector::rules).
     Added,
-    /// It reads this file in place of AGENTS.md, so Flicker writes AGENTS.md with the person's rules applied there.
+    /// It reads this file in place of AGENTS.md, so Flicker writes AGENTS.md with the person's
+    /// rules applied there.
     Override(&'static str),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct SkillFolders {
     /// Where a skill goes when each harness with the same `common` folder gets the same version.
-    pub common: Address,
+    pub common: DeclaredPath,
     /// Where it goes otherwise.
-    pub own: Address,
+    pub own: DeclaredPath,
     /// Other folders that it reads.
-    pub also_reads: &'static [Address],
+    pub also_reads: &'static [DeclaredPath],
 }
 
 /// How much room the harness gives its list of skills.
@@ -115,10 +119,10 @@ pub enum Shedding {
 
 #[derive(Clone, Copy, Debug)]
 pub struct AgentFolders {
-    pub project: Address,
-    pub user: Address,
+    pub project: DeclaredPath,
+    pub user: DeclaredPath,
     /// Other folders of the project that it reads.
-    pub also_reads: &'static [Address],
+    pub also_reads: &'static [DeclaredPath],
     /// With its dot.
     pub extension: &'static str,
     /// `None` for Markdown.
@@ -152,8 +156,8 @@ impl Declaration {
         inspects: &[],
         fallback_documents: &[],
         personal_rules: PersonalRules::Added,
-        project_skills: SkillFolders::only(Address::Project(".agents/skills")),
-        user_skills: SkillFolders::only(Address::home(".agents/skills")),
+        project_skills: SkillFolders::only(DeclaredPath::Project(".agents/skills")),
+        user_skills: SkillFolders::only(DeclaredPath::home(".agents/skills")),
         user_skill_can_win: false,
         listing: None,
         unlisted_by: None,
@@ -163,26 +167,48 @@ impl Declaration {
     };
 
     pub fn skills(&self, scope: Scope) -> &SkillFolders {
-        if scope == Scope::User { &self.user_skills } else { &self.project_skills }
+        if scope == Scope::User {
+            &self.user_skills
+        } else {
+            &self.project_skills
+        }
     }
 
     /// Every path that it names.
-    pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = DeclaredPath> {
         let agents = self.agents.map_or(&[][..], |agents| agents.also_reads);
-        let read = [self.project_skills.also_reads, self.user_skills.also_reads, agents, self.signs].concat();
-        let inspected = [self.inspects, self.fallback_documents].concat().into_iter().map(Address::Project);
+        let read = [
+            self.project_skills.also_reads,
+            self.user_skills.also_reads,
+            agents,
+            self.signs,
+        ]
+        .concat();
+        let inspected = [self.inspects, self.fallback_documents]
+            .concat()
+            .into_iter()
+            .map(DeclaredPath::Project);
         self.written_addresses().chain(inspected).chain(read)
     }
 
     /// The files and folders that are written for it.
-    pub(crate) fn written_addresses(&self) -> impl Iterator<Item = Address> {
-        let files = [self.shared_files, self.personal_files].concat().into_iter().chain(self.override_file());
-        (files.map(Address::Project))
+    pub(crate) fn written_addresses(&self) -> impl Iterator<Item = DeclaredPath> {
+        let files = [self.shared_files, self.personal_files]
+            .concat()
+            .into_iter()
+            .chain(self.override_file());
+        (files.map(DeclaredPath::Project))
             .chain(self.configs.iter().map(|config| config.address))
             .chain(
-                [self.project_skills, self.user_skills].into_iter().flat_map(|folders| [folders.common, folders.own]),
+                [self.project_skills, self.user_skills]
+                    .into_iter()
+                    .flat_map(|folders| [folders.common, folders.own]),
             )
-            .chain(self.agents.into_iter().flat_map(|agents| [agents.project, agents.user]))
+            .chain(
+                self.agents
+                    .into_iter()
+                    .flat_map(|agents| [agents.project, agents.user]),
+            )
     }
 
     pub(crate) fn override_file(&self) -> Option<&'static str> {
@@ -194,7 +220,10 @@ impl Declaration {
 
     /// The newest version of the harness that a claim was verified on.
     pub fn verified_version(&self) -> Option<&'static str> {
-        self.claims.iter().max_by_key(|claim| claim.date).map(|claim| claim.version)
+        self.claims
+            .iter()
+            .max_by_key(|claim| claim.date)
+            .map(|claim| claim.version)
     }
 }
 
@@ -205,7 +234,14 @@ impl Claim {
         detail: &'static str,
         (date, version): (&'static str, &'static str),
     ) -> Self {
-        Self { capability, supported: true, detail, date, version, source: "its request to a stand-in model" }
+        Self {
+            capability,
+            supported: true,
+            detail,
+            date,
+            version,
+            source: "its request to a stand-in model",
+        }
     }
 
     /// The same, for one that it was seen to lack.
@@ -214,13 +250,20 @@ impl Claim {
         detail: &'static str,
         verified: (&'static str, &'static str),
     ) -> Self {
-        Self { supported: false, ..Self::seen(capability, detail, verified) }
+        Self {
+            supported: false,
+            ..Self::seen(capability, detail, verified)
+        }
     }
 }
 
-impl Address {
+impl DeclaredPath {
     pub const fn home(path: &'static str) -> Self {
-        Self::User { variable: None, default: "", path }
+        Self::User {
+            variable: None,
+            default: "",
+            path,
+        }
     }
 
     pub fn in_project(&self) -> Option<&'static str> {
@@ -232,28 +275,42 @@ impl Address {
 }
 
 impl SkillFolders {
-    pub const fn only(folder: Address) -> Self {
-        Self { common: folder, own: folder, also_reads: &[] }
+    pub const fn only(folder: DeclaredPath) -> Self {
+        Self {
+            common: folder,
+            own: folder,
+            also_reads: &[],
+        }
     }
 
     /// Every folder that the harness reads.
-    pub fn read(&self) -> impl Iterator<Item = Address> {
+    pub fn read(&self) -> impl Iterator<Item = DeclaredPath> {
         let own = (self.own != self.common).then_some(self.own);
-        own.into_iter().chain([self.common]).chain(self.also_reads.iter().copied())
+        own.into_iter()
+            .chain([self.common])
+            .chain(self.also_reads.iter().copied())
     }
 }
 
 impl ConfigFile {
     pub(crate) fn may_own(&self, key: &[String]) -> bool {
         let fits = |pattern: &&[&str]| {
-            pattern.len() == key.len() && pattern.iter().zip(key).all(|(part, name)| *part == "*" || part == name)
+            pattern.len() == key.len()
+                && pattern
+                    .iter()
+                    .zip(key)
+                    .all(|(part, name)| *part == "*" || part == name)
         };
         self.keys.iter().any(fits)
     }
 }
 
 impl AgentFolders {
-    pub fn folder(&self, scope: Scope) -> Address {
-        if scope == Scope::User { self.user } else { self.project }
+    pub fn folder(&self, scope: Scope) -> DeclaredPath {
+        if scope == Scope::User {
+            self.user
+        } else {
+            self.project
+        }
     }
 }

@@ -34,18 +34,28 @@ pub enum Shape {
 }
 
 /// Adds a spec's extra keys to a server entry, refusing those that the harness would choke on.
-pub fn with_extras(mut entry: Object, extras: &Object, schema: &[(&str, Shape)]) -> Result<Object, Inexpressible> {
+pub fn with_extras(
+    mut entry: Object,
+    extras: &Object,
+    schema: &[(&str, Shape)],
+) -> Result<Object, Inexpressible> {
     check_fields(extras, schema, "")?;
     entry.extend(extras.clone());
     Ok(entry)
 }
 
-fn check_fields(table: &Object, schema: &[(&str, Shape)], prefix: &str) -> Result<(), Inexpressible> {
+fn check_fields(
+    table: &Object,
+    schema: &[(&str, Shape)],
+    prefix: &str,
+) -> Result<(), Inexpressible> {
     for (key, value) in table {
         let path = format!("{prefix}{key}");
         match schema.iter().find(|(name, _)| name == key) {
             Some((_, shape)) => shape.check(value, &path)?,
-            None if holds_null(value) => return Err(format!("its extra key `{path}` must be free of nulls").into()),
+            None if holds_null(value) => {
+                return Err(format!("its extra key `{path}` must be free of nulls").into());
+            }
             None => {}
         }
     }
@@ -60,34 +70,58 @@ impl Shape {
                 return items.iter().try_for_each(|item| shape.check(item, path));
             }
             (Self::TableOf(shape), Value::Object(table)) => {
-                return table.iter().try_for_each(|(key, value)| shape.check(value, &format!("{path}.{key}")));
+                return table
+                    .iter()
+                    .try_for_each(|(key, value)| shape.check(value, &format!("{path}.{key}")));
             }
-            (Self::Fields(schema), Value::Object(table)) => return check_fields(table, schema, &format!("{path}.")),
+            (Self::Fields(schema), Value::Object(table)) => {
+                return check_fields(table, schema, &format!("{path}."));
+            }
             (Self::ListOf(_), _) => (false, "a list".to_owned()),
             (Self::TableOf(_) | Self::Fields(_), _) => (false, "an object".to_owned()),
             (Self::Switch, _) => (value.is_boolean(), "true or false".to_owned()),
             (Self::Real, _) => (value.is_number(), "a number".to_owned()),
-            (Self::Number, _) => (value.as_f64().is_some_and(|n| n > 0.0), "a number above zero".to_owned()),
-            (Self::Whole, _) => (value.as_u64().is_some_and(|n| n > 0), "a whole number above zero".to_owned()),
-            (Self::Port, _) => (value.as_u64().is_some_and(|n| (1..=65_535).contains(&n)), "a port number".to_owned()),
+            (Self::Number, _) => (
+                value.as_f64().is_some_and(|n| n > 0.0),
+                "a number above zero".to_owned(),
+            ),
+            (Self::Whole, _) => (
+                value.as_u64().is_some_and(|n| n > 0),
+                "a whole number above zero".to_owned(),
+            ),
+            (Self::Port, _) => (
+                value.as_u64().is_some_and(|n| (1..=65_535).contains(&n)),
+                "a port number".to_owned(),
+            ),
             (Self::Text, _) => (value.is_string(), "a string".to_owned()),
             (Self::Words, _) => (
-                value.as_array().is_some_and(|items| items.iter().all(Value::is_string)),
+                value
+                    .as_array()
+                    .is_some_and(|items| items.iter().all(Value::is_string)),
                 "a list of strings".to_owned(),
             ),
-            (Self::Table, _) => (value.is_object() && !holds_null(value), "an object free of nulls".to_owned()),
-            (Self::OneOf(words), _) => {
-                (words.iter().any(|word| value == word), format!("one of: {}", words.join(", ")))
-            }
+            (Self::Table, _) => (
+                value.is_object() && !holds_null(value),
+                "an object free of nulls".to_owned(),
+            ),
+            (Self::OneOf(words), _) => (
+                words.iter().any(|word| value == word),
+                format!("one of: {}", words.join(", ")),
+            ),
             (Self::Reserved, _) => (false, "left to the spec's own fields".to_owned()),
         };
-        if fits { Ok(()) } else { Err(format!("its extra key `{path}` must be {expected}").into()) }
+        if fits {
+            Ok(())
+        } else {
+            Err(format!("its extra key `{path}` must be {expected}").into())
+        }
     }
 }
 
 /// A harness's extras, with the spec's `oauth` added in its dialect unless they have their own.
 ///
-/// `names` pairs each field that it knows with its own name for it, and `translate` spells the variables in a text.
+/// `names` pairs each field that it knows with its own name for it, and `translate` spells the
+/// variables in a text.
 pub fn with_oauth(
     spec: &Spec,
     extras: &Object,
@@ -104,9 +138,15 @@ pub fn with_oauth(
     let mut own = Object::new();
     for (field, value) in fields {
         let Some((_, name)) = names.iter().find(|(known, _)| known == field) else {
-            return Err(format!("it has no equal of `oauth.{field}`; give it its own `oauth` under `harness`").into());
+            return Err(format!(
+                "it has no equal of `oauth.{field}`; give it its own `oauth` under `harness`"
+            )
+            .into());
         };
-        own.insert((*name).to_owned(), map_strings(value, &|text| translate(&Template::parse(text)?))?);
+        own.insert(
+            (*name).to_owned(),
+            map_strings(value, &|text| translate(&Template::parse(text)?))?,
+        );
     }
     if !own.is_empty() {
         extras.insert("oauth".into(), own.into());
@@ -124,13 +164,17 @@ fn holds_null(value: &Value) -> bool {
 
 /// The text of a field in which the harness expands no variable.
 pub fn literal<'a>(field: &str, template: &'a Template) -> Result<&'a str, Inexpressible> {
-    template.literal().ok_or_else(|| format!("it expands no variable in `{field}`").into())
+    template
+        .literal()
+        .ok_or_else(|| format!("it expands no variable in `{field}`").into())
 }
 
 /// The name of a variable, for a harness with no defaults. An empty default is as good as none.
 pub fn without_default(part: &Part) -> Result<&str, Inexpressible> {
     match part {
-        Part::Variable { name, default } if default.as_deref().unwrap_or_default().is_empty() => Ok(name),
+        Part::Variable { name, default } if default.as_deref().unwrap_or_default().is_empty() => {
+            Ok(name)
+        }
         _ => Err(format!("it has no syntax for a variable's default, as in `{part}`").into()),
     }
 }
@@ -138,9 +182,13 @@ pub fn without_default(part: &Part) -> Result<&str, Inexpressible> {
 /// The name of a variable, where the harness gives the server up if it is not set.
 pub fn required_variable(part: &Part) -> Result<&str, Inexpressible> {
     match part {
-        Part::Variable { name, default: Some(default) } if default.is_empty() => {
-            Err(format!("it drops the server where {name} is not set, which `{part}` allows").into())
-        }
+        Part::Variable {
+            name,
+            default: Some(default),
+        } if default.is_empty() => Err(format!(
+            "it drops the server where {name} is not set, which `{part}` allows"
+        )
+        .into()),
         _ => without_default(part),
     }
 }
@@ -150,7 +198,10 @@ pub fn table(
     pairs: &[(String, Template)],
     translate: impl Fn(&Template) -> Result<String, Inexpressible>,
 ) -> Result<Object, Inexpressible> {
-    pairs.iter().map(|(key, value)| Ok((key.clone(), translate(value)?.into()))).collect()
+    pairs
+        .iter()
+        .map(|(key, value)| Ok((key.clone(), translate(value)?.into())))
+        .collect()
 }
 
 /// Applies `change` to every string in a value.
@@ -160,9 +211,14 @@ pub fn map_strings(
 ) -> Result<Value, Inexpressible> {
     Ok(match value {
         Value::String(text) => change(text)?.into(),
-        Value::Array(items) => items.iter().map(|item| map_strings(item, change)).collect::<Result<_, _>>()?,
+        Value::Array(items) => items
+            .iter()
+            .map(|item| map_strings(item, change))
+            .collect::<Result<_, _>>()?,
         Value::Object(object) => {
-            let entries = object.iter().map(|(key, item)| Ok((key.clone(), map_strings(item, change)?)));
+            let entries = object
+                .iter()
+                .map(|(key, item)| Ok((key.clone(), map_strings(item, change)?)));
             Value::Object(entries.collect::<Result<_, Inexpressible>>()?)
         }
         other => other.clone(),
@@ -181,16 +237,22 @@ pub fn spec_with_extras(spec: Value, harness: &str, extras: Object) -> Object {
 /// Refuses a subagent whose definition narrows it in a way that the harness cannot.
 pub fn refuse_other_limits(agent: &Agent) -> Result<(), Inexpressible> {
     match agent.other_limits().first() {
-        Some(field) => {
-            Err(format!("it cannot express the agent's `{field}`, and leaving that out would widen its access").into())
-        }
+        Some(field) => Err(format!(
+            "it cannot express the agent's `{field}`, and leaving that out would widen its access"
+        )
+        .into()),
         None => Ok(()),
     }
 }
 
 /// A subagent's definition, with the fields that only this harness knows kept as its extras.
 pub fn agent_with_extras(document: Document, harness: &str, extras: Object) -> String {
-    if extras.is_empty() { document } else { document.with("harness", json!({ harness: extras })) }.to_string()
+    if extras.is_empty() {
+        document
+    } else {
+        document.with("harness", json!({ harness: extras }))
+    }
+    .to_string()
 }
 
 /// Takes keys out of a server entry, each as null if it is not there.
@@ -200,7 +262,11 @@ pub fn take<const N: usize>(entry: &mut Object, keys: [&str; N]) -> [Value; N] {
 
 /// A server that its owner switched off must not come on in the other harnesses.
 pub fn refuse_disabled(entry: &mut Object) -> Result<(), Inexpressible> {
-    if take(entry, ["enabled"]) == [false] { Err("it is switched off".into()) } else { Ok(()) }
+    if take(entry, ["enabled"]) == [false] {
+        Err("it is switched off".into())
+    } else {
+        Ok(())
+    }
 }
 
 /// A start-up hook, in the shape that hook files share.
@@ -212,12 +278,19 @@ pub fn command_hook(command: &str) -> Value {
 pub fn event_stream(events: &[Value]) -> String {
     events
         .iter()
-        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default()))
+        .map(|event| {
+            format!(
+                "event: {}\ndata: {event}\n\n",
+                event["type"].as_str().unwrap_or_default()
+            )
+        })
         .collect()
 }
 
 /// The answer of a model that speaks the chat completions API.
 pub fn chat_completions_reply(path: &str) -> Option<String> {
-    let chunk = json!({"choices": [{"index": 0, "delta": {"content": "ok"}, "finish_reason": "stop"}]});
-    path.ends_with("/chat/completions").then(|| format!("data: {chunk}\n\ndata: [DONE]\n\n"))
+    let chunk =
+        json!({"choices": [{"index": 0, "delta": {"content": "ok"}, "finish_reason": "stop"}]});
+    path.ends_with("/chat/completions")
+        .then(|| format!("data: {chunk}\n\ndata: [DONE]\n\n"))
 }

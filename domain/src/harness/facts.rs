@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use super::Address;
+use super::DeclaredPath;
 use crate::model::{Name, RelPath};
 
 /// Where a file is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Place {
+pub enum FilePath {
     Project(RelPath),
     /// An absolute path in the user's own folders.
     User(Arc<str>),
@@ -22,7 +22,8 @@ pub struct RepoFacts {
     pub files: BTreeMap<RelPath, FileFacts>,
     /// Where each declared path that is reached through a link really is.
     pub links: BTreeMap<RelPath, RelPath>,
-    /// The real paths that git tracks, at or below the declared ones. Known only when output is to be ignored.
+    /// The real paths that git tracks, at or below the declared ones. Known only when output is to
+    /// be ignored.
     pub tracked: BTreeSet<RelPath>,
     /// Whether all output is kept out of git.
     pub overlay: bool,
@@ -57,58 +58,88 @@ impl RepoFacts {
     /// The path with the links among the declared paths followed.
     pub fn real(&self, path: &RelPath) -> RelPath {
         let through = |(from, to): (&RelPath, &RelPath)| {
-            if from == path { Some(to.clone()) } else { Some(to.join(&path.below(from.as_str())?.parse().ok()?)) }
+            if from == path {
+                Some(to.clone())
+            } else {
+                Some(to.join(&path.below(from.as_str())?.parse().ok()?))
+            }
         };
-        self.links.iter().find_map(through).unwrap_or_else(|| path.clone())
+        self.links
+            .iter()
+            .find_map(through)
+            .unwrap_or_else(|| path.clone())
     }
 
     /// Whether git tracks the file, or any file in the folder.
     pub fn is_tracked(&self, path: &RelPath) -> bool {
         let real = self.real(path);
-        let mut from_here =
-            self.tracked.range(&real..).take_while(|tracked| tracked.as_str().starts_with(real.as_str()));
+        let mut from_here = self
+            .tracked
+            .range(&real..)
+            .take_while(|tracked| tracked.as_str().starts_with(real.as_str()));
         from_here.any(|tracked| *tracked == real || tracked.below(real.as_str()).is_some())
     }
 
     /// What a fresh clone on any machine would know.
     pub(crate) fn shared(&self) -> Self {
-        let files = self.files.iter().filter(|(_, file)| !file.ignored || self.overlay);
+        let files = self
+            .files
+            .iter()
+            .filter(|(_, file)| !file.ignored || self.overlay);
         Self {
-            files: files.map(|(path, file)| (path.clone(), file.clone())).collect(),
+            files: files
+                .map(|(path, file)| (path.clone(), file.clone()))
+                .collect(),
             links: self.links.clone(),
-            tracked: if self.overlay { self.tracked.clone() } else { BTreeSet::new() },
+            tracked: if self.overlay {
+                self.tracked.clone()
+            } else {
+                BTreeSet::new()
+            },
             overlay: self.overlay,
             homes: Homes::default(),
         }
     }
 
-    pub(crate) fn real_place(&self, place: &Place) -> Place {
-        place.in_project().map_or_else(|| place.clone(), |path| Place::Project(self.real(path)))
+    pub(crate) fn real_path(&self, file_path: &FilePath) -> FilePath {
+        file_path.in_project().map_or_else(
+            || file_path.clone(),
+            |path| FilePath::Project(self.real(path)),
+        )
     }
 }
 
 impl Homes {
-    pub fn place(&self, address: &Address) -> Place {
+    pub fn place(&self, address: &DeclaredPath) -> FilePath {
         match *address {
-            Address::Project(path) => Place::Project(RelPath::fixed(path)),
-            Address::User { variable, default, path } => {
+            DeclaredPath::Project(path) => FilePath::Project(RelPath::fixed(path)),
+            DeclaredPath::User {
+                variable,
+                default,
+                path,
+            } => {
                 let set = variable.and_then(|variable| self.variables.get(variable));
                 let parts = set.map_or([self.home.as_str(), default], |folder| [folder, ""]);
-                let parts = parts.into_iter().chain([path]).filter(|part| !part.is_empty());
-                Place::User(crate::text::join(parts.map(|part| part.trim_end_matches('/')), "/").into())
+                let parts = parts
+                    .into_iter()
+                    .chain([path])
+                    .filter(|part| !part.is_empty());
+                FilePath::User(
+                    crate::text::join(parts.map(|part| part.trim_end_matches('/')), "/").into(),
+                )
             }
         }
     }
 
-    pub fn absolute(&self, place: &Place) -> String {
-        match place {
-            Place::Project(path) => format!("{}/{path}", self.root),
-            Place::User(path) => path.to_string(),
+    pub fn absolute(&self, file_path: &FilePath) -> String {
+        match file_path {
+            FilePath::Project(path) => format!("{}/{path}", self.root),
+            FilePath::User(path) => path.to_string(),
         }
     }
 }
 
-impl Place {
+impl FilePath {
     pub fn as_str(&self) -> &str {
         match self {
             Self::Project(path) => path.as_str(),
@@ -141,17 +172,19 @@ impl Place {
 
     /// What follows `folder`, compared part by part.
     pub fn below(&self, folder: &Self) -> Option<&str> {
-        self.as_str().strip_prefix(folder.as_str())?.strip_prefix('/')
+        self.as_str()
+            .strip_prefix(folder.as_str())?
+            .strip_prefix('/')
     }
 }
 
-impl From<RelPath> for Place {
+impl From<RelPath> for FilePath {
     fn from(path: RelPath) -> Self {
         Self::Project(path)
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FilePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }

@@ -19,22 +19,25 @@ use crate::model::{Name, RelPath};
 
 pub use adoption::{Adoption, OtherConfig};
 pub use declaration::{
-    Address, AgentFolders, Claim, ConfigFile, Declaration, Listing, PersonalRules, Shedding, SkillFolders, Syntax,
+    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, PersonalRules, Shedding,
+    SkillFolders, Syntax,
 };
-pub use facts::{FileFacts, Homes, Place, RepoFacts};
+pub use facts::{FileFacts, FilePath, Homes, RepoFacts};
 pub use output::{Inexpressible, Output, Placement, Scope, personal_name};
 pub use registry::{Harness, Harnesses};
-pub use request::{Heard, Launch};
+pub use request::{CapturedRequest, Launch};
 pub use route::{Item, Route};
 
 /// Everything that Flicker knows about one harness. Every method is a pure function.
 pub trait Projector: Send + Sync {
     fn declaration(&self) -> &'static Declaration;
 
-    /// Whether it is one of the harnesses that every project's files are laid out for, enabled or not.
+    /// Whether it is one of the harnesses that every project's files are laid out for, enabled or
+    /// not.
     ///
-    /// Adding such a projector to a program can move committed files. One that returns `false` changes nothing until a
-    /// project enables it, and is not enabled in a project that names no harness.
+    /// Adding such a projector to a program can move committed files. One that returns `false`
+    /// changes nothing until a project enables it, and is not enabled in a project that names no
+    /// harness.
     fn is_in_default_set(&self) -> bool {
         true
     }
@@ -44,7 +47,8 @@ pub trait Projector: Send + Sync {
     /// It is not asked for [`Scope::Personal`] when it declares [`PersonalRules::Override`].
     fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
 
-    /// Delivers our AGENTS.md another way, where something in the checkout keeps the harness from reading it.
+    /// Delivers our AGENTS.md another way, where something in the checkout keeps the harness from
+    /// reading it.
     fn reveal_document(&self, _document: &str, _facts: &RepoFacts) -> Vec<Output> {
         Vec::new()
     }
@@ -57,9 +61,14 @@ pub trait Projector: Send + Sync {
     /// Keeps a skill that lies in one of its folders from the model.
     fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
 
-    /// Keeps a skill that says `disable-model-invocation: true` off the model's list, while people can still call it.
-    /// A harness that reads that key itself needs nothing.
-    fn unlist_skill(&self, _skill: &HiddenSkill<'_>, _scope: Scope, _facts: &RepoFacts) -> Placement {
+    /// Keeps a skill that says `disable-model-invocation: true` off the model's list, while people
+    /// can still call it. A harness that reads that key itself needs nothing.
+    fn unlist_skill(
+        &self,
+        _skill: &HiddenSkill<'_>,
+        _scope: Scope,
+        _facts: &RepoFacts,
+    ) -> Placement {
         Ok(Vec::new())
     }
 
@@ -90,25 +99,31 @@ pub trait Projector: Send + Sync {
         &[]
     }
 
-    /// Whether a subagent's file, as an earlier release wrote it, has the same effect as today's and so can stay.
+    /// Whether a subagent's file, as an earlier release wrote it, has the same effect as today's
+    /// and so can stay.
     fn is_same_agent(&self, files: &AgentFiles<'_>) -> bool {
-        match (Document::parse(files.earlier), Document::parse(files.current)) {
+        match (
+            Document::parse(files.earlier),
+            Document::parse(files.current),
+        ) {
             (Ok(earlier), Ok(current)) => earlier.says_the_same(&current),
             _ => false,
         }
     }
 
     /// The folder that the harness creates, as a lock, while it rewrites this config file.
-    fn config_lock(&self, _config: &ConfigFile, _place: &Place) -> Option<Place> {
+    fn config_lock(&self, _config: &ConfigFile, _path: &FilePath) -> Option<FilePath> {
         None
     }
 
-    /// A limit that it puts on something which is being imported, and which the other harnesses would not keep to.
+    /// A limit that it puts on something which is being imported, and which the other harnesses
+    /// would not keep to.
     fn limit_on(&self, _adoption: &Adoption<'_>) -> Option<String> {
         None
     }
 
-    /// What else it loads from a project. An import names each of these, since it cannot adopt them.
+    /// What else it loads from a project. An import names each of these, since it cannot adopt
+    /// them.
     fn other_config(&self) -> &'static [OtherConfig] {
         &[]
     }
@@ -134,7 +149,8 @@ pub trait Projector: Send + Sync {
 
     /// How to start it once, offline, against a stand-in model at `model_url`, with `root` trusted.
     ///
-    /// Only `verify` uses this method and the next two. Without them, it reports the harness as not checked.
+    /// Only `verify` uses this method and the next two. Without them, it reports the harness as not
+    /// checked.
     fn launch(&self, _model_url: &str, _root: &str) -> Launch {
         Launch::unsupported()
     }
@@ -145,8 +161,8 @@ pub trait Projector: Send + Sync {
     }
 
     /// What a request to its model holds.
-    fn read_request(&self, request: &Value) -> Heard {
-        Heard::new(request, ("", ""))
+    fn read_request(&self, request: &Value) -> CapturedRequest {
+        CapturedRequest::new(request, ("", ""))
     }
 }
 
@@ -155,7 +171,8 @@ pub trait Projector: Send + Sync {
 pub struct Rules<'a> {
     /// All of them, ready to be a file.
     pub text: &'a str,
-    /// A file that Flicker writes with those that every harness gets, for a harness that can point to files.
+    /// A file that Flicker writes with those that every harness gets, for a harness that can point
+    /// to files.
     pub common_file: Option<&'a RelPath>,
     /// The rest, which are for this harness alone.
     pub own_text: Option<&'a str>,
@@ -177,7 +194,7 @@ pub struct HiddenSkill<'a> {
     pub name: &'a Name,
     /// The `name` in its frontmatter.
     pub listed_as: &'a str,
-    pub folder: &'a Place,
+    pub folder: &'a FilePath,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -228,32 +245,47 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub fn new(problem: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { problem: problem.into(), next: next.into() }
+        Self {
+            problem: problem.into(),
+            next: next.into(),
+        }
     }
 }
 
 impl Situation<'_> {
     /// Whether something was written at or below one of these paths.
     pub fn wrote(&self, paths: &[&str]) -> bool {
-        self.written
-            .iter()
-            .any(|written| paths.iter().any(|path| written.as_str() == *path || written.below(path).is_some()))
+        self.written.iter().any(|written| {
+            paths
+                .iter()
+                .any(|path| written.as_str() == *path || written.below(path).is_some())
+        })
     }
 
     /// The project's root and each folder above it, as absolute paths.
     pub fn ancestors(&self) -> impl Iterator<Item = &str> {
-        std::iter::successors(Some(self.facts.homes.root.as_str()), |path| Some(path.rsplit_once('/')?.0))
+        std::iter::successors(Some(self.facts.homes.root.as_str()), |path| {
+            Some(path.rsplit_once('/')?.0)
+        })
     }
 
     /// An obstacle for each project server that a user config also defines under `table`.
     pub fn merged_servers(&self, user_config: &ConfigFile, table: &str) -> Vec<Obstacle> {
         let config = (self.config)(user_config);
-        let place = self.facts.homes.place(&user_config.address);
-        let merged = self.servers.iter().filter(|name| config[table].get(name.as_str()).is_some());
+        let path = self.facts.homes.place(&user_config.address);
+        let merged = self
+            .servers
+            .iter()
+            .filter(|name| config[table].get(name.as_str()).is_some());
         let obstacle = |name| {
-            let problem = format!("{place} also defines the MCP server `{name}`, which is merged with ours key by key");
-            Obstacle::new(problem, format!("rename or remove `{name}` in {place}"))
+            let problem = format!(
+                "{path} also defines the MCP server `{name}`, which is merged with ours key by key"
+            );
+            Obstacle::new(problem, format!("rename or remove `{name}` in {path}"))
         };
         merged.map(obstacle).collect()
     }
 }
+
+// Programs that were written against the first release use these names.
+pub use self::{CapturedRequest as Heard, DeclaredPath as Address, FilePath as Place};

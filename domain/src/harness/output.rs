@@ -51,21 +51,36 @@ pub enum Output {
 
 impl Output {
     pub fn file(path: &'static str, text: impl Into<String>) -> Self {
-        Self::File { path: RelPath::fixed(path), text: text.into() }
+        Self::File {
+            path: RelPath::fixed(path),
+            text: text.into(),
+        }
     }
 }
 
 impl ConfigFile {
     pub fn set(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
-        Output::Key { config: self, key: owned(key), value: value.into() }
+        Output::Key {
+            config: self,
+            key: owned(key),
+            value: value.into(),
+        }
     }
 
     pub fn set_default(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
-        Output::Default { config: self, key: owned(key), value: value.into() }
+        Output::Default {
+            config: self,
+            key: owned(key),
+            value: value.into(),
+        }
     }
 
     pub fn append(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
-        Output::Item { config: self, key: owned(key), value: value.into() }
+        Output::Item {
+            config: self,
+            key: owned(key),
+            value: value.into(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Address, ConfigFile, Homes, Place, Projector};
+use super::{ConfigFile, DeclaredPath, FilePath, Homes, Projector};
 use crate::formats::mcp::{Object, Spec};
 use crate::model::{Name, RelPath};
 use crate::{Error, Result, text};
@@ -24,7 +24,11 @@ impl Harnesses {
     /// If a projector's id is not a valid name.
     pub fn new(projectors: impl IntoIterator<Item = Arc<dyn Projector>>) -> Self {
         let harness = |projector: Arc<dyn Projector>| Harness {
-            id: projector.declaration().id.parse().expect("a projector's id is a valid name"),
+            id: projector
+                .declaration()
+                .id
+                .parse()
+                .expect("a projector's id is a valid name"),
             projector,
         };
         Self(projectors.into_iter().map(harness).collect())
@@ -33,24 +37,41 @@ impl Harnesses {
     /// These, and one more.
     #[must_use]
     pub fn with(&self, projector: Arc<dyn Projector>) -> Self {
-        Self::new(self.iter().map(|harness| harness.projector.clone()).chain([projector]))
+        Self::new(
+            self.iter()
+                .map(|harness| harness.projector.clone())
+                .chain([projector]),
+        )
     }
 
     pub fn find(&self, name: &str) -> Result<&Harness> {
-        self.iter().find(|harness| harness.answers_to(name)).ok_or_else(|| {
-            let known = text::join(self.iter().map(Harness::id), ", ");
-            Error::usage(format!("{name:?} is not a harness; use one of: {known}"))
-        })
+        self.iter()
+            .find(|harness| harness.answers_to(name))
+            .ok_or_else(|| {
+                let known = text::join(self.iter().map(Harness::id), ", ");
+                Error::usage(format!("{name:?} is not a harness; use one of: {known}"))
+            })
     }
 
     pub fn find_or_first(&self, name: Option<&str>) -> Result<&Harness> {
-        self.find(name.or(self.first().map(|first| first.id.as_str())).unwrap_or_default())
+        self.find(
+            name.or(self.first().map(|first| first.id.as_str()))
+                .unwrap_or_default(),
+        )
     }
 
     /// The named ones, once each, in the order that they were registered.
     pub fn select(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let ids = names.into_iter().map(|name| Ok(self.find(name.as_ref())?.id())).collect::<Result<BTreeSet<_>>>()?;
-        Ok(Self(self.iter().filter(|harness| ids.contains(harness.id())).cloned().collect()))
+        let ids = names
+            .into_iter()
+            .map(|name| Ok(self.find(name.as_ref())?.id()))
+            .collect::<Result<BTreeSet<_>>>()?;
+        Ok(Self(
+            self.iter()
+                .filter(|harness| ids.contains(harness.id()))
+                .cloned()
+                .collect(),
+        ))
     }
 
     /// The harnesses that a project is written for when nothing says which.
@@ -58,9 +79,11 @@ impl Harnesses {
         self.default_set_with(&[])
     }
 
-    /// The harnesses that decide where a project's files go: the default set, and those that the project enables.
+    /// The harnesses that decide where a project's files go: the default set, and those that the
+    /// project enables.
     pub fn default_set_with(&self, enabled: &[Name]) -> Self {
-        let counts = |harness: &&Harness| harness.is_in_default_set() || enabled.contains(harness.id());
+        let counts =
+            |harness: &&Harness| harness.is_in_default_set() || enabled.contains(harness.id());
         Self(self.iter().filter(counts).cloned().collect())
     }
 
@@ -71,39 +94,56 @@ impl Harnesses {
     /// The environment variables that move a harness's user folders.
     pub fn folder_variables(&self) -> BTreeSet<&'static str> {
         let variable = |address| match address {
-            Address::User { variable, .. } => variable,
-            Address::Project(_) => None,
+            DeclaredPath::User { variable, .. } => variable,
+            DeclaredPath::Project(_) => None,
         };
-        self.iter().flat_map(|harness| harness.addresses()).filter_map(variable).collect()
+        self.iter()
+            .flat_map(|harness| harness.addresses())
+            .filter_map(variable)
+            .collect()
     }
 
     /// The files and folders of a project that repo facts must tell of.
     pub fn project_paths(&self) -> BTreeSet<RelPath> {
         let declared = self.iter().flat_map(|harness| harness.addresses());
-        let declared = declared.filter_map(|address| address.in_project()).map(RelPath::fixed);
-        declared.chain([crate::document::path(), crate::document::path_beside()]).collect()
+        let declared = declared
+            .filter_map(|address| address.in_project())
+            .map(RelPath::fixed);
+        declared
+            .chain([crate::document::path(), crate::document::path_beside()])
+            .collect()
     }
 
     /// Those of them whose text is needed.
     pub fn inspected_paths(&self) -> BTreeSet<RelPath> {
         let declared = self.iter().map(|harness| harness.declaration());
-        let declared = declared.flat_map(|declaration| [declaration.inspects, declaration.fallback_documents].concat());
-        declared.map(RelPath::fixed).chain([crate::document::path()]).collect()
+        let declared = declared.flat_map(|declaration| {
+            [declaration.inspects, declaration.fallback_documents].concat()
+        });
+        declared
+            .map(RelPath::fixed)
+            .chain([crate::document::path()])
+            .collect()
     }
 
     pub fn configs(&self) -> impl Iterator<Item = &'static ConfigFile> {
-        self.iter().flat_map(|harness| harness.declaration().configs).copied()
+        self.iter()
+            .flat_map(|harness| harness.declaration().configs)
+            .copied()
     }
 
-    /// The declaration of a config file. A user's file is known by its name too, since its folder can be moved.
-    pub fn config_at(&self, place: &Place, homes: &Homes) -> Option<&'static ConfigFile> {
-        let by_name = |config: &&ConfigFile| match (config.address, place) {
-            (Address::User { path, .. }, Place::User(place)) => {
-                place.strip_suffix(path).is_some_and(|rest| rest.ends_with('/'))
-            }
+    /// The declaration of a config file. A user's file is known by its name too, since its folder
+    /// can be moved.
+    pub fn config_at(&self, file_path: &FilePath, homes: &Homes) -> Option<&'static ConfigFile> {
+        let by_name = |config: &&ConfigFile| match (config.address, file_path) {
+            (DeclaredPath::User { path, .. }, FilePath::User(file_path)) => file_path
+                .strip_suffix(path)
+                .is_some_and(|rest| rest.ends_with('/')),
             _ => false,
         };
-        self.configs().find(|config| homes.place(&config.address) == *place).or_else(|| self.configs().find(by_name))
+        self.configs()
+            .find(|config| homes.place(&config.address) == *file_path)
+            .or_else(|| self.configs().find(by_name))
     }
 }
 
@@ -125,17 +165,25 @@ impl Harness {
     }
 
     /// The files and folders that are written for it.
-    pub(crate) fn written_addresses(&self) -> impl Iterator<Item = Address> {
-        self.declaration().written_addresses().chain(self.routes().iter().map(|route| route.folder))
+    pub(crate) fn written_addresses(&self) -> impl Iterator<Item = DeclaredPath> {
+        self.declaration()
+            .written_addresses()
+            .chain(self.routes().iter().map(|route| route.folder))
     }
 
     /// Every path that it names.
-    fn addresses(&self) -> impl Iterator<Item = Address> {
-        self.declaration().addresses().chain(self.routes().iter().map(|route| route.folder))
+    fn addresses(&self) -> impl Iterator<Item = DeclaredPath> {
+        self.declaration()
+            .addresses()
+            .chain(self.routes().iter().map(|route| route.folder))
     }
 
     pub(crate) fn extras(&self, spec: &Spec) -> Object {
-        spec.extras.iter().filter(|(name, _)| self.answers_to(name)).flat_map(|(_, keys)| keys.clone()).collect()
+        spec.extras
+            .iter()
+            .filter(|(name, _)| self.answers_to(name))
+            .flat_map(|(_, keys)| keys.clone())
+            .collect()
     }
 
     fn answers_to(&self, name: &str) -> bool {

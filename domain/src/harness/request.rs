@@ -16,7 +16,7 @@ pub struct Launch {
 /// What reached the model.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Heard {
+pub struct CapturedRequest {
     /// Every string of the request, each on its own lines.
     pub text: String,
     /// The name and description of each skill that is listed.
@@ -33,13 +33,19 @@ impl Launch {
     pub fn new(args: &[&str], env: &[(&str, &str)]) -> Self {
         Self {
             args: args.iter().map(|arg| (*arg).to_owned()).collect(),
-            env: env.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect(),
+            env: env
+                .iter()
+                .map(|(name, value)| ((*name).to_owned(), (*value).to_owned()))
+                .collect(),
             ..Self::default()
         }
     }
 
     pub(super) fn unsupported() -> Self {
-        Self { is_unsupported: true, ..Self::default() }
+        Self {
+            is_unsupported: true,
+            ..Self::default()
+        }
     }
 
     #[must_use]
@@ -49,20 +55,36 @@ impl Launch {
     }
 }
 
-impl Heard {
+impl CapturedRequest {
     /// The request's text and the names of its tools, with no skills yet.
     pub fn new(request: &Value, tool_affixes: (&'static str, &'static str)) -> Self {
-        let mut heard = Self { tool_affixes, ..Self::default() };
-        heard.gather(request);
+        let mut captured = Self {
+            tool_affixes,
+            ..Self::default()
+        };
+        captured.gather(request);
         let tools = request["tools"].as_array().into_iter().flatten();
-        let name = |tool: &Value| tool["name"].as_str().or(tool["function"]["name"].as_str()).map(str::to_owned);
-        heard.tools = tools.filter_map(|tool| Some((name(tool)?, tool.to_string().len()))).collect();
-        heard
+        let name = |tool: &Value| {
+            tool["name"]
+                .as_str()
+                .or(tool["function"]["name"].as_str())
+                .map(str::to_owned)
+        };
+        captured.tools = tools
+            .filter_map(|tool| Some((name(tool)?, tool.to_string().len())))
+            .collect();
+        captured
     }
 
     /// The text from each `start` to the next `end`.
-    pub fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Item = &'a str> {
-        text.split(start).skip(1).map(move |rest| rest.split_once(end).map_or(rest, |(within, _)| within))
+    pub fn between<'a>(
+        text: &'a str,
+        start: &'a str,
+        end: &'a str,
+    ) -> impl Iterator<Item = &'a str> {
+        text.split(start)
+            .skip(1)
+            .map(move |rest| rest.split_once(end).map_or(rest, |(within, _)| within))
     }
 
     /// Reads a list of `<skill>` elements, as the Agent Skills guide for clients recommends it.
@@ -70,14 +92,27 @@ impl Heard {
     pub fn with_skill_elements(mut self) -> Self {
         let field = |skill: &str, tag: &str| {
             let (start, end) = (format!("<{tag}>"), format!("</{tag}>"));
-            let escaped = Self::between(skill, &start, &end).next().unwrap_or_default().to_owned();
-            let entities =
-                [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&#39;", "'"), ("&amp;", "&")];
-            entities.iter().fold(escaped, |text, (entity, plain)| text.replace(entity, plain))
+            let escaped = Self::between(skill, &start, &end)
+                .next()
+                .unwrap_or_default()
+                .to_owned();
+            let entities = [
+                ("&lt;", "<"),
+                ("&gt;", ">"),
+                ("&quot;", "\""),
+                ("&apos;", "'"),
+                ("&#39;", "'"),
+                ("&amp;", "&"),
+            ];
+            entities
+                .iter()
+                .fold(escaped, |text, (entity, plain)| text.replace(entity, plain))
         };
         let lists = Self::between(&self.text, "<available_skills>", "</available_skills>");
         let skills = lists.flat_map(|list| Self::between(list, "<skill>", "</skill>"));
-        self.skills = skills.map(|skill| (field(skill, "name"), field(skill, "description"))).collect();
+        self.skills = skills
+            .map(|skill| (field(skill, "name"), field(skill, "description")))
+            .collect();
         self
     }
 
@@ -86,9 +121,15 @@ impl Heard {
         let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let stem = fold(&format!("{}{name}", self.tool_affixes.0));
         let is_its = |tool: &str| {
-            fold(tool).strip_prefix(&stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(self.tool_affixes.1))
+            fold(tool)
+                .strip_prefix(&stem)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(self.tool_affixes.1))
         };
-        self.tools.iter().filter(|(tool, _)| is_its(tool)).map(|(_, bytes)| *bytes).reduce(|a, b| a + b)
+        self.tools
+            .iter()
+            .filter(|(tool, _)| is_its(tool))
+            .map(|(_, bytes)| *bytes)
+            .reduce(|a, b| a + b)
     }
 
     fn gather(&mut self, value: &Value) {

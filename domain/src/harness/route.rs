@@ -1,6 +1,6 @@
 //! How a projector takes the kinds of entry that have no method of their own.
 
-use super::{Address, Output, Placement};
+use super::{DeclaredPath, Output, Placement};
 use crate::model::{EntryKey, EntryKind, Name, RelPath};
 
 /// One version of an entry, for a projector to place.
@@ -13,21 +13,27 @@ pub struct Item<'a> {
     pub text: &'a str,
 }
 
-/// A folder in which a projector writes the entries of one kind, each as a file with the entry's name.
+/// A folder in which a projector writes the entries of one kind, each as a file with the entry's
+/// name.
 ///
-/// A lock may name only what a projector declares, so an entry that is placed elsewhere cannot be synced twice.
+/// A lock may name only what a projector declares, so an entry that is placed elsewhere cannot be
+/// synced twice.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Route {
     pub kind: EntryKind,
-    pub folder: Address,
+    pub folder: DeclaredPath,
     /// With its dot.
     pub extension: &'static str,
 }
 
 impl<'a> Item<'a> {
     pub fn new(key: &'a EntryKey, text: &'a str) -> Self {
-        Self { kind: key.entry_kind(), name: &key.name, text }
+        Self {
+            kind: key.entry_kind(),
+            name: &key.name,
+            text,
+        }
     }
 
     /// The answer of a projector whose harness has nothing like this kind.
@@ -37,13 +43,23 @@ impl<'a> Item<'a> {
 }
 
 impl Route {
-    pub const fn new(kind: EntryKind, folder: Address, extension: &'static str) -> Self {
-        Self { kind, folder, extension }
+    pub const fn new(kind: EntryKind, folder: DeclaredPath, extension: &'static str) -> Self {
+        Self {
+            kind,
+            folder,
+            extension,
+        }
     }
 
     /// The file of the entry with this name, holding `text`.
     pub fn file(&self, name: &Name, text: impl Into<String>) -> Placement {
-        let folder = self.folder.in_project().ok_or("its folder is not in the project")?;
-        Ok(vec![Output::File { path: RelPath::fixed(folder).child(name, self.extension), text: text.into() }])
+        let folder = self
+            .folder
+            .in_project()
+            .ok_or("its folder is not in the project")?;
+        Ok(vec![Output::File {
+            path: RelPath::fixed(folder).child(name, self.extension),
+            text: text.into(),
+        }])
     }
 }

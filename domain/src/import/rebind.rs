@@ -2,46 +2,65 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Intake;
+use super::Importer;
 use super::rules::{clashes, publish_of};
 use crate::document::Revised;
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::library::{Assign, Change, Publish};
-use crate::lockfile::Record;
+use crate::lockfile::Lockfile;
 use crate::model::{EntryKey, EntryKind, Fingerprint, Name, Owner, Selector, Target};
-use crate::projection::{Holder, Locked, Written};
+use crate::projection::{LockedEntry, OutputGroup, Written};
 use crate::sync::{found_value, look_at_config};
 use crate::{Error, NextStep, Result, document, limits, text};
 
-impl Intake<'_> {
-    pub(crate) async fn rebuild_rules(&mut self, lock: &Record) -> Result<()> {
+impl Importer<'_> {
+    pub(crate) async fn rebuild_rules(&mut self, lock: &Lockfile) -> Result<()> {
         lock.refuse_merged()?;
-        let paths = [document::path(), document::path_beside()].map(Place::from);
-        let written = paths.iter().find_map(|place| lock.file(place).next());
-        let source = written.map(|written| self.text_at(written)).transpose()?.flatten().unwrap_or_default();
+        let paths = [document::path(), document::path_beside()].map(FilePath::from);
+        let written = paths.iter().find_map(|path| lock.file(path).next());
+        let source = written
+            .map(|written| self.text_at(written))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
         let mut publishes = Vec::new();
         if !source.is_empty()
             && let Some(written) = written
         {
             let sections = self.document_rules(lock, &source).await?;
-            let rules = sections.iter().map(|publish| publish.key.name.clone()).collect();
+            let rules = sections
+                .iter()
+                .map(|publish| publish.key.name.clone())
+                .collect();
             publishes.extend(sections.iter().cloned());
             for publish in sections {
-                self.take(publish, vec![written.spot.place.clone()]);
+                self.take(publish, vec![written.destination.place.clone()]);
             }
-            self.changes.push(Change::Arrange { reach: self.reach(), rules });
-            let print = Fingerprint::of(source.as_bytes());
-            self.sync.adopted.push((Holder::Document, written.spot.clone(), print));
-            if !written.print.matches(&print) {
-                self.sync.unpreserved.insert(written.spot.clone());
+            self.changes.push(Change::Arrange {
+                reach: self.reach(),
+                rules,
+            });
+            let fingerprint = Fingerprint::of(source.as_bytes());
+            self.sync.adopted.push((
+                OutputGroup::Document,
+                written.destination.clone(),
+                fingerprint,
+            ));
+            if !written.fingerprint.matches(&fingerprint) {
+                self.sync.unpreserved.insert(written.destination.clone());
             }
         }
         publishes.extend(self.rebuild_targeted(lock, &source)?);
         if lock.document_rules().iter().any(|(_, at)| at.appendix) {
-            self.report.notices.push("the rules that were org-wide are now this project's alone".into());
+            self.report
+                .notices
+                .push("the rules that were org-wide are now this project's alone".into());
         }
 
-        let selectors: Vec<Selector> = publishes.iter().map(|publish| Selector::from(&publish.key)).collect();
+        let selectors: Vec<Selector> = publishes
+            .iter()
+            .map(|publish| Selector::from(&publish.key))
+            .collect();
         let histories = self.library.histories(Owner::Org, &selectors).await?;
         for publish in &publishes {
             if clashes(publish, &histories)? {
@@ -61,30 +80,43 @@ impl Intake<'_> {
     }
 
     /// The document's rules under their old names or, if it was edited since, by its sections.
-    async fn document_rules(&self, lock: &Record, source: &str) -> Result<Vec<Publish>> {
+    async fn document_rules(&self, lock: &Lockfile, source: &str) -> Result<Vec<Publish>> {
         let rules = lock.document_rules();
         let sizes: Vec<_> = rules.iter().map(|(_, at)| (at.appendix, at.size)).collect();
-        let dismantled = document::dismantle(source)?;
-        let unedited = lock.written.iter().any(|written| written.print.matches(&Fingerprint::of(source.as_bytes())));
-        if unedited && let Some(parts) = document::cut(&dismantled, &sizes) {
+        let split = document::split_document(source)?;
+        let unedited = lock.written.iter().any(|written| {
+            written
+                .fingerprint
+                .matches(&Fingerprint::of(source.as_bytes()))
+        });
+        if unedited && let Some(parts) = document::cut(&split, &sizes) {
             return Ok(rules
                 .iter()
                 .zip(&parts)
                 .filter_map(|((rule, _), part)| publish_of(rule.key.name.clone(), part))
                 .collect());
         }
-        let revised = document::revise(&[], &dismantled.with_org_rules())?;
+        let revised = document::revise(&[], &split.with_org_rules())?;
         let names = self.name_sections(&revised, &BTreeSet::new(), true).await?;
-        Ok(names.into_iter().zip(&revised).filter_map(|(name, section)| publish_of(name, section)).collect())
+        Ok(names
+            .into_iter()
+            .zip(&revised)
+            .filter_map(|(name, section)| publish_of(name, section))
+            .collect())
     }
 
-    /// The lock does not say where one targeted rule ends and the next begins, so several become one.
-    fn rebuild_targeted(&mut self, lock: &Record, common: &str) -> Result<Vec<Publish>> {
+    /// The lock does not say where one targeted rule ends and the next begins, so several become
+    /// one.
+    fn rebuild_targeted(&mut self, lock: &Lockfile, common: &str) -> Result<Vec<Publish>> {
         let common = document::without_markers(&text::with_lf(common));
         let mut rules: BTreeMap<Name, (String, Vec<_>)> = BTreeMap::new();
         for written in &lock.written {
-            let Holder::Rules(harness) = &written.holder else { continue };
-            let own = |locked: &&Locked| locked.key.is(EntryKind::RULE) && locked.in_document.is_none();
+            let OutputGroup::Rules(harness) = &written.group else {
+                continue;
+            };
+            let own = |locked: &&LockedEntry| {
+                locked.key.is(EntryKind::RULE) && locked.in_document.is_none()
+            };
             let names: Vec<&Name> = lock
                 .entries
                 .iter()
@@ -92,14 +124,24 @@ impl Intake<'_> {
                 .filter(|rule| rule.harnesses.contains(harness))
                 .map(|rule| &rule.key.name)
                 .collect();
-            let Some(found) = self.text_at(written)?.filter(|found| !names.is_empty() && document::is_generated(found))
+            let Some(found) = self
+                .text_at(written)?
+                .filter(|found| !names.is_empty() && document::is_generated(found))
             else {
                 continue;
             };
-            let location = if written.spot.is_file() { written.spot.place.in_project().cloned() } else { None };
-            let found = document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
+            let location = if written.destination.is_file() {
+                written.destination.place.in_project().cloned()
+            } else {
+                None
+            };
+            let found =
+                document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
             let found = document::without_markers(&text::with_lf(&found));
-            let body = found.strip_prefix(&common).unwrap_or(&found).trim_start_matches('\n');
+            let body = found
+                .strip_prefix(&common)
+                .unwrap_or(&found)
+                .trim_start_matches('\n');
             let name = match names[..] {
                 [name] if rules.get(name).is_none_or(|(other, _)| other == body) => name.clone(),
                 _ => self.project.dotted(&format!("only-{harness}").parse()?),
@@ -109,31 +151,63 @@ impl Intake<'_> {
                     .entry(name)
                     .or_insert_with(|| (body.to_owned(), Vec::new()))
                     .1
-                    .push((harness, &written.spot.place));
+                    .push((harness, &written.destination.place));
             }
         }
         let mut publishes = Vec::new();
         for (name, (body, readers)) in rules {
             let key = EntryKey::new(EntryKind::RULE, name.clone());
-            publishes
-                .extend(publish_of(name, &Revised { rule: None, title: None, text: Some(body), abuts_next: false }));
-            self.changes.extend(publishes.last().cloned().map(Change::Publish));
+            publishes.extend(publish_of(
+                name,
+                &Revised {
+                    rule: None,
+                    title: None,
+                    text: Some(body),
+                    abuts_next: false,
+                },
+            ));
+            self.changes
+                .extend(publishes.last().cloned().map(Change::Publish));
             for (harness, _) in &readers {
-                let target = Target { harness: Some((*harness).clone()), surface: None };
-                self.changes.push(Change::Assign(Assign { target, ..Assign::new(&key, self.reach()) }));
+                let target = Target {
+                    harness: Some((*harness).clone()),
+                    surface: None,
+                };
+                self.changes.push(Change::Assign(Assign {
+                    target,
+                    ..Assign::new(&key, self.reach())
+                }));
             }
-            self.report.adoptions.push((key, readers.into_iter().map(|(_, place)| place.clone()).collect()));
+            self.report.adoptions.push((
+                key,
+                readers
+                    .into_iter()
+                    .map(|(_, file_path)| file_path.clone())
+                    .collect(),
+            ));
         }
         Ok(publishes)
     }
 
-    fn text_at(&self, Written { spot, .. }: &Written) -> Result<Option<String>> {
-        if spot.is_file() {
-            let bytes = self.workspace.tree.read(&spot.place, limits::TEXT_BYTES)?;
-            let text = bytes.map(|bytes| String::from_utf8(bytes.into())).transpose();
-            return text.map_err(|_| Error::invalid(format!("{spot} is not UTF-8 text")).hint("save it as UTF-8"));
+    fn text_at(&self, Written { destination, .. }: &Written) -> Result<Option<String>> {
+        if destination.is_file() {
+            let bytes = self
+                .workspace
+                .tree
+                .read(&destination.place, limits::TEXT_BYTES)?;
+            let text = bytes
+                .map(|bytes| String::from_utf8(bytes.into()))
+                .transpose();
+            return text.map_err(|_| {
+                Error::invalid(format!("{destination} is not UTF-8 text")).hint("save it as UTF-8")
+            });
         }
-        let data = look_at_config(self.workspace, &spot.place, self.ledger).data.map_err(Error::invalid)?;
-        Ok(found_value(&data, spot).map_err(Error::invalid)?.and_then(|value| value.as_str()).map(str::to_owned))
+        let data = look_at_config(self.workspace, &destination.place, self.lockfiles)
+            .data
+            .map_err(Error::invalid)?;
+        Ok(found_value(&data, destination)
+            .map_err(Error::invalid)?
+            .and_then(|value| value.as_str())
+            .map(str::to_owned))
     }
 }

@@ -2,104 +2,151 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Intake;
-use crate::document::{Block, Dismantled, Layout, Revised};
+use super::Importer;
+use crate::document::{Block, Layout, Revised, SplitDocument};
 use crate::formats::{Blobs, secrets};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::kinds::rule;
 use crate::library::{Assign, AssignmentQuery, Change, EntryQuery, History, Publish, Unassign};
-use crate::lockfile::Record;
+use crate::lockfile::Lockfile;
 use crate::model::{
-    Assignment, Digest, EntryKey, EntryKind, Fingerprint, Name, Owner, RelPath, Selector, Surface, Terms,
+    Assignment, Digest, EntryKey, EntryKind, Fingerprint, Name, Owner, RelPath, Selector, Surface,
+    Terms,
 };
-use crate::projection::{Effective, Holder, Ownership, Spot};
+use crate::projection::{Destination, Effective, OutputGroup, Ownership};
 use crate::sync::{Layer, fetch_missing, ownership, unmade_link};
 use crate::{Error, NextStep, Result, document, kinds, limits, text};
 
-impl Intake<'_> {
+impl Importer<'_> {
     pub(crate) async fn take_document(&mut self) -> Result<()> {
-        let Some((place, source, print)) = self.find_document()? else { return Ok(()) };
-        let ours = Place::from(document::path());
-        let record = &self.ledger.books[&Layer::Shared].record;
-        let owned = ownership(self.facts, record) == Ownership::Ours;
-        let lock = Some(record).filter(|lock| owned && lock.file(&ours).next().is_some());
-        if lock.is_some_and(|lock| lock.file(&ours).any(|written| written.print.matches(&print))) {
+        let Some((path, source, fingerprint)) = self.find_document()? else {
+            return Ok(());
+        };
+        let ours = FilePath::from(document::path());
+        let lockfile = &self.lockfiles.by_layer[&Layer::Shared].lockfile;
+        let owned = ownership(self.facts, lockfile) == Ownership::Ours;
+        let lock = Some(lockfile).filter(|lock| owned && lock.file(&ours).next().is_some());
+        if lock.is_some_and(|lock| {
+            lock.file(&ours)
+                .any(|written| written.fingerprint.matches(&fingerprint))
+        }) {
             return Ok(());
         }
-        if record.merged || (owned && text::merge_sides(&source).is_some()) {
-            return Err(Error::conflict(format!("{place} or flicker.lock has an unresolved merge conflict"))
-                .remedy(NextStep::Sync.tail(" to resolve it, then make the edit again")));
+        if lockfile.merged || (owned && text::merge_sides(&source).is_some()) {
+            return Err(Error::conflict(format!(
+                "{path} or flicker.lock has an unresolved merge conflict"
+            ))
+            .remedy(NextStep::Sync.tail(" to resolve it, then make the edit again")));
         }
         if self.options.all
             && lock.is_none()
             && let Some(line) = source.lines().position(secrets::in_text)
         {
             let remedy = NextStep::ImportDocumentAlone.lead("if it is none, ");
-            self.report.left.push(format!("{place}: line {} looks like a credential; {remedy}", line + 1));
+            self.report.left.push(format!(
+                "{path}: line {} looks like a credential; {remedy}",
+                line + 1
+            ));
             return Ok(());
         }
-        let dismantled = document::dismantle(&source).map_err(|error| error.about(&place))?;
-        self.check_blocks(&dismantled, lock).await?;
-        self.take_sections(&place, &dismantled, lock).await?;
-        self.sync.adopted.push((Holder::Document, Spot::file(ours.clone()), print));
+        let split = document::split_document(&source).map_err(|error| error.about(&path))?;
+        self.check_blocks(&split, lock).await?;
+        self.take_sections(&path, &split, lock).await?;
+        self.sync.adopted.push((
+            OutputGroup::Document,
+            Destination::file(ours.clone()),
+            fingerprint,
+        ));
         // No rule keeps another encoding, or a managed block that no lock vouches for.
-        if Digest::of(source.as_bytes()) != print.exact || (lock.is_none() && !dismantled.blocks.is_empty()) {
-            self.sync.unpreserved.insert(Spot::file(ours.clone()));
+        if Digest::of(source.as_bytes()) != fingerprint.exact
+            || (lock.is_none() && !split.blocks.is_empty())
+        {
+            self.sync
+                .unpreserved
+                .insert(Destination::file(ours.clone()));
         }
-        if place != ours {
-            self.report
-                .notices
-                .push(format!("the rules of {place} now live in {ours}; delete {place}, or it will go stale"));
+        if path != ours {
+            self.report.notices.push(format!(
+                "the rules of {path} now live in {ours}; delete {path}, or it will go stale"
+            ));
         }
         Ok(())
     }
 
     /// AGENTS.md or, for `--all`, a document that harnesses read in its place.
-    fn find_document(&self) -> Result<Option<(Place, String, Fingerprint)>> {
-        let fallbacks = self.workspace.harnesses.iter().flat_map(|harness| harness.declaration().fallback_documents);
-        let fallbacks =
-            fallbacks.filter(|path| self.options.all && self.facts.file(path).is_some_and(|file| !file.ignored));
-        for place in [document::path()].into_iter().chain(fallbacks.map(|path| RelPath::fixed(path))).map(Place::from) {
-            let Some(bytes) = self.workspace.tree.read(&place, limits::TEXT_BYTES)? else { continue };
-            if let Some(link) = self.workspace.tree.unmade_links(&Vec::from_iter(place.in_project().cloned())).first() {
+    fn find_document(&self) -> Result<Option<(FilePath, String, Fingerprint)>> {
+        let fallbacks = self
+            .workspace
+            .harnesses
+            .iter()
+            .flat_map(|harness| harness.declaration().fallback_documents);
+        let fallbacks = fallbacks.filter(|path| {
+            self.options.all && self.facts.file(path).is_some_and(|file| !file.ignored)
+        });
+        for file_path in [document::path()]
+            .into_iter()
+            .chain(fallbacks.map(|path| RelPath::fixed(path)))
+            .map(FilePath::from)
+        {
+            let Some(bytes) = self.workspace.tree.read(&file_path, limits::TEXT_BYTES)? else {
+                continue;
+            };
+            if let Some(link) = self
+                .workspace
+                .tree
+                .unmade_links(&Vec::from_iter(file_path.in_project().cloned()))
+                .first()
+            {
                 return Err(Error::conflict(unmade_link(link)));
             }
-            let mark = if bytes.starts_with(text::BOM.as_bytes()) { text::BOM } else { "" };
-            let source = format!("{mark}{}", text::decode(&place, &bytes)?);
+            let mark = if bytes.starts_with(text::BOM.as_bytes()) {
+                text::BOM
+            } else {
+                ""
+            };
+            let source = format!("{mark}{}", text::decode(&file_path, &bytes)?);
             return match source.trim_start_matches(text::BOM).trim() {
                 "" if self.options.all => Ok(None),
-                "" => Err(Error::invalid(format!("{place} is empty"))
+                "" => Err(Error::invalid(format!("{file_path} is empty"))
                     .remedy(NextStep::Sync.lead("write some rules in it, or delete it and "))),
-                _ => Ok(Some((place, source, Fingerprint::of(&bytes)))),
+                _ => Ok(Some((file_path, source, Fingerprint::of(&bytes)))),
             };
         }
         if self.options.all {
             Ok(None)
         } else {
-            Err(Error::not_found("there is no AGENTS.md to import")
-                .remedy(NextStep::ImportAll.tail(" to start from the files that this repository has")))
+            Err(Error::not_found("there is no AGENTS.md to import").remedy(
+                NextStep::ImportAll.tail(" to start from the files that this repository has"),
+            ))
         }
     }
 
     /// An edit inside a managed block has no rule of this project to go to, and would be lost.
-    async fn check_blocks(&mut self, dismantled: &Dismantled, lock: Option<&Record>) -> Result<()> {
+    async fn check_blocks(&mut self, split: &SplitDocument, lock: Option<&Lockfile>) -> Result<()> {
         let known = match lock {
             Some(lock) => lock.blocks.clone(),
-            None if dismantled.blocks.is_empty() => Vec::new(),
+            None if split.blocks.is_empty() => Vec::new(),
             None => self.current_blocks().await?,
         };
         let is_known = |(block, text): &&(Block, String)| {
-            known.iter().any(|(known, digest)| known == block && block.has_digest(text, *digest))
+            known
+                .iter()
+                .any(|(known, digest)| known == block && block.has_digest(text, *digest))
         };
-        let edited = dismantled
+        let edited = split
             .blocks
             .iter()
             .filter(|(block, _)| lock.is_some() || *block != Block::Index)
             .find(|block| !is_known(block));
         let removed = lock.and_then(|lock| {
-            lock.blocks.iter().find(|(block, _)| !dismantled.blocks.iter().any(|(found, _)| found == block))
+            lock.blocks
+                .iter()
+                .find(|(block, _)| !split.blocks.iter().any(|(found, _)| found == block))
         });
-        if let Some(block) = edited.map(|(block, _)| block).or(removed.map(|(block, _)| block)) {
+        if let Some(block) = edited
+            .map(|(block, _)| block)
+            .or(removed.map(|(block, _)| block))
+        {
             return Err(Error::conflict(format!(
                 "the managed block `{block}` in AGENTS.md was edited, so nothing was imported"
             ))
@@ -109,103 +156,196 @@ impl Intake<'_> {
                     .with("FILE")
                     .lead("undo that edit; to change an org-wide rule, "),
             )
-            .remedy(NextStep::ForceSync.lead("to discard every edit, ").tail(", which saves a backup")));
+            .remedy(
+                NextStep::ForceSync
+                    .lead("to discard every edit, ")
+                    .tail(", which saves a backup"),
+            ));
         }
         if lock.is_none() {
-            for (block, _) in dismantled.blocks.iter() {
+            for (block, _) in split.blocks.iter() {
                 let setting = match block {
                     Block::Guide => Some("guide"),
-                    Block::Index => {
-                        self.workspace.harnesses.iter().find_map(|harness| harness.declaration().skill_index_setting)
-                    }
+                    Block::Index => self
+                        .workspace
+                        .harnesses
+                        .iter()
+                        .find_map(|harness| harness.declaration().skill_index_setting),
                     Block::Org => None,
                 };
-                self.sync.settings.extend(setting.map(|setting| (setting, Some(true.into()))));
+                self.sync
+                    .settings
+                    .extend(setting.map(|setting| (setting, Some(true.into()))));
             }
         }
         Ok(())
     }
 
     async fn current_blocks(&self) -> Result<Vec<(Block, Digest)>> {
-        let snapshot = self.library.snapshot(Owner::Org, Some(&self.project)).await?;
-        let harnesses = &self.workspace.harnesses.default_set_with(&self.enabled.ids());
-        let mut blobs = Blobs::default();
-        fetch_missing(self.library, Owner::Org, kinds::texts_to_project(snapshot.rows(), harnesses), &mut blobs)
+        let snapshot = self
+            .library
+            .snapshot(Owner::Org, Some(&self.project))
             .await?;
-        let layout =
-            rule::common_layout(&Effective::new(snapshot.rows(), harnesses, Surface::Operator), harnesses, &blobs)?;
-        Ok(Layout { guide: true, ..layout }.block_digests())
+        let harnesses = &self
+            .workspace
+            .harnesses
+            .default_set_with(&self.enabled.ids());
+        let mut blobs = Blobs::default();
+        fetch_missing(
+            self.library,
+            Owner::Org,
+            kinds::texts_to_project(snapshot.rows(), harnesses),
+            &mut blobs,
+        )
+        .await?;
+        let layout = rule::common_layout(
+            &Effective::new(snapshot.rows(), harnesses, Surface::Operator),
+            harnesses,
+            &blobs,
+        )?;
+        Ok(Layout {
+            guide: true,
+            ..layout
+        }
+        .block_digests())
     }
 
-    async fn take_sections(&mut self, place: &Place, dismantled: &Dismantled, lock: Option<&Record>) -> Result<()> {
+    async fn take_sections(
+        &mut self,
+        path: &FilePath,
+        split: &SplitDocument,
+        lock: Option<&Lockfile>,
+    ) -> Result<()> {
         let locked: Vec<_> = lock
             .into_iter()
-            .flat_map(Record::document_rules)
+            .flat_map(Lockfile::document_rules)
             .filter(|(_, at)| !at.appendix)
             .map(|(rule, _)| rule)
             .collect();
-        let selectors: Vec<Selector> = locked.iter().map(|locked| Selector::from(&locked.key)).collect();
+        let selectors: Vec<Selector> = locked
+            .iter()
+            .map(|locked| Selector::from(&locked.key))
+            .collect();
         let histories = self.library.histories(Owner::Org, &selectors).await?;
-        let histories: BTreeMap<&EntryKey, &History> =
-            histories.iter().map(|history| (&history.entry.id.key, history)).collect();
+        let histories: BTreeMap<&EntryKey, &History> = histories
+            .iter()
+            .map(|history| (&history.entry.id.key, history))
+            .collect();
         // A rule that the library has lost reads as a new section.
         let old: Vec<_> = locked
             .iter()
-            .filter_map(|rule| Some((&rule.key, histories.get(&rule.key)?.version(rule.version).ok()?)))
+            .filter_map(|rule| {
+                Some((
+                    &rule.key,
+                    histories.get(&rule.key)?.version(rule.version).ok()?,
+                ))
+            })
             .collect();
         let mut blobs = Blobs::default();
-        let digests = old.iter().flat_map(|(_, version)| &version.content.files).map(|file| file.print.exact).collect();
+        let digests = old
+            .iter()
+            .flat_map(|(_, version)| &version.content.files)
+            .map(|file| file.print.exact)
+            .collect();
         fetch_missing(self.library, Owner::Org, digests, &mut blobs).await?;
-        let parts = old.iter().map(|(_, version)| rule::part(version, &blobs)).collect::<Result<Vec<_>>>()?;
-        let revised = document::revise(&parts, dismantled).map_err(|error| error.about(place))?;
+        let parts = old
+            .iter()
+            .map(|(_, version)| rule::part(version, &blobs))
+            .collect::<Result<Vec<_>>>()?;
+        let revised = document::revise(&parts, split).map_err(|error| error.about(path))?;
 
-        let mut rows =
-            self.library.all_assignments(Owner::Org, &AssignmentQuery::in_scope(Owner::Org, self.reach())).await?;
-        rows.retain(|row| row.entry.key.is(EntryKind::RULE));
-        rows.sort_by_key(|row| row.position);
+        let mut assignments = self
+            .library
+            .all_assignments(
+                Owner::Org,
+                &AssignmentQuery::in_scope(Owner::Org, self.reach()),
+            )
+            .await?;
+        assignments.retain(|assigned| assigned.entry.key.is(EntryKind::RULE));
+        assignments.sort_by_key(|assigned| assigned.position);
         let reserved = old.iter().map(|(key, _)| &key.name).collect();
-        let mut new_names = self.name_sections(&revised, &reserved, lock.is_none()).await?.into_iter();
+        let mut new_names = self
+            .name_sections(&revised, &reserved, lock.is_none())
+            .await?
+            .into_iter();
         let mut order = Vec::new();
         for section in &revised {
-            let Some(name) = section.rule.map(|rule| old[rule].0.name.clone()).or_else(|| new_names.next()) else {
+            let Some(name) = section
+                .rule
+                .map(|rule| old[rule].0.name.clone())
+                .or_else(|| new_names.next())
+            else {
                 continue;
             };
             order.push(name.clone());
             match (publish_of(name, section), section.rule) {
                 (None, _) => {}
-                (Some(publish), None) => self.take(publish, vec![place.clone()]),
-                (Some(publish), Some(rule)) => self.take_edit(publish, old[rule].1.number, &rows, place),
+                (Some(publish), None) => self.take(publish, vec![path.clone()]),
+                (Some(publish), Some(rule)) => {
+                    self.take_edit(publish, old[rule].1.number, &assignments, path)
+                }
             }
         }
         let kept: BTreeSet<usize> = revised.iter().filter_map(|section| section.rule).collect();
-        for (_, (key, _)) in old.iter().enumerate().filter(|(rule, _)| !kept.contains(rule)) {
-            self.changes.push(Change::Unassign(Unassign::new(*key, self.reach())));
+        for (_, (key, _)) in old
+            .iter()
+            .enumerate()
+            .filter(|(rule, _)| !kept.contains(rule))
+        {
+            self.changes
+                .push(Change::Unassign(Unassign::new(*key, self.reach())));
             self.report.removals.push((*key).clone());
         }
         if lock.is_none() {
             let imported: BTreeSet<Name> = order.iter().cloned().collect();
-            order.extend(rows.into_iter().map(|row| row.entry.key.name).filter(|name| !imported.contains(name)));
+            order.extend(
+                assignments
+                    .into_iter()
+                    .map(|assigned| assigned.entry.key.name)
+                    .filter(|name| !imported.contains(name)),
+            );
         }
-        // An order that the library has changed since the last sync stands, unless this edit changes it too.
-        if revised.iter().any(|section| section.rule.is_none()) || !revised.is_sorted_by_key(|section| section.rule) {
-            self.changes.push(Change::Arrange { reach: self.reach(), rules: order });
+        // An order that the library has changed since the last sync stands, unless this edit
+        // changes it too.
+        if revised.iter().any(|section| section.rule.is_none())
+            || !revised.is_sorted_by_key(|section| section.rule)
+        {
+            self.changes.push(Change::Arrange {
+                reach: self.reach(),
+                rules: order,
+            });
         }
         Ok(())
     }
 
-    fn take_edit(&mut self, publish: Publish, base: u32, rows: &[Assignment], place: &Place) {
+    fn take_edit(
+        &mut self,
+        publish: Publish,
+        base: u32,
+        assignments: &[Assignment],
+        path: &FilePath,
+    ) {
         let key = publish.key.clone();
-        self.changes.push(Change::Publish(Publish { base: Some(base), ..publish }));
+        self.changes.push(Change::Publish(Publish {
+            base: Some(base),
+            ..publish
+        }));
         // A pin that stayed behind would undo the edit at once.
-        for row in rows.iter().filter(|row| row.entry.key == key && row.terms.pin == Some(base)) {
-            let terms = Some(Terms { pin: Some(base + 1), ..row.terms });
+        for assigned in assignments
+            .iter()
+            .filter(|assigned| assigned.entry.key == key && assigned.terms.pin == Some(base))
+        {
+            let terms = Some(Terms {
+                pin: Some(base + 1),
+                ..assigned.terms
+            });
             self.changes.push(Change::Assign(Assign {
-                target: row.target.clone(),
+                target: assigned.target.clone(),
                 terms,
                 ..Assign::new(&key, self.reach())
             }));
         }
-        self.report.adoptions.push((key, vec![place.clone()]));
+        self.report.adoptions.push((key, vec![path.clone()]));
     }
 
     /// Names for the new sections. A rule of that name with the same text is used again.
@@ -215,25 +355,45 @@ impl Intake<'_> {
         reserved: &BTreeSet<&Name>,
         first: bool,
     ) -> Result<Vec<Name>> {
-        let new: Vec<&Revised> = revised.iter().filter(|section| section.rule.is_none()).collect();
+        let new: Vec<&Revised> = revised
+            .iter()
+            .filter(|section| section.rule.is_none())
+            .collect();
         let query = EntryQuery {
             kinds: Some(EntryKind::RULE.into()),
             search: format!("{}.", self.project),
             ..EntryQuery::default()
         };
-        let listed = if new.is_empty() { Vec::new() } else { self.library.all_entries(Owner::Org, &query).await? };
-        let existing: BTreeMap<_, _> =
-            listed.iter().map(|item| (&item.entry.id.key.name, &item.version.content)).collect();
+        let listed = if new.is_empty() {
+            Vec::new()
+        } else {
+            self.library.all_entries(Owner::Org, &query).await?
+        };
+        let existing: BTreeMap<_, _> = listed
+            .iter()
+            .map(|item| (&item.entry.id.key.name, &item.version.content))
+            .collect();
         let differs = |index: usize, name: &Name| {
-            let print = Fingerprint::of(new[index].text.as_deref().unwrap_or_default().as_bytes());
-            existing.get(name).is_some_and(|content| !content.files.iter().all(|file| file.print.matches(&print)))
+            let fingerprint =
+                Fingerprint::of(new[index].text.as_deref().unwrap_or_default().as_bytes());
+            existing.get(name).is_some_and(|content| {
+                !content
+                    .files
+                    .iter()
+                    .all(|file| file.print.matches(&fingerprint))
+            })
         };
         let titles: Vec<_> = new.iter().map(|section| section.title.as_deref()).collect();
         let names = document::section_names(&self.project, &titles, |index, name| {
             reserved.contains(name) || (!first && differs(index, name))
         });
-        let clashes =
-            text::some_of(names.iter().enumerate().filter(|(index, name)| differs(*index, name)).map(|(_, name)| name));
+        let clashes = text::some_of(
+            names
+                .iter()
+                .enumerate()
+                .filter(|(index, name)| differs(*index, name))
+                .map(|(_, name)| name),
+        );
         if !clashes.is_empty() {
             return Err(Error::conflict(format!(
                 "the library already has different rules named {clashes}, so nothing was imported"
@@ -243,7 +403,12 @@ impl Intake<'_> {
                     .on("NAME")
                     .tail(" to compare them, then retitle the sections or delete those rules"),
             )
-            .remedy(NextStep::UseProject.on("NAME").lead("if this is another project, ").tail(" with a new name")));
+            .remedy(
+                NextStep::UseProject
+                    .on("NAME")
+                    .lead("if this is another project, ")
+                    .tail(" with a new name"),
+            ));
         }
         Ok(names)
     }
@@ -251,7 +416,11 @@ impl Intake<'_> {
 
 pub(crate) fn publish_of(name: Name, section: &Revised) -> Option<Publish> {
     let publish = Publish::text(EntryKey::new(EntryKind::RULE, name), section.text.clone()?);
-    Some(Publish { abuts_next: section.abuts_next, note: "Imported".into(), ..publish })
+    Some(Publish {
+        abuts_next: section.abuts_next,
+        note: "Imported".into(),
+        ..publish
+    })
 }
 
 /// Whether the library holds other content under this name.
@@ -259,7 +428,13 @@ pub(crate) fn clashes(publish: &Publish, histories: &[History]) -> Result<bool> 
     let files = kinds::prepare(&publish.key, &publish.files)?.content.files;
     let same = |history: &History| {
         let held = &history.latest().content.files;
-        held.len() == files.len() && held.iter().zip(&files).all(|(a, b)| a.path == b.path && a.print.matches(&b.print))
+        held.len() == files.len()
+            && held
+                .iter()
+                .zip(&files)
+                .all(|(a, b)| a.path == b.path && a.print.matches(&b.print))
     };
-    Ok(histories.iter().any(|history| history.entry.id.key == publish.key && !same(history)))
+    Ok(histories
+        .iter()
+        .any(|history| history.entry.id.key == publish.key && !same(history)))
 }

@@ -1,31 +1,39 @@
-//! Which harnesses get an adopted entry. It goes to all of them, unless that would break it or widen their access.
+//! Which harnesses get an adopted entry. It goes to all of them, unless that would break it or
+//! widen their access.
 
 use std::collections::BTreeSet;
 
-use super::Intake;
-use crate::harness::{Adoption, Harness, Inexpressible, Place, SkillFolders};
-use crate::kinds::{Found, Targets};
+use super::Importer;
+use crate::harness::{Adoption, FilePath, Harness, Inexpressible, SkillFolders};
+use crate::kinds::{FoundCopy, Targets};
 use crate::library::Publish;
 use crate::lockfile::lock_path;
 use crate::model::{EntryKey, EntryKind, Name};
 use crate::{Result, kinds, text};
 
-impl<'a> Intake<'a> {
+impl<'a> Importer<'a> {
     /// The harnesses that had the entry and the reason, if the others must not get it.
     pub(crate) fn narrowed(
         &self,
         key: &EntryKey,
-        copies: &[Found<'_>],
+        copies: &[FoundCopy<'_>],
         publish: &Publish,
     ) -> Result<Option<(BTreeSet<Name>, String)>, Inexpressible> {
         let all = self.known_harnesses(copies);
-        let readers: Vec<&Harness> =
-            all.iter().copied().filter(|harness| copies.iter().any(|copy| self.reads(harness, copy))).collect();
+        let readers: Vec<&Harness> = all
+            .iter()
+            .copied()
+            .filter(|harness| copies.iter().any(|copy| self.reads(harness, copy)))
+            .collect();
         let stuck = |targets: &[&Harness]| {
-            let mut moving = copies.iter().filter(|copy| !self.stays(copy, targets, &all));
+            let mut moving = copies
+                .iter()
+                .filter(|copy| !self.stays(copy, targets, &all));
             moving.find_map(|copy| copy.fixed_by.clone())
         };
-        let limit = readers.iter().find_map(|harness| self.limit_of(harness, copies, publish));
+        let limit = readers
+            .iter()
+            .find_map(|harness| self.limit_of(harness, copies, publish));
         let Some(reason) = limit
             .map(|limit| format!("{limit}, and the other harnesses would not keep to that"))
             .or_else(|| stuck(&all))
@@ -33,30 +41,52 @@ impl<'a> Intake<'a> {
             return Ok(None);
         };
         if let Some(reason) = stuck(&readers) {
-            return Err(format!("it would have to move to a folder named `{}`, and {reason}", key.name).into());
+            return Err(format!(
+                "it would have to move to a folder named `{}`, and {reason}",
+                key.name
+            )
+            .into());
         }
-        Ok((readers.len() < all.len()).then(|| (readers.iter().map(|harness| harness.id().clone()).collect(), reason)))
+        Ok((readers.len() < all.len()).then(|| {
+            (
+                readers.iter().map(|harness| harness.id().clone()).collect(),
+                reason,
+            )
+        }))
     }
 
-    /// A sync removes what it has adopted for a harness that it does not write for, so each of those is added.
-    pub(crate) fn enable_harnesses_of(&mut self, copies: &[Found<'_>]) -> Result<(), Inexpressible> {
-        let is_written = |copy: &&Found<'_>| {
+    /// A sync removes what it has adopted for a harness that it does not write for, so each of
+    /// those is added.
+    pub(crate) fn enable_harnesses_of(
+        &mut self,
+        copies: &[FoundCopy<'_>],
+    ) -> Result<(), Inexpressible> {
+        let is_written = |copy: &&FoundCopy<'_>| {
             self.enabled.iter().any(|harness| {
-                let common =
-                    kinds::of(&copy.key).shared_folders(harness).map(|folders| self.facts.homes.place(&folders.common));
-                harness.id() == copy.harness.id() || common.is_some_and(|common| self.is_in(copy, &common))
+                let common = kinds::of(&copy.key)
+                    .shared_folders(harness)
+                    .map(|folders| self.facts.homes.place(&folders.common));
+                harness.id() == copy.harness.id()
+                    || common.is_some_and(|common| self.is_in(copy, &common))
             })
         };
-        let lacking: BTreeSet<&Name> =
-            copies.iter().filter(|copy| !is_written(copy)).map(|copy| copy.harness.id()).collect();
+        let lacking: BTreeSet<&Name> = copies
+            .iter()
+            .filter(|copy| !is_written(copy))
+            .map(|copy| copy.harness.id())
+            .collect();
         if self.are_harnesses_fixed && !lacking.is_empty() {
-            return Err(format!("`harnesses` in flicker.toml leaves out {}", text::join(lacking, " and ")).into());
+            return Err(format!(
+                "`harnesses` in flicker.toml leaves out {}",
+                text::join(lacking, " and ")
+            )
+            .into());
         }
         for harness in lacking.into_iter().map(Name::to_string) {
             if !self.sync.add_harnesses.contains(&harness) {
-                self.report
-                    .notices
-                    .push(format!("this repository has config for {harness}, so it is synced from now on"));
+                self.report.notices.push(format!(
+                    "this repository has config for {harness}, so it is synced from now on"
+                ));
                 self.sync.add_harnesses.push(harness);
             }
         }
@@ -64,33 +94,49 @@ impl<'a> Intake<'a> {
     }
 
     /// Notes for each copy why it cannot move, if something holds it in its place.
-    pub(crate) fn find_fixed(&self, copies: &mut [Found<'_>]) {
+    pub(crate) fn find_fixed(&self, copies: &mut [FoundCopy<'_>]) {
         let all = self.known_harnesses(copies);
 
         let paths: Vec<&str> = copies
             .iter()
             .filter(|copy| copy.is_whole_files() && !self.stays(copy, &all, &all))
-            .map(|copy| copy.place.as_str())
+            .map(|copy| copy.path.as_str())
             .collect();
-        let mut mentions = if paths.is_empty() { Vec::new() } else { self.workspace.tree.files_holding(&paths) };
+        let mut mentions = if paths.is_empty() {
+            Vec::new()
+        } else {
+            self.workspace.tree.files_holding(&paths)
+        };
         mentions.retain(|(file, _)| *file != lock_path());
 
-        let reason = |copy: &Found<'_>| {
-            let path = copy.place.as_str();
+        let reason = |copy: &FoundCopy<'_>| {
+            let path = copy.path.as_str();
             let beside = format!("../{}/", path.rsplit('/').next().unwrap_or_default());
-            let mention = mentions.iter().find(|(_, text)| text == path).map(|(file, _)| file.to_string());
-            let mention = mention.or_else(|| copies.iter().find_map(|other| file_holding(other, &[path, &beside])));
+            let mention = mentions
+                .iter()
+                .find(|(_, text)| text == path)
+                .map(|(file, _)| file.to_string());
+            let mention = mention.or_else(|| {
+                copies
+                    .iter()
+                    .find_map(|other| file_holding(other, &[path, &beside]))
+            });
             if !copy.is_whole_files() {
                 None
-            } else if self.workspace.tree.resolve(&copy.place).ok().as_ref() != Some(&copy.place) {
+            } else if self.workspace.tree.resolve(&copy.path).ok().as_ref() != Some(&copy.path) {
                 Some("it is reached through a link".to_owned())
             } else if copy.has_ignored_files {
                 Some("it holds files that git ignores, which a move would leave behind".to_owned())
             } else if let Some(file) = mention {
-                Some(format!("{file} names the path {path}, which a move would break"))
+                Some(format!(
+                    "{file} names the path {path}, which a move would break"
+                ))
             } else {
-                let file = file_holding(copy, &["../"]).filter(|file| file.ends_with(EntryKind::SKILL.main_file()))?;
-                Some(format!("{file} has paths that lead out of its folder, which a move would break"))
+                let file = file_holding(copy, &["../"])
+                    .filter(|file| file.ends_with(EntryKind::SKILL.main_file()))?;
+                Some(format!(
+                    "{file} has paths that lead out of its folder, which a move would break"
+                ))
             }
         };
         let reasons: Vec<Option<String>> = copies.iter().map(reason).collect();
@@ -99,53 +145,98 @@ impl<'a> Intake<'a> {
         }
     }
 
-    /// The harnesses that decide where files go, once the project is synced for those that have these copies.
-    fn known_harnesses(&self, copies: &[Found<'_>]) -> Vec<&'a Harness> {
+    /// The harnesses that decide where files go, once the project is synced for those that have
+    /// these copies.
+    fn known_harnesses(&self, copies: &[FoundCopy<'_>]) -> Vec<&'a Harness> {
         let mut enabled = self.enabled.ids();
         enabled.extend(copies.iter().map(|copy| copy.harness.id().clone()));
         let known = self.workspace.harnesses.default_set_with(&enabled).ids();
-        self.workspace.harnesses.iter().filter(|harness| known.contains(harness.id())).collect()
+        self.workspace
+            .harnesses
+            .iter()
+            .filter(|harness| known.contains(harness.id()))
+            .collect()
     }
 
-    fn reads(&self, harness: &Harness, copy: &Found<'_>) -> bool {
-        let is_in_one =
-            |folders: SkillFolders| folders.read().any(|folder| self.is_in(copy, &self.facts.homes.place(&folder)));
-        harness.id() == copy.harness.id() || kinds::of(&copy.key).shared_folders(harness).is_some_and(is_in_one)
+    fn reads(&self, harness: &Harness, copy: &FoundCopy<'_>) -> bool {
+        let is_in_one = |folders: SkillFolders| {
+            folders
+                .read()
+                .any(|folder| self.is_in(copy, &self.facts.homes.place(&folder)))
+        };
+        harness.id() == copy.harness.id()
+            || kinds::of(&copy.key)
+                .shared_folders(harness)
+                .is_some_and(is_in_one)
     }
 
-    fn is_in(&self, copy: &Found<'_>, folder: &Place) -> bool {
-        self.facts.real_place(&copy.place).below(&self.facts.real_place(folder)).is_some()
+    fn is_in(&self, copy: &FoundCopy<'_>, folder: &FilePath) -> bool {
+        self.facts
+            .real_path(&copy.path)
+            .below(&self.facts.real_path(folder))
+            .is_some()
     }
 
-    /// Whether a sync writes the copy where it is now, once the entry is assigned to the `chosen` harnesses.
-    fn stays(&self, copy: &Found<'_>, chosen: &[&Harness], known: &[&Harness]) -> bool {
-        let targets = Targets { chosen, known, homes: &self.facts.homes };
-        let real = self.workspace.tree.resolve(&copy.place).ok();
-        let mut destinations =
-            chosen.iter().filter_map(|harness| kinds::of(&copy.key).destination(copy, harness, &targets));
-        destinations.any(|place| self.workspace.tree.resolve(&place).ok() == real)
+    /// Whether a sync writes the copy where it is now, once the entry is assigned to the `chosen`
+    /// harnesses.
+    fn stays(&self, copy: &FoundCopy<'_>, chosen: &[&Harness], known: &[&Harness]) -> bool {
+        let targets = Targets {
+            chosen,
+            known,
+            homes: &self.facts.homes,
+        };
+        let real = self.workspace.tree.resolve(&copy.path).ok();
+        let mut destinations = chosen
+            .iter()
+            .filter_map(|harness| kinds::of(&copy.key).destination(copy, harness, &targets));
+        destinations.any(|path| self.workspace.tree.resolve(&path).ok() == real)
     }
 
-    fn limit_of(&self, harness: &Harness, copies: &[Found<'_>], publish: &Publish) -> Option<String> {
-        let extras = kinds::of(&publish.key).extras(&publish.key.name, &publish.files, harness).ok()?;
+    fn limit_of(
+        &self,
+        harness: &Harness,
+        copies: &[FoundCopy<'_>],
+        publish: &Publish,
+    ) -> Option<String> {
+        let extras = kinds::of(&publish.key)
+            .extras(&publish.key.name, &publish.files, harness)
+            .ok()?;
         let config = |config: &_| self.workspace.config_data(config);
-        let names = copies.iter().map(|copy| copy.shown_name.as_str()).chain([publish.key.name.as_str()]);
-        names.collect::<BTreeSet<_>>().into_iter().find_map(|shown_name| {
-            harness.limit_on(&Adoption {
-                key: &publish.key,
-                shown_name,
-                files: &publish.files,
-                extras: &extras,
-                config: &config,
+        let names = copies
+            .iter()
+            .map(|copy| copy.shown_name.as_str())
+            .chain([publish.key.name.as_str()]);
+        names
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .find_map(|shown_name| {
+                harness.limit_on(&Adoption {
+                    key: &publish.key,
+                    shown_name,
+                    files: &publish.files,
+                    extras: &extras,
+                    config: &config,
+                })
             })
-        })
     }
 }
 
 /// The first file of a copy that holds one of the texts.
-fn file_holding(copy: &Found<'_>, texts: &[&str]) -> Option<String> {
-    let holds = |bytes: &[u8]| texts.iter().any(|text| memchr::memmem::find(bytes, text.as_bytes()).is_some());
-    let file = copy.files.iter().flatten().find(|file| holds(&file.bytes))?;
-    let place = if copy.key.entry_kind().is_folder() { copy.place.join(&file.path) } else { copy.place.clone() };
-    Some(place.to_string())
+fn file_holding(copy: &FoundCopy<'_>, texts: &[&str]) -> Option<String> {
+    let holds = |bytes: &[u8]| {
+        texts
+            .iter()
+            .any(|text| memchr::memmem::find(bytes, text.as_bytes()).is_some())
+    };
+    let file = copy
+        .files
+        .iter()
+        .flatten()
+        .find(|file| holds(&file.bytes))?;
+    let path = if copy.key.entry_kind().is_folder() {
+        copy.path.join(&file.path)
+    } else {
+        copy.path.clone()
+    };
+    Some(path.to_string())
 }

@@ -4,21 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::Intake;
-use crate::harness::{ConfigFile, Harness, Place};
+use super::Importer;
+use crate::harness::{ConfigFile, FilePath, Harness};
 use crate::model::{EntryKind, RelPath};
 use crate::ports::Node;
 use crate::sync::{found_value, look_at_config};
 use crate::workspace::{Settings, local_folder};
 use crate::{NextStep, document, limits, text};
 
-impl Intake<'_> {
+impl Importer<'_> {
     pub(crate) fn name_unmanaged(&mut self) {
         let files = self.workspace.tree.project_files();
         let mut left = self.other_config();
         for harness in self.workspace.harnesses.iter() {
             left.extend(
-                harness.declaration().configs.iter().filter_map(|config| self.other_keys(harness, config, &files)),
+                harness
+                    .declaration()
+                    .configs
+                    .iter()
+                    .filter_map(|config| self.other_keys(harness, config, &files)),
             );
         }
         left.extend(self.nested_config(&files));
@@ -30,7 +34,10 @@ impl Intake<'_> {
         let mut readers: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
         for harness in self.workspace.harnesses.iter() {
             for other in harness.other_config() {
-                readers.entry((other.path, other.holds)).or_default().push(harness.title());
+                readers
+                    .entry((other.path, other.holds))
+                    .or_default()
+                    .push(harness.title());
             }
         }
         let mut left = Vec::new();
@@ -41,20 +48,29 @@ impl Intake<'_> {
             if !files.is_empty() {
                 let files = text::join(files, ", ");
                 let readers = text::join(readers, " and ");
-                left.push(format!("{files}: Flicker does not manage {holds} for {readers}"));
+                left.push(format!(
+                    "{files}: Flicker does not manage {holds} for {readers}"
+                ));
             }
         }
         left
     }
 
-    /// Adds the file, or every file in the folder. A link that leads out of the project counts as a file.
+    /// Adds the file, or every file in the folder. A link that leads out of the project counts as a
+    /// file.
     fn add_files(&self, path: RelPath, files: &mut Vec<RelPath>) {
         let tree = &self.workspace.tree;
-        let place = Place::from(path.clone());
-        let items = tree.list(&place);
-        if items.is_empty() || path.depth() as u64 > limits::SKILL_DEPTH.max || path.file_name() == "node_modules" {
-            let is_empty_folder = tree.look(&[&place]).iter().any(|seen| seen.node == Node::Obstructed(Vec::new()));
-            if tree.exists(&place) && !is_empty_folder {
+        let file_path = FilePath::from(path.clone());
+        let items = tree.list(&file_path);
+        if items.is_empty()
+            || path.depth() as u64 > limits::SKILL_DEPTH.max
+            || path.file_name() == "node_modules"
+        {
+            let is_empty_folder = tree
+                .look(&[&file_path])
+                .iter()
+                .any(|seen| seen.node == Node::Obstructed(Vec::new()));
+            if tree.exists(&file_path) && !is_empty_folder {
                 files.push(path);
             }
         } else {
@@ -66,56 +82,98 @@ impl Intake<'_> {
 
     /// Whether a sync wrote the file, or it is the document that this import adopts.
     fn is_managed(&self, file: &RelPath) -> bool {
-        let place = Place::from(file.clone());
+        let path = FilePath::from(file.clone());
         let real = self.facts.real(file);
         real == self.facts.real(&document::path())
-            || self.ledger.records().any(|(_, record)| record.file(&place).next().is_some())
-            || self.report.adoptions.iter().any(|(_, places)| places.contains(&place))
+            || self
+                .lockfiles
+                .records()
+                .any(|(_, lockfile)| lockfile.file(&path).next().is_some())
+            || self
+                .report
+                .adoptions
+                .iter()
+                .any(|(_, paths)| paths.contains(&path))
     }
 
     /// The keys of a config file that are neither servers nor ours.
-    fn other_keys(&self, harness: &Harness, config: &ConfigFile, files: &[RelPath]) -> Option<String> {
+    fn other_keys(
+        &self,
+        harness: &Harness,
+        config: &ConfigFile,
+        files: &[RelPath],
+    ) -> Option<String> {
         let path = config.address.in_project()?;
-        let place = self.facts.homes.place(&config.address);
-        let data = match look_at_config(self.workspace, &place, self.ledger).data {
+        let file_path = self.facts.homes.place(&config.address);
+        let data = match look_at_config(self.workspace, &file_path, self.lockfiles).data {
             Ok(data) => data,
             // The search for servers has said why it cannot be read.
             Err(reason) => return (!self.report.left.contains(&reason)).then_some(reason),
         };
-        let ours =
-            self.ledger.records().flat_map(|(_, record)| &record.written).filter(|written| written.spot.place == place);
-        let ours: Vec<&Value> = ours.filter_map(|written| found_value(&data, &written.spot).ok()?).collect();
+        let ours = self
+            .lockfiles
+            .records()
+            .flat_map(|(_, lockfile)| &lockfile.written)
+            .filter(|written| written.destination.place == file_path);
+        let ours: Vec<&Value> = ours
+            .filter_map(|written| found_value(&data, &written.destination).ok()?)
+            .collect();
         let is_other = |(key, value): &(&String, &Value)| {
             *key != "$schema" && Some(key.as_str()) != config.servers && holds_other(value, &ours)
         };
         let describe = |(key, value): (&String, &Value)| {
-            let words = value.as_array().into_iter().flatten().filter_map(Value::as_str);
-            let is_path = |word: &&str| word.ends_with(".md") || files.iter().any(|file| file.as_str() == *word);
+            let words = value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str);
+            let is_path = |word: &&str| {
+                word.ends_with(".md") || files.iter().any(|file| file.as_str() == *word)
+            };
             match text::join(words.filter(is_path), ", ") {
                 paths if paths.is_empty() => format!("`{key}`"),
                 paths => format!("`{key}` ({paths})"),
             }
         };
-        let keys = text::join(data.as_object()?.iter().filter(is_other).map(describe), ", ");
-        (!keys.is_empty()).then(|| format!("{path}: Flicker does not manage {keys} for {}", harness.title()))
+        let keys = text::join(
+            data.as_object()?.iter().filter(is_other).map(describe),
+            ", ",
+        );
+        (!keys.is_empty()).then(|| {
+            format!(
+                "{path}: Flicker does not manage {keys} for {}",
+                harness.title()
+            )
+        })
     }
 
     /// What harnesses load when they start in a subfolder, or read a file there.
     fn nested_config(&self, files: &[RelPath]) -> Option<String> {
         let harnesses = &self.workspace.harnesses;
-        let others =
-            harnesses.iter().flat_map(|harness| harness.other_config()).map(|other| RelPath::fixed(other.path));
-        let loaded: BTreeSet<RelPath> = harnesses.project_paths().into_iter().chain(others).collect();
+        let others = harnesses
+            .iter()
+            .flat_map(|harness| harness.other_config())
+            .map(|other| RelPath::fixed(other.path));
+        let loaded: BTreeSet<RelPath> = harnesses
+            .project_paths()
+            .into_iter()
+            .chain(others)
+            .collect();
         let skills: BTreeSet<_> = harnesses
             .iter()
             .flat_map(|harness| harness.declaration().project_skills.read())
             .filter_map(|folder| folder.in_project())
             .collect();
-        let projects = files.iter().filter(|file| file.file_name() == Settings::path().as_str());
+        let projects = files
+            .iter()
+            .filter(|file| file.file_name() == Settings::path().as_str());
         let projects: Vec<RelPath> = projects.filter_map(RelPath::parent).collect();
         let is_loaded = |below: &str| {
-            let is_within =
-                |path: &str| below.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+            let is_within = |path: &str| {
+                below
+                    .strip_prefix(path)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            };
             if skills.iter().any(|folder| is_within(folder)) {
                 below.ends_with(EntryKind::SKILL.main_file())
             } else {
@@ -123,23 +181,36 @@ impl Intake<'_> {
             }
         };
         let is_nested = |file: &&RelPath| {
-            file.as_str().match_indices('/').any(|(at, _)| is_loaded(&file.as_str()[at + 1..]))
-                && !loaded.iter().chain(&projects).chain([&local_folder()]).any(|path| file.is_within(path.as_str()))
+            file.as_str()
+                .match_indices('/')
+                .any(|(at, _)| is_loaded(&file.as_str()[at + 1..]))
+                && !loaded
+                    .iter()
+                    .chain(&projects)
+                    .chain([&local_folder()])
+                    .any(|path| file.is_within(path.as_str()))
                 && !self.is_managed(file)
         };
         let nested = text::join(files.iter().filter(is_nested), ", ");
         (!nested.is_empty()).then(|| {
-            let remedy = NextStep::UseProject.on("NAME").tail(" in a subfolder to start another");
+            let remedy = NextStep::UseProject
+                .on("NAME")
+                .tail(" in a subfolder to start another");
             format!("{nested}: a project has the config of its root alone; {remedy}")
         })
     }
 
     fn imported_files(&self) -> Option<String> {
         let declared = self.workspace.harnesses.project_paths();
-        let imported = self.facts.files.keys().filter(|file| !declared.contains(file) && !self.is_managed(file));
+        let imported = self
+            .facts
+            .files
+            .keys()
+            .filter(|file| !declared.contains(file) && !self.is_managed(file));
         let imported = text::join(imported, ", ");
-        (!imported.is_empty())
-            .then(|| format!("{imported}: a rule keeps its `@` imports, and the files stay as they are"))
+        (!imported.is_empty()).then(|| {
+            format!("{imported}: a rule keeps its `@` imports, and the files stay as they are")
+        })
     }
 }
 

@@ -3,33 +3,34 @@
 use serde_json::Value;
 
 use crate::Result;
-use crate::harness::{Harness, Homes, Inexpressible, Place, RepoFacts};
+use crate::harness::{FilePath, Harness, Homes, Inexpressible, RepoFacts};
 use crate::model::{EntryKey, File, Fingerprint};
 use crate::ports::FolderItem;
-use crate::projection::Spot;
+use crate::projection::Destination;
 use crate::workspace::Workspace;
 
 /// The reason for leaving an entry whose copies do not agree.
-pub(crate) const COPIES_DIFFER: &str = "its copies differ; make them the same or delete one, then import again";
+pub(crate) const COPIES_DIFFER: &str =
+    "its copies differ; make them the same or delete one, then import again";
 
 /// A search of one repository, with what it has come to so far.
 pub(crate) struct Search<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) facts: &'a RepoFacts,
     /// Gives the data of a config file, or the reason that it cannot be read.
-    pub(crate) read_config: Box<dyn Fn(&Place) -> Result<Value, String> + 'a>,
-    pub(crate) found: Vec<Found<'a>>,
+    pub(crate) read_config: Box<dyn Fn(&FilePath) -> Result<Value, String> + 'a>,
+    pub(crate) found: Vec<FoundCopy<'a>>,
     /// What stays unmanaged, each with its reason.
     pub(crate) left: Vec<String>,
 }
 
 /// One copy of an entry, in one harness's place for it.
-pub(crate) struct Found<'a> {
+pub(crate) struct FoundCopy<'a> {
     pub(crate) key: EntryKey,
     pub(crate) harness: &'a Harness,
     /// Its folder or file.
-    pub(crate) place: Place,
-    pub(crate) spots: Vec<(Spot, Fingerprint)>,
+    pub(crate) path: FilePath,
+    pub(crate) destinations: Vec<(Destination, Fingerprint)>,
     /// In no harness's dialect, or why it cannot be put so.
     pub(crate) files: Result<Vec<File>, Inexpressible>,
     /// What its harness calls it.
@@ -48,8 +49,9 @@ pub(crate) struct Targets<'a> {
 }
 
 impl Search<'_> {
-    /// The items of a folder. A folder that a link leads to from outside the project is named as left instead.
-    pub(crate) fn list(&mut self, folder: &Place) -> Vec<FolderItem> {
+    /// The items of a folder. A folder that a link leads to from outside the project is named as
+    /// left instead.
+    pub(crate) fn list(&mut self, folder: &FilePath) -> Vec<FolderItem> {
         if let Err(error) = self.workspace.tree.resolve(folder) {
             self.left.push(error.message);
         }
@@ -57,13 +59,18 @@ impl Search<'_> {
     }
 }
 
-impl<'a> Found<'a> {
-    pub(crate) fn new(key: EntryKey, shown_name: &str, harness: &'a Harness, place: Place) -> Self {
+impl<'a> FoundCopy<'a> {
+    pub(crate) fn new(
+        key: EntryKey,
+        shown_name: &str,
+        harness: &'a Harness,
+        path: FilePath,
+    ) -> Self {
         Self {
             key,
             harness,
-            place,
-            spots: Vec::new(),
+            path,
+            destinations: Vec::new(),
             files: Ok(Vec::new()),
             shown_name: shown_name.to_owned(),
             has_ignored_files: false,
@@ -73,15 +80,22 @@ impl<'a> Found<'a> {
 
     /// Whether it is a file or a folder of its own, and not a key of a config file.
     pub(crate) fn is_whole_files(&self) -> bool {
-        self.spots.iter().all(|(spot, _)| spot.is_file())
+        self.destinations
+            .iter()
+            .all(|(destination, _)| destination.is_file())
     }
 }
 
 /// The text of each copy, for a kind that is one file.
-pub(crate) fn main_texts(copies: &[Found<'_>]) -> Result<Vec<String>, Inexpressible> {
+pub(crate) fn main_texts(copies: &[FoundCopy<'_>]) -> Result<Vec<String>, Inexpressible> {
     let mut texts = Vec::new();
     for copy in copies {
-        texts.extend(copy.files.clone()?.iter().map(|file| String::from_utf8_lossy(&file.bytes).into_owned()));
+        texts.extend(
+            copy.files
+                .clone()?
+                .iter()
+                .map(|file| String::from_utf8_lossy(&file.bytes).into_owned()),
+        );
     }
     Ok(texts)
 }

@@ -2,17 +2,22 @@
 
 use serde_json::Value;
 
-use super::{Found, RequestSearch, Search, Sighting, Targets};
+use super::{FoundCopy, RequestSearch, Search, SearchResult, Targets};
 use crate::Result;
-use crate::advice::{Sheet, Subject};
+use crate::advice::{FileWarnings, Subject};
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared};
 use crate::harness::{
-    AgentFiles, Harness, Harnesses, Homes, Inexpressible, Place, RepoFacts, Scope, SkillFolders, personal_name,
+    AgentFiles, FilePath, Harness, Harnesses, Homes, Inexpressible, RepoFacts, Scope, SkillFolders,
+    personal_name,
 };
 use crate::limits::Limit;
-use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Name, Row};
-use crate::projection::{Builder, Context, Delta, Effective, Spot, Wishes, Written};
+use crate::model::{
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Name,
+};
+use crate::projection::{
+    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions, Written,
+};
 use crate::workspace::Workspace;
 
 pub(crate) trait Definition: Authoring + Projecting + Adopting + Sync {}
@@ -30,11 +35,13 @@ pub(crate) struct Properties {
     pub(crate) example: &'static str,
     pub(crate) form: Form,
     pub(crate) is_json: bool,
-    /// Whether an entry can start programs on the machines that it reaches. Only managers may change the org's.
+    /// Whether an entry can start programs on the machines that it reaches. Only managers may
+    /// change the org's.
     pub(crate) runs_code: bool,
     /// Whether its entries are joined into documents, in an order that their assignments give.
     pub(crate) is_ordered: bool,
-    /// Whether a description can be given apart from the text. An update from a source keeps such a description.
+    /// Whether a description can be given apart from the text. An update from a source keeps such a
+    /// description.
     pub(crate) has_own_description: bool,
     /// Whether a sync into the user's own folders writes it.
     pub(crate) is_in_user_folders: bool,
@@ -54,10 +61,12 @@ pub(crate) trait Authoring {
     /// The name for an entry that a person calls `typed`.
     fn entry_name(&self, typed: &str) -> Result<Name>;
 
-    /// The name that an entry with these files has if no one gives it one. `origin` is its file's or folder's name.
+    /// The name that an entry with these files has if no one gives it one. `origin` is its file's
+    /// or folder's name.
     fn name_for(&self, files: &[File], origin: &str) -> Result<Name>;
 
-    /// Checks an entry's files, and reads what the library keeps about them. A kind that is one file gets just one.
+    /// Checks an entry's files, and reads what the library keeps about them. A kind that is one
+    /// file gets just one.
     fn prepare(&self, name: &Name, files: &[File]) -> Result<Prepared>;
 
     /// Refuses content that is valid, but that this library or owner must not hold.
@@ -66,44 +75,75 @@ pub(crate) trait Authoring {
     /// The text of the main file, with another description.
     fn describe(&self, name: &Name, main: &str, description: &str) -> Result<String>;
 
-    /// The estimated tokens that a version adds to every request, or `None` if its content does not show that.
+    /// The estimated tokens that a version adds to every request, or `None` if its content does not
+    /// show that.
     fn tokens(&self, name: &Name, content: &Content) -> Option<u64>;
 
     /// Runs the checks that are for this kind alone on one of an entry's files.
-    fn lint(&self, subject: &Subject<'_>, source: &str, sheet: &mut Sheet<'_>);
+    fn lint(&self, subject: &Subject<'_>, source: &str, warnings: &mut FileWarnings<'_>);
 
     /// The files that `export` writes: for one harness or, with `None`, for any.
-    fn export(&self, row: &Row, harness: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>>;
+    fn export(
+        &self,
+        assigned: &AssignedVersion,
+        harness: Option<&Harness>,
+        blobs: &Blobs,
+    ) -> Result<Vec<File>>;
 }
 
 /// How entries reach the harnesses, and how their output is known again.
 pub(crate) trait Projecting {
-    /// The content that projecting a version reads. The rest is fetched only when it must be written.
+    /// The content that projecting a version reads. The rest is fetched only when it must be
+    /// written.
     fn texts_to_project(&self, content: &Content, harnesses: &Harnesses) -> Vec<Digest>;
 
-    /// Adds the entries to a layer that is written whole: the org's, or the one in the user's own folders.
-    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()>;
+    /// Adds the entries to a layer that is written whole: the org's, or the one in the user's own
+    /// folders.
+    fn project(
+        &self,
+        builder: &mut Builder<'_>,
+        effective: &Effective<'_>,
+        options: &ProjectionOptions,
+    ) -> Result<()>;
 
-    /// Adds one person's entries to the personal layer, and switches off the committed ones that they withdraw.
-    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()>;
+    /// Adds one person's entries to the personal layer, and switches off the committed ones that
+    /// they withdraw.
+    fn project_personal(
+        &self,
+        builder: &mut Builder<'_>,
+        difference: &PersonalDifference<'_>,
+    ) -> Result<()>;
 
-    /// Whether a lock may say that this was written for the entry. The projectors' routes are allowed in any case.
-    fn may_record(&self, name: &Name, spot: &Spot, scope: &LockScope<'_>) -> bool;
+    /// Whether a lock may say that this was written for the entry. The projectors' routes are
+    /// allowed in any case.
+    fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool;
 
-    /// Whether a config value with this fingerprint is what some harness is given for a version with this text.
+    /// Whether a config value with this fingerprint is what some harness is given for a version
+    /// with this text.
     fn is_written_as(&self, name: &Name, main: &str, found: Fingerprint, cx: Context<'_>) -> bool;
 
-    /// Whether a file that an earlier release wrote has the same effect as today's, and so can stay.
-    fn has_same_effect(&self, place: &Place, files: &AgentFiles<'_>, workspace: &Workspace) -> bool;
+    /// Whether a file that an earlier release wrote has the same effect as today's, and so can
+    /// stay.
+    fn has_same_effect(
+        &self,
+        path: &FilePath,
+        files: &AgentFiles<'_>,
+        workspace: &Workspace,
+    ) -> bool;
 
-    /// The entry's files as they can be published again, read from its output. `None` if that cannot be done.
+    /// The entry's files as they can be published again, read from its output. `None` if that
+    /// cannot be done.
     fn read_back(&self, key: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>>;
 
     /// Looks for an entry that should be in a harness's request to its model.
-    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting>;
+    fn find_in_request(
+        &self,
+        assigned: &AssignedVersion,
+        search: &RequestSearch<'_>,
+    ) -> Result<SearchResult>;
 
     /// Whether the request holds a version that this harness should not get.
-    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool>;
+    fn is_leaked(&self, assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<bool>;
 }
 
 /// How `import --all` turns a repository's own files into entries.
@@ -112,13 +152,23 @@ pub(crate) trait Adopting {
     fn find(&self, search: &mut Search<'_>);
 
     /// The one entry that several copies of it come to. `copies` is not empty.
-    fn merge(&self, copies: &[Found<'_>], facts: &RepoFacts) -> Result<Vec<File>, Inexpressible>;
+    fn merge(
+        &self,
+        copies: &[FoundCopy<'_>],
+        facts: &RepoFacts,
+    ) -> Result<Vec<File>, Inexpressible>;
 
-    /// The folders that several harnesses may read entries of this kind from, as they are for this harness.
+    /// The folders that several harnesses may read entries of this kind from, as they are for this
+    /// harness.
     fn shared_folders(&self, harness: &Harness) -> Option<SkillFolders>;
 
     /// Where a sync would write a copy for one harness, if it is a file or a folder.
-    fn destination(&self, copy: &Found<'_>, harness: &Harness, targets: &Targets<'_>) -> Option<Place>;
+    fn destination(
+        &self,
+        copy: &FoundCopy<'_>,
+        harness: &Harness,
+        targets: &Targets<'_>,
+    ) -> Option<FilePath>;
 
     /// The keys of an entry that only this harness knows.
     fn extras(&self, name: &Name, files: &[File], harness: &Harness) -> Result<Object>;
@@ -139,7 +189,7 @@ pub(crate) struct LockScope<'a> {
     pub(crate) harnesses: &'a Harnesses,
     pub(crate) homes: &'a Homes,
     /// The folders that skills are written to, worked out once for a lock of many lines.
-    pub(crate) skill_folders: Vec<Place>,
+    pub(crate) skill_folders: Vec<FilePath>,
 }
 
 /// What the last sync left of one entry.
@@ -147,16 +197,23 @@ pub(crate) struct SyncedOutput<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) written: &'a [&'a Written],
     /// The value that a config file now has for one of our keys.
-    pub(crate) value_at: &'a dyn Fn(&Spot) -> Option<Value>,
+    pub(crate) value_at: &'a dyn Fn(&Destination) -> Option<Value>,
     /// The entry's text in the generated document.
     pub(crate) text_in_document: &'a dyn Fn() -> Option<String>,
 }
 
 impl<'a> LockScope<'a> {
     pub(crate) fn new(scope: Scope, harnesses: &'a Harnesses, homes: &'a Homes) -> Self {
-        let folders = harnesses.iter().map(|harness| harness.declaration().skills(scope));
+        let folders = harnesses
+            .iter()
+            .map(|harness| harness.declaration().skills(scope));
         let folders = folders.flat_map(|folders| [folders.common, folders.own]);
-        Self { scope, harnesses, homes, skill_folders: folders.map(|folder| homes.place(&folder)).collect() }
+        Self {
+            scope,
+            harnesses,
+            homes,
+            skill_folders: folders.map(|folder| homes.place(&folder)).collect(),
+        }
     }
 
     /// Whether output for the entry `name` may be called `written_as`.

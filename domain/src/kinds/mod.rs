@@ -1,6 +1,8 @@
-//! One module for each kind of entry. The rest of the domain asks a kind what to do, and keeps no list of kinds.
+//! One module for each kind of entry. The rest of the domain asks a kind what to do, and keeps no
+//! list of kinds.
 //!
-//! To add a kind, write a module with a type that implements the three traits of [`Definition`], and add it to [`ALL`].
+//! To add a kind, write a module with a type that implements the three traits of [`Definition`],
+//! and add it to [`ALL`].
 
 mod adoption;
 mod agent;
@@ -15,24 +17,31 @@ use std::str::FromStr;
 use crate::formats::Prepared;
 use crate::harness::Harnesses;
 use crate::model::{
-    Assignment, Content, Digest, EntryKey, EntryKind, File, KindSet, Name, Owner, Reach, RelPath, Row, Selector,
+    AssignedVersion, Assignment, Content, Digest, EntryKey, EntryKind, File, KindSet, Name, Owner,
+    Reach, RelPath, Selector,
 };
 use crate::{Error, NextStep, Result, text};
 use definition::{Definition, Properties};
 
-pub(crate) use adoption::{Found, Search, Targets};
+pub(crate) use adoption::{FoundCopy, Search, Targets};
 pub(crate) use definition::{Form, LockScope, PublishCheck, SyncedOutput};
 pub use request::Arrival;
-pub(crate) use request::{RequestSearch, Sighting, trimmed_lines};
+pub(crate) use request::{RequestSearch, SearchResult, trimmed_lines};
 
 /// Every kind, in the order that users see them.
-const ALL: &[&dyn Definition] = &[&rule::RuleKind, &skill::SkillKind, &mcp::McpKind, &agent::AgentKind];
+const ALL: &[&dyn Definition] = &[
+    &rule::RuleKind,
+    &skill::SkillKind,
+    &mcp::McpKind,
+    &agent::AgentKind,
+];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Definition> {
     ALL.iter().copied()
 }
 
-/// The kinds that are joined into documents come last, since a document can list entries of the others.
+/// The kinds that are joined into documents come last, since a document can list entries of the
+/// others.
 pub(crate) fn in_projection_order() -> impl Iterator<Item = &'static dyn Definition> {
     let (ordered, others): (Vec<_>, Vec<_>) = all().partition(|kind| kind.properties().is_ordered);
     others.into_iter().chain(ordered)
@@ -43,7 +52,8 @@ pub(crate) fn of(key: &EntryKey) -> &'static dyn Definition {
     key.entry_kind().definition()
 }
 
-/// Checks the files of an entry against its kind and the limits, and reads what the library keeps about them.
+/// Checks the files of an entry against its kind and the limits, and reads what the library keeps
+/// about them.
 ///
 /// ```
 /// use flicker_domain::content;
@@ -68,16 +78,32 @@ pub fn describe(key: &EntryKey, mut files: Vec<File>, description: &str) -> Resu
         return Err(Error::invalid("the description is empty"));
     }
     let kind = key.entry_kind();
-    let is_main = |file: &&mut File| !kind.is_folder() || file.path.as_str().eq_ignore_ascii_case(kind.main_file());
+    let is_main = |file: &&mut File| {
+        !kind.is_folder() || file.path.as_str().eq_ignore_ascii_case(kind.main_file())
+    };
     let main = files.iter_mut().find(is_main);
     let main = main.ok_or_else(|| Error::invalid(format!("{key} has no {}", kind.main_file())))?;
-    main.bytes = of(key).describe(&key.name, &text::decode(&main.path, &main.bytes)?, description)?.into();
+    main.bytes = of(key)
+        .describe(
+            &key.name,
+            &text::decode(&main.path, &main.bytes)?,
+            description,
+        )?
+        .into();
     Ok(files)
 }
 
 /// The content that projecting these versions reads.
-pub(crate) fn texts_to_project<'a>(rows: impl IntoIterator<Item = &'a Row>, harnesses: &Harnesses) -> Vec<Digest> {
-    rows.into_iter().flat_map(|row| of(row.key()).texts_to_project(&row.version.content, harnesses)).collect()
+pub(crate) fn texts_to_project<'a>(
+    assignments: impl IntoIterator<Item = &'a AssignedVersion>,
+    harnesses: &Harnesses,
+) -> Vec<Digest> {
+    assignments
+        .into_iter()
+        .flat_map(|assigned| {
+            of(assigned.key()).texts_to_project(&assigned.version.content, harnesses)
+        })
+        .collect()
 }
 
 /// The digests of all of a version's files, for a kind whose projection reads them all.
@@ -87,14 +113,25 @@ pub(crate) fn every_text(content: &Content) -> Vec<Digest> {
 
 /// The name that an entry gets from its file, which is called `file_name`.
 pub(crate) fn name_from_file(file_name: &str) -> Result<Name> {
-    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
+    let stem = file_name
+        .rsplit_once('.')
+        .map_or(file_name, |(stem, _)| stem);
     let name = stem.parse().ok().or_else(|| Name::slug(stem));
     name.ok_or_else(|| Error::invalid("it has no usable name").remedy(NextStep::NameEntry))
 }
 
 /// An entry that is exported as the one file `FOLDER/NAME.EXTENSION`.
-pub(crate) fn exported_file(folder: &'static str, name: &Name, extension: &'static str, text: &str) -> Vec<File> {
-    vec![File { path: RelPath::fixed(folder).child(name, extension), bytes: text.to_owned().into(), executable: false }]
+pub(crate) fn exported_file(
+    folder: &'static str,
+    name: &Name,
+    extension: &'static str,
+    text: &str,
+) -> Vec<File> {
+    vec![File {
+        path: RelPath::fixed(folder).child(name, extension),
+        bytes: text.to_owned().into(),
+        executable: false,
+    }]
 }
 
 impl EntryKind {
@@ -118,7 +155,8 @@ impl EntryKind {
         self.properties().example
     }
 
-    /// Whether an entry is a folder of files, which is named by what it holds. Otherwise it is one file.
+    /// Whether an entry is a folder of files, which is named by what it holds. Otherwise it is one
+    /// file.
     pub fn is_folder(self) -> bool {
         self.properties().form == Form::Folder
     }
@@ -128,7 +166,8 @@ impl EntryKind {
         self.properties().is_json
     }
 
-    /// Whether an entry can start programs on the machines that it reaches. Only managers may change the org's.
+    /// Whether an entry can start programs on the machines that it reaches. Only managers may
+    /// change the org's.
     pub fn runs_code(self) -> bool {
         self.properties().runs_code
     }
@@ -143,7 +182,8 @@ impl EntryKind {
         self.definition().entry_name(typed)
     }
 
-    /// The name that an entry with these files has if no one gives it one. `origin` is its file's or folder's name.
+    /// The name that an entry with these files has if no one gives it one. `origin` is its file's
+    /// or folder's name.
     pub fn name_for(self, files: &[File], origin: &str) -> Result<Name> {
         self.definition().name_for(files, origin)
     }
@@ -153,19 +193,26 @@ impl EntryKind {
     }
 
     pub(crate) fn definition(self) -> &'static dyn Definition {
-        all().find(|definition| definition.properties().kind == self).expect("every kind is listed in `ALL`")
+        all()
+            .find(|definition| definition.properties().kind == self)
+            .expect("every kind is listed in `ALL`")
     }
 }
 
 impl KindSet {
-    /// Every kind that this release has. A program that asks for them must tell them apart by [`EntryKind`].
+    /// Every kind that this release has. A program that asks for them must tell them apart by
+    /// [`EntryKind`].
     pub fn all() -> Self {
         EntryKind::all().collect()
     }
 
-    /// Reads a list of words with commas between them. It skips those that only a later release knows.
+    /// Reads a list of words with commas between them. It skips those that only a later release
+    /// knows.
     pub fn from_words(words: &str) -> Self {
-        words.split(',').filter_map(|word| word.trim().parse().ok()).collect()
+        words
+            .split(',')
+            .filter_map(|word| word.trim().parse().ok())
+            .collect()
     }
 }
 
@@ -174,7 +221,10 @@ impl FromStr for EntryKind {
 
     fn from_str(word: &str) -> Result<Self> {
         Self::all().find(|kind| kind.word() == word).ok_or_else(|| {
-            Error::usage(format!("`{word}` is not a kind; use one of: {}", text::join(Self::all(), ", ")))
+            Error::usage(format!(
+                "`{word}` is not a kind; use one of: {}",
+                text::join(Self::all(), ", ")
+            ))
         })
     }
 }
@@ -183,7 +233,9 @@ impl FromStr for EntryKey {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (kind, name) = text.split_once('/').ok_or_else(|| Error::invalid(format!("{text:?} is not KIND/NAME")))?;
+        let (kind, name) = text
+            .split_once('/')
+            .ok_or_else(|| Error::invalid(format!("{text:?} is not KIND/NAME")))?;
         Ok(Self::new(kind.parse()?, name.parse()?))
     }
 }
@@ -195,7 +247,10 @@ impl FromStr for Selector {
         if text.contains('/') {
             return Ok(Self::from(&text.parse::<EntryKey>()?));
         }
-        Ok(Self { kind: None, name: text.parse()? })
+        Ok(Self {
+            kind: None,
+            name: text.parse()?,
+        })
     }
 }
 
@@ -206,10 +261,20 @@ impl Content {
     }
 }
 
-impl Row {
-    /// Its place among the entries of an ordered kind: the org's first, and of each owner's, the project's first.
+impl AssignedVersion {
+    /// Its place among the entries of an ordered kind: the org's first, and of each owner's, the
+    /// project's first.
     pub(crate) fn rule_order(&self) -> Option<(Owner, bool, u32)> {
-        let Assignment { owner, reach, position, .. } = &self.assignment;
-        self.key().entry_kind().is_ordered().then_some((*owner, *reach == Reach::Everywhere, *position))
+        let Assignment {
+            owner,
+            reach,
+            position,
+            ..
+        } = &self.assignment;
+        self.key().entry_kind().is_ordered().then_some((
+            *owner,
+            *reach == Reach::Everywhere,
+            *position,
+        ))
     }
 }

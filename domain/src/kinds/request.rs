@@ -1,8 +1,8 @@
 //! What the kinds work with while `verify` looks for entries in a harness's request to its model.
 
 use crate::formats::Blobs;
-use crate::harness::{Harness, Heard};
-use crate::model::{EntryKey, Row};
+use crate::harness::{CapturedRequest, Harness};
+use crate::model::{AssignedVersion, EntryKey};
 use crate::projection::{Effective, Written};
 use crate::text;
 use crate::workspace::Workspace;
@@ -11,7 +11,7 @@ use crate::workspace::Workspace;
 pub(crate) struct RequestSearch<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) harness: &'a Harness,
-    pub(crate) request: &'a Heard,
+    pub(crate) request: &'a CapturedRequest,
     /// The request's text, as [`trimmed_lines`] gives it.
     pub(crate) request_lines: String,
     /// The rules that should arrive, in the same form.
@@ -24,7 +24,7 @@ pub(crate) struct RequestSearch<'a> {
 }
 
 /// How an entry arrived.
-pub(crate) struct Sighting {
+pub(crate) struct SearchResult {
     pub(crate) arrival: Arrival,
     /// How much of the request it takes.
     pub(crate) bytes: usize,
@@ -50,20 +50,27 @@ pub enum Arrival {
 
 impl RequestSearch<'_> {
     /// The version of the entry that this harness should get.
-    pub(crate) fn expected(&self, key: &EntryKey) -> Option<&Row> {
+    pub(crate) fn expected(&self, key: &EntryKey) -> Option<&AssignedVersion> {
         self.effective.get(self.harness.id(), key)
     }
 }
 
-impl Sighting {
+impl SearchResult {
     pub(crate) fn new(arrival: Arrival, bytes: usize) -> Self {
         let fails = matches!(arrival, Arrival::Missing | Arrival::CutShort);
-        Self { arrival, bytes, detail: String::new(), fails }
+        Self {
+            arrival,
+            bytes,
+            detail: String::new(),
+            fails,
+        }
     }
 
     /// An entry that takes these bytes or, with `None`, is missing.
     pub(crate) fn of_size(bytes: Option<usize>) -> Self {
-        bytes.map_or(Self::new(Arrival::Missing, 0), |bytes| Self::new(Arrival::Delivered, bytes))
+        bytes.map_or(Self::new(Arrival::Missing, 0), |bytes| {
+            Self::new(Arrival::Delivered, bytes)
+        })
     }
 
     pub(crate) fn is_present(&self) -> bool {

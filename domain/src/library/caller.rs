@@ -52,7 +52,9 @@ pub enum Role {
 }
 
 /// How far a key's writes go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Stage {
     /// Validated and logged, with no effect.
@@ -81,14 +83,25 @@ impl Caller {
 
     /// The owner that a credential stands for when a request does not say which it expects.
     pub fn natural_owner(&self) -> Owner {
-        if matches!(self.actor, Actor::Token(_)) { Owner::Personal } else { Owner::Org }
+        if matches!(self.actor, Actor::Token(_)) {
+            Owner::Personal
+        } else {
+            Owner::Org
+        }
     }
 
     /// The view's revision when the caller was authenticated.
     pub fn revision(&self, view: Owner) -> Result<Revision> {
         self.may_read(view)?;
-        let personal = if view == Owner::Personal { self.member() } else { None };
-        Ok(Revision::new(self.org.stamp, personal.map(|member| member.stamp)))
+        let personal = if view == Owner::Personal {
+            self.member()
+        } else {
+            None
+        };
+        Ok(Revision::new(
+            self.org.stamp,
+            personal.map(|member| member.stamp),
+        ))
     }
 
     pub fn is_manager(&self) -> bool {
@@ -116,7 +129,7 @@ impl Caller {
     }
 
     /// What lies beside the agent config, such as the audit trail, is not on a token's allow-list.
-    pub(crate) fn may_oversee(&self, owner: Owner) -> Result<()> {
+    pub(crate) fn may_review(&self, owner: Owner) -> Result<()> {
         self.may_read(owner)?;
         if owner == Owner::Org && matches!(self.actor, Actor::Token(_)) {
             return Err(Error::denied(
@@ -130,8 +143,14 @@ impl Caller {
 
     /// Lets a server refuse a write before it has read all of it.
     pub fn may_write(&self, owner: Owner) -> Result<()> {
-        self.may_oversee(owner)?;
-        if matches!(self.actor, Actor::Key { read_only: true, .. }) {
+        self.may_review(owner)?;
+        if matches!(
+            self.actor,
+            Actor::Key {
+                read_only: true,
+                ..
+            }
+        ) {
             return Err(Error::denied("this key is read-only").remedy(NextStep::UseWritableKey));
         }
         Ok(())
@@ -141,29 +160,36 @@ impl Caller {
         if self.is_manager() {
             Ok(())
         } else {
-            Err(Error::denied(format!("only a manager can {act}")).hint("ask one of the org's managers"))
+            Err(Error::denied(format!("only a manager can {act}"))
+                .hint("ask one of the org's managers"))
         }
     }
 }
 
 impl Assignment {
-    /// What changing this row amounts to, if only a manager may. `others` are the rows that it competes with.
+    /// What changing this assignment amounts to, if only a manager may. `others` are the
+    /// assignments that it competes with.
     pub fn reserved_as(&self, others: &[Self]) -> Option<&'static str> {
         let displaces = |other: &Self| {
-            self.replaces_enforced(other) || (self.reach == other.reach && self.target.overlaps(&other.target))
+            self.replaces_enforced(other)
+                || (self.reach == other.reach && self.target.overlaps(&other.target))
         };
         if self.owner == Owner::Personal {
             None
         } else if self.reach == Reach::Everywhere {
             Some("change what is assigned org-wide")
         } else if self.terms.enforced {
-            Some("change an enforced row")
+            Some("change an enforced assignment")
         } else if self.entry.key.entry_kind().runs_code() {
-            Some("assign config that runs on colleagues' machines, such as MCP servers and subagents")
+            Some(
+                "assign config that runs on colleagues' machines, such as MCP servers and \
+                 subagents",
+            )
         } else {
-            let replaces =
-                others.iter().any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(other));
-            replaces.then_some("change a project row that replaces an enforced one")
+            let replaces = others
+                .iter()
+                .any(|other| other.owner == Owner::Org && other.terms.enforced && displaces(other));
+            replaces.then_some("change a project assignment that replaces an enforced one")
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The writes that a library takes.
 
 use super::NoteKind;
-use crate::model::{Citation, DescribedBy, EntryKey, File, Name, Reach, Selector, Source, Target, Terms};
+use crate::model::{
+    Citation, DescribedBy, EntryKey, File, Name, Reach, Selector, Source, Target, Terms,
+};
 use crate::requires::Profile;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +17,7 @@ pub enum Change {
     Delete(Selector),
     Assign(Assign),
     Unassign(Unassign),
-    /// Puts these rules of a cell in this order, in the places that they take up between them.
+    /// Puts these rules of a scope in this order, in the places that they take up between them.
     Arrange {
         reach: Reach,
         rules: Vec<Name>,
@@ -42,7 +44,8 @@ pub struct Publish {
     pub allow_literal: bool,
     /// See [`Content::abuts_next`](Content::abuts_next).
     pub abuts_next: bool,
-    /// The latest version that the author saw, 0 for none. If there is a newer one, the write is refused.
+    /// The latest version that the author saw, 0 for none. If there is a newer one, the write is
+    /// refused.
     pub base: Option<u32>,
 }
 
@@ -73,7 +76,7 @@ pub struct Assign {
     pub subject: Subject,
     pub reach: Reach,
     pub target: Target,
-    /// `None` keeps the terms of a row that exists.
+    /// `None` keeps the terms of an assignment that exists.
     pub terms: Option<Terms>,
     /// The rule to go in front of.
     pub before: Option<Name>,
@@ -89,14 +92,16 @@ pub struct NewAssignment {
     pub before: Option<Name>,
 }
 
-/// Removes the subject's rows from a cell: all of them, or those with the harness or surface that `target` names.
+/// Removes the subject's assignments from a scope: all of them, or those with the harness or
+/// surface that `target` names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unassign {
     pub subject: Subject,
     pub reach: Reach,
     pub target: Target,
-    /// Reads a part that `target` leaves out as "untargeted" instead of "any", so that exactly one row goes.
+    /// Reads a part that `target` leaves out as "untargeted" instead of "any", so that exactly one
+    /// assignment goes.
     pub exact: bool,
 }
 
@@ -155,24 +160,51 @@ impl Amend {
 
 impl Assign {
     pub fn new(subject: impl Into<Subject>, reach: Reach) -> Self {
-        Self { subject: subject.into(), reach, target: Target::default(), terms: None, before: None }
+        Self {
+            subject: subject.into(),
+            reach,
+            target: Target::default(),
+            terms: None,
+            before: None,
+        }
     }
 }
 
 impl NewAssignment {
     pub fn new(reach: Reach) -> Self {
-        Self { reach, target: Target::default(), terms: None, before: None }
+        Self {
+            reach,
+            target: Target::default(),
+            terms: None,
+            before: None,
+        }
     }
 
     pub fn of(&self, subject: impl Into<Subject>) -> Assign {
-        let Self { reach, target, terms, before } = self.clone();
-        Assign { subject: subject.into(), reach, target, terms, before }
+        let Self {
+            reach,
+            target,
+            terms,
+            before,
+        } = self.clone();
+        Assign {
+            subject: subject.into(),
+            reach,
+            target,
+            terms,
+            before,
+        }
     }
 }
 
 impl Unassign {
     pub fn new(subject: impl Into<Subject>, reach: Reach) -> Self {
-        Self { subject: subject.into(), reach, target: Target::default(), exact: false }
+        Self {
+            subject: subject.into(),
+            reach,
+            target: Target::default(),
+            exact: false,
+        }
     }
 }
 

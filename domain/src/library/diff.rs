@@ -15,7 +15,10 @@ pub(super) fn changed_files<'a>(old: &'a Content, new: &'a Content) -> Vec<FileP
             pairs.entry(&file.path).or_default()[side] = Some(file);
         }
     }
-    pairs.into_values().filter(|[old, new]| old != new).collect()
+    pairs
+        .into_values()
+        .filter(|[old, new]| old != new)
+        .collect()
 }
 
 /// Larger files are named in a diff, and not fetched.
@@ -26,23 +29,37 @@ fn is_diffed(pair: &FilePair<'_>) -> bool {
 }
 
 pub(super) fn digests_of(pairs: &[FilePair<'_>]) -> Vec<Digest> {
-    pairs.iter().filter(|pair| is_diffed(pair)).flatten().flatten().map(|file| file.print.exact).collect()
+    pairs
+        .iter()
+        .filter(|pair| is_diffed(pair))
+        .flatten()
+        .flatten()
+        .map(|file| file.print.exact)
+        .collect()
 }
 
 pub(super) fn diff_files(pairs: &[FilePair<'_>], blobs: &Blobs) -> Result<String> {
     let mut diff = String::new();
     for pair @ [old, new] in pairs {
-        let Some(path) = old.or(*new).map(|file| &file.path) else { continue };
+        let Some(path) = old.or(*new).map(|file| &file.path) else {
+            continue;
+        };
         if let (Some(old), Some(new)) = (old, new)
             && old.executable != new.executable
         {
-            diff += &format!("{path} is {} executable\n", if new.executable { "now" } else { "no longer" });
+            diff += &format!(
+                "{path} is {} executable\n",
+                if new.executable { "now" } else { "no longer" }
+            );
         }
         if !is_diffed(pair) {
             diff += &format!("Large file {path} differs\n");
             continue;
         }
-        let bytes = |file: &Option<&FileRef>| file.map(|file| blobs.get(&file.print.exact).map(|b| &b[..])).transpose();
+        let bytes = |file: &Option<&FileRef>| {
+            file.map(|file| blobs.get(&file.print.exact).map(|b| &b[..]))
+                .transpose()
+        };
         diff += &text::unified_diff(path, bytes(old)?, bytes(new)?);
     }
     Ok(diff)

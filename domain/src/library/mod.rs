@@ -13,24 +13,27 @@ mod write;
 use async_trait::async_trait;
 
 use crate::formats::{Blobs, Prepared};
-use crate::model::{Assignment, Content, DescribedBy, Digest, EntryKey, File, KindSet, Name, Owner, Selector};
+use crate::model::{
+    Assignment, Content, DescribedBy, Digest, EntryKey, File, KindSet, Name, Owner, Selector,
+};
 use crate::{Error, Result, kinds, text};
 
-pub use crate::model::{Lapse, OrgRows, PersonalRows};
+pub use crate::model::{Lapse, OrgAssignments, PersonalAssignments};
 pub use caller::{Actor, Caller, Member, Org, Role, Stage};
 pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject, Unassign};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
 pub use reply::{
-    Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note, NoteKind, Outcome,
-    Page, Paging, Revision, Snapshot,
+    Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
+    NoteKind, Outcome, Page, Paging, Revision, Snapshot,
 };
 pub use service::Service;
 pub use store::{Records, Store, Transaction};
 
 /// One org's library, as one caller sees it, whether embedded or behind a server.
 ///
-/// A `view` of [`Owner::Org`] shows the org's config; [`Owner::Personal`] adds the caller's own. A caller whose
-/// credential cannot act as the owner that it asks for is denied, and is never given the other one.
+/// A `view` of [`Owner::Org`] shows the org's config; [`Owner::Personal`] adds the caller's own. A
+/// caller whose credential cannot act as the owner that it asks for is denied, and is never given
+/// the other one.
 #[async_trait]
 pub trait Library: Send + Sync {
     /// The kinds of entry that it shows. Entries of any other kind are left out of every answer.
@@ -43,14 +46,25 @@ pub trait Library: Send + Sync {
     async fn projects(&self, view: Owner) -> Result<Vec<Name>>;
 
     /// Sorted by kind, name and owner.
-    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>>;
+    async fn entries(
+        &self,
+        view: Owner,
+        query: &EntryQuery,
+        paging: Paging,
+    ) -> Result<Page<Listed>>;
 
-    /// Every visible entry that one of the selectors matches. Those that match nothing are left out.
+    /// Every visible entry that one of the selectors matches. Those that match nothing are left
+    /// out.
     async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>>;
 
-    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>>;
+    async fn assignments(
+        &self,
+        view: Owner,
+        query: &AssignmentQuery,
+        paging: Paging,
+    ) -> Result<Page<Assignment>>;
 
-    /// The rows that compete in a project, or with none, those that apply everywhere.
+    /// The assignments that compete in a project, or with none, those that apply everywhere.
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot>;
 
     /// Fails unless a visible entry holds each digest.
@@ -78,24 +92,44 @@ pub trait Library: Send + Sync {
 
 impl dyn Library + '_ {
     pub async fn history(&self, view: Owner, selector: &Selector) -> Result<History> {
-        selector.pick(self.histories(view, std::slice::from_ref(selector)).await?, |history| &history.entry.id)
+        selector.pick(
+            self.histories(view, std::slice::from_ref(selector)).await?,
+            |history| &history.entry.id,
+        )
     }
 
     pub async fn all_entries(&self, view: Owner, query: &EntryQuery) -> Result<Vec<Listed>> {
         Page::all(|paging| self.entries(view, query, paging)).await
     }
 
-    pub async fn all_assignments(&self, view: Owner, query: &AssignmentQuery) -> Result<Vec<Assignment>> {
+    pub async fn all_assignments(
+        &self,
+        view: Owner,
+        query: &AssignmentQuery,
+    ) -> Result<Vec<Assignment>> {
         Page::all(|paging| self.assignments(view, query, paging)).await
     }
 
     /// A unified diff of the author's files from one version to another.
     pub async fn diff(&self, view: Owner, old: &Content, new: &Content) -> Result<String> {
-        self.diff_to(view, old, Prepared { content: new.clone(), ..Prepared::default() }).await
+        self.diff_to(
+            view,
+            old,
+            Prepared {
+                content: new.clone(),
+                ..Prepared::default()
+            },
+        )
+        .await
     }
 
     /// The same, to content that the library may not hold yet.
-    pub(crate) async fn diff_to(&self, view: Owner, old: &Content, mut new: Prepared) -> Result<String> {
+    pub(crate) async fn diff_to(
+        &self,
+        view: Owner,
+        old: &Content,
+        mut new: Prepared,
+    ) -> Result<String> {
         let pairs = diff::changed_files(old, &new.content);
         let mut digests = diff::digests_of(&pairs);
         digests.retain(|digest| !new.blobs.contains(digest));
@@ -105,22 +139,59 @@ impl dyn Library + '_ {
 
     /// The author's files of a version.
     pub async fn files(&self, view: Owner, content: &Content) -> Result<Vec<File>> {
-        let blobs = self.contents(view, &content.files.iter().map(|file| file.print.exact).collect::<Vec<_>>()).await?;
+        let blobs = self
+            .contents(
+                view,
+                &content
+                    .files
+                    .iter()
+                    .map(|file| file.print.exact)
+                    .collect::<Vec<_>>(),
+            )
+            .await?;
         content.files.iter().map(|file| blobs.file(file)).collect()
     }
 
     /// A new text for an entry's main file. A skill that exists keeps its other files.
     /// `writer` is credited with the description only if that changes.
-    pub async fn rewrite(&self, owner: Owner, key: EntryKey, text: String, writer: DescribedBy) -> Result<Publish> {
+    pub async fn rewrite(
+        &self,
+        owner: Owner,
+        key: EntryKey,
+        text: String,
+        writer: DescribedBy,
+    ) -> Result<Publish> {
         let histories = self.histories(owner, &[Selector::from(&key)]).await?;
-        let mut publish = Publish { described_by: writer, ..Publish::text(key, text) };
-        if let Some(latest) = histories.iter().find(|history| history.entry.id.owner == owner).map(History::latest) {
-            let others =
-                latest.content.files.iter().filter(|file| file.path != publish.files[0].path).cloned().collect();
-            publish.files.extend(self.files(owner, &Content { files: others, ..Content::default() }).await?);
+        let mut publish = Publish {
+            described_by: writer,
+            ..Publish::text(key, text)
+        };
+        if let Some(latest) = histories
+            .iter()
+            .find(|history| history.entry.id.owner == owner)
+            .map(History::latest)
+        {
+            let others = latest
+                .content
+                .files
+                .iter()
+                .filter(|file| file.path != publish.files[0].path)
+                .cloned()
+                .collect();
+            publish.files.extend(
+                self.files(
+                    owner,
+                    &Content {
+                        files: others,
+                        ..Content::default()
+                    },
+                )
+                .await?,
+            );
             publish.abuts_next = latest.content.abuts_next;
             publish.citations.clone_from(&latest.citations);
-            let described = kinds::prepare(&publish.key, &publish.files).map(|prepared| prepared.content.description);
+            let described = kinds::prepare(&publish.key, &publish.files)
+                .map(|prepared| prepared.content.description);
             if described.is_ok_and(|description| description == latest.content.description) {
                 publish.described_by = latest.described_by;
             }
@@ -131,7 +202,13 @@ impl dyn Library + '_ {
     /// The text of one of a version's files, as its author wrote it.
     pub async fn file_text(&self, view: Owner, content: &Content, path: &str) -> Result<String> {
         let file = content.files.iter().find(|file| file.path.as_str() == path);
-        let digest = file.ok_or_else(|| Error::not_found(format!("that version has no file {path:?}")))?.print.exact;
+        let digest = file
+            .ok_or_else(|| Error::not_found(format!("that version has no file {path:?}")))?
+            .print
+            .exact;
         Ok(text::decode(path, self.contents(view, &[digest]).await?.get(&digest)?)?.into_owned())
     }
 }
+
+// Programs that were written against the first release use these names.
+pub use self::{OrgAssignments as OrgRows, PersonalAssignments as PersonalRows};

@@ -43,10 +43,26 @@ pub struct Base {
 impl Proposal {
     /// Says which entries have changed since an open proposal was made.
     pub fn moved(&self) -> Option<String> {
-        let at = |version| if version == 0 { "absent".to_owned() } else { format!("v{version}") };
-        let moved = self.bases.iter().filter(|base| base.then != base.now && self.state == ProposalState::Open);
+        let at = |version| {
+            if version == 0 {
+                "absent".to_owned()
+            } else {
+                format!("v{version}")
+            }
+        };
+        let moved = self
+            .bases
+            .iter()
+            .filter(|base| base.then != base.now && self.state == ProposalState::Open);
         let moved = text::join(
-            moved.map(|base| format!("{} was {} and is now {}", base.key, at(base.then), at(base.now))),
+            moved.map(|base| {
+                format!(
+                    "{} was {} and is now {}",
+                    base.key,
+                    at(base.then),
+                    at(base.now)
+                )
+            }),
             "; ",
         );
         (!moved.is_empty()).then(|| format!("its base has moved: {moved}"))

@@ -4,7 +4,8 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Role, Stage};
 use crate::model::{
-    Assignment, Entry, EntryId, Kind, KindSet, Lapse, Name, OrgRows, Owner, PersonalRows, Reach, Row, State, Version,
+    AssignedVersion, Assignment, Entry, EntryId, Kind, KindSet, Lapse, Name, OrgAssignments, Owner,
+    PersonalAssignments, Reach, State, Version,
 };
 use crate::{Error, NextStep, Remedy, Result, text};
 
@@ -80,9 +81,9 @@ pub struct Revision(pub String);
 pub struct Snapshot {
     pub library_id: String,
     pub revision: Revision,
-    pub org: OrgRows,
+    pub org: OrgAssignments,
     /// Present in the personal view alone.
-    pub personal: Option<PersonalRows>,
+    pub personal: Option<PersonalAssignments>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -179,16 +180,25 @@ impl Paging {
     }
 
     pub(super) fn bounded(self) -> Self {
-        Self { offset: self.offset.min(i64::MAX as u64), limit: self.limit.clamp(1, Self::MAX) }
+        Self {
+            offset: self.offset.min(i64::MAX as u64),
+            limit: self.limit.clamp(1, Self::MAX),
+        }
     }
 }
 
 impl<T> Page<T> {
     /// Reads every page.
-    pub async fn all<F: Future<Output = Result<Self>>>(read: impl Fn(Paging) -> F) -> Result<Vec<T>> {
+    pub async fn all<F: Future<Output = Result<Self>>>(
+        read: impl Fn(Paging) -> F,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         loop {
-            let page = read(Paging { offset: items.len() as u64, limit: Paging::MAX }).await?;
+            let page = read(Paging {
+                offset: items.len() as u64,
+                limit: Paging::MAX,
+            })
+            .await?;
             let last = page.items.is_empty();
             items.extend(page.items);
             if last || items.len() as u64 >= page.total {
@@ -200,7 +210,10 @@ impl<T> Page<T> {
 
 impl EntryQuery {
     pub fn owned_by(owner: Owner) -> Self {
-        Self { owner: Some(owner), ..Self::default() }
+        Self {
+            owner: Some(owner),
+            ..Self::default()
+        }
     }
 }
 
@@ -212,11 +225,18 @@ impl AssignmentQuery {
 
     /// One owner's assignments for one project, or for all.
     pub fn in_scope(owner: Owner, reach: Reach) -> Self {
-        Self { owner: Some(owner), reach: Some(reach), ..Self::default() }
+        Self {
+            owner: Some(owner),
+            reach: Some(reach),
+            ..Self::default()
+        }
     }
 
     pub fn named(names: Vec<Name>) -> Self {
-        Self { names, ..Self::default() }
+        Self {
+            names,
+            ..Self::default()
+        }
     }
 }
 
@@ -226,32 +246,65 @@ impl History {
     }
 
     pub fn version(&self, number: u32) -> Result<&Version> {
-        self.versions.iter().find(|version| version.number == number).ok_or_else(|| no_version(&self.entry, number))
+        self.versions
+            .iter()
+            .find(|version| version.number == number)
+            .ok_or_else(|| no_version(&self.entry, number))
     }
 }
 
 pub(super) fn no_version(entry: &Entry, number: u32) -> Error {
     let key = &entry.id.key;
-    Error::not_found(format!("{key} has no version {number}; its latest is {}", entry.latest))
-        .remedy(NextStep::ShowHistory.on(key).personal(entry.id.owner.is_personal()))
+    Error::not_found(format!(
+        "{key} has no version {number}; its latest is {}",
+        entry.latest
+    ))
+    .remedy(
+        NextStep::ShowHistory
+            .on(key)
+            .personal(entry.id.owner.is_personal()),
+    )
 }
 
 impl Revision {
     pub fn new(org_stamp: i64, personal_stamp: Option<i64>) -> Self {
-        Self(text::join([org_stamp].iter().chain(&personal_stamp).map(|stamp| format!("{stamp:x}")), "."))
+        Self(text::join(
+            [org_stamp]
+                .iter()
+                .chain(&personal_stamp)
+                .map(|stamp| format!("{stamp:x}")),
+            ".",
+        ))
     }
 }
 
 impl Snapshot {
-    /// The org's view drops any row that is not wholly the org's.
-    pub fn new(library_id: String, revision: Revision, view: Owner, rows: Vec<Row>, lapses: Vec<Lapse>) -> Self {
-        let (org, rows) = OrgRows::split(rows);
-        Self { library_id, revision, org, personal: (view == Owner::Personal).then_some(PersonalRows { rows, lapses }) }
+    /// The org's view drops any assignment that is not wholly the org's.
+    pub fn new(
+        library_id: String,
+        revision: Revision,
+        view: Owner,
+        assignments: Vec<AssignedVersion>,
+        lapses: Vec<Lapse>,
+    ) -> Self {
+        let (org, assignments) = OrgAssignments::split(assignments);
+        Self {
+            library_id,
+            revision,
+            org,
+            personal: (view == Owner::Personal).then_some(PersonalAssignments {
+                rows: assignments,
+                lapses,
+            }),
+        }
     }
 
-    /// The org's rows and the person's.
-    pub fn rows(&self) -> impl Iterator<Item = &Row> + Clone {
-        self.org.rows().iter().chain(self.personal.iter().flat_map(|personal| &personal.rows))
+    /// The org's assignments and the person's.
+    pub fn rows(&self) -> impl Iterator<Item = &AssignedVersion> + Clone {
+        self.org
+            .rows()
+            .iter()
+            .chain(self.personal.iter().flat_map(|personal| &personal.rows))
     }
 }
 
@@ -272,7 +325,10 @@ impl Outcome {
     /// The warnings without their remedies, for a shell that words those itself.
     pub fn plain_warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(|warning| {
-            let mut stripped = self.remedies.iter().filter_map(|remedy| warning.strip_suffix(&format!("; {remedy}")));
+            let mut stripped = self
+                .remedies
+                .iter()
+                .filter_map(|remedy| warning.strip_suffix(&format!("; {remedy}")));
             stripped.next().unwrap_or(warning)
         })
     }
@@ -283,6 +339,10 @@ impl Outcome {
     }
 
     pub(super) fn about(self, entry: &Entry) -> Self {
-        Self { entry: Some(entry.id.clone()), version: Some(entry.latest), ..self }
+        Self {
+            entry: Some(entry.id.clone()),
+            version: Some(entry.latest),
+            ..self
+        }
     }
 }

@@ -7,9 +7,9 @@ use async_trait::async_trait;
 
 use super::write::Writer;
 use super::{
-    Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History, Identity, Library,
-    Listed, Note, Outcome, Page, Paging, Proposal, ProposalState, Records, Revision, Snapshot, Stage, Store, Verdict,
-    write,
+    Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History,
+    Identity, Library, Listed, Note, Outcome, Page, Paging, Proposal, ProposalState, Records,
+    Revision, Snapshot, Stage, Store, Verdict, write,
 };
 use crate::formats::Blobs;
 use crate::harness::Harnesses;
@@ -27,7 +27,12 @@ pub struct Service {
 
 impl Service {
     pub fn new(store: Arc<dyn Store>, harnesses: Harnesses, caller: Caller) -> Self {
-        Self { store, harnesses, caller, kinds: KindSet::default() }
+        Self {
+            store,
+            harnesses,
+            caller,
+            kinds: KindSet::default(),
+        }
     }
 
     /// Shows the caller these kinds of entry, in place of the four of the first release.
@@ -37,7 +42,9 @@ impl Service {
     }
 
     fn without_unknown_bases(&self, mut proposal: Proposal) -> Proposal {
-        proposal.bases.retain(|base| self.kinds.has_kind_of(&base.key));
+        proposal
+            .bases
+            .retain(|base| self.kinds.has_kind_of(&base.key));
         proposal
     }
 
@@ -74,12 +81,19 @@ impl Service {
             Stage::Draft if proposal.summary.is_empty() => Effect::Applied,
             Stage::Draft => {
                 let id = writer.tx.add_proposal(&proposal, &changes).await?;
-                writer.log("propose", format!("Proposal {id}: {}", proposal.summary.join("; "))).await?;
+                writer
+                    .log(
+                        "propose",
+                        format!("Proposal {id}: {}", proposal.summary.join("; ")),
+                    )
+                    .await?;
                 Effect::Proposed(id)
             }
             _ => {
                 for outcome in &outcomes {
-                    writer.log("shadow", format!("Not applied: {}", outcome.message)).await?;
+                    writer
+                        .log("shadow", format!("Not applied: {}", outcome.message))
+                        .await?;
                 }
                 Effect::Shadowed
             }
@@ -102,7 +116,13 @@ impl Library for Service {
             library_id: self.caller.org.library_id.clone(),
             name: self.caller.name().to_owned(),
             role: self.caller.member().map(|member| member.role),
-            read_only: matches!(self.caller.actor, Actor::Key { read_only: true, .. }),
+            read_only: matches!(
+                self.caller.actor,
+                Actor::Key {
+                    read_only: true,
+                    ..
+                }
+            ),
             stage: self.caller.stage(),
         })
     }
@@ -111,60 +131,116 @@ impl Library for Service {
         self.records(view)?.projects().await
     }
 
-    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>> {
+    async fn entries(
+        &self,
+        view: Owner,
+        query: &EntryQuery,
+        paging: Paging,
+    ) -> Result<Page<Listed>> {
         limits::REMARK_BYTES.check("the search", query.search.len())?;
-        let query = EntryQuery { kinds: Some(self.kinds.limited_to(query.kinds.as_ref())), ..query.clone() };
-        self.records(view)?.entries(view, &query, paging.bounded()).await
+        let query = EntryQuery {
+            kinds: Some(self.kinds.limited_to(query.kinds.as_ref())),
+            ..query.clone()
+        };
+        self.records(view)?
+            .entries(view, &query, paging.bounded())
+            .await
     }
 
     async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>> {
         let records = self.records(view)?;
         let mut found = BTreeMap::new();
         for selectors in selectors.chunks(Paging::MAX as usize) {
-            let query = AssignmentQuery::named(selectors.iter().map(|selector| selector.name.clone()).collect());
+            let query = AssignmentQuery::named(
+                selectors
+                    .iter()
+                    .map(|selector| selector.name.clone())
+                    .collect(),
+            );
             let mut histories = BTreeMap::new();
             for entry in records.entries_named(view, &query.names).await? {
                 let key = &entry.id.key;
-                if self.kinds.has_kind_of(key) && selectors.iter().any(|selector| selector.matches(key)) {
-                    histories.insert(entry.id.clone(), History { entry, versions: vec![], assignments: vec![] });
+                if self.kinds.has_kind_of(key)
+                    && selectors.iter().any(|selector| selector.matches(key))
+                {
+                    histories.insert(
+                        entry.id.clone(),
+                        History {
+                            entry,
+                            versions: vec![],
+                            assignments: vec![],
+                        },
+                    );
                 }
             }
             for (id, version) in records.versions_named(view, &query.names).await? {
-                histories.entry(id).and_modify(|history| history.versions.push(version));
+                histories
+                    .entry(id)
+                    .and_modify(|history| history.versions.push(version));
             }
-            for row in Page::all(|paging| records.assignments(view, &query, paging)).await? {
-                histories.entry(row.entry.clone()).and_modify(|history| history.assignments.push(row));
+            for assigned in Page::all(|paging| records.assignments(view, &query, paging)).await? {
+                histories
+                    .entry(assigned.entry.clone())
+                    .and_modify(|history| history.assignments.push(assigned));
             }
             found.extend(histories);
         }
         // An entry may be deleted between two of the reads above.
-        Ok(found.into_values().filter(|history| !history.versions.is_empty()).collect())
+        Ok(found
+            .into_values()
+            .filter(|history| !history.versions.is_empty())
+            .collect())
     }
 
-    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>> {
-        let query = AssignmentQuery { kinds: Some(self.kinds.limited_to(query.kinds.as_ref())), ..query.clone() };
-        self.records(view)?.assignments(view, &query, paging.bounded()).await
+    async fn assignments(
+        &self,
+        view: Owner,
+        query: &AssignmentQuery,
+        paging: Paging,
+    ) -> Result<Page<Assignment>> {
+        let query = AssignmentQuery {
+            kinds: Some(self.kinds.limited_to(query.kinds.as_ref())),
+            ..query.clone()
+        };
+        self.records(view)?
+            .assignments(view, &query, paging.bounded())
+            .await
     }
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
         let records = self.records(view)?;
-        // Read first: rows newer than their revision cost one more fetch, while older ones would stay stale.
+        // Read first: assignments newer than their revision cost one more fetch, while older ones
+        // would stay stale.
         let revision = records.revision(view).await?;
-        let mut rows = records.rows(view, project).await?;
-        if rows.iter().all(|row| row.assignment.reach.project().is_none())
+        let mut assignments = records.rows(view, project).await?;
+        if assignments
+            .iter()
+            .all(|assigned| assigned.assignment.reach.project().is_none())
             && let Some(project) = project
         {
             write::require_project(&*records, project).await?;
         }
-        let mut lapses = if view == Owner::Personal { records.lapses(project).await? } else { Vec::new() };
-        rows.retain(|row| self.kinds.has_kind_of(row.key()));
+        let mut lapses = if view == Owner::Personal {
+            records.lapses(project).await?
+        } else {
+            Vec::new()
+        };
+        assignments.retain(|assigned| self.kinds.has_kind_of(assigned.key()));
         lapses.retain(|lapse| self.kinds.has_kind_of(&lapse.key));
-        Ok(Snapshot::new(self.caller.org.library_id.clone(), revision, view, rows, lapses))
+        Ok(Snapshot::new(
+            self.caller.org.library_id.clone(),
+            revision,
+            view,
+            assignments,
+            lapses,
+        ))
     }
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
         let blobs = self.records(view)?.contents(view, digests).await?;
-        digests.iter().try_for_each(|digest| blobs.get(digest).map(drop))?;
+        digests
+            .iter()
+            .try_for_each(|digest| blobs.get(digest).map(drop))?;
         Ok(blobs)
     }
 
@@ -184,14 +260,18 @@ impl Library for Service {
     }
 
     async fn log(&self, owner: Owner, paging: Paging) -> Result<Page<Event>> {
-        self.caller.may_oversee(owner)?;
+        self.caller.may_review(owner)?;
         self.records(owner)?.events(owner, paging.bounded()).await
     }
 
     async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>> {
         let records = self.records(view)?;
         let entry = match entry {
-            Some(selector) => Some(write::find(&*records, view, selector, &self.kinds).await?.id),
+            Some(selector) => Some(
+                write::find(&*records, view, selector, &self.kinds)
+                    .await?
+                    .id,
+            ),
             None => None,
         };
         let mut notes = records.notes(view, entry.as_ref()).await?;
@@ -200,13 +280,20 @@ impl Library for Service {
     }
 
     async fn proposals(&self, paging: Paging) -> Result<Page<Proposal>> {
-        self.caller.may_oversee(Owner::Org)?;
-        let Page { items, total } = read_proposals(&*self.records(Owner::Org)?, None, paging.bounded()).await?;
-        Ok(Page { items: items.into_iter().map(|proposal| self.without_unknown_bases(proposal)).collect(), total })
+        self.caller.may_review(Owner::Org)?;
+        let Page { items, total } =
+            read_proposals(&*self.records(Owner::Org)?, None, paging.bounded()).await?;
+        Ok(Page {
+            items: items
+                .into_iter()
+                .map(|proposal| self.without_unknown_bases(proposal))
+                .collect(),
+            total,
+        })
     }
 
     async fn proposal(&self, id: u64) -> Result<Proposal> {
-        self.caller.may_oversee(Owner::Org)?;
+        self.caller.may_review(Owner::Org)?;
         Ok(self.without_unknown_bases(read_proposal(&*self.records(Owner::Org)?, id).await?))
     }
 
@@ -214,7 +301,10 @@ impl Library for Service {
         self.caller.may_write(Owner::Org)?;
         self.caller.must_manage("approve or reject a proposal")?;
         if self.caller.stage() != Stage::Autonomous {
-            return Err(Error::denied(format!("a key in the {} stage decides no proposal", self.caller.stage())));
+            return Err(Error::denied(format!(
+                "a key in the {} stage decides no proposal",
+                self.caller.stage()
+            )));
         }
         let mut writer = self.writer(Owner::Org).await?;
         let proposal = read_proposal(&*writer.tx, id).await?;
@@ -224,21 +314,35 @@ impl Library for Service {
         };
         let settled = format!("Proposal {id} is already {}", proposal.state);
         if proposal.state == state {
-            return writer.commit(vec![Outcome::new(action, false, settled)]).await;
+            return writer
+                .commit(vec![Outcome::new(action, false, settled)])
+                .await;
         } else if proposal.state != ProposalState::Open {
             return Err(Error::conflict(settled));
         }
         let mut outcomes = Vec::new();
         if verdict == Verdict::Approve {
             if let Some(moved) = proposal.moved() {
-                return Err(Error::conflict(format!("proposal {id} cannot be approved, since {moved}"))
-                    .remedy(NextStep::RejectProposal.on(id).tail(", and have it proposed again")));
+                return Err(Error::conflict(format!(
+                    "proposal {id} cannot be approved, since {moved}"
+                ))
+                .remedy(
+                    NextStep::RejectProposal
+                        .on(id)
+                        .tail(", and have it proposed again"),
+                ));
             }
             writer.author = proposal.author;
-            outcomes = writer.make_all(&writer.tx.proposed_changes(id).await?).await?;
+            outcomes = writer
+                .make_all(&writer.tx.proposed_changes(id).await?)
+                .await?;
         }
         writer.tx.close_proposal(id, state).await?;
-        outcomes.push(Outcome::new(action, true, format!("Proposal {id} is {state}")));
+        outcomes.push(Outcome::new(
+            action,
+            true,
+            format!("Proposal {id} is {state}"),
+        ));
         writer.commit(outcomes).await
     }
 }
@@ -248,16 +352,34 @@ async fn read_proposal(records: &dyn Records, id: u64) -> Result<Proposal> {
         .await?
         .items
         .pop()
-        .ok_or_else(|| Error::not_found(format!("there is no proposal {id}")).remedy(NextStep::ListProposals))
+        .ok_or_else(|| {
+            Error::not_found(format!("there is no proposal {id}")).remedy(NextStep::ListProposals)
+        })
 }
 
 /// Proposals, with each base set against the entry as it is now.
-async fn read_proposals(records: &dyn Records, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>> {
+async fn read_proposals(
+    records: &dyn Records,
+    id: Option<u64>,
+    paging: Paging,
+) -> Result<Page<Proposal>> {
     let mut page = records.proposals(id, paging).await?;
-    let names: Vec<Name> = page.items.iter().flat_map(|p| &p.bases).map(|base| base.key.name.clone()).collect();
+    let names: Vec<Name> = page
+        .items
+        .iter()
+        .flat_map(|p| &p.bases)
+        .map(|base| base.key.name.clone())
+        .collect();
     let entries = records.entries_named(Owner::Org, &names).await?;
-    let latest: BTreeMap<_, _> = entries.into_iter().map(|entry| (entry.id.key, entry.latest)).collect();
-    for base in page.items.iter_mut().flat_map(|proposal| &mut proposal.bases) {
+    let latest: BTreeMap<_, _> = entries
+        .into_iter()
+        .map(|entry| (entry.id.key, entry.latest))
+        .collect();
+    for base in page
+        .items
+        .iter_mut()
+        .flat_map(|proposal| &mut proposal.bases)
+    {
         base.now = latest.get(&base.key).copied().unwrap_or(0);
     }
     Ok(page)

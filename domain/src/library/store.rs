@@ -3,13 +3,17 @@
 use async_trait::async_trait;
 
 use super::{
-    AssignmentQuery, Caller, Change, EntryQuery, Event, Listed, Note, Page, Paging, Proposal, ProposalState, Revision,
+    AssignmentQuery, Caller, Change, EntryQuery, Event, Listed, Note, Page, Paging, Proposal,
+    ProposalState, Revision,
 };
 use crate::Result;
 use crate::formats::Blobs;
-use crate::model::{Assignment, Digest, Entry, EntryId, Lapse, Name, Owner, Reach, Row, Version};
+use crate::model::{
+    AssignedVersion, Assignment, Digest, Entry, EntryId, Lapse, Name, Owner, Reach, Version,
+};
 
-/// Opens records that are confined to the caller's org, and in which `Owner::Personal` is the caller.
+/// Opens records that are confined to the caller's org, and in which `Owner::Personal` is the
+/// caller.
 #[async_trait]
 pub trait Store: Send + Sync {
     fn read(&self, caller: &Caller) -> Box<dyn Records>;
@@ -26,14 +30,25 @@ pub trait Records: Send + Sync {
     async fn revision(&self, view: Owner) -> Result<Revision>;
     async fn projects(&self) -> Result<Vec<Name>>;
     async fn has_project(&self, name: &Name) -> Result<bool>;
-    async fn entries(&self, view: Owner, query: &EntryQuery, paging: Paging) -> Result<Page<Listed>>;
+    async fn entries(
+        &self,
+        view: Owner,
+        query: &EntryQuery,
+        paging: Paging,
+    ) -> Result<Page<Listed>>;
     async fn entries_named(&self, view: Owner, names: &[Name]) -> Result<Vec<Entry>>;
     async fn version(&self, entry: &EntryId, number: u32) -> Result<Option<Version>>;
     /// Every version of the entries with these names, oldest first.
     async fn versions_named(&self, view: Owner, names: &[Name]) -> Result<Vec<(EntryId, Version)>>;
-    async fn assignments(&self, view: Owner, query: &AssignmentQuery, paging: Paging) -> Result<Page<Assignment>>;
-    /// The everywhere rows and the project's, each with its pinned or latest version, in one query.
-    async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>>;
+    async fn assignments(
+        &self,
+        view: Owner,
+        query: &AssignmentQuery,
+        paging: Paging,
+    ) -> Result<Page<Assignment>>;
+    /// The everywhere assignments and the project's, each with its pinned or latest version, in one
+    /// query.
+    async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<AssignedVersion>>;
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>>;
     /// Those of the digests that a visible entry holds.
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
@@ -51,17 +66,18 @@ pub trait Transaction: Records {
     /// Creates the entry, or replaces its fields.
     async fn put_entry(&self, entry: &Entry) -> Result<()>;
     async fn add_version(&self, entry: &EntryId, version: &Version, blobs: &Blobs) -> Result<()>;
-    /// Stores again those of an entry's contents that are damaged or gone. Returns whether there were any.
+    /// Stores again those of an entry's contents that are damaged or gone. Returns whether there
+    /// were any.
     async fn repair_contents(&self, _entry: &EntryId, _blobs: &Blobs) -> Result<bool> {
         Ok(false)
     }
-    /// Removes the entry with all that is its alone. People's rows for it become lapses.
+    /// Removes the entry with all that is its alone. People's assignments for it become lapses.
     async fn delete_entry(&self, entry: &EntryId) -> Result<()>;
     async fn add_assignment(&self, assignment: &Assignment) -> Result<()>;
     async fn remove_assignment(&self, assignment: &Assignment) -> Result<()>;
-    /// The highest position in a cell, or 0.
+    /// The highest position in a scope, or 0.
     async fn last_position(&self, owner: Owner, reach: &Reach) -> Result<u32>;
-    /// Moves the rows of a cell that stand at or after `position` one place on.
+    /// Moves the assignments of a scope that stand at or after `position` one place on.
     async fn open_position(&self, owner: Owner, reach: &Reach, position: u32) -> Result<()>;
     async fn add_note(&self, note: &Note) -> Result<()>;
     /// Stores the proposal under a new id, which it returns.

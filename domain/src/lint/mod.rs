@@ -5,7 +5,10 @@ mod walk;
 
 use std::collections::BTreeMap;
 
-use crate::advice::{MarkdownPage, Sheet, claims, hidden_character, is_markdown, prohibitions, stale_citations};
+use crate::advice::{
+    FileWarnings, MarkdownPage, claims, hidden_character, is_markdown, prohibitions,
+    stale_citations,
+};
 use crate::formats::secrets;
 use crate::harness::Harnesses;
 use crate::library::{Action, Applied, Change, Library, Publish};
@@ -35,13 +38,21 @@ pub fn lint(subject: &Subject<'_>, off: &[Check]) -> Vec<Warning> {
     };
     let mut harness_claims = Vec::new();
     for file in subject.files {
-        let Ok(source) = text::decode("", &file.bytes) else { continue };
-        let mut sheet = Sheet { file: &file.path, warnings: &mut warnings };
-        check_lines(&source, &mut sheet);
-        subject.entry_kind().definition().lint(subject, &source, &mut sheet);
+        let Ok(source) = text::decode("", &file.bytes) else {
+            continue;
+        };
+        let mut file_warnings = FileWarnings {
+            file: &file.path,
+            warnings: &mut warnings,
+        };
+        check_lines(&source, &mut file_warnings);
+        subject
+            .entry_kind()
+            .definition()
+            .lint(subject, &source, &mut file_warnings);
         if is_markdown(&file.path) {
             let page = MarkdownPage::read(&source);
-            prohibitions(&page, &mut sheet);
+            prohibitions(&page, &mut file_warnings);
             harness_claims.extend(claims(&page, subject, &file.path));
         }
     }
@@ -53,8 +64,8 @@ pub fn lint(subject: &Subject<'_>, off: &[Check]) -> Vec<Warning> {
     warnings
 }
 
-/// Makes the changes for a caller that has no project at hand. The outcome of each publish gets lint's warnings.
-/// `now` is in seconds since the Unix epoch.
+/// Makes the changes for a caller that has no project at hand. The outcome of each publish gets
+/// lint's warnings. `now` is in seconds since the Unix epoch.
 pub async fn apply_with_warnings(
     library: &dyn Library,
     harnesses: &Harnesses,
@@ -65,27 +76,49 @@ pub async fn apply_with_warnings(
     let mut warnings = BTreeMap::new();
     for change in &changes {
         if let Change::Publish(Publish { key, files, .. }) = change {
-            warnings.insert(key.clone(), lint(&Subject::of_kind(key.entry_kind(), files, harnesses, now), &[]));
+            warnings.insert(
+                key.clone(),
+                lint(
+                    &Subject::of_kind(key.entry_kind(), files, harnesses, now),
+                    &[],
+                ),
+            );
         }
     }
     let mut applied = library.apply(owner, changes).await?;
-    for outcome in applied.outcomes.iter_mut().filter(|outcome| outcome.action == Action::Publish) {
-        let own = outcome.entry.as_ref().and_then(|entry| warnings.remove(&entry.key));
-        outcome.warnings.extend(own.iter().flatten().map(ToString::to_string));
+    for outcome in applied
+        .outcomes
+        .iter_mut()
+        .filter(|outcome| outcome.action == Action::Publish)
+    {
+        let own = outcome
+            .entry
+            .as_ref()
+            .and_then(|entry| warnings.remove(&entry.key));
+        outcome
+            .warnings
+            .extend(own.iter().flatten().map(ToString::to_string));
     }
     Ok(applied)
 }
 
-fn check_lines(source: &str, sheet: &mut Sheet<'_>) {
+fn check_lines(source: &str, warnings: &mut FileWarnings<'_>) {
     for (number, line) in (1..).zip(source.lines()) {
         if let Some(hidden) = hidden_character(line) {
             let code = u32::from(hidden);
-            let message = format!("U+{code:04X} is invisible, and can carry instructions that a reader does not see");
-            sheet.warn(Check::HiddenUnicode, number, message, "delete the character");
+            let message = format!(
+                "U+{code:04X} is invisible, and can carry instructions that a reader does not see"
+            );
+            warnings.warn(
+                Check::HiddenUnicode,
+                number,
+                message,
+                "delete the character",
+            );
         }
         if secrets::in_text(line) {
             let fix = "revoke it, and name a variable in its place";
-            sheet.warn(Check::Secret, number, "this looks like a credential", fix);
+            warnings.warn(Check::Secret, number, "this looks like a credential", fix);
         }
     }
 }

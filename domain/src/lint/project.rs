@@ -2,32 +2,63 @@
 
 use super::lint;
 use crate::advice::{Check, Subject, Warning};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::library::Publish;
 use crate::workspace::{Workspace, local_folder};
 use crate::{Error, Result, advice, parse_word};
 
-/// Records what the citations point at, forgets a source that cannot be read again, and returns lint's warnings.
-/// `now` is in seconds since the Unix epoch.
-pub(crate) fn review(workspace: &Workspace, publish: &mut Publish, off: &[Check], now: i64) -> Result<Vec<Warning>> {
+/// Records what the citations point at, forgets a source that cannot be read again, and returns
+/// lint's warnings. `now` is in seconds since the Unix epoch.
+pub(crate) fn review(
+    workspace: &Workspace,
+    publish: &mut Publish,
+    off: &[Check],
+    now: i64,
+) -> Result<Vec<Warning>> {
     // Standard input is gone once it is read, and a sync rewrites its own copies.
-    let is_lasting = |path: &str| path.starts_with('/') && !path.starts_with("/dev/") && !is_projected(workspace, path);
-    publish.source.take_if(|source| source.address.strip_prefix("path:").is_some_and(|path| !is_lasting(path)));
+    let is_lasting = |path: &str| {
+        path.starts_with('/') && !path.starts_with("/dev/") && !is_projected(workspace, path)
+    };
+    publish.source.take_if(|source| {
+        source
+            .address
+            .strip_prefix("path:")
+            .is_some_and(|path| !is_lasting(path))
+    });
     record_citations(workspace, publish);
     lint_in_project(
         workspace,
-        Subject::of_kind(publish.key.entry_kind(), &publish.files, &workspace.harnesses, now),
+        Subject::of_kind(
+            publish.key.entry_kind(),
+            &publish.files,
+            &workspace.harnesses,
+            now,
+        ),
         off,
     )
 }
 
-/// Runs the checks that neither `off` nor `flicker.toml` switches off, with citations held against this checkout.
-pub(crate) fn lint_in_project(workspace: &Workspace, subject: Subject<'_>, off: &[Check]) -> Result<Vec<Warning>> {
+/// Runs the checks that neither `off` nor `flicker.toml` switches off, with citations held against
+/// this checkout.
+pub(crate) fn lint_in_project(
+    workspace: &Workspace,
+    subject: Subject<'_>,
+    off: &[Check],
+) -> Result<Vec<Warning>> {
     let set = workspace.settings()?.lint_off.into_iter().map(|name| {
-        parse_word("lint check", &name).map_err(|error| Error::invalid(error.message).about("flicker.toml"))
+        parse_word("lint check", &name)
+            .map_err(|error| Error::invalid(error.message).about("flicker.toml"))
     });
-    let off = set.chain(off.iter().copied().map(Ok)).collect::<Result<Vec<_>>>()?;
-    Ok(lint(&Subject { cited: Some(&|path| workspace.cited_text(path)), ..subject }, &off))
+    let off = set
+        .chain(off.iter().copied().map(Ok))
+        .collect::<Result<Vec<_>>>()?;
+    Ok(lint(
+        &Subject {
+            cited: Some(&|path| workspace.cited_text(path)),
+            ..subject
+        },
+        &off,
+    ))
 }
 
 pub(crate) fn record_citations(workspace: &Workspace, publish: &mut Publish) {
@@ -37,8 +68,17 @@ pub(crate) fn record_citations(workspace: &Workspace, publish: &mut Publish) {
 /// Whether an absolute path lies in a folder that a sync writes.
 fn is_projected(workspace: &Workspace, path: &str) -> bool {
     let homes = &workspace.machine.homes;
-    let place = Place::User(path.into());
-    let folders = workspace.harnesses.iter().flat_map(|harness| harness.written_addresses());
-    let mut folders = folders.map(|folder| homes.place(&folder)).chain([local_folder().into()]);
-    folders.any(|folder| place.below(&Place::User(homes.absolute(&folder).into())).is_some())
+    let file_path = FilePath::User(path.into());
+    let folders = workspace
+        .harnesses
+        .iter()
+        .flat_map(|harness| harness.written_addresses());
+    let mut folders = folders
+        .map(|folder| homes.place(&folder))
+        .chain([local_folder().into()]);
+    folders.any(|folder| {
+        file_path
+            .below(&FilePath::User(homes.absolute(&folder).into()))
+            .is_some()
+    })
 }

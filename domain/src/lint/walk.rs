@@ -29,19 +29,27 @@ pub(crate) fn lint_source(
 ) -> Result<Vec<Linted>> {
     let Ok(folders) = fetched.skill_folders(None) else {
         let name = fetched.name(None);
-        let files = [File::main_of(file_kind, fetched.file(None, limits::TEXT_BYTES)?)];
+        let files = [File::main_of(
+            file_kind,
+            fetched.file(None, limits::TEXT_BYTES)?,
+        )];
         let subject = Subject::of_kind(file_kind, &files, &workspace.harnesses, now);
         let mut warnings = lint_in_project(workspace, subject, off)?;
         for warning in &mut warnings {
             warning.file = name.parse()?;
         }
-        return Ok(vec![Linted { prefix: path.strip_suffix(&name).unwrap_or_default().to_owned(), warnings }]);
+        return Ok(vec![Linted {
+            prefix: path.strip_suffix(&name).unwrap_or_default().to_owned(),
+            warnings,
+        }]);
     };
     if folders.is_empty() {
         return Err(Error::not_found(format!("{path} holds no SKILL.md"))
             .hint("name a skill's folder, a Markdown file or an entry"));
     }
-    let top = path.trim_end_matches(EntryKind::SKILL.main_file()).trim_end_matches('/');
+    let top = path
+        .trim_end_matches(EntryKind::SKILL.main_file())
+        .trim_end_matches('/');
     let mut linted = Vec::new();
     for folder in folders {
         let files = fetched.folder(folder.as_ref())?.files;
@@ -49,7 +57,10 @@ pub(crate) fn lint_source(
         let mut subject = Subject::of_kind(EntryKind::SKILL, &files, &workspace.harnesses, now);
         subject.folder = Some(&name);
         let prefix = folder.map_or_else(|| format!("{top}/"), |folder| format!("{top}/{folder}/"));
-        linted.push(Linted { prefix, warnings: lint_in_project(workspace, subject, off)? });
+        linted.push(Linted {
+            prefix,
+            warnings: lint_in_project(workspace, subject, off)?,
+        });
     }
     Ok(linted)
 }
@@ -73,7 +84,10 @@ pub(crate) async fn lint_library(
         let files = library.files(view, &version.content).await?;
         let mut subject = Subject::of_kind(key.entry_kind(), &files, &workspace.harnesses, now);
         subject.citations = &version.citations;
-        linted.push(Linted { prefix: format!("{key}/"), warnings: lint_in_project(workspace, subject, off)? });
+        linted.push(Linted {
+            prefix: format!("{key}/"),
+            warnings: lint_in_project(workspace, subject, off)?,
+        });
     }
     Ok(linted)
 }

@@ -1,4 +1,5 @@
-//! The record as text: sorted lines that each stand alone, with no clock, so that it diffs and merges well.
+//! The record as text: sorted lines that each stand alone, with no clock, so that it diffs and
+//! merges well.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,19 +8,19 @@ use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use super::{FORMAT, Record, too_new};
-use crate::harness::Place;
+use super::{FORMAT, Lockfile, too_new};
+use crate::harness::FilePath;
 use crate::model::{Fingerprint, Name, RelPath};
-use crate::projection::{Holder, InDocument, Locked, Spot, Written};
+use crate::projection::{Destination, InDocument, LockedEntry, OutputGroup, Written};
 use crate::{Error, ErrorKind, Result, text};
 
 const IN_WORD: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 const IN_KEY_PART: &AsciiSet = &IN_WORD.add(b'/');
 
-impl Record {
+impl Lockfile {
     /// Reads a record. One with merge conflict markers is read as both sides together.
     pub(crate) fn parse(source: &str) -> Result<Self> {
-        let mut record = Self::default();
+        let mut lockfile = Self::default();
         let mut harnesses = Vec::new();
         let mut has_format = false;
         let mut words = Vec::new();
@@ -30,32 +31,43 @@ impl Record {
                 [] => Ok(()),
                 [first, ..] if first.starts_with('#') => Ok(()),
                 ["<<<<<<<" | "|||||||" | "=======" | ">>>>>>>", ..] => {
-                    record.merged = true;
+                    lockfile.merged = true;
                     Ok(())
                 }
                 ["format", format] if format.parse() == Ok(FORMAT) => {
                     has_format = true;
                     Ok(())
                 }
-                ["format", format] => return Err(Error::newer_format("it", text::excerpt(format, 20), FORMAT)),
+                ["format", format] => {
+                    return Err(Error::newer_format("it", text::excerpt(format, 20), FORMAT));
+                }
                 _ if !has_format => Err(Error::invalid("`format` must come first")),
-                ["library", id] => record.set_library(id),
-                ["harnesses", ref names @ ..] => names_of(names.iter().copied()).map(|names| harnesses.extend(names)),
-                _ => record.read_line(&words, &harnesses),
+                ["library", id] => lockfile.set_library(id),
+                ["harnesses", ref names @ ..] => {
+                    names_of(names.iter().copied()).map(|names| harnesses.extend(names))
+                }
+                _ => lockfile.read_line(&words, &harnesses),
             };
-            // An unknown word is a usage error, and the only such word in a record is a kind of entry.
-            let read = read.map_err(|error| if error.kind == ErrorKind::Usage { too_new(&error) } else { error });
+            // An unknown word is a usage error, and the only such word in a record is a kind of
+            // entry.
+            let read = read.map_err(|error| {
+                if error.kind == ErrorKind::Usage {
+                    too_new(&error)
+                } else {
+                    error
+                }
+            });
             read.map_err(|error| error.about(format_args!("line {number}")))?;
         }
-        if record.library_id.is_empty() {
+        if lockfile.library_id.is_empty() {
             return Err(Error::invalid("it names no library"));
         }
         for name in harnesses {
-            if !record.harnesses.contains(&name) {
-                record.harnesses.push(name);
+            if !lockfile.harnesses.contains(&name) {
+                lockfile.harnesses.push(name);
             }
         }
-        Ok(record)
+        Ok(lockfile)
     }
 
     fn set_library(&mut self, id: &str) -> Result<()> {
@@ -69,23 +81,33 @@ impl Record {
     fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
         match *words {
             ["scaffold", at, what] => {
-                self.scaffolds.insert((place(at)?, decode(what)?.into()));
+                self.scaffolds.insert((path(at)?, decode(what)?.into()));
             }
-            ["rules", "block", block, digest] => {
-                self.blocks.push((block.parse().map_err(|_| malformed())?, digest.parse()?))
+            ["rules", "block", block, digest] => self
+                .blocks
+                .push((block.parse().map_err(|_| malformed())?, digest.parse()?)),
+            [key, "version", version, ref details @ ..] => {
+                self.entries.push(locked(key, version, details, harnesses)?)
             }
-            [key, "version", version, ref details @ ..] => self.entries.push(locked(key, version, details, harnesses)?),
-            [holder, "file", at, digest, ref details @ ..] => {
-                self.written.push(written(holder, Spot::file(place(at)?), digest, details)?);
+            [group, "file", at, digest, ref details @ ..] => {
+                self.written.push(written(
+                    group,
+                    Destination::file(path(at)?),
+                    digest,
+                    details,
+                )?);
             }
-            [holder, shape @ ("key" | "item"), at, key, digest] => {
+            [group, shape @ ("key" | "item"), at, key, digest] => {
                 let item = (shape == "item").then(|| digest.parse()).transpose()?;
-                let spot = Spot {
-                    place: place(at)?,
-                    key: key.split('/').map(|part| Ok(decode(part)?.into())).collect::<Result<_>>()?,
+                let destination = Destination {
+                    place: path(at)?,
+                    key: key
+                        .split('/')
+                        .map(|part| Ok(decode(part)?.into()))
+                        .collect::<Result<_>>()?,
                     item,
                 };
-                self.written.push(written(holder, spot, digest, &[])?);
+                self.written.push(written(group, destination, digest, &[])?);
             }
             _ => return Err(malformed()),
         }
@@ -93,8 +115,8 @@ impl Record {
     }
 }
 
-fn locked(key: &str, version: &str, details: &[&str], harnesses: &[Name]) -> Result<Locked> {
-    let mut locked = Locked {
+fn locked(key: &str, version: &str, details: &[&str], harnesses: &[Name]) -> Result<LockedEntry> {
+    let mut locked = LockedEntry {
         key: key.parse()?,
         version: number(version)?,
         enforced: false,
@@ -104,11 +126,16 @@ fn locked(key: &str, version: &str, details: &[&str], harnesses: &[Name]) -> Res
     for detail in details {
         match detail.split_once('=') {
             None if *detail == "enforced" => locked.enforced = true,
-            Some(("for", names)) => locked.harnesses = names_of(names.split(',').filter(|name| !name.is_empty()))?,
+            Some(("for", names)) => {
+                locked.harnesses = names_of(names.split(',').filter(|name| !name.is_empty()))?
+            }
             Some((section @ ("project" | "org"), at)) => {
                 let (position, size) = at.split_once('+').ok_or_else(malformed)?;
-                locked.in_document =
-                    Some(InDocument { appendix: section == "org", position: number(position)?, size: number(size)? });
+                locked.in_document = Some(InDocument {
+                    appendix: section == "org",
+                    position: number(position)?,
+                    size: number(size)?,
+                });
             }
             _ => return Err(malformed()),
         }
@@ -116,14 +143,26 @@ fn locked(key: &str, version: &str, details: &[&str], harnesses: &[Name]) -> Res
     Ok(locked)
 }
 
-fn written(holder: &str, spot: Spot, digest: &str, details: &[&str]) -> Result<Written> {
+fn written(
+    group: &str,
+    destination: Destination,
+    digest: &str,
+    details: &[&str],
+) -> Result<Written> {
     let exact = digest.parse()?;
-    let mut written =
-        Written { holder: holder.parse()?, spot, print: Fingerprint { exact, folded: exact }, executable: false };
+    let mut written = Written {
+        group: group.parse()?,
+        destination,
+        fingerprint: Fingerprint {
+            exact,
+            folded: exact,
+        },
+        executable: false,
+    };
     for detail in details {
         match detail.split_once('=') {
             None if *detail == "executable" => written.executable = true,
-            Some(("lf", digest)) => written.print.folded = digest.parse()?,
+            Some(("lf", digest)) => written.fingerprint.folded = digest.parse()?,
             _ => return Err(malformed()),
         }
     }
@@ -138,23 +177,31 @@ fn number<T: std::str::FromStr>(word: &str) -> Result<T> {
     word.parse().map_err(|_| malformed())
 }
 
-fn place(word: &str) -> Result<Place> {
+fn path(word: &str) -> Result<FilePath> {
     let path = decode(word)?;
     match path.strip_prefix('/') {
-        Some(below_root) => Ok(Place::User(format!("/{}", below_root.parse::<RelPath>()?).into())),
-        None => Ok(Place::Project(path.parse()?)),
+        Some(below_root) => Ok(FilePath::User(
+            format!("/{}", below_root.parse::<RelPath>()?).into(),
+        )),
+        None => Ok(FilePath::Project(path.parse()?)),
     }
 }
 
 fn decode(word: &str) -> Result<Cow<'_, str>> {
-    if word.contains('%') { percent_decode_str(word).decode_utf8().map_err(|_| malformed()) } else { Ok(word.into()) }
+    if word.contains('%') {
+        percent_decode_str(word)
+            .decode_utf8()
+            .map_err(|_| malformed())
+    } else {
+        Ok(word.into())
+    }
 }
 
 fn malformed() -> Error {
     Error::invalid("this is not a line that Flicker writes")
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for Lockfile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = |text| utf8_percent_encode(text, IN_WORD);
         let mut lines = Vec::with_capacity(self.entries.len() + self.written.len());
@@ -166,48 +213,85 @@ impl fmt::Display for Record {
             if locked.harnesses != self.harnesses {
                 write!(line, " for={}", text::join(&locked.harnesses, ","))?;
             }
-            if let Some(InDocument { appendix, position, size }) = locked.in_document {
-                write!(line, " {}={position}+{size}", if appendix { "org" } else { "project" })?;
+            if let Some(InDocument {
+                appendix,
+                position,
+                size,
+            }) = locked.in_document
+            {
+                write!(
+                    line,
+                    " {}={position}+{size}",
+                    if appendix { "org" } else { "project" }
+                )?;
             }
             lines.push(line);
         }
-        for Written { holder, spot, print, executable } in &self.written {
+        for Written {
+            group,
+            destination,
+            fingerprint,
+            executable,
+        } in &self.written
+        {
             let mut line = String::with_capacity(192);
-            let shape = if spot.is_file() {
+            let shape = if destination.is_file() {
                 "file"
-            } else if spot.item.is_some() {
+            } else if destination.item.is_some() {
                 "item"
             } else {
                 "key"
             };
-            write!(line, "{holder} {shape} {}", word(spot.place.as_str()))?;
-            if !spot.is_file() {
+            write!(line, "{group} {shape} {}", word(destination.place.as_str()))?;
+            if !destination.is_file() {
                 write!(
                     line,
                     " {}",
-                    text::join(spot.key.iter().map(|part| utf8_percent_encode(part, IN_KEY_PART)), "/")
+                    text::join(
+                        destination
+                            .key
+                            .iter()
+                            .map(|part| utf8_percent_encode(part, IN_KEY_PART)),
+                        "/"
+                    )
                 )?;
             }
-            write!(line, " {}", print.exact)?;
-            if print.folded != print.exact {
-                write!(line, " lf={}", print.folded)?;
+            write!(line, " {}", fingerprint.exact)?;
+            if fingerprint.folded != fingerprint.exact {
+                write!(line, " lf={}", fingerprint.folded)?;
             }
             lines.push(line + if *executable { " executable" } else { "" });
         }
-        lines.extend(self.blocks.iter().map(|(block, digest)| format!("{} block {block} {digest}", Holder::Document)));
         lines.extend(
-            self.scaffolds.iter().map(|(place, what)| format!("scaffold {} {}", word(place.as_str()), word(what))),
+            self.blocks
+                .iter()
+                .map(|(block, digest)| format!("{} block {block} {digest}", OutputGroup::Document)),
+        );
+        lines.extend(
+            self.scaffolds
+                .iter()
+                .map(|(path, what)| format!("scaffold {} {}", word(path.as_str()), word(what))),
         );
         lines.sort();
         lines.dedup();
 
-        writeln!(f, "# What flicker last wrote. After a merge conflict here, run `flicker harness sync`.")?;
-        writeln!(f, "format {FORMAT}\nlibrary {}\nharnesses {}\n", self.library_id, text::join(&self.harnesses, " "))?;
-        lines.iter().try_for_each(|line| f.write_str(line).and_then(|()| f.write_char('\n')))
+        writeln!(
+            f,
+            "# What flicker last wrote. After a merge conflict here, run `flicker harness sync`."
+        )?;
+        writeln!(
+            f,
+            "format {FORMAT}\nlibrary {}\nharnesses {}\n",
+            self.library_id,
+            text::join(&self.harnesses, " ")
+        )?;
+        lines
+            .iter()
+            .try_for_each(|line| f.write_str(line).and_then(|()| f.write_char('\n')))
     }
 }
 
-impl FromStr for Holder {
+impl FromStr for OutputGroup {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {

@@ -6,9 +6,9 @@ mod trust;
 use std::collections::BTreeSet;
 
 use crate::document::Block;
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::{Digest, Name, RelPath};
-use crate::projection::{InDocument, Locked, Written};
+use crate::projection::{InDocument, LockedEntry, Written};
 use crate::{Error, NextStep, Result};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -23,28 +23,33 @@ pub(crate) fn lock_path() -> RelPath {
 /// The error for a record that names a harness or a kind which this release does not know.
 fn too_new(unknown_word: &Error) -> Error {
     let problem = unknown_word.message.split(';').next().unwrap_or_default();
-    Error::invalid(format!("{problem} that this flicker knows, so a newer one wrote it")).hint("upgrade flicker")
+    Error::invalid(format!(
+        "{problem} that this flicker knows, so a newer one wrote it"
+    ))
+    .hint("upgrade flicker")
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Record {
+pub(crate) struct Lockfile {
     pub(crate) library_id: String,
     pub(crate) harnesses: Vec<Name>,
-    pub(crate) entries: Vec<Locked>,
+    pub(crate) entries: Vec<LockedEntry>,
     pub(crate) written: Vec<Written>,
     pub(crate) blocks: Vec<(Block, Digest)>,
-    /// What had to be added to a config file to hold our keys, in its editor's words. It goes with the last of them.
-    /// Also [`FOUND`], for a file that was there before us.
-    pub(crate) scaffolds: BTreeSet<(Place, String)>,
+    /// What had to be added to a config file to hold our keys, in its editor's words. It goes with
+    /// the last of them. Also [`FOUND`], for a file that was there before us.
+    pub(crate) scaffolds: BTreeSet<(FilePath, String)>,
     /// Whether it was read from both sides of a merge conflict.
     pub(crate) merged: bool,
 }
 
-impl Record {
+impl Lockfile {
     pub(crate) fn refuse_merged(&self) -> Result<()> {
         if self.merged {
-            Err(Error::conflict("flicker.lock has an unresolved merge conflict")
-                .remedy(NextStep::Sync.tail(" to resolve it, or do that by hand")))
+            Err(
+                Error::conflict("flicker.lock has an unresolved merge conflict")
+                    .remedy(NextStep::Sync.tail(" to resolve it, or do that by hand")),
+            )
         } else {
             Ok(())
         }
@@ -55,22 +60,41 @@ impl Record {
         fn same<T: Ord>(ours: &[T], theirs: &[T]) -> bool {
             BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
         }
-        let Self { library_id, harnesses, entries, written, blocks, scaffolds, merged } = self;
+        let Self {
+            library_id,
+            harnesses,
+            entries,
+            written,
+            blocks,
+            scaffolds,
+            merged,
+        } = self;
         (library_id, harnesses, scaffolds, merged)
-            == (&other.library_id, &other.harnesses, &other.scaffolds, &other.merged)
+            == (
+                &other.library_id,
+                &other.harnesses,
+                &other.scaffolds,
+                &other.merged,
+            )
             && same(blocks, &other.blocks)
             && same(entries, &other.entries)
             && same(written, &other.written)
     }
 
     /// The rules of the generated document, in order.
-    pub(crate) fn document_rules(&self) -> Vec<(&Locked, InDocument)> {
-        let mut rules: Vec<_> = self.entries.iter().filter_map(|locked| Some((locked, locked.in_document?))).collect();
-        rules.sort_by_key(|(locked, place)| (place.appendix, place.position, &locked.key));
+    pub(crate) fn document_rules(&self) -> Vec<(&LockedEntry, InDocument)> {
+        let mut rules: Vec<_> = self
+            .entries
+            .iter()
+            .filter_map(|locked| Some((locked, locked.in_document?)))
+            .collect();
+        rules.sort_by_key(|(locked, path)| (path.appendix, path.position, &locked.key));
         rules
     }
 
-    pub(crate) fn file(&self, place: &Place) -> impl Iterator<Item = &Written> {
-        self.written.iter().filter(move |written| written.spot.is_file() && written.spot.place == *place)
+    pub(crate) fn file(&self, path: &FilePath) -> impl Iterator<Item = &Written> {
+        self.written.iter().filter(move |written| {
+            written.destination.is_file() && written.destination.place == *path
+        })
     }
 }

@@ -7,7 +7,18 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 use super::{Entry, EntryId, EntryKey, Name, Owner, Version};
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    VariantNames,
+    VariantArray,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Surface {
@@ -24,7 +35,7 @@ pub enum Reach {
     Project(Name),
 }
 
-/// Whom a row is aimed at. `None` is everyone.
+/// Whom an assignment is aimed at. `None` is everyone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Target {
     pub harness: Option<Name>,
@@ -33,14 +44,15 @@ pub struct Target {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Terms {
-    /// The version to keep. Without one, the row follows the latest.
+    /// The version to keep. Without one, the assignment follows the latest.
     pub pin: Option<u32>,
     pub enforced: bool,
-    /// The row wins like any other, and yields nothing.
+    /// The assignment wins like any other, and yields nothing.
     pub off: bool,
 }
 
-/// One entry in one cell of owner × reach. A cell holds one row for each kind, name and target.
+/// One entry in one scope of owner × reach. A scope holds one assignment for each kind, name and
+/// target.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Assignment {
     pub owner: Owner,
@@ -48,13 +60,13 @@ pub struct Assignment {
     pub entry: EntryId,
     pub target: Target,
     pub terms: Terms,
-    /// Orders the rules of a cell.
+    /// Orders the rules of a scope.
     pub position: u32,
 }
 
 /// An assignment with the entry and version that it stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
+pub struct AssignedVersion {
     pub assignment: Assignment,
     pub entry: Entry,
     pub version: Version,
@@ -70,7 +82,9 @@ impl Reach {
 
     /// The flag that selects this reach, with its leading space.
     pub fn flag(&self) -> String {
-        self.project().map_or(" --org-wide".to_owned(), |project| format!(" --project {project}"))
+        self.project().map_or(" --org-wide".to_owned(), |project| {
+            format!(" --project {project}")
+        })
     }
 }
 
@@ -81,7 +95,7 @@ impl From<Option<Name>> for Reach {
 }
 
 impl Target {
-    /// Whether some harness and surface would see both rows.
+    /// Whether some harness and surface would see both assignments.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         fn meet<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
             a.is_none() || b.is_none() || a == b
@@ -91,19 +105,30 @@ impl Target {
 }
 
 impl Assignment {
-    /// The org's enforced row that beats this personal one, in at least one project.
+    /// The org's enforced assignment that beats this personal one, in at least one project.
     pub fn overruled_by<'a>(&self, others: &'a [Self]) -> Option<&'a Self> {
-        let rivals = || others.iter().filter(|other| other.owner == Owner::Org && other.entry.key == self.entry.key);
-        let meets =
-            |other: &Self| other.reach == self.reach || [&other.reach, &self.reach].contains(&&Reach::Everywhere);
-        let is_lifted = |other: &Self| {
-            rivals().any(|own| own.reach == self.reach && own.target == other.target && own.replaces_enforced(other))
+        let candidates = || {
+            others
+                .iter()
+                .filter(|other| other.owner == Owner::Org && other.entry.key == self.entry.key)
         };
-        let mut enforced = rivals().filter(|other| other.terms.enforced && other.target.overlaps(&self.target));
+        let meets = |other: &Self| {
+            other.reach == self.reach || [&other.reach, &self.reach].contains(&&Reach::Everywhere)
+        };
+        let is_lifted = |other: &Self| {
+            candidates().any(|own| {
+                own.reach == self.reach
+                    && own.target == other.target
+                    && own.replaces_enforced(other)
+            })
+        };
+        let mut enforced = candidates()
+            .filter(|other| other.terms.enforced && other.target.overlaps(&self.target));
         enforced.find(|other| self.owner == Owner::Personal && meets(other) && !is_lifted(other))
     }
 
-    /// Whether this plain project row of the org takes the place of `other`, an enforced org-wide one.
+    /// Whether this plain project assignment of the org takes the place of `other`, an enforced
+    /// org-wide one.
     pub(crate) fn replaces_enforced(&self, other: &Self) -> bool {
         (self.owner, other.owner) == (Owner::Org, Owner::Org)
             && self.entry.key == other.entry.key
@@ -114,14 +139,15 @@ impl Assignment {
     }
 }
 
-impl Row {
+impl AssignedVersion {
     pub fn key(&self) -> &EntryKey {
         &self.entry.id.key
     }
 
-    /// Whether both rows deliver the same version of the same entry.
+    /// Whether both assignments deliver the same version of the same entry.
     pub(crate) fn same_content(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.entry.id == other.entry.id && self.version.number == other.version.number)
+        std::ptr::eq(self, other)
+            || (self.entry.id == other.entry.id && self.version.number == other.version.number)
     }
 }
 
@@ -134,47 +160,55 @@ impl fmt::Display for Assignment {
             (owner, Reach::Project(project)) => write!(f, "{owner}, project {project}")?,
         }
         let details = [
-            self.target.harness.as_ref().map(|harness| format!("{harness} only")),
+            self.target
+                .harness
+                .as_ref()
+                .map(|harness| format!("{harness} only")),
             self.target.surface.map(|surface| format!("{surface} only")),
             self.terms.pin.map(|pin| format!("pinned to v{pin}")),
             self.terms.enforced.then(|| "enforced".to_owned()),
             self.terms.off.then(|| "off".to_owned()),
         ];
-        details.iter().flatten().try_for_each(|detail| write!(f, ", {detail}"))
+        details
+            .iter()
+            .flatten()
+            .try_for_each(|detail| write!(f, ", {detail}"))
     }
 }
 
-/// Rows in which the org assigns its own entries: all that the shared layer is made from.
+/// Assignments in which the org assigns its own entries: all that the shared layer is made from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct OrgRows(Vec<Row>);
+pub struct OrgAssignments(Vec<AssignedVersion>);
 
-/// One person's rows. Nothing that builds committed files accepts them.
+/// One person's assignments. Nothing that builds committed files accepts them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PersonalRows {
-    pub rows: Vec<Row>,
+pub struct PersonalAssignments {
+    pub rows: Vec<AssignedVersion>,
     pub lapses: Vec<Lapse>,
 }
 
-/// A personal row that went when the org deleted its entry.
+/// A personal assignment that went when the org deleted its entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lapse {
     pub key: EntryKey,
     pub at: i64,
 }
 
-impl OrgRows {
-    pub(crate) fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
+impl OrgAssignments {
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&AssignedVersion) -> bool) {
         self.0.retain(keep);
     }
 
-    /// Takes the org's rows, and gives back the others.
-    pub(crate) fn split(mut rows: Vec<Row>) -> (Self, Vec<Row>) {
-        let is_personal = |row: &mut Row| [row.assignment.owner, row.entry.id.owner].contains(&Owner::Personal);
-        let others = rows.extract_if(.., is_personal).collect();
-        (Self(rows), others)
+    /// Takes the org's assignments, and gives back the others.
+    pub(crate) fn split(mut assignments: Vec<AssignedVersion>) -> (Self, Vec<AssignedVersion>) {
+        let is_personal = |assigned: &mut AssignedVersion| {
+            [assigned.assignment.owner, assigned.entry.id.owner].contains(&Owner::Personal)
+        };
+        let others = assignments.extract_if(.., is_personal).collect();
+        (Self(assignments), others)
     }
 
-    pub fn rows(&self) -> &[Row] {
+    pub fn rows(&self) -> &[AssignedVersion] {
         &self.0
     }
 }

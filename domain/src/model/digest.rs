@@ -19,8 +19,14 @@ impl FromStr for Digest {
     type Err = Error;
 
     fn from_str(hex: &str) -> Result<Self> {
-        let bytes = if hex.len() == 64 { const_hex::decode_to_array(hex).ok() } else { None };
-        bytes.map(Self).ok_or_else(|| Error::invalid("a digest is 64 hexadecimal digits"))
+        let bytes = if hex.len() == 64 {
+            const_hex::decode_to_array(hex).ok()
+        } else {
+            None
+        };
+        bytes
+            .map(Self)
+            .ok_or_else(|| Error::invalid("a digest is 64 hexadecimal digits"))
     }
 }
 
@@ -48,7 +54,10 @@ impl Fingerprint {
     pub fn of(bytes: &[u8]) -> Self {
         let exact = Digest::of(bytes);
         if memchr::memchr(b'\r', bytes).is_none() || memchr::memchr(0, bytes).is_some() {
-            return Self { exact, folded: exact };
+            return Self {
+                exact,
+                folded: exact,
+            };
         }
         let mut hasher = blake3::Hasher::new();
         let mut from = 0;
@@ -56,7 +65,10 @@ impl Fingerprint {
             hasher.update(&bytes[from..at]);
             from = at + 1;
         }
-        Self { exact, folded: Digest(hasher.update(&bytes[from..]).finalize().into()) }
+        Self {
+            exact,
+            folded: Digest(hasher.update(&bytes[from..]).finalize().into()),
+        }
     }
 
     /// Identifies a config value whatever its layout and the order of its keys.
@@ -64,7 +76,10 @@ impl Fingerprint {
         let mut sorted = value.clone();
         sorted.sort_all_objects();
         let digest = Digest::of(sorted.to_string().replace("\\r\\n", "\\n").as_bytes());
-        Self { exact: digest, folded: digest }
+        Self {
+            exact: digest,
+            folded: digest,
+        }
     }
 
     pub fn matches(&self, other: &Self) -> bool {

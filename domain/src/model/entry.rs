@@ -9,7 +9,9 @@ use super::{Digest, EntryId, EntryKind, Fingerprint, Kind, Name, RelPath};
 use crate::{Error, Result};
 
 /// `Personal` always means the caller, so no request or reply can name another person's config.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Owner {
     Org,
@@ -30,7 +32,19 @@ impl Owner {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    VariantNames,
+    VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum State {
     Live,
@@ -77,11 +91,11 @@ pub struct Version {
 pub struct Content {
     /// The author's bytes, sorted by path.
     pub files: Vec<FileRef>,
-    /// The main file as it is projected, when a harness would drop or misread the author's. It is the author's own file
-    /// when that holds a switch which some harnesses need in another form.
+    /// The main file as it is projected, when a harness would drop or misread the author's. It is
+    /// the author's own file when that holds a switch which some harnesses need in another form.
     pub repaired: Option<FileRef>,
-    /// A rule that ends exactly as it did in the file that it was imported from: rendering adds no blank line before the
-    /// next rule, and takes none away at the end of the document.
+    /// A rule that ends exactly as it did in the file that it was imported from: rendering adds no
+    /// blank line before the next rule, and takes none away at the end of the document.
     pub abuts_next: bool,
     pub description: String,
     /// False when the first line of the body stands in for a description.
@@ -147,13 +161,21 @@ impl Version {
 impl Content {
     /// The same for the same files, and different otherwise.
     pub fn digest(&self) -> Digest {
-        let lines = self.files.iter().map(|file| format!("{} {} {}\n", file.print.exact, file.executable, file.path));
+        let lines = self
+            .files
+            .iter()
+            .map(|file| format!("{} {} {}\n", file.print.exact, file.executable, file.path));
         Digest::of(format!("{}{}", lines.collect::<String>(), self.abuts_next).as_bytes())
     }
 
     /// The files as harnesses get them.
     pub fn projected(&self) -> impl Iterator<Item = &FileRef> {
-        self.files.iter().map(|file| self.repaired.as_ref().filter(|main| main.path == file.path).unwrap_or(file))
+        self.files.iter().map(|file| {
+            self.repaired
+                .as_ref()
+                .filter(|main| main.path == file.path)
+                .unwrap_or(file)
+        })
     }
 
     pub fn main(&self, kind: Kind) -> Result<&FileRef> {
@@ -175,13 +197,22 @@ impl File {
 
     /// The main file of an entry of this kind.
     pub fn main_of(kind: EntryKind, bytes: impl Into<Bytes>) -> Self {
-        Self { path: RelPath::fixed(kind.main_file()), bytes: bytes.into(), executable: false }
+        Self {
+            path: RelPath::fixed(kind.main_file()),
+            bytes: bytes.into(),
+            executable: false,
+        }
     }
 
     pub fn reference(&self) -> FileRef {
-        let print = Fingerprint::of(&self.bytes);
+        let fingerprint = Fingerprint::of(&self.bytes);
         let size = self.bytes.len() as u64;
-        FileRef { path: self.path.clone(), print, size, executable: self.executable }
+        FileRef {
+            path: self.path.clone(),
+            print: fingerprint,
+            size,
+            executable: self.executable,
+        }
     }
 }
 
@@ -197,6 +228,8 @@ impl fmt::Display for Source {
         if let Some(path) = &self.path {
             write!(f, " in {path}")?;
         }
-        self.revision.as_ref().map_or(Ok(()), |revision| write!(f, " at {revision}"))
+        self.revision
+            .as_ref()
+            .map_or(Ok(()), |revision| write!(f, " at {revision}"))
     }
 }

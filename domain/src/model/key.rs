@@ -7,10 +7,12 @@ use std::hash::{Hash, Hasher};
 use super::{EntryKind, Kind, Name, Owner};
 use crate::{Error, NextStep, Result, text};
 
-/// The kind and name of an entry. Assignments of entries with equal keys compete, whoever owns them.
+/// The kind and name of an entry. Assignments of entries with equal keys compete, whoever owns
+/// them.
 #[derive(Clone, Debug)]
 pub struct EntryKey {
-    /// For a kind that came after the first release, this is only the nearest one. Prefer [`Self::entry_kind`].
+    /// For a kind that came after the first release, this is only the nearest one. Prefer
+    /// [`Self::entry_kind`].
     pub kind: Kind,
     pub name: Name,
 }
@@ -24,14 +26,18 @@ pub struct EntryId {
 /// How a command names an entry: `NAME`, or `KIND/NAME`.
 #[derive(Clone, Debug)]
 pub struct Selector {
-    /// For a kind that came after the first release, this is only the nearest one. Prefer [`Self::entry_kind`].
+    /// For a kind that came after the first release, this is only the nearest one. Prefer
+    /// [`Self::entry_kind`].
     pub kind: Option<Kind>,
     pub name: Name,
 }
 
 impl EntryKey {
     pub fn new(kind: EntryKind, name: Name) -> Self {
-        Self { kind: kind.base(), name: name.of_kind(kind) }
+        Self {
+            kind: kind.base(),
+            name: name.of_kind(kind),
+        }
     }
 
     pub fn entry_kind(&self) -> EntryKind {
@@ -52,15 +58,32 @@ impl Selector {
         self.name == key.name && self.entry_kind().is_none_or(|kind| key.is(kind))
     }
 
-    /// The one candidate that is meant. A person's own entry comes before the org's of the same kind and name.
-    pub fn pick<T>(&self, candidates: impl IntoIterator<Item = T>, id: impl Fn(&T) -> &EntryId) -> Result<T> {
-        let mut found: Vec<T> = candidates.into_iter().filter(|candidate| self.matches(&id(candidate).key)).collect();
-        found.sort_by_key(|candidate| (id(candidate).key.entry_kind(), Reverse(id(candidate).owner)));
+    /// The one candidate that is meant. A person's own entry comes before the org's of the same
+    /// kind and name.
+    pub fn pick<T>(
+        &self,
+        candidates: impl IntoIterator<Item = T>,
+        id: impl Fn(&T) -> &EntryId,
+    ) -> Result<T> {
+        let mut found: Vec<T> = candidates
+            .into_iter()
+            .filter(|candidate| self.matches(&id(candidate).key))
+            .collect();
+        found.sort_by_key(|candidate| {
+            (id(candidate).key.entry_kind(), Reverse(id(candidate).owner))
+        });
         found.dedup_by_key(|candidate| id(candidate).key.entry_kind());
         if found.len() > 1 {
-            let choices = text::join(found.iter().map(|candidate| format!("`{}`", id(candidate).key)), " or ");
-            return Err(Error::conflict(format!("several kinds of entry are named `{self}`"))
-                .hint(format!("name one of them: {choices}")));
+            let choices = text::join(
+                found
+                    .iter()
+                    .map(|candidate| format!("`{}`", id(candidate).key)),
+                " or ",
+            );
+            return Err(
+                Error::conflict(format!("several kinds of entry are named `{self}`"))
+                    .hint(format!("name one of them: {choices}")),
+            );
         }
         found.pop().ok_or_else(|| {
             Error::not_found(format!("the library has no entry named `{self}`"))
@@ -69,8 +92,8 @@ impl Selector {
     }
 }
 
-// The comparisons are written out because derived ones would see only the `kind` field, and so would take two kinds
-// with one base for the same.
+// The comparisons are written out because derived ones would see only the `kind` field, and so
+// would take two kinds with one base for the same.
 impl PartialEq for EntryKey {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
@@ -108,7 +131,10 @@ impl Eq for Selector {}
 
 impl From<&EntryKey> for Selector {
     fn from(key: &EntryKey) -> Self {
-        Self { kind: Some(key.kind), name: key.name.clone() }
+        Self {
+            kind: Some(key.kind),
+            name: key.name.clone(),
+        }
     }
 }
 
@@ -129,9 +155,13 @@ impl fmt::Display for EntryKey {
 
 #[test]
 fn a_later_kind_is_part_of_a_keys_identity() {
-    const LATER: EntryKind =
-        EntryKind(&super::kind::KindIdentity { base: Kind::Rule, word: "later", main_file: "later.md" });
-    let [rule, later] = [EntryKind::RULE, LATER].map(|kind| EntryKey::new(kind, "x".parse().unwrap()));
+    const LATER: EntryKind = EntryKind(&super::kind::KindIdentity {
+        base: Kind::Rule,
+        word: "later",
+        main_file: "later.md",
+    });
+    let [rule, later] =
+        [EntryKind::RULE, LATER].map(|kind| EntryKey::new(kind, "x".parse().unwrap()));
     assert_eq!((later.kind, &later.name), (rule.kind, &rule.name));
     assert_ne!(later, rule);
     assert_eq!(later.to_string(), "later/x");

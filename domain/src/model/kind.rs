@@ -8,8 +8,22 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 use super::EntryKey;
 use crate::text;
 
-/// The four kinds of the first release. Programs may match on all of them, so this cannot grow. See [`EntryKind`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames, VariantArray)]
+/// The four kinds of the first release. Programs may match on all of them, so this cannot grow. See
+/// [`EntryKind`].
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    VariantNames,
+    VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Rule,
@@ -34,7 +48,8 @@ pub struct EntryKind(pub(crate) &'static KindIdentity);
 /// The fields are in the order by which kinds are sorted.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindIdentity {
-    /// The nearest of the four released kinds, which fills the `kind` field of an [`EntryKey`](super::EntryKey).
+    /// The nearest of the four released kinds, which fills the `kind` field of an
+    /// [`EntryKey`](super::EntryKey).
     pub(crate) base: Kind,
     /// How commands, the lock, the database and the API spell it.
     pub(crate) word: &'static str,
@@ -46,10 +61,26 @@ pub(crate) struct KindIdentity {
 pub struct KindSet(BTreeSet<EntryKind>);
 
 impl EntryKind {
-    pub const RULE: Self = Self(&KindIdentity { base: Kind::Rule, word: "rule", main_file: "rule.md" });
-    pub const SKILL: Self = Self(&KindIdentity { base: Kind::Skill, word: "skill", main_file: "SKILL.md" });
-    pub const MCP: Self = Self(&KindIdentity { base: Kind::Mcp, word: "mcp", main_file: "server.json" });
-    pub const AGENT: Self = Self(&KindIdentity { base: Kind::Agent, word: "agent", main_file: "agent.md" });
+    pub const RULE: Self = Self(&KindIdentity {
+        base: Kind::Rule,
+        word: "rule",
+        main_file: "rule.md",
+    });
+    pub const SKILL: Self = Self(&KindIdentity {
+        base: Kind::Skill,
+        word: "skill",
+        main_file: "SKILL.md",
+    });
+    pub const MCP: Self = Self(&KindIdentity {
+        base: Kind::Mcp,
+        word: "mcp",
+        main_file: "server.json",
+    });
+    pub const AGENT: Self = Self(&KindIdentity {
+        base: Kind::Agent,
+        word: "agent",
+        main_file: "agent.md",
+    });
 
     pub fn word(self) -> &'static str {
         self.0.word
@@ -106,7 +137,9 @@ impl KindSet {
     /// Those of them that a query's `kinds` allows.
     #[must_use]
     pub fn limited_to(&self, allowed: Option<&Self>) -> Self {
-        self.iter().filter(|kind| allowed.is_none_or(|allowed| allowed.contains(*kind))).collect()
+        self.iter()
+            .filter(|kind| allowed.is_none_or(|allowed| allowed.contains(*kind)))
+            .collect()
     }
 
     pub(crate) fn has_kind_of(&self, key: &EntryKey) -> bool {
@@ -117,7 +150,10 @@ impl KindSet {
 /// The four kinds of the first release, which every program understands.
 impl Default for KindSet {
     fn default() -> Self {
-        <Kind as VariantArray>::VARIANTS.iter().map(|kind| EntryKind::from(*kind)).collect()
+        <Kind as VariantArray>::VARIANTS
+            .iter()
+            .map(|kind| EntryKind::from(*kind))
+            .collect()
     }
 }
 

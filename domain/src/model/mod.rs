@@ -8,10 +8,20 @@ mod kind;
 mod name;
 mod path;
 
-pub use assignment::{Assignment, Lapse, OrgRows, PersonalRows, Reach, Row, Surface, Target, Terms};
+pub use assignment::{
+    AssignedVersion, Assignment, Lapse, OrgAssignments, PersonalAssignments, Reach, Surface,
+    Target, Terms,
+};
 pub use digest::{Digest, Fingerprint};
-pub use entry::{Citation, Content, DescribedBy, Entry, File, FileRef, Owner, Source, State, Version};
+pub use entry::{
+    Citation, Content, DescribedBy, Entry, File, FileRef, Owner, Source, State, Version,
+};
 pub use key::{EntryId, EntryKey, Selector};
 pub use kind::{EntryKind, Kind, KindSet};
 pub use name::Name;
 pub use path::RelPath;
+
+// Programs that were written against the first release use these names.
+pub use self::{
+    AssignedVersion as Row, OrgAssignments as OrgRows, PersonalAssignments as PersonalRows,
+};

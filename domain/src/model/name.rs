@@ -12,22 +12,30 @@ use crate::{Error, Result, text};
 /// Leaves room for a suffix within the 255 bytes of a file name.
 const MAX_BYTES: usize = 200;
 
-/// The name of an entry, project, pack, org or harness. It is safe as a file name, a config key and a shell word.
+/// The name of an entry, project, pack, org or harness. It is safe as a file name, a config key and
+/// a shell word.
 #[derive(Clone)]
 pub struct Name {
     text: Arc<str>,
-    /// The kind of the entry that has this name, if it came after the first release. It is kept here because the
-    /// released [`EntryKey`] cannot gain a field. It plays no part in comparing names.
+    /// The kind of the entry that has this name, if it came after the first release. It is kept
+    /// here because the released [`EntryKey`] cannot gain a field. It plays no part in comparing
+    /// names.
     later_kind: Option<EntryKind>,
 }
 
 impl Name {
     fn unchecked(text: impl Into<Arc<str>>) -> Self {
-        Self { text: text.into(), later_kind: None }
+        Self {
+            text: text.into(),
+            later_kind: None,
+        }
     }
 
     pub(super) fn of_kind(self, kind: EntryKind) -> Self {
-        Self { later_kind: (!kind.is_released()).then_some(kind), ..self }
+        Self {
+            later_kind: (!kind.is_released()).then_some(kind),
+            ..self
+        }
     }
 
     /// A program can put this name in a key of another base, and it then means that base.
@@ -46,7 +54,9 @@ impl Name {
     /// Lower-case letters and digits joined by single hyphens, if the text has any.
     pub fn slug(text: &str) -> Option<Self> {
         let lower = text.to_lowercase();
-        let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = lower
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
         let slug = text::join(words, "-");
         slug[..slug.floor_char_boundary(MAX_BYTES)].parse().ok()
     }
@@ -70,14 +80,17 @@ impl FromStr for Name {
     fn from_str(name: &str) -> Result<Self> {
         if name.len() > MAX_BYTES {
             let start = text::excerpt(name, 20);
-            return Err(Error::too_large(format!("the name `{start}` is past the limit of {MAX_BYTES} bytes")));
+            return Err(Error::too_large(format!(
+                "the name `{start}` is past the limit of {MAX_BYTES} bytes"
+            )));
         }
         let allowed = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
         if name.starts_with(char::is_alphanumeric) && name.chars().all(allowed) {
             return Ok(Self::unchecked(name));
         }
         Err(Error::invalid(format!(
-            "{name:?} is not a valid name: use letters, digits, `.`, `_` and `-`, starting with a letter or digit"
+            "{name:?} is not a valid name: use letters, digits, `.`, `_` and `-`, starting with \
+             a letter or digit"
         )))
     }
 }

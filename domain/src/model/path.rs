@@ -29,7 +29,11 @@ impl RelPath {
     /// `self/NAMEextension`. A name is always a valid part.
     #[must_use]
     pub fn child(&self, name: &super::Name, extension: &'static str) -> Self {
-        Self([self.as_str(), "/", name.as_str(), extension].concat().into())
+        Self(
+            [self.as_str(), "/", name.as_str(), extension]
+                .concat()
+                .into(),
+        )
     }
 
     pub fn file_name(&self) -> &str {
@@ -37,7 +41,9 @@ impl RelPath {
     }
 
     pub fn parent(&self) -> Option<Self> {
-        self.0.rsplit_once('/').map(|(parent, _)| Self(parent.into()))
+        self.0
+            .rsplit_once('/')
+            .map(|(parent, _)| Self(parent.into()))
     }
 
     pub fn depth(&self) -> usize {
@@ -77,14 +83,20 @@ impl FromStr for RelPath {
     fn from_str(path: &str) -> Result<Self> {
         for part in path.as_bytes().split(|byte| *byte == b'/') {
             if matches!(part, b"" | b"." | b"..") || part.eq_ignore_ascii_case(b".git") {
-                return Err(Error::invalid(format!("{path:?} is not a path inside its folder")));
+                return Err(Error::invalid(format!(
+                    "{path:?} is not a path inside its folder"
+                )));
             }
             if part.len() > 255 || path.len() > 2048 {
-                return Err(Error::too_large("a path is past the limit of 2,048 bytes, or 255 for one part"));
+                return Err(Error::too_large(
+                    "a path is past the limit of 2,048 bytes, or 255 for one part",
+                ));
             }
         }
         if path.chars().any(|c| c.is_control() || c == '\\') {
-            return Err(Error::invalid(format!("the path {path:?} holds a backslash or a control character")));
+            return Err(Error::invalid(format!(
+                "the path {path:?} holds a backslash or a control character"
+            )));
         }
         Ok(Self(path.into()))
     }

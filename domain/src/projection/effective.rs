@@ -2,48 +2,73 @@
 
 use crate::harness::Harnesses;
 use crate::lookup::Lookup;
-use crate::model::{EntryKey, EntryKind, Name, Row, Surface};
-use crate::precedence::Rivals;
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Surface};
+use crate::precedence::Candidates;
 
 /// Each harness's effective entries, in the order of kind and name.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Effective<'a>(Vec<(Name, Lookup<&'a EntryKey, &'a Row>)>);
+pub(crate) struct Effective<'a>(Vec<(Name, Lookup<&'a EntryKey, &'a AssignedVersion>)>);
 
 impl<'a> Effective<'a> {
-    pub(crate) fn new(rows: impl Iterator<Item = &'a Row>, harnesses: &Harnesses, surface: Surface) -> Self {
-        let rivals = Rivals::new(rows);
+    pub(crate) fn new(
+        assignments: impl Iterator<Item = &'a AssignedVersion>,
+        harnesses: &Harnesses,
+        surface: Surface,
+    ) -> Self {
+        let candidates = Candidates::new(assignments);
         let of = |harness| {
-            let rows = rivals.resolve(harness, surface).filter_map(|contest| contest.effective());
+            let assignments = candidates
+                .resolve(harness, surface)
+                .filter_map(|resolution| resolution.effective());
             // A list first, so that the map knows its size.
-            Vec::from_iter(rows).into_iter().map(|row| (row.key(), row)).collect()
+            Vec::from_iter(assignments)
+                .into_iter()
+                .map(|assigned| (assigned.key(), assigned))
+                .collect()
         };
-        Self(harnesses.iter().map(|harness| (harness.id().clone(), of(harness.id()))).collect())
+        Self(
+            harnesses
+                .iter()
+                .map(|harness| (harness.id().clone(), of(harness.id())))
+                .collect(),
+        )
     }
 
-    pub(crate) fn get(&self, harness: &Name, key: &EntryKey) -> Option<&'a Row> {
-        self.rows(harness)?.get(key).copied()
+    pub(crate) fn get(&self, harness: &Name, key: &EntryKey) -> Option<&'a AssignedVersion> {
+        self.assignments(harness)?.get(key).copied()
     }
 
-    pub(crate) fn of(&self, harness: &Name) -> impl Iterator<Item = &'a Row> {
-        self.rows(harness).into_iter().flat_map(|rows| rows.values().copied())
+    pub(crate) fn of(&self, harness: &Name) -> impl Iterator<Item = &'a AssignedVersion> {
+        self.assignments(harness)
+            .into_iter()
+            .flat_map(|assignments| assignments.values().copied())
     }
 
-    pub(crate) fn of_kind(&self, harness: &Name, kind: EntryKind) -> impl Iterator<Item = &'a Row> {
-        self.of(harness).filter(move |row| row.key().is(kind))
+    pub(crate) fn of_kind(
+        &self,
+        harness: &Name,
+        kind: EntryKind,
+    ) -> impl Iterator<Item = &'a AssignedVersion> {
+        self.of(harness)
+            .filter(move |assigned| assigned.key().is(kind))
     }
 
     /// Whether the harness gets this very version.
-    pub(crate) fn gives(&self, harness: &Name, row: &Row) -> bool {
-        self.get(harness, row.key()).is_some_and(|own| own.same_content(row))
+    pub(crate) fn gives(&self, harness: &Name, assigned: &AssignedVersion) -> bool {
+        self.get(harness, assigned.key())
+            .is_some_and(|own| own.same_content(assigned))
     }
 
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Name, &'a Row) -> bool) {
-        for (harness, rows) in self.0.iter_mut() {
-            rows.retain(|_, row| keep(harness, row));
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Name, &'a AssignedVersion) -> bool) {
+        for (harness, assignments) in self.0.iter_mut() {
+            assignments.retain(|_, assigned| keep(harness, assigned));
         }
     }
 
-    fn rows(&self, harness: &Name) -> Option<&Lookup<&'a EntryKey, &'a Row>> {
-        self.0.iter().find(|(id, _)| id == harness).map(|(_, rows)| rows)
+    fn assignments(&self, harness: &Name) -> Option<&Lookup<&'a EntryKey, &'a AssignedVersion>> {
+        self.0
+            .iter()
+            .find(|(id, _)| id == harness)
+            .map(|(_, assignments)| assignments)
     }
 }

@@ -1,4 +1,5 @@
-//! What a sync wants to write, and the tools with which each kind of entry builds that up. Everything here is pure.
+//! What a sync wants to write, and the tools with which each kind of entry builds that up.
+//! Everything here is pure.
 
 mod builder;
 mod effective;
@@ -12,15 +13,15 @@ use std::fmt;
 use crate::document;
 use crate::document::Block;
 use crate::formats::Blobs;
-use crate::harness::{Harnesses, Place, RepoFacts};
+use crate::harness::{FilePath, Harnesses, RepoFacts};
 use crate::model::{Digest, EntryKey, Name, Surface};
 
 pub(crate) use builder::{Builder, Placed};
 pub(crate) use effective::Effective;
-pub(crate) use options::{Ownership, Wishes};
-pub use output::{Body, Holder, Spot, Wanted};
-pub(crate) use output::{InDocument, Locked, Written};
-pub(crate) use personal::{Committed, Delta};
+pub(crate) use options::{Ownership, ProjectionOptions};
+pub use output::{Body, Destination, OutputGroup, Wanted};
+pub(crate) use output::{InDocument, LockedEntry, Written};
+pub(crate) use personal::{Committed, PersonalDifference};
 pub use standing::Standing;
 
 /// What each projection of one sync is made for.
@@ -41,7 +42,7 @@ pub(crate) struct Projection {
     pub(crate) wanted: Vec<Wanted>,
     pub(crate) gaps: Vec<Gap>,
     /// What is delivered, and to whom.
-    pub(crate) entries: Vec<Locked>,
+    pub(crate) entries: Vec<LockedEntry>,
     pub(crate) blocks: Vec<(Block, Digest)>,
 }
 
@@ -64,14 +65,24 @@ pub enum GapKind {
     Leak,
 }
 
-pub(crate) fn why_unprojected<'a>(gaps: &'a [Gap], key: &EntryKey, harness: &Name) -> Option<&'a str> {
-    let gap = gaps.iter().find(|gap| (gap.kind, &gap.key, &gap.harness) == (GapKind::Unprojected, key, harness))?;
+pub(crate) fn why_unprojected<'a>(
+    gaps: &'a [Gap],
+    key: &EntryKey,
+    harness: &Name,
+) -> Option<&'a str> {
+    let gap = gaps
+        .iter()
+        .find(|gap| (gap.kind, &gap.key, &gap.harness) == (GapKind::Unprojected, key, harness))?;
     Some(&gap.reason)
 }
 
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = if self.kind == GapKind::Leak { "leaks to" } else { "is unprojected for" };
+        let verb = if self.kind == GapKind::Leak {
+            "leaks to"
+        } else {
+            "is unprojected for"
+        };
         write!(f, "{} {verb} {}: {}", self.key, self.harness, self.reason)
     }
 }
@@ -79,8 +90,9 @@ impl fmt::Display for Gap {
 impl Projection {
     /// The text of AGENTS.md, if it is wanted.
     pub(crate) fn document(&self) -> Option<&str> {
-        let place = Place::Project(document::path());
-        let is_document = |wanted: &&Wanted| wanted.holder == Holder::Document && wanted.spot.place == place;
+        let path = FilePath::Project(document::path());
+        let is_document =
+            |wanted: &&Wanted| wanted.holder == OutputGroup::Document && wanted.spot.place == path;
         match &self.wanted.iter().find(is_document)?.body {
             Body::Bytes(bytes) => std::str::from_utf8(bytes).ok(),
             _ => None,

@@ -6,7 +6,7 @@ use crate::model::Name;
 
 /// What a project asks for beside its entries.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Wishes {
+pub(crate) struct ProjectionOptions {
     pub(crate) document: Ownership,
     /// The harnesses whose skills the generated document lists.
     pub(crate) skill_index: Vec<Name>,

@@ -5,15 +5,15 @@ use std::fmt;
 use bytes::Bytes;
 use serde_json::Value;
 
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::{Digest, EntryKey, Fingerprint, Name};
 
-/// What one spot should hold.
+/// What one destination should hold.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wanted {
-    pub holder: Holder,
-    pub spot: Spot,
+    pub holder: OutputGroup,
+    pub spot: Destination,
     pub body: Body,
     pub print: Fingerprint,
     pub executable: bool,
@@ -21,7 +21,8 @@ pub struct Wanted {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Body {
-    /// Content that the library has under the exact digest. It is fetched only if it must be written.
+    /// Content that the library has under the exact digest. It is fetched only if it must be
+    /// written.
     Stored,
     Bytes(Bytes),
     Value(Value),
@@ -32,18 +33,19 @@ pub enum Body {
 /// A whole file, a key in one, or an element of the list at a key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Spot {
-    pub place: Place,
+pub struct Destination {
+    pub place: FilePath,
     /// Empty for a whole file.
     pub key: Vec<String>,
     /// An element is known by its value.
     pub item: Option<Digest>,
 }
 
-/// What a spot is written for. All of a holder's spots are written together, or not at all.
+/// What a destination is written for. All of a group's destinations are written together, or not at
+/// all.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Holder {
+pub enum OutputGroup {
     /// The generated document, and its copies.
     Document,
     /// The rules that reach a harness by its own route.
@@ -56,7 +58,7 @@ pub enum Holder {
 
 /// One version of an entry, and the harnesses that get it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Locked {
+pub(crate) struct LockedEntry {
     pub(crate) key: EntryKey,
     pub(crate) version: u32,
     pub(crate) enforced: bool,
@@ -77,18 +79,18 @@ pub(crate) struct InDocument {
 /// What a sync last put in one destination.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Written {
-    pub(crate) holder: Holder,
-    pub(crate) spot: Spot,
-    pub(crate) print: Fingerprint,
+    pub(crate) group: OutputGroup,
+    pub(crate) destination: Destination,
+    pub(crate) fingerprint: Fingerprint,
     pub(crate) executable: bool,
 }
 
 impl Wanted {
-    pub(crate) fn file(holder: Holder, place: Place, bytes: impl Into<Bytes>) -> Self {
+    pub(crate) fn file(group: OutputGroup, path: FilePath, bytes: impl Into<Bytes>) -> Self {
         let bytes = bytes.into();
         Self {
-            holder,
-            spot: Spot::file(place),
+            holder: group,
+            spot: Destination::file(path),
             print: Fingerprint::of(&bytes),
             body: Body::Bytes(bytes),
             executable: false,
@@ -96,9 +98,13 @@ impl Wanted {
     }
 }
 
-impl Spot {
-    pub(crate) fn file(place: impl Into<Place>) -> Self {
-        Self { place: place.into(), key: Vec::new(), item: None }
+impl Destination {
+    pub(crate) fn file(path: impl Into<FilePath>) -> Self {
+        Self {
+            place: path.into(),
+            key: Vec::new(),
+            item: None,
+        }
     }
 
     pub fn is_file(&self) -> bool {
@@ -106,7 +112,7 @@ impl Spot {
     }
 }
 
-impl Holder {
+impl OutputGroup {
     /// The document that some harnesses read in place of AGENTS.md, for one person.
     pub(crate) fn personal_document() -> Self {
         Self::Rules("override".parse().expect("it is a name"))
@@ -120,14 +126,18 @@ impl Holder {
     }
 }
 
-impl fmt::Display for Spot {
+impl fmt::Display for Destination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_file() { self.place.fmt(f) } else { write!(f, "{} ({})", self.place, self.key.join(".")) }
+        if self.is_file() {
+            self.place.fmt(f)
+        } else {
+            write!(f, "{} ({})", self.place, self.key.join("."))
+        }
     }
 }
 
 /// As the lock spells it.
-impl fmt::Display for Holder {
+impl fmt::Display for OutputGroup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Document => f.write_str("rules"),

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::{Effective, Locked, Projection, Spot, Written};
-use crate::model::{EntryKey, EntryKind, Name, Row};
+use super::{Destination, Effective, LockedEntry, Projection, Written};
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name};
 
 /// What reaches the harnesses without the personal layer.
 #[derive(Clone, Copy)]
 pub(crate) struct Committed<'a> {
     pub(crate) layer: &'a Projection,
     /// The entries and output of a committed lock that an overlay leaves as it is.
-    pub(crate) locked: &'a [Locked],
+    pub(crate) locked: &'a [LockedEntry],
     pub(crate) written: &'a [Written],
     /// Whether the AGENTS.md on disk stays as it is.
     pub(crate) keeps_document: bool,
 }
 
-pub(crate) struct Delta<'a> {
+pub(crate) struct PersonalDifference<'a> {
     pub(crate) committed: Committed<'a>,
     /// The version of each entry that each harness has without the personal layer.
     pub(crate) held: BTreeMap<(&'a Name, &'a EntryKey), u32>,
@@ -27,24 +27,42 @@ pub(crate) struct Delta<'a> {
     pub(crate) added: Effective<'a>,
 }
 
-impl<'a> Delta<'a> {
+impl<'a> PersonalDifference<'a> {
     /// Whether the harness has some version of the entry without the personal layer.
     pub(crate) fn is_held(&self, harness: &Name, key: &EntryKey) -> bool {
         self.held.contains_key(&(harness, key))
     }
 
-    /// The org's entries of a kind that a harness has, and that the person replaces or switches off.
-    pub(crate) fn withdrawn(&self, harness: &Name, kind: EntryKind) -> impl Iterator<Item = &'a Row> {
-        self.org.of_kind(harness, kind).filter(move |row| {
-            let is_replaced = self.added.get(harness, row.key()).is_some();
-            self.is_held(harness, row.key()) && (is_replaced || self.mine.get(harness, row.key()).is_none())
+    /// The org's entries of a kind that a harness has, and that the person replaces or switches
+    /// off.
+    pub(crate) fn withdrawn(
+        &self,
+        harness: &Name,
+        kind: EntryKind,
+    ) -> impl Iterator<Item = &'a AssignedVersion> {
+        self.org.of_kind(harness, kind).filter(move |assigned| {
+            let is_replaced = self.added.get(harness, assigned.key()).is_some();
+            self.is_held(harness, assigned.key())
+                && (is_replaced || self.mine.get(harness, assigned.key()).is_none())
         })
     }
 
     /// Each destination that holds a part of the entry without the personal layer.
-    pub(crate) fn committed_output(&self, key: &EntryKey) -> impl Iterator<Item = &'a Spot> {
-        let wanted = self.committed.layer.wanted.iter().map(|wanted| (&wanted.holder, &wanted.spot));
-        let written = self.committed.written.iter().map(|written| (&written.holder, &written.spot));
-        wanted.chain(written).filter(move |(holder, _)| holder.entry() == Some(key)).map(|(_, spot)| spot)
+    pub(crate) fn committed_output(&self, key: &EntryKey) -> impl Iterator<Item = &'a Destination> {
+        let wanted = self
+            .committed
+            .layer
+            .wanted
+            .iter()
+            .map(|wanted| (&wanted.holder, &wanted.spot));
+        let written = self
+            .committed
+            .written
+            .iter()
+            .map(|written| (&written.group, &written.destination));
+        wanted
+            .chain(written)
+            .filter(move |(group, _)| group.entry() == Some(key))
+            .map(|(_, destination)| destination)
     }
 }

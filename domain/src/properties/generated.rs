@@ -19,7 +19,9 @@ const YAML: &[&str] = &[
     "\n", "\n", "\r\n", "name: x\n", "description: ", "description: d\n", "k: ", ": ", " #", "\"", "'", "[", "]",
     "{", ">", "|", "  ", "\t", "- ", "&a ", "*a", "word", "1", "no",
 ];
-const JSON: &[&str] = &["${", "}", "A", ":-", "env:", "$", "!", "\"", "\\", "\n", " "];
+const JSON: &[&str] = &[
+    "${", "}", "A", ":-", "env:", "$", "!", "\"", "\\", "\n", " ",
+];
 #[rustfmt::skip]
 const LOCK: &[&str] = &[
     "\n", " ", "harnesses a", "rule/x version 1", " enforced", " for=a,b", " org=1+2", "\nskill/x file a/b ",

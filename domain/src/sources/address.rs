@@ -22,7 +22,9 @@ impl Address {
     pub fn parse(address: &str, exists: impl Fn(&str) -> bool) -> Self {
         let is_word = |part: &str| {
             part.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+                && part
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
         };
         let (name, reference) = address.split_at(address.find('#').unwrap_or(address.len()));
         match (address.split_once(':'), name.split_once('/')) {
@@ -32,10 +34,17 @@ impl Address {
                 Self::Git(address.trim_start_matches("git+").into())
             }
             _ if exists(address) => Self::Path(address.into()),
-            (Some((scheme, rest)), _) if scheme.contains('@') || rest.starts_with("//") => Self::Git(address.into()),
+            (Some((scheme, rest)), _) if scheme.contains('@') || rest.starts_with("//") => {
+                Self::Git(address.into())
+            }
             // Beside a folder of the owner's name, it is more likely a mistyped path.
-            (None, Some((owner, repository))) if is_word(owner) && is_word(repository) && !exists(owner) => {
-                Self::Git(format!("https://github.com/{owner}/{}.git{reference}", repository.trim_end_matches(".git")))
+            (None, Some((owner, repository)))
+                if is_word(owner) && is_word(repository) && !exists(owner) =>
+            {
+                Self::Git(format!(
+                    "https://github.com/{owner}/{}.git{reference}",
+                    repository.trim_end_matches(".git")
+                ))
             }
             _ => Self::Path(address.into()),
         }
@@ -48,11 +57,17 @@ impl Address {
 
     fn of_npm(package: &str) -> Self {
         match package.split_once("?registry=") {
-            Some((package, registry)) => Self::Package { package: package.into(), registry: Some(registry.into()) },
+            Some((package, registry)) => Self::Package {
+                package: package.into(),
+                registry: Some(registry.into()),
+            },
             None if package.ends_with(".tgz") || package.ends_with(".tar.gz") => {
                 Self::Tarball(package.trim_start_matches("file:").into())
             }
-            None => Self::Package { package: package.into(), registry: None },
+            None => Self::Package {
+                package: package.into(),
+                registry: None,
+            },
         }
     }
 
@@ -62,8 +77,12 @@ impl Address {
             Self::Path(_) | Self::Tarball(_) => true,
             Self::Package { .. } => false,
             Self::Git(url) => match url.split('#').next().unwrap_or_default().split_once(':') {
-                Some((scheme, rest)) if rest.starts_with("//") => !["http", "https", "ssh", "git"].contains(&scheme),
-                Some((host, _)) => host.is_empty() || host.contains('/') || host.eq_ignore_ascii_case("file"),
+                Some((scheme, rest)) if rest.starts_with("//") => {
+                    !["http", "https", "ssh", "git"].contains(&scheme)
+                }
+                Some((host, _)) => {
+                    host.is_empty() || host.contains('/') || host.eq_ignore_ascii_case("file")
+                }
                 None => true,
             },
         }
@@ -76,8 +95,15 @@ impl fmt::Display for Address {
         match self {
             Self::Path(path) => write!(f, "path:{path}"),
             Self::Git(url) => write!(f, "git+{url}"),
-            Self::Package { package, registry: Some(registry) } => write!(f, "npm:{package}?registry={registry}"),
-            Self::Package { package: name, registry: None } | Self::Tarball(name) => write!(f, "npm:{name}"),
+            Self::Package {
+                package,
+                registry: Some(registry),
+            } => write!(f, "npm:{package}?registry={registry}"),
+            Self::Package {
+                package: name,
+                registry: None,
+            }
+            | Self::Tarball(name) => write!(f, "npm:{name}"),
         }
     }
 }
@@ -100,10 +126,24 @@ fn every_spelling_of_something_local_is_on_this_machine() {
         "npm:file:a.tgz",
         "other:a",
     ];
-    let elsewhere = ["git+https://host/a", "git+ssh://host/a", "git+git@host:a.git", "owner/repo", "npm:@a/b@1"];
+    let elsewhere = [
+        "git+https://host/a",
+        "git+ssh://host/a",
+        "git+git@host:a.git",
+        "owner/repo",
+        "npm:@a/b@1",
+    ];
     for address in local.iter().chain(&elsewhere) {
         let parsed = Address::recorded(address);
-        assert_eq!(parsed.is_on_this_machine(), local.contains(address), "{address}");
-        assert_eq!(Address::parse(&parsed.to_string(), |_| true), parsed, "{address}");
+        assert_eq!(
+            parsed.is_on_this_machine(),
+            local.contains(address),
+            "{address}"
+        );
+        assert_eq!(
+            Address::parse(&parsed.to_string(), |_| true),
+            parsed,
+            "{address}"
+        );
     }
 }

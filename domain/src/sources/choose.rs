@@ -18,7 +18,10 @@ pub(super) fn skills(fetched: &dyn Fetched, choice: &Choice) -> Result<Collectio
         let submodules = text::some_of(fetched.submodules());
         if !submodules.is_empty() {
             collection.warnings.push({
-                format!("submodules are not fetched; install any skill in {submodules} from its own repository")
+                format!(
+                    "submodules are not fetched; install any skill in {submodules} from its own \
+                     repository"
+                )
             });
         }
     }
@@ -29,13 +32,21 @@ pub(super) fn skills(fetched: &dyn Fetched, choice: &Choice) -> Result<Collectio
             None => error.remedy(NextStep::StartSkill.tail(" to start a skill")),
         });
     }
-    let inner = if is_one_skill { inner_skills(fetched, choice.path.as_ref()) } else { Vec::new() };
+    let inner = if is_one_skill {
+        inner_skills(fetched, choice.path.as_ref())
+    } else {
+        Vec::new()
+    };
     if choice.all || !choice.skills.is_empty() {
         folders.extend(inner);
     } else if !inner.is_empty() {
         let names = text::join(by_name(fetched, inner).keys(), ", ");
         collection.warnings.push(
-            NextStep::ChooseSkills.lead(format!("it holds more skills: {names}; to take those as such, ")).to_string(),
+            NextStep::ChooseSkills
+                .lead(format!(
+                    "it holds more skills: {names}; to take those as such, "
+                ))
+                .to_string(),
         );
     }
 
@@ -61,15 +72,22 @@ pub(super) fn folders_named(fetched: &dyn Fetched, name: &str) -> Vec<Folder> {
 /// A repository that is a skill may keep more of them in `skills/`.
 fn inner_skills(fetched: &dyn Fetched, top: Option<&RelPath>) -> Vec<Folder> {
     let skills = RelPath::fixed("skills");
-    fetched.skill_folders(Some(&top.map_or(skills.clone(), |top| top.join(&skills)))).unwrap_or_default()
+    fetched
+        .skill_folders(Some(&top.map_or(skills.clone(), |top| top.join(&skills))))
+        .unwrap_or_default()
 }
 
 fn by_name(fetched: &dyn Fetched, folders: Vec<Folder>) -> BTreeMap<String, Vec<Folder>> {
     let mut named: BTreeMap<String, Vec<Folder>> = BTreeMap::new();
     for folder in folders {
         let own = fetched.name(folder.as_ref());
-        let declared = fetched.main_file(folder.as_ref()).and_then(|main| skill::name_of(&[main], &own));
-        named.entry(declared.map_or(own, |name| name.to_string())).or_default().push(folder);
+        let declared = fetched
+            .main_file(folder.as_ref())
+            .and_then(|main| skill::name_of(&[main], &own));
+        named
+            .entry(declared.map_or(own, |name| name.to_string()))
+            .or_default()
+            .push(folder);
     }
     named
 }
@@ -81,23 +99,35 @@ fn wanted<'a>(
     remarks: &[String],
 ) -> Result<Vec<(&'a str, Vec<Folder>)>> {
     let count = text::count(named.len(), "skill");
-    let listing = format!("{} holds {count}: {}", fetched.address(), text::join(named.keys(), ", "));
+    let listing = format!(
+        "{} holds {count}: {}",
+        fetched.address(),
+        text::join(named.keys(), ", ")
+    );
     if choice.skills.is_empty() {
         if !choice.all && named.len() > 1 {
-            return Err(Error::conflict(listing).remedy(NextStep::ChooseSkills.tail(" for each one that you want")));
+            return Err(Error::conflict(listing)
+                .remedy(NextStep::ChooseSkills.tail(" for each one that you want")));
         }
-        return Ok(named.iter().map(|(name, folders)| (name.as_str(), folders.clone())).collect());
+        return Ok(named
+            .iter()
+            .map(|(name, folders)| (name.as_str(), folders.clone()))
+            .collect());
     }
     let find = |wanted: &String| {
         if let Some((name, folders)) = named.get_key_value(wanted) {
             return Ok((name.as_str(), folders.clone()));
         }
         let by_folder = named.iter().find_map(|(name, folders)| {
-            let own: Vec<Folder> =
-                folders.iter().filter(|folder| fetched.name(folder.as_ref()) == *wanted).cloned().collect();
+            let own: Vec<Folder> = folders
+                .iter()
+                .filter(|folder| fetched.name(folder.as_ref()) == *wanted)
+                .cloned()
+                .collect();
             (!own.is_empty()).then_some((name.as_str(), own))
         });
-        let unknown = Error::not_found(format!("there is no skill named `{wanted}`")).hint(&listing);
+        let unknown =
+            Error::not_found(format!("there is no skill named `{wanted}`")).hint(&listing);
         by_folder.ok_or_else(|| remarks.iter().fold(unknown, Error::hint))
     };
     choice.skills.iter().map(find).collect()
@@ -110,11 +140,18 @@ fn read_one_of(
     mut folders: Vec<Folder>,
     warnings: &mut Vec<String>,
 ) -> Result<Collected> {
-    let is_hidden = |folder: &Folder| folder.as_ref().is_some_and(|path| path.as_str().starts_with('.'));
+    let is_hidden = |folder: &Folder| {
+        folder
+            .as_ref()
+            .is_some_and(|path| path.as_str().starts_with('.'))
+    };
     folders.sort_by_key(|folder| (is_hidden(folder), folder.as_ref().map(RelPath::depth)));
     let first = read(fetched, EntryKind::SKILL, None, folders[0].as_ref())?;
-    let differs =
-        |folder: &&Folder| !fetched.folder(folder.as_ref()).is_ok_and(|other| other.files == first.publish.files);
+    let differs = |folder: &&Folder| {
+        !fetched
+            .folder(folder.as_ref())
+            .is_ok_and(|other| other.files == first.publish.files)
+    };
     let others: Vec<&Folder> = folders[1..].iter().filter(differs).collect();
     if others.is_empty() {
         return Ok(first);
@@ -126,11 +163,15 @@ fn read_one_of(
     if !is_hidden(&folders[0]) && others.iter().all(|folder| is_hidden(folder)) {
         warnings.push(
             NextStep::ChooseFolder
-                .lead(format!("`{name}` is taken from {taken}, and differs in {rest}; for another, "))
+                .lead(format!(
+                    "`{name}` is taken from {taken}, and differs in {rest}; for another, "
+                ))
                 .to_string(),
         );
         return Ok(first);
     }
-    Err(Error::conflict(format!("{taken} and {rest} hold different skills named `{name}`"))
-        .remedy(NextStep::ChooseFolder))
+    Err(Error::conflict(format!(
+        "{taken} and {rest} hold different skills named `{name}`"
+    ))
+    .remedy(NextStep::ChooseFolder))
 }

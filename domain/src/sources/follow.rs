@@ -39,9 +39,10 @@ pub async fn outdated(
         if let Some(lower) = lower_version(upstream) {
             let key = &upstream.key;
             let current = upstream.source.revision.as_deref().unwrap_or_default();
-            upstream.update =
-                Err(Error::conflict(format!("its source now has version {lower}, which is lower than {current}"))
-                    .remedy(NextStep::Downgrade.on(key).lead("if that is meant, ")));
+            upstream.update = Err(Error::conflict(format!(
+                "its source now has version {lower}, which is lower than {current}"
+            ))
+            .remedy(NextStep::Downgrade.on(key).lead("if that is meant, ")));
         }
     }
     Ok(all)
@@ -50,7 +51,16 @@ pub async fn outdated(
 /// The new version of a package, if it is below the one that the entry came from.
 fn lower_version(upstream: &Upstream) -> Option<semver::Version> {
     let version = |source: &Source| source.revision.as_deref()?.parse::<semver::Version>().ok();
-    let new = version(upstream.update.as_ref().ok()?.as_ref()?.publish.source.as_ref()?)?;
+    let new = version(
+        upstream
+            .update
+            .as_ref()
+            .ok()?
+            .as_ref()?
+            .publish
+            .source
+            .as_ref()?,
+    )?;
     (new < version(&upstream.source)?).then_some(new)
 }
 
@@ -61,25 +71,41 @@ pub async fn outdated_or_older(
     owner: Owner,
     only: Option<&Selector>,
 ) -> Result<Vec<Upstream>> {
-    let mut listed = library.all_entries(owner, &EntryQuery::owned_by(owner)).await?;
+    let mut listed = library
+        .all_entries(owner, &EntryQuery::owned_by(owner))
+        .await?;
     if let Some(selector) = only {
         listed = vec![selector.pick(listed, |item| &item.entry.id)?];
         if listed[0].entry.source.is_none() {
-            return Err(Error::not_found(format!("{selector} has no recorded source"))
-                .remedy(NextStep::Install.on("KIND").with("SOURCE").tail(" to give it one")));
+            return Err(
+                Error::not_found(format!("{selector} has no recorded source")).remedy(
+                    NextStep::Install
+                        .on("KIND")
+                        .with("SOURCE")
+                        .tail(" to give it one"),
+                ),
+            );
         }
     }
     let mut opened = BTreeMap::new();
     let mut all = Vec::new();
     for item in &listed {
-        let Some(source) = &item.entry.source else { continue };
+        let Some(source) = &item.entry.source else {
+            continue;
+        };
         let address = Address::recorded(&source.address);
-        let mut update = match opened.entry(&source.address).or_insert_with(|| sources.open(&address.to_string())) {
+        let mut update = match opened
+            .entry(&source.address)
+            .or_insert_with(|| sources.open(&address.to_string()))
+        {
             Ok(fetched) => update_of(library, item, source, &**fetched).await,
             Err(error) => Err(error.clone()),
         };
         let is_unasked = only.is_none() && update.as_ref().is_ok_and(Option::is_some);
-        if is_unasked && address.is_on_this_machine() && !named_it_myself(library, owner, item, source).await? {
+        if is_unasked
+            && address.is_on_this_machine()
+            && !named_it_myself(library, owner, item, source).await?
+        {
             let key = &item.entry.id.key;
             update = Err(Error::denied(format!(
                 "someone else named {} as its source, and that is on your machine",
@@ -87,17 +113,33 @@ pub async fn outdated_or_older(
             ))
             .remedy(NextStep::Update.on(key).lead("to publish what it holds, ")));
         }
-        all.push(Upstream { key: item.entry.id.key.clone(), source: source.clone(), update });
+        all.push(Upstream {
+            key: item.entry.id.key.clone(),
+            source: source.clone(),
+            update,
+        });
     }
     Ok(all)
 }
 
 /// Otherwise a colleague, or an agent, could have a bare `update` publish any of one's files.
-async fn named_it_myself(library: &dyn Library, owner: Owner, item: &Listed, source: &Source) -> Result<bool> {
+async fn named_it_myself(
+    library: &dyn Library,
+    owner: Owner,
+    item: &Listed,
+    source: &Source,
+) -> Result<bool> {
     let me = library.whoami(owner).await?.name;
-    let history = library.history(owner, &Selector::from(&item.entry.id.key)).await?;
-    let mut mine = history.versions.iter().filter(|version| version.author == me).flat_map(|version| &version.source);
-    Ok(owner == Owner::Personal || mine.any(|own| (&own.address, &own.path) == (&source.address, &source.path)))
+    let history = library
+        .history(owner, &Selector::from(&item.entry.id.key))
+        .await?;
+    let mut mine = history
+        .versions
+        .iter()
+        .filter(|version| version.author == me)
+        .flat_map(|version| &version.source);
+    Ok(owner == Owner::Personal
+        || mine.any(|own| (&own.address, &own.path) == (&source.address, &source.path)))
 }
 
 async fn update_of(
@@ -107,27 +149,55 @@ async fn update_of(
     fetched: &dyn Fetched,
 ) -> Result<Option<Update>> {
     let key = &entry.id.key;
-    let found = read(fetched, key.entry_kind(), Some(&key.name), source.path.as_ref());
-    let mut publish = found.map_err(|error| moved(fetched, &entry.id, source).unwrap_or(error))?.publish;
+    let found = read(
+        fetched,
+        key.entry_kind(),
+        Some(&key.name),
+        source.path.as_ref(),
+    );
+    let mut publish = found
+        .map_err(|error| moved(fetched, &entry.id, source).unwrap_or(error))?
+        .publish;
     if publish.key != *key {
-        return Err(Error::conflict(format!("its source now calls it {}", publish.key))
-            .hint("install it again under that name"));
+        return Err(
+            Error::conflict(format!("its source now calls it {}", publish.key))
+                .hint("install it again under that name"),
+        );
     }
-    if publish.source.as_ref().is_some_and(|new| new.digest == source.digest) {
+    if publish
+        .source
+        .as_ref()
+        .is_some_and(|new| new.digest == source.digest)
+    {
         return Ok(None);
     }
     let rewritten = kinds::of(key).properties().has_own_description
         && version.described_by != DescribedBy::Upstream
         && version.content.digest() != source.digest;
     let theirs = kinds::prepare(key, &publish.files)?.content.description;
-    let kept_description = (rewritten && theirs != version.content.description).then_some(version.described_by);
+    let kept_description =
+        (rewritten && theirs != version.content.description).then_some(version.described_by);
     if let Some(described_by) = kept_description {
         publish.files = kinds::describe(key, publish.files, &version.content.description)?;
         publish.described_by = described_by;
     }
-    let diff = library.diff_to(entry.id.owner, &version.content, kinds::prepare(key, &publish.files)?).await?;
-    let publish = Publish { note: "Updated from its source".into(), base: Some(entry.latest), ..publish };
-    Ok(Some(Update { publish, diff, kept_description }))
+    let diff = library
+        .diff_to(
+            entry.id.owner,
+            &version.content,
+            kinds::prepare(key, &publish.files)?,
+        )
+        .await?;
+    let publish = Publish {
+        note: "Updated from its source".into(),
+        base: Some(entry.latest),
+        ..publish
+    };
+    Ok(Some(Update {
+        publish,
+        diff,
+        kept_description,
+    }))
 }
 
 /// Says where a skill is now, if its source has it in another folder.
@@ -142,6 +212,12 @@ fn moved(fetched: &dyn Fetched, entry: &EntryId, source: &Source) -> Option<Erro
     let now = folders.first()?.as_ref().map_or(".", |path| path.as_str());
     let address = text::shell_word(&source.address);
     let path = text::shell_word(now);
-    let remedy = NextStep::PublishSkill.on(address).with(path).personal(entry.owner.is_personal());
-    Some(Error::not_found(format!("it has moved to {now} in its source")).remedy(remedy.lead("to follow it, ")))
+    let remedy = NextStep::PublishSkill
+        .on(address)
+        .with(path)
+        .personal(entry.owner.is_personal());
+    Some(
+        Error::not_found(format!("it has moved to {now} in its source"))
+            .remedy(remedy.lead("to follow it, ")),
+    )
 }

@@ -89,35 +89,65 @@ pub struct Collection {
 /// What to publish from a source. It fails if any of it cannot be read.
 pub fn collect(fetched: &dyn Fetched, kind: Kind, choice: &Choice) -> Result<Vec<Collected>> {
     let collection = collect_available(fetched, kind.into(), choice)?;
-    collection.refused.into_iter().next().map_or(Ok(collection.collected), Err)
+    collection
+        .refused
+        .into_iter()
+        .next()
+        .map_or(Ok(collection.collected), Err)
 }
 
 /// The same, where one bad skill does not stop the others. It fails if none can be read.
-pub fn collect_available(fetched: &dyn Fetched, kind: EntryKind, choice: &Choice) -> Result<Collection> {
+pub fn collect_available(
+    fetched: &dyn Fetched,
+    kind: EntryKind,
+    choice: &Choice,
+) -> Result<Collection> {
     if kind != EntryKind::SKILL {
-        let collected = vec![read(fetched, kind, choice.name.as_ref(), choice.path.as_ref())?];
-        return Ok(Collection { collected, ..Collection::default() });
+        let collected = vec![read(
+            fetched,
+            kind,
+            choice.name.as_ref(),
+            choice.path.as_ref(),
+        )?];
+        return Ok(Collection {
+            collected,
+            ..Collection::default()
+        });
     }
     if choice.name.is_some() {
-        return Err(Error::usage("a skill is named by its frontmatter").remedy(NextStep::DoNotNameEntry));
+        return Err(
+            Error::usage("a skill is named by its frontmatter").remedy(NextStep::DoNotNameEntry)
+        );
     }
     let mut collection = choose::skills(fetched, choice)?;
     if collection.collected.is_empty() && !collection.refused.is_empty() {
         let first = collection.refused.remove(0);
-        return Err(collection.refused.iter().fold(first, |error, other| error.hint(format!("also refused: {other}"))));
+        return Err(collection.refused.iter().fold(first, |error, other| {
+            error.hint(format!("also refused: {other}"))
+        }));
     }
     Ok(collection)
 }
 
-fn read(fetched: &dyn Fetched, kind: EntryKind, name: Option<&Name>, path: Option<&RelPath>) -> Result<Collected> {
+fn read(
+    fetched: &dyn Fetched,
+    kind: EntryKind,
+    name: Option<&Name>,
+    path: Option<&RelPath>,
+) -> Result<Collected> {
     let address = fetched.address();
     let origin = address.strip_prefix("path:").unwrap_or(&address);
-    let about = |error: Error| error.about(path.map_or_else(|| origin.to_owned(), |path| format!("{origin}/{path}")));
+    let about = |error: Error| {
+        error.about(path.map_or_else(|| origin.to_owned(), |path| format!("{origin}/{path}")))
+    };
     let SkillFolder { files, left_out } = match kind.properties().form {
         Form::Folder => fetched.folder(path)?,
         Form::File(limit) => {
             let text = text_of_file(&fetched.file(path, limit)?).map_err(about)?;
-            SkillFolder { files: vec![File::main_of(kind, text)], left_out: Vec::new() }
+            SkillFolder {
+                files: vec![File::main_of(kind, text)],
+                left_out: Vec::new(),
+            }
         }
     };
     // A folder is always named by what it holds.
@@ -126,20 +156,45 @@ fn read(fetched: &dyn Fetched, kind: EntryKind, name: Option<&Name>, path: Optio
         _ => kind.name_for(&files, &fetched.name(path)).map_err(about)?,
     };
     for file in &files {
-        let subject = if kind.is_folder() { file.path.as_str() } else { "it" };
+        let subject = if kind.is_folder() {
+            file.path.as_str()
+        } else {
+            "it"
+        };
         refuse_lfs_pointer(subject, &file.bytes).map_err(about)?;
     }
     let key = EntryKey::new(kind, name);
-    let digest = kinds::prepare(&key, &files).map_err(about)?.content.digest();
-    let source = Source { address: address.clone(), path: path.cloned(), revision: fetched.revision(), digest };
-    let described_by = if source.is_local() { DescribedBy::Human } else { DescribedBy::Upstream };
-    Ok(Collected { publish: Publish { described_by, source: Some(source), ..Publish::new(key, files) }, left_out })
+    let digest = kinds::prepare(&key, &files)
+        .map_err(about)?
+        .content
+        .digest();
+    let source = Source {
+        address: address.clone(),
+        path: path.cloned(),
+        revision: fetched.revision(),
+        digest,
+    };
+    let described_by = if source.is_local() {
+        DescribedBy::Human
+    } else {
+        DescribedBy::Upstream
+    };
+    Ok(Collected {
+        publish: Publish {
+            described_by,
+            source: Some(source),
+            ..Publish::new(key, files)
+        },
+        left_out,
+    })
 }
 
 fn text_of_file(bytes: &[u8]) -> Result<String> {
     let text = text::with_lf(&text::decode("it", bytes)?).into_owned();
     if text.trim().is_empty() {
-        return Err(Error::invalid("it is empty").hint("write something in it, then run the command again"));
+        return Err(
+            Error::invalid("it is empty").hint("write something in it, then run the command again")
+        );
     }
     Ok(text)
 }

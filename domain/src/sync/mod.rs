@@ -17,7 +17,7 @@ mod read;
 mod resolve;
 mod survey;
 
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::library::Library;
 use crate::ports::Area;
 use crate::workspace::Workspace;
@@ -30,12 +30,14 @@ pub(crate) use apply::{backup_updates, bytes_of, copy_of};
 pub(crate) use offline::check_offline;
 pub use options::SyncOptions;
 pub use plan::{Cause, Conflict, Drift, Layer, Plan, Step};
-pub(crate) use plan::{found_value, ignored_shared_paths, is_bare, look_at_config, scaffolds_of, unmade_link};
+pub(crate) use plan::{
+    found_value, ignored_shared_paths, is_bare, look_at_config, scaffolds_of, unmade_link,
+};
 pub(crate) use project::{HOOK_COMMAND, personal_layer, shared_layer};
 pub use read::{GUIDE_SKILL, other_library};
 pub(crate) use read::{
-    Inputs, Ledger, enabled_harnesses, fetch_available, fetch_missing, is_guide, locked_library_id, needs_any,
-    ownership, project_lockfiles, read_facts, tracked_local_files,
+    Inputs, Lockfiles, enabled_harnesses, fetch_available, fetch_missing, is_guide,
+    locked_library_id, needs_any, ownership, project_lockfiles, read_facts, tracked_local_files,
 };
 pub(crate) use resolve::resolve;
 pub use survey::{Applying, Survey};
@@ -47,7 +49,7 @@ pub struct Synced {
     /// As things stood before the sync.
     pub survey: Survey,
     /// Where the bytes that exist nowhere else are saved, such as edits that were overwritten.
-    pub backups: Vec<Place>,
+    pub backups: Vec<FilePath>,
 }
 
 /// Works out what a sync would do, and writes nothing. The project is read while `library` opens.
@@ -81,12 +83,15 @@ pub(crate) async fn sync_locked<'a>(
     let (library, mut inputs) = read::read(workspace, library, &options).await?;
     // Every project's personal layer shares the harnesses' user config.
     let needs_home = !options.user && inputs.may_touch_home();
-    let _home = needs_home.then(|| workspace.tree.lock(Area::Home, !options.dry_run)).transpose()?;
+    let _home = needs_home
+        .then(|| workspace.tree.lock(Area::Home, !options.dry_run))
+        .transpose()?;
 
     let mut progress = Progress::default();
     let mut attempts = 0;
-    // A sync starts over for one of two reasons, and each is bounded. Another program changed a file, which may happen
-    // `MOST_ATTEMPTS` times. Or it found more damaged content, and the set of that only grows.
+    // A sync starts over for one of two reasons, and each is bounded. Another program changed a
+    // file, which may happen `MOST_ATTEMPTS` times. Or it found more damaged content, and the set
+    // of that only grows.
     loop {
         attempts += 1;
         let mut survey = make_survey(workspace, library, inputs, &options).await?;
@@ -117,10 +122,22 @@ async fn make_survey(
     let files_read_ahead = inputs.files_read_ahead.take();
     let resolved = resolve::resolve(&inputs.snapshot, &inputs.known, inputs.surface);
     let layers = project::project(&inputs, &resolved)?;
-    let planned = plan::plan(workspace, library, &inputs, &layers, files_read_ahead, options).await?;
+    let planned = plan::plan(
+        workspace,
+        library,
+        &inputs,
+        &layers,
+        files_read_ahead,
+        options,
+    )
+    .await?;
     Ok(Survey::new(workspace, inputs, &layers, planned, options))
 }
 
 fn area_of(options: &SyncOptions) -> Area {
-    if options.user { Area::Home } else { Area::Project }
+    if options.user {
+        Area::Home
+    } else {
+        Area::Project
+    }
 }

@@ -1,8 +1,8 @@
 //! Holding the disk against the lock, with no library.
 
 use super::plan::{Exceptions, States, look_at, refuse_unmade_links};
-use super::{Cause, Conflict, Layer, Ledger, Plan, Step, project_lockfiles};
-use crate::lockfile::Record;
+use super::{Cause, Conflict, Layer, Lockfiles, Plan, Step, project_lockfiles};
+use crate::lockfile::Lockfile;
 use crate::ports::Area;
 use crate::projection::{Body, Wanted};
 use crate::workspace::Workspace;
@@ -11,41 +11,63 @@ use crate::{Error, NextStep, Result};
 /// The plan that would restore what the lock records. It writes nothing at all.
 pub(crate) fn check_offline(workspace: &Workspace) -> Result<Plan> {
     let _guard = workspace.tree.lock(Area::Project, false)?;
-    let ledger = project_lockfiles(workspace)?;
-    let lock = ledger.lock().ok_or_else(|| {
+    let lockfiles = project_lockfiles(workspace)?;
+    let lock = lockfiles.lock().ok_or_else(|| {
         Error::not_found("there is no flicker.lock to check against")
             .remedy(NextStep::Sync.tail(", and commit the lock"))
     })?;
     lock.refuse_merged()?;
-    Ok(plan_to_restore(workspace, lock, &ledger))
+    Ok(plan_to_restore(workspace, lock, &lockfiles))
 }
 
 /// The committed files that an overlay leaves alone, and that are no longer as their lock says.
-pub(crate) fn committed_drift(workspace: &Workspace, ledger: &Ledger) -> Vec<Conflict> {
-    let plan = plan_to_restore(workspace, &ledger.books[&Layer::Shared].record, ledger);
-    let steps = plan.steps.into_iter().map(|Step { layer, holder, spot, real, .. }| Conflict {
-        layer,
-        holder,
-        spot,
-        real,
-        cause: Cause::Committed,
-        found: None,
-    });
-    steps.chain(plan.conflicts.into_iter().map(|conflict| Conflict { cause: Cause::Committed, ..conflict })).collect()
+pub(crate) fn committed_drift(workspace: &Workspace, lockfiles: &Lockfiles) -> Vec<Conflict> {
+    let plan = plan_to_restore(
+        workspace,
+        &lockfiles.by_layer[&Layer::Shared].lockfile,
+        lockfiles,
+    );
+    let steps = plan.steps.into_iter().map(
+        |Step {
+             layer,
+             holder: group,
+             spot: destination,
+             real,
+             ..
+         }| Conflict {
+            layer,
+            holder: group,
+            spot: destination,
+            real,
+            cause: Cause::Committed,
+            found: None,
+        },
+    );
+    steps
+        .chain(plan.conflicts.into_iter().map(|conflict| Conflict {
+            cause: Cause::Committed,
+            ..conflict
+        }))
+        .collect()
 }
 
-fn plan_to_restore(workspace: &Workspace, lock: &Record, ledger: &Ledger) -> Plan {
+fn plan_to_restore(workspace: &Workspace, lock: &Lockfile, lockfiles: &Lockfiles) -> Plan {
     let wanted: Vec<Wanted> = (lock.written.iter().cloned())
         .map(|was| Wanted {
-            holder: was.holder,
-            spot: was.spot,
+            holder: was.group,
+            spot: was.destination,
             body: Body::Stored,
-            print: was.print,
+            print: was.fingerprint,
             executable: was.executable,
         })
         .collect();
-    let states = [States { layer: Layer::Shared, wanted: &wanted, written: &lock.written, intended: &[] }];
-    let mut disk = look_at(workspace, &states, ledger, Default::default());
+    let states = [States {
+        layer: Layer::Shared,
+        wanted: &wanted,
+        written: &lock.written,
+        intended: &[],
+    }];
+    let mut disk = look_at(workspace, &states, lockfiles, Default::default());
     let plan = Plan::make(&states, &disk, &Exceptions::default());
     if refuse_unmade_links(workspace, &plan, &mut disk) {
         Plan::make(&states, &disk, &Exceptions::default())

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::library::Change;
 use crate::model::{Digest, EntryKey, Fingerprint, Surface};
-use crate::projection::{Holder, Spot};
+use crate::projection::{Destination, OutputGroup};
 use crate::workspace::SettingChange;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SyncOptions {
-    /// Fetches the person's own config. Without it, the personal layer is rebuilt from what was last fetched.
+    /// Fetches the person's own config. Without it, the personal layer is rebuilt from what was
+    /// last fetched.
     pub personal: bool,
     /// Overwrites edits, after saving a backup.
     pub force: bool,
@@ -28,10 +29,12 @@ pub struct SyncOptions {
     pub(crate) pending: Vec<Change>,
     /// Content that an earlier attempt found the library unable to give.
     pub(crate) damaged: BTreeSet<Digest>,
-    /// The adopted spots whose very bytes the library does not hold. They are backed up before they are replaced.
-    pub(crate) unpreserved: BTreeSet<Spot>,
-    /// Content that was published from these destinations just now, and that may therefore be replaced.
-    pub(crate) adopted: Vec<(Holder, Spot, Fingerprint)>,
+    /// The adopted destinations whose very bytes the library does not hold. They are backed up
+    /// before they are replaced.
+    pub(crate) unpreserved: BTreeSet<Destination>,
+    /// Content that was published from these destinations just now, and that may therefore be
+    /// replaced.
+    pub(crate) adopted: Vec<(OutputGroup, Destination, Fingerprint)>,
     /// Entries of another library that could not be rebuilt. Their files stay, as the user's own.
     pub(crate) released: Vec<EntryKey>,
     /// Lets the lock move to another library.

@@ -16,10 +16,21 @@ pub(crate) struct Resolved<'a> {
 pub(crate) struct OrgEffective<'a>(Effective<'a>);
 
 #[tracing::instrument(level = "debug", skip_all)]
-pub(crate) fn resolve<'a>(snapshot: &'a Snapshot, harnesses: &Harnesses, surface: Surface) -> Resolved<'a> {
-    let has_personal = snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty());
+pub(crate) fn resolve<'a>(
+    snapshot: &'a Snapshot,
+    harnesses: &Harnesses,
+    surface: Surface,
+) -> Resolved<'a> {
+    let has_personal = snapshot
+        .personal
+        .as_ref()
+        .is_some_and(|personal| !personal.rows.is_empty());
     Resolved {
-        org: OrgEffective(Effective::new(snapshot.org.rows().iter(), harnesses, surface)),
+        org: OrgEffective(Effective::new(
+            snapshot.org.rows().iter(),
+            harnesses,
+            surface,
+        )),
         personal: has_personal.then(|| Effective::new(snapshot.rows(), harnesses, surface)),
     }
 }

@@ -6,11 +6,11 @@ use super::plan::{Disk, Excludes, Lost, Planned, Rewrite, spared_notice};
 use super::project::Layers;
 use super::{Drift, FileChange, Inputs, Layer, Plan, SyncOptions};
 use crate::formats::mcp::Spec;
-use crate::harness::{Harness, Harnesses, Place};
+use crate::harness::{FilePath, Harness, Harnesses};
 use crate::library::Revision;
-use crate::lockfile::Record;
-use crate::model::{EntryKey, EntryKind, Name, Owner, Row};
-use crate::precedence::Rivals;
+use crate::lockfile::Lockfile;
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner};
+use crate::precedence::Candidates;
 use crate::projection::{Effective, Gap, Standing, Written};
 use crate::workspace::{Settings, Workspace};
 use crate::{NextStep, document};
@@ -25,7 +25,7 @@ pub struct Survey {
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
     /// Each record's next state and text. `None` removes it.
-    pub(crate) records: BTreeMap<Layer, Option<(Record, String)>>,
+    pub(crate) records: BTreeMap<Layer, Option<(Lockfile, String)>>,
     pub(crate) excludes: Excludes,
     /// The versions here that the library no longer has.
     pub(crate) lost: Vec<Lost>,
@@ -36,7 +36,7 @@ pub struct Survey {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Applying<'a> {
-    pub row: &'a Row,
+    pub row: &'a AssignedVersion,
     pub harnesses: Vec<Name>,
 }
 
@@ -48,30 +48,68 @@ impl Survey {
         planned: Planned,
         options: &SyncOptions,
     ) -> Self {
-        let Planned { plan, disk, rewrites, records, excludes, lost } = planned;
+        let Planned {
+            plan,
+            disk,
+            rewrites,
+            records,
+            excludes,
+            lost,
+        } = planned;
         let mut notices = general_notices(workspace, &inputs, options);
-        notices.extend(excludes.orphan_advice().map(|(problem, remedy)| format!("{problem}; {remedy}")));
+        notices.extend(
+            excludes
+                .orphan_advice()
+                .map(|(problem, remedy)| format!("{problem}; {remedy}")),
+        );
         notices.extend(spared_notice(&plan, &disk));
-        Self { plan, gaps: layers.gaps(), notices, inputs, disk, rewrites, records, excludes, lost, files: Vec::new() }
+        Self {
+            plan,
+            gaps: layers.gaps(),
+            notices,
+            inputs,
+            disk,
+            rewrites,
+            records,
+            excludes,
+            lost,
+            files: Vec::new(),
+        }
     }
 
     /// Whether a sync would change nothing, and meet no conflict.
     pub fn is_fresh(&self) -> bool {
-        self.plan.steps.is_empty() && self.plan.conflicts.is_empty() && self.stale_records().is_empty()
+        self.plan.steps.is_empty()
+            && self.plan.conflicts.is_empty()
+            && self.stale_records().is_empty()
     }
 
-    /// What must change although it holds no entry: the lock, the local records, git's excludes, a merged config.
+    /// What must change although it holds no entry: the lock, the local records, git's excludes, a
+    /// merged config.
     pub fn stale_records(&self) -> Vec<String> {
         let records = self.records.iter().filter_map(|(layer, next)| {
-            let book = &self.inputs.ledger.books[layer];
-            (!book.holds(next.as_ref().map(|(_, text)| text.as_str()))).then(|| book.place.to_string())
+            let on_disk = &self.inputs.lockfiles.by_layer[layer];
+            (!on_disk.holds(next.as_ref().map(|(_, text)| text.as_str())))
+                .then(|| on_disk.path.to_string())
         });
-        let merged =
-            self.disk.configs.iter().filter(|(_, seen)| seen.mended.is_some()).map(|(place, _)| place.to_string());
-        records.chain(merged).chain(self.excludes.are_stale().then(|| ".git/info/exclude".to_owned())).collect()
+        let merged = self
+            .disk
+            .configs
+            .iter()
+            .filter(|(_, seen)| seen.fixed.is_some())
+            .map(|(path, _)| path.to_string());
+        records
+            .chain(merged)
+            .chain(
+                self.excludes
+                    .are_stale()
+                    .then(|| ".git/info/exclude".to_owned()),
+            )
+            .collect()
     }
 
-    /// Every file that a sync changed or, in a dry run, would change. It is empty for a survey that was no sync.
+    /// Every file that a sync changed or, in a dry run, would change. It is empty for a survey that
+    /// was no sync.
     pub fn files(&self) -> &[FileChange] {
         &self.files
     }
@@ -94,85 +132,151 @@ impl Survey {
         self.applying_in(Owner::Personal)
     }
 
-    /// The same, for the org's view without the personal rows that this checkout has kept.
+    /// The same, for the org's view without the personal assignments that this checkout has kept.
     pub fn applying_in(&self, view: Owner) -> Vec<Applying<'_>> {
-        let effective = Effective::new(self.rows_in(view), &self.inputs.enabled, self.inputs.surface);
+        let effective = Effective::new(
+            self.assignments_in(view),
+            &self.inputs.enabled,
+            self.inputs.surface,
+        );
         let mut applying: BTreeMap<_, Applying<'_>> = BTreeMap::new();
         for harness in self.inputs.enabled.iter() {
-            for row in effective.of(harness.id()) {
-                let (key, assignment) = (row.key(), &row.assignment);
+            for assigned in effective.of(harness.id()) {
+                let (key, assignment) = (assigned.key(), &assigned.assignment);
                 let item = applying
-                    .entry((key.entry_kind(), row.rule_order(), key, assignment))
-                    .or_insert(Applying { row, harnesses: vec![] });
+                    .entry((key.entry_kind(), assigned.rule_order(), key, assignment))
+                    .or_insert(Applying {
+                        row: assigned,
+                        harnesses: vec![],
+                    });
                 item.harnesses.push(harness.id().clone());
             }
         }
         applying.into_values().collect()
     }
 
-    /// How an entry's rows fare in this checkout, for each of its harnesses that has any.
+    /// How an entry's assignments fare in this checkout, for each of its harnesses that has any.
     pub fn standings_of(&self, key: &EntryKey, view: Owner) -> Vec<(Name, Standing)> {
-        let rivals = Rivals::new(self.rows_in(view).filter(|row| row.key() == key));
+        let candidates = Candidates::new(
+            self.assignments_in(view)
+                .filter(|assigned| assigned.key() == key),
+        );
         let standing = |harness: Name| {
-            let contest = rivals.resolve(&harness, self.inputs.surface).next()?;
-            let standing = Standing::new(contest, &harness, &self.gaps);
+            let resolution = candidates.resolve(&harness, self.inputs.surface).next()?;
+            let standing = Standing::new(resolution, &harness, &self.gaps);
             Some((harness, standing))
         };
-        self.harnesses().ids().into_iter().filter_map(standing).collect()
+        self.harnesses()
+            .ids()
+            .into_iter()
+            .filter_map(standing)
+            .collect()
     }
 
-    fn rows_in(&self, view: Owner) -> impl Iterator<Item = &Row> {
-        self.inputs.snapshot.rows().filter(move |row| view == Owner::Personal || row.assignment.owner == Owner::Org)
+    fn assignments_in(&self, view: Owner) -> impl Iterator<Item = &AssignedVersion> {
+        self.inputs.snapshot.rows().filter(move |assigned| {
+            view == Owner::Personal || assigned.assignment.owner == Owner::Org
+        })
     }
 
     /// What each MCP server that the plan adds or changes will start or call.
     pub fn launches(&self) -> Vec<(Name, String)> {
-        let changed = self.plan.steps.iter().filter(|step| !step.removes() && step.drift != Drift::ExecBit);
-        let changed: BTreeSet<&EntryKey> =
-            changed.filter_map(|step| step.holder.entry()).filter(|key| key.is(EntryKind::MCP)).collect();
+        let changed = self
+            .plan
+            .steps
+            .iter()
+            .filter(|step| !step.removes() && step.drift != Drift::ExecBit);
+        let changed: BTreeSet<&EntryKey> = changed
+            .filter_map(|step| step.holder.entry())
+            .filter(|key| key.is(EntryKind::MCP))
+            .collect();
         if changed.is_empty() {
             return Vec::new();
         }
-        let servers = self.servers().into_iter().filter(|(row, _)| changed.contains(row.key()));
-        servers.map(|(row, spec)| (row.key().name.clone(), spec.launches())).collect()
+        let servers = self
+            .servers()
+            .into_iter()
+            .filter(|(assigned, _)| changed.contains(assigned.key()));
+        servers
+            .map(|(assigned, spec)| (assigned.key().name.clone(), spec.launches()))
+            .collect()
     }
 
     /// Each effective MCP server, once.
-    pub fn servers(&self) -> Vec<(&Row, Spec)> {
-        let mut rows: Vec<&Row> =
-            self.applying().iter().map(|item| item.row).filter(|row| row.key().is(EntryKind::MCP)).collect();
-        rows.dedup_by(|a, b| a.same_content(b));
-        let spec = |row: &Row| Spec::parse(&row.key().name, self.inputs.blobs.text_of(row).ok()?).ok();
-        rows.into_iter().filter_map(|row| Some((row, spec(row)?))).collect()
+    pub fn servers(&self) -> Vec<(&AssignedVersion, Spec)> {
+        let mut assignments: Vec<&AssignedVersion> = self
+            .applying()
+            .iter()
+            .map(|item| item.row)
+            .filter(|assigned| assigned.key().is(EntryKind::MCP))
+            .collect();
+        assignments.dedup_by(|a, b| a.same_content(b));
+        let spec = |assigned: &AssignedVersion| {
+            Spec::parse(
+                &assigned.key().name,
+                self.inputs.blobs.text_of(assigned).ok()?,
+            )
+            .ok()
+        };
+        assignments
+            .into_iter()
+            .filter_map(|assigned| Some((assigned, spec(assigned)?)))
+            .collect()
     }
 
     pub(crate) fn effective(&self) -> Effective<'_> {
-        Effective::new(self.inputs.snapshot.rows(), &self.inputs.enabled, self.inputs.surface)
+        Effective::new(
+            self.inputs.snapshot.rows(),
+            &self.inputs.enabled,
+            self.inputs.surface,
+        )
     }
 
     /// What is written once the plan is carried out, and what an overlay leaves committed.
     pub(crate) fn recorded(&self) -> impl Iterator<Item = &Written> {
-        self.plan.written.values().flatten().chain(self.inputs.frozen_lock().into_iter().flat_map(|lock| &lock.written))
+        self.plan.written.values().flatten().chain(
+            self.inputs
+                .frozen_lock()
+                .into_iter()
+                .flat_map(|lock| &lock.written),
+        )
     }
 
     /// The entries that have a route to a harness.
     pub(crate) fn delivered(&self, harness: &Harness) -> impl Iterator<Item = &EntryKey> {
-        let records = self.records.values().flatten().map(|(record, _)| record).chain(self.inputs.frozen_lock());
-        let locked =
-            records.flat_map(|record| &record.entries).filter(|locked| locked.harnesses.contains(harness.id()));
-        locked.map(|locked| &locked.key).collect::<BTreeSet<_>>().into_iter()
+        let records = self
+            .records
+            .values()
+            .flatten()
+            .map(|(lockfile, _)| lockfile)
+            .chain(self.inputs.frozen_lock());
+        let locked = records
+            .flat_map(|lockfile| &lockfile.entries)
+            .filter(|locked| locked.harnesses.contains(harness.id()));
+        locked
+            .map(|locked| &locked.key)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
     }
 
-    pub(crate) fn is_written_for(&self, harness: &Harness, place: &Place) -> bool {
-        let is_document =
-            [document::path(), document::path_beside(), document::personal_path()].map(Place::from).contains(place);
-        let mut own = harness.written_addresses().map(|address| self.inputs.facts.homes.place(&address));
+    pub(crate) fn is_written_for(&self, harness: &Harness, path: &FilePath) -> bool {
+        let is_document = [
+            document::path(),
+            document::path_beside(),
+            document::personal_path(),
+        ]
+        .map(FilePath::from)
+        .contains(path);
+        let mut own = harness
+            .written_addresses()
+            .map(|address| self.inputs.facts.homes.place(&address));
         (is_document && self.inputs.enabled.ids().contains(harness.id()))
-            || own.any(|own| own == *place || place.below(&own).is_some())
+            || own.any(|own| own == *path || path.below(&own).is_some())
     }
 
     pub(crate) fn owns_document(&self) -> bool {
-        self.recorded().any(|written| written.spot.place == document::path().into())
+        self.recorded()
+            .any(|written| written.destination.place == document::path().into())
     }
 }
 
@@ -180,20 +284,33 @@ fn general_notices(workspace: &Workspace, inputs: &Inputs, options: &SyncOptions
     let mut notices = inputs.notices.clone();
     if options.overlay == Some(true) && inputs.facts.is_tracked(&Settings::path()) {
         notices.push(
-            "git tracks flicker.toml, where the overlay is set; if you commit that, it holds for everyone".into(),
+            "git tracks flicker.toml, where the overlay is set; if you commit that, it holds for \
+             everyone"
+                .into(),
         );
     }
     for key in &inputs.settings.unknown {
-        notices.push(format!("flicker.toml sets {key:?}, which means nothing to this flicker"));
+        notices.push(format!(
+            "flicker.toml sets {key:?}, which means nothing to this flicker"
+        ));
     }
     if inputs.user && !options.personal && inputs.snapshot.rows().next().is_none() {
         let remedy = NextStep::ActAsPerson.tail(" for your own config");
         notices.push(format!("nothing of the org's applies everywhere; {remedy}"));
     }
     let enabled = inputs.enabled.ids();
-    for harness in workspace.machine.detected.iter().filter(|harness| !enabled.contains(harness)) {
-        let remedy = NextStep::AddHarness.on(harness).for_user_folders(inputs.user);
-        notices.push(format!("{harness} is installed, and gets nothing here; {remedy}"));
+    for harness in workspace
+        .machine
+        .detected
+        .iter()
+        .filter(|harness| !enabled.contains(harness))
+    {
+        let remedy = NextStep::AddHarness
+            .on(harness)
+            .for_user_folders(inputs.user);
+        notices.push(format!(
+            "{harness} is installed, and gets nothing here; {remedy}"
+        ));
     }
     notices
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Delivery, Verdict, Verified};
-use crate::harness::{Harness, Heard};
-use crate::kinds::{Arrival, RequestSearch, Sighting, trimmed_lines};
+use crate::harness::{CapturedRequest, Harness};
+use crate::kinds::{Arrival, RequestSearch, SearchResult, trimmed_lines};
 use crate::model::EntryKind;
 use crate::projection::why_unprojected;
 use crate::sync::{Inputs, Survey, resolve};
@@ -15,9 +15,15 @@ pub(super) fn check_deliveries(
     workspace: &Workspace,
     survey: &Survey,
     harness: &Harness,
-    request: &Heard,
+    request: &CapturedRequest,
 ) -> Result<Verified> {
-    let Inputs { snapshot, known, surface, blobs, .. } = &survey.inputs;
+    let Inputs {
+        snapshot,
+        known,
+        surface,
+        blobs,
+        ..
+    } = &survey.inputs;
     let resolved = resolve(snapshot, known, *surface);
     let effective = resolved.for_person();
     let org = resolved.org.entries();
@@ -27,7 +33,9 @@ pub(super) fn check_deliveries(
         harness,
         request,
         request_lines: trimmed_lines(&request.text),
-        expected_lines: rules.map(|row| blobs.text_of(row).map(trimmed_lines)).collect::<Result<_>>()?,
+        expected_lines: rules
+            .map(|assigned| blobs.text_of(assigned).map(trimmed_lines))
+            .collect::<Result<_>>()?,
         effective,
         org,
         blobs,
@@ -35,24 +43,53 @@ pub(super) fn check_deliveries(
     };
 
     let (mut deliveries, mut total_bytes) = (Vec::new(), 0);
-    for row in effective.of(harness.id()) {
-        let key = row.key();
-        let Sighting { arrival, bytes, detail, fails } = match why_unprojected(&survey.gaps, key, harness.id()) {
-            Some(reason) => Sighting { detail: reason.to_owned(), ..Sighting::new(Arrival::Unprojected, 0) },
-            None => kinds::of(key).find_in_request(row, &search)?,
+    for assigned in effective.of(harness.id()) {
+        let key = assigned.key();
+        let SearchResult {
+            arrival,
+            bytes,
+            detail,
+            fails,
+        } = match why_unprojected(&survey.gaps, key, harness.id()) {
+            Some(reason) => SearchResult {
+                detail: reason.to_owned(),
+                ..SearchResult::new(Arrival::Unprojected, 0)
+            },
+            None => kinds::of(key).find_in_request(assigned, &search)?,
         };
         total_bytes += bytes;
-        deliveries.push(Delivery { key: key.clone(), arrival, detail, fails });
+        deliveries.push(Delivery {
+            key: key.clone(),
+            arrival,
+            detail,
+            fails,
+        });
     }
 
     let mut leaked = BTreeSet::new();
-    for row in known.iter().flat_map(|other| effective.of(other.id()).chain(org.of(other.id()))) {
-        let key = row.key();
-        if kinds::of(key).is_leaked(row, &search)? && leaked.insert(key) {
+    for assigned in known
+        .iter()
+        .flat_map(|other| effective.of(other.id()).chain(org.of(other.id())))
+    {
+        let key = assigned.key();
+        if kinds::of(key).is_leaked(assigned, &search)? && leaked.insert(key) {
             let detail = "it is meant for another harness, or is switched off".into();
-            deliveries.push(Delivery { key: key.clone(), arrival: Arrival::Leaked, detail, fails: false });
+            deliveries.push(Delivery {
+                key: key.clone(),
+                arrival: Arrival::Leaked,
+                detail,
+                fails: false,
+            });
         }
     }
-    let verdict = if deliveries.iter().any(|delivery| delivery.fails) { Verdict::Failed } else { Verdict::Passed };
-    Ok(Verified { deliveries, tokens: text::tokens(total_bytes), ..Verified::new(harness, verdict) })
+    let verdict = if deliveries.iter().any(|delivery| delivery.fails) {
+        Verdict::Failed
+    } else {
+        Verdict::Passed
+    };
+    Ok(Verified {
+        deliveries,
+        tokens: text::tokens(total_bytes),
+        ..Verified::new(harness, verdict)
+    })
 }

@@ -18,18 +18,18 @@ use crate::{Error, NextStep, Result, sync};
 use deliveries::check_deliveries;
 
 /// A copy of the project's agent config, a throwaway home and a stand-in model.
-pub trait Rig: Send + Sync {
+pub trait Sandbox: Send + Sync {
     fn is_installed(&self, harness: &Declaration) -> bool;
 
     /// Where the copy of the project is, as an absolute path.
     fn root(&self) -> String;
 
     /// Starts the harness once, within a time limit, and returns its requests to the model.
-    fn rehearse(&self, rehearsal: &Rehearsal<'_>) -> Result<Vec<Value>>;
+    fn rehearse(&self, harness_run: &HarnessRun<'_>) -> Result<Vec<Value>>;
 }
 
 #[non_exhaustive]
-pub struct Rehearsal<'a> {
+pub struct HarnessRun<'a> {
     pub harness: &'a Harness,
     /// Our keys of the user's config, as files by their path in the home folder.
     pub home_files: Vec<(String, String)>,
@@ -77,35 +77,53 @@ pub(crate) async fn verify(
     library: &dyn Library,
     options: &SyncOptions,
     only: Option<&str>,
-    rig: &dyn Rig,
+    sandbox: &dyn Sandbox,
 ) -> Result<(Survey, Vec<Verified>)> {
-    let only = only.map(|name| workspace.harnesses.find(name)).transpose()?.map(Harness::id);
+    let only = only
+        .map(|name| workspace.harnesses.find(name))
+        .transpose()?
+        .map(Harness::id);
     let survey = sync::survey(workspace, opened(library), options).await?;
     if let Some(only) = only.filter(|only| !survey.harnesses().ids().contains(only)) {
         return Err(
-            Error::not_found(format!("{only} gets nothing in this project")).remedy(NextStep::AddHarness.on(only))
+            Error::not_found(format!("{only} gets nothing in this project"))
+                .remedy(NextStep::AddHarness.on(only)),
         );
     }
     let mut all = Vec::new();
-    for harness in survey.harnesses().iter().filter(|harness| only.is_none_or(|only| only == harness.id())) {
-        all.push(verify_one(workspace, &survey, harness, rig)?);
+    for harness in survey
+        .harnesses()
+        .iter()
+        .filter(|harness| only.is_none_or(|only| only == harness.id()))
+    {
+        all.push(verify_one(workspace, &survey, harness, sandbox)?);
     }
     Ok((survey, all))
 }
 
-fn verify_one(workspace: &Workspace, survey: &Survey, harness: &Harness, rig: &dyn Rig) -> Result<Verified> {
-    let not_checked =
-        |reason| Verified { not_checked_reason: Some(reason), ..Verified::new(harness, Verdict::NotChecked) };
+fn verify_one(
+    workspace: &Workspace,
+    survey: &Survey,
+    harness: &Harness,
+    sandbox: &dyn Sandbox,
+) -> Result<Verified> {
+    let not_checked = |reason| Verified {
+        not_checked_reason: Some(reason),
+        ..Verified::new(harness, Verdict::NotChecked)
+    };
     if harness.launch("", "").is_unsupported {
         return Ok(not_checked("its projector does not say how to start it"));
     }
-    if !rig.is_installed(harness.declaration()) {
+    if !sandbox.is_installed(harness.declaration()) {
         return Ok(not_checked("it is not on PATH"));
     }
-    match rig.rehearse(&harness_run(workspace, survey, harness, &rig.root())?) {
+    match sandbox.rehearse(&harness_run(workspace, survey, harness, &sandbox.root())?) {
         Ok(requests) => {
             // A harness may also ask for a title or a summary. Its longest request is the prompt.
-            let prompt = requests.into_iter().max_by_key(|request| request.to_string().len()).unwrap_or_default();
+            let prompt = requests
+                .into_iter()
+                .max_by_key(|request| request.to_string().len())
+                .unwrap_or_default();
             check_deliveries(workspace, survey, harness, &harness.read_request(&prompt))
         }
         Err(error) => Ok(Verified::new(harness, Verdict::Broken(error.message))),
@@ -114,32 +132,72 @@ fn verify_one(workspace: &Workspace, survey: &Survey, harness: &Harness, rig: &d
 
 impl Verified {
     fn new(harness: &Harness, verdict: Verdict) -> Self {
-        Self { harness: harness.id().clone(), verdict, not_checked_reason: None, deliveries: Vec::new(), tokens: 0 }
+        Self {
+            harness: harness.id().clone(),
+            verdict,
+            not_checked_reason: None,
+            deliveries: Vec::new(),
+            tokens: 0,
+        }
     }
 }
 
-fn harness_run<'a>(workspace: &Workspace, survey: &Survey, harness: &'a Harness, root: &str) -> Result<Rehearsal<'a>> {
-    let mut rehearsal = Rehearsal { harness, home_files: Vec::new(), launches: Vec::new(), variables: BTreeSet::new() };
+fn harness_run<'a>(
+    workspace: &Workspace,
+    survey: &Survey,
+    harness: &'a Harness,
+    root: &str,
+) -> Result<HarnessRun<'a>> {
+    let mut harness_run = HarnessRun {
+        harness,
+        home_files: Vec::new(),
+        launches: Vec::new(),
+        variables: BTreeSet::new(),
+    };
     let mut entries: BTreeMap<String, Vec<Value>> = BTreeMap::new();
     for config in harness.declaration().configs {
         let data = workspace.config_data(config);
         if config.address.in_project().is_some() {
-            let servers = config.servers.and_then(|table| data[table].as_object()).into_iter().flatten();
+            let servers = config
+                .servers
+                .and_then(|table| data[table].as_object())
+                .into_iter()
+                .flatten();
             for (name, entry) in servers {
                 entries.entry(name.clone()).or_default().push(entry.clone());
             }
-        } else if let Some(text) = user_config_for_copy(workspace, survey, config, &data, root, &mut entries)? {
-            rehearsal.home_files.push((Homes::default().place(&config.address).to_string(), text));
+        } else if let Some(text) =
+            user_config_for_copy(workspace, survey, config, &data, root, &mut entries)?
+        {
+            harness_run
+                .home_files
+                .push((Homes::default().place(&config.address).to_string(), text));
         }
     }
-    for (name, entry) in entries.iter().flat_map(|(name, entries)| entries.iter().map(move |entry| (name, entry))) {
-        let spec = entry.as_object().and_then(|entry| Spec::from_object(harness.read_server(entry).ok()?).ok());
-        let raw =
-            || [&entry["command"], &entry["url"]].into_iter().find(|value| !value.is_null()).map(Value::to_string);
-        rehearsal.launches.extend(spec.as_ref().map(Spec::launches).or_else(raw).map(|launch| (name.clone(), launch)));
-        rehearsal.variables.extend(spec.iter().flat_map(Spec::variables));
+    for (name, entry) in entries
+        .iter()
+        .flat_map(|(name, entries)| entries.iter().map(move |entry| (name, entry)))
+    {
+        let spec = entry
+            .as_object()
+            .and_then(|entry| Spec::from_object(harness.read_server(entry).ok()?).ok());
+        let raw = || {
+            [&entry["command"], &entry["url"]]
+                .into_iter()
+                .find(|value| !value.is_null())
+                .map(Value::to_string)
+        };
+        harness_run.launches.extend(
+            spec.as_ref()
+                .map(Spec::launches)
+                .or_else(raw)
+                .map(|launch| (name.clone(), launch)),
+        );
+        harness_run
+            .variables
+            .extend(spec.iter().flat_map(Spec::variables));
     }
-    Ok(rehearsal)
+    Ok(harness_run)
 }
 
 /// A user config with only our recorded keys, moved to the project's copy.
@@ -152,36 +210,59 @@ fn user_config_for_copy(
     servers: &mut BTreeMap<String, Vec<Value>>,
 ) -> Result<Option<String>> {
     let homes = &workspace.machine.homes;
-    let moved = |text: &str| match text.strip_prefix(&homes.root).filter(|rest| rest.starts_with('/')) {
+    let moved = |text: &str| match text
+        .strip_prefix(&homes.root)
+        .filter(|rest| rest.starts_with('/'))
+    {
         Some(rest) => format!("{root}{rest}"),
         None if text == homes.repository => root.to_owned(),
         None => text.to_owned(),
     };
-    let place = homes.place(&config.address);
+    let path = homes.place(&config.address);
     let mut keys = Vec::new();
     for written in survey
         .inputs
-        .ledger
+        .lockfiles
         .records()
-        .flat_map(|(_, record)| &record.written)
-        .filter(|written| written.spot.place == place)
+        .flat_map(|(_, lockfile)| &lockfile.written)
+        .filter(|written| written.destination.place == path)
     {
-        let Ok(Some(value)) = found_value(data, &written.spot) else { continue };
+        let Ok(Some(value)) = found_value(data, &written.destination) else {
+            continue;
+        };
         let value = dialect::map_strings(value, &|text| Ok(moved(text))).unwrap_or_default();
-        if let Some(key) = written.holder.entry().filter(|key| key.is(EntryKind::MCP)) {
-            servers.entry(key.name.to_string()).or_default().push(value.clone());
+        if let Some(key) = written.group.entry().filter(|key| key.is(EntryKind::MCP)) {
+            servers
+                .entry(key.name.to_string())
+                .or_default()
+                .push(value.clone());
         }
         keys.push((
-            written.spot.key.iter().map(|part| moved(part)).collect::<Vec<_>>(),
+            written
+                .destination
+                .key
+                .iter()
+                .map(|part| moved(part))
+                .collect::<Vec<_>>(),
             value,
-            written.spot.item.is_some(),
+            written.destination.item.is_some(),
         ));
     }
     let edits: Vec<_> = keys
         .iter()
-        .map(|(key, value, is_item)| if *is_item { Edit::Append(key, value) } else { Edit::Set(key, value) })
+        .map(|(key, value, is_item)| {
+            if *is_item {
+                Edit::Append(key, value)
+            } else {
+                Edit::Set(key, value)
+            }
+        })
         .collect();
     (!edits.is_empty())
-        .then(|| workspace.formats.edit(config.syntax, config.seed, &edits, &mut BTreeSet::new()))
+        .then(|| {
+            workspace
+                .formats
+                .edit(config.syntax, config.seed, &edits, &mut BTreeSet::new())
+        })
         .transpose()
 }

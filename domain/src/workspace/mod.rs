@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde_json::Value;
 
-use crate::harness::{ConfigFile, Harnesses, Homes, Place};
+use crate::harness::{ConfigFile, FilePath, Harnesses, Homes};
 use crate::model::{Digest, Name, RelPath};
 use crate::ports::{Formats, NewFile, Update, WorkTree};
 use crate::{Error, NextStep, Result, limits, text};
@@ -37,7 +37,8 @@ pub struct Machine {
     /// The harnesses that show signs of being installed.
     pub detected: Vec<Name>,
     pub in_subfolder: bool,
-    /// A folder for this checkout that `git clean` leaves alone, as an absolute path. The personal record is copied there.
+    /// A folder for this checkout that `git clean` leaves alone, as an absolute path. The personal
+    /// record is copied there.
     pub spare_folder: Option<String>,
 }
 
@@ -59,13 +60,25 @@ impl Workspace {
     }
 
     /// A text file, without its byte-order mark.
-    pub(crate) fn read_text(&self, place: &Place, limit: limits::Limit) -> Result<Option<String>> {
-        self.tree.read(place, limit)?.map(|bytes| Ok(text::decode(place, &bytes)?.into_owned())).transpose()
+    pub(crate) fn read_text(
+        &self,
+        path: &FilePath,
+        limit: limits::Limit,
+    ) -> Result<Option<String>> {
+        self.tree
+            .read(path, limit)?
+            .map(|bytes| Ok(text::decode(path, &bytes)?.into_owned()))
+            .transpose()
     }
 
-    /// The bytes of a file of ours or of a user's, with the digest that an [`Update`] of it must expect.
-    pub(crate) fn read_for_update(&self, place: &Place, limit: limits::Limit) -> Result<(Bytes, Option<Digest>)> {
-        let bytes = self.tree.read(place, limit)?;
+    /// The bytes of a file of ours or of a user's, with the digest that an [`Update`] of it must
+    /// expect.
+    pub(crate) fn read_for_update(
+        &self,
+        path: &FilePath,
+        limit: limits::Limit,
+    ) -> Result<(Bytes, Option<Digest>)> {
+        let bytes = self.tree.read(path, limit)?;
         let digest = bytes.as_deref().map(Digest::of);
         Ok((bytes.unwrap_or_default(), digest))
     }
@@ -73,11 +86,11 @@ impl Workspace {
     /// Gives a file this text, through the links that lead to it. An empty text removes it.
     pub(crate) fn text_update(
         &self,
-        place: &Place,
+        path: &FilePath,
         text: impl Into<Bytes>,
         expected: Option<Digest>,
     ) -> Result<Update> {
-        let (real, text) = (self.tree.resolve(place)?, text.into());
+        let (real, text) = (self.tree.resolve(path)?, text.into());
         Ok(if text.is_empty() {
             Update::remove(real, expected)
         } else {
@@ -87,23 +100,36 @@ impl Workspace {
 
     /// The data of a config file, or null if it is missing or unreadable.
     pub(crate) fn config_data(&self, config: &ConfigFile) -> Value {
-        let text = self.read_text(&self.machine.homes.place(&config.address), limits::TEXT_BYTES).ok().flatten();
-        text.and_then(|text| self.formats.parse(config.syntax, &text).ok()).unwrap_or_default()
+        let text = self
+            .read_text(
+                &self.machine.homes.place(&config.address),
+                limits::TEXT_BYTES,
+            )
+            .ok()
+            .flatten();
+        text.and_then(|text| self.formats.parse(config.syntax, &text).ok())
+            .unwrap_or_default()
     }
 
-    pub(crate) fn declared(&self, place: &Place) -> Result<&'static ConfigFile> {
-        let config = self.harnesses.config_at(place, &self.machine.homes);
-        config.ok_or_else(|| Error::failed(format!("no projector declares the config file {place}")))
+    pub(crate) fn declared(&self, path: &FilePath) -> Result<&'static ConfigFile> {
+        let config = self.harnesses.config_at(path, &self.machine.homes);
+        config.ok_or_else(|| Error::failed(format!("no projector declares the config file {path}")))
     }
 
     /// The text of a project file that an entry cites.
     pub(crate) fn cited_text(&self, path: &RelPath) -> Option<String> {
-        self.read_text(&path.clone().into(), limits::TEXT_BYTES).ok().flatten()
+        self.read_text(&path.clone().into(), limits::TEXT_BYTES)
+            .ok()
+            .flatten()
     }
 }
 
 pub(crate) fn unbound() -> Error {
     Error::not_found("this folder belongs to no project: there is no flicker.toml that names one")
-        .remedy(NextStep::UseProject.on("NAME").tail(" at the top of the repository"))
+        .remedy(
+            NextStep::UseProject
+                .on("NAME")
+                .tail(" at the top of the repository"),
+        )
         .remedy(NextStep::NameProject.lead("or "))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Workspace;
-use crate::harness::{Harnesses, Place, Syntax};
+use crate::harness::{FilePath, Harnesses, Syntax};
 use crate::model::{Digest, Name, RelPath};
 use crate::ports::{Area, Edit, Update};
 use crate::{Error, Result, limits, text};
@@ -63,11 +63,16 @@ impl Settings {
     }
 
     fn read(data: Value, known: &Harnesses) -> Result<Self> {
-        let keys: Keys = serde_path_to_error::deserialize(data)
-            .map_err(|error| Error::invalid(error.inner()).about(format_args!("`{}`", error.path())))?;
+        let keys: Keys = serde_path_to_error::deserialize(data).map_err(|error| {
+            Error::invalid(error.inner()).about(format_args!("`{}`", error.path()))
+        })?;
         let mut settings = Self {
             project: keys.project.map(|name| name.parse()).transpose()?,
-            harnesses: keys.harnesses.map(|names| known.select(names)).transpose()?.map(|chosen| chosen.ids()),
+            harnesses: keys
+                .harnesses
+                .map(|names| known.select(names))
+                .transpose()?
+                .map(|chosen| chosen.ids()),
             overlay: keys.overlay,
             budget_tokens: keys.budget_tokens.unwrap_or(DEFAULT_BUDGET_TOKENS),
             guide: keys.guide,
@@ -76,12 +81,18 @@ impl Settings {
             ..Self::default()
         };
         for (key, value) in keys.others {
-            let harness = known.iter().find(|harness| harness.declaration().skill_index_setting == Some(&key));
+            let harness = known
+                .iter()
+                .find(|harness| harness.declaration().skill_index_setting == Some(&key));
             match (harness, value) {
                 (None, _) => settings.unknown.push(key),
-                (Some(harness), Value::Bool(true)) => settings.skill_index.push(harness.id().clone()),
+                (Some(harness), Value::Bool(true)) => {
+                    settings.skill_index.push(harness.id().clone())
+                }
                 (Some(_), Value::Bool(false)) => {}
-                (Some(_), _) => return Err(Error::invalid(format!("`{key}` must be true or false"))),
+                (Some(_), _) => {
+                    return Err(Error::invalid(format!("`{key}` must be true or false")));
+                }
             }
         }
         Ok(settings)
@@ -94,17 +105,29 @@ impl Workspace {
     }
 
     /// The settings as they will be after some changes, and the file that they were read from.
-    pub(crate) fn settings_after(&self, changes: &[SettingChange]) -> Result<(Settings, SettingsFile)> {
-        let place = Place::from(Settings::path());
-        let (bytes, found) = self.read_for_update(&place, limits::TEXT_BYTES)?;
-        let mark = if bytes.starts_with(text::BOM.as_bytes()) { text::BOM } else { "" };
-        let file = SettingsFile { text: format!("{mark}{}", text::decode(&place, &bytes)?), found };
-        let read = self.edited_settings(&file, changes).and_then(|text| self.formats.parse(Syntax::Toml, &text));
+    pub(crate) fn settings_after(
+        &self,
+        changes: &[SettingChange],
+    ) -> Result<(Settings, SettingsFile)> {
+        let path = FilePath::from(Settings::path());
+        let (bytes, found) = self.read_for_update(&path, limits::TEXT_BYTES)?;
+        let mark = if bytes.starts_with(text::BOM.as_bytes()) {
+            text::BOM
+        } else {
+            ""
+        };
+        let file = SettingsFile {
+            text: format!("{mark}{}", text::decode(&path, &bytes)?),
+            found,
+        };
+        let read = self
+            .edited_settings(&file, changes)
+            .and_then(|text| self.formats.parse(Syntax::Toml, &text));
         match read.and_then(|data| Settings::read(data, &self.harnesses)) {
             Ok(settings) => Ok((settings, file)),
-            Err(error) => {
-                Err(Error::invalid(error.message).about(&place).hint("mend flicker.toml, then run the command again"))
-            }
+            Err(error) => Err(Error::invalid(error.message)
+                .about(&path)
+                .hint("fix flicker.toml, then run the command again")),
         }
     }
 
@@ -122,20 +145,29 @@ impl Workspace {
     }
 
     /// What makes these changes to the file, unless it has them already. Every other byte stays.
-    pub(crate) fn settings_update(&self, file: &SettingsFile, changes: &[SettingChange]) -> Result<Option<Update>> {
+    pub(crate) fn settings_update(
+        &self,
+        file: &SettingsFile,
+        changes: &[SettingChange],
+    ) -> Result<Option<Update>> {
         let new = self.edited_settings(file, changes)?;
         if new == file.text {
             return Ok(None);
         }
-        self.text_update(&Settings::path().into(), new, file.found).map(Some)
+        self.text_update(&Settings::path().into(), new, file.found)
+            .map(Some)
     }
 
     fn edited_settings(&self, file: &SettingsFile, changes: &[SettingChange]) -> Result<String> {
         let mut text = file.text.clone();
         for (key, value) in changes {
             let key = [(*key).to_owned()];
-            let edit = value.as_ref().map_or(Edit::Remove(&key), |value| Edit::Set(&key, value));
-            text = self.formats.edit(Syntax::Toml, &text, &[edit], &mut BTreeSet::new())?;
+            let edit = value
+                .as_ref()
+                .map_or(Edit::Remove(&key), |value| Edit::Set(&key, value));
+            text = self
+                .formats
+                .edit(Syntax::Toml, &text, &[edit], &mut BTreeSet::new())?;
         }
         Ok(text)
     }

@@ -21,10 +21,15 @@ required!(Subject);
 impl Wire<v1::Subject> for Subject {
     fn to_wire(self) -> v1::Subject {
         match self {
-            Self::Entry(selector) => v1::Subject { entry: selector.to_wire(), ..v1::Subject::default() },
-            Self::Pack(pack, profile) => {
-                v1::Subject { entry: String::new(), pack: Some(pack.to_wire()), profile: profile.to_wire() }
-            }
+            Self::Entry(selector) => v1::Subject {
+                entry: selector.to_wire(),
+                ..v1::Subject::default()
+            },
+            Self::Pack(pack, profile) => v1::Subject {
+                entry: String::new(),
+                pack: Some(pack.to_wire()),
+                profile: profile.to_wire(),
+            },
         }
     }
 
@@ -46,9 +51,10 @@ impl Wire<v1::Change> for Change {
             Self::Delete(selector) => Kind::Delete(selector.to_wire()),
             Self::Assign(assign) => Kind::Assign(assign.to_wire()),
             Self::Unassign(unassign) => Kind::Unassign(unassign.to_wire()),
-            Self::Arrange { reach, rules } => {
-                Kind::Arrange(v1::Arrange { project: reach.to_wire(), rules: rules.to_wire() })
-            }
+            Self::Arrange { reach, rules } => Kind::Arrange(v1::Arrange {
+                project: reach.to_wire(),
+                rules: rules.to_wire(),
+            }),
             Self::AddNote(note) => Kind::AddNote(note.to_wire()),
             // The receiver refuses it by name.
             _ => return v1::Change { kind: None },
@@ -58,10 +64,9 @@ impl Wire<v1::Change> for Change {
 
     fn from_wire(change: v1::Change) -> Result<Self> {
         Ok(
-            match change
-                .kind
-                .ok_or_else(|| Error::invalid("a change is empty, or of a kind that this flicker does not know"))?
-            {
+            match change.kind.ok_or_else(|| {
+                Error::invalid("a change is empty, or of a kind that this flicker does not know")
+            })? {
                 Kind::AddProject(name) => Self::AddProject(name.parse()?),
                 Kind::Publish(publish) => Self::Publish(Wire::from_wire(publish)?),
                 Kind::Amend(amend) => Self::Amend(Wire::from_wire(amend)?),
@@ -69,9 +74,10 @@ impl Wire<v1::Change> for Change {
                 Kind::Delete(selector) => Self::Delete(selector.parse()?),
                 Kind::Assign(assign) => Self::Assign(Wire::from_wire(assign)?),
                 Kind::Unassign(unassign) => Self::Unassign(Wire::from_wire(unassign)?),
-                Kind::Arrange(arrange) => {
-                    Self::Arrange { reach: Wire::from_wire(arrange.project)?, rules: Wire::from_wire(arrange.rules)? }
-                }
+                Kind::Arrange(arrange) => Self::Arrange {
+                    reach: Wire::from_wire(arrange.project)?,
+                    rules: Wire::from_wire(arrange.rules)?,
+                },
                 Kind::AddNote(note) => Self::AddNote(Wire::from_wire(note)?),
             },
         )

@@ -1,4 +1,5 @@
-//! Whatever comes in is checked as it becomes a domain value, so a peer cannot send a path or a name that is unsafe.
+//! Whatever comes in is checked as it becomes a domain value, so a peer cannot send a path or a
+//! name that is unsafe.
 
 mod change;
 mod model;
@@ -6,7 +7,8 @@ mod reply;
 
 use flicker_domain::library::{Action, NoteKind, ProposalState, Role, Stage};
 use flicker_domain::model::{
-    DescribedBy, Digest, EntryKey, EntryKind, Kind, Name, Owner, Reach, RelPath, Selector, State, Surface,
+    DescribedBy, Digest, EntryKey, EntryKind, Kind, Name, Owner, Reach, RelPath, Selector, State,
+    Surface,
 };
 use flicker_domain::requires::Profile;
 use flicker_domain::{Error, Result, parse_word, text};
@@ -99,7 +101,11 @@ spelled! {
 
 fn known<T: std::str::FromStr>(word: &str) -> Result<T> {
     word.parse().map_err(|_| {
-        Error::invalid(format!("this flicker does not know {:?}", text::excerpt(word, 40))).hint("upgrade flicker")
+        Error::invalid(format!(
+            "this flicker does not know {:?}",
+            text::excerpt(word, 40)
+        ))
+        .hint("upgrade flicker")
     })
 }
 

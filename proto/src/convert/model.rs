@@ -2,22 +2,50 @@
 
 use flicker_domain::Result;
 use flicker_domain::model::{
-    Assignment, Citation, Content, Entry, EntryId, EntryKey, File, FileRef, Fingerprint, Row, Source, Target, Terms,
-    Version,
+    Assignment, Citation, Content, Entry, EntryId, EntryKey, File, FileRef, Fingerprint, Row,
+    Source, Target, Terms, Version,
 };
 
 use super::{Wire, mirrored, required};
 use crate::v1;
 
-mirrored!(Source { address, path, revision, digest });
+mirrored!(Source {
+    address,
+    path,
+    revision,
+    digest
+});
 mirrored!(Citation { reference, digest });
-mirrored!(Content { files, repaired, abuts_next, description, described, declared_name, requires, tier });
-mirrored!(Version { number, content, described_by, source, citations, note, author, created_at });
+mirrored!(Content {
+    files,
+    repaired,
+    abuts_next,
+    description,
+    described,
+    declared_name,
+    requires,
+    tier
+});
+mirrored!(Version {
+    number,
+    content,
+    described_by,
+    source,
+    citations,
+    note,
+    author,
+    created_at
+});
 mirrored!(File { path, bytes as content, executable });
 mirrored!(Target { harness, surface });
 mirrored!(Terms { pin, enforced, off });
 mirrored!(Assignment { owner, reach as project, entry, target, terms, position });
-mirrored!(Row { assignment, entry, version });
+// The message for an `AssignedVersion` has the name that the type was first released with.
+mirrored!(Row {
+    assignment,
+    entry,
+    version
+});
 required!(Assignment, Content, Entry, EntryId, Target, Terms, Version);
 
 impl Wire<v1::EntryId> for EntryId {
@@ -30,14 +58,21 @@ impl Wire<v1::EntryId> for EntryId {
     }
 
     fn from_wire(id: v1::EntryId) -> Result<Self> {
-        Ok(Self { owner: Wire::from_wire(id.owner)?, key: EntryKey::new(id.kind.parse()?, id.name.parse()?) })
+        Ok(Self {
+            owner: Wire::from_wire(id.owner)?,
+            key: EntryKey::new(id.kind.parse()?, id.name.parse()?),
+        })
     }
 }
 
 impl Wire<v1::Entry> for Entry {
     fn to_wire(self) -> v1::Entry {
         let v1::EntryId { owner, kind, name } = self.id.clone().to_wire();
-        let Self { project_only, latest, .. } = &self;
+        let Self {
+            project_only,
+            latest,
+            ..
+        } = &self;
         let (project_only, latest) = (*project_only, *latest);
         v1::Entry {
             owner,
@@ -52,7 +87,16 @@ impl Wire<v1::Entry> for Entry {
     }
 
     fn from_wire(
-        v1::Entry { owner, kind, name, state, pack, project_only, source, latest }: v1::Entry,
+        v1::Entry {
+            owner,
+            kind,
+            name,
+            state,
+            pack,
+            project_only,
+            source,
+            latest,
+        }: v1::Entry,
     ) -> Result<Self> {
         let id = Wire::from_wire(v1::EntryId { owner, kind, name })?;
         Ok(Self {
@@ -69,7 +113,11 @@ impl Wire<v1::Entry> for Entry {
 impl Wire<v1::FileRef> for FileRef {
     fn to_wire(self) -> v1::FileRef {
         let Fingerprint { exact, folded } = self.print;
-        let folded_digest = if folded == exact { String::new() } else { folded.to_wire() };
+        let folded_digest = if folded == exact {
+            String::new()
+        } else {
+            folded.to_wire()
+        };
         v1::FileRef {
             path: self.path.to_wire(),
             digest: exact.to_wire(),
@@ -81,7 +129,11 @@ impl Wire<v1::FileRef> for FileRef {
 
     fn from_wire(file: v1::FileRef) -> Result<Self> {
         let exact = file.digest.parse()?;
-        let folded = if file.folded_digest.is_empty() { exact } else { file.folded_digest.parse()? };
+        let folded = if file.folded_digest.is_empty() {
+            exact
+        } else {
+            file.folded_digest.parse()?
+        };
         Ok(Self {
             path: file.path.parse()?,
             print: Fingerprint { exact, folded },

@@ -8,14 +8,44 @@ use flicker_domain::library::{
 use super::{Wire, mirrored};
 use crate::v1;
 
-mirrored!(Identity { org, library_id, name, role, read_only, stage });
+mirrored!(Identity {
+    org,
+    library_id,
+    name,
+    role,
+    read_only,
+    stage
+});
 mirrored!(Listed { entry, version });
-mirrored!(History { entry, versions, assignments });
+mirrored!(History {
+    entry,
+    versions,
+    assignments
+});
 mirrored!(Lapse { key, at });
-mirrored!(Event { at, actor, action, detail });
-mirrored!(Note { entry, kind, body, author, at });
+mirrored!(Event {
+    at,
+    actor,
+    action,
+    detail
+});
+mirrored!(Note {
+    entry,
+    kind,
+    body,
+    author,
+    at
+});
 mirrored!(Base { key, then, now });
-mirrored!(Proposal { id, author, at, state, summary, diff, bases });
+mirrored!(Proposal {
+    id,
+    author,
+    at,
+    state,
+    summary,
+    diff,
+    bases
+});
 mirrored!(Outcome { action, entry, version, changed, tokens, message, warnings }
     => |message| Outcome::new(Action::Publish, false, String::new()));
 
@@ -34,6 +64,9 @@ impl Wire<v1::Applied> for Applied {
             None if applied.effect == Effect::Applied.to_string() => Effect::Applied,
             None => Effect::Shadowed,
         };
-        Ok(Self { effect, outcomes: Wire::from_wire(applied.outcomes)? })
+        Ok(Self {
+            effect,
+            outcomes: Wire::from_wire(applied.outcomes)?,
+        })
     }
 }

@@ -41,7 +41,10 @@ fn status(error: Error) -> Status {
 impl Grpc {
     fn open<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
         let (metadata, extensions, message) = request.into_parts();
-        Ok((Api::new(&self.0, metadata.as_ref(), &extensions).map_err(status)?, message))
+        Ok((
+            Api::new(&self.0, metadata.as_ref(), &extensions).map_err(status)?,
+            message,
+        ))
     }
 }
 

@@ -27,7 +27,8 @@ pub(super) struct Operation {
     pub(super) method: Method,
     pub(super) path: &'static str,
     pub(super) summary: &'static str,
-    /// The schemas of its query, its body and its answer. An empty one is none or, for the answer, raw bytes.
+    /// The schemas of its query, its body and its answer. An empty one is none or, for the answer,
+    /// raw bytes.
     pub(super) shapes: [&'static str; 3],
     handler: MethodRouter<App>,
 }
@@ -76,7 +77,9 @@ pub(super) fn operations() -> Vec<Operation> {
     }
     macro_rules! like_rpc {
         ($call:ident) => {
-            async |api: Api, QueryString(request)| -> Answer<_> { Ok(Json(api.$call(request).await?)) }
+            async |api: Api, QueryString(request)| -> Answer<_> {
+                Ok(Json(api.$call(request).await?))
+            }
         };
     }
     vec![
@@ -93,9 +96,9 @@ pub(super) fn operations() -> Vec<Operation> {
         operation!(GET "/agent-config/entries/{kind}/{name}/versions/{number}", "One version", ["ViewRequest", "", "Version"], version),
         operation!(GET "/agent-config/contents/{digest}", "The bytes of a version's file", ["ViewRequest", "", ""], content),
         operation!(GET "/agent-config/assignments", "Assignments", ["ListAssignmentsRequest", "", "ListAssignmentsResponse"], like_rpc!(list_assignments)),
-        operation!(POST "/agent-config/assignments", "Add or change a row", ["ViewRequest", "Assign", "Applied"],
+        operation!(POST "/agent-config/assignments", "Add or change an assignment", ["ViewRequest", "Assign", "Applied"],
             async |api: Api, View(owner), JsonBody::<v1::Assign>(assign)| api.change(owner, Change::Assign(Wire::from_wire(assign)?)).await),
-        operation!(DELETE "/agent-config/assignments", "Remove rows", ["ViewRequest", "Unassign", "Applied"],
+        operation!(DELETE "/agent-config/assignments", "Remove assignments", ["ViewRequest", "Unassign", "Applied"],
             async |api: Api, View(owner), JsonBody::<v1::Unassign>(unassign)| api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await),
         operation!(GET "/agent-config/effective", "What a project gets in one harness, with what lost and why",
             ["GetEffectiveRequest", "", "GetEffectiveResponse"], like_rpc!(get_effective)),
@@ -103,7 +106,11 @@ pub(super) fn operations() -> Vec<Operation> {
     ]
 }
 
-async fn publish(api: Api, View(owner): View, JsonBody(new): JsonBody<NewEntry>) -> Answer<v1::Applied> {
+async fn publish(
+    api: Api,
+    View(owner): View,
+    JsonBody(new): JsonBody<NewEntry>,
+) -> Answer<v1::Applied> {
     let kind: EntryKind = new.kind.parse()?;
     let key = EntryKey::new(kind, new.name.parse()?);
     let text = match new.body {
@@ -111,7 +118,10 @@ async fn publish(api: Api, View(owner): View, JsonBody(new): JsonBody<NewEntry>)
         spec if kind.is_json() => spec.to_string(),
         _ => return Err(Error::invalid(format!("the body of a {kind} is a string")).into()),
     };
-    let mut publish = api.reader().rewrite(owner, key, text, DescribedBy::Human).await?;
+    let mut publish = api
+        .reader()
+        .rewrite(owner, key, text, DescribedBy::Human)
+        .await?;
     publish.pack = Wire::from_wire(new.pack)?;
     publish.note = new.note;
     publish.draft = new.draft;
@@ -125,20 +135,46 @@ async fn changes(
     QueryString(asked): QueryString<v1::ViewRequest>,
     JsonBody(mut request): JsonBody<v1::ApplyRequest>,
 ) -> Answer<v1::Applied> {
-    if asked.view.as_ref().zip(request.view.as_ref()).is_some_and(|(query, body)| query != body) {
+    if asked
+        .view
+        .as_ref()
+        .zip(request.view.as_ref())
+        .is_some_and(|(query, body)| query != body)
+    {
         return Err(Error::usage("the query and the body name different views").into());
     }
     request.view = request.view.or(asked.view);
-    let (owner, changes, _turn) = api.receive_write(futures_util::stream::iter([Ok(request)])).await?;
-    Ok(Json(api.app.apply_and_lint(&api.library, owner, changes).await?.to_wire()))
+    let (owner, changes, _turn) = api
+        .receive_write(futures_util::stream::iter([Ok(request)]))
+        .await?;
+    Ok(Json(
+        api.app
+            .apply_and_lint(&api.library, owner, changes)
+            .await?
+            .to_wire(),
+    ))
 }
 
-async fn entry(api: Api, View(view): View, Path((kind, name)): Path<(String, String)>) -> Answer<v1::History> {
-    Ok(Json(api.reader().history(view, &selector(&kind, &name)?).await?.to_wire()))
+async fn entry(
+    api: Api,
+    View(view): View,
+    Path((kind, name)): Path<(String, String)>,
+) -> Answer<v1::History> {
+    Ok(Json(
+        api.reader()
+            .history(view, &selector(&kind, &name)?)
+            .await?
+            .to_wire(),
+    ))
 }
 
-async fn delete(api: Api, View(owner): View, Path((kind, name)): Path<(String, String)>) -> Answer<v1::Applied> {
-    api.change(owner, Change::Delete(selector(&kind, &name)?)).await
+async fn delete(
+    api: Api,
+    View(owner): View,
+    Path((kind, name)): Path<(String, String)>,
+) -> Answer<v1::Applied> {
+    api.change(owner, Change::Delete(selector(&kind, &name)?))
+        .await
 }
 
 async fn version(
@@ -146,14 +182,37 @@ async fn version(
     View(view): View,
     Path((kind, name, number)): Path<(String, String, String)>,
 ) -> Answer<v1::Version> {
-    let number = number.parse().map_err(|_| Error::invalid("a version is a whole number"))?;
-    Ok(Json(api.reader().history(view, &selector(&kind, &name)?).await?.version(number)?.clone().to_wire()))
+    let number = number
+        .parse()
+        .map_err(|_| Error::invalid("a version is a whole number"))?;
+    Ok(Json(
+        api.reader()
+            .history(view, &selector(&kind, &name)?)
+            .await?
+            .version(number)?
+            .clone()
+            .to_wire(),
+    ))
 }
 
-async fn content(api: Api, View(view): View, Path(digest): Path<String>) -> Result<impl IntoResponse, Refusal> {
+async fn content(
+    api: Api,
+    View(view): View,
+    Path(digest): Path<String>,
+) -> Result<impl IntoResponse, Refusal> {
     let digest: Digest = digest.parse()?;
-    let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
-    Ok((headers, api.library.contents(view, &[digest]).await?.get(&digest)?.clone()))
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    Ok((
+        headers,
+        api.library
+            .contents(view, &[digest])
+            .await?
+            .get(&digest)?
+            .clone(),
+    ))
 }
 
 fn selector(kind: &str, name: &str) -> Result<Selector> {
@@ -166,7 +225,12 @@ impl Api {
     }
 
     async fn change(&self, owner: Owner, change: Change) -> Answer<v1::Applied> {
-        Ok(Json(self.app.apply_and_lint(&self.library, owner, vec![change]).await?.to_wire()))
+        Ok(Json(
+            self.app
+                .apply_and_lint(&self.library, owner, vec![change])
+                .await?
+                .to_wire(),
+        ))
     }
 }
 
@@ -190,7 +254,11 @@ impl<T: DeserializeOwned> FromRequestParts<App> for QueryString<T> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Refusal> {
-        Ok(Self(Query::try_from_uri(&parts.uri).map_err(|rejection| Error::invalid(rejection.body_text()))?.0))
+        Ok(Self(
+            Query::try_from_uri(&parts.uri)
+                .map_err(|rejection| Error::invalid(rejection.body_text()))?
+                .0,
+        ))
     }
 }
 
@@ -198,7 +266,8 @@ impl FromRequestParts<App> for View {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
-        let QueryString(v1::ViewRequest { view }) = QueryString::from_request_parts(parts, app).await?;
+        let QueryString(v1::ViewRequest { view }) =
+            QueryString::from_request_parts(parts, app).await?;
         Ok(Self(Api::from_request_parts(parts, app).await?.view(view)?))
     }
 }
@@ -207,15 +276,17 @@ impl<T: DeserializeOwned> FromRequest<App> for JsonBody<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, app: &App) -> Result<Self, Refusal> {
-        let bytes = bytes::Bytes::from_request(request, app).await.map_err(|rejection| match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => {
-                Error::too_large("the body is past the limit of 12 MiB").hint("send a large skill through gRPC")
-            }
-            _ => Error::invalid(rejection.body_text()),
-        })?;
-        Ok(Self(
-            serde_json::from_slice(&bytes)
-                .map_err(|error| Error::invalid(format!("the body is not what this route takes: {error}")))?,
-        ))
+        let bytes = bytes::Bytes::from_request(request, app)
+            .await
+            .map_err(|rejection| match rejection.status() {
+                StatusCode::PAYLOAD_TOO_LARGE => {
+                    Error::too_large("the body is past the limit of 12 MiB")
+                        .hint("send a large skill through gRPC")
+                }
+                _ => Error::invalid(rejection.body_text()),
+            })?;
+        Ok(Self(serde_json::from_slice(&bytes).map_err(|error| {
+            Error::invalid(format!("the body is not what this route takes: {error}"))
+        })?))
     }
 }

@@ -7,7 +7,9 @@ mod openapi;
 mod streams;
 
 use ::http::{Extensions, HeaderMap};
-use flicker_domain::library::{AssignmentQuery, Caller, EntryQuery, Library, Paging, Service, Verdict};
+use flicker_domain::library::{
+    AssignmentQuery, Caller, EntryQuery, Library, Paging, Service, Verdict,
+};
 use flicker_domain::model::EntryKind;
 use flicker_domain::model::KindSet;
 use flicker_domain::model::{Name, Owner, Reach, Selector, Surface};
@@ -35,58 +37,108 @@ struct Api {
 impl Api {
     /// `extensions` holds the caller, which the authentication layer has put there.
     fn new(app: &App, headers: &HeaderMap, extensions: &Extensions) -> Result<Self> {
-        let caller =
-            extensions.get::<Caller>().ok_or_else(|| Error::unauthenticated("the request was not authenticated"))?;
-        Ok(Self { app: app.clone(), library: app.library(caller.clone(), headers::kinds(headers)) })
+        let caller = extensions
+            .get::<Caller>()
+            .ok_or_else(|| Error::unauthenticated("the request was not authenticated"))?;
+        Ok(Self {
+            app: app.clone(),
+            library: app.library(caller.clone(), headers::kinds(headers)),
+        })
     }
 
-    /// The view that a request expects. Whether the credential can have it is the use case's to say.
+    /// The view that a request expects. Whether the credential can have it is the use case's to
+    /// say.
     fn view(&self, named: Option<String>) -> Result<Owner> {
         Ok(Option::<Owner>::from_wire(named)?.unwrap_or(self.library.caller().natural_owner()))
     }
 
     async fn who_am_i(&self, request: v1::ViewRequest) -> Result<v1::Identity> {
-        Ok(self.library.whoami(self.view(request.view)?).await?.to_wire())
+        Ok(self
+            .library
+            .whoami(self.view(request.view)?)
+            .await?
+            .to_wire())
     }
 
     async fn list_projects(&self, request: v1::ViewRequest) -> Result<v1::ListProjectsResponse> {
-        Ok(v1::ListProjectsResponse { projects: self.library.projects(self.view(request.view)?).await?.to_wire() })
+        Ok(v1::ListProjectsResponse {
+            projects: self
+                .library
+                .projects(self.view(request.view)?)
+                .await?
+                .to_wire(),
+        })
     }
 
-    async fn list_entries(&self, request: v1::ListEntriesRequest) -> Result<v1::ListEntriesResponse> {
+    async fn list_entries(
+        &self,
+        request: v1::ListEntriesRequest,
+    ) -> Result<v1::ListEntriesResponse> {
         let mut query = EntryQuery::default();
         query.owner = Wire::from_wire(request.owner)?;
         query.kinds = Option::<EntryKind>::from_wire(request.kind)?.map(KindSet::from);
         query.state = Wire::from_wire(request.state)?;
         query.pack = Wire::from_wire(request.pack)?;
         query.search = request.search;
-        let page =
-            self.library.entries(self.view(request.view)?, &query, paging(request.offset, request.limit)).await?;
-        Ok(v1::ListEntriesResponse { entries: page.items.to_wire(), total: page.total.to_wire() })
-    }
-
-    async fn get_histories(&self, request: v1::GetHistoriesRequest) -> Result<v1::GetHistoriesResponse> {
-        let selectors: Vec<Selector> = Wire::from_wire(few(request.entries)?)?;
-        Ok(v1::GetHistoriesResponse {
-            histories: self.library.histories(self.view(request.view)?, &selectors).await?.to_wire(),
+        let page = self
+            .library
+            .entries(
+                self.view(request.view)?,
+                &query,
+                paging(request.offset, request.limit),
+            )
+            .await?;
+        Ok(v1::ListEntriesResponse {
+            entries: page.items.to_wire(),
+            total: page.total.to_wire(),
         })
     }
 
-    async fn list_assignments(&self, request: v1::ListAssignmentsRequest) -> Result<v1::ListAssignmentsResponse> {
+    async fn get_histories(
+        &self,
+        request: v1::GetHistoriesRequest,
+    ) -> Result<v1::GetHistoriesResponse> {
+        let selectors: Vec<Selector> = Wire::from_wire(few(request.entries)?)?;
+        Ok(v1::GetHistoriesResponse {
+            histories: self
+                .library
+                .histories(self.view(request.view)?, &selectors)
+                .await?
+                .to_wire(),
+        })
+    }
+
+    async fn list_assignments(
+        &self,
+        request: v1::ListAssignmentsRequest,
+    ) -> Result<v1::ListAssignmentsResponse> {
         let mut query = AssignmentQuery::named(Wire::from_wire(few(request.names)?)?);
         query.owner = Wire::from_wire(request.owner)?;
         query.reach = Option::<Name>::from_wire(request.project)?
             .map(Reach::Project)
             .or(request.everywhere.then_some(Reach::Everywhere));
-        let page =
-            self.library.assignments(self.view(request.view)?, &query, paging(request.offset, request.limit)).await?;
-        Ok(v1::ListAssignmentsResponse { assignments: page.items.to_wire(), total: page.total.to_wire() })
+        let page = self
+            .library
+            .assignments(
+                self.view(request.view)?,
+                &query,
+                paging(request.offset, request.limit),
+            )
+            .await?;
+        Ok(v1::ListAssignmentsResponse {
+            assignments: page.items.to_wire(),
+            total: page.total.to_wire(),
+        })
     }
 
-    async fn get_snapshot(&self, request: v1::GetSnapshotRequest) -> Result<v1::GetSnapshotResponse> {
+    async fn get_snapshot(
+        &self,
+        request: v1::GetSnapshotRequest,
+    ) -> Result<v1::GetSnapshotResponse> {
         let view = self.view(request.view)?;
         let caller = self.library.caller();
-        // Authentication has read the revision already, so "nothing changed" costs no query of its own.
+        // Authentication has read the revision already, so "nothing changed" costs no query of its
+        // own.
         if caller.revision(view)?.0 == request.known_revision {
             let library_id = caller.org.library_id.clone();
             return Ok(v1::GetSnapshotResponse {
@@ -96,9 +148,16 @@ impl Api {
                 ..Default::default()
             });
         }
-        let snapshot = self.library.snapshot(view, Option::<Name>::from_wire(request.project)?.as_ref()).await?;
+        let snapshot = self
+            .library
+            .snapshot(view, Option::<Name>::from_wire(request.project)?.as_ref())
+            .await?;
         let rows = snapshot.rows().cloned().map(Wire::to_wire).collect();
-        let lapses = snapshot.personal.map(|personal| personal.lapses).unwrap_or_default().to_wire();
+        let lapses = snapshot
+            .personal
+            .map(|personal| personal.lapses)
+            .unwrap_or_default()
+            .to_wire();
         Ok(v1::GetSnapshotResponse {
             library_id: snapshot.library_id,
             revision: snapshot.revision.0,
@@ -108,18 +167,26 @@ impl Api {
         })
     }
 
-    async fn get_effective(&self, request: v1::GetEffectiveRequest) -> Result<v1::GetEffectiveResponse> {
+    async fn get_effective(
+        &self,
+        request: v1::GetEffectiveRequest,
+    ) -> Result<v1::GetEffectiveResponse> {
         let project = Option::<Name>::from_wire(request.project)?;
         let surface = Option::<Surface>::from_wire(request.surface)?;
-        let view =
-            ProjectView::fetch(&self.library, &self.app.harnesses, self.view(request.view)?, project.as_ref()).await?;
+        let view = ProjectView::fetch(
+            &self.library,
+            &self.app.harnesses,
+            self.view(request.view)?,
+            project.as_ref(),
+        )
+        .await?;
         let standing = |standing: Standing| v1::Standing {
             key: standing.key.to_string(),
             applies: standing.effective().is_some(),
             winner: standing.winner.to_wire(),
             losers: (standing.losers.into_iter())
-                .map(|(row, loss)| v1::Loser {
-                    assignment: row.assignment.to_wire(),
+                .map(|(assigned, loss)| v1::Loser {
+                    assignment: assigned.assignment.to_wire(),
                     code: <&str>::from(loss).into(),
                     reason: loss.to_string(),
                 })
@@ -136,20 +203,39 @@ impl Api {
     }
 
     async fn list_events(&self, request: v1::PageRequest) -> Result<v1::ListEventsResponse> {
-        let page = self.library.log(self.view(request.view)?, paging(request.offset, request.limit)).await?;
-        Ok(v1::ListEventsResponse { events: page.items.to_wire(), total: page.total.to_wire() })
+        let page = self
+            .library
+            .log(
+                self.view(request.view)?,
+                paging(request.offset, request.limit),
+            )
+            .await?;
+        Ok(v1::ListEventsResponse {
+            events: page.items.to_wire(),
+            total: page.total.to_wire(),
+        })
     }
 
     async fn list_notes(&self, request: v1::ListNotesRequest) -> Result<v1::ListNotesResponse> {
         let entry = Option::<Selector>::from_wire(request.entry)?;
         Ok(v1::ListNotesResponse {
-            notes: self.library.notes(self.view(request.view)?, entry.as_ref()).await?.to_wire(),
+            notes: self
+                .library
+                .notes(self.view(request.view)?, entry.as_ref())
+                .await?
+                .to_wire(),
         })
     }
 
     async fn list_proposals(&self, request: v1::PageRequest) -> Result<v1::ListProposalsResponse> {
-        let page = self.library.proposals(paging(request.offset, request.limit)).await?;
-        Ok(v1::ListProposalsResponse { proposals: page.items.to_wire(), total: page.total.to_wire() })
+        let page = self
+            .library
+            .proposals(paging(request.offset, request.limit))
+            .await?;
+        Ok(v1::ListProposalsResponse {
+            proposals: page.items.to_wire(),
+            total: page.total.to_wire(),
+        })
     }
 
     async fn get_proposal(&self, request: v1::GetProposalRequest) -> Result<v1::Proposal> {
@@ -159,7 +245,14 @@ impl Api {
     async fn decide_proposal(&self, request: v1::DecideProposalRequest) -> Result<v1::Applied> {
         Ok(self
             .library
-            .decide(request.id.into(), if request.approve { Verdict::Approve } else { Verdict::Reject })
+            .decide(
+                request.id.into(),
+                if request.approve {
+                    Verdict::Approve
+                } else {
+                    Verdict::Reject
+                },
+            )
             .await?
             .to_wire())
     }
@@ -169,10 +262,15 @@ fn few(names: Vec<String>) -> Result<Vec<String>> {
     if names.len() <= MOST_NAMES {
         Ok(names)
     } else {
-        Err(Error::too_large("the request is past the limit of 20,000 names"))
+        Err(Error::too_large(
+            "the request is past the limit of 20,000 names",
+        ))
     }
 }
 
 fn paging(offset: u32, limit: Option<u32>) -> Paging {
-    Paging { offset: offset.into(), limit: limit.unwrap_or(100).into() }
+    Paging {
+        offset: offset.into(),
+        limit: limit.unwrap_or(100).into(),
+    }
 }

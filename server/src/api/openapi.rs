@@ -10,15 +10,20 @@ use serde_json::{Map, Value, json};
 use super::http::{Operation, operations};
 
 pub(super) fn descriptors() -> FileDescriptorSet {
-    FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).expect("the build wrote valid descriptors")
+    FileDescriptorSet::decode(flicker_proto::DESCRIPTORS)
+        .expect("the build wrote valid descriptors")
 }
 
 pub fn openapi() -> Value {
     let mut schemas: Map<String, Value> = descriptors().file.iter().flat_map(messages).collect();
-    schemas.extend([("NewEntry".to_owned(), new_entry()), ("Error".to_owned(), error())]);
+    schemas.extend([
+        ("NewEntry".to_owned(), new_entry()),
+        ("Error".to_owned(), error()),
+    ]);
     let mut paths = json!({});
     for operation in operations() {
-        paths[operation.path][operation.method.as_str().to_lowercase()] = describe(&operation, &schemas);
+        paths[operation.path][operation.method.as_str().to_lowercase()] =
+            describe(&operation, &schemas);
     }
     json!({
         "openapi": "3.1.0",
@@ -32,10 +37,18 @@ pub fn openapi() -> Value {
 fn describe(operation: &Operation, schemas: &Map<String, Value>) -> Value {
     let [query, body, answer] = operation.shapes;
     let as_json = |name: &str| json!({"application/json": {"schema": reference(name)}});
-    let in_path = operation.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-    let in_path =
-        in_path.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
-    let in_query = schemas.get(query).and_then(|schema| schema["properties"].as_object()).into_iter().flatten();
+    let in_path = operation
+        .path
+        .split('/')
+        .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+    let in_path = in_path.map(
+        |name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}),
+    );
+    let in_query = schemas
+        .get(query)
+        .and_then(|schema| schema["properties"].as_object())
+        .into_iter()
+        .flatten();
     let in_query = in_query
         .filter(|(_, schema)| schema["type"] != "array")
         .map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema}));
@@ -56,9 +69,15 @@ fn describe(operation: &Operation, schemas: &Map<String, Value>) -> Value {
 fn messages(file: &FileDescriptorProto) -> impl Iterator<Item = (String, Value)> {
     // A source location names a message as [4, index], and its field as [4, index, 2, index].
     let comment = |path: &[i32]| {
-        let location =
-            file.source_code_info.iter().flat_map(|info| &info.location).find(|location| location.path == path);
-        text::excerpt(location.map_or("", |location| location.leading_comments()), usize::MAX)
+        let location = file
+            .source_code_info
+            .iter()
+            .flat_map(|info| &info.location)
+            .find(|location| location.path == path);
+        text::excerpt(
+            location.map_or("", |location| location.leading_comments()),
+            usize::MAX,
+        )
     };
     (0..).zip(&file.message_type).map(move |(at, message)| {
         let fields = (0..)
@@ -79,7 +98,11 @@ fn field_schema(field: &FieldDescriptorProto, description: String) -> Value {
         Type::Bytes => json!({"type": "string", "contentEncoding": "base64"}),
         _ => json!({"type": "string"}),
     };
-    let mut schema = if field.label() == Label::Repeated { json!({"type": "array", "items": one}) } else { one };
+    let mut schema = if field.label() == Label::Repeated {
+        json!({"type": "array", "items": one})
+    } else {
+        one
+    };
     schema["description"] = description.into();
     schema
 }
@@ -98,7 +121,8 @@ fn new_entry() -> Value {
         "note": field("string", "A remark for the history."),
         "draft": field("boolean", "Keeps a new entry from being projected."),
         "allow_literal": field("boolean", "Lets an org MCP spec hold what looks like a credential."),
-        "base": field("integer", "The latest version that the author saw. If there is a newer one, the write is refused."),
+        "base": field("integer", "The latest version that the author saw. If there is a newer one, the write is \
+             refused."),
     }})
 }
 
@@ -107,6 +131,7 @@ fn error() -> Value {
         "error": {"type": "string", "description": "A sentence for people."},
         "kind": {"type": "string", "description": "Such as `invalid`, `not_found`, `conflict`, `denied` or `too_large`."},
         "hints": {"type": "array", "items": {"type": "string"}, "description": "What to do next, worded for a command line."},
-        "remedies": {"type": "array", "items": {"type": "object"}, "description": "The same as data. Each has a `step`, such as `list_entries`, and the `subject` that it is taken on."},
+        "remedies": {"type": "array", "items": {"type": "object"}, "description": "The same as data. Each has a `step`, such as `list_entries`, and the `subject` that \
+             it is taken on."},
     }})
 }

@@ -24,15 +24,23 @@ impl Api {
         request: v1::ReadContentsRequest,
     ) -> Result<BoxStream<'static, Result<v1::ReadContentsResponse>>> {
         if request.digests.len() > DIGESTS_PER_READ {
-            return Err(Error::too_large("the request is past the limit of 10,000 digests"));
+            return Err(Error::too_large(
+                "the request is past the limit of 10,000 digests",
+            ));
         }
         let view = self.view(request.view)?;
         let mut digests = Vec::<Digest>::from_wire(request.digests)?;
         digests.sort_unstable();
         digests.dedup();
-        let mut batches: Vec<Vec<Digest>> = digests.chunks(DIGESTS_PER_QUERY).map(<[_]>::to_vec).collect();
+        let mut batches: Vec<Vec<Digest>> = digests
+            .chunks(DIGESTS_PER_QUERY)
+            .map(<[_]>::to_vec)
+            .collect();
         // A refusal is then the call's own status, before anything is streamed.
-        let first = self.library.contents(view, &batches.pop().unwrap_or_default()).await?;
+        let first = self
+            .library
+            .contents(view, &batches.pop().unwrap_or_default())
+            .await?;
         let rest = stream::iter(batches).then(move |digests| {
             let library = self.library.clone();
             async move { library.contents(view, &digests).await }
@@ -44,7 +52,8 @@ impl Api {
             .boxed())
     }
 
-    /// Each look authenticates afresh, which both reads the revision and ends the stream of a revoked credential.
+    /// Each look authenticates afresh, which both reads the revision and ends the stream of a
+    /// revoked credential.
     pub(super) fn watch(
         self,
         request: v1::WatchRequest,
@@ -58,7 +67,12 @@ impl Api {
                 while !*app.stopping.borrow() {
                     let revision = app.accounts.authenticate(&secret).await?.revision(view)?.0;
                     if revision != known {
-                        return Ok(Some((v1::WatchResponse { revision: revision.clone() }, revision)));
+                        return Ok(Some((
+                            v1::WatchResponse {
+                                revision: revision.clone(),
+                            },
+                            revision,
+                        )));
                     }
                     tokio::time::sleep(WATCH_INTERVAL).await;
                 }
@@ -68,8 +82,8 @@ impl Api {
         Ok(stream::try_unfold(request.known_revision, next).boxed())
     }
 
-    /// Reads a write to its end. A large one also gets its turn, which it must hold until it is made.
-    /// A caller that may not write is refused at its first message.
+    /// Reads a write to its end. A large one also gets its turn, which it must hold until it is
+    /// made. A caller that may not write is refused at its first message.
     pub(super) async fn receive_write(
         &self,
         mut messages: impl Stream<Item = Result<v1::ApplyRequest>> + Unpin,
@@ -78,9 +92,14 @@ impl Api {
         let mut upload = Upload::default();
         let mut turn = None;
         let stalled = |_| Error::invalid("the write stopped before its end");
-        while let Some(mut message) = tokio::time::timeout(PIECE_TIME, messages.try_next()).await.map_err(stalled)?? {
+        while let Some(mut message) = tokio::time::timeout(PIECE_TIME, messages.try_next())
+            .await
+            .map_err(stalled)??
+        {
             if owner.is_none() {
-                self.library.caller().may_write(*owner.insert(self.view(message.view.take())?))?;
+                self.library
+                    .caller()
+                    .may_write(*owner.insert(self.view(message.view.take())?))?;
             }
             upload.add(message)?;
             if upload.bytes() > 2 * PIECE_BYTES && turn.is_none() {
@@ -88,6 +107,10 @@ impl Api {
             }
         }
 
-        Ok((owner.map_or_else(|| self.view(None), Ok)?, upload.into_changes(), turn))
+        Ok((
+            owner.map_or_else(|| self.view(None), Ok)?,
+            upload.into_changes(),
+            turn,
+        ))
     }
 }

@@ -22,7 +22,11 @@ pub(super) async fn require_key_or_token(
     Ok(next.run(request).await)
 }
 
-pub(super) async fn require_key(State(app): State<App>, mut request: Request, next: Next) -> Result<Response, Refused> {
+pub(super) async fn require_key(
+    State(app): State<App>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Refused> {
     let address = peer_address(&request);
     let caller = authenticate(&app, request.headers(), address).await?;
     if !matches!(caller.actor, Actor::Key { .. }) {
@@ -32,12 +36,17 @@ pub(super) async fn require_key(State(app): State<App>, mut request: Request, ne
     Ok(next.run(request).await)
 }
 
-/// A good credential counts against its own limit, and a bad one against the limit of the address that sent it.
+/// A good credential counts against its own limit, and a bad one against the limit of the address
+/// that sent it.
 async fn authenticate(app: &App, headers: &HeaderMap, address: String) -> Result<Caller> {
     let caller = app.accounts.authenticate(headers::bearer(headers)?).await;
     match &caller {
-        Ok(caller) => app.by_credential.admit(format!("{} {}", caller.org.id, caller.name()))?,
-        Err(error) if error.kind == ErrorKind::Unauthenticated => app.failed_credentials.admit(address)?,
+        Ok(caller) => app
+            .by_credential
+            .admit(format!("{} {}", caller.org.id, caller.name()))?,
+        Err(error) if error.kind == ErrorKind::Unauthenticated => {
+            app.failed_credentials.admit(address)?
+        }
         Err(_) => {}
     }
     caller

@@ -1,4 +1,5 @@
-//! The tower layers that stand between a request and its handler. A route's rule decides which it gets.
+//! The tower layers that stand between a request and its handler. A route's rule decides which it
+//! gets.
 
 mod credentials;
 mod observe;
@@ -29,29 +30,44 @@ use crate::{headers, web};
 
 const READ_TIME: Duration = Duration::from_secs(30);
 const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
-const CONTENT_POLICY: &str =
-    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
+const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors \
+     'none'; base-uri 'none'";
 
-/// A layer's refusal. It travels outward in the response, until [`word_refusal`] words it for the kind of caller.
+/// A layer's refusal. It travels outward in the response, until [`word_refusal`] words it for the
+/// kind of caller.
 #[derive(Clone)]
 struct Refused(Error);
 
-/// Wraps a handler in the layers that its route calls for. The layer that is added last sees a request first.
+/// Wraps a handler in the layers that its route calls for. The layer that is added last sees a
+/// request first.
 pub(crate) fn guarded(app: &App, route: &Route, handler: MethodRouter<App>) -> MethodRouter<App> {
     let app = app.clone();
     let authenticated = match route.rule {
         Rule::Anyone => handler,
-        Rule::Visitor => handler.route_layer(from_fn_with_state(app.clone(), sessions::admit_visitor)),
-        Rule::SignedIn => handler.route_layer(from_fn_with_state(app.clone(), sessions::require_session)),
-        Rule::KeyOrToken => handler.route_layer(from_fn_with_state(app.clone(), credentials::require_key_or_token)),
+        Rule::Visitor => {
+            handler.route_layer(from_fn_with_state(app.clone(), sessions::admit_visitor))
+        }
+        Rule::SignedIn => {
+            handler.route_layer(from_fn_with_state(app.clone(), sessions::require_session))
+        }
+        Rule::KeyOrToken => handler.route_layer(from_fn_with_state(
+            app.clone(),
+            credentials::require_key_or_token,
+        )),
         Rule::Key => handler.route_layer(from_fn_with_state(app.clone(), credentials::require_key)),
     };
     let is_page = matches!(route.rule, Rule::Visitor | Rule::SignedIn);
-    let too_slow = async |_: BoxError| Refused(Error::unreachable("the request took too long").hint("try again"));
+    let too_slow = async |_: BoxError| {
+        Refused(Error::unreachable("the request took too long").hint("try again"))
+    };
     let limits = ServiceBuilder::new()
         .layer(from_fn_with_state(is_page, word_refusal))
         .layer(HandleErrorLayer::new(too_slow))
-        .layer(TimeoutLayer::new(if route.method == Method::GET { READ_TIME } else { WRITE_TIME }));
+        .layer(TimeoutLayer::new(if route.method == Method::GET {
+            READ_TIME
+        } else {
+            WRITE_TIME
+        }));
     let limited = authenticated.route_layer(limits);
     if is_page {
         with_page_headers(limited.route_layer(from_fn_with_state(app, sessions::clear_notice)))
@@ -62,7 +78,8 @@ pub(crate) fn guarded(app: &App, route: &Route, handler: MethodRouter<App>) -> M
 
 /// Adds the headers that keep a browser from running, framing or storing a page.
 pub(crate) fn with_page_headers(handler: MethodRouter<App>) -> MethodRouter<App> {
-    let set = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    let set =
+        |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     let headers = ServiceBuilder::new()
         .layer(set(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
         .layer(set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
@@ -76,14 +93,20 @@ async fn word_refusal(State(is_page): State<bool>, request: Request, next: Next)
     let mut response = next.run(request).await;
     match response.extensions_mut().remove() {
         None => response,
-        Some(Refused(error)) if is_grpc => flicker_proto::status_of(public(error)).into_http::<Body>(),
+        Some(Refused(error)) if is_grpc => {
+            flicker_proto::status_of(public(error)).into_http::<Body>()
+        }
         Some(Refused(error)) if is_page => web::error_page(error),
         Some(Refused(error)) => Refusal(error).into_response(),
     }
 }
 
 fn peer_address(request: &Request) -> String {
-    request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip().to_string()).unwrap_or_default()
+    request
+        .extensions()
+        .get::<ConnectInfo<SocketAddr>>()
+        .map(|peer| peer.ip().to_string())
+        .unwrap_or_default()
 }
 
 impl From<Error> for Refused {

@@ -12,12 +12,17 @@ use crate::app::App;
 use crate::headers;
 
 pub(crate) fn observed(router: Router<App>, app: &App) -> Router<App> {
-    let span =
-        |request: &Request| tracing::info_span!("request", method = %request.method(), route = route_of(request));
+    let span = |request: &Request| tracing::info_span!("request", method = %request.method(), route = route_of(request));
     // `record` writes the one line for a request, so the layer's own events are switched off.
-    let spans =
-        TraceLayer::new_for_http().make_span_with(span).on_request(()).on_response(()).on_eos(()).on_failure(());
-    router.layer(from_fn_with_state(app.clone(), record)).layer(spans)
+    let spans = TraceLayer::new_for_http()
+        .make_span_with(span)
+        .on_request(())
+        .on_response(())
+        .on_eos(())
+        .on_failure(());
+    router
+        .layer(from_fn_with_state(app.clone(), record))
+        .layer(spans)
 }
 
 async fn record(State(app): State<App>, request: Request, next: Next) -> Response {
@@ -28,7 +33,11 @@ async fn record(State(app): State<App>, request: Request, next: Next) -> Respons
 
     let http_status = response.status();
     let status = if is_grpc {
-        response.headers().get("grpc-status").and_then(|code| code.to_str().ok()).unwrap_or("0")
+        response
+            .headers()
+            .get("grpc-status")
+            .and_then(|code| code.to_str().ok())
+            .unwrap_or("0")
     } else {
         http_status.as_str()
     };
@@ -39,5 +48,8 @@ async fn record(State(app): State<App>, request: Request, next: Next) -> Respons
 
 /// The route's pattern, since the path itself can hold the secret of a link.
 fn route_of(request: &Request) -> &str {
-    request.extensions().get::<MatchedPath>().map_or("unknown", MatchedPath::as_str)
+    request
+        .extensions()
+        .get::<MatchedPath>()
+        .map_or("unknown", MatchedPath::as_str)
 }

@@ -18,7 +18,11 @@ use crate::web;
 const RENEW_BELOW_SECONDS: i64 = SESSION_SECONDS * 9 / 10;
 
 /// For the pages that come before a session.
-pub(super) async fn admit_visitor(State(app): State<App>, request: Request, next: Next) -> Result<Response, Refused> {
+pub(super) async fn admit_visitor(
+    State(app): State<App>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refused> {
     if request.method() == Method::POST {
         app.sign_ins.admit(peer_address(&request))?;
     }
@@ -32,17 +36,27 @@ pub(super) async fn require_session(
     next: Next,
 ) -> Result<Response, Refused> {
     refuse_other_sites(&app, &request)?;
-    let Some(claims) = app.cookies.claims(request.headers()) else { return ask_to_sign_in(&request) };
+    let Some(claims) = app.cookies.claims(request.headers()) else {
+        return ask_to_sign_in(&request);
+    };
     let caller = match app.accounts.resume(&claims.sid).await {
         Ok(caller) => caller,
         Err(error) if error.kind == ErrorKind::Unauthenticated => return ask_to_sign_in(&request),
         Err(error) => return Err(error.into()),
     };
     app.by_credential.admit(claims.sid.clone())?;
-    let is_due = request.method() != Method::POST && claims.exp - app.accounts.now() < RENEW_BELOW_SECONDS;
-    let renewed = if is_due { Some(app.accounts.renew(&claims.sid).await?) } else { None };
+    let is_due =
+        request.method() != Method::POST && claims.exp - app.accounts.now() < RENEW_BELOW_SECONDS;
+    let renewed = if is_due {
+        Some(app.accounts.renew(&claims.sid).await?)
+    } else {
+        None
+    };
 
-    request.extensions_mut().insert(SignedIn { caller, session: claims.sid });
+    request.extensions_mut().insert(SignedIn {
+        caller,
+        session: claims.sid,
+    });
     let mut response = next.run(request).await;
     if renewed.is_some() {
         app.cookies.sign(&mut response, renewed)?;
@@ -64,23 +78,35 @@ pub(super) async fn clear_notice(State(app): State<App>, request: Request, next:
 fn ask_to_sign_in(request: &Request) -> Result<Response, Refused> {
     if request.method() == Method::POST {
         let error = Error::unauthenticated("you are signed out");
-        return Err(error.hint("go back to copy what you typed, then sign in again").into());
+        return Err(error
+            .hint("go back to copy what you typed, then sign in again")
+            .into());
     }
     Ok(Redirect::to(&web::link("/sign-in", &[("next", request.uri().path())])).into_response())
 }
 
 fn refuse_other_sites(app: &App, request: &Request) -> Result<()> {
-    if request.method() == Method::POST && is_from_another_site(request, app.options.public_url.as_deref()) {
+    if request.method() == Method::POST
+        && is_from_another_site(request, app.options.public_url.as_deref())
+    {
         return Err(Error::denied("this form was sent from another site"));
     }
     Ok(())
 }
 
-/// Browsers say where a request comes from. This also covers the forms that come before any session.
+/// Browsers say where a request comes from. This also covers the forms that come before any
+/// session.
 fn is_from_another_site(request: &Request, public_url: Option<&str>) -> bool {
-    let header = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let header = |name: &str| {
+        request
+            .headers()
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     let is_ours = |origin: &str| {
-        origin.split_once("://").is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()))
+        origin
+            .split_once("://")
+            .is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()))
             || public_url.is_some_and(|url| url.trim_end_matches('/') == origin)
     };
     header("sec-fetch-site").map_or_else(

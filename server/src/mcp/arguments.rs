@@ -1,4 +1,5 @@
-//! The arguments of each tool. Their schemas are derived from these types, with the doc comments as descriptions.
+//! The arguments of each tool. Their schemas are derived from these types, with the doc comments as
+//! descriptions.
 
 use std::sync::Arc;
 
@@ -68,8 +69,12 @@ pub(super) fn schema<T: JsonSchema + 'static>() -> Arc<JsonObject> {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(given: JsonObject) -> Result<T> {
-    serde_path_to_error::deserialize(Value::Object(given))
-        .map_err(|error| Error::invalid(format!("the arguments are wrong: {}", text::excerpt(&error.to_string(), 300))))
+    serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
+        Error::invalid(format!(
+            "the arguments are wrong: {}",
+            text::excerpt(&error.to_string(), 300)
+        ))
+    })
 }
 
 fn kinds() -> Vec<&'static str> {

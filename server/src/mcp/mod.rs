@@ -6,11 +6,15 @@ use std::sync::Arc;
 
 use axum::extract::{Extension, Request, State};
 use axum::response::{IntoResponse, Response};
-use flicker_domain::library::{Applied, Caller, Change, EntryQuery, Library, NewNote, Paging, Service};
+use flicker_domain::library::{
+    Applied, Caller, Change, EntryQuery, Library, NewNote, Paging, Service,
+};
 use flicker_domain::model::{DescribedBy, EntryKey, EntryKind, KindSet, Owner, Selector, Surface};
 use flicker_domain::view::ProjectView;
 use flicker_domain::{Result, parse_word, text};
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, JsonObject, ServerCapabilities, ServerConfig};
+use rmcp::model::{
+    CallToolResult, ContentBlock, Implementation, JsonObject, ServerCapabilities, ServerConfig,
+};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ServerHandler, tool, tool_handler, tool_router};
@@ -29,16 +33,27 @@ struct Tools {
     library: Service,
 }
 
-pub(crate) async fn handle(State(app): State<App>, Extension(caller): Extension<Caller>, request: Request) -> Response {
-    let tools = Tools { library: app.library(caller, KindSet::all()), app };
-    // The host check guards servers that take no credential against DNS rebinding. This one always needs a key.
+pub(crate) async fn handle(
+    State(app): State<App>,
+    Extension(caller): Extension<Caller>,
+    request: Request,
+) -> Response {
+    let tools = Tools {
+        library: app.library(caller, KindSet::all()),
+        app,
+    };
+    // The host check guards servers that take no credential against DNS rebinding. This one always
+    // needs a key.
     let config = StreamableHttpServerConfig::default()
         .disable_allowed_hosts()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(LARGEST_REQUEST);
-    let service =
-        StreamableHttpService::new(move || Ok(tools.clone()), Arc::new(NeverSessionManager::default()), config);
+    let service = StreamableHttpService::new(
+        move || Ok(tools.clone()),
+        Arc::new(NeverSessionManager::default()),
+        config,
+    );
     service.handle(request).await.into_response()
 }
 
@@ -50,10 +65,12 @@ impl ServerHandler for Tools {
     }
 }
 
-// Each tool parses its own arguments, so that a wrong one is a refusal of the same shape as any other.
+// Each tool parses its own arguments, so that a wrong one is a refusal of the same shape as any
+// other.
 #[tool_router]
 impl Tools {
-    /// Find the org's rules, skills, MCP servers and subagents by words in their name or description.
+    /// Find the org's rules, skills, MCP servers and subagents by words in their name or
+    /// description.
     #[tool(input_schema = schema::<arguments::Search>())]
     async fn search(&self, given: JsonObject) -> CallToolResult {
         answer(self.find_entries(given).await)
@@ -71,8 +88,9 @@ impl Tools {
         answer(self.list_effective(given).await)
     }
 
-    /// Publish a version: a rule's Markdown, a SKILL.md, an MCP spec's JSON or a subagent. It assigns nothing.
-    /// Pass the version that you read as base. The key's stage may make it a proposal.
+    /// Publish a version: a rule's Markdown, a SKILL.md, an MCP spec's JSON or a subagent. It
+    /// assigns nothing. Pass the version that you read as base. The key's stage may make it a
+    /// proposal.
     #[tool(input_schema = schema::<arguments::Publish>())]
     async fn publish(&self, given: JsonObject) -> CallToolResult {
         answer(self.publish_version(given).await)
@@ -94,8 +112,15 @@ impl Tools {
         let given: arguments::Search = parse(given)?;
         let mut query = EntryQuery::default();
         query.search = given.query.unwrap_or_default();
-        query.kinds = given.kind.map(|word| word.parse::<EntryKind>()).transpose()?.map(KindSet::from);
-        let paging = Paging { offset: given.offset.unwrap_or(0).into(), limit: PAGE };
+        query.kinds = given
+            .kind
+            .map(|word| word.parse::<EntryKind>())
+            .transpose()?
+            .map(KindSet::from);
+        let paging = Paging {
+            offset: given.offset.unwrap_or(0).into(),
+            limit: PAGE,
+        };
         let page = self.library.entries(Owner::Org, &query, paging).await?;
         let entries = page.items.iter().map(|item| {
             json!({
@@ -110,16 +135,33 @@ impl Tools {
 
     async fn read_entry(&self, given: JsonObject) -> Result<Value> {
         let given: arguments::Read = parse(given)?;
-        let history = self.library().history(Owner::Org, &given.entry.parse()?).await?;
+        let history = self
+            .library()
+            .history(Owner::Org, &given.entry.parse()?)
+            .await?;
         let key = &history.entry.id.key;
         let version = history.version(given.version.unwrap_or(history.entry.latest))?;
-        let file = given.file.as_deref().unwrap_or(key.entry_kind().main_file());
-        let body = self.library().file_text(Owner::Org, &version.content, file).await?;
-        let notes = self.library.notes(Owner::Org, Some(&Selector::from(key))).await?;
+        let file = given
+            .file
+            .as_deref()
+            .unwrap_or(key.entry_kind().main_file());
+        let body = self
+            .library()
+            .file_text(Owner::Org, &version.content, file)
+            .await?;
+        let notes = self
+            .library
+            .notes(Owner::Org, Some(&Selector::from(key)))
+            .await?;
         let notes = notes.iter().rev().take(10).map(|note| {
             json!({"kind": note.kind.to_string(), "author": note.author, "body": text::excerpt(&note.body, 2_000)})
         });
-        let files = version.content.files.iter().take(200).map(|file| file.path.as_str());
+        let files = version
+            .content
+            .files
+            .iter()
+            .take(200)
+            .map(|file| file.path.as_str());
         Ok(json!({
             "entry": key.to_string(),
             "version": version.number,
@@ -132,12 +174,22 @@ impl Tools {
 
     async fn list_effective(&self, given: JsonObject) -> Result<Value> {
         let given: arguments::Effective = parse(given)?;
-        let surface = given.surface.map_or(Ok(Surface::Operator), |word| parse_word("surface", &word))?;
+        let surface = given
+            .surface
+            .map_or(Ok(Surface::Operator), |word| parse_word("surface", &word))?;
         let project = given.project.parse()?;
-        let view = ProjectView::fetch(&self.library, &self.app.harnesses, Owner::Org, Some(&project)).await?;
+        let view = ProjectView::fetch(
+            &self.library,
+            &self.app.harnesses,
+            Owner::Org,
+            Some(&project),
+        )
+        .await?;
         let mut entries = Vec::new();
         for standing in view.standings(given.harness.as_deref(), surface)? {
-            let Some(effective) = standing.effective() else { continue };
+            let Some(effective) = standing.effective() else {
+                continue;
+            };
             entries.push(json!({
                 "entry": standing.key.to_string(),
                 "version": effective.version.number,
@@ -152,7 +204,10 @@ impl Tools {
     async fn publish_version(&self, given: JsonObject) -> Result<Value> {
         let given: arguments::Publish = parse(given)?;
         let key = EntryKey::new(given.kind.parse()?, given.name.parse()?);
-        let mut publish = self.library().rewrite(Owner::Org, key, given.body, DescribedBy::Ai).await?;
+        let mut publish = self
+            .library()
+            .rewrite(Owner::Org, key, given.body, DescribedBy::Ai)
+            .await?;
         publish.note = given.note.unwrap_or_default();
         publish.base = given.base;
         self.apply(Change::Publish(publish)).await
@@ -161,11 +216,19 @@ impl Tools {
     async fn write_note(&self, given: JsonObject) -> Result<Value> {
         let given: arguments::AddNote = parse(given)?;
         let kind = parse_word("kind of note", &given.kind)?;
-        self.apply(Change::AddNote(NewNote { entry: given.entry.parse()?, kind, body: given.body })).await
+        self.apply(Change::AddNote(NewNote {
+            entry: given.entry.parse()?,
+            kind,
+            body: given.body,
+        }))
+        .await
     }
 
     async fn apply(&self, change: Change) -> Result<Value> {
-        let Applied { effect, outcomes } = self.app.apply_and_lint(&self.library, Owner::Org, vec![change]).await?;
+        let Applied { effect, outcomes } = self
+            .app
+            .apply_and_lint(&self.library, Owner::Org, vec![change])
+            .await?;
         let outcome = outcomes.first().map(
             |outcome| json!({"message": outcome.message, "version": outcome.version, "warnings": outcome.warnings}),
         );

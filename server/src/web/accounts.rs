@@ -29,7 +29,11 @@ pub(super) async fn keys(page: Page) -> Result<Response> {
     page.render(Credentials {
         page: &page,
         are_keys: true,
-        credentials: page.app.accounts.keys(Authority::Caller(page.caller())).await?,
+        credentials: page
+            .app
+            .accounts
+            .keys(Authority::Caller(page.caller()))
+            .await?,
     })
 }
 
@@ -42,7 +46,14 @@ pub(super) async fn tokens(page: Page) -> Result<Response> {
 }
 
 pub(super) async fn members(page: Page) -> Result<Response> {
-    page.render(Members { page: &page, members: page.app.accounts.members(Authority::Caller(page.caller())).await? })
+    page.render(Members {
+        page: &page,
+        members: page
+            .app
+            .accounts
+            .members(Authority::Caller(page.caller()))
+            .await?,
+    })
 }
 
 pub(super) async fn change_keys(page: &mut Page) -> Result<Done> {
@@ -52,13 +63,22 @@ pub(super) async fn change_keys(page: &mut Page) -> Result<Done> {
     match page.field("do") {
         "revoke" => revoke(page).await,
         "stage" => Ok(Done::Said(
-            format!("{} is in the {stage} stage", accounts.set_stage(authority, page.field("prefix"), stage).await?),
+            format!(
+                "{} is in the {stage} stage",
+                accounts
+                    .set_stage(authority, page.field("prefix"), stage)
+                    .await?
+            ),
             None,
         )),
         _ => accounts
             .create_key(
                 authority,
-                KeyTerms { label: page.field("label").into(), read_only: page.is("read_only", "on"), stage },
+                KeyTerms {
+                    label: page.field("label").into(),
+                    read_only: page.is("read_only", "on"),
+                    stage,
+                },
             )
             .await
             .map(Done::Secret),
@@ -69,7 +89,11 @@ pub(super) async fn change_tokens(page: &mut Page) -> Result<Done> {
     if page.is("do", "revoke") {
         revoke(page).await
     } else {
-        page.app.accounts.create_own_token(page.caller(), page.field("label")).await.map(Done::Secret)
+        page.app
+            .accounts
+            .create_own_token(page.caller(), page.field("label"))
+            .await
+            .map(Done::Secret)
     }
 }
 
@@ -78,7 +102,10 @@ pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
     let authority = Authority::Caller(page.caller());
     let email = page.field("email").parse::<Email>()?;
     let said = match page.field("do") {
-        "remove" => accounts.remove_member(authority, &email).await.map(|()| format!("Removed {email}"))?,
+        "remove" => accounts
+            .remove_member(authority, &email)
+            .await
+            .map(|()| format!("Removed {email}"))?,
         "role" => accounts
             .set_role(authority, &email, page.required("role")?)
             .await
@@ -86,7 +113,9 @@ pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
         _ => {
             return Ok(Done::Secret(super::invitation_link(
                 &page.origin,
-                &accounts.invite(page.caller(), &email, page.required("role")?).await?,
+                &accounts
+                    .invite(page.caller(), &email, page.required("role")?)
+                    .await?,
             )));
         }
     };
@@ -95,7 +124,13 @@ pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
 
 async fn revoke(page: &Page) -> Result<Done> {
     Ok(Done::Said(
-        format!("Revoked {}", page.app.accounts.revoke(Authority::Caller(page.caller()), page.field("prefix")).await?),
+        format!(
+            "Revoked {}",
+            page.app
+                .accounts
+                .revoke(Authority::Caller(page.caller()), page.field("prefix"))
+                .await?
+        ),
         None,
     ))
 }

@@ -4,7 +4,9 @@ use askama::Template;
 use axum::response::Response;
 use flicker_domain::content::skill;
 use flicker_domain::library::{Change, Publish};
-use flicker_domain::model::{Content, DescribedBy, EntryId, EntryKey, EntryKind, File, Name, Owner};
+use flicker_domain::model::{
+    Content, DescribedBy, EntryId, EntryKey, EntryKind, File, Name, Owner,
+};
 use flicker_domain::{Error, ErrorKind, Result, text};
 
 use super::entry::{self, DiffLine};
@@ -25,17 +27,34 @@ struct Editor<'a> {
 
 pub(super) async fn show(mut page: Page) -> Result<Response> {
     let (owner, kind) = (page.placed("owner")?, page.placed("kind")?);
-    let history = if page.placed::<Name>("name").is_ok() { Some(entry::find(&page).await?) } else { None };
+    let history = if page.placed::<Name>("name").is_ok() {
+        Some(entry::find(&page).await?)
+    } else {
+        None
+    };
     let mut theirs = Vec::new();
     if let Some(history) = &history {
         let latest = &history.latest().content;
         match page.optional::<u32>("base")? {
             Some(base) if page.refusal.is_some() => {
-                theirs = entry::diff_lines(&page.library().diff(owner, &history.version(base)?.content, latest).await?)
+                theirs = entry::diff_lines(
+                    &page
+                        .library()
+                        .diff(owner, &history.version(base)?.content, latest)
+                        .await?,
+                )
             }
             _ => {
-                let body = page.library().file_text(owner, latest, EntryKind::main_file(kind)).await?;
-                let pack = history.entry.pack.as_ref().map(Name::to_string).unwrap_or_default();
+                let body = page
+                    .library()
+                    .file_text(owner, latest, EntryKind::main_file(kind))
+                    .await?;
+                let pack = history
+                    .entry
+                    .pack
+                    .as_ref()
+                    .map(Name::to_string)
+                    .unwrap_or_default();
                 let project_only = if history.entry.project_only { "on" } else { "" }.to_owned();
                 page.typed.extend([
                     ("body".into(), body),
@@ -45,15 +64,28 @@ pub(super) async fn show(mut page: Page) -> Result<Response> {
             }
         }
     }
-    let (id, base) = history.map(|history| (history.entry.id, history.entry.latest)).unzip();
-    page.render(Editor { page: &page, owner, kind, id, base: base.unwrap_or(0), theirs })
+    let (id, base) = history
+        .map(|history| (history.entry.id, history.entry.latest))
+        .unzip();
+    page.render(Editor {
+        page: &page,
+        owner,
+        kind,
+        id,
+        base: base.unwrap_or(0),
+        theirs,
+    })
 }
 
 pub(super) async fn save(page: &mut Page) -> Result<Done> {
     let owner = page.placed("owner")?;
     let kind = page.placed("kind")?;
     let edited = page.placed::<Name>("name").ok();
-    let old = if edited.is_some() { entry::find(page).await?.latest().content.clone() } else { Content::default() };
+    let old = if edited.is_some() {
+        entry::find(page).await?.latest().content.clone()
+    } else {
+        Content::default()
+    };
     let mut publish = if EntryKind::is_folder(kind) && !page.uploads.is_empty() {
         uploaded(page, kind, &old, edited.clone())?
     } else {
@@ -66,36 +98,54 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
     publish.draft = page.is("draft", "on");
     publish.project_only = Some(page.is("project_only", "on"));
     publish.allow_literal = page.is("literal", "on");
-    let id = EntryId { owner, key: publish.key.clone() };
-    let applied = page.app.apply_and_lint(page.library(), owner, vec![Change::Publish(publish)]).await.map_err(
-        |error| match (error.kind, edited) {
+    let id = EntryId {
+        owner,
+        key: publish.key.clone(),
+    };
+    let applied = page
+        .app
+        .apply_and_lint(page.library(), owner, vec![Change::Publish(publish)])
+        .await
+        .map_err(|error| match (error.kind, edited) {
             (ErrorKind::Conflict, None) => {
-                Error::conflict(format!("there already is a {}", id.key)).hint("choose another name, or edit that one")
+                Error::conflict(format!("there already is a {}", id.key))
+                    .hint("choose another name, or edit that one")
             }
             (ErrorKind::Conflict, Some(_)) => Error::conflict(
-                "someone else published this entry while you were editing it, so yours is not published yet",
+                "someone else published this entry while you were editing it, so yours is not \
+                 published yet",
             )
             .hint("their changes are shown below; work them into your text, then publish again"),
             _ => error,
-        },
-    )?;
+        })?;
     Ok(Done::Said(Page::retell(&applied), Some(entry_path(&id))))
 }
 
-async fn typed(page: &Page, owner: Owner, kind: EntryKind, old: &Content, edited: Option<Name>) -> Result<Publish> {
+async fn typed(
+    page: &Page,
+    owner: Owner,
+    kind: EntryKind,
+    old: &Content,
+    edited: Option<Name>,
+) -> Result<Publish> {
     // A browser sends every line end as CRLF, whatever the file had.
-    let had_crlf =
-        old.files.iter().any(|file| file.path.as_str() == kind.main_file() && file.print.exact != file.print.folded);
+    let had_crlf = old.files.iter().any(|file| {
+        file.path.as_str() == kind.main_file() && file.print.exact != file.print.folded
+    });
     let body = text::with_line_end(page.field("body"), if had_crlf { "\r\n" } else { "\n" });
     if body.trim().is_empty() {
         return Err(Error::invalid("the text is empty"));
     }
     let name = match edited {
         Some(name) => name,
-        None if kind.is_folder() => kind.name_for(&[File::main_of(kind, body.clone())], page.field("name"))?,
+        None if kind.is_folder() => {
+            kind.name_for(&[File::main_of(kind, body.clone())], page.field("name"))?
+        }
         None => page.field("name").trim().parse()?,
     };
-    page.library().rewrite(owner, EntryKey::new(kind, name), body, DescribedBy::Human).await
+    page.library()
+        .rewrite(owner, EntryKey::new(kind, name), body, DescribedBy::Human)
+        .await
 }
 
 fn uploaded(page: &Page, kind: EntryKind, old: &Content, edited: Option<Name>) -> Result<Publish> {

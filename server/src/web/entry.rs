@@ -38,12 +38,23 @@ pub(super) fn diff_lines(diff: &str) -> Vec<DiffLine> {
         [b'-', ..] => "removed",
         _ => "same",
     };
-    diff.lines().map(|line| DiffLine { class: class(line), text: line.to_owned() }).collect()
+    diff.lines()
+        .map(|line| DiffLine {
+            class: class(line),
+            text: line.to_owned(),
+        })
+        .collect()
 }
 
 pub(super) async fn find(page: &Page) -> Result<History> {
-    let id = EntryId { owner: page.placed("owner")?, key: EntryKey::new(page.placed("kind")?, page.placed("name")?) };
-    let histories = page.library().histories(Owner::Personal, &[Selector::from(&id.key)]).await?;
+    let id = EntryId {
+        owner: page.placed("owner")?,
+        key: EntryKey::new(page.placed("kind")?, page.placed("name")?),
+    };
+    let histories = page
+        .library()
+        .histories(Owner::Personal, &[Selector::from(&id.key)])
+        .await?;
     histories
         .into_iter()
         .find(|history| history.entry.id == id)
@@ -54,17 +65,40 @@ pub(super) async fn show(page: Page) -> Result<Response> {
     let (library, history) = (page.library(), find(&page).await?);
     let id = &history.entry.id;
     let version = history.version(page.optional("version")?.unwrap_or(history.entry.latest))?;
-    let file = Some(page.field("file")).filter(|file| !file.is_empty()).unwrap_or(id.key.entry_kind().main_file());
-    let is_shown = version.content.files.iter().any(|own| own.path.as_str() == file && own.size <= SHOWN_BYTES);
-    let body = if is_shown { library.file_text(id.owner, &version.content, file).await.ok() } else { None };
-    let earlier: Option<&Content> = history.version(version.number - 1).ok().map(|earlier| &earlier.content);
+    let file = Some(page.field("file"))
+        .filter(|file| !file.is_empty())
+        .unwrap_or(id.key.entry_kind().main_file());
+    let is_shown = version
+        .content
+        .files
+        .iter()
+        .any(|own| own.path.as_str() == file && own.size <= SHOWN_BYTES);
+    let body = if is_shown {
+        library
+            .file_text(id.owner, &version.content, file)
+            .await
+            .ok()
+    } else {
+        None
+    };
+    let earlier: Option<&Content> = history
+        .version(version.number - 1)
+        .ok()
+        .map(|earlier| &earlier.content);
     let diff = match earlier {
         Some(earlier) => diff_lines(&library.diff(id.owner, earlier, &version.content).await?),
         None => Vec::new(),
     };
-    let notes = library.notes(id.owner, Some(&Selector::from(&id.key))).await?;
-    let versions =
-        history.versions.iter().rev().skip(page.paging().offset as usize).take(page.paging().limit as usize).collect();
+    let notes = library
+        .notes(id.owner, Some(&Selector::from(&id.key)))
+        .await?;
+    let versions = history
+        .versions
+        .iter()
+        .rev()
+        .skip(page.paging().offset as usize)
+        .take(page.paging().limit as usize)
+        .collect();
     page.render(EntryPage {
         page: &page,
         history: &history,
@@ -94,10 +128,20 @@ pub(super) async fn act(page: &mut Page) -> Result<Done> {
             body: text::with_lf(page.field("body")).into_owned(),
         }),
         "delete" => {
-            let applied = page.library().apply(id.owner, vec![Change::Delete(entry)]).await?;
+            let applied = page
+                .library()
+                .apply(id.owner, vec![Change::Delete(entry)])
+                .await?;
             return Ok(Done::Said(
                 Page::retell(&applied),
-                Some(if id.owner == Owner::Org { "/library" } else { "/settings/my-agents" }.into()),
+                Some(
+                    if id.owner == Owner::Org {
+                        "/library"
+                    } else {
+                        "/settings/my-agents"
+                    }
+                    .into(),
+                ),
             ));
         }
         _ => return Err(Error::invalid("the form does not say what to do")),

@@ -24,14 +24,21 @@ pub(super) struct Form {
 impl Form {
     pub(super) async fn read(request: Request, turns: Option<&Semaphore>) -> Result<Self> {
         let mut form = Self::default();
-        if !request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
-            let body =
-                Bytes::from_request(request, &()).await.map_err(|error| unread(error.status(), error.body_text()))?;
-            form.fields.extend(url::form_urlencoded::parse(&body).into_owned());
+        if !request
+            .headers()
+            .get(CONTENT_TYPE)
+            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
+        {
+            let body = Bytes::from_request(request, &())
+                .await
+                .map_err(|error| unread(error.status(), error.body_text()))?;
+            form.fields
+                .extend(url::form_urlencoded::parse(&body).into_owned());
             return Ok(form);
         }
-        let mut parts =
-            Multipart::from_request(request, &()).await.map_err(|error| unread(error.status(), error.body_text()))?;
+        let mut parts = Multipart::from_request(request, &())
+            .await
+            .map_err(|error| unread(error.status(), error.body_text()))?;
         let (mut size, mut turn) = (0, None);
         while let Some(mut field) = unless_stalled(parts.next_field()).await? {
             let mut bytes = BytesMut::new();
@@ -48,7 +55,8 @@ impl Form {
             let name = field.name().unwrap_or_default().to_owned();
             match field.file_name() {
                 None => {
-                    form.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned());
+                    form.fields
+                        .insert(name, String::from_utf8_lossy(&bytes).into_owned());
                 }
                 Some("") => {}
                 Some(file) => form.uploads.push((file.to_owned(), bytes.freeze())),
@@ -60,7 +68,9 @@ impl Form {
 }
 
 async fn unless_stalled<T>(next: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
-    let read = tokio::time::timeout(IDLE_TIME, next).await.map_err(|_| Error::invalid("the upload stalled"))?;
+    let read = tokio::time::timeout(IDLE_TIME, next)
+        .await
+        .map_err(|_| Error::invalid("the upload stalled"))?;
     read.map_err(|error| unread(error.status(), error.body_text()))
 }
 

@@ -18,8 +18,13 @@ struct Library<'a> {
 }
 
 pub(super) async fn show(mut page: Page) -> Result<Response> {
-    let query = filters(&page).map_err(|error| page.refusal = Some(error)).unwrap_or_default();
-    let found = page.library().entries(Owner::Org, &query, page.paging()).await?;
+    let query = filters(&page)
+        .map_err(|error| page.refusal = Some(error))
+        .unwrap_or_default();
+    let found = page
+        .library()
+        .entries(Owner::Org, &query, page.paging())
+        .await?;
     page.render(Library {
         page: &page,
         entries: found.items,

@@ -1,7 +1,7 @@
 //! The web pages. They are rendered here, run no script, and load nothing from another host.
 //!
-//! A page's forms post to the page's own address. A form that works redirects; one that is refused renders the page
-//! again, with what was typed and the reason.
+//! A page's forms post to the page's own address. A form that works redirects; one that is refused
+//! renders the page again, with what was typed and the reason.
 
 mod accounts;
 mod editor;
@@ -73,14 +73,26 @@ pub(crate) fn add(routes: &mut Routes) {
     page!(SignedIn "/settings/members", accounts::members, accounts::change_members, FORM_BYTES);
     page!(SignedIn "/settings/audit", oversight::audit);
     page!(SignedIn "/account/tokens", accounts::tokens, accounts::change_tokens, FORM_BYTES);
-    routes.add(Method::POST, "/sign-out", Rule::SignedIn, async |page: Page| page::answer(sign_in::leave(page).await));
-    routes.add(Method::GET, "/", Rule::SignedIn, async || Redirect::to("/library"));
-    let asset = |kind, text: &'static str| async move || ([(CONTENT_TYPE, kind), (CACHE_CONTROL, "max-age=300")], text);
+    routes.add(
+        Method::POST,
+        "/sign-out",
+        Rule::SignedIn,
+        async |page: Page| page::answer(sign_in::leave(page).await),
+    );
+    routes.add(Method::GET, "/", Rule::SignedIn, async || {
+        Redirect::to("/library")
+    });
+    let asset = |kind, text: &'static str| {
+        async move || ([(CONTENT_TYPE, kind), (CACHE_CONTROL, "max-age=300")], text)
+    };
     routes.add(
         Method::GET,
         "/assets/app.css",
         Rule::Anyone,
-        asset("text/css; charset=utf-8", include_str!("../../assets/app.css")),
+        asset(
+            "text/css; charset=utf-8",
+            include_str!("../../assets/app.css"),
+        ),
     );
     routes.add(
         Method::GET,

@@ -35,12 +35,23 @@ struct Audit<'a> {
 
 pub(super) async fn proposals(page: Page) -> Result<Response> {
     let found = page.library().proposals(page.paging()).await?;
-    page.render(Proposals { page: &page, proposals: found.items, pager: page.pager(found.total) })
+    page.render(Proposals {
+        page: &page,
+        proposals: found.items,
+        pager: page.pager(found.total),
+    })
 }
 
 pub(super) async fn proposal(page: Page) -> Result<Response> {
-    let proposal = page.library().proposal(page.placed::<u32>("id")?.into()).await?;
-    page.render(OneProposal { page: &page, diff: diff_lines(&proposal.diff), proposal })
+    let proposal = page
+        .library()
+        .proposal(page.placed::<u32>("id")?.into())
+        .await?;
+    page.render(OneProposal {
+        page: &page,
+        diff: diff_lines(&proposal.diff),
+        proposal,
+    })
 }
 
 pub(super) async fn decide(page: &mut Page) -> Result<Done> {
@@ -49,10 +60,22 @@ pub(super) async fn decide(page: &mut Page) -> Result<Done> {
         "reject" => Verdict::Reject,
         _ => return Err(Error::invalid("the form does not say what to do")),
     };
-    Ok(Done::Said(Page::retell(&page.library().decide(page.placed::<u32>("id")?.into(), verdict).await?), None))
+    Ok(Done::Said(
+        Page::retell(
+            &page
+                .library()
+                .decide(page.placed::<u32>("id")?.into(), verdict)
+                .await?,
+        ),
+        None,
+    ))
 }
 
 pub(super) async fn audit(page: Page) -> Result<Response> {
     let found = page.library().log(Owner::Org, page.paging()).await?;
-    page.render(Audit { page: &page, events: found.items, pager: page.pager(found.total) })
+    page.render(Audit {
+        page: &page,
+        events: found.items,
+        pager: page.pager(found.total),
+    })
 }

@@ -63,7 +63,12 @@ struct ErrorPage {
 pub(crate) fn error_page(error: Error) -> Response {
     let status = refusal::status_of(error.kind);
     let error = refusal::public(error);
-    let html = ErrorPage { title: status.canonical_reason().unwrap_or("Error"), error }.render().unwrap_or_default();
+    let html = ErrorPage {
+        title: status.canonical_reason().unwrap_or("Error"),
+        error,
+    }
+    .render()
+    .unwrap_or_default();
     (status, Html(html)).into_response()
 }
 
@@ -75,7 +80,11 @@ pub(crate) fn link(path: &str, query: &[(&str, &str)]) -> String {
     let query = url::form_urlencoded::Serializer::new(String::new())
         .extend_pairs(query.iter().filter(|(_, value)| !value.is_empty()))
         .finish();
-    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
+    if query.is_empty() {
+        path.to_owned()
+    } else {
+        format!("{path}?{query}")
+    }
 }
 
 /// A name is safe in a path, once its letters outside ASCII are escaped.
@@ -84,24 +93,43 @@ pub(super) fn part(name: impl ToString) -> String {
 }
 
 pub(super) fn entry_path(id: &EntryId) -> String {
-    format!("/entries/{}/{}/{}", id.owner, id.key.entry_kind(), part(&id.key.name))
+    format!(
+        "/entries/{}/{}/{}",
+        id.owner,
+        id.key.entry_kind(),
+        part(&id.key.name)
+    )
 }
 
 pub(super) fn date(seconds: &i64) -> String {
-    text::timestamp(*seconds).replace('T', " ").get(..16).unwrap_or_default().to_owned() + " UTC"
+    text::timestamp(*seconds)
+        .replace('T', " ")
+        .get(..16)
+        .unwrap_or_default()
+        .to_owned()
+        + " UTC"
 }
 
 impl Page {
     pub(super) fn caller(&self) -> &Caller {
-        &self.visitor.as_ref().expect("the session layer lets no visitor reach a page that has a caller").caller
+        &self
+            .visitor
+            .as_ref()
+            .expect("the session layer lets no visitor reach a page that has a caller")
+            .caller
     }
 
     pub(super) fn library(&self) -> &dyn Library {
-        self.library.as_ref().expect("the session layer lets no visitor reach a page that has a library")
+        self.library
+            .as_ref()
+            .expect("the session layer lets no visitor reach a page that has a library")
     }
 
     pub(super) fn token(&self) -> String {
-        self.visitor.as_ref().map(SignedIn::form_token).unwrap_or_default()
+        self.visitor
+            .as_ref()
+            .map(SignedIn::form_token)
+            .unwrap_or_default()
     }
 
     pub(super) fn field(&self, name: &str) -> &str {
@@ -117,15 +145,19 @@ impl Page {
         let typed = Some(self.field(name).trim()).filter(|typed| !typed.is_empty());
         typed
             .map(|typed| {
-                typed
-                    .parse()
-                    .map_err(|_| Error::invalid(format!("{:?} is not a valid {name}", text::excerpt(typed, 60))))
+                typed.parse().map_err(|_| {
+                    Error::invalid(format!(
+                        "{:?} is not a valid {name}",
+                        text::excerpt(typed, 60)
+                    ))
+                })
             })
             .transpose()
     }
 
     pub(super) fn required<T: FromStr>(&self, name: &str) -> Result<T> {
-        self.optional(name)?.ok_or_else(|| Error::invalid(format!("the {name} is missing")))
+        self.optional(name)?
+            .ok_or_else(|| Error::invalid(format!("the {name} is missing")))
     }
 
     /// A placeholder of the route.
@@ -138,7 +170,10 @@ impl Page {
 
     pub(super) fn paging(&self) -> Paging {
         let number = self.field("page").parse::<u32>().unwrap_or(1).max(1);
-        Paging { offset: u64::from(number - 1) * ROWS, limit: ROWS }
+        Paging {
+            offset: u64::from(number - 1) * ROWS,
+            limit: ROWS,
+        }
     }
 
     pub(super) fn pager(&self, total: u64) -> Pager {
@@ -147,7 +182,11 @@ impl Page {
         let to = |number: u64| self.with("page", &number.to_string());
         Pager {
             range: if total > ROWS {
-                format!("{}–{} of {total}", total.min(offset + 1), total.min(offset + ROWS))
+                format!(
+                    "{}–{} of {total}",
+                    total.min(offset + 1),
+                    total.min(offset + ROWS)
+                )
             } else {
                 String::new()
             },
@@ -163,19 +202,26 @@ impl Page {
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()))
             .filter(|(other, _)| *other != name && *other != "page");
-        link(&self.path, &others.chain([(name, value)]).collect::<Vec<_>>())
+        link(
+            &self.path,
+            &others.chain([(name, value)]).collect::<Vec<_>>(),
+        )
     }
 
     pub(super) async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Done> {
-        Ok(Done::Said(Self::retell(&self.library().apply(owner, changes).await?), None))
+        Ok(Done::Said(
+            Self::retell(&self.library().apply(owner, changes).await?),
+            None,
+        ))
     }
 
     pub(super) fn retell(applied: &Applied) -> String {
         text::join(
-            applied
-                .outcomes
-                .iter()
-                .flat_map(|outcome| [outcome.message.as_str()].into_iter().chain(outcome.plain_warnings())),
+            applied.outcomes.iter().flat_map(|outcome| {
+                [outcome.message.as_str()]
+                    .into_iter()
+                    .chain(outcome.plain_warnings())
+            }),
             ". ",
         )
     }
@@ -184,13 +230,22 @@ impl Page {
     pub(super) fn conclude(&mut self, done: Result<Done>) -> Option<Response> {
         match done {
             Ok(Done::Said(message, target)) => {
-                let stays = ["page", "for", "on"].map(|name| (name, self.query.get(name).map_or("", String::as_str)));
-                let mut response = Redirect::to(&target.unwrap_or_else(|| link(&self.path, &stays))).into_response();
-                self.app.cookies.set(&mut response, NOTICE, &text::excerpt(&message, 400));
+                let stays = ["page", "for", "on"]
+                    .map(|name| (name, self.query.get(name).map_or("", String::as_str)));
+                let mut response =
+                    Redirect::to(&target.unwrap_or_else(|| link(&self.path, &stays)))
+                        .into_response();
+                self.app
+                    .cookies
+                    .set(&mut response, NOTICE, &text::excerpt(&message, 400));
                 return Some(response);
             }
-            Ok(Done::SignedIn(session, target)) => return Some(answer(self.signed(Some(session), &target))),
-            Ok(Done::Secret(secret)) => (self.secret, self.typed) = (Some(secret), self.query.clone()),
+            Ok(Done::SignedIn(session, target)) => {
+                return Some(answer(self.signed(Some(session), &target)));
+            }
+            Ok(Done::Secret(secret)) => {
+                (self.secret, self.typed) = (Some(secret), self.query.clone())
+            }
             Err(error) => self.refusal = Some(refusal::public(error)),
         }
         None
@@ -198,11 +253,17 @@ impl Page {
 
     pub(super) fn signed(&self, session: Option<Session>, target: &str) -> Result<Response> {
         let mut response = Redirect::to(target).into_response();
-        self.app.cookies.sign(&mut response, session).map(|()| response)
+        self.app
+            .cookies
+            .sign(&mut response, session)
+            .map(|()| response)
     }
 
     pub(super) fn render(&self, template: impl Template) -> Result<Response> {
-        let status = self.refusal.as_ref().map_or(StatusCode::OK, |error| refusal::status_of(error.kind));
+        let status = self
+            .refusal
+            .as_ref()
+            .map_or(StatusCode::OK, |error| refusal::status_of(error.kind));
         Ok((status, Html(template.render().map_err(Error::failed)?)).into_response())
     }
 }
@@ -216,22 +277,32 @@ impl FromRequest<App> for Page {
             .await
             .map_err(|_| error_page(Error::not_found("there is nothing at this address")))?;
         let query: BTreeMap<_, _> =
-            url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned().collect();
+            url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes())
+                .into_owned()
+                .collect();
         let visitor = head.extensions.remove::<SignedIn>();
         let scheme = if app.cookies.secure { "https" } else { "http" };
         let mut page = Self {
             app: app.clone(),
-            library: visitor.as_ref().map(|visitor| app.library(visitor.caller.clone(), KindSet::all())),
+            library: visitor
+                .as_ref()
+                .map(|visitor| app.library(visitor.caller.clone(), KindSet::all())),
             visitor,
             path: head.uri.path().to_owned(),
-            origin: app
-                .options
-                .public_url
-                .clone()
-                .unwrap_or_else(|| format!("{scheme}://{}", headers::host(&head.headers, &head.uri))),
-            parts: parts.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
-            // A form's meaning comes from its body alone, or a box that was unticked would stay ticked.
-            typed: if head.method == Method::POST { BTreeMap::new() } else { query.clone() },
+            origin: app.options.public_url.clone().unwrap_or_else(|| {
+                format!("{scheme}://{}", headers::host(&head.headers, &head.uri))
+            }),
+            parts: parts
+                .iter()
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                .collect(),
+            // A form's meaning comes from its body alone, or a box that was unticked would stay
+            // ticked.
+            typed: if head.method == Method::POST {
+                BTreeMap::new()
+            } else {
+                query.clone()
+            },
             query,
             uploads: Vec::new(),
             notice: cookies::read(&head.headers, NOTICE),
@@ -240,7 +311,9 @@ impl FromRequest<App> for Page {
         };
         if head.method == Method::POST {
             let turns = page.visitor.as_ref().map(|_| &app.large_writes);
-            let form = Form::read(Request::from_parts(head, body), turns).await.map_err(error_page)?;
+            let form = Form::read(Request::from_parts(head, body), turns)
+                .await
+                .map_err(error_page)?;
             page.typed = form.fields;
             page.uploads = form.uploads;
             if page.visitor.is_some() && page.field("token") != page.token() {

@@ -33,7 +33,7 @@ struct Agents<'a> {
 }
 
 struct Chart {
-    /// Each name, its tokens, and its share of the dearest one's in percent.
+    /// Each name, its tokens, and its share of the costliest one's in percent.
     bars: Vec<(String, u64, u64)>,
     others: usize,
     total: u64,
@@ -43,25 +43,52 @@ struct Chart {
 
 pub(super) async fn list(page: Page) -> Result<Response> {
     let mut all = page.library().projects(Owner::Org).await?;
-    all.retain(|name| name.as_str().to_lowercase().contains(&page.field("q").trim().to_lowercase()));
-    page.render(Projects { page: &page, pager: page.pager(all.len() as u64), projects: one_page(&page, &all).to_vec() })
+    all.retain(|name| {
+        name.as_str()
+            .to_lowercase()
+            .contains(&page.field("q").trim().to_lowercase())
+    });
+    page.render(Projects {
+        page: &page,
+        pager: page.pager(all.len() as u64),
+        projects: one_page(&page, &all).to_vec(),
+    })
 }
 
 pub(super) async fn create(page: &mut Page) -> Result<Done> {
     let name: Name = page.field("name").trim().parse()?;
-    let applied = page.library().apply(Owner::Org, vec![Change::AddProject(name.clone())]).await?;
-    Ok(Done::Said(Page::retell(&applied), Some(format!("/projects/{}/agents", part(name)))))
+    let applied = page
+        .library()
+        .apply(Owner::Org, vec![Change::AddProject(name.clone())])
+        .await?;
+    Ok(Done::Said(
+        Page::retell(&applied),
+        Some(format!("/projects/{}/agents", part(name))),
+    ))
 }
 
 pub(super) async fn show(page: Page) -> Result<Response> {
     let (project, known): (Name, _) = (page.placed("project")?, &page.app.harnesses);
-    let harness = known.find_or_first(Some(page.field("for")).filter(|name| !name.is_empty()))?.id();
+    let harness = known
+        .find_or_first(Some(page.field("for")).filter(|name| !name.is_empty()))?
+        .id();
     let view = ProjectView::fetch(page.library(), known, Owner::Personal, Some(&project)).await?;
-    let all = view.standings(Some(harness.as_str()), page.optional("on")?.unwrap_or_default())?;
+    let all = view.standings(
+        Some(harness.as_str()),
+        page.optional("on")?.unwrap_or_default(),
+    )?;
     let standings = one_page(&page, &all);
     let pager = page.pager(all.len() as u64);
     let choices = Choices::load(&page, Owner::Org).await?;
-    page.render(Agents { page: &page, project, harness, standings, pager, chart: Chart::of(Costs::of(&all)), choices })
+    page.render(Agents {
+        page: &page,
+        project,
+        harness,
+        standings,
+        pager,
+        chart: Chart::of(Costs::of(&all)),
+        choices,
+    })
 }
 
 pub(super) async fn act(page: &mut Page) -> Result<Done> {
@@ -74,16 +101,25 @@ fn one_page<'a, T>(page: &Page, all: &'a [T]) -> &'a [T] {
 }
 
 impl Agents<'_> {
-    /// Only this project's org rows are changed here.
-    fn is_own(&self, row: &Assignment) -> bool {
-        row.owner == Owner::Org && row.reach != Reach::Everywhere
+    /// Only this project's org assignments are changed here.
+    fn is_own(&self, assignment: &Assignment) -> bool {
+        assignment.owner == Owner::Org && assignment.reach != Reach::Everywhere
     }
 }
 
 impl Chart {
-    fn of(Costs { skills, rules, budget, .. }: Costs) -> Self {
+    fn of(
+        Costs {
+            skills,
+            rules,
+            budget,
+            ..
+        }: Costs,
+    ) -> Self {
         let highest = skills.first().map_or(1, |(_, tokens)| *tokens).max(1);
-        let bar = |(name, tokens): &(Name, u64)| (name.to_string(), *tokens, (tokens * 100 / highest).max(1));
+        let bar = |(name, tokens): &(Name, u64)| {
+            (name.to_string(), *tokens, (tokens * 100 / highest).max(1))
+        };
         Self {
             bars: skills.iter().take(CHART_BARS).map(bar).collect(),
             others: skills.len().saturating_sub(CHART_BARS),

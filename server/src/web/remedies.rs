@@ -14,18 +14,31 @@ pub(super) struct Advice {
 
 /// An error's hints, and those of its remedies that can be taken in a browser.
 pub(super) fn advice(error: &Error) -> Vec<Advice> {
-    let plain =
-        error.plain_hints().map(|hint| Advice { lead: hint.clone(), label: "", link: None, tail: String::new() });
+    let plain = error.plain_hints().map(|hint| Advice {
+        lead: hint.clone(),
+        label: "",
+        link: None,
+        tail: String::new(),
+    });
     let remedies = error.remedies.iter().filter_map(|remedy| {
         let (label, link) = on_a_page(remedy)?;
-        Some(Advice { lead: remedy.lead.clone(), label, link, tail: remedy.tail.clone() })
+        Some(Advice {
+            lead: remedy.lead.clone(),
+            label,
+            link,
+            tail: remedy.tail.clone(),
+        })
     });
     plain.chain(remedies).collect()
 }
 
 /// The words for a step, and the page on which to take it. A step on the present page has no link.
 fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
-    let owner = if remedy.is_personal { "personal" } else { "org" };
+    let owner = if remedy.is_personal {
+        "personal"
+    } else {
+        "org"
+    };
     let (kind, name) = remedy.subject.split_once('/').unwrap_or_default();
     let entry = format!("/entries/{owner}/{kind}/{}", part(name));
     let (label, link) = match remedy.step {
@@ -36,7 +49,9 @@ fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
         NextStep::PublishFile => ("edit it", format!("{entry}/edit")),
         NextStep::StartSkill => ("open the editor", format!("/new/{owner}/skill")),
         NextStep::Unassign => ("remove the assignment", assignments_page(remedy)),
-        NextStep::ListProjects | NextStep::UseProject => ("open the projects", "/projects".to_owned()),
+        NextStep::ListProjects | NextStep::UseProject => {
+            ("open the projects", "/projects".to_owned())
+        }
         NextStep::ListProposals => ("open the proposals", "/proposals".to_owned()),
         NextStep::RejectProposal => ("reject it", format!("/proposals/{}", part(&remedy.subject))),
         NextStep::ListKeys => ("open the keys", "/settings/keys".to_owned()),

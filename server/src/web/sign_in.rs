@@ -13,40 +13,74 @@ struct SignIn<'a> {
 }
 
 pub(super) async fn form(page: Page) -> Result<Response> {
-    page.render(SignIn { page: &page, invitation: None })
+    page.render(SignIn {
+        page: &page,
+        invitation: None,
+    })
 }
 
 pub(super) async fn submit(page: &mut Page) -> Result<Done> {
     let org = Some(page.field("org").trim()).filter(|org| !org.is_empty());
-    let session = page.app.accounts.sign_in(page.field("email"), page.field("password"), org).await?;
+    let session = page
+        .app
+        .accounts
+        .sign_in(page.field("email"), page.field("password"), org)
+        .await?;
     // Only a path of this site, so that a link cannot send someone elsewhere.
     let is_ours = |next: &&str| {
         next.starts_with('/')
             && !next.contains("//")
-            && next.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.%".contains(c))
+            && next
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "/-_.%".contains(c))
     };
-    Ok(Done::SignedIn(session, Some(page.field("next")).filter(is_ours).unwrap_or("/library").to_owned()))
+    Ok(Done::SignedIn(
+        session,
+        Some(page.field("next"))
+            .filter(is_ours)
+            .unwrap_or("/library")
+            .to_owned(),
+    ))
 }
 
 pub(super) async fn invitation(page: Page) -> Result<Response> {
     page.render(SignIn {
         page: &page,
-        invitation: Some(page.app.accounts.invitation(&page.placed::<String>("secret")?).await?),
+        invitation: Some(
+            page.app
+                .accounts
+                .invitation(&page.placed::<String>("secret")?)
+                .await?,
+        ),
     })
 }
 
 pub(super) async fn accept(page: &mut Page) -> Result<Done> {
     Ok(Done::SignedIn(
-        page.app.accounts.accept(&page.placed::<String>("secret")?, page.field("password")).await?,
+        page.app
+            .accounts
+            .accept(&page.placed::<String>("secret")?, page.field("password"))
+            .await?,
         "/library".into(),
     ))
 }
 
 pub(super) async fn enter(page: Page) -> Result<Response> {
-    page.signed(Some(page.app.accounts.follow_link(&page.placed::<String>("secret")?).await?), "/library")
+    page.signed(
+        Some(
+            page.app
+                .accounts
+                .follow_link(&page.placed::<String>("secret")?)
+                .await?,
+        ),
+        "/library",
+    )
 }
 
 pub(super) async fn leave(page: Page) -> Result<Response> {
-    page.app.accounts.sign_out(page.visitor.as_ref().map_or("", |visitor| &visitor.session)).await?;
+    page.app
+        .accounts
+        .sign_out(page.visitor.as_ref().map_or("", |visitor| &visitor.session))
+        .await?;
     page.signed(None, "/sign-in")
 }

@@ -1,9 +1,11 @@
-//! A projector for Quill, a made-up harness. It reads AGENTS.md, `.quill/rules/`, `.agents/skills/` and `.quill/config.json`.
+//! A projector for Quill, a made-up harness. It reads AGENTS.md, `.quill/rules/`, `.agents/skills/`
+//! and `.quill/config.json`.
 
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    Address, Claim, ConfigFile, Declaration, Heard, HiddenSkill, Inexpressible, Launch, Output, Placement, Projector,
-    RepoFacts, Rules, Scope, Server, SkillFolders, Syntax, dialect,
+    CapturedRequest, Claim, ConfigFile, Declaration, DeclaredPath, HiddenSkill, Inexpressible,
+    Launch, Output, Placement, Projector, RepoFacts, Rules, Scope, Server, SkillFolders, Syntax,
+    dialect,
 };
 use serde_json::Value;
 
@@ -11,7 +13,7 @@ const RULES: &str = ".quill/rules/flicker.md";
 const PERSONAL_RULES: &str = ".quill/rules/flicker-personal.md";
 
 static CONFIG: ConfigFile = ConfigFile {
-    address: Address::Project(".quill/config.json"),
+    address: DeclaredPath::Project(".quill/config.json"),
     syntax: Syntax::Json,
     seed: "{}\n",
     scopes: &[Scope::Shared],
@@ -27,8 +29,8 @@ static DECLARATION: Declaration = Declaration {
     personal_files: &[PERSONAL_RULES],
     configs: &[&CONFIG],
     project_skills: SkillFolders {
-        common: Address::Project(".agents/skills"),
-        own: Address::Project(".quill/skills"),
+        common: DeclaredPath::Project(".agents/skills"),
+        own: DeclaredPath::Project(".quill/skills"),
         also_reads: &[],
     },
     claims: &[Claim {
@@ -46,7 +48,14 @@ impl Projector for Quill {
     }
 
     fn rules(&self, rules: &Rules<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        Ok(vec![Output::file(if scope == Scope::Personal { PERSONAL_RULES } else { RULES }, rules.text)])
+        Ok(vec![Output::file(
+            if scope == Scope::Personal {
+                PERSONAL_RULES
+            } else {
+                RULES
+            },
+            rules.text,
+        )])
     }
 
     fn hide_skill(&self, _: &HiddenSkill<'_>, _: Scope, _: &RepoFacts) -> Placement {
@@ -55,7 +64,12 @@ impl Projector for Quill {
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
         match scope {
-            Scope::Shared => Ok(vec![CONFIG.set(&["servers", server.name.as_str()], server.spec.server())]),
+            Scope::Shared => {
+                Ok(vec![CONFIG.set(
+                    &["servers", server.name.as_str()],
+                    server.spec.server(),
+                )])
+            }
             _ => Err("it reads servers from the project's config alone".into()),
         }
     }
@@ -72,7 +86,7 @@ impl Projector for Quill {
         dialect::chat_completions_reply(path)
     }
 
-    fn read_request(&self, request: &Value) -> Heard {
-        Heard::new(request, ("", "_")).with_skill_elements()
+    fn read_request(&self, request: &Value) -> CapturedRequest {
+        CapturedRequest::new(request, ("", "_")).with_skill_elements()
     }
 }

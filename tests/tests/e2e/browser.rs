@@ -23,7 +23,10 @@ impl Window {
         if rustix::process::geteuid().is_root() {
             flags.push("--no-sandbox");
         }
-        let capabilities = json!({"goog:chromeOptions": {"args": flags}}).as_object().unwrap().clone();
+        let capabilities = json!({"goog:chromeOptions": {"args": flags}})
+            .as_object()
+            .unwrap()
+            .clone();
         let client = ClientBuilder::new(HttpConnector::new())
             .capabilities(capabilities)
             .connect(&crate::provided("FLICKER_E2E_WEBDRIVER"))
@@ -31,7 +34,9 @@ impl Window {
             .unwrap();
         client.goto(link).await.unwrap();
         let window = Self(client, team.server.url.clone());
-        window.fill("password", &format!("a long password{}", Key::Enter)).await;
+        window
+            .fill("password", &format!("a long password{}", Key::Enter))
+            .await;
         window.0.wait().for_element(Css("nav")).await.unwrap();
         window
     }
@@ -52,7 +57,13 @@ impl Window {
 
     /// Presses Enter on a button, and returns the text of what then appears.
     async fn press(&self, button: &str, result: &str) -> String {
-        self.0.find(Css(button)).await.unwrap().send_keys(&Key::Enter).await.unwrap();
+        self.0
+            .find(Css(button))
+            .await
+            .unwrap()
+            .send_keys(&Key::Enter)
+            .await
+            .unwrap();
         match self.0.wait().for_element(Css(result)).await {
             Ok(found) => found.text().await.unwrap(),
             Err(_) => panic!("no {result} in {}", self.0.source().await.unwrap()),
@@ -64,7 +75,13 @@ impl Window {
     }
 
     async fn text(&self) -> String {
-        self.0.find(Css("main")).await.unwrap().text().await.unwrap()
+        self.0
+            .find(Css("main"))
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap()
     }
 }
 
@@ -81,12 +98,20 @@ async fn a_team_works_from_the_browser_by_keyboard_alone() {
 
     member.open("/account/tokens").await;
     let repo = Sandbox::unbound();
-    repo.ok(member.press("#create button", "#command").await.trim_start_matches("flicker "));
+    repo.ok(member
+        .press("#create button", "#command")
+        .await
+        .trim_start_matches("flicker "));
     repo.ok("project use shop");
     repo.ok("auth whoami").says("new@example.com");
 
     for (window, path, name, body) in [
-        (&manager, "/new/org/mcp", "tracker", r#"{"command": "from-the-browser"}"#),
+        (
+            &manager,
+            "/new/org/mcp",
+            "tracker",
+            r#"{"command": "from-the-browser"}"#,
+        ),
         (&manager, "/new/org/rule", "style", "The org's.\n"),
         (&member, "/new/personal/rule", "style", "My own.\n"),
     ] {
@@ -98,10 +123,24 @@ async fn a_team_works_from_the_browser_by_keyboard_alone() {
         assert!(window.submit().await.contains("Assigned"));
     }
     manager.open("/new/org/skill").await;
-    manager.fill("folder", repo.at(&repo.skill_source("review", "uploaded")).root.to_str().unwrap()).await;
-    assert!(manager.submit().await.contains("skill/review") && manager.text().await.contains("scripts/run.sh"));
+    manager
+        .fill(
+            "folder",
+            repo.at(&repo.skill_source("review", "uploaded"))
+                .root
+                .to_str()
+                .unwrap(),
+        )
+        .await;
+    assert!(
+        manager.submit().await.contains("skill/review")
+            && manager.text().await.contains("scripts/run.sh")
+    );
     repo.ok("harness sync --personal");
-    assert!(repo.read(".mcp.json").contains("from-the-browser") && repo.read("AGENTS.override.md").contains("My own."));
+    assert!(
+        repo.read(".mcp.json").contains("from-the-browser")
+            && repo.read("AGENTS.override.md").contains("My own.")
+    );
 
     manager.open("/settings/agents?entry=rule/style").await;
     manager.fill("enforced", " ").await;
@@ -109,12 +148,22 @@ async fn a_team_works_from_the_browser_by_keyboard_alone() {
     member.open("/settings/my-agents").await;
     assert!(member.text().await.contains("overruled"));
     member.open("/projects/shop/agents?for=codex").await;
-    assert!(member.text().await.contains("the org's row is enforced"));
+    assert!(
+        member
+            .text()
+            .await
+            .contains("the org's assignment is enforced")
+    );
     repo.ok("harness sync --personal");
     assert!(!repo.has("AGENTS.override.md"));
 
     member.open("/account/tokens").await;
-    assert!(member.press("button.danger", "[role=status]").await.contains("Revoked"));
+    assert!(
+        member
+            .press("button.danger", "[role=status]")
+            .await
+            .contains("Revoked")
+    );
     repo.fails("harness sync").says("revoked");
     for window in [manager, member] {
         window.0.close().await.unwrap();

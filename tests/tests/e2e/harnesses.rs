@@ -1,20 +1,21 @@
-//! The real harnesses. Their requests are searched for planted words, so these tests do not lean on `verify`'s reading.
+//! The real harnesses. Their requests are searched for planted words, so these tests do not lean on
+//! `verify`'s reading.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use flicker_adapters::{Environment, LibraryChoice, ThrowawayRig};
+use flicker_adapters::{Environment, LibraryChoice, ThrowawaySandbox};
 use flicker_domain::Result;
-use flicker_domain::checkout::{Arrival, Rehearsal, Rig, SyncOptions, Verdict};
+use flicker_domain::checkout::{Arrival, HarnessRun, Sandbox, SyncOptions, Verdict};
 use flicker_domain::harness::Declaration;
 use flicker_tests::{Sandbox, built, repository_file};
 use serde_json::{Value, json};
 
 const ALL: [&str; 4] = ["cc", "codex", "pi", "opencode"];
 
-struct Recording(ThrowawayRig, Mutex<BTreeMap<String, String>>);
+struct Recording(ThrowawaySandbox, Mutex<BTreeMap<String, String>>);
 
-impl Rig for Recording {
+impl Sandbox for Recording {
     fn is_installed(&self, harness: &Declaration) -> bool {
         self.0.is_installed(harness)
     }
@@ -23,26 +24,42 @@ impl Rig for Recording {
         self.0.root()
     }
 
-    fn rehearse(&self, rehearsal: &Rehearsal<'_>) -> Result<Vec<Value>> {
+    fn rehearse(&self, rehearsal: &HarnessRun<'_>) -> Result<Vec<Value>> {
         let requests = self.0.rehearse(rehearsal)?;
-        let longest = requests.iter().map(Value::to_string).max_by_key(String::len);
-        self.1.lock().unwrap().insert(rehearsal.harness.id().to_string(), longest.unwrap());
+        let longest = requests
+            .iter()
+            .map(Value::to_string)
+            .max_by_key(String::len);
+        self.1
+            .lock()
+            .unwrap()
+            .insert(rehearsal.harness.id().to_string(), longest.unwrap());
         Ok(requests)
     }
 }
 
-/// Each harness's request. `verify` must pass them all, and leave the repository and the home as they were.
+/// Each harness's request. `verify` must pass them all, and leave the repository and the home as
+/// they were.
 struct Heard(BTreeMap<String, String>);
 
 impl Heard {
     async fn from(repo: &Sandbox) -> Self {
         let before = repo.at("..").files();
-        let variables = repo.variables.clone().into_iter().chain([("HOME".into(), repo.home.display().to_string())]);
+        let variables = repo
+            .variables
+            .clone()
+            .into_iter()
+            .chain([("HOME".into(), repo.home.display().to_string())]);
         let environment = Environment::new(repo.root.clone(), variables);
         let harnesses = flicker::harnesses();
-        let rig =
-            Recording(ThrowawayRig::new(environment.clone(), &harnesses, Box::new(|_| ())).unwrap(), Mutex::default());
-        let library = environment.connect(&harnesses, &LibraryChoice::default()).await.unwrap();
+        let rig = Recording(
+            ThrowawaySandbox::new(environment.clone(), &harnesses, Box::new(|_| ())).unwrap(),
+            Mutex::default(),
+        );
+        let library = environment
+            .connect(&harnesses, &LibraryChoice::default())
+            .await
+            .unwrap();
         let (_, all) = environment
             .checkout(&harnesses)
             .unwrap()
@@ -51,9 +68,15 @@ impl Heard {
             .unwrap();
         library.close().await;
         for verified in all {
-            let is_fine = |arrival| matches!(arrival, Arrival::Delivered | Arrival::Unprojected | Arrival::Unlisted);
+            let is_fine = |arrival| {
+                matches!(
+                    arrival,
+                    Arrival::Delivered | Arrival::Unprojected | Arrival::Unlisted
+                )
+            };
             assert!(
-                verified.verdict == Verdict::Passed && verified.deliveries.iter().all(|one| is_fine(one.arrival)),
+                verified.verdict == Verdict::Passed
+                    && verified.deliveries.iter().all(|one| is_fine(one.arrival)),
                 "{verified:#?}"
             );
         }
@@ -72,7 +95,9 @@ impl Heard {
 }
 
 fn project() -> Sandbox {
-    Sandbox::project().with_real_path().with("SECRET", "canary-value")
+    Sandbox::project()
+        .with_real_path()
+        .with("SECRET", "canary-value")
 }
 
 fn server() -> String {
@@ -81,11 +106,21 @@ fn server() -> String {
 
 async fn everything_arrives_once_and_only_where_aimed(repo: &Sandbox) -> Heard {
     for (name, flags) in [("org", ""), ("wide", "--org-wide"), ("own", "--personal")] {
-        repo.add("rule", name, &format!("## {name}\n\nRULE-{name}-X\n"), flags);
+        repo.add(
+            "rule",
+            name,
+            &format!("## {name}\n\nRULE-{name}-X\n"),
+            flags,
+        );
         repo.skill(name, &format!("SKILL-{name}-X"), flags);
     }
     for id in ALL {
-        repo.add("rule", id, &format!("RULE-{id}-X\n"), &format!("--harness {id}"));
+        repo.add(
+            "rule",
+            id,
+            &format!("RULE-{id}-X\n"),
+            &format!("--harness {id}"),
+        );
         repo.skill(id, &format!("SKILL-{id}-X"), &format!("--harness {id}"));
     }
     repo.add("mcp", "my-server", &server(), "");
@@ -103,7 +138,12 @@ async fn everything_arrives_once_and_only_where_aimed(repo: &Sandbox) -> Heard {
     heard.once_in("SKILL-mine-X", &ALL);
     heard.once_in("SKILL-theirs-X", &[]);
     heard.once_in("Knows canary-value", &ALL);
-    assert!(repo.at("..").files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value")));
+    assert!(
+        repo.at("..")
+            .files()
+            .values()
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value"))
+    );
     heard
 }
 
@@ -112,12 +152,22 @@ async fn with_an_adopted_document_and_then_an_enforced_skill() {
     let repo = project();
     repo.write(
         "AGENTS.md",
-        format!("# Shop\n\n<!-- aside -->\n\n## Long\n\n{}\nBY-HAND\n", "A line of a long rule.\n".repeat(2_000)),
+        format!(
+            "# Shop\n\n<!-- aside -->\n\n## Long\n\n{}\nBY-HAND\n",
+            "A line of a long rule.\n".repeat(2_000)
+        ),
     );
     repo.ok("harness import");
-    everything_arrives_once_and_only_where_aimed(&repo).await.once_in("BY-HAND", &ALL);
+    everything_arrives_once_and_only_where_aimed(&repo)
+        .await
+        .once_in("BY-HAND", &ALL);
     repo.ok("harness assign replaced --enforced");
-    repo.add("mcp", "own-server", &server().replace("${SECRET}", "personal-server"), "--personal");
+    repo.add(
+        "mcp",
+        "own-server",
+        &server().replace("${SECRET}", "personal-server"),
+        "--personal",
+    );
     repo.ok("harness sync --personal");
     let heard = Heard::from(&repo).await;
     heard.once_in("SKILL-theirs-X", &ALL);
@@ -129,14 +179,18 @@ async fn with_an_adopted_document_and_then_an_enforced_skill() {
 async fn beside_a_hand_written_document() {
     let repo = project();
     repo.write("AGENTS.md", "BY-HAND\n");
-    everything_arrives_once_and_only_where_aimed(&repo).await.once_in("BY-HAND", &ALL);
+    everything_arrives_once_and_only_where_aimed(&repo)
+        .await
+        .once_in("BY-HAND", &ALL);
 }
 
 #[tokio::test]
 async fn beside_a_hand_written_claude_file() {
     let repo = project();
     repo.write("CLAUDE.md", "BY-HAND\n");
-    everything_arrives_once_and_only_where_aimed(&repo).await.once_in("BY-HAND", &ALL);
+    everything_arrives_once_and_only_where_aimed(&repo)
+        .await
+        .once_in("BY-HAND", &ALL);
 }
 
 #[tokio::test]
@@ -146,7 +200,9 @@ async fn as_an_overlay() {
     repo.git("add AGENTS.md");
     repo.git("commit -qm first");
     repo.ok("harness sync --overlay");
-    everything_arrives_once_and_only_where_aimed(&repo).await.once_in("BY-HAND", &ALL);
+    everything_arrives_once_and_only_where_aimed(&repo)
+        .await
+        .once_in("BY-HAND", &ALL);
     assert_eq!(repo.git("status --porcelain"), "");
 }
 
@@ -157,19 +213,27 @@ async fn after_adopting_a_repository_that_was_set_up_by_hand() {
     repo.write("CLAUDE.md", "## Build\n\nBY-HAND\n");
     repo.write(
         ".mcp.json",
-        json!({"mcpServers": {"tools": {"command": command, "env": {"SECRET": "${SECRET}"}}}}).to_string(),
+        json!({"mcpServers": {"tools": {"command": command, "env": {"SECRET": "${SECRET}"}}}})
+            .to_string(),
     );
-    repo.write(".codex/config.toml", format!("[mcp_servers.tools]\ncommand = {command:?}\nenv_vars = [\"SECRET\"]\n"));
+    repo.write(
+        ".codex/config.toml",
+        format!("[mcp_servers.tools]\ncommand = {command:?}\nenv_vars = [\"SECRET\"]\n"),
+    );
     repo.write(
         ".pi/mcp.json",
-        json!({"mcpServers": {"tools": {"command": command, "env": {"SECRET": "$SECRET"}}}}).to_string(),
+        json!({"mcpServers": {"tools": {"command": command, "env": {"SECRET": "$SECRET"}}}})
+            .to_string(),
     );
     repo.write(
         "opencode.json",
         json!({"mcp": {"tools": {"type": "local", "command": [command], "environment": {"SECRET": "{env:SECRET}"}}}})
             .to_string(),
     );
-    repo.write(".pi/skills/old/SKILL.md", "---\nname: old\ndescription: SKILL-old-X\n---\nSteps.\n");
+    repo.write(
+        ".pi/skills/old/SKILL.md",
+        "---\nname: old\ndescription: SKILL-old-X\n---\nSteps.\n",
+    );
     repo.write(
         ".claude/agents/reader.md",
         "---\nname: reader\ndescription: AGENT-reader-X\ntools: Read, Grep\n---\nRead.\n",
@@ -178,9 +242,15 @@ async fn after_adopting_a_repository_that_was_set_up_by_hand() {
         ".codex/agents/fixer.toml",
         "name = \"fixer\"\ndescription = \"AGENT-fixer-X\"\ndeveloper_instructions = \"Fix.\"\n",
     );
-    repo.write(".opencode/agents/docs.md", "---\ndescription: AGENT-docs-X\nmode: subagent\n---\nWrite.\n");
+    repo.write(
+        ".opencode/agents/docs.md",
+        "---\ndescription: AGENT-docs-X\nmode: subagent\n---\nWrite.\n",
+    );
     repo.ok("harness import --all").omits("not imported");
-    repo.ok(&format!("harness install skill {} --all", repository_file("tests/data/awkward/skills").display()));
+    repo.ok(&format!(
+        "harness install skill {} --all",
+        repository_file("tests/data/awkward/skills").display()
+    ));
     let heard = Heard::from(&repo).await;
     for word in ["BY-HAND", "SKILL-old-X"] {
         heard.once_in(word, &ALL);
@@ -194,17 +264,32 @@ async fn after_adopting_a_repository_that_was_set_up_by_hand() {
 #[test]
 fn verify_fails_when_delivery_is_broken() {
     let repo = project();
-    repo.add("rule", "style", &format!("## Style\n\n{}", "Be brief.\n".repeat(20)), "");
+    repo.add(
+        "rule",
+        "style",
+        &format!("## Style\n\n{}", "Be brief.\n".repeat(20)),
+        "",
+    );
     repo.skill("review", "asked", "");
     repo.write("CLAUDE.md", "It hides AGENTS.md until the next sync.\n");
     repo.write(".codex/config.toml", "project_doc_max_bytes = 150\n");
     repo.remove(".agents/skills/review");
-    for (harness, entry, result) in
-        [("cc", "rule/style", "missing"), ("codex", "rule/style", "cut short"), ("pi", "skill/review", "missing")]
-    {
-        let report: Value = repo.fails(&format!("harness verify --harness {harness} --json")).out().parse().unwrap();
+    for (harness, entry, result) in [
+        ("cc", "rule/style", "missing"),
+        ("codex", "rule/style", "cut short"),
+        ("pi", "skill/review", "missing"),
+    ] {
+        let report: Value = repo
+            .fails(&format!("harness verify --harness {harness} --json"))
+            .out()
+            .parse()
+            .unwrap();
         assert!(
-            report["entries"].as_array().unwrap().iter().any(|one| one["entry"] == entry && one["result"] == result),
+            report["entries"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|one| one["entry"] == entry && one["result"] == result),
             "{report:#}"
         );
     }
@@ -215,11 +300,23 @@ fn verify_fails_when_delivery_is_broken() {
 #[test]
 fn the_start_up_hook_reaches_the_model() {
     let repo = project();
-    repo.link("../bin/flicker", built("flicker-under-test").to_str().unwrap());
-    let repo = repo.with("PATH", &format!("{}:{}", repo.at("../bin").root.display(), repo.variables["PATH"]));
+    repo.link(
+        "../bin/flicker",
+        built("flicker-under-test").to_str().unwrap(),
+    );
+    let repo = repo.with(
+        "PATH",
+        &format!(
+            "{}:{}",
+            repo.at("../bin").root.display(),
+            repo.variables["PATH"]
+        ),
+    );
     repo.ok("skill install --hook");
     repo.remove(".agents/skills/flicker");
     repo.edit("flicker.toml", "project", "harnesses = [\"cc\"]\nproject");
-    let heard = tokio::runtime::Runtime::new().unwrap().block_on(Heard::from(&repo));
+    let heard = tokio::runtime::Runtime::new()
+        .unwrap()
+        .block_on(Heard::from(&repo));
     assert!(heard.0["cc"].contains("agent config is stale: skill/flicker"));
 }

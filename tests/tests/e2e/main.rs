@@ -1,4 +1,5 @@
-//! Tests against the real thing. `cargo xtask e2e` provides it all, and a test that lacks something fails.
+//! Tests against the real thing. `cargo xtask e2e` provides it all, and a test that lacks something
+//! fails.
 
 mod browser;
 mod clients;

@@ -22,8 +22,11 @@ fn new_database(name: &str) -> String {
 #[tokio::test]
 async fn the_contract_holds_on_postgresql() {
     let url = new_database("contract");
-    let mut opened =
-        join_all((0..4).map(|_| Database::open(&url))).await.into_iter().map(Result::unwrap).collect::<Vec<_>>();
+    let mut opened = join_all((0..4).map(|_| Database::open(&url)))
+        .await
+        .into_iter()
+        .map(Result::unwrap)
+        .collect::<Vec<_>>();
     contract::check_database(opened.remove(0)).await;
 }
 
@@ -31,7 +34,8 @@ async fn the_contract_holds_on_postgresql() {
 async fn two_replicas_act_as_one() {
     let mut team = Team::on(&new_database("replicas"));
     let second = Team::serve(&team.admin, "");
-    let clients = [&team.server.url, &second.url].map(|url| Team::client(url, Some(&team.key), None));
+    let clients =
+        [&team.server.url, &second.url].map(|url| Team::client(url, Some(&team.key), None));
     let write = async |writer: usize, round: usize| {
         let text = format!("{writer}/{round}");
         clients[writer % 2]
@@ -60,29 +64,62 @@ async fn two_replicas_act_as_one() {
         written.push(write(0, 5).await.unwrap());
         Instant::now()
     };
-    let (heard_at, changed_at) =
-        tokio::join!(async { clients[1].changed(Org, &revision).await.map(|_| Instant::now()).unwrap() }, change);
+    let (heard_at, changed_at) = tokio::join!(
+        async {
+            clients[1]
+                .changed(Org, &revision)
+                .await
+                .map(|_| Instant::now())
+                .unwrap()
+        },
+        change
+    );
     assert!(heard_at.saturating_duration_since(changed_at) < Duration::from_secs(1));
 
     let doomed = team.admin.ok("admin key create acme").out();
     let holders = [&team.server.url, &second.url].map(|url| Team::client(url, Some(&doomed), None));
-    assert!(join_all(holders.iter().map(|holder| holder.whoami(Org))).await.iter().all(Result::is_ok));
+    assert!(
+        join_all(holders.iter().map(|holder| holder.whoami(Org)))
+            .await
+            .iter()
+            .all(Result::is_ok)
+    );
     team.admin.ok(&format!("admin revoke {doomed}"));
     for holder in &holders {
-        assert_eq!(holder.whoami(Org).await.unwrap_err().kind, ErrorKind::Unauthenticated);
+        assert_eq!(
+            holder.whoami(Org).await.unwrap_err().kind,
+            ErrorKind::Unauthenticated
+        );
     }
 
     let kill = async {
-        clients[1].changed(Org, &clients[1].snapshot(Org, None).await.unwrap().revision).await.unwrap();
+        clients[1]
+            .changed(Org, &clients[1].snapshot(Org, None).await.unwrap().revision)
+            .await
+            .unwrap();
         team.server.child.kill().unwrap();
     };
     let late = tokio::join!(acknowledged(6..26), kill).0.concat();
-    assert!((160..320).contains(&late.len()), "the kill must land among the writes");
-    let history = (&clients[1] as &dyn Library).history(Org, &"a".parse().unwrap()).await.unwrap();
-    assert!(history.versions.iter().map(|version| version.number).eq(1..=history.entry.latest));
+    assert!(
+        (160..320).contains(&late.len()),
+        "the kill must land among the writes"
+    );
+    let history = (&clients[1] as &dyn Library)
+        .history(Org, &"a".parse().unwrap())
+        .await
+        .unwrap();
+    assert!(
+        history
+            .versions
+            .iter()
+            .map(|version| version.number)
+            .eq(1..=history.entry.latest)
+    );
     for (number, text) in written.into_iter().chain(late) {
         assert_eq!(
-            history.version(number).unwrap().content.files[0].print.exact,
+            history.version(number).unwrap().content.files[0]
+                .print
+                .exact,
             flicker_domain::model::Digest::of(text.as_bytes())
         );
     }

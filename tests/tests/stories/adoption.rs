@@ -13,21 +13,36 @@ fn a_dry_run_lists_the_real_runs_moves_changes_and_deletions() {
     repo.write("AGENTS.md", "## Build\n\nRun make.\n");
     repo.write(".codex/skills/pal/SKILL.md", skill("pal", "The steps."));
     repo.write(".opencode/skills/pal/SKILL.md", skill("pal", "The steps."));
-    repo.write(".claude/agents/b.md", "---\nname: api-checker\ndescription: Checks.\n---\nCheck.\n");
+    repo.write(
+        ".claude/agents/b.md",
+        "---\nname: api-checker\ndescription: Checks.\n---\nCheck.\n",
+    );
     let before = repo.files();
     let planned = repo.json("harness import --all --dry-run --full")["files"].clone();
     assert_eq!(repo.files(), before);
     assert_eq!(repo.json("harness import --all --full")["files"], planned);
 
     let files = planned.as_array().unwrap();
-    let moved = files.iter().find(|file| file["from"] == ".claude/agents/b.md").unwrap();
-    assert_eq!([&moved["action"], &moved["path"]], ["move", ".claude/agents/api-checker.md"]);
+    let moved = files
+        .iter()
+        .find(|file| file["from"] == ".claude/agents/b.md")
+        .unwrap();
+    assert_eq!(
+        [&moved["action"], &moved["path"]],
+        ["move", ".claude/agents/api-checker.md"]
+    );
     for path in before.keys().filter(|path| !repo.has(path)) {
-        let is_listed =
-            |file: &&_| matches!(file, serde_json::Value::Object(file) if file.values().any(|value| value == path));
-        assert!(files.iter().any(|file| is_listed(&file)), "{path} is not in {planned:#}");
+        let is_listed = |file: &&_| matches!(file, serde_json::Value::Object(file) if file.values().any(|value| value == path));
+        assert!(
+            files.iter().any(|file| is_listed(&file)),
+            "{path} is not in {planned:#}"
+        );
     }
-    assert!(files.iter().any(|file| file["action"] == "change" && file["path"] == "AGENTS.md"));
+    assert!(
+        files
+            .iter()
+            .any(|file| file["action"] == "change" && file["path"] == "AGENTS.md")
+    );
 }
 
 #[test]
@@ -39,24 +54,40 @@ fn a_skill_whose_path_is_in_use_stays_there() {
     repo.write(".opencode/skills/gen/SKILL.md", skill("gen", "The steps."));
     repo.write(".opencode/skills/gen/gen.sh", "echo done\n");
     repo.write("Makefile", "all:\n\tsh .opencode/skills/gen/gen.sh\n");
-    repo.ok("harness import --all").says("names the path").says(".codex/skills/pal").says("Makefile");
+    repo.ok("harness import --all")
+        .says("names the path")
+        .says(".codex/skills/pal")
+        .says("Makefile");
     assert!(repo.has(".codex/skills/pal/run.sh") && repo.has(".opencode/skills/gen/gen.sh"));
-    assert!(repo.run("harness lint .codex/skills/pal").out.contains("harness-path"));
+    assert!(
+        repo.run("harness lint .codex/skills/pal")
+            .out
+            .contains("harness-path")
+    );
 }
 
 #[test]
 fn a_description_that_runs_on_is_kept_whole() {
-    let example =
-        |number| format!("<example>\nContext: Case {number}.\nuser: \"Look\"\nassistant: \"I will\"\n</example>\n");
+    let example = |number| {
+        format!(
+            "<example>\nContext: Case {number}.\nuser: \"Look\"\nassistant: \"I \
+             will\"\n</example>\n"
+        )
+    };
     for examples in [example(1), example(1) + &example(2)] {
         let repo = Sandbox::project();
-        let text =
-            format!("---\nname: helper\ndescription: Use it. Examples:\n\n{examples}model: sonnet\n---\nHelp.\n");
+        let text = format!(
+            "---\nname: helper\ndescription: Use it. Examples:\n\n{examples}model: \
+             sonnet\n---\nHelp.\n"
+        );
         repo.write(".claude/agents/helper.md", text);
         repo.ok("harness import --all");
         let written = Document::parse(&repo.read(".claude/agents/helper.md")).unwrap();
         let description = written.text("description").unwrap();
-        assert!(examples.lines().all(|line| description.contains(line)), "{description}");
+        assert!(
+            examples.lines().all(|line| description.contains(line)),
+            "{description}"
+        );
         assert_eq!(written.text("model"), Some("sonnet"));
     }
 }
@@ -64,28 +95,48 @@ fn a_description_that_runs_on_is_kept_whole() {
 #[test]
 fn a_subagent_keeps_the_name_that_its_harness_showed() {
     let repo = Sandbox::project();
-    repo.write(".claude/agents/a.md", "---\nname: Code Reviewer\ndescription: Reviews.\n---\nReview.\n");
+    repo.write(
+        ".claude/agents/a.md",
+        "---\nname: Code Reviewer\ndescription: Reviews.\n---\nReview.\n",
+    );
     repo.ok("harness import --all").says("agent/code-reviewer");
     let agents = repo.at(".claude/agents");
-    let names = agents
-        .files()
-        .into_keys()
-        .map(|path| Document::parse(&agents.read(&path)).unwrap().text("name").unwrap().to_string());
+    let names = agents.files().into_keys().map(|path| {
+        Document::parse(&agents.read(&path))
+            .unwrap()
+            .text("name")
+            .unwrap()
+            .to_string()
+    });
     assert_eq!(names.collect::<Vec<_>>(), ["Code Reviewer"]);
 }
 
 #[test]
 fn whatever_a_harness_would_load_is_adopted_or_named() {
     let repo = Sandbox::project();
-    let paths = [".claude/CLAUDE.md", ".claude/rules/api.md", ".claude/commands/ship.md", "services/api/AGENTS.md"];
+    let paths = [
+        ".claude/CLAUDE.md",
+        ".claude/rules/api.md",
+        ".claude/commands/ship.md",
+        "services/api/AGENTS.md",
+    ];
     for path in paths.iter() {
         repo.write(path, format!("The words of {path}.\n"));
     }
-    repo.write("opencode.json", r#"{"agent": {"docs": {"description": "Writes.", "prompt": "Write."}}}"#);
+    repo.write(
+        "opencode.json",
+        r#"{"agent": {"docs": {"description": "Writes.", "prompt": "Write."}}}"#,
+    );
     let left = repo.json("harness import --all --dry-run --full")["left"].to_string();
-    let said = repo.ok("harness import --all").says("left unmanaged").says("Flicker does not manage `agent`");
+    let said = repo
+        .ok("harness import --all")
+        .says("left unmanaged")
+        .says("Flicker does not manage `agent`");
     for path in paths {
-        assert!(left.contains(path) && said.0.err.contains(path), "{path}: {left}");
+        assert!(
+            left.contains(path) && said.0.err.contains(path),
+            "{path}: {left}"
+        );
     }
 }
 
@@ -103,16 +154,27 @@ fn a_linked_skill_is_imported_once() {
 #[test]
 fn a_warning_names_its_file() {
     let repo = Sandbox::project();
-    repo.write(".claude/skills/odd/SKILL.md", "---\nname: odd\ndescription: Use when: asked\n---\nThe steps.\n");
-    repo.ok("harness import --all --dry-run").says("skill/odd in .claude/skills/odd");
-    repo.ok("harness import --all").says("skill/odd in .claude/skills/odd");
+    repo.write(
+        ".claude/skills/odd/SKILL.md",
+        "---\nname: odd\ndescription: Use when: asked\n---\nThe steps.\n",
+    );
+    repo.ok("harness import --all --dry-run")
+        .says("skill/odd in .claude/skills/odd");
+    repo.ok("harness import --all")
+        .says("skill/odd in .claude/skills/odd");
 }
 
 #[test]
 fn a_server_gets_a_name_that_every_harness_takes() {
     let repo = Sandbox::project();
-    repo.write(".mcp.json", r#"{"mcpServers": {"AWS Knowledge": {"type": "http", "url": "https://example.com/mcp"}}}"#);
+    repo.write(
+        ".mcp.json",
+        r#"{"mcpServers": {"AWS Knowledge": {"type": "http", "url": "https://example.com/mcp"}}}"#,
+    );
     repo.ok("harness import --all").says("mcp/AWS_Knowledge");
-    assert!(repo.read(".codex/config.toml").contains("[mcp_servers.AWS_Knowledge]"));
+    assert!(
+        repo.read(".codex/config.toml")
+            .contains("[mcp_servers.AWS_Knowledge]")
+    );
     assert_eq!(repo.read(".mcp.json").matches("example.com").count(), 1);
 }

@@ -1,12 +1,16 @@
-//! What each release stored, and the API that it had. A release adds a folder to `tests/data/released`; none changes.
+//! What each release stored, and the API that it had. A release adds a folder to
+//! `tests/data/released`; none changes.
 
 use flicker_tests::{Run, Sandbox, built, repository_file};
 use prost::Message;
 use prost_types::FileDescriptorSet;
 
 fn releases() -> Vec<std::path::PathBuf> {
-    let all: Vec<_> =
-        repository_file("tests/data/released").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let all: Vec<_> = repository_file("tests/data/released")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!all.is_empty());
     all
 }
@@ -19,25 +23,47 @@ fn what_a_release_stored_opens_whole() {
             let repo = Sandbox::unbound();
             repo.write("flicker.toml", "project = \"shop\"\n");
             repo.write("flicker.lock", stored("flicker.lock"));
-            repo.write(".flicker-agent/local/personal.rows", stored("personal.rows"));
+            repo.write(
+                ".flicker-agent/local/personal.rows",
+                stored("personal.rows"),
+            );
             if from_backup {
-                drop(repo.ok(&format!("admin restore {}", release.join("backup").display())))
+                drop(repo.ok(&format!(
+                    "admin restore {}",
+                    release.join("backup").display()
+                )))
             } else {
-                repo.write("../home/.local/share/flicker/library.db", stored("library.db"))
+                repo.write(
+                    "../home/.local/share/flicker/library.db",
+                    stored("library.db"),
+                )
             }
             repo.ok("harness sync");
             // AGENTS.md is missing here, so it is written anew, with today's blank lines.
             let without_document = |lock: &str| {
-                lock.lines().filter(|line| !line.starts_with("rules file AGENTS.md")).collect::<Vec<_>>().join("\n")
+                lock.lines()
+                    .filter(|line| !line.starts_with("rules file AGENTS.md"))
+                    .collect::<Vec<_>>()
+                    .join("\n")
             };
             let released = String::from_utf8(stored("flicker.lock")).unwrap();
-            assert_eq!(without_document(&repo.read("flicker.lock")), without_document(&released));
+            assert_eq!(
+                without_document(&repo.read("flicker.lock")),
+                without_document(&released)
+            );
             assert!(repo.read("AGENTS.override.md").contains("My habit."));
             repo.ok("harness history style").says("2 versions");
             repo.ok("harness note list style").says("Why.");
-            repo.ok("admin member list local").says("member@example.com");
-            repo.write("../home/.config/flicker/credentials.toml", stored("credentials.toml"));
-            repo.ok("auth list").says("flk_live_").says("flk_usr_").says("127.0.0.1");
+            repo.ok("admin member list local")
+                .says("member@example.com");
+            repo.write(
+                "../home/.config/flicker/credentials.toml",
+                stored("credentials.toml"),
+            );
+            repo.ok("auth list")
+                .says("flk_live_")
+                .says("flk_usr_")
+                .says("127.0.0.1");
         }
     }
 }
@@ -46,10 +72,15 @@ fn what_a_release_stored_opens_whole() {
 fn synced_by(release: &std::path::Path, name: &str) -> Sandbox {
     let repo = Sandbox::unbound();
     let archive = std::fs::File::open(release.join(format!("{name}.tar.gz"))).unwrap();
-    tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(repo.root.join("..")).unwrap();
+    tar::Archive::new(flate2::read::GzDecoder::new(archive))
+        .unpack(repo.root.join(".."))
+        .unwrap();
     let stored = |name: &str| std::fs::read(repo.root.join("..").join(name)).unwrap();
     repo.write(".git/info/exclude", stored("exclude"));
-    repo.write("../home/.local/share/flicker/library.db", stored("library.db"));
+    repo.write(
+        "../home/.local/share/flicker/library.db",
+        stored("library.db"),
+    );
     repo.commit();
     repo
 }
@@ -74,11 +105,17 @@ fn a_repository_that_a_release_synced_is_fresh_and_a_sync_changes_nothing_in_it(
 #[test]
 fn programs_written_against_the_release_compile_and_run() {
     let repo = Sandbox::project();
-    let run = |name: &str, line: &str| Run::of(&mut repo.program(built(&format!("examples/released_{name}")), line));
+    let run = |name: &str, line: &str| {
+        Run::of(&mut repo.program(built(&format!("examples/released_{name}")), line))
+    };
     repo.add("rule", "style", "Be brief.\n", "");
     run("embed_sync", "").exits(0).says("new AGENTS.md");
     repo.write("../source/rule.md", "For Quill.\n");
-    run("fifth_harness", "harness rule add own ../source/rule.md --harness quill").exits(0);
+    run(
+        "fifth_harness",
+        "harness rule add own ../source/rule.md --harness quill",
+    )
+    .exits(0);
     run("fifth_harness", "harness sync --add-harness quill").exits(0);
     assert!(repo.read(".quill/rules/flicker.md").contains("For Quill."));
     run("public_types", "").exits(0).says("enums");
@@ -86,11 +123,19 @@ fn programs_written_against_the_release_compile_and_run() {
 
 #[test]
 fn every_released_route_is_still_there() {
-    let today: Vec<_> =
-        flicker_server::routes().iter().map(|route| format!("{} {}", route.method, route.path)).collect();
+    let today: Vec<_> = flicker_server::routes()
+        .iter()
+        .map(|route| format!("{} {}", route.method, route.path))
+        .collect();
     for release in releases() {
-        for route in std::fs::read_to_string(release.join("routes.txt")).unwrap().lines() {
-            assert!(today.iter().any(|it| it == route), "{route} was released, and is gone");
+        for route in std::fs::read_to_string(release.join("routes.txt"))
+            .unwrap()
+            .lines()
+        {
+            assert!(
+                today.iter().any(|it| it == route),
+                "{route} was released, and is gone"
+            );
         }
     }
 }
@@ -100,53 +145,70 @@ fn a_newer_format_is_refused_by_name() {
     let repo = Sandbox::project();
     let path = "../home/.local/share/flicker/library.db";
     let mut bytes = repo.at("..").files()[&path[3..]].clone();
-    let at = bytes.windows(7).position(|window| window == b"format1").unwrap();
+    let at = bytes
+        .windows(7)
+        .position(|window| window == b"format1")
+        .unwrap();
     bytes[at + 6] = b'9';
     repo.write(path, bytes);
-    repo.fails("harness list").says("library.db").says("format 9");
+    repo.fails("harness list")
+        .says("library.db")
+        .says("format 9");
     repo.write("../home/.config/flicker/credentials.toml", "format = 9\n");
-    repo.fails("auth list").says("credentials.toml").says("format 9");
+    repo.fails("auth list")
+        .says("credentials.toml")
+        .says("format 9");
 }
 
 /// Each field and call, spelled with all that a client depends on.
 fn promises(descriptors: &[u8]) -> Vec<String> {
     let files = FileDescriptorSet::decode(descriptors).unwrap().file;
-    let fields = files.iter().flat_map(|file| &file.message_type).flat_map(|message| {
-        message.field.iter().map(|f| {
-            format!(
-                "{}.{} = {} {:?} {:?} {} {}",
-                message.name(),
-                f.name(),
-                f.number(),
-                f.label(),
-                f.r#type(),
-                f.type_name(),
-                f.proto3_optional()
-            )
-        })
-    });
-    let calls = files.iter().flat_map(|file| &file.service).flat_map(|service| {
-        service.method.iter().map(|m| {
-            format!(
-                "{}/{} {} {} {} {}",
-                service.name(),
-                m.name(),
-                m.client_streaming(),
-                m.input_type(),
-                m.server_streaming(),
-                m.output_type()
-            )
-        })
-    });
+    let fields = files
+        .iter()
+        .flat_map(|file| &file.message_type)
+        .flat_map(|message| {
+            message.field.iter().map(|f| {
+                format!(
+                    "{}.{} = {} {:?} {:?} {} {}",
+                    message.name(),
+                    f.name(),
+                    f.number(),
+                    f.label(),
+                    f.r#type(),
+                    f.type_name(),
+                    f.proto3_optional()
+                )
+            })
+        });
+    let calls = files
+        .iter()
+        .flat_map(|file| &file.service)
+        .flat_map(|service| {
+            service.method.iter().map(|m| {
+                format!(
+                    "{}/{} {} {} {} {}",
+                    service.name(),
+                    m.name(),
+                    m.client_streaming(),
+                    m.input_type(),
+                    m.server_streaming(),
+                    m.output_type()
+                )
+            })
+        });
     fields.chain(calls).collect()
 }
 
 #[test]
 fn the_proto_files_only_change_compatibly() {
     let today = promises(flicker_proto::DESCRIPTORS);
-    for promise in
-        releases().iter().flat_map(|release| promises(&std::fs::read(release.join("descriptors.bin")).unwrap()))
+    for promise in releases()
+        .iter()
+        .flat_map(|release| promises(&std::fs::read(release.join("descriptors.bin")).unwrap()))
     {
-        assert!(today.contains(&promise), "this was released, and is gone or changed: {promise}");
+        assert!(
+            today.contains(&promise),
+            "this was released, and is gone or changed: {promise}"
+        );
     }
 }

@@ -20,19 +20,29 @@ fn adding_a_server_and_removing_it_gives_back_the_same_bytes() {
     ];
     for form in forms {
         let repo = Sandbox::project();
-        for (sample, path) in
-            [("mcp.json", ".mcp.json"), ("config.toml", ".codex/config.toml"), ("opencode.jsonc", "opencode.jsonc")]
-        {
+        for (sample, path) in [
+            ("mcp.json", ".mcp.json"),
+            ("config.toml", ".codex/config.toml"),
+            ("opencode.jsonc", "opencode.jsonc"),
+        ] {
             repo.write(
                 path,
-                form(std::fs::read_to_string(repository_file("tests/data/awkward/config").join(sample)).unwrap()),
+                form(
+                    std::fs::read_to_string(
+                        repository_file("tests/data/awkward/config").join(sample),
+                    )
+                    .unwrap(),
+                ),
             );
         }
         let before = repo.files();
         repo.add("mcp", "tracker", SERVER, "");
         repo.add("rule", "own", "## For one\n", "--harness codex");
         repo.skill("review", "asked", "--harness cc");
-        assert!(repo.read("opencode.jsonc").contains("{env:TRACKER_TOKEN}") && !repo.has("opencode.json"));
+        assert!(
+            repo.read("opencode.jsonc").contains("{env:TRACKER_TOKEN}")
+                && !repo.has("opencode.json")
+        );
         for name in ["tracker", "own", "review"] {
             repo.ok(&format!("harness unassign {name}"));
         }
@@ -68,17 +78,29 @@ fn every_layout_comes_back_as_it_was() {
     let key = ["a", "b"].map(String::from);
     let list = ["l"].map(String::from);
     let value = json!({"text": "\"quoted\" \\ line\n# not a comment"});
-    for (syntax, text) in
-        json.map(|text| (Syntax::Jsonc, text)).into_iter().chain(toml.map(|text| (Syntax::Toml, text)))
+    for (syntax, text) in json
+        .map(|text| (Syntax::Jsonc, text))
+        .into_iter()
+        .chain(toml.map(|text| (Syntax::Toml, text)))
     {
         let edit = |text: &str, edits: [Edit<'_>; 2], scaffolds: &mut _| {
-            TextFormats.edit(syntax, text, &edits, scaffolds).unwrap_or_else(|error| panic!("{text}: {error}"))
+            TextFormats
+                .edit(syntax, text, &edits, scaffolds)
+                .unwrap_or_else(|error| panic!("{text}: {error}"))
         };
         let mut scaffolds = BTreeSet::new();
-        let added = edit(text, [Edit::Set(&key, &value), Edit::Append(&list, &value)], &mut scaffolds);
+        let added = edit(
+            text,
+            [Edit::Set(&key, &value), Edit::Append(&list, &value)],
+            &mut scaffolds,
+        );
         assert_eq!(TextFormats.parse(syntax, &added).unwrap()["a"]["b"], value);
         assert_eq!(
-            edit(&added, [Edit::Remove(&key), Edit::RemoveItem(&list, &value)], &mut scaffolds),
+            edit(
+                &added,
+                [Edit::Remove(&key), Edit::RemoveItem(&list, &value)],
+                &mut scaffolds
+            ),
             text,
             "{added}"
         );
@@ -90,7 +112,11 @@ fn a_comment_above_our_table_outlives_it() {
     let repo = Sandbox::project();
     repo.add("mcp", "tracker", SERVER, "");
     repo.ok("harness sync");
-    repo.edit(".codex/config.toml", "[mcp_servers", "# my remark\n[mcp_servers");
+    repo.edit(
+        ".codex/config.toml",
+        "[mcp_servers",
+        "# my remark\n[mcp_servers",
+    );
     repo.ok("harness unassign tracker");
     repo.ok("harness sync");
     assert_eq!(repo.read(".codex/config.toml").trim(), "# my remark");
@@ -106,7 +132,11 @@ fn a_config_that_does_not_parse_is_left_and_named_without_its_secrets() {
         let repo = Sandbox::project();
         repo.write(path, text);
         repo.add("mcp", "tracker", SERVER, "");
-        repo.fails("harness sync --force").says(path).says("line 2").says("flicker harness sync").omits("hunter2");
+        repo.fails("harness sync --force")
+            .says(path)
+            .says("line 2")
+            .says("flicker harness sync")
+            .omits("hunter2");
         assert_eq!(repo.read(path), text);
     }
 }
@@ -115,8 +145,15 @@ fn a_config_that_does_not_parse_is_left_and_named_without_its_secrets() {
 fn references_are_translated_and_values_never_read() {
     let repo = Sandbox::project().with("TOKEN", "canary-value");
     repo.add("mcp", "web", r#"{"mcpServers": {"web": {"url": "https://mcp.example", "headers": {"Authorization": "Bearer ${TOKEN}", "X-Mode": "!$1"}}}}"#, "");
-    repo.add("mcp", "odd", r#"{"command": "odd", "args": ["${TOKEN}"]}"#, "");
-    repo.ok("harness sync").says("mcp/odd is unprojected for codex").says("mcp/odd is unprojected for pi");
+    repo.add(
+        "mcp",
+        "odd",
+        r#"{"command": "odd", "args": ["${TOKEN}"]}"#,
+        "",
+    );
+    repo.ok("harness sync")
+        .says("mcp/odd is unprojected for codex")
+        .says("mcp/odd is unprojected for pi");
     let expected = [
         (".mcp.json", "Bearer ${TOKEN}"),
         (".codex/config.toml", "bearer_token_env_var = \"TOKEN\""),
@@ -126,25 +163,47 @@ fn references_are_translated_and_values_never_read() {
     for (path, text) in expected {
         assert!(repo.read(path).contains(text), "{}", repo.read(path));
     }
-    assert!(repo.at("..").files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value")));
+    assert!(
+        repo.at("..")
+            .files()
+            .values()
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value"))
+    );
 
-    repo.write("../literal.json", r#"{"command": "x", "env": {"API_TOKEN": "a8f3k29dk20sk1mz"}}"#);
-    repo.fails("harness mcp add literal ../literal.json").says("--allow-literal").omits("a8f3k29");
+    repo.write(
+        "../literal.json",
+        r#"{"command": "x", "env": {"API_TOKEN": "a8f3k29dk20sk1mz"}}"#,
+    );
+    repo.fails("harness mcp add literal ../literal.json")
+        .says("--allow-literal")
+        .omits("a8f3k29");
     repo.ok("harness mcp add literal ../literal.json --personal");
 }
 
 #[test]
 fn a_subagents_tools_are_never_widened() {
     let repo = Sandbox::project();
-    for (name, limit) in [("free", ""), ("reader", "tools: Read, Grep\n"), ("narrow", "tools: Bash(git log:*)\n")] {
-        repo.add("agent", name, &format!("---\ndescription: Helps.\n{limit}---\nHelp.\n"), "");
+    for (name, limit) in [
+        ("free", ""),
+        ("reader", "tools: Read, Grep\n"),
+        ("narrow", "tools: Bash(git log:*)\n"),
+    ] {
+        repo.add(
+            "agent",
+            name,
+            &format!("---\ndescription: Helps.\n{limit}---\nHelp.\n"),
+            "",
+        );
     }
     repo.ok("harness sync")
         .says("agent/reader is unprojected for codex")
         .says("agent/narrow is unprojected for opencode")
         .says("agent/free is unprojected for pi");
     let reader = repo.read(".opencode/agents/reader.md");
-    assert!(reader.contains(" bash: deny") && !reader.contains(" read:"), "{reader}");
+    assert!(
+        reader.contains(" bash: deny") && !reader.contains(" read:"),
+        "{reader}"
+    );
     assert!(repo.has(".codex/agents/free.toml") && repo.has(".claude/agents/narrow.md"));
     assert!(!repo.has(".codex/agents/reader.toml") && !repo.has(".opencode/agents/narrow.md"));
 }

@@ -10,15 +10,29 @@ fn an_import_in_a_rule_resolves_from_the_copy() {
     let repo = Sandbox::project();
     repo.write("CLAUDE.md", "My own notes.\n");
     repo.write("docs/style.md", "Use tabs.\n");
-    repo.add("rule", "style", "Follow @docs/style.md and write to @someone.\n\n`@docs/style.md` is code.\n", "");
+    repo.add(
+        "rule",
+        "style",
+        "Follow @docs/style.md and write to @someone.\n\n`@docs/style.md` is code.\n",
+        "",
+    );
     repo.ok("harness sync");
-    let copy = repo.at(".claude/rules").files().into_values().flatten().collect::<Vec<_>>();
+    let copy = repo
+        .at(".claude/rules")
+        .files()
+        .into_values()
+        .flatten()
+        .collect::<Vec<_>>();
     let copy = String::from_utf8(copy).unwrap();
     assert!(
-        copy.contains("Follow @../../docs/style.md and write to @someone.") && copy.contains("`@docs/style.md`"),
+        copy.contains("Follow @../../docs/style.md and write to @someone.")
+            && copy.contains("`@docs/style.md`"),
         "{copy}"
     );
-    assert!(repo.read(".flicker-agent/agent-config/AGENTS.md").contains("Follow @docs/style.md"));
+    assert!(
+        repo.read(".flicker-agent/agent-config/AGENTS.md")
+            .contains("Follow @docs/style.md")
+    );
 }
 
 #[test]
@@ -35,16 +49,38 @@ fn no_rule_arrives_twice() {
     kept.ok("harness import --all");
     kept.add("rule", "style", "## Style\n\nUse tabs.\n", "");
     kept.ok("harness sync");
-    let copy = String::from_utf8(kept.at(".claude/rules").files().into_values().flatten().collect()).unwrap();
-    assert!(copy.contains("Use tabs.") && !copy.contains("Run make."), "{copy}");
+    let copy = String::from_utf8(
+        kept.at(".claude/rules")
+            .files()
+            .into_values()
+            .flatten()
+            .collect(),
+    )
+    .unwrap();
+    assert!(
+        copy.contains("Use tabs.") && !copy.contains("Run make."),
+        "{copy}"
+    );
 }
 
 #[test]
 fn what_a_harness_would_ignore_or_choke_on_is_reported() {
     let cases = [
-        (json!({"command": "x", "cwd": "tools"}), ".mcp.json", "it ignores `cwd`"),
-        (json!({"command": "x", "env": {"K": "${OTHER:-}"}}), ".pi/mcp.json", "unprojected for pi"),
-        (json!({"url": "https://example.com/mcp", "oauth": {"unheardOf": 1}}), ".pi/mcp.json", "oauth"),
+        (
+            json!({"command": "x", "cwd": "tools"}),
+            ".mcp.json",
+            "it ignores `cwd`",
+        ),
+        (
+            json!({"command": "x", "env": {"K": "${OTHER:-}"}}),
+            ".pi/mcp.json",
+            "unprojected for pi",
+        ),
+        (
+            json!({"url": "https://example.com/mcp", "oauth": {"unheardOf": 1}}),
+            ".pi/mcp.json",
+            "oauth",
+        ),
         (
             json!({"command": "x", "harness": {"codex": {"default_tools_approval_mode": "always"}}}),
             ".codex/config.toml",
@@ -54,8 +90,15 @@ fn what_a_harness_would_ignore_or_choke_on_is_reported() {
     for (spec, path, reason) in cases {
         let repo = Sandbox::project();
         repo.write("../spec.json", spec.to_string());
-        let runs = [repo.run("harness mcp add odd ../spec.json"), repo.run("harness sync")];
-        assert!(runs.iter().any(|run| run.out.contains(reason) || run.err.contains(reason)), "{runs:#?}");
+        let runs = [
+            repo.run("harness mcp add odd ../spec.json"),
+            repo.run("harness sync"),
+        ];
+        assert!(
+            runs.iter()
+                .any(|run| run.out.contains(reason) || run.err.contains(reason)),
+            "{runs:#?}"
+        );
         assert!(!repo.has(path), "{spec}");
     }
     let repo = Sandbox::project();
@@ -75,23 +118,40 @@ fn names_that_a_harness_cannot_tell_apart_are_reported() {
     repo.add("mcp", "a-b", r#"{"command": "first"}"#, "");
     repo.add("mcp", "a_b", r#"{"command": "second"}"#, "");
     repo.ok("harness sync").says("cannot tell this name from");
-    assert!(repo.read(".pi/mcp.json").contains("first") && !repo.read(".pi/mcp.json").contains("second"));
+    assert!(
+        repo.read(".pi/mcp.json").contains("first")
+            && !repo.read(".pi/mcp.json").contains("second")
+    );
 }
 
 #[test]
 fn oauth_settings_and_the_home_folder_are_translated() {
     let repo = Sandbox::project();
-    repo.write(".pi/mcp.json", r#"{"mcpServers": {"mine": {"command": "~/bin/server"}}}"#);
+    repo.write(
+        ".pi/mcp.json",
+        r#"{"mcpServers": {"mine": {"command": "~/bin/server"}}}"#,
+    );
     repo.ok("harness import --all");
     assert!(repo.read(".mcp.json").contains("${HOME}/bin/server"));
-    repo.add("mcp", "remote", r#"{"url": "https://example.com/mcp", "oauth": {"clientId": "the-client"}}"#, "");
+    repo.add(
+        "mcp",
+        "remote",
+        r#"{"url": "https://example.com/mcp", "oauth": {"clientId": "the-client"}}"#,
+        "",
+    );
     let said = repo.ok("harness sync").0;
-    for (harness, path) in
-        [("cc", ".mcp.json"), ("codex", ".codex/config.toml"), ("pi", ".pi/mcp.json"), ("opencode", "opencode.json")]
-    {
-        let is_reported =
-            format!("{}{}", said.out, said.err).contains(&format!("mcp/remote is unprojected for {harness}"));
-        assert!(is_reported || repo.read(path).contains("the-client"), "{harness}: {said:#?}");
+    for (harness, path) in [
+        ("cc", ".mcp.json"),
+        ("codex", ".codex/config.toml"),
+        ("pi", ".pi/mcp.json"),
+        ("opencode", "opencode.json"),
+    ] {
+        let is_reported = format!("{}{}", said.out, said.err)
+            .contains(&format!("mcp/remote is unprojected for {harness}"));
+        assert!(
+            is_reported || repo.read(path).contains("the-client"),
+            "{harness}: {said:#?}"
+        );
     }
 }
 
@@ -102,7 +162,8 @@ fn doctor_names_the_ignore_file_that_hides_skills() {
     repo.write(".agents/skills/.gitignore", "review/\n");
     let run = repo.run("harness doctor");
     assert!(
-        run.out.contains(".agents/skills/.gitignore") && run.out.contains("makes Pi drop these skills"),
+        run.out.contains(".agents/skills/.gitignore")
+            && run.out.contains("makes Pi drop these skills"),
         "{run:#?}"
     );
 }
@@ -110,20 +171,36 @@ fn doctor_names_the_ignore_file_that_hides_skills() {
 #[test]
 fn frontmatter_that_one_harness_reads_differently_is_repaired_or_translated() {
     let repo = Sandbox::project();
-    repo.write("../odd/SKILL.md", "---\nname: odd\ndescription: Use when asked.\nmetadata: foo\n---\nSteps.\n");
+    repo.write(
+        "../odd/SKILL.md",
+        "---\nname: odd\ndescription: Use when asked.\nmetadata: foo\n---\nSteps.\n",
+    );
     repo.ok("harness install skill ../odd").says("metadata");
     repo.ok("harness sync");
-    assert!(!repo.read(".agents/skills/odd/SKILL.md").contains("metadata: foo"));
+    assert!(
+        !repo
+            .read(".agents/skills/odd/SKILL.md")
+            .contains("metadata: foo")
+    );
 
     repo.write(
         "../manual/SKILL.md",
-        "---\nname: manual\ndescription: Use when asked.\ndisable-model-invocation: true\n---\nSteps.\n",
+        "---\nname: manual\ndescription: Use when asked.\ndisable-model-invocation: \
+         true\n---\nSteps.\n",
     );
     repo.ok("harness install skill ../manual");
     repo.ok("harness sync");
-    assert!(repo.read(".agents/skills/manual/agents/openai.yaml").contains("allow_implicit_invocation: false"));
+    assert!(
+        repo.read(".agents/skills/manual/agents/openai.yaml")
+            .contains("allow_implicit_invocation: false")
+    );
 
-    repo.add("agent", "lead", "---\nname: lead\ndescription: Leads.\ntools: Agent\n---\nLead.\n", "");
+    repo.add(
+        "agent",
+        "lead",
+        "---\nname: lead\ndescription: Leads.\ntools: Agent\n---\nLead.\n",
+        "",
+    );
     repo.ok("harness sync");
     assert!(!repo.read(".opencode/agents/lead.md").contains("task"));
 }
@@ -137,7 +214,10 @@ fn an_overlay_in_one_worktree_is_named_in_the_others() {
     repo.skill("review", "asked", "");
     let second = repo.at("../second");
     second.write("flicker.toml", "project = \"shop\"\n");
-    second.ok("harness sync").says("git has one such list").says("for the main work tree");
+    second
+        .ok("harness sync")
+        .says("git has one such list")
+        .says("for the main work tree");
 }
 
 #[test]
@@ -148,7 +228,10 @@ fn a_link_that_git_checked_out_as_a_file_is_called_that() {
     repo.skill("review", "asked", "");
     repo.commit();
     repo.git("clone -q -c core.symlinks=false . ../clone");
-    repo.at("../clone").fails("harness sync").says("git tracks .claude/skills as a link").says("core.symlinks");
+    repo.at("../clone")
+        .fails("harness sync")
+        .says("git tracks .claude/skills as a link")
+        .says("core.symlinks");
 }
 
 #[test]
@@ -177,6 +260,10 @@ fn a_spec_is_taken_as_people_paste_it() {
         repo.add("mcp", "tracker", pasted, "");
         assert_eq!(repo.json("harness history tracker")["total"], 1, "{pasted}");
     }
-    repo.write("../deep.json", format!("{{\"command\": {}", "[".repeat(200_000)));
-    repo.fails("harness mcp add deep ../deep.json").says("deep.json");
+    repo.write(
+        "../deep.json",
+        format!("{{\"command\": {}", "[".repeat(200_000)),
+    );
+    repo.fails("harness mcp add deep ../deep.json")
+        .says("deep.json");
 }

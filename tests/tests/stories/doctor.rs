@@ -1,4 +1,4 @@
-//! Each check: plant the fault, see it named, mend it, see it go.
+//! Each check: plant the fault, see it named, fix it, see it go.
 
 use std::process::Stdio;
 
@@ -9,16 +9,27 @@ use crate::SERVER;
 use crate::waiting::{has_ended, soon};
 
 #[track_caller]
-fn finds(repo: &Sandbox, level: &str, check: &str, words: &str, mend: impl FnOnce()) {
+fn finds(repo: &Sandbox, level: &str, check: &str, words: &str, fix: impl FnOnce()) {
     let find = || {
-        let findings = repo.json("harness doctor")["findings"].as_array().unwrap().clone();
+        let findings = repo.json("harness doctor")["findings"]
+            .as_array()
+            .unwrap()
+            .clone();
         findings.into_iter().find(|one| {
-            one["level"] == level && one["check"] == check && one["message"].as_str().unwrap().contains(words)
+            one["level"] == level
+                && one["check"] == check
+                && one["message"].as_str().unwrap().contains(words)
         })
     };
-    let said = repo.run("harness doctor").exits((level == "hard").into()).out();
-    assert!(find().is_some_and(|finding| finding["next"].is_string()), "no {words:?} in\n{said}");
-    mend();
+    let said = repo
+        .run("harness doctor")
+        .exits((level == "hard").into())
+        .out();
+    assert!(
+        find().is_some_and(|finding| finding["next"].is_string()),
+        "no {words:?} in\n{said}"
+    );
+    fix();
     assert_eq!(find(), None);
     repo.ok("harness doctor");
 }
@@ -32,65 +43,131 @@ fn hard_findings() {
     repo.skill("review", "asked", "--project-only");
     run("harness sync --personal");
     repo.remove(".claude/skills/review");
-    finds(&repo, "hard", "drift", "cc: missing", || run("harness sync"));
+    finds(&repo, "hard", "drift", "cc: missing", || {
+        run("harness sync")
+    });
     repo.edit(".agents/skills/review/SKILL.md", "steps", "edits");
-    finds(&repo, "hard", "drift", "pi: skipped skill/review", || run("harness sync --force"));
+    finds(&repo, "hard", "drift", "pi: skipped skill/review", || {
+        run("harness sync --force")
+    });
     repo.add("rule", "style", "Be briefer.\n", "");
-    finds(&repo, "hard", "drift", "AGENTS.override.md", || run("harness sync"));
+    finds(&repo, "hard", "drift", "AGENTS.override.md", || {
+        run("harness sync")
+    });
     repo.add("mcp", "tracker", SERVER, "");
-    finds(&repo, "hard", "mcp registration", "not registered", || run("harness sync"));
+    finds(&repo, "hard", "mcp registration", "not registered", || {
+        run("harness sync")
+    });
     run("harness unassign tracker");
-    finds(&repo, "hard", "mcp registration", "still being launched", || run("harness sync"));
-    repo.ok("harness assign review --org-wide").says("project-only");
-    finds(&repo, "hard", "scope", "skill/review", || run("harness unassign review --org-wide"));
+    finds(
+        &repo,
+        "hard",
+        "mcp registration",
+        "still being launched",
+        || run("harness sync"),
+    );
+    repo.ok("harness assign review --org-wide")
+        .says("project-only");
+    finds(&repo, "hard", "scope", "skill/review", || {
+        run("harness unassign review --org-wide")
+    });
     for path in ["AGENTS.override.md", ".flicker-agent/local/AGENTS.md"] {
         repo.git(&format!("add -f {path}"));
-        finds(&repo, "hard", "privacy", path, || drop(repo.git(&format!("rm -q --cached {path}"))));
+        finds(&repo, "hard", "privacy", path, || {
+            drop(repo.git(&format!("rm -q --cached {path}")))
+        });
     }
     repo.write(".git/info/exclude", "");
-    finds(&repo, "hard", "privacy", "does not ignore", || run("harness sync"));
-    repo.write("../home/.claude/skills/review/SKILL.md", "---\nname: review\ndescription: Mine.\n---\n");
-    finds(&repo, "warning", "reach", "can shadow skill/review", || repo.remove("../home/.claude/skills"));
+    finds(&repo, "hard", "privacy", "does not ignore", || {
+        run("harness sync")
+    });
+    repo.write(
+        "../home/.claude/skills/review/SKILL.md",
+        "---\nname: review\ndescription: Mine.\n---\n",
+    );
+    finds(&repo, "warning", "reach", "can shadow skill/review", || {
+        repo.remove("../home/.claude/skills")
+    });
 }
 
 #[test]
 fn a_copy_that_shadows_an_enforced_skill_is_hard() {
     let repo = Sandbox::project();
     repo.skill("review", "asked", "--enforced");
-    repo.write("../home/.claude/skills/review/SKILL.md", "---\nname: review\ndescription: Mine.\n---\n");
-    finds(&repo, "hard", "reach", "which is enforced", || repo.remove("../home/.claude/skills"));
+    repo.write(
+        "../home/.claude/skills/review/SKILL.md",
+        "---\nname: review\ndescription: Mine.\n---\n",
+    );
+    finds(&repo, "hard", "reach", "which is enforced", || {
+        repo.remove("../home/.claude/skills")
+    });
 }
 
 #[test]
 fn prerequisites() {
     let repo = Sandbox::project();
     let parts = r#""file:conf.ini", "dep:left-pad", "dep:serde", "dep:requests", "dep:chi", "dep:plug", "dep:rails", "plug:My.Plug", "mcp:other", "cluster", "what:ever""#;
-    repo.add("mcp", "tracker", &SERVER.replacen('{', &format!(r#"{{"requires": [{parts}], "#), 1), "");
+    repo.add(
+        "mcp",
+        "tracker",
+        &SERVER.replacen('{', &format!(r#"{{"requires": [{parts}], "#), 1),
+        "",
+    );
     repo.ok("harness sync");
     repo.ok("harness doctor")
         .says("not checked  prerequisites     cluster")
         .says("not checked  prerequisites     what:ever")
         .says("profile: portable");
-    let mends = [
+    let fixes = [
         ("file:conf.ini", "conf.ini", ""),
-        ("dep:left-pad", "package.json", r#"{"devDependencies": {"left-pad": "1"}}"#),
-        ("dep:serde", "a/Cargo.toml", "[dependencies]\nserde = \"1\"\n"),
-        ("dep:requests", "pyproject.toml", "[project]\ndependencies = [\"Requests>=2\"]\n"),
-        ("dep:chi", "go.mod", "require (\n\tgithub.com/go-chi/chi v1.0.0\n)\n"),
+        (
+            "dep:left-pad",
+            "package.json",
+            r#"{"devDependencies": {"left-pad": "1"}}"#,
+        ),
+        (
+            "dep:serde",
+            "a/Cargo.toml",
+            "[dependencies]\nserde = \"1\"\n",
+        ),
+        (
+            "dep:requests",
+            "pyproject.toml",
+            "[project]\ndependencies = [\"Requests>=2\"]\n",
+        ),
+        (
+            "dep:chi",
+            "go.mod",
+            "require (\n\tgithub.com/go-chi/chi v1.0.0\n)\n",
+        ),
         ("dep:plug", "mix.exs", "{:plug, \"~> 1\"}"),
         ("dep:rails", "Gemfile", "gem 'rails'\n"),
         ("plug:My.Plug", "lib/router.ex", "plug My.Plug"),
     ];
-    for (part, path, text) in mends {
-        finds(&repo, "warning", "prerequisites", &format!("{part} is"), || repo.write(path, text));
+    for (part, path, text) in fixes {
+        finds(
+            &repo,
+            "warning",
+            "prerequisites",
+            &format!("{part} is"),
+            || repo.write(path, text),
+        );
     }
-    finds(&repo, "warning", "prerequisites", "bin:tracker-mcp is not met on", || {
-        repo.link("../bin/tracker-mcp", "/bin/sh")
-    });
+    finds(
+        &repo,
+        "warning",
+        "prerequisites",
+        "bin:tracker-mcp is not met on",
+        || repo.link("../bin/tracker-mcp", "/bin/sh"),
+    );
     finds(&repo, "warning", "prerequisites", "mcp:other", || {
-        drop((repo.add("mcp", "other", SERVER, ""), repo.ok("harness sync")))
+        drop((
+            repo.add("mcp", "other", SERVER, ""),
+            repo.ok("harness sync"),
+        ))
     });
-    repo.ok("harness doctor").says("env:TRACKER_TOKEN is not met");
+    repo.ok("harness doctor")
+        .says("env:TRACKER_TOKEN is not met");
     repo.with("TRACKER_TOKEN", "canary")
         .with("KUBECONFIG", "x")
         .ok("harness doctor")
@@ -107,27 +184,45 @@ fn reach() {
     repo.add("mcp", "tracker", SERVER, "");
     repo.skill("review", "asked", "");
     let (root, home) = (repo.root.display(), repo.at("../home"));
-    let warns = |words: &str, mend: &dyn Fn()| finds(&repo, "warning", "reach", words, mend);
-    warns("hides AGENTS.md", &|| repo.write("CLAUDE.md", "@AGENTS.md\n"));
-    warns("lost when Claude Code starts in a subfolder", &|| repo.remove("CLAUDE.md"));
-    warns("cc: the project is not trusted", &|| {
-        home.write(".claude.json", format!(r#"{{"projects": {{"{root}": {{"hasTrustDialogAccepted": true}}}}}}"#))
+    let warns = |words: &str, fix: &dyn Fn()| finds(&repo, "warning", "reach", words, fix);
+    warns("hides AGENTS.md", &|| {
+        repo.write("CLAUDE.md", "@AGENTS.md\n")
     });
-    warns("pi: the project is not trusted", &|| home.write(".pi/agent/trust.json", format!(r#"{{"{root}": true}}"#)));
+    warns("lost when Claude Code starts in a subfolder", &|| {
+        repo.remove("CLAUDE.md")
+    });
+    warns("cc: the project is not trusted", &|| {
+        home.write(
+            ".claude.json",
+            format!(r#"{{"projects": {{"{root}": {{"hasTrustDialogAccepted": true}}}}}}"#),
+        )
+    });
+    warns("pi: the project is not trusted", &|| {
+        home.write(".pi/agent/trust.json", format!(r#"{{"{root}": true}}"#))
+    });
     warns("codex: the project is not trusted", &|| {
         home.write(
             ".codex/config.toml",
             format!("[projects.\"{root}\"]\ntrust_level = \"trusted\"\n[mcp_servers.tracker]\n"),
         )
     });
-    warns("merged with ours", &|| home.edit(".codex/config.toml", "tracker", "other"));
-    warns("Codex cuts it at 32768", &|| repo.write("AGENTS.md", "Short.\n"));
+    warns("merged with ours", &|| {
+        home.edit(".codex/config.toml", "tracker", "other")
+    });
+    warns("Codex cuts it at 32768", &|| {
+        repo.write("AGENTS.md", "Short.\n")
+    });
     repo.at("src").ok("harness doctor").says("Pi loses `.pi/`");
-    repo.write("../package/package.json", r#"{"name": "@openai/codex", "version": "99.0.0"}"#);
+    repo.write(
+        "../package/package.json",
+        r#"{"name": "@openai/codex", "version": "99.0.0"}"#,
+    );
     repo.write("../package/codex", "#!/bin/sh\necho broken >&2\n");
     repo.set_mode("../package/codex", 0o755);
     repo.link("../bin/codex", "../package/codex");
-    warns("99.0.0 is newer", &|| repo.edit("../package/package.json", "99.", "0."));
+    warns("99.0.0 is newer", &|| {
+        repo.edit("../package/package.json", "99.", "0.")
+    });
     repo.fails("harness verify")
         .says("codex: failed")
         .says("broken")
@@ -143,23 +238,46 @@ fn budget_and_citations() {
     repo.skill("review", "asked", "");
     repo.write(
         "../home/.agents/skills/wordy/SKILL.md",
-        format!("---\nname: wordy\ndescription: {}\n---\n", "word ".repeat(2_600)),
+        format!(
+            "---\nname: wordy\ndescription: {}\n---\n",
+            "word ".repeat(2_600)
+        ),
     );
     repo.ok("harness sync").says("over the budget of 3000");
-    finds(&repo, "warning", "budget", "dearest: wordy", || {
+    finds(&repo, "warning", "budget", "costliest: wordy", || {
         repo.write("flicker.toml", "project = \"shop\"\nbudget_tokens = 9000\n")
     });
-    finds(&repo, "warning", "budget", "cuts or drops the descriptions of wordy", || repo.remove("../home/.agents"));
+    finds(
+        &repo,
+        "warning",
+        "budget",
+        "cuts or drops the descriptions of wordy",
+        || repo.remove("../home/.agents"),
+    );
     repo.edit("src/a.rs", "two", "other");
-    finds(&repo, "warning", "citations", "has changed", || repo.edit("src/a.rs", "other", "two"));
+    finds(&repo, "warning", "citations", "has changed", || {
+        repo.edit("src/a.rs", "other", "two")
+    });
     repo.write("src/a.rs", "one\n");
-    finds(&repo, "warning", "citations", "is gone", || repo.write("src/a.rs", "one\ntwo\n"));
+    finds(&repo, "warning", "citations", "is gone", || {
+        repo.write("src/a.rs", "one\ntwo\n")
+    });
 }
 
 #[test]
 fn the_probe_names_each_fault_and_leaves_no_process() {
-    let repo = Sandbox::project().with("PATH", "/usr/bin:/bin").with("SECRET", "canary-value");
-    for fault in ["none", "newest-only", "no-resources", "bad-resources", "stub", "silent", "crash"] {
+    let repo = Sandbox::project()
+        .with("PATH", "/usr/bin:/bin")
+        .with("SECRET", "canary-value");
+    for fault in [
+        "none",
+        "newest-only",
+        "no-resources",
+        "bad-resources",
+        "stub",
+        "silent",
+        "crash",
+    ] {
         let spec = serde_json::json!({"command": repository_file("tests/data/mcp-server.sh"), "args": [fault], "env": {"SECRET": "${SECRET}"}});
         repo.add("mcp", fault, &spec.to_string(), "");
     }
@@ -182,13 +300,25 @@ fn an_interrupt_leaves_no_process_and_no_copy() {
     let repo = Sandbox::project();
     let pid_file = repo.home.join("helper.pid");
     let scratch = repo.at("../scratch");
-    repo.write("../bin/codex", format!("#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n", pid_file.display()));
+    repo.write(
+        "../bin/codex",
+        format!(
+            "#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n",
+            pid_file.display()
+        ),
+    );
     repo.set_mode("../bin/codex", 0o755);
     repo.add("mcp", "slow", r#"{"command": "codex"}"#, "");
     repo.ok("harness sync");
     for line in ["harness verify", "harness doctor --probe"] {
-        let mut command = repo.with("TMPDIR", scratch.root.to_str().unwrap()).command(line);
-        let running = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut command = repo
+            .with("TMPDIR", scratch.root.to_str().unwrap())
+            .command(line);
+        let running = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let helper = || std::fs::read_to_string(&pid_file).unwrap_or_default();
         soon(|| helper().ends_with('\n'));
         kill_process(Pid::from_child(&running), Signal::INT).unwrap();

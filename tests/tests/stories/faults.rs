@@ -29,8 +29,17 @@ fn a_kill_at_any_moment_tears_no_file_and_the_next_sync_converges() {
         assert!(round < 20 * kills, "the kills all came too late");
         let before = repo.files();
         publish_many(&repo, &format!("round {round}"));
-        repo.add("mcp", "tracker", &SERVER.replace("quiet", &format!("round-{round}")), "");
-        let mut sync = repo.command("harness sync").stdout(Stdio::null()).spawn().unwrap();
+        repo.add(
+            "mcp",
+            "tracker",
+            &SERVER.replace("quiet", &format!("round-{round}")),
+            "",
+        );
+        let mut sync = repo
+            .command("harness sync")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(whole.mul_f64(0.3 + (round % 16) as f64 / 16.0));
         sync.kill().unwrap();
         landed += u64::from(sync.wait().unwrap().code().is_none());
@@ -38,8 +47,16 @@ fn a_kill_at_any_moment_tears_no_file_and_the_next_sync_converges() {
         repo.ok("harness sync");
         repo.ok("harness sync --check");
         let after = repo.files();
-        for (path, bytes) in interrupted.iter().filter(|(path, _)| !path.starts_with(".flicker-agent/local/")) {
-            assert!([&before, &after].iter().any(|state| state.get(path) == Some(bytes)), "{path} was torn");
+        for (path, bytes) in interrupted
+            .iter()
+            .filter(|(path, _)| !path.starts_with(".flicker-agent/local/"))
+        {
+            assert!(
+                [&before, &after]
+                    .iter()
+                    .any(|state| state.get(path) == Some(bytes)),
+                "{path} was torn"
+            );
         }
         assert!(!repo.has(".flicker-agent"));
     }
@@ -55,14 +72,23 @@ fn the_empty_folders_that_a_kill_leaves_go_with_the_next_sync() {
     repo.ok("harness unassign tracker");
     // Each removal was cut off at another depth.
     repo.remove(".claude/skills/review");
-    for path in [".agents/skills/review/SKILL.md", ".agents/skills/review/scripts/run.sh", ".codex/config.toml"] {
+    for path in [
+        ".agents/skills/review/SKILL.md",
+        ".agents/skills/review/scripts/run.sh",
+        ".codex/config.toml",
+    ] {
         repo.remove(path);
     }
     for path in [".flicker-agent", ".agents/skills/users-own"] {
         repo.at(path);
     }
     repo.ok("harness sync");
-    for path in [".claude", ".agents/skills/review", ".codex", ".flicker-agent"] {
+    for path in [
+        ".claude",
+        ".agents/skills/review",
+        ".codex",
+        ".flicker-agent",
+    ] {
         assert!(!repo.has(path), "{path} was left");
     }
     assert!(repo.has(".agents/skills/users-own"));
@@ -74,7 +100,10 @@ fn a_lock_stays_until_the_one_that_takes_over_is_written() {
     repo.skill("review", "reviewing", "");
     repo.ok("harness sync");
     let lock = repo.read("flicker.lock");
-    repo.write("flicker.toml", repo.read("flicker.toml") + "overlay = true\n");
+    repo.write(
+        "flicker.toml",
+        repo.read("flicker.toml") + "overlay = true\n",
+    );
     // A file in the scratch folder's place fails every write, and no removal.
     repo.write(".flicker-agent/local/tmp", "");
     repo.fails("harness sync");
@@ -90,7 +119,9 @@ fn processes_at_once_lose_nothing() {
     let repo = Sandbox::unbound();
     let together = |line: &(dyn Fn(usize) -> String + Sync)| {
         let repo = &repo;
-        std::thread::scope(|scope| (0..6).for_each(|number| drop(scope.spawn(move || drop(repo.ok(&line(number)))))));
+        std::thread::scope(|scope| {
+            (0..6).for_each(|number| drop(scope.spawn(move || drop(repo.ok(&line(number))))))
+        });
     };
     together(&|_| "project use shop".into());
     for number in 0..6 {
@@ -119,7 +150,10 @@ fn a_hostile_lock_touches_nothing() {
         ".claude/skills/x/../../../src/main.rs",
         outside.to_str().unwrap(),
     ] {
-        repo.write("flicker.lock", format!("{lock}skill/x file {path} {digest}\n"));
+        repo.write(
+            "flicker.lock",
+            format!("{lock}skill/x file {path} {digest}\n"),
+        );
         repo.fails("harness sync --force").says("flicker.lock");
         assert!(repo.has("src/main.rs") && repo.has("../outside") && repo.has(".git/hooks/x"));
     }
@@ -128,7 +162,7 @@ fn a_hostile_lock_touches_nothing() {
 }
 
 #[test]
-fn one_sync_mends_a_merge() {
+fn one_sync_fixes_a_merge() {
     let repo = Sandbox::project();
     repo.add("rule", "base", "## Base\n", "");
     repo.add("mcp", "base", SERVER, "");
@@ -146,11 +180,19 @@ fn one_sync_mends_a_merge() {
     }
     repo.try_git("merge left").exits(1).says("flicker.lock");
     repo.ok("harness publish left");
-    repo.fails("harness sync --check --offline").says("merge conflict");
+    repo.fails("harness sync --check --offline")
+        .says("merge conflict");
     repo.ok("harness sync");
     repo.ok("harness sync --check");
-    assert!(repo.files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("<<<<")));
-    assert!(repo.read("AGENTS.md").ends_with("## Base\n\n## left\n\n## right\n"));
+    assert!(
+        repo.files()
+            .values()
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("<<<<"))
+    );
+    assert!(
+        repo.read("AGENTS.md")
+            .ends_with("## Base\n\n## left\n\n## right\n")
+    );
 }
 
 #[test]
@@ -164,8 +206,17 @@ fn a_clone_whose_library_is_not_here_changes_nothing_until_it_is_rebound() {
     repo.skill("review", "reviewing", "--harness codex");
     let clone = repo.on_another_machine();
     let mut before = repo.files();
-    for line in ["harness sync", "harness import", "harness rule add x AGENTS.md", "project use shop"] {
-        clone.fails(line).says("flicker auth").says("--check --offline").says("import --all --rebind");
+    for line in [
+        "harness sync",
+        "harness import",
+        "harness rule add x AGENTS.md",
+        "project use shop",
+    ] {
+        clone
+            .fails(line)
+            .says("flicker auth")
+            .says("--check --offline")
+            .says("import --all --rebind");
     }
     assert_eq!(clone.files(), before);
     clone.ok("harness sync --check --offline");
@@ -192,13 +243,18 @@ fn links_inside_the_project_are_kept_and_one_that_leaves_it_is_a_conflict() {
                 && repo.root.join(".claude/skills").is_symlink()
                 && !repo.has(".claude/rules")
         );
-        assert!(repo.read(target).contains("Be brief.") && repo.has(".agents/skills/review/SKILL.md"));
+        assert!(
+            repo.read(target).contains("Be brief.") && repo.has(".agents/skills/review/SKILL.md")
+        );
     }
     let repo = Sandbox::project();
     let outside = repo.at("../outside");
     repo.link(".claude", "../outside");
-    repo.fails(&format!("harness install skill {}", repo.skill_source("review", "asked")))
-        .says("leads out of the project");
+    repo.fails(&format!(
+        "harness install skill {}",
+        repo.skill_source("review", "asked")
+    ))
+    .says("leads out of the project");
     assert!(outside.files().is_empty());
 }
 
@@ -215,24 +271,45 @@ fn each_limit_is_refused_by_name_under_a_memory_cap() {
             .unwrap()
     };
     let refused = |line: &str, limit: &str| {
-        let capped = format!("-c 'ulimit -d 150000; exec {} harness {line}'", built("flicker-under-test").display());
-        Run::of(&mut repo.program("sh", &capped)).exits(1).says(limit);
+        let capped = format!(
+            "-c 'ulimit -d 150000; exec {} harness {line}'",
+            built("flicker-under-test").display()
+        );
+        Run::of(&mut repo.program("sh", &capped))
+            .exits(1)
+            .says(limit);
     };
     let skill = |limit: &str, spoil: &dyn Fn(&str)| {
         spoil(&repo.skill_source("big", "asked"));
         refused("skill publish ../source/big", limit);
         repo.remove("../source/big");
     };
-    let head =
-        |folder: &str, fields: String| repo.write(&format!("{folder}/SKILL.md"), format!("---\n{fields}\n---\n"));
+    let head = |folder: &str, fields: String| {
+        repo.write(
+            &format!("{folder}/SKILL.md"),
+            format!("---\n{fields}\n---\n"),
+        )
+    };
     skill("32 MiB", &|folder| sparse(&format!("{folder}/data"), 4_000));
-    skill("64 MiB", &|folder| (0..9).for_each(|number| sparse(&format!("{folder}/{number}"), 30)));
+    skill("64 MiB", &|folder| {
+        (0..9).for_each(|number| sparse(&format!("{folder}/{number}"), 30))
+    });
     skill("2 MiB", &|folder| sparse(&format!("{folder}/SKILL.md"), 3));
-    skill("10,000 files", &|folder| (0..10_000).for_each(|number| sparse(&format!("{folder}/{number}"), 0)));
-    skill("depth 32", &|folder| repo.write(&format!("{folder}/{}x", "d/".repeat(33)), ""));
-    skill("64 KiB", &|folder| head(folder, format!("x: {}", "y".repeat(70_000))));
-    skill("16,384", &|folder| head(folder, format!("description: {}", "y".repeat(17_000))));
-    skill("64 characters", &|folder| head(folder, format!("name: {}", "y".repeat(65))));
+    skill("10,000 files", &|folder| {
+        (0..10_000).for_each(|number| sparse(&format!("{folder}/{number}"), 0))
+    });
+    skill("depth 32", &|folder| {
+        repo.write(&format!("{folder}/{}x", "d/".repeat(33)), "")
+    });
+    skill("64 KiB", &|folder| {
+        head(folder, format!("x: {}", "y".repeat(70_000)))
+    });
+    skill("16,384", &|folder| {
+        head(folder, format!("description: {}", "y".repeat(17_000)))
+    });
+    skill("64 characters", &|folder| {
+        head(folder, format!("name: {}", "y".repeat(65)))
+    });
     sparse("../huge", 4_000);
     refused("rule add x ../huge", "8 MiB");
     refused("rule add x /dev/zero", "8 MiB");

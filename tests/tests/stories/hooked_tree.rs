@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use flicker_adapters::Folder;
 use flicker_domain::Result;
 use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, Update, WorkTree};
-use flicker_domain::harness::Place;
+use flicker_domain::harness::FilePath;
 use flicker_domain::limits::Limit;
 use flicker_domain::model::RelPath;
 use flicker_domain::plan::Seen;
@@ -34,18 +34,18 @@ macro_rules! reads {
 impl<H: Hook> WorkTree for HookedTree<H> {
     reads! {
         lock(area: Area, exclusive: bool) -> Result<Guard>;
-        lock_with_folder(folder: &Place) -> Result<Guard>;
-        resolve(place: &Place) -> Result<Place>;
-        look(places: &[&Place]) -> Vec<Seen>;
-        exists(place: &Place) -> bool;
-        read(place: &Place, limit: Limit) -> Result<Option<bytes::Bytes>>;
-        list(folder: &Place) -> Vec<FolderItem>;
-        prune(places: &[&Place]) -> ();
+        lock_with_folder(folder: &FilePath) -> Result<Guard>;
+        resolve(path: &FilePath) -> Result<FilePath>;
+        look(paths: &[&FilePath]) -> Vec<Seen>;
+        exists(path: &FilePath) -> bool;
+        read(path: &FilePath, limit: Limit) -> Result<Option<bytes::Bytes>>;
+        list(folder: &FilePath) -> Vec<FolderItem>;
+        prune(paths: &[&FilePath]) -> ();
         tidy() -> Result<()>;
         ignoring(paths: &[RelPath]) -> Ignoring;
         tracked(paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
         excludes() -> Result<Option<BTreeSet<RelPath>>>;
-        excludes_file() -> Option<Place>;
+        excludes_file() -> Option<FilePath>;
         movable_excludes() -> Result<Option<BTreeSet<RelPath>>>;
         release_excludes() -> Result<()>;
         other_excluder(path: &RelPath) -> Option<String>;
@@ -55,7 +55,10 @@ impl<H: Hook> WorkTree for HookedTree<H> {
     }
 
     fn update(&self, updates: &[Update]) -> Result<()> {
-        let (removals, writes): (Vec<_>, Vec<_>) = updates.iter().cloned().partition(|update| update.file.is_none());
+        let (removals, writes): (Vec<_>, Vec<_>) = updates
+            .iter()
+            .cloned()
+            .partition(|update| update.file.is_none());
         for update in removals.into_iter().chain(writes) {
             self.hook.before_write()?;
             self.folder.update(&[update])?;
@@ -64,16 +67,24 @@ impl<H: Hook> WorkTree for HookedTree<H> {
     }
 
     fn write(&self, files: &[NewFile]) -> Result<()> {
-        files.chunks(1).try_for_each(|file| self.hook.before_write().and_then(|()| self.folder.write(file)))
+        files.chunks(1).try_for_each(|file| {
+            self.hook
+                .before_write()
+                .and_then(|()| self.folder.write(file))
+        })
     }
 
-    fn remove(&self, places: &[&Place]) -> Result<()> {
-        places.chunks(1).try_for_each(|place| self.hook.before_write().and_then(|()| self.folder.remove(place)))
+    fn remove(&self, paths: &[&FilePath]) -> Result<()> {
+        paths.chunks(1).try_for_each(|path| {
+            self.hook
+                .before_write()
+                .and_then(|()| self.folder.remove(path))
+        })
     }
 
-    fn set_executable(&self, place: &Place, executable: bool) -> Result<()> {
+    fn set_executable(&self, path: &FilePath, executable: bool) -> Result<()> {
         self.hook.before_write()?;
-        self.folder.set_executable(place, executable)
+        self.folder.set_executable(path, executable)
     }
 
     fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()> {

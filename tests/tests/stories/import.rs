@@ -6,8 +6,14 @@ const DOCUMENT: &str = "# Shop\n\n## Build\n\nRun make.\n\n## Review\n\nTwo appr
 #[test]
 fn awkward_documents_import_byte_for_byte() {
     for (name, rules) in [("foreign-block", 4), ("own-org-heading", 3), ("titles", 6)] {
-        let plain = std::fs::read_to_string(repository_file(&format!("tests/data/awkward/rules/{name}.md"))).unwrap();
-        for text in [plain.clone(), format!("\u{feff}{}", plain.replace('\n', "\r\n"))] {
+        let plain = std::fs::read_to_string(repository_file(&format!(
+            "tests/data/awkward/rules/{name}.md"
+        )))
+        .unwrap();
+        for text in [
+            plain.clone(),
+            format!("\u{feff}{}", plain.replace('\n', "\r\n")),
+        ] {
             let repo = Sandbox::project();
             repo.write("AGENTS.md", &text);
             assert_eq!(repo.json("harness import")["total"], rules, "{name}");
@@ -22,15 +28,28 @@ fn awkward_documents_import_byte_for_byte() {
 #[test]
 fn awkward_skills_publish_with_their_whole_description() {
     let repo = Sandbox::project();
-    repo.ok(&format!("harness install skill {} --all", repository_file("tests/data/awkward/skills").display()))
-        .says("repaired");
+    repo.ok(&format!(
+        "harness install skill {} --all",
+        repository_file("tests/data/awkward/skills").display()
+    ))
+    .says("repaired");
     let library = repo.json("harness list --library");
     assert_eq!(library["total"], 12);
     for entry in library["entries"].as_array().unwrap() {
-        let (name, path) = (&entry["name"], format!(".agents/skills/{}/SKILL.md", entry["name"].as_str().unwrap()));
-        assert_eq!((entry["state"] == "draft", !repo.has(&path)), (name == "no-description", name == "no-description"));
+        let (name, path) = (
+            &entry["name"],
+            format!(
+                ".agents/skills/{}/SKILL.md",
+                entry["name"].as_str().unwrap()
+            ),
+        );
+        assert_eq!(
+            (entry["state"] == "draft", !repo.has(&path)),
+            (name == "no-description", name == "no-description")
+        );
         if repo.has(&path) {
-            let projected = flicker_domain::content::frontmatter::Document::parse(&repo.read(&path)).unwrap();
+            let projected =
+                flicker_domain::content::frontmatter::Document::parse(&repo.read(&path)).unwrap();
             assert!(
                 projected.repairs.is_empty()
                     && projected.text("name").is_some()
@@ -38,7 +57,12 @@ fn awkward_skills_publish_with_their_whole_description() {
             );
         }
     }
-    assert!(repo.json("harness show hash")["description"].as_str().unwrap().contains(" #"));
+    assert!(
+        repo.json("harness show hash")["description"]
+            .as_str()
+            .unwrap()
+            .contains(" #")
+    );
 }
 
 #[test]
@@ -48,7 +72,11 @@ fn edits_to_the_document_are_published_one_rule_at_a_time() {
     repo.ok("harness import");
     repo.add("rule", "wide", "## Wide\n\nEveryone.\n", "--org-wide");
     repo.ok("harness sync");
-    repo.edit("AGENTS.md", "Run make.", "Run just.\n\n## Deploy\n\nOn Monday.");
+    repo.edit(
+        "AGENTS.md",
+        "Run make.",
+        "Run just.\n\n## Deploy\n\nOn Monday.",
+    );
     repo.edit("AGENTS.md", "## Review\n\nTwo approvals.\n\n", "");
     let edited = repo.read("AGENTS.md");
     repo.fails("harness sync").says("flicker harness import");
@@ -72,14 +100,18 @@ fn edits_to_the_document_are_published_one_rule_at_a_time() {
     let other = repo.at("../other");
     other.ok("project use shop");
     other.write("AGENTS.md", DOCUMENT);
-    other.fails("harness import").says("different rules named shop.build");
+    other
+        .fails("harness import")
+        .says("different rules named shop.build");
 }
 
 #[test]
 fn import_all_merges_identical_copies_and_leaves_the_rest() {
     let repo = Sandbox::project();
     repo.write("CLAUDE.md", DOCUMENT);
-    let skill = |name: &str, body: &str| format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n");
+    let skill = |name: &str, body: &str| {
+        format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n")
+    };
     for (folder, name, body) in [
         (".claude", "same", "A"),
         (".codex", "same", "A"),
@@ -87,7 +119,10 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
         (".agents", "split", "B"),
         (".pi", "ignored", "A"),
     ] {
-        repo.write(&format!("{folder}/skills/{name}/SKILL.md"), skill(name, body));
+        repo.write(
+            &format!("{folder}/skills/{name}/SKILL.md"),
+            skill(name, body),
+        );
     }
     repo.write(".gitignore", "ignored/\n");
     repo.write(".mcp.json", r#"{"mcpServers": {"t": {"command": "t", "env": {"K": "${K}"}}, "leaky": {"command": "x", "env": {"API_KEY": "a8f3k29dk20sk1mz"}}}}"#);
@@ -95,7 +130,10 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
         ".codex/config.toml",
         "[mcp_servers.t]\ncommand = \"t\"\nenv_vars = [\"K\"]\nstartup_timeout_sec = 20\n",
     );
-    repo.write(".pi/mcp.json", r#"{"mcpServers": {"t": {"command": "t", "env": {"K": "$K"}}}}"#);
+    repo.write(
+        ".pi/mcp.json",
+        r#"{"mcpServers": {"t": {"command": "t", "env": {"K": "$K"}}}}"#,
+    );
     repo.write(
         "opencode.json",
         r#"{"mcp": {"t": {"type": "local", "command": ["t"], "environment": {"K": "{env:K}"}, "enabled": true}}}"#,
@@ -105,8 +143,14 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
         "---\ndescription: Writes docs.\nmode: subagent\ntools:\n  bash: false\n---\nWrite.\n",
     );
     let before = repo.files();
-    repo.ok("harness import --all --dry-run").says("skill/same").says("mcp/t").says("agent/docs");
-    assert_eq!((repo.files(), &repo.json("harness list --library")["total"]), (before.clone(), &0.into()));
+    repo.ok("harness import --all --dry-run")
+        .says("skill/same")
+        .says("mcp/t")
+        .says("agent/docs");
+    assert_eq!(
+        (repo.files(), &repo.json("harness list --library")["total"]),
+        (before.clone(), &0.into())
+    );
 
     repo.ok("harness import --all")
         .says("copies differ")
@@ -115,30 +159,52 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
         .omits("a8f3k29");
     repo.ok("harness sync --check");
     assert_eq!(repo.json("harness list")["total"], 6);
-    assert_eq!((without_markers(&repo.read("AGENTS.md")), repo.read("CLAUDE.md")), (DOCUMENT.into(), DOCUMENT.into()));
-    assert!(repo.has(".agents/skills/same") && !repo.has(".codex/skills") && !repo.has(".claude/rules"));
+    assert_eq!(
+        (
+            without_markers(&repo.read("AGENTS.md")),
+            repo.read("CLAUDE.md")
+        ),
+        (DOCUMENT.into(), DOCUMENT.into())
+    );
     assert!(
-        repo.read(".codex/config.toml").contains("startup_timeout_sec = 20")
+        repo.has(".agents/skills/same") && !repo.has(".codex/skills") && !repo.has(".claude/rules")
+    );
+    assert!(
+        repo.read(".codex/config.toml")
+            .contains("startup_timeout_sec = 20")
             && repo.read(".mcp.json").contains("a8f3k29")
     );
     assert!(
-        repo.read(".claude/agents/docs.md").contains("disallowedTools:\n  - Bash\n")
+        repo.read(".claude/agents/docs.md")
+            .contains("disallowedTools:\n  - Bash\n")
             && repo.read(".agents/skills/split/SKILL.md").ends_with("B\n")
     );
-    assert!(repo.at("../home").files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("a8f3k29")));
+    assert!(
+        repo.at("../home")
+            .files()
+            .values()
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("a8f3k29"))
+    );
 }
 
 #[test]
 fn a_file_that_would_be_misread_is_refused_with_its_cause() {
     let repo = Sandbox::project();
-    let cases: [(&[u8], _); 3] =
-        [(b"---\rname: a\r---\r", "CR alone"), (b"caf\xe9\n", "not UTF-8"), (b" \n", "is empty")];
+    let cases: [(&[u8], _); 3] = [
+        (b"---\rname: a\r---\r", "CR alone"),
+        (b"caf\xe9\n", "not UTF-8"),
+        (b" \n", "is empty"),
+    ];
     for (bytes, cause) in cases {
         for path in ["AGENTS.md", "skill/SKILL.md"] {
             repo.write(path, bytes);
         }
         repo.fails("harness import").says("AGENTS.md").says(cause);
-        repo.fails("harness skill publish skill").says("SKILL.md").says(cause);
-        repo.fails("harness rule add a AGENTS.md").says("AGENTS.md").says(cause);
+        repo.fails("harness skill publish skill")
+            .says("SKILL.md")
+            .says(cause);
+        repo.fails("harness rule add a AGENTS.md")
+            .says("AGENTS.md")
+            .says(cause);
     }
 }

@@ -32,9 +32,15 @@ fn an_edit_made_while_a_sync_waits_for_its_server_is_a_conflict() {
 
     let server = Pid::from_child(&team.server.child);
     kill_process(server, Signal::STOP).unwrap();
-    let sync = repo.command("harness sync").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let sync = repo
+        .command("harness sync")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     soon(|| holds_a_lock(sync.id()));
-    // The sync reads its files as soon as it has the lock. An edit before that must give the same result.
+    // The sync reads its files as soon as it has the lock. An edit before that must give the same
+    // result.
     std::thread::sleep(Duration::from_millis(300));
     let edited = format!("{}Typed meanwhile.\n", repo.read("AGENTS.md"));
     repo.write("AGENTS.md", &edited);
@@ -42,7 +48,10 @@ fn an_edit_made_while_a_sync_waits_for_its_server_is_a_conflict() {
 
     let output = sync.wait_with_output().unwrap();
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.code() == Some(1) && said.contains("AGENTS.md was edited by hand"), "{said}");
+    assert!(
+        output.status.code() == Some(1) && said.contains("AGENTS.md was edited by hand"),
+        "{said}"
+    );
     assert_eq!(repo.read("AGENTS.md"), edited);
 }
 
@@ -55,7 +64,10 @@ fn a_source_that_the_user_linked_in_is_never_removed() {
         repo.link(".claude/skills/aa", "../../skills/aa");
         repo.ok("harness install skill ./skills/aa");
         let said = if drops_the_harness {
-            repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"codex\"]\n");
+            repo.write(
+                "flicker.toml",
+                "project = \"shop\"\nharnesses = [\"codex\"]\n",
+            );
             repo.ok("harness sync")
         } else {
             repo.ok("harness unassign aa");
@@ -88,17 +100,26 @@ fn a_library_that_went_back_is_a_conflict() {
     let restored = repo.on_another_machine();
     restored.ok("admin restore ../backup");
     let before = repo.files();
-    restored.fails("harness sync --personal").says("the library has gone back").says("rule/style").says("rule/mine");
+    restored
+        .fails("harness sync --personal")
+        .says("the library has gone back")
+        .says("rule/style")
+        .says("rule/mine");
     let mut after = repo.files();
     after.retain(|path, _| !path.contains("/backups/"));
     assert!(
         after == before,
         "{:?}",
-        after.keys().filter(|path| after.get(*path) != before.get(*path)).collect::<Vec<_>>()
+        after
+            .keys()
+            .filter(|path| after.get(*path) != before.get(*path))
+            .collect::<Vec<_>>()
     );
 
     restored.ok("harness sync --personal --force").says("Saved");
-    let everything = String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>()).into_owned();
+    let everything =
+        String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>())
+            .into_owned();
     assert!(everything.contains("Two.") && everything.contains("My own habit."));
 }
 
@@ -108,11 +129,13 @@ fn a_harness_that_keeps_rewriting_its_config_loses_no_write() {
     repo.write("../home/.claude.json", "{}");
     let is_done = AtomicBool::new(false);
     let rewrite_until_done = || {
-        let [file, next, lock] = ["", ".next", ".lock"].map(|end| repo.home.join(format!(".claude.json{end}")));
+        let [file, next, lock] =
+            ["", ".next", ".lock"].map(|end| repo.home.join(format!(".claude.json{end}")));
         let mut writes = 0;
         while !is_done.load(Relaxed) {
             if std::fs::create_dir(&lock).is_ok() {
-                let mut config: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+                let mut config: Value =
+                    serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
                 config[format!("write{writes}")] = json!(true);
                 std::fs::write(&next, config.to_string()).unwrap();
                 std::fs::rename(&next, &file).unwrap();
@@ -126,8 +149,14 @@ fn a_harness_that_keeps_rewriting_its_config_loses_no_write() {
     let (writes, runs) = std::thread::scope(|scope| {
         let harness = scope.spawn(rewrite_until_done);
         let publish = |round| {
-            repo.write("../spec.json", format!(r#"{{"command": "server-{round}"}}"#));
-            [repo.run("harness mcp add mine ../spec.json --personal"), repo.run("harness sync --personal")]
+            repo.write(
+                "../spec.json",
+                format!(r#"{{"command": "server-{round}"}}"#),
+            );
+            [
+                repo.run("harness mcp add mine ../spec.json --personal"),
+                repo.run("harness sync --personal"),
+            ]
         };
         let runs: Vec<_> = (0..6).flat_map(publish).collect();
         is_done.store(true, Relaxed);
@@ -138,11 +167,14 @@ fn a_harness_that_keeps_rewriting_its_config_loses_no_write() {
     }
     let config = repo.read("../home/.claude.json");
     assert!(writes > 0 && config.contains("server-5"));
-    assert!((0..writes).all(|write| config.contains(&format!("\"write{write}\""))), "{config}");
+    assert!(
+        (0..writes).all(|write| config.contains(&format!("\"write{write}\""))),
+        "{config}"
+    );
 }
 
 #[test]
-fn damaged_personal_rows_are_refused_by_name() {
+fn damaged_personal_assignments_are_refused_by_name() {
     let repo = Sandbox::project();
     add_personal_config(&repo);
     let path = ".flicker-agent/local/personal.rows";
@@ -150,7 +182,9 @@ fn damaged_personal_rows_are_refused_by_name() {
     for length in [0, whole.len() / 2] {
         repo.write(path, &whole[..length]);
         let before = repo.files();
-        repo.fails("harness sync").says("personal.rows").says("it is damaged");
+        repo.fails("harness sync")
+            .says("personal.rows")
+            .says("it is damaged");
         assert_eq!(repo.files(), before);
     }
     repo.remove(path);
@@ -185,7 +219,10 @@ fn personal_files_stay_ignored_when_their_project_is_moved() {
     assert_eq!(repo.git("ls-files --others --exclude-standard"), "");
     repo.at("apps/new").ok("harness sync");
     assert_eq!(repo.git("ls-files --others --exclude-standard"), "");
-    assert!(repo.read("apps/new/AGENTS.override.md").contains("My own habit."));
+    assert!(
+        repo.read("apps/new/AGENTS.override.md")
+            .contains("My own habit.")
+    );
     assert!(!repo.read(".git/info/exclude").contains("apps/old"));
 }
 
@@ -196,12 +233,22 @@ fn a_copy_of_a_checkout_leaves_the_originals_personal_server_alone() {
     repo.add("mcp", "tracker", SERVER, "--personal");
     repo.ok("harness sync --personal");
     assert!(repo.read("../home/.claude.json").contains("tracker"));
-    assert!(repo.with_real_path().program("cp", "-r . ../copy").status().unwrap().success());
+    assert!(
+        repo.with_real_path()
+            .program("cp", "-r . ../copy")
+            .status()
+            .unwrap()
+            .success()
+    );
     let copy = repo.at("../copy");
     copy.ok("harness sync");
     let config: Value = serde_json::from_str(&repo.read("../home/.claude.json")).unwrap();
     for checkout in [&repo, &copy] {
-        assert!(config["projects"][checkout.root.to_str().unwrap()]["mcpServers"]["tracker"].is_object(), "{config}");
+        assert!(
+            config["projects"][checkout.root.to_str().unwrap()]["mcpServers"]["tracker"]
+                .is_object(),
+            "{config}"
+        );
         checkout.ok("harness sync --personal --check");
     }
 }
@@ -228,12 +275,22 @@ fn damaged_content_is_named_and_a_publish_repairs_it() {
     assert!(changed > 0);
 
     damaged.write("flicker.toml", "project = \"shop\"\n");
-    damaged.fails("harness sync").says("skill/review").says("its content in the library is damaged");
+    damaged
+        .fails("harness sync")
+        .says("skill/review")
+        .says("its content in the library is damaged");
     assert!(damaged.read("AGENTS.md").contains("Use tabs."));
-    damaged.fails("admin backup ../second-backup").says("skill/review");
-    damaged.ok(&format!("harness skill publish {source}")).says("Repaired the stored content");
+    damaged
+        .fails("admin backup ../second-backup")
+        .says("skill/review");
+    damaged
+        .ok(&format!("harness skill publish {source}"))
+        .says("Repaired the stored content");
     damaged.ok("harness sync");
-    assert_eq!(damaged.read(".agents/skills/review/notes.txt"), "These bytes are whole.\n");
+    assert_eq!(
+        damaged.read(".agents/skills/review/notes.txt"),
+        "These bytes are whole.\n"
+    );
 }
 
 #[test]
@@ -244,7 +301,12 @@ fn no_config_file_grows_past_what_can_be_read_again() {
     elsewhere.ok("project use blog");
     for number in 0..9 {
         let spec = json!({"command": "server", "args": ["word ".repeat(200_000)]});
-        elsewhere.add("mcp", &format!("big{number}"), &spec.to_string(), "--no-assign");
+        elsewhere.add(
+            "mcp",
+            &format!("big{number}"),
+            &spec.to_string(),
+            "--no-assign",
+        );
     }
     let assigned = (0..9).map(|number| repo.run(&format!("harness assign big{number}")));
     for run in assigned {
@@ -262,7 +324,11 @@ fn a_comment_inside_a_managed_key_outlasts_the_key() {
     let repo = Sandbox::project();
     repo.add("mcp", "tracker", SERVER, "");
     repo.ok("harness sync");
-    repo.edit(".codex/config.toml", "command =", "# Ask before changing this.\ncommand =");
+    repo.edit(
+        ".codex/config.toml",
+        "command =",
+        "# Ask before changing this.\ncommand =",
+    );
     repo.edit("opencode.json", "\"type\"", "// And this.\n\"type\"");
     repo.ok("harness unassign tracker");
     repo.ok("harness sync");
@@ -278,5 +344,9 @@ fn eject_keeps_the_backups() {
     repo.edit("AGENTS.md", "tabs", "my own words");
     repo.ok("harness sync --force");
     repo.ok("harness eject");
-    assert!(repo.files().values().any(|bytes| String::from_utf8_lossy(bytes).contains("my own words")));
+    assert!(
+        repo.files()
+            .values()
+            .any(|bytes| String::from_utf8_lossy(bytes).contains("my own words"))
+    );
 }

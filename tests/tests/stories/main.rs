@@ -15,7 +15,7 @@ mod library;
 mod losses;
 mod model;
 mod personal;
-mod promises;
+mod properties;
 mod repository;
 mod rules_of_access;
 mod seeded;
@@ -26,6 +26,6 @@ mod waiting;
 mod web;
 mod widening;
 
-pub(crate) const SERVER: &str =
-    r#"{"command": "tracker-mcp", "args": ["--quiet"], "env": {"TRACKER_TOKEN": "${TRACKER_TOKEN}"}}"#;
-pub(crate) const AGENT: &str = "---\nname: reviewer\ndescription: Reviews a change.\n---\nReview it.\n";
+pub(crate) const SERVER: &str = r#"{"command": "tracker-mcp", "args": ["--quiet"], "env": {"TRACKER_TOKEN": "${TRACKER_TOKEN}"}}"#;
+pub(crate) const AGENT: &str =
+    "---\nname: reviewer\ndescription: Reviews a change.\n---\nReview it.\n";

@@ -17,7 +17,8 @@ use crate::seeded;
 
 #[derive(Clone, Debug)]
 enum Step {
-    /// Publishes and assigns: the entry, a variant of its content, its harness if any, and whether it is enforced or off.
+    /// Publishes and assigns: the entry, a variant of its content, its harness if any, and whether
+    /// it is enforced or off.
     Put(Owner, usize, usize, usize, u8),
     Unassign(Owner, usize),
     Edit(usize),
@@ -27,10 +28,17 @@ enum Step {
     Sync(bool, Option<usize>),
 }
 
-const ENTRIES: [&str; 7] = ["rule/a", "rule/b", "skill/a", "skill/b", "mcp/a", "mcp/b", "agent/a"];
+const ENTRIES: [&str; 7] = [
+    "rule/a", "rule/b", "skill/a", "skill/b", "mcp/a", "mcp/b", "agent/a",
+];
 const HARNESSES: [&str; 4] = ["cc", "codex", "pi", "opencode"];
-const BY_HAND: [&str; 5] =
-    ["AGENTS.md", "CLAUDE.md", ".claude/skills/a/mine.md", ".agents/skills/b/SKILL.md", ".pi/APPEND_SYSTEM.md"];
+const BY_HAND: [&str; 5] = [
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".claude/skills/a/mine.md",
+    ".agents/skills/b/SKILL.md",
+    ".pi/APPEND_SYSTEM.md",
+];
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let owner = || prop_oneof![2 => Just(Owner::Org), 1 => Just(Owner::Personal)];
@@ -53,7 +61,14 @@ fn no_user_byte_is_lost_nothing_personal_is_committed_and_the_next_sync_converge
 #[tokio::test]
 async fn a_personal_file_that_is_edited_after_a_failed_sync_stays_ignored() {
     let put = Step::Put(Owner::Personal, 0, 0, 4, 2);
-    play(&[Step::Harnesses(1), put, Step::Sync(false, Some(1)), Step::Sync(false, Some(3)), Step::Edit(0)]).await;
+    play(&[
+        Step::Harnesses(1),
+        put,
+        Step::Sync(false, Some(1)),
+        Step::Sync(false, Some(3)),
+        Step::Edit(0),
+    ])
+    .await;
 }
 
 async fn play(steps: &[Step]) {
@@ -61,10 +76,18 @@ async fn play(steps: &[Step]) {
     repo.write("flicker.toml", "project = \"shop\"\n");
     let library = conformance::new_library(&harnesses).await;
     let folder = Folder::new(&repo.root, &repo.home).unwrap();
-    let machine = Environment::new(repo.root.clone(), [("HOME".into(), repo.home.display().to_string())])
-        .machine(&folder, &harnesses)
-        .unwrap();
-    let tree = Arc::new(HookedTree { folder, hook: Failing { writes_left: AtomicUsize::new(usize::MAX) } });
+    let machine = Environment::new(
+        repo.root.clone(),
+        [("HOME".into(), repo.home.display().to_string())],
+    )
+    .machine(&folder, &harnesses)
+    .unwrap();
+    let tree = Arc::new(HookedTree {
+        folder,
+        hook: Failing {
+            writes_left: AtomicUsize::new(usize::MAX),
+        },
+    });
     let checkout = Checkout::new(tree.clone(), Arc::new(TextFormats), harnesses, machine);
     let mut options = SyncOptions::default();
     let mut typed = Vec::new();
@@ -74,9 +97,16 @@ async fn play(steps: &[Step]) {
         match *step {
             Step::Put(..) | Step::Unassign(..) => change(&library, step).await,
             Step::Harnesses(bits) => {
-                let chosen: Vec<_> =
-                    HARNESSES.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1).map(|(_, id)| id).collect();
-                repo.write("flicker.toml", format!("project = \"shop\"\nharnesses = {chosen:?}\n"));
+                let chosen: Vec<_> = HARNESSES
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, _)| bits >> at & 1 == 1)
+                    .map(|(_, id)| id)
+                    .collect();
+                repo.write(
+                    "flicker.toml",
+                    format!("project = \"shop\"\nharnesses = {chosen:?}\n"),
+                );
             }
             Step::Create(at) if repo.has(BY_HAND[at]) => {}
             Step::Create(at) => {
@@ -89,7 +119,9 @@ async fn play(steps: &[Step]) {
                     .into_keys()
                     .filter(|path| path.ends_with(".md") && !path.contains("/local/"))
                     .collect();
-                let Some(path) = files.get(pick % files.len().max(1)) else { continue };
+                let Some(path) = files.get(pick % files.len().max(1)) else {
+                    continue;
+                };
                 repo.write(path, format!("{}{words}\n", repo.read(path)));
                 typed.push(words);
             }
@@ -98,16 +130,24 @@ async fn play(steps: &[Step]) {
                 for writes in stop.map_or(0..usize::MAX, |stop| stop..stop + 1) {
                     tree.hook.writes_left.store(writes, Relaxed);
                     let result = checkout.sync(&library, &options).await;
-                    let everything =
-                        String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>()).into_owned();
-                    assert!(typed.iter().all(|words| everything.contains(words)), "something typed is lost");
+                    let everything = String::from_utf8_lossy(
+                        &repo.files().into_values().flatten().collect::<Vec<_>>(),
+                    )
+                    .into_owned();
+                    assert!(
+                        typed.iter().all(|words| everything.contains(words)),
+                        "something typed is lost"
+                    );
                     match result {
                         Err(error) => assert_eq!(error.message, "injected"),
                         Ok(_) => break,
                     }
                 }
                 for path in repo.git("ls-files --others --exclude-standard").lines() {
-                    assert!(!format!("{path}{}", repo.read(path)).contains("personal"), "{path} would be committed");
+                    assert!(
+                        !format!("{path}{}", repo.read(path)).contains("personal"),
+                        "{path} would be committed"
+                    );
                 }
             }
         }
@@ -120,18 +160,35 @@ async fn play(steps: &[Step]) {
         left.stale_records()
     );
     // The lock holds a digest of every shared byte.
-    assert!(checkout.survey(&library, &SyncOptions::default()).await.unwrap().stale_records().is_empty());
+    assert!(
+        checkout
+            .survey(&library, &SyncOptions::default())
+            .await
+            .unwrap()
+            .stale_records()
+            .is_empty()
+    );
     let shared = flicker_tests::Sandbox::at(&repo, "../copy");
     for path in repo.git("ls-files --others --exclude-standard").lines() {
         shared.write(path, repo.read(path));
     }
-    let theirs = Environment::new(shared.root.clone(), [("HOME".into(), shared.root.display().to_string())])
-        .checkout(&flicker::harnesses())
+    let theirs = Environment::new(
+        shared.root.clone(),
+        [("HOME".into(), shared.root.display().to_string())],
+    )
+    .checkout(&flicker::harnesses())
+    .unwrap();
+    let theirs = theirs
+        .survey(&library, &SyncOptions::default())
+        .await
         .unwrap();
-    let theirs = theirs.survey(&library, &SyncOptions::default()).await.unwrap();
     assert!(
         !left.plan.conflicts.is_empty()
-            || theirs.plan.steps.iter().all(|step| step.drift == flicker_domain::plan::Drift::ExecBit),
+            || theirs
+                .plan
+                .steps
+                .iter()
+                .all(|step| step.drift == flicker_domain::plan::Drift::ExecBit),
         "{:?}",
         theirs.plan.steps
     );
@@ -140,19 +197,35 @@ async fn play(steps: &[Step]) {
 async fn change(library: &Service, step: &Step) {
     let reach = Reach::Project("shop".parse().unwrap());
     let &Step::Put(owner, entry, variant, harness, terms) = step else {
-        let Step::Unassign(owner, entry) = *step else { return };
-        return drop(library.apply(owner, vec![Change::Unassign(Unassign::new(&key(ENTRIES[entry]), reach))]).await);
+        let Step::Unassign(owner, entry) = *step else {
+            return;
+        };
+        return drop(
+            library
+                .apply(
+                    owner,
+                    vec![Change::Unassign(Unassign::new(&key(ENTRIES[entry]), reach))],
+                )
+                .await,
+        );
     };
     let key = key(ENTRIES[entry]);
     let mark = format!("{owner}-{entry}-{variant}");
     let text = match key.kind {
         Kind::Rule => format!("## {mark}\n"),
         Kind::Mcp => format!(r#"{{"command": "{mark}"}}"#),
-        _ => format!("---\nname: {}\ndescription: {mark}\n---\nSteps.\n", key.name),
+        _ => format!(
+            "---\nname: {}\ndescription: {mark}\n---\nSteps.\n",
+            key.name
+        ),
     };
     let mut publish = Publish::text(key.clone(), text);
     // One version has a file where another has a folder.
-    let extra = if key.kind == Kind::Skill { ["extra.md", "extra.md/inner.md"].get(variant) } else { None };
+    let extra = if key.kind == Kind::Skill {
+        ["extra.md", "extra.md/inner.md"].get(variant)
+    } else {
+        None
+    };
     publish.files.extend(extra.map(|path| File {
         path: path.parse().unwrap(),
         bytes: mark.into(),
@@ -160,8 +233,18 @@ async fn change(library: &Service, step: &Step) {
     }));
     let mut assign = Assign::new(&key, reach);
     assign.target.harness = HARNESSES.get(harness).map(|id| id.parse().unwrap());
-    assign.terms = Some(Terms { pin: None, enforced: terms == 0 && owner == Owner::Org, off: terms == 1 });
-    library.apply(owner, vec![Change::Publish(publish), Change::Assign(assign)]).await.unwrap();
+    assign.terms = Some(Terms {
+        pin: None,
+        enforced: terms == 0 && owner == Owner::Org,
+        off: terms == 1,
+    });
+    library
+        .apply(
+            owner,
+            vec![Change::Publish(publish), Change::Assign(assign)],
+        )
+        .await
+        .unwrap();
 }
 
 struct Failing {

@@ -42,7 +42,10 @@ fn cast(team: &Team) -> Vec<(Who, String)> {
     ];
     admin(&format!("revoke {}", cast[6].1));
     admin("member remove acme gone@example.com");
-    let repo = team.checkout().with("FLICKER_API_KEY", &team.key).with("FLICKER_USER_TOKEN", &cast[3].1);
+    let repo = team
+        .checkout()
+        .with("FLICKER_API_KEY", &team.key)
+        .with("FLICKER_USER_TOKEN", &cast[3].1);
     repo.add("rule", "diary", "private-text", "--personal --everywhere");
     repo.add("rule", "house", "acme-text", "--org-wide");
     cast
@@ -54,22 +57,32 @@ fn check_secrecy(who: Who, answer: &str) {
         who == Token || !(answer.contains("private-text") || answer.contains("\"diary\"")),
         "{who:?} sees {answer}"
     );
-    assert!(VALID[..4].contains(&who) || !answer.contains("house"), "{who:?} sees {answer}");
+    assert!(
+        VALID[..4].contains(&who) || !answer.contains("house"),
+        "{who:?} sees {answer}"
+    );
 }
 
 #[tokio::test]
 async fn every_rpc() {
     let team = Team::on_sqlite();
     let cast = cast(&team);
-    let channel = Channel::from_shared(team.server.url.clone()).unwrap().connect_lazy();
+    let channel = Channel::from_shared(team.server.url.clone())
+        .unwrap()
+        .connect_lazy();
     let descriptors = prost_types::FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).unwrap();
-    for method in descriptors.file.iter().flat_map(|file| &file.service).flat_map(|service| &service.method) {
+    for method in descriptors
+        .file
+        .iter()
+        .flat_map(|file| &file.service)
+        .flat_map(|service| &service.method)
+    {
         let name = method.name();
         let has_view = !method.name().contains("Proposal") && method.name() != "ProjectCheckout";
         let allowed = match name {
-            "WhoAmI" | "ListHarnesses" | "ListProjects" | "ListEntries" | "GetHistories" | "ListAssignments"
-            | "GetSnapshot" | "GetEffective" | "ProjectCheckout" | "ReadContents" | "Watch" | "ListEvents"
-            | "ListNotes" => VALID,
+            "WhoAmI" | "ListHarnesses" | "ListProjects" | "ListEntries" | "GetHistories"
+            | "ListAssignments" | "GetSnapshot" | "GetEffective" | "ProjectCheckout"
+            | "ReadContents" | "Watch" | "ListEvents" | "ListNotes" => VALID,
             "Apply" => WRITERS,
             "ListProposals" | "GetProposal" => KEYS,
             "DecideProposal" => &[Key, OtherOrgsKey],
@@ -81,12 +94,20 @@ async fn every_rpc() {
                 .take(if has_view { 3 } else { 1 })
                 .map(move |view| (one, view))
         }) {
-            let mut request = tonic::Request::new(v1::ViewRequest { view: view.map(Into::into) });
-            request.metadata_mut().insert("authorization", format!("Bearer {secret}").parse().unwrap());
+            let mut request = tonic::Request::new(v1::ViewRequest {
+                view: view.map(Into::into),
+            });
+            request
+                .metadata_mut()
+                .insert("authorization", format!("Bearer {secret}").parse().unwrap());
             let mut client = tonic::client::Grpc::new(channel.clone());
             client.ready().await.unwrap();
-            let path = format!("/flicker.v1.LibraryService/{name}").parse().unwrap();
-            let answer = client.server_streaming::<_, (), _>(request, path, tonic_prost::ProstCodec::default()).await;
+            let path = format!("/flicker.v1.LibraryService/{name}")
+                .parse()
+                .unwrap();
+            let answer = client
+                .server_streaming::<_, (), _>(request, path, tonic_prost::ProstCodec::default())
+                .await;
             let wrong_view = if KEYS.contains(who) {
                 view == Some("personal")
             } else {
@@ -97,10 +118,12 @@ async fn every_rpc() {
             } else {
                 (wrong_view || !allowed.contains(who)).then_some(Code::PermissionDenied)
             };
-            let refusal = answer
-                .err()
-                .map(|status| status.code())
-                .filter(|code| matches!(code, Code::Unauthenticated | Code::PermissionDenied | Code::Unimplemented));
+            let refusal = answer.err().map(|status| status.code()).filter(|code| {
+                matches!(
+                    code,
+                    Code::Unauthenticated | Code::PermissionDenied | Code::Unimplemented
+                )
+            });
             assert_eq!(refusal, expected, "{name} for {who:?} as {view:?}");
         }
     }
@@ -124,7 +147,9 @@ fn every_route() {
             ("{secret}", "x"),
         ];
         let method = route.method.as_str();
-        let path = fills.iter().fold(route.path.clone(), |path, (from, to)| path.replace(from, to));
+        let path = fills.iter().fold(route.path.clone(), |path, (from, to)| {
+            path.replace(from, to)
+        });
         let body = match (method, path.rsplit('/').next().unwrap()) {
             ("GET", _) => "",
             (_, "entries") => r#"{"kind": "rule", "name": "new", "body": "x"}"#,
@@ -132,12 +157,13 @@ fn every_route() {
             _ => "{}",
         };
         let (allowed, is_page) = match path.split('/').nth(1).unwrap() {
-            "healthz" | "metrics" | "openapi.json" | "assets" | "sign-in" | "invite" | "enter" => continue,
+            "healthz" | "metrics" | "openapi.json" | "assets" | "sign-in" | "invite" | "enter" => {
+                continue;
+            }
             "whoami" | "agent-config" => (if method == "GET" { VALID } else { WRITERS }, false),
             "mcp" => (KEYS, false),
-            "" | "library" | "new" | "entries" | "projects" | "proposals" | "settings" | "account" | "sign-out" => {
-                (&[][..], true)
-            }
+            "" | "library" | "new" | "entries" | "projects" | "proposals" | "settings"
+            | "account" | "sign-out" => (&[][..], true),
             _ => panic!("{path} has no stated rule"),
         };
         for (who, secret) in &cast {
@@ -164,7 +190,13 @@ fn every_route() {
             assert!(!manager.get(&path).text.contains("private-text"));
         } else if is_page {
             assert_eq!(
-                request(method, &format!("{}{path}", team.server.url), &manager.headers(), "do=create").status,
+                request(
+                    method,
+                    &format!("{}{path}", team.server.url),
+                    &manager.headers(),
+                    "do=create"
+                )
+                .status,
                 403,
                 "{path} took a form with no token"
             );

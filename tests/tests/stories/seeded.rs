@@ -1,4 +1,5 @@
-//! Running a property on random input. `FLICKER_SEQUENCES` and `FLICKER_SEED` say how many inputs, and which.
+//! Running a property on random input. `FLICKER_SEQUENCES` and `FLICKER_SEED` say how many inputs,
+//! and which.
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -16,7 +17,10 @@ pub(crate) fn check<S: Strategy>(inputs: S, property: impl AsyncFn(S::Value)) {
         failure_persistence: None,
         ..Config::default()
     };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap();
     let outcome = TestRunner::new(config).run(&inputs, |input| {
         runtime.block_on(property(input));
         Ok(())

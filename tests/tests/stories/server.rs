@@ -12,9 +12,18 @@ async fn the_contract_holds_through_grpc() {
     let team = Team::on_sqlite();
     let [own, other] = [Team::MANAGER, Team::MEMBER].map(|email| team.token(email));
     let url = &team.server.url;
-    contract::check(&Team::client(url, Some(&team.key), Some(&own)), &Team::client(url, None, Some(&other))).await;
+    contract::check(
+        &Team::client(url, Some(&team.key), Some(&own)),
+        &Team::client(url, None, Some(&other)),
+    )
+    .await;
     let log = team.admin.read("server.log");
-    assert!(log.contains("Apply") && ![&team.key, &own].iter().any(|secret| log.contains(&secret[20..])));
+    assert!(
+        log.contains("Apply")
+            && ![&team.key, &own]
+                .iter()
+                .any(|secret| log.contains(&secret[20..]))
+    );
 }
 
 /// Runs the manual's commands. A block's first comment says on whose machine.
@@ -22,18 +31,38 @@ async fn the_contract_holds_through_grpc() {
 fn the_team_guide_works_as_written() {
     let guide = std::fs::read_to_string(repository_file("docs/teams.md")).unwrap();
     let server = Sandbox::unbound();
-    server.link("../bin/flicker", built("flicker-under-test").to_str().unwrap());
+    server.link(
+        "../bin/flicker",
+        built("flicker-under-test").to_str().unwrap(),
+    );
     let mut running = None::<Served>;
     let mut variables = String::new();
     let mut machines = Vec::new();
-    for block in guide.split("```sh\n# On ").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+    for block in guide
+        .split("```sh\n# On ")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+    {
         let (machine, script) = block.split_once('\n').unwrap();
-        let place = if machine == "the server" { server.clone() } else { server.at("../clone").on_another_machine() };
-        let script = script.replace("https://flicker.example", running.as_ref().map_or("", |served| &served.url));
+        let place = if machine == "the server" {
+            server.clone()
+        } else {
+            server.at("../clone").on_another_machine()
+        };
+        let script = script.replace(
+            "https://flicker.example",
+            running.as_ref().map_or("", |served| &served.url),
+        );
         match script.trim().strip_prefix("flicker serve") {
             Some(_) => running = Some(Team::serve(&place, "")),
             None => {
-                place.write("../script", format!("{variables}\n{script}\nprintf 'KEY=%s TOKEN=%s CI_KEY=%s' \"$KEY\" \"$TOKEN\" \"$CI_KEY\" > ../variables"));
+                place.write(
+                    "../script",
+                    format!(
+                        "{variables}\n{script}\nprintf 'KEY=%s TOKEN=%s CI_KEY=%s' \"$KEY\" \
+                     \"$TOKEN\" \"$CI_KEY\" > ../variables"
+                    ),
+                );
                 place.write("testing.md", "Run the tests.\n");
                 Run::of(&mut place.program("/bin/sh", "-e ../script")).exits(0);
                 variables = place.read("../variables");
@@ -41,7 +70,16 @@ fn the_team_guide_works_as_written() {
         }
         machines.push(machine);
     }
-    assert_eq!(machines, ["the server", "the server", "your machine", "a teammate's machine", "CI"]);
+    assert_eq!(
+        machines,
+        [
+            "the server",
+            "the server",
+            "your machine",
+            "a teammate's machine",
+            "CI"
+        ]
+    );
     assert!(server.read("../clone/AGENTS.md").contains("Run the tests."));
 }
 
@@ -56,10 +94,15 @@ fn a_fresh_sync_is_one_request_and_a_server_that_is_down_is_exit_3() {
     let before = requests();
     repo.ok("harness sync");
     assert_eq!(requests() - before, 1);
-    repo.fails("harness sync --personal").says("flicker auth user");
+    repo.fails("harness sync --personal")
+        .says("flicker auth user");
 
     let mut watch = Served {
-        child: repo.command("harness sync --watch").stdout(Stdio::null()).spawn().unwrap(),
+        child: repo
+            .command("harness sync --watch")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap(),
         url: String::new(),
     };
     repo.add("rule", "style", "Be briefer.\n", "");
@@ -76,7 +119,11 @@ fn a_fresh_sync_is_one_request_and_a_server_that_is_down_is_exit_3() {
     let before = repo.files();
     repo.run("harness sync").exits(3).says("does not answer");
     assert_eq!(repo.files(), before);
-    repo.fails(&format!("auth login flk_live_{} --server http://flicker.example", "0".repeat(48))).says("--insecure");
+    repo.fails(&format!(
+        "auth login flk_live_{} --server http://flicker.example",
+        "0".repeat(48)
+    ))
+    .says("--insecure");
 }
 
 #[tokio::test]
@@ -86,13 +133,23 @@ async fn a_skill_of_60_mib_goes_through_and_a_larger_one_is_refused() {
     repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
     let folder = repo.skill_source("big", "asked");
     for number in 0..2u8 {
-        repo.write(&format!("{folder}/{number}.bin"), vec![0xF8 + number; 30 << 20]);
+        repo.write(
+            &format!("{folder}/{number}.bin"),
+            vec![0xF8 + number; 30 << 20],
+        );
     }
-    let on_terminal =
-        format!("-qec '{} harness install skill {folder}' /dev/null", built("flicker-under-test").display());
-    Run::of(&mut repo.with_real_path().with("TERM", "xterm").program("script", &on_terminal))
-        .exits(0)
-        .says("Uploading");
+    let on_terminal = format!(
+        "-qec '{} harness install skill {folder}' /dev/null",
+        built("flicker-under-test").display()
+    );
+    Run::of(
+        &mut repo
+            .with_real_path()
+            .with("TERM", "xterm")
+            .program("script", &on_terminal),
+    )
+    .exits(0)
+    .says("Uploading");
     assert!(repo.files()[".claude/skills/big/1.bin"] == vec![0xF9; 30 << 20]);
 
     let bytes = bytes::Bytes::from(vec![0; 30 << 20]);
@@ -102,9 +159,14 @@ async fn a_skill_of_60_mib_goes_through_and_a_larger_one_is_refused() {
         executable: false,
     });
     let huge = Change::Publish(Publish::new(contract::key("skill/huge"), files.collect()));
-    let refused =
-        Team::client(&team.server.url, Some(&team.key), None).apply(Owner::Org, vec![huge]).await.unwrap_err();
-    assert!(refused.kind == ErrorKind::TooLarge && refused.message.contains("64 MiB"), "{refused:?}");
+    let refused = Team::client(&team.server.url, Some(&team.key), None)
+        .apply(Owner::Org, vec![huge])
+        .await
+        .unwrap_err();
+    assert!(
+        refused.kind == ErrorKind::TooLarge && refused.message.contains("64 MiB"),
+        "{refused:?}"
+    );
 }
 
 #[test]
@@ -126,7 +188,9 @@ fn one_persons_library_becomes_a_teams_and_its_locks_stay_valid() {
     moved.ok(&format!("auth user {token} --server {}", server.url));
     moved.ok("harness sync --personal --check");
     moved.ok("project use shop");
-    moved.fails("harness deprecate shared").says("personal token");
+    moved
+        .fails("harness deprecate shared")
+        .says("personal token");
 }
 
 #[test]
@@ -134,7 +198,9 @@ fn the_rust_example_syncs() {
     let team = Team::on_sqlite();
     let repo = team.checkout();
     repo.add("rule", "style", "Be brief.\n", "");
-    Run::of(&mut repo.program(built("examples/embed_sync"), "")).exits(0).says("new AGENTS.md");
+    Run::of(&mut repo.program(built("examples/embed_sync"), ""))
+        .exits(0)
+        .says("new AGENTS.md");
     repo.ok("harness sync --check");
 }
 
@@ -150,12 +216,17 @@ fn the_openapi_description_is_true() {
         .unwrap()
         .iter()
         .flat_map(|(path, item)| {
-            item.as_object().unwrap().iter().map(move |(method, about)| (method.to_uppercase(), path, about))
+            item.as_object()
+                .unwrap()
+                .iter()
+                .map(move |(method, about)| (method.to_uppercase(), path, about))
         })
         .collect();
     operations.sort_by_key(|(method, path, _)| {
         (
-            ["POST", "GET", "DELETE"].iter().position(|other| other == method),
+            ["POST", "GET", "DELETE"]
+                .iter()
+                .position(|other| other == method),
             (method == "DELETE") == path.contains("entries"),
         )
     });
@@ -173,7 +244,14 @@ fn the_openapi_description_is_true() {
             .replace("{digest}", &digest);
         let answer = team.http(
             method,
-            &format!("{filled}{}", if path.ends_with("effective") { "?project=shop" } else { "" }),
+            &format!(
+                "{filled}{}",
+                if path.ends_with("effective") {
+                    "?project=shop"
+                } else {
+                    ""
+                }
+            ),
             &team.key,
             body,
         );
@@ -189,22 +267,38 @@ fn the_openapi_description_is_true() {
     }
     assert_eq!(
         operations.len(),
-        flicker_server::routes().iter().filter(|route| route.rule == flicker_server::Rule::KeyOrToken).count()
+        flicker_server::routes()
+            .iter()
+            .filter(|route| route.rule == flicker_server::Rule::KeyOrToken)
+            .count()
     );
     assert!(
-        team.http("GET", "/metrics", "", "").text.contains(r#"flicker_requests_total{route="/whoami",status="200"} 1"#)
+        team.http("GET", "/metrics", "", "")
+            .text
+            .contains(r#"flicker_requests_total{route="/whoami",status="200"} 1"#)
     );
     assert_eq!(team.http("GET", "/nothing", "", "").status, 404);
 }
 
 fn fits(api: &Value, schema: &Value, value: &Value) {
-    let schema = schema["$ref"].as_str().map_or(schema, |reference| api.pointer(&reference[1..]).unwrap());
-    match (schema["type"].as_str().unwrap_or_else(|| panic!("{value} is not described")), value) {
-        ("object", Value::Object(fields)) => {
-            fields.iter().for_each(|(name, field)| fits(api, &schema["properties"][name], field))
-        }
-        ("array", Value::Array(items)) => items.iter().for_each(|item| fits(api, &schema["items"], item)),
-        ("string", Value::String(_)) | ("integer", Value::Number(_)) | ("boolean", Value::Bool(_)) => {}
+    let schema = schema["$ref"]
+        .as_str()
+        .map_or(schema, |reference| api.pointer(&reference[1..]).unwrap());
+    match (
+        schema["type"]
+            .as_str()
+            .unwrap_or_else(|| panic!("{value} is not described")),
+        value,
+    ) {
+        ("object", Value::Object(fields)) => fields
+            .iter()
+            .for_each(|(name, field)| fits(api, &schema["properties"][name], field)),
+        ("array", Value::Array(items)) => items
+            .iter()
+            .for_each(|item| fits(api, &schema["items"], item)),
+        ("string", Value::String(_))
+        | ("integer", Value::Number(_))
+        | ("boolean", Value::Bool(_)) => {}
         (kind, _) => panic!("{value} is no {kind}"),
     }
 }
@@ -214,34 +308,53 @@ fn a_server_limits_its_rate_and_stops_cleanly() {
     let mut team = Team::on_sqlite();
     team.server = Team::serve(&team.admin, "--rate-limit 1");
     assert!((0..20).any(|_| team.http("GET", "/whoami", &team.key, "").status == 429));
-    rustix::process::kill_process(rustix::process::Pid::from_child(&team.server.child), rustix::process::Signal::TERM)
-        .unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&team.server.child),
+        rustix::process::Signal::TERM,
+    )
+    .unwrap();
     assert!(team.server.child.wait().unwrap().success());
 }
 
 #[tokio::test]
 async fn health_and_reflection_need_no_credential() {
     use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
-    use tonic_reflection::pb::v1::{ServerReflectionRequest, server_reflection_client::ServerReflectionClient};
+    use tonic_reflection::pb::v1::{
+        ServerReflectionRequest, server_reflection_client::ServerReflectionClient,
+    };
 
     let team = Team::on_sqlite();
     let service = "flicker.v1.LibraryService".to_owned();
-    let channel = tonic::transport::Channel::from_shared(team.server.url.clone()).unwrap().connect_lazy();
+    let channel = tonic::transport::Channel::from_shared(team.server.url.clone())
+        .unwrap()
+        .connect_lazy();
     let mut health = tonic_health::pb::health_client::HealthClient::new(channel.clone());
     let status = health
-        .check(tonic_health::pb::HealthCheckRequest { service: service.clone() })
+        .check(tonic_health::pb::HealthCheckRequest {
+            service: service.clone(),
+        })
         .await
         .unwrap()
         .into_inner()
         .status();
-    assert_eq!(status, tonic_health::pb::health_check_response::ServingStatus::Serving);
+    assert_eq!(
+        status,
+        tonic_health::pb::health_check_response::ServingStatus::Serving
+    );
     let request = ServerReflectionRequest {
         host: String::new(),
         message_request: Some(MessageRequest::ListServices(String::new())),
     };
-    let answers =
-        ServerReflectionClient::new(channel).server_reflection_info(futures_util::stream::iter([request])).await;
-    assert!(format!("{:?}", answers.unwrap().into_inner().message().await.unwrap()).contains(&service));
+    let answers = ServerReflectionClient::new(channel)
+        .server_reflection_info(futures_util::stream::iter([request]))
+        .await;
+    assert!(
+        format!(
+            "{:?}",
+            answers.unwrap().into_inner().message().await.unwrap()
+        )
+        .contains(&service)
+    );
 }
 
 #[test]
@@ -249,8 +362,15 @@ fn a_client_believes_no_path_from_a_server_and_no_content_from_its_cache() {
     use flicker_proto::{Wire, v1};
 
     for path in ["../outside", "/etc/passwd", "a/.git/config", "a\\b"] {
-        let file = v1::FileRef { path: path.into(), digest: "0".repeat(64), ..Default::default() };
-        assert!(flicker_domain::model::FileRef::from_wire(file).is_err(), "{path}");
+        let file = v1::FileRef {
+            path: path.into(),
+            digest: "0".repeat(64),
+            ..Default::default()
+        };
+        assert!(
+            flicker_domain::model::FileRef::from_wire(file).is_err(),
+            "{path}"
+        );
     }
     let team = Team::on_sqlite();
     let repo = team.checkout();

@@ -26,52 +26,88 @@ fn a_git_source_is_installed_and_followed() {
     let repo = Sandbox::project().with_real_path();
     repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
     let (source, address) = upstream(&repo);
-    repo.fails(&format!("harness install skill {address}")).says("one, two").says("--all");
+    repo.fails(&format!("harness install skill {address}"))
+        .says("one, two")
+        .says("--all");
     repo.ok(&format!("harness install skill {address} --skill one"));
     repo.ok(&format!("harness install skill {address}#v1 --path ./two/"));
     assert_eq!(
-        (&repo.files()[".claude/skills/one/logo.png"][..], repo.mode(".claude/skills/one/scripts/run.sh") & 0o100),
+        (
+            &repo.files()[".claude/skills/one/logo.png"][..],
+            repo.mode(".claude/skills/one/scripts/run.sh") & 0o100
+        ),
         (BINARY, 0o100)
     );
-    assert!(!repo.read(".claude/skills/one/scripts/run.sh").contains('\r'));
-    repo.ok("harness show one").says(source.git("rev-parse HEAD").trim());
+    assert!(
+        !repo
+            .read(".claude/skills/one/scripts/run.sh")
+            .contains('\r')
+    );
+    repo.ok("harness show one")
+        .says(source.git("rev-parse HEAD").trim());
     repo.ok("harness publish one --description 'Use when I say.' --description-by ai");
     repo.ok("harness outdated").says("Nothing is outdated");
 
     for steps in ["New steps", "Newer steps"] {
         for name in ["one", "two"] {
-            source
-                .write(&format!("{name}/SKILL.md"), format!("---\nname: {name}\ndescription: Theirs.\n---\n{steps}\n"))
+            source.write(
+                &format!("{name}/SKILL.md"),
+                format!("---\nname: {name}\ndescription: Theirs.\n---\n{steps}\n"),
+            )
         }
         source.commit();
-        repo.ok("harness outdated").says("skill/one").omits("skill/two");
-        repo.ok("harness update").says(&format!("+{steps}")).says("kept the rewritten description");
-        repo.ok("harness show one").says("Use when I say.").says(steps);
+        repo.ok("harness outdated")
+            .says("skill/one")
+            .omits("skill/two");
+        repo.ok("harness update")
+            .says(&format!("+{steps}"))
+            .says("kept the rewritten description");
+        repo.ok("harness show one")
+            .says("Use when I say.")
+            .says(steps);
     }
     source.link("one/secret", "../../repo/flicker.toml");
     source.link("two/secret", "/etc/hostname");
     source.commit();
     repo.fails("harness update one").says("secret");
-    repo.fails(&format!("harness install skill {address} --skill two")).says("outside the skill");
+    repo.fails(&format!("harness install skill {address} --skill two"))
+        .says("outside the skill");
 }
 
 #[test]
 fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
     let repo = Sandbox::project();
     let pack = |version: &str, extra: (&str, Option<&str>)| {
-        let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
-        let manifest = format!(r#"{{"name": "kit", "version": "{version}", "scripts": {{"prepare": "touch ran"}}}}"#);
+        let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(
+            Vec::new(),
+            flate2::Compression::fast(),
+        ));
+        let manifest = format!(
+            r#"{{"name": "kit", "version": "{version}", "scripts": {{"prepare": "touch ran"}}}}"#
+        );
         let files: [(&str, &[u8], _); 4] = [
-            ("package/SKILL.md", b"Replaced by the next entry of this name.", None),
+            (
+                "package/SKILL.md",
+                b"Replaced by the next entry of this name.",
+                None,
+            ),
             ("package/package.json", manifest.as_bytes(), None),
-            ("package/SKILL.md", b"---\ndescription: Use when asked.\n---\n", None),
+            (
+                "package/SKILL.md",
+                b"---\ndescription: Use when asked.\n---\n",
+                None,
+            ),
             (extra.0, BINARY, extra.1),
         ];
         for (path, bytes, link) in files {
             let mut header = tar::Header::new_gnu();
             let bytes = if link.is_some() { &[][..] } else { bytes };
             header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
-            header.set_entry_type(if link.is_some() { tar::EntryType::Symlink } else { tar::EntryType::Regular });
+            header.set_entry_type(if link.is_some() {
+                tar::EntryType::Symlink
+            } else {
+                tar::EntryType::Regular
+            });
             if let Some(link) = link {
                 header.set_link_name(link).unwrap();
             }
@@ -80,12 +116,18 @@ fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
             header.set_cksum();
             archive.append(&header, bytes).unwrap();
         }
-        repo.write("../kit.tgz", archive.into_inner().unwrap().finish().unwrap());
+        repo.write(
+            "../kit.tgz",
+            archive.into_inner().unwrap().finish().unwrap(),
+        );
     };
     pack("1.0.0", ("package/tool", None));
     repo.ok("harness install skill npm:../kit.tgz");
     assert_eq!(
-        (&repo.files()[".agents/skills/kit/tool"][..], repo.mode(".agents/skills/kit/tool") & 0o100),
+        (
+            &repo.files()[".agents/skills/kit/tool"][..],
+            repo.mode(".agents/skills/kit/tool") & 0o100
+        ),
         (BINARY, 0o100)
     );
     pack("1.1.0", ("package/other", None));
@@ -100,9 +142,11 @@ fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
         ("package/link", Some("/etc/hostname")),
     ] {
         pack("2.0.0", hostile);
-        repo.fails("harness install skill npm:../kit.tgz").says("reaches outside");
+        repo.fails("harness install skill npm:../kit.tgz")
+            .says("reaches outside");
     }
-    repo.fails("harness install skill npm:owner/repository").says("not a package of a registry");
+    repo.fails("harness install skill npm:owner/repository")
+        .says("not a package of a registry");
 }
 
 fn skill(name: &str, body: &str) -> String {
@@ -132,12 +176,18 @@ fn one_bad_or_ambiguous_skill_never_stops_the_others() {
     ] {
         source.write(&format!("{path}/SKILL.md"), skill(name, body));
     }
-    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 12345\n", "a".repeat(64));
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 12345\n",
+        "a".repeat(64)
+    );
     source.write("skills/large/model.bin", pointer);
     source.write("skills/_shared/terms.md", "Shared terms.\n");
     source.link("skills/sharing/shared", "../_shared");
     source.git("add -A");
-    source.git(&format!("update-index --add --cacheinfo 160000,{},skills/nested/vendor", "1".repeat(40)));
+    source.git(&format!(
+        "update-index --add --cacheinfo 160000,{},skills/nested/vendor",
+        "1".repeat(40)
+    ));
     source.git("commit -q -m skills");
 
     let install = format!("harness install skill {address}");
@@ -145,13 +195,26 @@ fn one_bad_or_ambiguous_skill_never_stops_the_others() {
         .says("hold different skills named")
         .says("skills/twin")
         .says("extras/twin");
-    repo.fails(&format!("{install} --skill large")).says("model.bin").says("is a Git LFS pointer");
-    repo.fails(&format!("{install} --skill nested")).says("vendor").says("submodule");
-    repo.fails(&format!("{install} --all")).says("error: not taken:");
+    repo.fails(&format!("{install} --skill large"))
+        .says("model.bin")
+        .says("is a Git LFS pointer");
+    repo.fails(&format!("{install} --skill nested"))
+        .says("vendor")
+        .says("submodule");
+    repo.fails(&format!("{install} --all"))
+        .says("error: not taken:");
     let library = repo.json("harness list --library");
-    let names: Vec<_> = library["entries"].as_array().unwrap().iter().map(|entry| entry["name"].clone()).collect();
+    let names: Vec<_> = library["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["name"].clone())
+        .collect();
     assert_eq!(names, ["same", "sharing"]);
-    assert_eq!(repo.read(".agents/skills/sharing/shared/terms.md"), "Shared terms.\n");
+    assert_eq!(
+        repo.read(".agents/skills/sharing/shared/terms.md"),
+        "Shared terms.\n"
+    );
     repo.ok(&format!("{install} --path extras/twin"));
 }
 
@@ -163,7 +226,9 @@ fn skills_below_a_top_skill_can_be_listed_and_picked() {
     source.commit();
     repo.ok(&format!("harness install skill {address} --skill inner"));
     assert!(repo.has(".agents/skills/inner/SKILL.md") && !repo.has(".agents/skills/top"));
-    repo.ok(&format!("harness install skill {address}")).says("it holds more skills").says("inner");
+    repo.ok(&format!("harness install skill {address}"))
+        .says("it holds more skills")
+        .says("inner");
 }
 
 #[test]
@@ -174,7 +239,9 @@ fn the_new_place_of_a_moved_skill_is_suggested() {
     repo.ok(&format!("harness install skill {address}"));
     source.git("mv old new");
     source.commit();
-    repo.fails("harness update").says("it has moved to").says("--path new/pal");
+    repo.fails("harness update")
+        .says("it has moved to")
+        .says("--path new/pal");
 }
 
 #[test]
@@ -184,12 +251,19 @@ fn a_fetch_works_wherever_git_itself_does() {
     source.commit();
     repo.write(
         "../home/work.gitconfig",
-        format!("[url \"{}\"]\n\tinsteadOf = https://git.invalid/pal\n", &address[4..]),
+        format!(
+            "[url \"{}\"]\n\tinsteadOf = https://git.invalid/pal\n",
+            &address[4..]
+        ),
     );
-    let include = format!("[includeIf \"gitdir:{}/\"]\n\tpath = work.gitconfig\n", repo.root.display());
+    let include = format!(
+        "[includeIf \"gitdir:{}/\"]\n\tpath = work.gitconfig\n",
+        repo.root.display()
+    );
     repo.write("../home/.gitconfig", include);
     repo.ok("harness install skill git+https://git.invalid/pal");
-    repo.ok("harness show pal").says(source.git("rev-parse HEAD").trim());
+    repo.ok("harness show pal")
+        .says(source.git("rev-parse HEAD").trim());
 }
 
 #[test]
@@ -197,7 +271,13 @@ fn a_fetch_that_hangs_or_is_interrupted_leaves_nothing() {
     let repo = Sandbox::project();
     let pid_file = repo.home.join("helper.pid");
     let scratch = repo.at("../scratch");
-    repo.write("../bin/npm", format!("#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n", pid_file.display()));
+    repo.write(
+        "../bin/npm",
+        format!(
+            "#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n",
+            pid_file.display()
+        ),
+    );
     repo.set_mode("../bin/npm", 0o755);
     let repo = repo.with("TMPDIR", scratch.root.to_str().unwrap());
     let helper = || std::fs::read_to_string(&pid_file).unwrap_or_default();
@@ -207,11 +287,20 @@ fn a_fetch_that_hangs_or_is_interrupted_leaves_nothing() {
         std::fs::remove_file(&pid_file).unwrap();
     };
 
-    let run = repo.with("FLICKER_FETCH_TIMEOUT", "1").run("harness install skill npm:kit");
-    assert!(run.code != Some(0) && run.err.contains("did not finish within the limit"), "{run:#?}");
+    let run = repo
+        .with("FLICKER_FETCH_TIMEOUT", "1")
+        .run("harness install skill npm:kit");
+    assert!(
+        run.code != Some(0) && run.err.contains("did not finish within the limit"),
+        "{run:#?}"
+    );
     assert_nothing_is_left();
 
-    let mut install = repo.command("harness install skill npm:kit").stderr(Stdio::null()).spawn().unwrap();
+    let mut install = repo
+        .command("harness install skill npm:kit")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     soon(|| helper().ends_with('\n'));
     kill_process(Pid::from_child(&install), Signal::INT).unwrap();
     assert!(!install.wait().unwrap().success());

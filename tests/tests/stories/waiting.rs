@@ -6,7 +6,10 @@ use std::time::{Duration, Instant};
 pub(crate) fn soon(holds: impl Fn() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(30), "it did not happen within 30 s");
+        assert!(
+            started.elapsed() < Duration::from_secs(30),
+            "it did not happen within 30 s"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -18,5 +21,7 @@ pub(crate) fn has_ended(pid: &str) -> bool {
 
 /// Whether the process holds a lock on a file or folder.
 pub(crate) fn holds_a_lock(pid: u32) -> bool {
-    std::fs::read_to_string("/proc/locks").unwrap().contains(&format!(" {pid} "))
+    std::fs::read_to_string("/proc/locks")
+        .unwrap()
+        .contains(&format!(" {pid} "))
 }

@@ -9,19 +9,32 @@ pub(crate) struct Browser {
 }
 
 fn form(fields: &[(&str, &str)]) -> String {
-    url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()
+    url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(fields)
+        .finish()
 }
 
 impl Browser {
     pub(crate) fn join(team: &Team, email: &str) -> Self {
-        Self::after(&team.server.url, &request("POST", &team.invitation(email), &[], &form(&[("password", PASSWORD)])))
+        Self::after(
+            &team.server.url,
+            &request(
+                "POST",
+                &team.invitation(email),
+                &[],
+                &form(&[("password", PASSWORD)]),
+            ),
+        )
     }
 
     fn after(url: &str, answer: &Answer) -> Self {
         assert_eq!(answer.status, 303, "{}", answer.text);
         let cookie = answer.headers["set-cookie"].to_str().unwrap();
         assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite"));
-        Self { url: url.into(), cookie: cookie.split(';').next().unwrap().into() }
+        Self {
+            url: url.into(),
+            cookie: cookie.split(';').next().unwrap().into(),
+        }
     }
 
     pub(crate) fn headers(&self) -> [(&'static str, String); 1] {
@@ -35,7 +48,12 @@ impl Browser {
     pub(crate) fn post(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
         let page = self.get("/projects").text;
         let token = &page.split_once("name=\"token\" value=\"").unwrap().1[..64];
-        request("POST", &format!("{}{path}", self.url), &self.headers(), &form(&[fields, &[("token", token)]].concat()))
+        request(
+            "POST",
+            &format!("{}{path}", self.url),
+            &self.headers(),
+            &form(&[fields, &[("token", token)]].concat()),
+        )
     }
 }
 
@@ -46,19 +64,37 @@ fn hostile_text_stays_text_on_every_page() {
     let manager = Browser::join(&team, Team::MANAGER);
     let repo = team.checkout();
     for (owner, round) in [("org", "1"), ("org", "2"), ("personal", "1")] {
-        let (path, base) =
-            if round == "1" { (format!("/new/{owner}/skill"), "0") } else { ("/entries/org/skill/x/edit".into(), "1") };
-        let body = format!("---\nname: x\ndescription: {hostile}\ntier: {hostile}\n---\n{hostile}{round}");
-        assert_eq!(manager.post(&path, &[("body", &body), ("note", hostile), ("base", base)]).status, 303);
+        let (path, base) = if round == "1" {
+            (format!("/new/{owner}/skill"), "0")
+        } else {
+            ("/entries/org/skill/x/edit".into(), "1")
+        };
+        let body =
+            format!("---\nname: x\ndescription: {hostile}\ntier: {hostile}\n---\n{hostile}{round}");
+        assert_eq!(
+            manager
+                .post(&path, &[("body", &body), ("note", hostile), ("base", base)])
+                .status,
+            303
+        );
     }
     repo.ok("harness assign x");
-    manager.post("/entries/org/skill/x", &[("do", "note"), ("kind", "research"), ("body", hostile)]);
-    manager.post("/settings/members", &[("email", "<script>@example.com"), ("role", "member")]);
+    manager.post(
+        "/entries/org/skill/x",
+        &[("do", "note"), ("kind", "research"), ("body", hostile)],
+    );
+    manager.post(
+        "/settings/members",
+        &[("email", "<script>@example.com"), ("role", "member")],
+    );
     for path in ["/settings/keys", "/account/tokens"] {
         drop(manager.post(path, &[("label", hostile)]));
     }
-    repo.with("FLICKER_API_KEY", &team.admin.ok("admin key create acme --stage draft").out())
-        .add("rule", "y", hostile, "");
+    repo.with(
+        "FLICKER_API_KEY",
+        &team.admin.ok("admin key create acme --stage draft").out(),
+    )
+    .add("rule", "y", hostile, "");
     let refused = manager.post("/settings/agents", &[("entry", hostile)]);
     let pages = [
         "/library",
@@ -71,9 +107,22 @@ fn hostile_text_stays_text_on_every_page() {
         "/settings/audit",
         "/proposals/1",
     ];
-    for page in pages.map(|path| manager.get(path)).into_iter().chain([refused]) {
-        assert!(!page.text.contains("<script") && page.text.contains("script&#62;"), "{}", page.text);
-        assert!(page.headers["content-security-policy"].to_str().unwrap().starts_with("default-src 'none'"));
+    for page in pages
+        .map(|path| manager.get(path))
+        .into_iter()
+        .chain([refused])
+    {
+        assert!(
+            !page.text.contains("<script") && page.text.contains("script&#62;"),
+            "{}",
+            page.text
+        );
+        assert!(
+            page.headers["content-security-policy"]
+                .to_str()
+                .unwrap()
+                .starts_with("default-src 'none'")
+        );
     }
 }
 
@@ -82,22 +131,47 @@ fn two_people_editing_one_entry_are_told_and_neither_edit_is_lost() {
     let team = Team::on_sqlite();
     let [manager, member] = [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email));
     let edit = "/entries/org/rule/style/edit";
-    assert_eq!(member.post("/new/org/rule", &[("name", "style"), ("body", "First\r\n")]).status, 303);
-    assert_eq!(manager.post(edit, &[("base", "1"), ("body", "The manager's")]).status, 303);
+    assert_eq!(
+        member
+            .post("/new/org/rule", &[("name", "style"), ("body", "First\r\n")])
+            .status,
+        303
+    );
+    assert_eq!(
+        manager
+            .post(edit, &[("base", "1"), ("body", "The manager's")])
+            .status,
+        303
+    );
     let told = member.post(edit, &[("base", "1"), ("body", "By the member")]);
     assert!(
         told.status == 409
-            && ["someone else", "+The manager", "By the member", "name=\"base\" value=\"2\""]
-                .iter()
-                .all(|text| told.text.contains(text))
+            && [
+                "someone else",
+                "+The manager",
+                "By the member",
+                "name=\"base\" value=\"2\""
+            ]
+            .iter()
+            .all(|text| told.text.contains(text))
     );
-    assert_eq!(member.post(edit, &[("base", "2"), ("body", "By the member")]).status, 303);
+    assert_eq!(
+        member
+            .post(edit, &[("base", "2"), ("body", "By the member")])
+            .status,
+        303
+    );
     assert_eq!(team.checkout().json("harness history style")["total"], 3);
 
-    let refused = manager.post("/new/org/mcp", &[("name", "typed-name"), ("body", "{typed-body")]);
+    let refused = manager.post(
+        "/new/org/mcp",
+        &[("name", "typed-name"), ("body", "{typed-body")],
+    );
     assert!(
         refused.status == 400
-            && ["not valid JSON", "typed-name", "{typed-body"].iter().all(|text| refused.text.contains(text))
+            && ["not valid JSON", "typed-name", "{typed-body"]
+                .iter()
+                .all(|text| refused.text.contains(text))
     );
 }
 
@@ -108,24 +182,65 @@ fn what_binds_colleagues_is_for_managers() {
     let repo = team.checkout();
     repo.add("rule", "free", "x", "--no-assign");
     repo.add("rule", "bound", "x", "--org-wide --enforced");
-    assert_eq!(member.post("/projects/shop/agents", &[("entry", "free")]).status, 303);
+    assert_eq!(
+        member
+            .post("/projects/shop/agents", &[("entry", "free")])
+            .status,
+        303
+    );
     let reserved: [(&str, &[_]); 7] = [
         ("/settings/agents", &[("entry", "free")]),
-        ("/projects/shop/agents", &[("entry", "free"), ("enforced", "on")]),
-        ("/projects/shop/agents", &[("entry", "bound"), ("off", "on")]),
-        ("/entries/org/rule/bound/edit", &[("base", "1"), ("body", "y")]),
+        (
+            "/projects/shop/agents",
+            &[("entry", "free"), ("enforced", "on")],
+        ),
+        (
+            "/projects/shop/agents",
+            &[("entry", "bound"), ("off", "on")],
+        ),
+        (
+            "/entries/org/rule/bound/edit",
+            &[("base", "1"), ("body", "y")],
+        ),
         ("/new/org/mcp", &[("name", "m"), ("body", crate::SERVER)]),
-        ("/new/org/agent", &[("name", "reviewer"), ("body", crate::AGENT)]),
-        ("/settings/members", &[("do", "role"), ("email", Team::MEMBER), ("role", "member")]),
+        (
+            "/new/org/agent",
+            &[("name", "reviewer"), ("body", crate::AGENT)],
+        ),
+        (
+            "/settings/members",
+            &[("do", "role"), ("email", Team::MEMBER), ("role", "member")],
+        ),
     ];
     for (path, fields) in reserved {
-        assert_eq!([&member, &manager].map(|who| who.post(path, fields).status), [403, 303], "{path} {fields:?}");
+        assert_eq!(
+            [&member, &manager].map(|who| who.post(path, fields).status),
+            [403, 303],
+            "{path} {fields:?}"
+        );
     }
     assert!(
-        manager.post("/settings/members", &[("do", "remove"), ("email", Team::MANAGER)]).text.contains("last manager")
+        manager
+            .post(
+                "/settings/members",
+                &[("do", "remove"), ("email", Team::MANAGER)]
+            )
+            .text
+            .contains("last manager")
     );
-    assert_eq!(manager.post("/settings/members", &[("email", Team::MEMBER), ("role", "member")]).status, 409);
-    manager.post("/settings/members", &[("do", "remove"), ("email", Team::MEMBER)]);
+    assert_eq!(
+        manager
+            .post(
+                "/settings/members",
+                &[("email", Team::MEMBER), ("role", "member")]
+            )
+            .status,
+        409
+    );
+    manager.post(
+        "/settings/members",
+        &[("do", "remove"), ("email", Team::MEMBER)],
+    );
     assert_eq!(member.get("/library").status, 303);
 }
 
@@ -135,25 +250,59 @@ fn signing_in_is_guarded() {
     let url = &team.server.url;
     let first = Browser::join(&team, Team::MEMBER);
     let sign_in = |password, headers: &[_]| {
-        request("POST", &format!("{url}/sign-in"), headers, &form(&[("email", Team::MEMBER), ("password", password)]))
+        request(
+            "POST",
+            &format!("{url}/sign-in"),
+            headers,
+            &form(&[("email", Team::MEMBER), ("password", password)]),
+        )
     };
     first.post("/sign-out", &[]);
     assert_eq!(first.get("/library").status, 303);
 
     let link = team.invitation(Team::MEMBER);
     let follow = |password| request("POST", &link, &[], &form(&[("password", password)])).status;
-    assert_eq!([follow("someone else's choice"), follow(PASSWORD), follow(PASSWORD)], [401, 303, 404]);
-    assert_eq!(sign_in(PASSWORD, &[("origin", "https://other.example".to_owned())]).status, 403);
-    assert_eq!(Browser::after(url, &sign_in(PASSWORD, &[])).get("/library").status, 200);
-    assert_eq!(["a", "b", "c", "d", PASSWORD].map(|password| sign_in(password, &[]).status), [401, 401, 401, 401, 429]);
+    assert_eq!(
+        [
+            follow("someone else's choice"),
+            follow(PASSWORD),
+            follow(PASSWORD)
+        ],
+        [401, 303, 404]
+    );
+    assert_eq!(
+        sign_in(PASSWORD, &[("origin", "https://other.example".to_owned())]).status,
+        403
+    );
+    assert_eq!(
+        Browser::after(url, &sign_in(PASSWORD, &[]))
+            .get("/library")
+            .status,
+        200
+    );
+    assert_eq!(
+        ["a", "b", "c", "d", PASSWORD].map(|password| sign_in(password, &[]).status),
+        [401, 401, 401, 401, 429]
+    );
 }
 
 #[test]
 fn the_local_pages_open_through_a_link_that_works_once() {
     let repo = Sandbox::project();
     let ui = Served::start(&mut repo.command("ui --no-open"));
-    let browser = Browser::after(ui.url.split_once("/enter").unwrap().0, &request("GET", &ui.url, &[], ""));
+    let browser = Browser::after(
+        ui.url.split_once("/enter").unwrap().0,
+        &request("GET", &ui.url, &[], ""),
+    );
     assert_eq!(request("GET", &ui.url, &[], "").status, 404);
-    assert_eq!(browser.post("/new/personal/rule", &[("name", "mine"), ("body", "My habit.")]).status, 303);
+    assert_eq!(
+        browser
+            .post(
+                "/new/personal/rule",
+                &[("name", "mine"), ("body", "My habit.")]
+            )
+            .status,
+        303
+    );
     repo.ok("harness show mine --personal").says("My habit.");
 }

@@ -25,18 +25,22 @@ impl Bench {
     pub(crate) fn run(self) -> Result<()> {
         // The load comes from this program, so it needs a release build too.
         if cfg!(debug_assertions) {
-            shell::run(&mut shell::cargo("build --locked --release --package flicker --package flicker-xtask"))?;
+            shell::run(&mut shell::cargo(
+                "build --locked --release --package flicker --package flicker-xtask",
+            ))?;
             return shell::run(
                 std::process::Command::new(shell::target().join("release/flicker-xtask"))
                     .args(std::env::args().skip(1)),
             );
         }
         let flicker = shell::target().join("release/flicker");
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         match self {
-            Self::Sync { kasetto } => [200, 2_000]
-                .into_iter()
-                .try_for_each(|size| runtime.block_on(sync::run(&flicker, kasetto.as_deref(), size))),
+            Self::Sync { kasetto } => [200, 2_000].into_iter().try_for_each(|size| {
+                runtime.block_on(sync::run(&flicker, kasetto.as_deref(), size))
+            }),
             Self::Server => runtime.block_on(server::run(&flicker)),
         }
     }

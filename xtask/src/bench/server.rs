@@ -16,7 +16,7 @@ use crate::postgres::Postgres;
 use crate::shell::{self, Running};
 
 const CLIENTS: usize = 64;
-const ROWS_PER_PROJECT: usize = 50;
+const ASSIGNMENTS_PER_PROJECT: usize = 50;
 const LOAD_TIME: Duration = Duration::from_secs(5);
 
 struct Served {
@@ -27,15 +27,22 @@ struct Served {
 pub(super) async fn run(flicker: &Path) -> Result<()> {
     let postgres = Postgres::start()?;
     let large = serve(flicker, &postgres, "large", 1_000, 10_000).await?;
-    let small = serve(flicker, &postgres, "small", 1, ROWS_PER_PROJECT).await?;
-    let (clients, project): (_, Name) =
-        ([Remote::new(&large.login)?, Remote::new(&small.login)?], "project-0".parse()?);
-    let revision = clients[0].snapshot(Owner::Org, Some(&project)).await?.revision.0;
+    let small = serve(flicker, &postgres, "small", 1, ASSIGNMENTS_PER_PROJECT).await?;
+    let (clients, project): (_, Name) = (
+        [Remote::new(&large.login)?, Remote::new(&small.login)?],
+        "project-0".parse()?,
+    );
+    let revision = clients[0]
+        .snapshot(Owner::Org, Some(&project))
+        .await?
+        .revision
+        .0;
     for (name, revision) in [("whoami", None), ("freshness", Some(revision))] {
-        let mut times =
-            futures_util::future::try_join_all((0..CLIENTS).map(|client| load(&large.login, client, revision.clone())))
-                .await?
-                .concat();
+        let mut times = futures_util::future::try_join_all(
+            (0..CLIENTS).map(|client| load(&large.login, client, revision.clone())),
+        )
+        .await?
+        .concat();
         println!(
             "{name:10} {:6.0} a second, p99 {:.1} ms, no errors",
             times.len() as f64 / LOAD_TIME.as_secs_f64(),
@@ -45,7 +52,14 @@ pub(super) async fn run(flicker: &Path) -> Result<()> {
     let mut times = [Vec::new(), Vec::new()];
     for (_, side) in (0..500).flat_map(|round| [(round, 0), (round, 1)]) {
         let started = Instant::now();
-        ensure!(clients[side].snapshot(Owner::Org, Some(&project)).await?.rows().count() == ROWS_PER_PROJECT);
+        ensure!(
+            clients[side]
+                .snapshot(Owner::Org, Some(&project))
+                .await?
+                .rows()
+                .count()
+                == ASSIGNMENTS_PER_PROJECT
+        );
         times[side].push(started.elapsed());
     }
     println!(
@@ -61,9 +75,13 @@ async fn load(login: &Login, number: usize, revision: Option<String>) -> Result<
     let bearer: tonic::metadata::AsciiMetadataValue =
         format!("Bearer {}", login.key.as_deref().unwrap_or_default()).parse()?;
     let mut client = LibraryServiceClient::with_interceptor(
-        Channel::from_shared(login.server.clone())?.connect().await?,
+        Channel::from_shared(login.server.clone())?
+            .connect()
+            .await?,
         move |mut request: tonic::Request<()>| {
-            request.metadata_mut().insert("authorization", bearer.clone());
+            request
+                .metadata_mut()
+                .insert("authorization", bearer.clone());
             Ok(request)
         },
     );
@@ -75,8 +93,11 @@ async fn load(login: &Login, number: usize, revision: Option<String>) -> Result<
                 client.who_am_i(ViewRequest::default()).await?;
             }
             Some(known_revision) => {
-                let request =
-                    GetSnapshotRequest { view: None, project: Some(format!("project-{number}")), known_revision };
+                let request = GetSnapshotRequest {
+                    view: None,
+                    project: Some(format!("project-{number}")),
+                    known_revision,
+                };
                 ensure!(client.get_snapshot(request).await?.get_ref().unchanged);
             }
         }
@@ -85,9 +106,19 @@ async fn load(login: &Login, number: usize, revision: Option<String>) -> Result<
     Ok(times)
 }
 
-async fn serve(flicker: &Path, postgres: &Postgres, name: &str, projects: usize, entries: usize) -> Result<Served> {
+async fn serve(
+    flicker: &Path,
+    postgres: &Postgres,
+    name: &str,
+    projects: usize,
+    entries: usize,
+) -> Result<Served> {
     let sql = |database: &str, statement: &str| {
-        shell::read(Command::new("psql").args([&format!("{}/{database}", postgres.url), "-c", statement]))
+        shell::read(Command::new("psql").args([
+            &format!("{}/{database}", postgres.url),
+            "-c",
+            statement,
+        ]))
     };
     sql("postgres", &format!("CREATE DATABASE {name}"))?;
     let command = |words: &str| {
@@ -99,8 +130,12 @@ async fn serve(flicker: &Path, postgres: &Postgres, name: &str, projects: usize,
         command
     };
     shell::read(&mut command("admin org create bench"))?;
-    let mut process =
-        Running(command("serve --listen 127.0.0.1:0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+    let mut process = Running(
+        command("serve --listen 127.0.0.1:0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?,
+    );
     let line = BufReader::new(process.0.stdout.as_mut().context("no output")?)
         .lines()
         .next()
@@ -110,14 +145,21 @@ async fn serve(flicker: &Path, postgres: &Postgres, name: &str, projects: usize,
 
     let key = |n: usize| format!("rule/rule-{}", n % entries).parse::<EntryKey>();
     let mut changes = (0..entries)
-        .map(|n| Ok(Change::Publish(Publish::text(key(n)?, format!("## Rule {n}\n")))))
+        .map(|n| {
+            Ok(Change::Publish(Publish::text(
+                key(n)?,
+                format!("## Rule {n}\n"),
+            )))
+        })
         .collect::<Result<Vec<_>>>()?;
     for project in 0..projects {
         let name: Name = format!("project-{project}").parse()?;
         changes.push(Change::AddProject(name.clone()));
-        for n in 0..ROWS_PER_PROJECT {
-            changes
-                .push(Change::Assign(Assign::new(&key(project * ROWS_PER_PROJECT + n)?, Reach::Project(name.clone()))));
+        for n in 0..ASSIGNMENTS_PER_PROJECT {
+            changes.push(Change::Assign(Assign::new(
+                &key(project * ASSIGNMENTS_PER_PROJECT + n)?,
+                Reach::Project(name.clone()),
+            )));
         }
     }
     let library = Remote::new(&login)?;
@@ -128,5 +170,8 @@ async fn serve(flicker: &Path, postgres: &Postgres, name: &str, projects: usize,
             sql(name, "ANALYZE")?;
         }
     }
-    Ok(Served { _process: process, login })
+    Ok(Served {
+        _process: process,
+        login,
+    })
 }

@@ -20,9 +20,20 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
     let source = scratch.path().join("source");
     fill(&home, &source, skills).await?;
     let sources: String = ["skills", "instructions", "mcps"]
-        .map(|kind| format!("{kind}:\n  - source: {}\n    {kind}: \"*\"\n", source.display()))
+        .map(|kind| {
+            format!(
+                "{kind}:\n  - source: {}\n    {kind}: \"*\"\n",
+                source.display()
+            )
+        })
         .concat();
-    let mut tools = vec![(flicker, "flicker.toml", "project = \"bench\"\n".to_owned(), "harness sync", "--check")];
+    let mut tools = vec![(
+        flicker,
+        "flicker.toml",
+        "project = \"bench\"\n".to_owned(),
+        "harness sync",
+        "--check",
+    )];
     tools.extend(kasetto.map(|path| {
         (
             path,
@@ -34,8 +45,16 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
     }));
     let command = |program: &Path, words: &str, folder: &Path| {
         let mut command = Command::new(program);
-        command.args(words.split(' ')).current_dir(folder).env_clear().env("HOME", &home);
-        command.envs([("PATH", "/usr/bin:/bin"), ("KASETTO_NO_UPDATE_CHECK", "1"), ("BENCH_KEY", "dummy")]);
+        command
+            .args(words.split(' '))
+            .current_dir(folder)
+            .env_clear()
+            .env("HOME", &home);
+        command.envs([
+            ("PATH", "/usr/bin:/bin"),
+            ("KASETTO_NO_UPDATE_CHECK", "1"),
+            ("BENCH_KEY", "dummy"),
+        ]);
         command
     };
     let new_project = |name: String, file: &str, settings: &str| -> Result<_> {
@@ -62,22 +81,35 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
         )]) {
             let started = Instant::now();
             shell::read(&mut command(program, &words, &project))?;
-            times.entry((file.split('.').next().unwrap_or_default(), phase)).or_default().push(started.elapsed());
+            times
+                .entry((file.split('.').next().unwrap_or_default(), phase))
+                .or_default()
+                .push(started.elapsed());
         }
     }
-    println!("{skills} skills, {skills} rules, {} servers; medians of {RUNS}", skills / 10);
+    println!(
+        "{skills} skills, {skills} rules, {} servers; medians of {RUNS}",
+        skills / 10
+    );
     for ((tool, phase), times) in times.iter_mut() {
         println!("  {tool:8} {phase:6} {:8.1} ms", percentile(times, 50));
     }
 
-    let mut sync = command(flicker, "harness sync", &new_project("memory".into(), tools[0].1, &tools[0].2)?)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
+    let mut sync = command(
+        flicker,
+        "harness sync",
+        &new_project("memory".into(), tools[0].1, &tools[0].2)?,
+    )
+    .stdout(Stdio::null())
+    .stderr(Stdio::null())
+    .spawn()?;
     let mut peak = String::new();
     while sync.try_wait()?.is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", sync.id())).unwrap_or_default();
-        peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).map_or(peak, |size| size.trim().to_owned());
+        peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))
+            .map_or(peak, |size| size.trim().to_owned());
     }
     println!("  flicker  cold, most resident: {peak}");
     Ok(())
@@ -88,14 +120,21 @@ async fn fill(home: &Path, source: &Path, skills: usize) -> Result<()> {
     let prose = |seed: usize, lines: usize| {
         (0..lines)
             .map(|line| {
-                format!("Step {line} of task {seed}: build the service, run its tests and review the schema.\n")
+                format!(
+                    "Step {line} of task {seed}: build the service, run its tests and review the \
+                     schema.\n"
+                )
             })
             .collect::<String>()
     };
     let mut changes = vec![Change::AddProject("bench".parse()?)];
     let mut add = |entry: String, folder: String, files: Vec<(String, String)>| -> Result<()> {
         let files = files.into_iter().map(|(path, text)| {
-            Ok(File { executable: path.ends_with(".sh"), path: path.parse()?, bytes: text.into() })
+            Ok(File {
+                executable: path.ends_with(".sh"),
+                path: path.parse()?,
+                bytes: text.into(),
+            })
         });
         let (key, files): (EntryKey, Vec<_>) = (entry.parse()?, files.collect::<Result<_>>()?);
         write_new_files(&source.join(folder), &files)?;
@@ -107,7 +146,8 @@ async fn fill(home: &Path, source: &Path, skills: usize) -> Result<()> {
     };
     for n in 0..skills {
         let main = format!(
-            "---\nname: skill-{n}\ndescription: Use when task {n} needs its steps followed in order.\n---\n{}",
+            "---\nname: skill-{n}\ndescription: Use when task {n} needs its steps followed in \
+             order.\n---\n{}",
             prose(n, 25)
         );
         let files = [
@@ -123,17 +163,29 @@ async fn fill(home: &Path, source: &Path, skills: usize) -> Result<()> {
         add(
             format!("rule/rule-{n}"),
             "instructions".into(),
-            vec![(format!("rule-{n}.md"), format!("## Rule {n}\n\n{}", prose(n, 5)))],
+            vec![(
+                format!("rule-{n}.md"),
+                format!("## Rule {n}\n\n{}", prose(n, 5)),
+            )],
         )?;
     }
     for n in 0..skills / 10 {
         let spec = format!(
             r#"{{"mcpServers": {{"server-{n}": {{"command": "server", "args": ["{n}"], "env": {{"BENCH_KEY": "${{BENCH_KEY}}"}}}}}}}}"#
         );
-        add(format!("mcp/server-{n}"), "mcps".into(), vec![(format!("server-{n}.json"), spec)])?;
+        add(
+            format!("mcp/server-{n}"),
+            "mcps".into(),
+            vec![(format!("server-{n}.json"), spec)],
+        )?;
     }
-    let environment = Environment::new(source.to_owned(), [("HOME".into(), home.display().to_string())]);
-    let library = environment.connect(&flicker::harnesses(), &LibraryChoice::default()).await?;
+    let environment = Environment::new(
+        source.to_owned(),
+        [("HOME".into(), home.display().to_string())],
+    );
+    let library = environment
+        .connect(&flicker::harnesses(), &LibraryChoice::default())
+        .await?;
     library.apply(Owner::Org, changes).await?;
     library.close().await;
     Ok(())

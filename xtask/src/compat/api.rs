@@ -11,7 +11,8 @@ use crate::shell;
 
 const CHECKER_VERSION: &str = "0.51.0";
 
-/// Each is named, because cargo-semver-checks skips the crates of a workspace that are not published.
+/// Each is named, because cargo-semver-checks skips the crates of a workspace that are not
+/// published.
 const LIBRARIES: [&str; 10] = [
     "flicker",
     "flicker-adapters",
@@ -32,9 +33,14 @@ pub(super) fn breaks(release: &Release, compat: &Path) -> Result<Vec<String>> {
     if !baseline.exists() {
         document(&release.source, &build)?;
         fs::rename(build.join("doc"), &baseline)?;
-        // The two sources share the build of their dependencies. Cargo would take our own crates for fresh too.
+        // The two sources share the build of their dependencies. Cargo would take our own crates
+        // for fresh too.
         let mut clean = shell::cargo("clean --quiet");
-        shell::run(clean.args(LIBRARIES.map(|name| format!("--package={name}"))).env("CARGO_TARGET_DIR", &build))?;
+        shell::run(
+            clean
+                .args(LIBRARIES.map(|name| format!("--package={name}")))
+                .env("CARGO_TARGET_DIR", &build),
+        )?;
     }
     document(shell::root(), &build)?;
 
@@ -45,28 +51,40 @@ pub(super) fn breaks(release: &Release, compat: &Path) -> Result<Vec<String>> {
         let mut check = Command::new(&checker);
         check.args(["semver-checks", "--release-type", "minor"]);
         check.arg("--baseline-rustdoc").arg(baseline.join(&file));
-        check.arg("--current-rustdoc").arg(build.join("doc").join(&file));
+        check
+            .arg("--current-rustdoc")
+            .arg(build.join("doc").join(&file));
         if !check.status()?.success() {
-            breaks.push(format!("the public items of {library}, as cargo-semver-checks says above"));
+            breaks.push(format!(
+                "the public items of {library}, as cargo-semver-checks says above"
+            ));
         }
     }
     Ok(breaks)
 }
 
-/// Writes the rustdoc JSON that the checker reads. Left to itself, it would build every dependency anew for each crate.
+/// Writes the rustdoc JSON that the checker reads. Left to itself, it would build every dependency
+/// anew for each crate.
 fn document(source: &Path, build: &Path) -> Result<()> {
-    let flags = "-Zunstable-options --output-format=json --document-private-items --document-hidden-items";
+    let flags =
+        "-Zunstable-options --output-format=json --document-private-items --document-hidden-items";
     let mut doc = shell::cargo("doc --locked --no-deps --lib");
-    doc.args(LIBRARIES.map(|name| format!("--package={name}"))).current_dir(source).env("CARGO_TARGET_DIR", build);
-    shell::run(doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", format!("{flags} --cap-lints=allow")))
+    doc.args(LIBRARIES.map(|name| format!("--package={name}")))
+        .current_dir(source)
+        .env("CARGO_TARGET_DIR", build);
+    shell::run(
+        doc.env("RUSTC_BOOTSTRAP", "1")
+            .env("RUSTDOCFLAGS", format!("{flags} --cap-lints=allow")),
+    )
 }
 
 fn install_checker(compat: &Path) -> Result<PathBuf> {
     let tools = compat.join("tools");
     let checker = tools.join("bin/cargo-semver-checks");
     if !checker.exists() {
-        let mut install =
-            shell::cargo(&format!("install --locked --debug cargo-semver-checks@{CHECKER_VERSION} --root"));
+        let mut install = shell::cargo(&format!(
+            "install --locked --debug cargo-semver-checks@{CHECKER_VERSION} --root"
+        ));
         shell::run(install.arg(&tools).env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
     }
     Ok(checker)

@@ -13,9 +13,15 @@ pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
     let mut offered = BTreeSet::new();
     collect(released, &[], &mut promised)?;
     collect(current, &[], &mut offered)?;
-    ensure!(promised.contains("flicker harness sync --check"), "the release's help was not understood");
+    ensure!(
+        promised.contains("flicker harness sync --check"),
+        "the release's help was not understood"
+    );
     println!("Checked {} commands, flags and values", promised.len());
-    Ok(promised.difference(&offered).map(|gone| format!("`{gone}` is gone")).collect())
+    Ok(promised
+        .difference(&offered)
+        .map(|gone| format!("`{gone}` is gone"))
+        .collect())
 }
 
 /// Adds a command, its flags and their values, and the same for each command below it.
@@ -24,7 +30,9 @@ fn collect(binary: &Path, words: &[&str], found: &mut BTreeSet<String>) -> Resul
     let command = [&["flicker"], words].concat().join(" ");
     let (mut section, mut flag) = ("", "");
     for line in help.lines() {
-        let Some(first) = line.split_whitespace().next() else { continue };
+        let Some(first) = line.split_whitespace().next() else {
+            continue;
+        };
         if !line.starts_with(' ') {
             section = line;
             flag = "";
@@ -32,12 +40,20 @@ fn collect(binary: &Path, words: &[&str], found: &mut BTreeSet<String>) -> Resul
             collect(binary, &[words, &[first]].concat(), found)?;
         } else if section != "Examples:" {
             if first.starts_with('-') {
-                flag = line.split_whitespace().find(|word| word.starts_with("--")).unwrap_or(first);
+                flag = line
+                    .split_whitespace()
+                    .find(|word| word.starts_with("--"))
+                    .unwrap_or(first);
                 found.insert(format!("{command} {flag}"));
             }
             for label in ["[possible values: ", "[aliases: ", "[alias: ", "[env: "] {
-                let listed = line.split_once(label).and_then(|(_, rest)| rest.split_once(']'));
-                for value in listed.into_iter().flat_map(|(values, _)| values.split(", ")) {
+                let listed = line
+                    .split_once(label)
+                    .and_then(|(_, rest)| rest.split_once(']'));
+                for value in listed
+                    .into_iter()
+                    .flat_map(|(values, _)| values.split(", "))
+                {
                     found.insert(format!("{command} {flag} {value}"));
                 }
             }

@@ -17,10 +17,13 @@ const RELEASED_COMMIT: &str = "652b668";
 pub(crate) fn run() -> Result<()> {
     let folder = shell::target().join("compat");
     let release = Release::build(&folder)?;
-    shell::run(&mut shell::cargo("build --locked --workspace --bin flicker"))?;
+    shell::run(&mut shell::cargo(
+        "build --locked --workspace --bin flicker",
+    ))?;
     let current = shell::target().join("debug/flicker");
 
-    // A break can stop a later check from running at all, so each is printed as soon as it is found.
+    // A break can stop a later check from running at all, so each is printed as soon as it is
+    // found.
     let mut count = report(api::breaks(&release, &folder)?);
     count += report(flags::breaks(&release.binary, &current)?);
     count += report(scenario::breaks(&release.binary, &current)?);
@@ -46,20 +49,36 @@ struct Release {
 impl Release {
     fn build(compat: &Path) -> Result<Self> {
         let folder = compat.join(RELEASED_COMMIT);
-        let release = Self { source: folder.join("source"), binary: folder.join("flicker"), folder };
+        let release = Self {
+            source: folder.join("source"),
+            binary: folder.join("flicker"),
+            folder,
+        };
         if release.binary.exists() {
             return Ok(release);
         }
         fs::create_dir_all(&release.source)?;
         let archive = release.folder.join("source.tar");
         shell::run(
-            Command::new("git").current_dir(shell::root()).args(["archive", RELEASED_COMMIT, "-o"]).arg(&archive),
+            Command::new("git")
+                .current_dir(shell::root())
+                .args(["archive", RELEASED_COMMIT, "-o"])
+                .arg(&archive),
         )?;
-        shell::run(Command::new("tar").current_dir(&release.source).arg("-xf").arg(&archive))?;
+        shell::run(
+            Command::new("tar")
+                .current_dir(&release.source)
+                .arg("-xf")
+                .arg(&archive),
+        )?;
 
         let build = compat.join("build");
         let mut cargo = shell::cargo("build --locked --workspace --bin flicker");
-        shell::run(cargo.current_dir(&release.source).env("CARGO_TARGET_DIR", &build))?;
+        shell::run(
+            cargo
+                .current_dir(&release.source)
+                .env("CARGO_TARGET_DIR", &build),
+        )?;
         fs::rename(build.join("debug/flicker"), &release.binary)?;
         fs::remove_dir_all(build)?;
         Ok(release)

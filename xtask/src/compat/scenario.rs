@@ -17,12 +17,27 @@ const LAST_COMMANDS: [&str; 2] = ["harness eject", "auth logout"];
 
 const FILES: [(&str, &str); 7] = [
     ("repo/AGENTS.md", "# Shop\n\n## Build\n\nRun make.\n"),
-    ("repo/.mcp.json", r#"{"mcpServers": {"docs": {"command": "docs-mcp"}, "broken": 1}}"#),
-    ("source/review/SKILL.md", "---\nname: review\ndescription: Reviews a change.\n---\nSee [this](gone.md).\n"),
-    ("source/notes/SKILL.md", "---\nname: notes\ndescription: Use when writing notes.\n---\nWrite.\n"),
+    (
+        "repo/.mcp.json",
+        r#"{"mcpServers": {"docs": {"command": "docs-mcp"}, "broken": 1}}"#,
+    ),
+    (
+        "source/review/SKILL.md",
+        "---\nname: review\ndescription: Reviews a change.\n---\nSee [this](gone.md).\n",
+    ),
+    (
+        "source/notes/SKILL.md",
+        "---\nname: notes\ndescription: Use when writing notes.\n---\nWrite.\n",
+    ),
     ("source/style.md", "## Style\n\nUse tabs.\n"),
-    ("source/tracker.json", r#"{"command": "tracker-mcp", "env": {"TOKEN": "${TOKEN}"}}"#),
-    ("source/helper.md", "---\nname: helper\ndescription: Helps.\ntools: Read, Grep\n---\nHelp.\n"),
+    (
+        "source/tracker.json",
+        r#"{"command": "tracker-mcp", "env": {"TOKEN": "${TOKEN}"}}"#,
+    ),
+    (
+        "source/helper.md",
+        "---\nname: helper\ndescription: Helps.\ntools: Read, Grep\n---\nHelp.\n",
+    ),
 ];
 
 /// Statements such as "`harness list` exits 0" that held in one run.
@@ -38,14 +53,25 @@ pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
     ];
     for (pair, client, server) in pairs {
         let observed = observe(client, server, current, &mut breaks)?;
-        breaks
-            .extend(promised.difference(&observed).map(|lost| format!("with {pair}, it is no longer so that {lost}")));
+        breaks.extend(
+            promised
+                .difference(&observed)
+                .map(|lost| format!("with {pair}, it is no longer so that {lost}")),
+        );
     }
-    println!("Checked {} exit codes, JSON keys and routes with 3 pairs of client and server", promised.len());
+    println!(
+        "Checked {} exit codes, JSON keys and routes with 3 pairs of client and server",
+        promised.len()
+    );
     Ok(breaks)
 }
 
-fn observe(client: &Path, server: &Path, current: &Path, breaks: &mut Vec<String>) -> Result<Observations> {
+fn observe(
+    client: &Path,
+    server: &Path,
+    current: &Path,
+    breaks: &mut Vec<String>,
+) -> Result<Observations> {
     let machine = Machine::new()?;
     let admin = |line: &str| shell::read(&mut machine.command(server, &format!("admin {line}")));
     admin("org create acme")?;
@@ -61,20 +87,44 @@ fn observe(client: &Path, server: &Path, current: &Path, breaks: &mut Vec<String
 
     let mut observed = Observations::new();
     let run = |label: String, line: &str, observed: &mut Observations| -> Result<()> {
-        let filled = line.split(' ').map(|word| match words.iter().find(|(name, _)| *name == word) {
-            Some((_, value)) => value.as_str(),
-            None => word,
-        });
-        let output = machine.command(client, &filled.collect::<Vec<_>>().join(" ")).arg("--json").output()?;
-        observed.insert(format!("{label} exits {}", output.status.code().unwrap_or(-1)));
-        add_keys(&label, "", &serde_json::from_slice(&output.stdout).unwrap_or_default(), observed);
+        let filled =
+            line.split(' ')
+                .map(|word| match words.iter().find(|(name, _)| *name == word) {
+                    Some((_, value)) => value.as_str(),
+                    None => word,
+                });
+        let output = machine
+            .command(client, &filled.collect::<Vec<_>>().join(" "))
+            .arg("--json")
+            .output()?;
+        observed.insert(format!(
+            "{label} exits {}",
+            output.status.code().unwrap_or(-1)
+        ));
+        add_keys(
+            &label,
+            "",
+            &serde_json::from_slice(&output.stdout).unwrap_or_default(),
+            observed,
+        );
         Ok(())
     };
-    for (number, line) in (1..).zip(COMMANDS.lines()).filter(|(_, line)| !line.starts_with('#')) {
+    for (number, line) in (1..)
+        .zip(COMMANDS.lines())
+        .filter(|(_, line)| !line.starts_with('#'))
+    {
         run(format!("`{line}` (line {number})"), line, &mut observed)?;
     }
-    if !machine.command(current, "harness sync --check").output()?.status.success() {
-        breaks.push(format!("a repository that {} synced is stale under this build", client.display()));
+    if !machine
+        .command(current, "harness sync --check")
+        .output()?
+        .status
+        .success()
+    {
+        breaks.push(format!(
+            "a repository that {} synced is stale under this build",
+            client.display()
+        ));
     }
     observe_http(&url, &key, &mut observed)?;
     for line in LAST_COMMANDS {
@@ -83,15 +133,29 @@ fn observe(client: &Path, server: &Path, current: &Path, breaks: &mut Vec<String
     Ok(observed)
 }
 
-/// Asks for every route that the release had. One that is gone answers differently, even to a request that is refused.
+/// Asks for every route that the release had. One that is gone answers differently, even to a
+/// request that is refused.
 fn observe_http(url: &str, key: &str, observed: &mut Observations) -> Result<()> {
-    let agent: ureq::Agent =
-        ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().into();
+    let agent: ureq::Agent = ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .proxy(None)
+        .build()
+        .into();
     let routes = fs::read_to_string(shell::root().join("tests/data/released/1/routes.txt"))?;
     for route in routes.lines() {
-        let (method, path) = route.split_once(' ').context("a route is a method and a path")?;
-        let values = [("{kind}", "skill"), ("{name}", "review"), ("{project}", "shop"), ("{id}", "1")];
-        let path = values.iter().fold(path.to_owned(), |path, (name, value)| path.replace(name, value));
+        let (method, path) = route
+            .split_once(' ')
+            .context("a route is a method and a path")?;
+        let values = [
+            ("{kind}", "skill"),
+            ("{name}", "review"),
+            ("{project}", "shop"),
+            ("{id}", "1"),
+        ];
+        let path = values.iter().fold(path.to_owned(), |path, (name, value)| {
+            path.replace(name, value)
+        });
         let body = match (method, path.as_str()) {
             ("GET", _) => "",
             (_, "/mcp") => r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}"#,
@@ -153,15 +217,24 @@ impl Machine {
             fs::write(path, text)?;
         }
         std::os::unix::fs::symlink(which::which("git")?, folder.join("bin/git"))?;
-        let machine = Self { folder, _scratch: scratch };
+        let machine = Self {
+            folder,
+            _scratch: scratch,
+        };
         shell::run(&mut machine.command(Path::new("git"), "init --quiet --initial-branch=main"))?;
         Ok(machine)
     }
 
     fn command(&self, program: &Path, line: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(line.split(' ')).current_dir(self.folder.join("repo")).stdin(Stdio::null()).env_clear();
-        command.env("HOME", self.folder.join("home")).env("PATH", self.folder.join("bin"));
+        command
+            .args(line.split(' '))
+            .current_dir(self.folder.join("repo"))
+            .stdin(Stdio::null())
+            .env_clear();
+        command
+            .env("HOME", self.folder.join("home"))
+            .env("PATH", self.folder.join("bin"));
         command.env("FLICKER_DATABASE", self.folder.join("server.db"));
         command
     }
@@ -170,8 +243,18 @@ impl Machine {
         let mut serve = self.command(binary, "serve --listen 127.0.0.1:0 --rate-limit 0");
         let mut server = Running(serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
         let mut line = String::new();
-        BufReader::new(server.0.stdout.as_mut().context("the server has no output")?).read_line(&mut line)?;
-        let url = line.split_whitespace().last().context("the server did not start")?;
+        BufReader::new(
+            server
+                .0
+                .stdout
+                .as_mut()
+                .context("the server has no output")?,
+        )
+        .read_line(&mut line)?;
+        let url = line
+            .split_whitespace()
+            .last()
+            .context("the server did not start")?;
         Ok((server, url.to_owned()))
     }
 }

@@ -1,21 +1,29 @@
-//! A subagent, to which the model delegates. Projectors take its definition, so that is parsed in `formats::agent`.
+//! A subagent, to which the model delegates. Projectors take its definition, so that is parsed in
+//! `formats::agent`.
 
 mod adopt;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
 use super::request::single_spaced;
 use super::{
-    Form, Found, LockScope, PublishCheck, RequestSearch, Search, Sighting, SyncedOutput, Targets, every_text,
-    exported_file, name_from_file,
+    Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
+    Targets, every_text, exported_file, name_from_file,
 };
-use crate::advice::{Sheet, Subject, check_frontmatter};
+use crate::advice::{FileWarnings, Subject, check_frontmatter};
 use crate::formats::agent::{Agent, declared_name};
 use crate::formats::frontmatter::Document;
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared, frontmatter};
-use crate::harness::{AgentFiles, Harness, Harnesses, Inexpressible, Place, RepoFacts, SkillFolders};
-use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, Row};
-use crate::projection::{Builder, Context, Delta, Effective, GapKind, Holder, Placed, Spot, Wanted, Wishes, Written};
+use crate::harness::{
+    AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders,
+};
+use crate::model::{
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name,
+};
+use crate::projection::{
+    Builder, Context, Destination, Effective, GapKind, OutputGroup, PersonalDifference, Placed,
+    ProjectionOptions, Wanted, Written,
+};
 use crate::workspace::Workspace;
 use crate::{Result, limits, text};
 
@@ -45,7 +53,9 @@ impl Authoring for AgentKind {
     }
 
     fn name_for(&self, files: &[File], origin: &str) -> Result<Name> {
-        let document = files.first().and_then(|file| Document::parse(&String::from_utf8_lossy(&file.bytes)).ok());
+        let document = files
+            .first()
+            .and_then(|file| Document::parse(&String::from_utf8_lossy(&file.bytes)).ok());
         match document.and_then(|document| Name::slug(document.text("name")?)) {
             Some(declared) => Ok(declared),
             None => name_from_file(origin),
@@ -56,19 +66,31 @@ impl Authoring for AgentKind {
         let bytes = &files[0].bytes;
         limits::SPEC_BYTES.check("the agent", bytes.len())?;
         let source = text::decode("the agent", bytes)?;
-        let Agent { description, mut document, .. } = Agent::parse(&source)?;
+        let Agent {
+            description,
+            mut document,
+            ..
+        } = Agent::parse(&source)?;
         let mut repairs = std::mem::take(&mut document.repairs);
         if declared_name(&document, name).is_none() {
             repairs.push(format!("its `name` is set to `{name}`"));
             document = document.with("name", name.as_str());
         }
         let mut prepared = Prepared::single(EntryKind::AGENT, source.into_owned(), description);
-        prepared.content.requires = document.extension("requires").map(frontmatter::list).unwrap_or_default();
+        prepared.content.requires = document
+            .extension("requires")
+            .map(frontmatter::list)
+            .unwrap_or_default();
         if !repairs.is_empty() {
-            prepared.content.repaired = Some(prepared.blobs.add(&File::main(Kind::Agent, document.to_string())));
-            prepared
-                .warnings
-                .push(format!("the frontmatter is repaired where it is projected: {}", repairs.join("; ")));
+            prepared.content.repaired = Some(
+                prepared
+                    .blobs
+                    .add(&File::main(Kind::Agent, document.to_string())),
+            );
+            prepared.warnings.push(format!(
+                "the frontmatter is repaired where it is projected: {}",
+                repairs.join("; ")
+            ));
         }
         prepared.check_description()?;
         Ok(prepared)
@@ -79,19 +101,33 @@ impl Authoring for AgentKind {
     }
 
     fn describe(&self, _: &Name, main: &str, description: &str) -> Result<String> {
-        Ok(Document::parse(main)?.with("description", description).to_string())
+        Ok(Document::parse(main)?
+            .with("description", description)
+            .to_string())
     }
 
     fn tokens(&self, name: &Name, content: &Content) -> Option<u64> {
-        Some(text::tokens(name.as_str().len() + content.description.len()))
+        Some(text::tokens(
+            name.as_str().len() + content.description.len(),
+        ))
     }
 
-    fn lint(&self, _: &Subject<'_>, source: &str, sheet: &mut Sheet<'_>) {
-        check_frontmatter(source, sheet);
+    fn lint(&self, _: &Subject<'_>, source: &str, warnings: &mut FileWarnings<'_>) {
+        check_frontmatter(source, warnings);
     }
 
-    fn export(&self, row: &Row, _: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
-        Ok(exported_file("agents", &row.key().name, ".md", blobs.text_of(row)?))
+    fn export(
+        &self,
+        assigned: &AssignedVersion,
+        _: Option<&Harness>,
+        blobs: &Blobs,
+    ) -> Result<Vec<File>> {
+        Ok(exported_file(
+            "agents",
+            &assigned.key().name,
+            ".md",
+            blobs.text_of(assigned)?,
+        ))
     }
 }
 
@@ -100,22 +136,34 @@ impl Projecting for AgentKind {
         every_text(content)
     }
 
-    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, _: &Wishes) -> Result<()> {
-        builder.deliver_each(effective, EntryKind::AGENT, |builder, harness, row| {
-            let agent = Agent::parse(builder.cx.blobs.text_of(row)?)?;
-            Ok(place_agent(builder, harness, row.key(), &agent))
+    fn project(
+        &self,
+        builder: &mut Builder<'_>,
+        effective: &Effective<'_>,
+        _: &ProjectionOptions,
+    ) -> Result<()> {
+        builder.deliver_each(effective, EntryKind::AGENT, |builder, harness, assigned| {
+            let agent = Agent::parse(builder.cx.blobs.text_of(assigned)?)?;
+            Ok(place_agent(builder, harness, assigned.key(), &agent))
         })
     }
 
-    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
-        let mut new = delta.added.clone();
-        new.retain(|harness, row| !delta.is_held(harness, row.key()));
-        self.project(builder, &new, &Wishes::default())?;
+    fn project_personal(
+        &self,
+        builder: &mut Builder<'_>,
+        difference: &PersonalDifference<'_>,
+    ) -> Result<()> {
+        let mut new = difference.added.clone();
+        new.retain(|harness, assigned| !difference.is_held(harness, assigned.key()));
+        self.project(builder, &new, &ProjectionOptions::default())?;
 
         let reason = "the committed subagent cannot be replaced or switched off for one person";
         for harness in builder.cx.enabled.iter() {
-            for key in delta.withdrawn(harness.id(), EntryKind::AGENT).map(Row::key) {
-                if delta.mine.get(harness.id(), key).is_some() {
+            for key in difference
+                .withdrawn(harness.id(), EntryKind::AGENT)
+                .map(AssignedVersion::key)
+            {
+                if difference.mine.get(harness.id(), key).is_some() {
                     builder.gap(GapKind::Unprojected, key, harness.id(), reason);
                 }
                 builder.switch_off(key, harness, Err(reason.into()));
@@ -124,46 +172,73 @@ impl Projecting for AgentKind {
         Ok(())
     }
 
-    fn may_record(&self, name: &Name, spot: &Spot, scope: &LockScope<'_>) -> bool {
-        let mut folders = scope.harnesses.iter().filter_map(|harness| harness.declaration().agents);
-        !spot.is_file()
-            || folders.any(|folders| scope.homes.place(&folders.project).child(name, folders.extension) == spot.place)
+    fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {
+        let mut folders = scope
+            .harnesses
+            .iter()
+            .filter_map(|harness| harness.declaration().agents);
+        !destination.is_file()
+            || folders.any(|folders| {
+                scope
+                    .homes
+                    .place(&folders.project)
+                    .child(name, folders.extension)
+                    == destination.place
+            })
     }
 
     fn is_written_as(&self, _: &Name, _: &str, _: Fingerprint, _: Context<'_>) -> bool {
         false
     }
 
-    fn has_same_effect(&self, place: &Place, files: &AgentFiles<'_>, workspace: &Workspace) -> bool {
-        readers_of(place, workspace).any(|harness| harness.is_same_agent(files))
+    fn has_same_effect(
+        &self,
+        path: &FilePath,
+        files: &AgentFiles<'_>,
+        workspace: &Workspace,
+    ) -> bool {
+        readers_of(path, workspace).any(|harness| harness.is_same_agent(files))
     }
 
     fn read_back(&self, _: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
         let workspace = output.workspace;
-        let definition = output.written.iter().find_map(|Written { spot, .. }| {
-            let source = workspace.read_text(&spot.place, limits::TEXT_BYTES).ok()??;
-            readers_of(&spot.place, workspace)
-                .find_map(|harness| adopt::definition_in(workspace, harness, &source).ok()?.ok())
-        })?;
+        let definition = output
+            .written
+            .iter()
+            .find_map(|Written { destination, .. }| {
+                let source = workspace
+                    .read_text(&destination.place, limits::TEXT_BYTES)
+                    .ok()??;
+                readers_of(&destination.place, workspace).find_map(|harness| {
+                    adopt::definition_in(workspace, harness, &source).ok()?.ok()
+                })
+            })?;
         Some(vec![File::main(Kind::Agent, definition)])
     }
 
     /// A harness lists a subagent as its name and then its description.
-    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
-        let agent = Agent::parse(search.blobs.text_of(row)?)?;
-        let name = agent.shown_name(&row.key().name);
-        let description = single_spaced(&row.version.content.description);
+    fn find_in_request(
+        &self,
+        assigned: &AssignedVersion,
+        search: &RequestSearch<'_>,
+    ) -> Result<SearchResult> {
+        let agent = Agent::parse(search.blobs.text_of(assigned)?)?;
+        let name = agent.shown_name(&assigned.key().name);
+        let description = single_spaced(&assigned.version.content.description);
         let start = text::excerpt(&description, 40);
         let request = single_spaced(&search.request.text);
         let is_listed = request.match_indices(name).any(|(at, _)| {
             let after_name = request[at + name.len()..].trim_start_matches([':', ' ', '{']);
             after_name.starts_with(start.trim_end_matches('…'))
         });
-        Ok(Sighting::of_size(is_listed.then_some(name.len() + description.len())))
+        Ok(SearchResult::of_size(
+            is_listed.then_some(name.len() + description.len()),
+        ))
     }
 
-    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
-        Ok(search.expected(row.key()).is_none() && self.find_in_request(row, search)?.is_present())
+    fn is_leaked(&self, assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<bool> {
+        Ok(search.expected(assigned.key()).is_none()
+            && self.find_in_request(assigned, search)?.is_present())
     }
 }
 
@@ -174,7 +249,7 @@ impl Adopting for AgentKind {
         }
     }
 
-    fn merge(&self, copies: &[Found<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
+    fn merge(&self, copies: &[FoundCopy<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
         Ok(vec![File::main(Kind::Agent, adopt::merge(copies)?)])
     }
 
@@ -182,12 +257,22 @@ impl Adopting for AgentKind {
         None
     }
 
-    fn destination(&self, copy: &Found<'_>, harness: &Harness, targets: &Targets<'_>) -> Option<Place> {
+    fn destination(
+        &self,
+        copy: &FoundCopy<'_>,
+        harness: &Harness,
+        targets: &Targets<'_>,
+    ) -> Option<FilePath> {
         if harness.id() != copy.harness.id() {
             return None;
         }
         let folders = harness.declaration().agents?;
-        Some(targets.homes.place(&folders.project).child(&copy.key.name, folders.extension))
+        Some(
+            targets
+                .homes
+                .place(&folders.project)
+                .child(&copy.key.name, folders.extension),
+        )
     }
 
     fn extras(&self, _: &Name, files: &[File], harness: &Harness) -> Result<Object> {
@@ -195,19 +280,42 @@ impl Adopting for AgentKind {
     }
 }
 
-fn place_agent(builder: &mut Builder<'_>, harness: &Harness, key: &EntryKey, agent: &Agent) -> Placed {
+fn place_agent(
+    builder: &mut Builder<'_>,
+    harness: &Harness,
+    key: &EntryKey,
+    agent: &Agent,
+) -> Placed {
     let text = harness.agent(&key.name, agent)?;
-    let folders = harness.declaration().agents.ok_or("it declares no folder for subagents")?;
-    let place = builder.cx.facts.homes.place(&folders.folder(builder.scope)).child(&key.name, folders.extension);
-    builder.writable(&place)?;
-    builder.push(Wanted::file(Holder::Entry(key.clone()), place, text));
+    let folders = harness
+        .declaration()
+        .agents
+        .ok_or("it declares no folder for subagents")?;
+    let path = builder
+        .cx
+        .facts
+        .homes
+        .place(&folders.folder(builder.scope))
+        .child(&key.name, folders.extension);
+    builder.writable(&path)?;
+    builder.push(Wanted::file(OutputGroup::Entry(key.clone()), path, text));
     Ok(())
 }
 
 /// The harnesses whose folder for subagents holds this file.
-fn readers_of<'a>(place: &'a Place, workspace: &'a Workspace) -> impl Iterator<Item = &'a Harness> {
+fn readers_of<'a>(
+    path: &'a FilePath,
+    workspace: &'a Workspace,
+) -> impl Iterator<Item = &'a Harness> {
     workspace.harnesses.iter().filter(|harness| {
-        let mut folders = harness.declaration().agents.into_iter().flat_map(|folders| [folders.project, folders.user]);
-        folders.any(|folder| place.below(&workspace.machine.homes.place(&folder)).is_some())
+        let mut folders = harness
+            .declaration()
+            .agents
+            .into_iter()
+            .flat_map(|folders| [folders.project, folders.user]);
+        folders.any(|folder| {
+            path.below(&workspace.machine.homes.place(&folder))
+                .is_some()
+        })
     })
 }

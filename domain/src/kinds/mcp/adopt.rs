@@ -7,50 +7,75 @@ use crate::formats::mcp::{Object, Spec, portable_name};
 use crate::formats::secrets;
 use crate::harness::{Harness, Inexpressible, Output, RepoFacts, Scope, Server};
 use crate::kinds::adoption::{COPIES_DIFFER, main_texts};
-use crate::kinds::{Found, Search};
+use crate::kinds::{FoundCopy, Search};
 use crate::model::{EntryKey, File, Fingerprint, Kind};
-use crate::projection::Spot;
+use crate::projection::Destination;
 
 pub(super) fn find<'a>(search: &mut Search<'a>, harness: &'a Harness) {
-    for config in harness.declaration().configs.iter().filter(|config| config.scopes.contains(&Scope::Shared)) {
-        let (Some(table), place) = (config.servers, search.facts.homes.place(&config.address)) else { continue };
-        let data = (search.read_config)(&place).unwrap_or_else(|reason| {
+    for config in harness
+        .declaration()
+        .configs
+        .iter()
+        .filter(|config| config.scopes.contains(&Scope::Shared))
+    {
+        let (Some(table), path) = (config.servers, search.facts.homes.place(&config.address))
+        else {
+            continue;
+        };
+        let data = (search.read_config)(&path).unwrap_or_else(|reason| {
             search.left.push(reason);
             Value::Null
         });
         for (shown_name, entry) in data[table].as_object().into_iter().flatten() {
             let Ok(name) = portable_name(shown_name) else {
-                search.left.push(format!("{place}: {shown_name:?} cannot be an entry's name; rename that server"));
+                search.left.push(format!(
+                    "{path}: {shown_name:?} cannot be an entry's name; rename that server"
+                ));
                 continue;
             };
             let spec = entry
                 .as_object()
                 .ok_or_else(|| "it is not an object".into())
                 .and_then(|entry| harness.read_server(entry));
-            let files = spec.map(|spec| vec![File::main(Kind::Mcp, Value::Object(spec).to_string())]);
-            let spot = Spot { place: place.clone(), key: vec![table.to_owned(), shown_name.clone()], item: None };
-            let key = EntryKey { kind: Kind::Mcp, name };
-            let spots = vec![(spot, Fingerprint::of_value(entry))];
-            search.found.push(Found { spots, files, ..Found::new(key, shown_name, harness, place.clone()) });
+            let files =
+                spec.map(|spec| vec![File::main(Kind::Mcp, Value::Object(spec).to_string())]);
+            let destination = Destination {
+                place: path.clone(),
+                key: vec![table.to_owned(), shown_name.clone()],
+                item: None,
+            };
+            let key = EntryKey {
+                kind: Kind::Mcp,
+                name,
+            };
+            let destinations = vec![(destination, Fingerprint::of_value(entry))];
+            search.found.push(FoundCopy {
+                destinations,
+                files,
+                ..FoundCopy::new(key, shown_name, harness, path.clone())
+            });
         }
     }
 }
 
 /// One spec with the fields of all copies, which must start or call the same server.
-pub(super) fn merge(copies: &[Found<'_>], facts: &RepoFacts) -> Result<String, Inexpressible> {
+pub(super) fn merge(copies: &[FoundCopy<'_>], facts: &RepoFacts) -> Result<String, Inexpressible> {
     let mut merged = Object::new();
     let mut transports = Vec::new();
     for text in main_texts(copies)? {
         let object: Object = serde_json::from_str(&text).map_err(|error| error.to_string())?;
         if let Some(field) = secrets::in_spec(&object.clone().into()).first() {
-            return Err(
-                format!("`{field}` looks like a literal credential; make it a variable, then import again").into()
-            );
+            return Err(format!(
+                "`{field}` looks like a literal credential; make it a variable, then import again"
+            )
+            .into());
         }
         transports.push(Spec::from_object(object.clone())?.transport);
         for (field, value) in object {
             match (merged.get_mut(&field), value) {
-                (Some(Value::Object(all)), Value::Object(own)) if field == "harness" => all.extend(own),
+                (Some(Value::Object(all)), Value::Object(own)) if field == "harness" => {
+                    all.extend(own)
+                }
                 (None, value) => {
                     merged.insert(field, value);
                 }
@@ -60,13 +85,22 @@ pub(super) fn merge(copies: &[Found<'_>], facts: &RepoFacts) -> Result<String, I
     }
     let spec = Spec::from_object(merged.clone())?;
     spec.refuse_ignored_limits()?;
-    for (Found { harness, .. }, own) in copies.iter().zip(transports) {
-        let server = Server { name: &copies[0].key.name, spec: &spec, extras: &harness.extras(&spec), replaces: None };
-        // A dialect may have no words for a detail, so a copy also agrees if it is what its harness would be given.
+    for (FoundCopy { harness, .. }, own) in copies.iter().zip(transports) {
+        let server = Server {
+            name: &copies[0].key.name,
+            spec: &spec,
+            extras: &harness.extras(&spec),
+            replaces: None,
+        };
+        // A dialect may have no words for a detail, so a copy also agrees if it is what its harness
+        // would be given.
         let gives_own = |output: &Output| match output {
-            Output::Key { value: Value::Object(entry), .. } => harness
-                .read_server(entry)
-                .is_ok_and(|given| Spec::from_object(given).is_ok_and(|given| given.transport.is_same(&own))),
+            Output::Key {
+                value: Value::Object(entry),
+                ..
+            } => harness.read_server(entry).is_ok_and(|given| {
+                Spec::from_object(given).is_ok_and(|given| given.transport.is_same(&own))
+            }),
             _ => false,
         };
         match harness.server(&server, Scope::Shared, facts) {

@@ -1,4 +1,5 @@
-//! An MCP server, which a harness starts or calls. Projectors take its spec, so that is parsed in `formats::mcp`.
+//! An MCP server, which a harness starts or calls. Projectors take its spec, so that is parsed in
+//! `formats::mcp`.
 
 mod adopt;
 
@@ -10,17 +11,23 @@ use serde_json::Value;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
 use super::{
-    Form, Found, LockScope, PublishCheck, RequestSearch, Search, Sighting, SyncedOutput, Targets, every_text,
-    exported_file, name_from_file,
+    Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
+    Targets, every_text, exported_file, name_from_file,
 };
-use crate::advice::{Check, Sheet, Subject};
+use crate::advice::{Check, FileWarnings, Subject};
 use crate::formats::mcp::{Object, Spec, portable_name, server_object};
 use crate::formats::{Blobs, Prepared, secrets};
 use crate::harness::{
-    AgentFiles, Harness, Harnesses, Inexpressible, Output, Place, RepoFacts, Scope, Server, SkillFolders, personal_name,
+    AgentFiles, FilePath, Harness, Harnesses, Inexpressible, Output, RepoFacts, Scope, Server,
+    SkillFolders, personal_name,
 };
-use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, Row};
-use crate::projection::{Builder, Context, Delta, Effective, Holder, Spot, Wishes, Written};
+use crate::model::{
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name,
+};
+use crate::projection::{
+    Builder, Context, Destination, Effective, OutputGroup, PersonalDifference, ProjectionOptions,
+    Written,
+};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, limits, text};
 
@@ -58,7 +65,11 @@ impl Authoring for McpKind {
         let object = server_object(name, &text::decode("the MCP spec", bytes)?)?;
         let spec = Spec::from_object(object.clone())?;
         let description = spec.description.clone().unwrap_or_else(|| name.to_string());
-        let mut prepared = Prepared::single(EntryKind::MCP, format!("{:#}\n", Value::Object(object)), description);
+        let mut prepared = Prepared::single(
+            EntryKind::MCP,
+            format!("{:#}\n", Value::Object(object)),
+            description,
+        );
         prepared.content.requires = spec.all_requirements();
         prepared.warnings = spec.warnings();
         prepared.check_description()?;
@@ -66,19 +77,27 @@ impl Authoring for McpKind {
     }
 
     fn check_publish(&self, publish: &PublishCheck<'_>) -> Result<()> {
-        let body = publish.prepared.blobs.main_text(Kind::Mcp, &publish.prepared.content)?;
+        let body = publish
+            .prepared
+            .blobs
+            .main_text(Kind::Mcp, &publish.prepared.content)?;
         for harness in Spec::parse(publish.name, body)?.extras.keys() {
-            publish.harnesses.find(harness).map_err(|error| Error::invalid(error.message).about("`harness`"))?;
+            publish
+                .harnesses
+                .find(harness)
+                .map_err(|error| Error::invalid(error.message).about("`harness`"))?;
         }
         let literals = secrets::in_spec(&serde_json::from_str(body).unwrap_or_default());
         if publish.refuses_credentials && !literals.is_empty() {
             let fields = text::some_of(literals.iter().map(|field| format!("`{field}`")));
-            return Err(Error::invalid(format!("{fields} looks like a literal credential, which everyone would get"))
-                .remedy(
-                    NextStep::AllowLiteral
-                        .lead("write `${SOME_VARIABLE}` in its place, or ")
-                        .tail(" if it is no secret"),
-                ));
+            return Err(Error::invalid(format!(
+                "{fields} looks like a literal credential, which everyone would get"
+            ))
+            .remedy(
+                NextStep::AllowLiteral
+                    .lead("write `${SOME_VARIABLE}` in its place, or ")
+                    .tail(" if it is no secret"),
+            ));
         }
         Ok(())
     }
@@ -94,18 +113,28 @@ impl Authoring for McpKind {
         None
     }
 
-    fn lint(&self, _: &Subject<'_>, source: &str, sheet: &mut Sheet<'_>) {
-        check_escaped_controls(source, sheet);
+    fn lint(&self, _: &Subject<'_>, source: &str, warnings: &mut FileWarnings<'_>) {
+        check_escaped_controls(source, warnings);
     }
 
-    fn export(&self, row: &Row, harness: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
-        let (name, source) = (&row.key().name, blobs.text_of(row)?);
+    fn export(
+        &self,
+        assigned: &AssignedVersion,
+        harness: Option<&Harness>,
+        blobs: &Blobs,
+    ) -> Result<Vec<File>> {
+        let (name, source) = (&assigned.key().name, blobs.text_of(assigned)?);
         let mut server: Object = serde_json::from_str(source).unwrap_or_default();
         server.shift_remove("harness");
         if let Some(harness) = harness {
             server.extend(harness.extras(&Spec::parse(name, source)?));
         }
-        Ok(exported_file("mcp", name, ".json", &format!("{:#}\n", Value::Object(server))))
+        Ok(exported_file(
+            "mcp",
+            name,
+            ".json",
+            &format!("{:#}\n", Value::Object(server)),
+        ))
     }
 }
 
@@ -114,63 +143,115 @@ impl Projecting for McpKind {
         every_text(content)
     }
 
-    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, _: &Wishes) -> Result<()> {
+    fn project(
+        &self,
+        builder: &mut Builder<'_>,
+        effective: &Effective<'_>,
+        _: &ProjectionOptions,
+    ) -> Result<()> {
         place_servers(builder, effective, &Effective::default())
     }
 
-    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
-        let mut committed = delta.org.clone();
-        committed.retain(|harness, row| delta.is_held(harness, row.key()));
-        place_servers(builder, &delta.added, &committed)?;
+    fn project_personal(
+        &self,
+        builder: &mut Builder<'_>,
+        difference: &PersonalDifference<'_>,
+    ) -> Result<()> {
+        let mut committed = difference.org.clone();
+        committed.retain(|harness, assigned| difference.is_held(harness, assigned.key()));
+        place_servers(builder, &difference.added, &committed)?;
         for harness in builder.cx.enabled.iter() {
-            for key in delta.withdrawn(harness.id(), EntryKind::MCP).map(Row::key) {
+            for key in difference
+                .withdrawn(harness.id(), EntryKind::MCP)
+                .map(AssignedVersion::key)
+            {
                 // A personal server takes the place of the committed one by itself.
-                if delta.mine.get(harness.id(), key).is_none() {
-                    builder.switch_off(key, harness, harness.hide_server(&key.name, builder.cx.facts));
+                if difference.mine.get(harness.id(), key).is_none() {
+                    builder.switch_off(
+                        key,
+                        harness,
+                        harness.hide_server(&key.name, builder.cx.facts),
+                    );
                 }
             }
         }
         Ok(())
     }
 
-    fn may_record(&self, name: &Name, spot: &Spot, scope: &LockScope<'_>) -> bool {
-        spot.item.is_some() || spot.key.last().is_some_and(|last| scope.allows_name(name, last))
+    fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {
+        destination.item.is_some()
+            || destination
+                .key
+                .last()
+                .is_some_and(|last| scope.allows_name(name, last))
     }
 
     fn is_written_as(&self, name: &Name, main: &str, found: Fingerprint, cx: Context<'_>) -> bool {
-        let Ok(spec) = Spec::parse(name, main) else { return false };
+        let Ok(spec) = Spec::parse(name, main) else {
+            return false;
+        };
         let mut outputs = cx.known.iter().flat_map(|harness| {
-            let server = Server { name, spec: &spec, extras: &harness.extras(&spec), replaces: None };
-            harness.server(&server, Scope::Shared, cx.facts).unwrap_or_default()
+            let server = Server {
+                name,
+                spec: &spec,
+                extras: &harness.extras(&spec),
+                replaces: None,
+            };
+            harness
+                .server(&server, Scope::Shared, cx.facts)
+                .unwrap_or_default()
         });
         outputs.any(|output| matches!(output, Output::Key { value, .. } if Fingerprint::of_value(&value) == found))
     }
 
-    fn has_same_effect(&self, _: &Place, _: &AgentFiles<'_>, _: &Workspace) -> bool {
+    fn has_same_effect(&self, _: &FilePath, _: &AgentFiles<'_>, _: &Workspace) -> bool {
         false
     }
 
     fn read_back(&self, _: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
-        let spec = output.written.iter().find_map(|Written { spot, .. }| {
-            let config = output.workspace.declared(&spot.place).ok()?;
-            let mut harnesses = output.workspace.harnesses.iter();
-            let harness = harnesses.find(|harness| harness.declaration().configs.contains(&config))?;
-            harness.read_server((output.value_at)(spot)?.as_object()?).ok()
-        })?;
-        Some(vec![File::main(Kind::Mcp, format!("{:#}\n", Value::Object(spec)))])
+        let spec = output
+            .written
+            .iter()
+            .find_map(|Written { destination, .. }| {
+                let config = output.workspace.declared(&destination.place).ok()?;
+                let mut harnesses = output.workspace.harnesses.iter();
+                let harness =
+                    harnesses.find(|harness| harness.declaration().configs.contains(&config))?;
+                harness
+                    .read_server((output.value_at)(destination)?.as_object()?)
+                    .ok()
+            })?;
+        Some(vec![File::main(
+            Kind::Mcp,
+            format!("{:#}\n", Value::Object(spec)),
+        )])
     }
 
-    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
-        let names = [row.key().name.clone(), personal_name(&row.key().name)];
-        let mut sighting = Sighting::of_size(names.iter().find_map(|name| search.request.server_bytes(name.as_str())));
-        if !sighting.is_present() {
-            sighting.detail = NextStep::ProbeServers.tail(" to see whether it starts").to_string();
+    fn find_in_request(
+        &self,
+        assigned: &AssignedVersion,
+        search: &RequestSearch<'_>,
+    ) -> Result<SearchResult> {
+        let names = [
+            assigned.key().name.clone(),
+            personal_name(&assigned.key().name),
+        ];
+        let mut result = SearchResult::of_size(
+            names
+                .iter()
+                .find_map(|name| search.request.server_bytes(name.as_str())),
+        );
+        if !result.is_present() {
+            result.detail = NextStep::ProbeServers
+                .tail(" to see whether it starts")
+                .to_string();
         }
-        Ok(sighting)
+        Ok(result)
     }
 
-    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
-        Ok(search.expected(row.key()).is_none() && self.find_in_request(row, search)?.is_present())
+    fn is_leaked(&self, assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<bool> {
+        Ok(search.expected(assigned.key()).is_none()
+            && self.find_in_request(assigned, search)?.is_present())
     }
 }
 
@@ -181,7 +262,11 @@ impl Adopting for McpKind {
         }
     }
 
-    fn merge(&self, copies: &[Found<'_>], facts: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
+    fn merge(
+        &self,
+        copies: &[FoundCopy<'_>],
+        facts: &RepoFacts,
+    ) -> Result<Vec<File>, Inexpressible> {
         Ok(vec![File::main(Kind::Mcp, adopt::merge(copies, facts)?)])
     }
 
@@ -189,43 +274,71 @@ impl Adopting for McpKind {
         None
     }
 
-    fn destination(&self, _: &Found<'_>, _: &Harness, _: &Targets<'_>) -> Option<Place> {
+    fn destination(&self, _: &FoundCopy<'_>, _: &Harness, _: &Targets<'_>) -> Option<FilePath> {
         None
     }
 
     fn extras(&self, name: &Name, files: &[File], harness: &Harness) -> Result<Object> {
-        Ok(harness.extras(&Spec::parse(name, &String::from_utf8_lossy(&files[0].bytes))?))
+        Ok(harness.extras(&Spec::parse(
+            name,
+            &String::from_utf8_lossy(&files[0].bytes),
+        )?))
     }
 }
 
-/// Places each harness's servers. `committed` has the servers that personal ones of the same name replace.
-fn place_servers(builder: &mut Builder<'_>, effective: &Effective<'_>, committed: &Effective<'_>) -> Result<()> {
+/// Places each harness's servers. `committed` has the servers that personal ones of the same name
+/// replace.
+fn place_servers(
+    builder: &mut Builder<'_>,
+    effective: &Effective<'_>,
+    committed: &Effective<'_>,
+) -> Result<()> {
     let cx = builder.cx;
     // Most versions go to every harness, so each is parsed once.
-    let version_of = |row: &Row| (row.entry.id.clone(), row.version.number);
+    let version_of =
+        |assigned: &AssignedVersion| (assigned.entry.id.clone(), assigned.version.number);
     let mut specs = BTreeMap::new();
     for harness in cx.enabled.iter().map(Harness::id) {
-        for row in effective.of_kind(harness, EntryKind::MCP).chain(committed.of_kind(harness, EntryKind::MCP)) {
-            if let btree_map::Entry::Vacant(vacant) = specs.entry(version_of(row)) {
-                let spec = cx.blobs.text_of(row).and_then(|text| Spec::parse(&row.key().name, text));
-                vacant.insert(spec.map_err(|error| error.about(row.key()))?);
+        for assigned in effective
+            .of_kind(harness, EntryKind::MCP)
+            .chain(committed.of_kind(harness, EntryKind::MCP))
+        {
+            if let btree_map::Entry::Vacant(vacant) = specs.entry(version_of(assigned)) {
+                let spec = cx
+                    .blobs
+                    .text_of(assigned)
+                    .and_then(|text| Spec::parse(&assigned.key().name, text));
+                vacant.insert(spec.map_err(|error| error.about(assigned.key()))?);
             }
         }
     }
 
     let mut taken: BTreeMap<(Name, String), EntryKey> = BTreeMap::new();
-    builder.deliver_each(effective, EntryKind::MCP, |builder, harness, row| {
-        let (key, spec) = (row.key(), &specs[&version_of(row)]);
+    builder.deliver_each(effective, EntryKind::MCP, |builder, harness, assigned| {
+        let (key, spec) = (assigned.key(), &specs[&version_of(assigned)]);
         if let Err(reason) = spec.refuse_ignored_limits() {
             return Ok(Err(reason.into()));
         }
         let identity = (harness.id().clone(), harness.server_identity(&key.name));
         if let Some(other) = taken.get(&identity) {
-            return Ok(Err(format!("it cannot tell this name from that of {other}").into()));
+            return Ok(Err(format!(
+                "it cannot tell this name from that of {other}"
+            )
+            .into()));
         }
-        let replaces = committed.get(harness.id(), key).map(|replaced| &specs[&version_of(replaced)]);
-        let server = Server { name: &key.name, spec, extras: &harness.extras(spec), replaces };
-        let placed = builder.place(&Holder::Entry(key.clone()), harness.server(&server, builder.scope, cx.facts));
+        let replaces = committed
+            .get(harness.id(), key)
+            .map(|replaced| &specs[&version_of(replaced)]);
+        let server = Server {
+            name: &key.name,
+            spec,
+            extras: &harness.extras(spec),
+            replaces,
+        };
+        let placed = builder.place(
+            &OutputGroup::Entry(key.clone()),
+            harness.server(&server, builder.scope, cx.facts),
+        );
         if placed.is_ok() {
             taken.insert(identity, key.clone());
         }
@@ -234,16 +347,22 @@ fn place_servers(builder: &mut Builder<'_>, effective: &Effective<'_>, committed
 }
 
 /// JSON writes a control character as an escape, so it takes parsing each string to see one.
-fn check_escaped_controls(spec: &str, sheet: &mut Sheet<'_>) {
+fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
     let mut scanner = Scanner::new(spec, &ScannerOptions::default());
     let mut is_prose = false;
     while let Ok(Some(token)) = scanner.scan() {
-        let Token::String(value) = token else { continue };
+        let Token::String(value) = token else {
+            continue;
+        };
         let line = spec[..scanner.token_start()].matches('\n').count() + 1;
-        let is_escaped = |c: &char| text::is_display_control(*c) && (c.is_control() || !spec.contains(*c));
+        let is_escaped =
+            |c: &char| text::is_display_control(*c) && (c.is_control() || !spec.contains(*c));
         if !is_prose && let Some(control) = value.chars().find(is_escaped) {
-            let message = format!("U+{:04X} in a value can disguise what the server runs", u32::from(control));
-            sheet.warn(Check::HiddenUnicode, line, message, "delete the character");
+            let message = format!(
+                "U+{:04X} in a value can disguise what the server runs",
+                u32::from(control)
+            );
+            warnings.warn(Check::HiddenUnicode, line, message, "delete the character");
         }
         is_prose = value == "description";
     }

@@ -6,15 +6,21 @@ mod verify;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
 use super::{
-    Form, Found, LockScope, PublishCheck, RequestSearch, Search, Sighting, SyncedOutput, Targets, every_text,
-    exported_file, name_from_file,
+    Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
+    Targets, every_text, exported_file, name_from_file,
 };
-use crate::advice::{Sheet, Subject};
+use crate::advice::{FileWarnings, Subject};
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared};
-use crate::harness::{AgentFiles, Harness, Harnesses, Inexpressible, Place, RepoFacts, SkillFolders};
-use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, Row};
-use crate::projection::{Builder, Context, Delta, Effective, Spot, Wishes};
+use crate::harness::{
+    AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders,
+};
+use crate::model::{
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name,
+};
+use crate::projection::{
+    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions,
+};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, document, limits, text};
 
@@ -53,14 +59,28 @@ impl Authoring for RuleKind {
         limits::TEXT_BYTES.check("the rule", bytes.len())?;
         let body = text::decode("the rule", bytes)?;
         if let Some(marker) = document::reserved_line(&body) {
-            return Err(Error::invalid(format!("the rule holds a line that Flicker generates: {marker}")).remedy(
-                NextStep::Import.lead("remove that line, or ").tail(" to publish edits to a generated AGENTS.md"),
+            return Err(Error::invalid(format!(
+                "the rule holds a line that Flicker generates: {marker}"
+            ))
+            .remedy(
+                NextStep::Import
+                    .lead("remove that line, or ")
+                    .tail(" to publish edits to a generated AGENTS.md"),
             ));
         }
-        let title = document::title(&body).map_or_else(|| name.to_string(), |title| text::excerpt(&title, 200));
+        let title = document::title(&body)
+            .map_or_else(|| name.to_string(), |title| text::excerpt(&title, 200));
         // A byte-order mark stays, so that an imported file is written back with it.
-        let mark = if bytes.starts_with(text::BOM.as_bytes()) { text::BOM } else { "" };
-        Ok(Prepared::single(EntryKind::RULE, format!("{mark}{body}"), title))
+        let mark = if bytes.starts_with(text::BOM.as_bytes()) {
+            text::BOM
+        } else {
+            ""
+        };
+        Ok(Prepared::single(
+            EntryKind::RULE,
+            format!("{mark}{body}"),
+            title,
+        ))
     }
 
     fn check_publish(&self, _: &PublishCheck<'_>) -> Result<()> {
@@ -69,18 +89,33 @@ impl Authoring for RuleKind {
 
     fn describe(&self, name: &Name, _: &str, _: &str) -> Result<String> {
         Err(Error::invalid("a rule is described by its title").remedy(
-            NextStep::PublishFile.on(format!("rule/{name}")).with("FILE").lead("change its first heading, then "),
+            NextStep::PublishFile
+                .on(format!("rule/{name}"))
+                .with("FILE")
+                .lead("change its first heading, then "),
         ))
     }
 
     fn tokens(&self, _: &Name, content: &Content) -> Option<u64> {
-        Some(text::tokens(content.files.iter().map(|file| file.size as usize).sum()))
+        Some(text::tokens(
+            content.files.iter().map(|file| file.size as usize).sum(),
+        ))
     }
 
-    fn lint(&self, _: &Subject<'_>, _: &str, _: &mut Sheet<'_>) {}
+    fn lint(&self, _: &Subject<'_>, _: &str, _: &mut FileWarnings<'_>) {}
 
-    fn export(&self, row: &Row, _: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
-        Ok(exported_file("rules", &row.key().name, ".md", blobs.text_of(row)?))
+    fn export(
+        &self,
+        assigned: &AssignedVersion,
+        _: Option<&Harness>,
+        blobs: &Blobs,
+    ) -> Result<Vec<File>> {
+        Ok(exported_file(
+            "rules",
+            &assigned.key().name,
+            ".md",
+            blobs.text_of(assigned)?,
+        ))
     }
 }
 
@@ -89,24 +124,33 @@ impl Projecting for RuleKind {
         every_text(content)
     }
 
-    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
-        project::project(builder, effective, wishes)
+    fn project(
+        &self,
+        builder: &mut Builder<'_>,
+        effective: &Effective<'_>,
+        options: &ProjectionOptions,
+    ) -> Result<()> {
+        project::project(builder, effective, options)
     }
 
-    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
-        personal::project(builder, delta)
+    fn project_personal(
+        &self,
+        builder: &mut Builder<'_>,
+        difference: &PersonalDifference<'_>,
+    ) -> Result<()> {
+        personal::project(builder, difference)
     }
 
     /// A file of rules is recorded for all of them together, and never for one.
-    fn may_record(&self, _: &Name, spot: &Spot, _: &LockScope<'_>) -> bool {
-        !spot.is_file()
+    fn may_record(&self, _: &Name, destination: &Destination, _: &LockScope<'_>) -> bool {
+        !destination.is_file()
     }
 
     fn is_written_as(&self, _: &Name, _: &str, _: Fingerprint, _: Context<'_>) -> bool {
         false
     }
 
-    fn has_same_effect(&self, _: &Place, files: &AgentFiles<'_>, _: &Workspace) -> bool {
+    fn has_same_effect(&self, _: &FilePath, files: &AgentFiles<'_>, _: &Workspace) -> bool {
         document::differ_in_spacing_only(files.earlier, files.current)
     }
 
@@ -114,14 +158,23 @@ impl Projecting for RuleKind {
         Some(vec![File::main(Kind::Rule, (output.text_in_document)()?)])
     }
 
-    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
-        verify::find(row, search)
+    fn find_in_request(
+        &self,
+        assigned: &AssignedVersion,
+        search: &RequestSearch<'_>,
+    ) -> Result<SearchResult> {
+        verify::find(assigned, search)
     }
 
     /// A committed rule that one person switches off still arrives, with a notice that says so.
-    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
-        let is_committed = search.org.get(search.harness.id(), row.key()).is_some();
-        Ok(search.expected(row.key()).is_none() && !is_committed && verify::is_too_frequent(row, search)?)
+    fn is_leaked(&self, assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<bool> {
+        let is_committed = search
+            .org
+            .get(search.harness.id(), assigned.key())
+            .is_some();
+        Ok(search.expected(assigned.key()).is_none()
+            && !is_committed
+            && verify::is_too_frequent(assigned, search)?)
     }
 }
 
@@ -129,7 +182,7 @@ impl Projecting for RuleKind {
 impl Adopting for RuleKind {
     fn find(&self, _: &mut Search<'_>) {}
 
-    fn merge(&self, copies: &[Found<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
+    fn merge(&self, copies: &[FoundCopy<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
         copies[0].files.clone()
     }
 
@@ -137,7 +190,7 @@ impl Adopting for RuleKind {
         None
     }
 
-    fn destination(&self, _: &Found<'_>, _: &Harness, _: &Targets<'_>) -> Option<Place> {
+    fn destination(&self, _: &FoundCopy<'_>, _: &Harness, _: &Targets<'_>) -> Option<FilePath> {
         None
     }
 

@@ -5,96 +5,168 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::project;
 use crate::document::{Block, Layout, Marker, Part};
 use crate::harness::{Harness, Inexpressible, Output};
-use crate::model::{EntryKey, EntryKind, Name, Row};
-use crate::projection::{Builder, Delta, GapKind, Holder, Wanted};
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name};
+use crate::projection::{Builder, GapKind, OutputGroup, PersonalDifference, Wanted};
 use crate::{Result, document, text};
 
-pub(crate) fn project(builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
-    added_rules(builder, delta)?;
-    let files = builder.cx.enabled.iter().filter_map(|harness| harness.declaration().override_file());
-    BTreeSet::from_iter(files).into_iter().try_for_each(|file| override_document(builder, delta, file))
+pub(crate) fn project(
+    builder: &mut Builder<'_>,
+    difference: &PersonalDifference<'_>,
+) -> Result<()> {
+    added_rules(builder, difference)?;
+    let files = builder
+        .cx
+        .enabled
+        .iter()
+        .filter_map(|harness| harness.declaration().override_file());
+    BTreeSet::from_iter(files)
+        .into_iter()
+        .try_for_each(|file| override_document(builder, difference, file))
 }
 
 /// For the harnesses that read personal rules beside the committed ones.
-fn added_rules(builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
+fn added_rules(builder: &mut Builder<'_>, difference: &PersonalDifference<'_>) -> Result<()> {
     let cx = builder.cx;
-    let common = project::common(&delta.added, cx.enabled);
+    let common = project::common(&difference.added, cx.enabled);
     let path = document::personal_path();
     let text = (!common.is_empty())
         .then(|| Ok(Layout::of(project::parts(&common, cx.blobs)?).render(Marker::Copy)))
         .transpose()?;
     if let Some(text) = &text {
-        builder.push(Wanted::file(Holder::Rules("all".parse()?), path.clone().into(), text.clone()));
+        builder.push(Wanted::file(
+            OutputGroup::Rules("all".parse()?),
+            path.clone().into(),
+            text.clone(),
+        ));
     }
-    for harness in cx.enabled.iter().filter(|harness| harness.declaration().override_file().is_none()) {
-        let added = project::ordered(delta.added.of_kind(harness.id(), EntryKind::RULE));
-        let own: Vec<&Row> =
-            added.iter().copied().filter(|row| !common.iter().any(|other| other.same_content(row))).collect();
-        let withdrawn = withdrawn_rules(delta, harness.id());
-        let notices =
-            withdrawn.iter().map(|row| notice(builder, delta, row, &[harness], false)).collect::<Result<Vec<_>>>()?;
+    for harness in cx
+        .enabled
+        .iter()
+        .filter(|harness| harness.declaration().override_file().is_none())
+    {
+        let added = project::ordered(difference.added.of_kind(harness.id(), EntryKind::RULE));
+        let own: Vec<&AssignedVersion> = added
+            .iter()
+            .copied()
+            .filter(|assigned| !common.iter().any(|other| other.same_content(assigned)))
+            .collect();
+        let withdrawn = withdrawn_rules(difference, harness.id());
+        let notices = withdrawn
+            .iter()
+            .map(|assigned| notice(builder, difference, assigned, &[harness], false))
+            .collect::<Result<Vec<_>>>()?;
         let mut parts = project::parts(&own, cx.blobs)?;
         parts.extend(notices.iter().map(|notice| Part::plain(notice)));
-        let placement = project::ask(builder, harness, text.as_deref().map(|text| (&path, text)), &parts);
-        let placed = builder.place(&Holder::Rules(harness.id().clone()), placement);
+        let placement = project::ask(
+            builder,
+            harness,
+            text.as_deref().map(|text| (&path, text)),
+            &parts,
+        );
+        let placed = builder.place(&OutputGroup::Rules(harness.id().clone()), placement);
         report(builder, harness, &added, &withdrawn, &placed);
     }
     Ok(())
 }
 
 /// For the harnesses that read `file` in place of AGENTS.md.
-fn override_document(builder: &mut Builder<'_>, delta: &Delta<'_>, file: &'static str) -> Result<()> {
+fn override_document(
+    builder: &mut Builder<'_>,
+    difference: &PersonalDifference<'_>,
+    file: &'static str,
+) -> Result<()> {
     let cx = builder.cx;
-    let readers: Vec<&Harness> =
-        cx.enabled.iter().filter(|harness| harness.declaration().override_file() == Some(file)).collect();
-    let mut added =
-        project::ordered(readers.iter().flat_map(|harness| delta.added.of_kind(harness.id(), EntryKind::RULE)));
+    let readers: Vec<&Harness> = cx
+        .enabled
+        .iter()
+        .filter(|harness| harness.declaration().override_file() == Some(file))
+        .collect();
+    let mut added = project::ordered(
+        readers
+            .iter()
+            .flat_map(|harness| difference.added.of_kind(harness.id(), EntryKind::RULE)),
+    );
     added.dedup_by(|a, b| a.same_content(b));
-    let mut withdrawn: BTreeMap<&EntryKey, (&Row, Vec<&Harness>)> = BTreeMap::new();
+    let mut withdrawn: BTreeMap<&EntryKey, (&AssignedVersion, Vec<&Harness>)> = BTreeMap::new();
     for harness in &readers {
-        for row in withdrawn_rules(delta, harness.id()) {
-            withdrawn.entry(row.key()).or_insert((row, Vec::new())).1.push(harness);
+        for assigned in withdrawn_rules(difference, harness.id()) {
+            withdrawn
+                .entry(assigned.key())
+                .or_insert((assigned, Vec::new()))
+                .1
+                .push(harness);
         }
     }
     if added.is_empty() && withdrawn.is_empty() {
         return Ok(());
     }
 
-    let base = match delta.committed.layer.document() {
+    let base = match difference.committed.layer.document() {
         Some(generated) => {
-            let mut kept = project::common(delta.org, cx.known);
+            let mut kept = project::common(difference.org, cx.known);
             // A rule that one reader must still follow stays, and the other is told.
-            kept.retain(|row| {
-                if withdrawn.get(row.key()).is_some_and(|(_, from)| from.len() == readers.len()) {
-                    withdrawn.remove(row.key()).is_none()
+            kept.retain(|assigned| {
+                if withdrawn
+                    .get(assigned.key())
+                    .is_some_and(|(_, from)| from.len() == readers.len())
+                {
+                    withdrawn.remove(assigned.key()).is_none()
                 } else {
                     true
                 }
             });
-            let mut layout = project::layout(&kept, delta.org, cx.known, cx.blobs)?;
+            let mut layout = project::layout(&kept, difference.org, cx.known, cx.blobs)?;
             layout.guide = Block::Guide.is_in(generated);
-            let index = document::dismantle(generated)?.blocks.into_iter().filter(|(block, _)| *block == Block::Index);
-            let pieces: Vec<String> =
-                [layout.render(Marker::None)].into_iter().chain(index.map(|(_, text)| text)).collect();
-            Ok(Layout::of(pieces.iter().map(|piece| Part::plain(piece)).collect()).render(Marker::None))
+            let index = document::split_document(generated)?
+                .blocks
+                .into_iter()
+                .filter(|(block, _)| *block == Block::Index);
+            let pieces: Vec<String> = [layout.render(Marker::None)]
+                .into_iter()
+                .chain(index.map(|(_, text)| text))
+                .collect();
+            Ok(
+                Layout::of(pieces.iter().map(|piece| Part::plain(piece)).collect())
+                    .render(Marker::None),
+            )
         }
-        None => hand_written(builder, delta, &readers),
+        None => hand_written(builder, difference, &readers),
     };
-    let notices = withdrawn.values().map(|(row, from)| notice(builder, delta, row, from, from.len() < readers.len()));
+    let notices = withdrawn.values().map(|(assigned, from)| {
+        notice(
+            builder,
+            difference,
+            assigned,
+            from,
+            from.len() < readers.len(),
+        )
+    });
     let notices = notices.collect::<Result<Vec<_>>>()?;
     let mut parts = project::parts(&added, cx.blobs)?;
     parts.extend(notices.iter().map(|notice| Part::plain(notice)));
-    let text = base.map(|base| Layout::of([&[Part::plain(&base)], &parts[..]].concat()).render(Marker::Copy));
-    let placed = builder.place(&Holder::personal_document(), text.map(|text| vec![Output::file(file, text)]));
+    let text = base
+        .map(|base| Layout::of([&[Part::plain(&base)], &parts[..]].concat()).render(Marker::Copy));
+    let placed = builder.place(
+        &OutputGroup::personal_document(),
+        text.map(|text| vec![Output::file(file, text)]),
+    );
 
     for harness in readers {
-        let (own, others): (Vec<&Row>, Vec<&Row>) = added.iter().partition(|row| delta.added.gives(harness.id(), row));
-        report(builder, harness, &own, &withdrawn_rules(delta, harness.id()), &placed);
+        let (own, others): (Vec<&AssignedVersion>, Vec<&AssignedVersion>) = added
+            .iter()
+            .partition(|assigned| difference.added.gives(harness.id(), assigned));
+        report(
+            builder,
+            harness,
+            &own,
+            &withdrawn_rules(difference, harness.id()),
+            &placed,
+        );
         if placed.is_ok() {
-            for row in others.into_iter() {
+            for assigned in others.into_iter() {
                 builder.gap(
                     GapKind::Leak,
-                    row.key(),
+                    assigned.key(),
                     harness.id(),
                     format!("it reads {file}, the only route to another harness"),
                 );
@@ -105,15 +177,30 @@ fn override_document(builder: &mut Builder<'_>, delta: &Delta<'_>, file: &'stati
 }
 
 /// The text that the override file would hide, and so must repeat.
-fn hand_written(builder: &Builder<'_>, delta: &Delta<'_>, readers: &[&Harness]) -> Result<String, Inexpressible> {
+fn hand_written(
+    builder: &Builder<'_>,
+    difference: &PersonalDifference<'_>,
+    readers: &[&Harness],
+) -> Result<String, Inexpressible> {
     let agents = document::path();
-    let fallbacks = readers.iter().flat_map(|harness| harness.declaration().fallback_documents).copied();
-    let mut candidates = delta.committed.keeps_document.then_some(agents.as_str()).into_iter().chain(fallbacks);
+    let fallbacks = readers
+        .iter()
+        .flat_map(|harness| harness.declaration().fallback_documents)
+        .copied();
+    let mut candidates = difference
+        .committed
+        .keeps_document
+        .then_some(agents.as_str())
+        .into_iter()
+        .chain(fallbacks);
     match candidates.find_map(|path| Some((path, builder.cx.facts.file(path)?))) {
         None => Ok(String::new()),
         Some((path, file)) => match &file.text {
             Some(text) => Ok(document::without_markers(text)),
-            None => Err(format!("its route would hide {path}, which cannot be read and so cannot be repeated").into()),
+            None => Err(format!(
+                "its route would hide {path}, which cannot be read and so cannot be repeated"
+            )
+            .into()),
         },
     }
 }
@@ -121,16 +208,16 @@ fn hand_written(builder: &Builder<'_>, delta: &Delta<'_>, readers: &[&Harness]) 
 fn report(
     builder: &mut Builder<'_>,
     harness: &Harness,
-    added: &[&Row],
-    withdrawn: &[&Row],
+    added: &[&AssignedVersion],
+    withdrawn: &[&AssignedVersion],
     placed: &Result<(), Inexpressible>,
 ) {
-    for row in added.iter() {
-        builder.deliver(row, harness.id(), placed.clone());
+    for assigned in added.iter() {
+        builder.deliver(assigned, harness.id(), placed.clone());
     }
     if let Err(reason) = placed {
-        for row in withdrawn.iter() {
-            builder.gap(GapKind::Leak, row.key(), harness.id(), reason.clone());
+        for assigned in withdrawn.iter() {
+            builder.gap(GapKind::Leak, assigned.key(), harness.id(), reason.clone());
         }
     }
 }
@@ -138,30 +225,41 @@ fn report(
 /// Tells a harness that still reads a committed rule not to follow it.
 fn notice(
     builder: &Builder<'_>,
-    delta: &Delta<'_>,
-    row: &Row,
+    difference: &PersonalDifference<'_>,
+    assigned: &AssignedVersion,
     harnesses: &[&Harness],
     name_them: bool,
 ) -> Result<String> {
-    let name = &row.key().name;
-    let body = project::part(&row.version, builder.cx.blobs)?.text;
+    let name = &assigned.key().name;
+    let body = project::part(&assigned.version, builder.cx.blobs)?.text;
     let called = match document::title(body) {
         Some(title) => format!("titled {:?}", text::excerpt(&title, 80)),
         None => format!("that begins {:?}", text::excerpt(body, 40)),
     };
-    let fate = if harnesses.iter().any(|harness| delta.added.get(harness.id(), row.key()).is_some()) {
+    let fate = if harnesses
+        .iter()
+        .any(|harness| difference.added.get(harness.id(), assigned.key()).is_some())
+    {
         "is replaced by the one given here. Follow this one instead"
     } else {
         "is switched off here. Ignore it"
     };
     let only = if name_them {
-        format!("In {} only: ", text::join(harnesses.iter().map(|h| h.title()), " and "))
+        format!(
+            "In {} only: ",
+            text::join(harnesses.iter().map(|h| h.title()), " and ")
+        )
     } else {
         String::new()
     };
-    Ok(format!("{only}The project's rule `{name}`, {called}, {fate}.\n"))
+    Ok(format!(
+        "{only}The project's rule `{name}`, {called}, {fate}.\n"
+    ))
 }
 
-fn withdrawn_rules<'a>(delta: &Delta<'a>, harness: &Name) -> Vec<&'a Row> {
-    project::ordered(delta.withdrawn(harness, EntryKind::RULE))
+fn withdrawn_rules<'a>(
+    difference: &PersonalDifference<'a>,
+    harness: &Name,
+) -> Vec<&'a AssignedVersion> {
+    project::ordered(difference.withdrawn(harness, EntryKind::RULE))
 }

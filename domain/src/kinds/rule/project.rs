@@ -1,49 +1,86 @@
-//! The org's rules: the document for what every harness gets, and each harness's own route for the rest.
+//! The org's rules: the document for what every harness gets, and each harness's own route for the
+//! rest.
 
 use crate::document::{Block, IndexLine, Layout, Marker, Part};
 use crate::formats::Blobs;
 use crate::harness::{Harness, Harnesses, Placement, RepoFacts, Rules};
 use crate::lookup::LookupSet;
-use crate::model::{EntryKind, Kind, Name, Reach, RelPath, Row, Version};
-use crate::projection::{Builder, Effective, Holder, InDocument, Ownership, Wanted, Wishes};
+use crate::model::{AssignedVersion, EntryKind, Kind, Name, Reach, RelPath, Version};
+use crate::projection::{
+    Builder, Effective, InDocument, OutputGroup, Ownership, ProjectionOptions, Wanted,
+};
 use crate::{Result, document, text};
 
-/// Whether the generated document goes in AGENTS.md. A sync creates one only where that silences no other.
+/// Whether the generated document goes in AGENTS.md. A sync creates one only where that silences no
+/// other.
 fn document_is_generated(ownership: Ownership, known: &Harnesses, facts: &RepoFacts) -> bool {
-    let mut fallbacks = known.iter().flat_map(|harness| harness.declaration().fallback_documents);
+    let mut fallbacks = known
+        .iter()
+        .flat_map(|harness| harness.declaration().fallback_documents);
     !facts.overlay
         && match ownership {
             Ownership::Ours => true,
             Ownership::HandWritten => false,
-            Ownership::Absent => !fallbacks.any(|path| facts.file(path).is_some_and(|file| !file.ignored)),
+            Ownership::Absent => {
+                !fallbacks.any(|path| facts.file(path).is_some_and(|file| !file.ignored))
+            }
         }
 }
 
-pub(crate) fn project(builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
+pub(crate) fn project(
+    builder: &mut Builder<'_>,
+    effective: &Effective<'_>,
+    options: &ProjectionOptions,
+) -> Result<()> {
     let cx = builder.cx;
-    let is_in_agents_md = document_is_generated(wishes.document, cx.known, cx.facts);
-    let path = if is_in_agents_md { document::path() } else { document::path_beside() };
-    // An overlay cannot write the document where git tracks it, and each harness then gets all rules by its own route.
+    let is_in_agents_md = document_is_generated(options.document, cx.known, cx.facts);
+    let path = if is_in_agents_md {
+        document::path()
+    } else {
+        document::path_beside()
+    };
+    // An overlay cannot write the document where git tracks it, and each harness then gets all
+    // rules by its own route.
     let is_writable = builder.writable(&path.clone().into()).is_ok();
-    let common = if is_writable { common(effective, cx.known) } else { Vec::new() };
+    let common = if is_writable {
+        common(effective, cx.known)
+    } else {
+        Vec::new()
+    };
 
     let mut layout = layout(&common, effective, cx.known, cx.blobs)?;
     if is_writable {
-        layout.index = index(builder, wishes);
-        layout.guide = wishes.guide && (is_in_agents_md || !has_guide_block(cx.facts));
+        layout.index = index(builder, options);
+        layout.guide = options.guide && (is_in_agents_md || !has_guide_block(cx.facts));
     }
     let text = write_document(builder, &layout, &path, is_in_agents_md);
-    for row in &common {
-        let size = text::with_lf(part(&row.version, cx.blobs)?.text).trim_start_matches(text::BOM).len();
-        let appendix = row.assignment.reach == Reach::Everywhere;
-        builder.put_in_document(row, InDocument { appendix, position: row.assignment.position, size });
+    for assigned in &common {
+        let size = text::with_lf(part(&assigned.version, cx.blobs)?.text)
+            .trim_start_matches(text::BOM)
+            .len();
+        let appendix = assigned.assignment.reach == Reach::Everywhere;
+        builder.put_in_document(
+            assigned,
+            InDocument {
+                appendix,
+                position: assigned.assignment.position,
+                size,
+            },
+        );
     }
-    let beside = if is_in_agents_md { None } else { text.as_deref().map(|text| (&path, text)) };
+    let beside = if is_in_agents_md {
+        None
+    } else {
+        text.as_deref().map(|text| (&path, text))
+    };
     deliver_by_own_routes(builder, effective, &common, beside)
 }
 
 fn has_guide_block(facts: &RepoFacts) -> bool {
-    let text = facts.files.get(&document::path()).and_then(|file| file.text.as_deref());
+    let text = facts
+        .files
+        .get(&document::path())
+        .and_then(|file| file.text.as_deref());
     text.is_some_and(|text| Block::Guide.is_in(text))
 }
 
@@ -57,35 +94,56 @@ fn write_document(
     if layout.is_empty() {
         return None;
     }
-    let text = layout.render(if is_in_agents_md { Marker::Importable } else { Marker::Copy });
-    builder.push(Wanted::file(Holder::Document, path.clone().into(), text.clone()));
+    let text = layout.render(if is_in_agents_md {
+        Marker::Importable
+    } else {
+        Marker::Copy
+    });
+    builder.push(Wanted::file(
+        OutputGroup::Document,
+        path.clone().into(),
+        text.clone(),
+    ));
     builder.note_blocks(layout);
     if is_in_agents_md {
         for harness in builder.cx.enabled.iter() {
-            let _ = builder.place(&Holder::Document, Ok(harness.reveal_document(&text, builder.cx.facts)));
+            let _ = builder.place(
+                &OutputGroup::Document,
+                Ok(harness.reveal_document(&text, builder.cx.facts)),
+            );
         }
     }
     Some(text)
 }
 
-/// Gives each harness the rules that AGENTS.md does not carry. `beside` is the generated document, if it is elsewhere.
+/// Gives each harness the rules that AGENTS.md does not carry. `beside` is the generated document,
+/// if it is elsewhere.
 fn deliver_by_own_routes(
     builder: &mut Builder<'_>,
     effective: &Effective<'_>,
-    common: &[&Row],
+    common: &[&AssignedVersion],
     beside: Option<(&RelPath, &str)>,
 ) -> Result<()> {
     let cx = builder.cx;
-    let in_document: LookupSet<_> = common.iter().map(|row| row.key()).collect();
+    let in_document: LookupSet<_> = common.iter().map(|assigned| assigned.key()).collect();
     let own_rules = |harness: &Harness| {
-        ordered(effective.of_kind(harness.id(), EntryKind::RULE).filter(|row| !in_document.contains(row.key())))
+        ordered(
+            effective
+                .of_kind(harness.id(), EntryKind::RULE)
+                .filter(|assigned| !in_document.contains(assigned.key())),
+        )
     };
     // What an overlay cannot deliver here is left to the personal layer's routes.
     let (mut open, mut blocked) = (Vec::new(), Vec::new());
     for harness in cx.enabled.iter() {
         let is_blocked = cx.facts.overlay && {
-            let placement = ask(builder, harness, beside, &parts(&own_rules(harness), cx.blobs)?);
-            builder.check(&Holder::Document, placement).is_err()
+            let placement = ask(
+                builder,
+                harness,
+                beside,
+                &parts(&own_rules(harness), cx.blobs)?,
+            );
+            builder.check(&OutputGroup::Document, placement).is_err()
         };
         if is_blocked {
             blocked.push(harness);
@@ -95,22 +153,40 @@ fn deliver_by_own_routes(
     }
 
     for harness in open {
-        // One personal file may reach several harnesses. If a blocked one needs it, this one must not get the same
-        // rules by its own route too.
+        // One personal file may reach several harnesses. If a blocked one needs it, this one must
+        // not get the same rules by its own route too.
         let file = harness.declaration().override_file();
-        let sharing: Vec<_> =
-            blocked.iter().filter(|other| file.is_some() && other.declaration().override_file() == file).collect();
+        let sharing: Vec<_> = blocked
+            .iter()
+            .filter(|other| file.is_some() && other.declaration().override_file() == file)
+            .collect();
         let mut own = own_rules(harness);
-        own.retain(|row| !sharing.iter().any(|other| effective.gives(other.id(), row)));
-        let (common, beside) = if sharing.is_empty() { (common, beside) } else { (&[][..], None) };
+        own.retain(|assigned| {
+            !sharing
+                .iter()
+                .any(|other| effective.gives(other.id(), assigned))
+        });
+        let (common, beside) = if sharing.is_empty() {
+            (common, beside)
+        } else {
+            (&[][..], None)
+        };
 
         let placement = ask(builder, harness, beside, &parts(&own, cx.blobs)?);
-        let placed = builder.place(&Holder::Rules(harness.id().clone()), placement);
-        for row in common {
-            builder.deliver(row, harness.id(), if beside.is_some() { placed.clone() } else { Ok(()) });
+        let placed = builder.place(&OutputGroup::Rules(harness.id().clone()), placement);
+        for assigned in common {
+            builder.deliver(
+                assigned,
+                harness.id(),
+                if beside.is_some() {
+                    placed.clone()
+                } else {
+                    Ok(())
+                },
+            );
         }
-        for row in own {
-            builder.deliver(row, harness.id(), placed.clone());
+        for assigned in own {
+            builder.deliver(assigned, harness.id(), placed.clone());
         }
     }
     Ok(())
@@ -127,16 +203,32 @@ pub(crate) fn ask(
     let text = match (common, &own_text) {
         (None, None) => return Ok(Vec::new()),
         (None, Some(own)) => own.clone(),
-        (Some((_, common)), _) => Layout::of([&[Part::plain(common)], own].concat()).render(Marker::None),
+        (Some((_, common)), _) => {
+            Layout::of([&[Part::plain(common)], own].concat()).render(Marker::None)
+        }
     };
-    let rules = Rules { text: &text, common_file: common.map(|(path, _)| path), own_text: own_text.as_deref() };
+    let rules = Rules {
+        text: &text,
+        common_file: common.map(|(path, _)| path),
+        own_text: own_text.as_deref(),
+    };
     harness.rules(&rules, builder.scope, builder.cx.facts)
 }
 
 /// The rules that every harness gets, in order.
-pub(crate) fn common<'a>(effective: &Effective<'a>, harnesses: &Harnesses) -> Vec<&'a Row> {
-    let candidates = harnesses.iter().take(1).flat_map(|first| effective.of_kind(first.id(), EntryKind::RULE));
-    ordered(candidates.filter(|row| harnesses.iter().all(|harness| effective.gives(harness.id(), row))))
+pub(crate) fn common<'a>(
+    effective: &Effective<'a>,
+    harnesses: &Harnesses,
+) -> Vec<&'a AssignedVersion> {
+    let candidates = harnesses
+        .iter()
+        .take(1)
+        .flat_map(|first| effective.of_kind(first.id(), EntryKind::RULE));
+    ordered(candidates.filter(|assigned| {
+        harnesses
+            .iter()
+            .all(|harness| effective.gives(harness.id(), assigned))
+    }))
 }
 
 pub(crate) fn common_layout<'a>(
@@ -148,17 +240,22 @@ pub(crate) fn common_layout<'a>(
 }
 
 pub(crate) fn layout<'a>(
-    rules: &[&Row],
+    rules: &[&AssignedVersion],
     effective: &Effective<'_>,
     harnesses: &Harnesses,
     blobs: &'a Blobs,
 ) -> Result<Layout<'a>> {
     let mut layout = Layout::default();
-    for row in rules {
-        let enforced =
-            harnesses.iter().filter_map(|h| effective.get(h.id(), row.key())).all(|row| row.assignment.terms.enforced);
-        let part = Part { enforced, ..part(&row.version, blobs)? };
-        match row.assignment.reach {
+    for assigned in rules {
+        let enforced = harnesses
+            .iter()
+            .filter_map(|h| effective.get(h.id(), assigned.key()))
+            .all(|assigned| assigned.assignment.terms.enforced);
+        let part = Part {
+            enforced,
+            ..part(&assigned.version, blobs)?
+        };
+        match assigned.assignment.reach {
             Reach::Everywhere => layout.org.push(part),
             Reach::Project(_) => layout.project.push(part),
         }
@@ -166,14 +263,19 @@ pub(crate) fn layout<'a>(
     Ok(layout)
 }
 
-pub(crate) fn ordered<'a>(rules: impl Iterator<Item = &'a Row>) -> Vec<&'a Row> {
-    let mut rules: Vec<&Row> = rules.collect();
-    rules.sort_by_cached_key(|row| (row.rule_order(), row.key()));
+pub(crate) fn ordered<'a>(
+    rules: impl Iterator<Item = &'a AssignedVersion>,
+) -> Vec<&'a AssignedVersion> {
+    let mut rules: Vec<&AssignedVersion> = rules.collect();
+    rules.sort_by_cached_key(|assigned| (assigned.rule_order(), assigned.key()));
     rules
 }
 
-pub(crate) fn parts<'a>(rules: &[&Row], blobs: &'a Blobs) -> Result<Vec<Part<'a>>> {
-    rules.iter().map(|row| part(&row.version, blobs)).collect()
+pub(crate) fn parts<'a>(rules: &[&AssignedVersion], blobs: &'a Blobs) -> Result<Vec<Part<'a>>> {
+    rules
+        .iter()
+        .map(|assigned| part(&assigned.version, blobs))
+        .collect()
 }
 
 pub(crate) fn part<'a>(version: &Version, blobs: &'a Blobs) -> Result<Part<'a>> {
@@ -185,7 +287,16 @@ pub(crate) fn part<'a>(version: &Version, blobs: &'a Blobs) -> Result<Part<'a>> 
 }
 
 /// The skills that the document lists, for the harnesses that ask for that.
-fn index(builder: &Builder<'_>, wishes: &Wishes) -> Vec<IndexLine> {
-    let is_asked_for = |harnesses: &[Name]| harnesses.iter().any(|harness| wishes.skill_index.contains(harness));
-    builder.skill_index.iter().filter(|(_, harnesses)| is_asked_for(harnesses)).map(|(line, _)| line.clone()).collect()
+fn index(builder: &Builder<'_>, options: &ProjectionOptions) -> Vec<IndexLine> {
+    let is_asked_for = |harnesses: &[Name]| {
+        harnesses
+            .iter()
+            .any(|harness| options.skill_index.contains(harness))
+    };
+    builder
+        .skill_index
+        .iter()
+        .filter(|(_, harnesses)| is_asked_for(harnesses))
+        .map(|(line, _)| line.clone())
+        .collect()
 }

@@ -1,36 +1,60 @@
 //! Finding a rule in a request.
 
 use crate::Result;
-use crate::kinds::{Arrival, RequestSearch, Sighting, trimmed_lines};
-use crate::model::Row;
+use crate::kinds::{Arrival, RequestSearch, SearchResult, trimmed_lines};
+use crate::model::AssignedVersion;
 
-pub(super) fn find(row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
-    let passages = passages(row, search)?;
+pub(super) fn find(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<SearchResult> {
+    let passages = passages(assigned, search)?;
     let has_arrived = |passage: &String| occurrences(&search.request_lines, passage) > 0;
-    let bytes = passages.iter().filter(|passage| has_arrived(passage)).map(String::len).sum();
+    let bytes = passages
+        .iter()
+        .filter(|passage| has_arrived(passage))
+        .map(String::len)
+        .sum();
     if passages.iter().all(has_arrived) {
-        let arrival = if is_too_frequent(row, search)? { Arrival::Duplicated } else { Arrival::Delivered };
-        return Ok(Sighting::new(arrival, bytes));
+        let arrival = if is_too_frequent(assigned, search)? {
+            Arrival::Duplicated
+        } else {
+            Arrival::Delivered
+        };
+        return Ok(SearchResult::new(arrival, bytes));
     }
-    let first_line = passages.first().and_then(|passage| passage.lines().nth(1)).unwrap_or_default();
+    let first_line = passages
+        .first()
+        .and_then(|passage| passage.lines().nth(1))
+        .unwrap_or_default();
     let start = format!("\n{}", &first_line[..first_line.floor_char_boundary(80)]);
-    let arrival = if search.request_lines.contains(&start) { Arrival::CutShort } else { Arrival::Missing };
-    Ok(Sighting::new(arrival, bytes))
+    let arrival = if search.request_lines.contains(&start) {
+        Arrival::CutShort
+    } else {
+        Arrival::Missing
+    };
+    Ok(SearchResult::new(arrival, bytes))
 }
 
-/// Whether the rule's longest passage is in the request more often than in the rules that should be there.
-pub(super) fn is_too_frequent(row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
-    let longest = passages(row, search)?.into_iter().max_by_key(String::len);
+/// Whether the rule's longest passage is in the request more often than in the rules that should be
+/// there.
+pub(super) fn is_too_frequent(
+    assigned: &AssignedVersion,
+    search: &RequestSearch<'_>,
+) -> Result<bool> {
+    let longest = passages(assigned, search)?
+        .into_iter()
+        .max_by_key(String::len);
     Ok(longest.is_some_and(|passage| {
         occurrences(&search.request_lines, &passage) > occurrences(&search.expected_lines, &passage)
     }))
 }
 
 /// The rule's lines, in runs between the comments that the harness takes out.
-fn passages(row: &Row, search: &RequestSearch<'_>) -> Result<Vec<String>> {
+fn passages(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<Vec<String>> {
     let mut passages = vec![String::new()];
     let mut in_comment = false;
-    for line in trimmed_lines(search.blobs.text_of(row)?).lines().skip(1) {
+    for line in trimmed_lines(search.blobs.text_of(assigned)?)
+        .lines()
+        .skip(1)
+    {
         in_comment |= search.request.strips_comments && line.starts_with("<!--");
         match passages.last_mut() {
             Some(passage) if !in_comment => passage.extend(["\n", line]),
@@ -44,6 +68,13 @@ fn passages(row: &Row, search: &RequestSearch<'_>) -> Result<Vec<String>> {
 
 /// A passage ends with its line, or where the harness closes a tag.
 fn occurrences(lines: &str, passage: &str) -> usize {
-    let ends = |at: usize| matches!(lines.as_bytes().get(at + passage.len()), None | Some(b'\n' | b'<'));
-    memchr::memmem::find_iter(lines.as_bytes(), passage).filter(|at| ends(*at)).count()
+    let ends = |at: usize| {
+        matches!(
+            lines.as_bytes().get(at + passage.len()),
+            None | Some(b'\n' | b'<')
+        )
+    };
+    memchr::memmem::find_iter(lines.as_bytes(), passage)
+        .filter(|at| ends(*at))
+        .count()
 }

@@ -5,36 +5,48 @@ use std::collections::BTreeSet;
 use super::{GROUPING_DEPTH, is_litter, is_main, name_of};
 use crate::formats::frontmatter::Document;
 use crate::formats::refuse_lfs_pointer;
-use crate::harness::{Harness, Inexpressible, Place};
+use crate::harness::{FilePath, Harness, Inexpressible};
 use crate::kinds::adoption::COPIES_DIFFER;
-use crate::kinds::{Found, Search};
+use crate::kinds::{FoundCopy, Search};
 use crate::model::{EntryKey, File, Fingerprint, Kind, RelPath};
 use crate::ports::Node;
-use crate::projection::Spot;
+use crate::projection::Destination;
 use crate::workspace::Workspace;
 use crate::{Result, limits};
 
 pub(super) fn find(search: &mut Search<'_>) {
     let harnesses = &search.workspace.harnesses;
     let mut folders = Vec::new();
-    // The folders that are written for a harness come first, so that a shared one is counted as that harness's.
+    // The folders that are written for a harness come first, so that a shared one is counted as
+    // that harness's.
     for harness in harnesses.iter() {
         let own = harness.declaration().project_skills;
         folders.extend([(harness, own.common), (harness, own.own)]);
     }
     for harness in harnesses.iter() {
-        folders.extend(harness.declaration().project_skills.read().map(|folder| (harness, folder)));
+        folders.extend(
+            harness
+                .declaration()
+                .project_skills
+                .read()
+                .map(|folder| (harness, folder)),
+        );
     }
     let mut searched = BTreeSet::new();
     for (harness, folder) in folders {
         let folder = search.facts.homes.place(&folder);
-        if searched.insert(search.facts.real_place(&folder)) {
+        if searched.insert(search.facts.real_path(&folder)) {
             search_folder(search, harness, &folder, GROUPING_DEPTH);
         }
     }
 }
 
-fn search_folder<'a>(search: &mut Search<'a>, harness: &'a Harness, parent: &Place, depth: usize) {
+fn search_folder<'a>(
+    search: &mut Search<'a>,
+    harness: &'a Harness,
+    parent: &FilePath,
+    depth: usize,
+) {
     for item in search.list(parent) {
         let (folder, name) = (parent.join(&item.name), item.name.as_str());
         if !item.is_folder {
@@ -46,7 +58,9 @@ fn search_folder<'a>(search: &mut Search<'a>, harness: &'a Harness, parent: &Pla
         if items.is_empty() {
             continue;
         } else if name.starts_with('.') {
-            search.left.push(format!("{folder}: only some harnesses read a folder whose name starts with a dot"));
+            search.left.push(format!(
+                "{folder}: only some harnesses read a folder whose name starts with a dot"
+            ));
         } else if holds_skill {
             match read_skill(search.workspace, harness, &folder, name) {
                 Ok(skill) => search.found.push(skill),
@@ -55,31 +69,63 @@ fn search_folder<'a>(search: &mut Search<'a>, harness: &'a Harness, parent: &Pla
         } else if depth > 1 {
             search_folder(search, harness, &folder, depth - 1);
         } else {
-            search.left.push(format!("{folder}: it is too deep to be searched for skills"));
+            search.left.push(format!(
+                "{folder}: it is too deep to be searched for skills"
+            ));
         }
     }
 }
 
-fn name_loose_skill(search: &mut Search<'_>, file: &Place) {
-    let text =
-        file.as_str().ends_with(".md").then(|| search.workspace.read_text(file, limits::SKILL_MAIN_BYTES).ok()?);
-    if text.flatten().is_some_and(|text| Document::parse(&text).is_ok_and(|main| main.text("description").is_some())) {
-        search.left.push(format!("{file}: make it the SKILL.md of a folder of its own to adopt it"));
+fn name_loose_skill(search: &mut Search<'_>, file: &FilePath) {
+    let text = file.as_str().ends_with(".md").then(|| {
+        search
+            .workspace
+            .read_text(file, limits::SKILL_MAIN_BYTES)
+            .ok()?
+    });
+    if text.flatten().is_some_and(|text| {
+        Document::parse(&text).is_ok_and(|main| main.text("description").is_some())
+    }) {
+        search.left.push(format!(
+            "{file}: make it the SKILL.md of a folder of its own to adopt it"
+        ));
     }
 }
 
-fn read_skill<'a>(workspace: &Workspace, harness: &'a Harness, folder: &Place, folder_name: &str) -> Result<Found<'a>> {
+fn read_skill<'a>(
+    workspace: &Workspace,
+    harness: &'a Harness,
+    folder: &FilePath,
+    folder_name: &str,
+) -> Result<FoundCopy<'a>> {
     let mut files = Vec::new();
     read_folder(workspace, folder, None, &mut files, &mut 0)?;
-    files.iter().try_for_each(|file| refuse_lfs_pointer(&file.path, &file.bytes))?;
-    let key = EntryKey { kind: Kind::Skill, name: name_of(&files, folder_name)? };
-    let spots = files.iter().map(|file| (Spot::file(folder.join(&file.path)), Fingerprint::of(&file.bytes))).collect();
-    Ok(Found { spots, files: Ok(files), ..Found::new(key, folder_name, harness, folder.clone()) })
+    files
+        .iter()
+        .try_for_each(|file| refuse_lfs_pointer(&file.path, &file.bytes))?;
+    let key = EntryKey {
+        kind: Kind::Skill,
+        name: name_of(&files, folder_name)?,
+    };
+    let destinations = files
+        .iter()
+        .map(|file| {
+            (
+                Destination::file(folder.join(&file.path)),
+                Fingerprint::of(&file.bytes),
+            )
+        })
+        .collect();
+    Ok(FoundCopy {
+        destinations,
+        files: Ok(files),
+        ..FoundCopy::new(key, folder_name, harness, folder.clone())
+    })
 }
 
 fn read_folder(
     workspace: &Workspace,
-    top: &Place,
+    top: &FilePath,
     below: Option<&RelPath>,
     files: &mut Vec<File>,
     bytes_read: &mut usize,
@@ -87,29 +133,45 @@ fn read_folder(
     let tree = &workspace.tree;
     for item in tree.list(&below.map_or_else(|| top.clone(), |below| top.join(below))) {
         let path = below.map_or_else(|| item.name.clone(), |below| below.join(&item.name));
-        let place = top.join(&path);
-        limits::SKILL_DEPTH.check(&place, path.depth())?;
-        tree.resolve(&place)?;
+        let file_path = top.join(&path);
+        limits::SKILL_DEPTH.check(&file_path, path.depth())?;
+        tree.resolve(&file_path)?;
         if item.is_folder {
             read_folder(workspace, top, Some(&path), files, bytes_read)?;
-        } else if let Some(bytes) =
-            tree.read(&place, limits::SKILL_FILE_BYTES)?.filter(|bytes| !is_litter(&path, bytes))
+        } else if let Some(bytes) = tree
+            .read(&file_path, limits::SKILL_FILE_BYTES)?
+            .filter(|bytes| !is_litter(&path, bytes))
         {
             *bytes_read += bytes.len();
             limits::SKILL_BYTES.check(top, *bytes_read)?;
             limits::SKILL_FILES.check(top, files.len() + 1)?;
-            let executable =
-                tree.look(&[&place]).iter().any(|seen| matches!(seen.node, Node::File { executable: true, .. }));
-            files.push(File { path, bytes, executable });
+            let executable = tree.look(&[&file_path]).iter().any(|seen| {
+                matches!(
+                    seen.node,
+                    Node::File {
+                        executable: true,
+                        ..
+                    }
+                )
+            });
+            files.push(File {
+                path,
+                bytes,
+                executable,
+            });
         }
     }
     Ok(())
 }
 
-/// Copies must have the same files, apart from line ends. A file is executable if it is in any copy.
+/// Copies must have the same files, apart from line ends. A file is executable if it is in any
+/// copy.
 pub(super) fn merge(mut copies: Vec<Vec<File>>) -> Result<Vec<File>, Inexpressible> {
     let outline = |files: &[File]| -> BTreeSet<_> {
-        files.iter().map(|file| (file.path.clone(), Fingerprint::of(&file.bytes).folded)).collect()
+        files
+            .iter()
+            .map(|file| (file.path.clone(), Fingerprint::of(&file.bytes).folded))
+            .collect()
     };
     let mut merged = copies.swap_remove(0);
     for other in copies {

@@ -1,4 +1,5 @@
-//! A skill: a folder with SKILL.md, of which the model sees only the description until it opens the skill.
+//! A skill: a folder with SKILL.md, of which the model sees only the description until it opens the
+//! skill.
 
 mod adopt;
 mod files;
@@ -9,18 +10,29 @@ mod verify;
 use std::collections::BTreeSet;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
-use super::{Form, Found, LockScope, PublishCheck, RequestSearch, Search, Sighting, SyncedOutput, Targets};
-use crate::advice::{Sheet, Subject};
+use super::{
+    Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
+    Targets,
+};
+use crate::advice::{FileWarnings, Subject};
 use crate::formats::frontmatter::Document;
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared};
-use crate::harness::{AgentFiles, Harness, Harnesses, Inexpressible, Place, RepoFacts, SkillFolders, personal_name};
-use crate::model::{Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, RelPath, Row};
-use crate::projection::{Builder, Context, Delta, Effective, Spot, Wishes, Written};
+use crate::harness::{
+    AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders, personal_name,
+};
+use crate::model::{
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, RelPath,
+};
+use crate::projection::{
+    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions, Written,
+};
 use crate::workspace::Workspace;
 use crate::{Result, limits, text};
 
-pub use files::{ADDED_FILE_MARKER, from_upload, is_env_file, is_litter, is_main, name_of, scaffold};
+pub use files::{
+    ADDED_FILE_MARKER, from_upload, is_env_file, is_litter, is_main, name_of, scaffold,
+};
 
 /// How deep harnesses look for skills inside grouping folders.
 pub(crate) const GROUPING_DEPTH: usize = 4;
@@ -31,7 +43,8 @@ const PROPERTIES: Properties = Properties {
     kind: EntryKind::SKILL,
     noun: "skill",
     explanation: "A SKILL.md. The model sees only its description until it opens the skill.",
-    example: "---\nname: release-notes\ndescription: Use when writing release notes.\n---\n\nThe steps to follow.",
+    example: "---\nname: release-notes\ndescription: Use when writing release notes.\n---\n\nThe \
+         steps to follow.",
     form: Form::Folder,
     is_json: false,
     runs_code: false,
@@ -62,93 +75,157 @@ impl Authoring for SkillKind {
     }
 
     fn describe(&self, _: &Name, main: &str, description: &str) -> Result<String> {
-        Ok(Document::parse(main)?.with("description", description).to_string())
+        Ok(Document::parse(main)?
+            .with("description", description)
+            .to_string())
     }
 
     fn tokens(&self, name: &Name, content: &Content) -> Option<u64> {
-        Some(text::tokens(name.as_str().len() + content.description.len()))
+        Some(text::tokens(
+            name.as_str().len() + content.description.len(),
+        ))
     }
 
-    fn lint(&self, subject: &Subject<'_>, source: &str, sheet: &mut Sheet<'_>) {
-        lint::check_file(subject, source, sheet);
+    fn lint(&self, subject: &Subject<'_>, source: &str, warnings: &mut FileWarnings<'_>) {
+        lint::check_file(subject, source, warnings);
     }
 
-    fn export(&self, row: &Row, _: Option<&Harness>, blobs: &Blobs) -> Result<Vec<File>> {
-        let folder = RelPath::fixed("skills").child(&row.key().name, "");
-        let files = row.version.content.projected();
-        files.map(|file| Ok(File { path: folder.join(&file.path), ..blobs.file(file)? })).collect()
+    fn export(
+        &self,
+        assigned: &AssignedVersion,
+        _: Option<&Harness>,
+        blobs: &Blobs,
+    ) -> Result<Vec<File>> {
+        let folder = RelPath::fixed("skills").child(&assigned.key().name, "");
+        let files = assigned.version.content.projected();
+        files
+            .map(|file| {
+                Ok(File {
+                    path: folder.join(&file.path),
+                    ..blobs.file(file)?
+                })
+            })
+            .collect()
     }
 }
 
 impl Projecting for SkillKind {
-    /// Only the files that say whether the model is offered the skill, and only where the version shows that they may.
+    /// Only the files that say whether the model is offered the skill, and only where the version
+    /// shows that they may.
     fn texts_to_project(&self, content: &Content, harnesses: &Harnesses) -> Vec<Digest> {
         if content.repaired.is_none() {
             return Vec::new();
         }
-        let switches = harnesses.iter().filter_map(|harness| harness.declaration().unlisted_by);
-        let paths: Vec<&str> = switches.map(|(file, _)| file).chain([Kind::Skill.main_file()]).collect();
-        content.projected().filter(|file| paths.contains(&file.path.as_str())).map(|file| file.print.exact).collect()
+        let switches = harnesses
+            .iter()
+            .filter_map(|harness| harness.declaration().unlisted_by);
+        let paths: Vec<&str> = switches
+            .map(|(file, _)| file)
+            .chain([Kind::Skill.main_file()])
+            .collect();
+        content
+            .projected()
+            .filter(|file| paths.contains(&file.path.as_str()))
+            .map(|file| file.print.exact)
+            .collect()
     }
 
-    fn project(&self, builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
-        let copies = project::project(builder, effective, |row| row.key().name.clone())?;
-        if !wishes.skill_index.is_empty() {
+    fn project(
+        &self,
+        builder: &mut Builder<'_>,
+        effective: &Effective<'_>,
+        options: &ProjectionOptions,
+    ) -> Result<()> {
+        let copies = project::project(builder, effective, |assigned| assigned.key().name.clone())?;
+        if !options.skill_index.is_empty() {
             builder.skill_index = copies.iter().map(project::index_line).collect();
         }
         Ok(())
     }
 
-    fn project_personal(&self, builder: &mut Builder<'_>, delta: &Delta<'_>) -> Result<()> {
-        let committed: BTreeSet<&EntryKey> = delta.held.keys().map(|(_, key)| *key).collect();
-        let written_name = |row: &Row| {
-            let name = &row.key().name;
-            if committed.contains(row.key()) { personal_name(name) } else { name.clone() }
+    fn project_personal(
+        &self,
+        builder: &mut Builder<'_>,
+        difference: &PersonalDifference<'_>,
+    ) -> Result<()> {
+        let committed: BTreeSet<&EntryKey> = difference.held.keys().map(|(_, key)| *key).collect();
+        let written_name = |assigned: &AssignedVersion| {
+            let name = &assigned.key().name;
+            if committed.contains(assigned.key()) {
+                personal_name(name)
+            } else {
+                name.clone()
+            }
         };
-        project::project(builder, &delta.added, written_name)?;
+        project::project(builder, &difference.added, written_name)?;
         for harness in builder.cx.enabled.iter() {
-            for row in delta.withdrawn(harness.id(), EntryKind::SKILL) {
-                let placement = project::hide_committed(builder, delta, harness, row);
-                builder.switch_off(row.key(), harness, placement);
+            for assigned in difference.withdrawn(harness.id(), EntryKind::SKILL) {
+                let placement = project::hide_committed(builder, difference, harness, assigned);
+                builder.switch_off(assigned.key(), harness, placement);
             }
         }
         Ok(())
     }
 
-    fn may_record(&self, name: &Name, spot: &Spot, scope: &LockScope<'_>) -> bool {
-        let mut below = scope.skill_folders.iter().filter_map(|folder| spot.place.below(folder)?.split_once('/'));
-        !spot.is_file() || below.any(|(folder_name, _)| scope.allows_name(name, folder_name))
+    fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {
+        let mut below = scope
+            .skill_folders
+            .iter()
+            .filter_map(|folder| destination.place.below(folder)?.split_once('/'));
+        !destination.is_file() || below.any(|(folder_name, _)| scope.allows_name(name, folder_name))
     }
 
     fn is_written_as(&self, _: &Name, _: &str, _: Fingerprint, _: Context<'_>) -> bool {
         false
     }
 
-    fn has_same_effect(&self, _: &Place, _: &AgentFiles<'_>, _: &Workspace) -> bool {
+    fn has_same_effect(&self, _: &FilePath, _: &AgentFiles<'_>, _: &Workspace) -> bool {
         false
     }
 
     fn read_back(&self, key: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
         let main = format!("/{}/{}", key.name, Kind::Skill.main_file());
-        let main =
-            output.written.iter().map(|written| written.spot.place.as_str()).find(|place| place.ends_with(&main))?;
+        let main = output
+            .written
+            .iter()
+            .map(|written| written.destination.place.as_str())
+            .find(|file_path| file_path.ends_with(&main))?;
         let folder = main.strip_suffix(Kind::Skill.main_file())?;
         let mut files = Vec::new();
-        for Written { spot, executable, .. } in output.written {
-            let Some(path) = spot.place.as_str().strip_prefix(folder) else { continue };
-            let bytes = output.workspace.tree.read(&spot.place, limits::SKILL_FILE_BYTES).ok()??;
-            files.push(File { path: path.parse().ok()?, bytes, executable: *executable });
+        for Written {
+            destination,
+            executable,
+            ..
+        } in output.written
+        {
+            let Some(path) = destination.place.as_str().strip_prefix(folder) else {
+                continue;
+            };
+            let bytes = output
+                .workspace
+                .tree
+                .read(&destination.place, limits::SKILL_FILE_BYTES)
+                .ok()??;
+            files.push(File {
+                path: path.parse().ok()?,
+                bytes,
+                executable: *executable,
+            });
         }
         files.retain(|file| !is_litter(&file.path, &file.bytes));
         Some(files)
     }
 
-    fn find_in_request(&self, row: &Row, search: &RequestSearch<'_>) -> Result<Sighting> {
-        Ok(verify::find(row, search))
+    fn find_in_request(
+        &self,
+        assigned: &AssignedVersion,
+        search: &RequestSearch<'_>,
+    ) -> Result<SearchResult> {
+        Ok(verify::find(assigned, search))
     }
 
-    fn is_leaked(&self, row: &Row, search: &RequestSearch<'_>) -> Result<bool> {
-        Ok(verify::is_leaked(row, search))
+    fn is_leaked(&self, assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<bool> {
+        Ok(verify::is_leaked(assigned, search))
     }
 }
 
@@ -157,19 +234,37 @@ impl Adopting for SkillKind {
         adopt::find(search);
     }
 
-    fn merge(&self, copies: &[Found<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
-        adopt::merge(copies.iter().map(|copy| copy.files.clone()).collect::<Result<_, _>>()?)
+    fn merge(&self, copies: &[FoundCopy<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
+        adopt::merge(
+            copies
+                .iter()
+                .map(|copy| copy.files.clone())
+                .collect::<Result<_, _>>()?,
+        )
     }
 
     fn shared_folders(&self, harness: &Harness) -> Option<SkillFolders> {
         Some(harness.declaration().project_skills)
     }
 
-    fn destination(&self, copy: &Found<'_>, harness: &Harness, targets: &Targets<'_>) -> Option<Place> {
+    fn destination(
+        &self,
+        copy: &FoundCopy<'_>,
+        harness: &Harness,
+        targets: &Targets<'_>,
+    ) -> Option<FilePath> {
         let folders = harness.declaration().project_skills;
-        let mut peers = targets.known.iter().filter(|peer| peer.declaration().project_skills.common == folders.common);
-        let is_for_all_peers = peers.all(|peer| targets.chosen.iter().any(|chosen| chosen.id() == peer.id()));
-        let folder = if is_for_all_peers { folders.common } else { folders.own };
+        let mut peers = targets
+            .known
+            .iter()
+            .filter(|peer| peer.declaration().project_skills.common == folders.common);
+        let is_for_all_peers =
+            peers.all(|peer| targets.chosen.iter().any(|chosen| chosen.id() == peer.id()));
+        let folder = if is_for_all_peers {
+            folders.common
+        } else {
+            folders.own
+        };
         Some(targets.homes.place(&folder).child(&copy.key.name, ""))
     }
 

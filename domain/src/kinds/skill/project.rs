@@ -7,50 +7,68 @@ use crate::Result;
 use crate::document::IndexLine;
 use crate::formats::Blobs;
 use crate::formats::frontmatter::Document;
-use crate::harness::{Harness, HiddenSkill, Inexpressible, Place, Placement, Scope};
+use crate::harness::{FilePath, Harness, HiddenSkill, Inexpressible, Placement, Scope};
 use crate::lookup::Lookup;
-use crate::model::{EntryKind, Kind, Name, RelPath, Row};
-use crate::projection::{Body, Builder, Delta, Effective, GapKind, Holder, Spot, Wanted};
+use crate::model::{AssignedVersion, EntryKind, Kind, Name, RelPath};
+use crate::projection::{
+    Body, Builder, Destination, Effective, GapKind, OutputGroup, PersonalDifference, Wanted,
+};
 
 /// One folder that a skill is written to.
 pub(crate) struct SkillCopy<'a> {
-    pub(crate) row: &'a Row,
+    pub(crate) assigned: &'a AssignedVersion,
     pub(crate) name: Name,
-    pub(crate) folder: Place,
+    pub(crate) folder: FilePath,
     /// The skills folder that it is in, with links followed.
-    real_parent: Place,
+    real_parent: FilePath,
     pub(crate) harnesses: Vec<Name>,
 }
 
-/// Writes each enabled harness's skills, in as few folders as keeps them from those they are not meant for.
+/// Writes each enabled harness's skills, in as few folders as keeps them from those they are not
+/// meant for.
 pub(crate) fn project<'a>(
     builder: &mut Builder<'_>,
     effective: &Effective<'a>,
-    name_of: impl Fn(&Row) -> Name,
+    name_of: impl Fn(&AssignedVersion) -> Name,
 ) -> Result<Vec<SkillCopy<'a>>> {
     let (cx, scope) = (builder.cx, builder.scope);
-    let mut copies: Lookup<Place, SkillCopy<'a>> = Lookup::default();
+    let mut copies: Lookup<FilePath, SkillCopy<'a>> = Lookup::default();
     for harness in cx.enabled.iter() {
         let folders = harness.declaration().skills(scope);
-        let peers: Vec<_> =
-            cx.known.iter().filter(|peer| peer.declaration().skills(scope).common == folders.common).collect();
-        let [common, own] = [folders.common, folders.own].map(|folder| cx.facts.homes.place(&folder));
-        for row in effective.of_kind(harness.id(), EntryKind::SKILL) {
-            let parent = if peers.iter().all(|peer| effective.gives(peer.id(), row)) { &common } else { &own };
-            let name = name_of(row);
+        let peers: Vec<_> = cx
+            .known
+            .iter()
+            .filter(|peer| peer.declaration().skills(scope).common == folders.common)
+            .collect();
+        let [common, own] =
+            [folders.common, folders.own].map(|folder| cx.facts.homes.place(&folder));
+        for assigned in effective.of_kind(harness.id(), EntryKind::SKILL) {
+            let parent = if peers
+                .iter()
+                .all(|peer| effective.gives(peer.id(), assigned))
+            {
+                &common
+            } else {
+                &own
+            };
+            let name = name_of(assigned);
             let folder = parent.child(&name, "");
             let placed = builder.writable(&folder);
             if placed.is_ok() {
                 let new = || SkillCopy {
-                    row,
+                    assigned,
                     name,
                     folder: folder.clone(),
-                    real_parent: cx.facts.real_place(parent),
+                    real_parent: cx.facts.real_path(parent),
                     harnesses: vec![],
                 };
-                copies.entry(folder.clone()).or_insert_with(new).harnesses.push(harness.id().clone());
+                copies
+                    .entry(folder.clone())
+                    .or_insert_with(new)
+                    .harnesses
+                    .push(harness.id().clone());
             }
-            builder.deliver(row, harness.id(), placed);
+            builder.deliver(assigned, harness.id(), placed);
         }
     }
     copies.sort_keys();
@@ -58,9 +76,13 @@ pub(crate) fn project<'a>(
     copies.iter().try_for_each(|copy| write(builder, copy))?;
     for harness in cx.enabled.iter() {
         let reads = folders_read(builder, harness);
-        for copy in copies.iter().filter(|copy| reads.contains(&copy.real_parent)) {
+        for copy in copies
+            .iter()
+            .filter(|copy| reads.contains(&copy.real_parent))
+        {
             close_leak(builder, effective, harness, copy);
-            if effective.gives(harness.id(), copy.row) && is_unlisted(copy.row, cx.blobs) {
+            if effective.gives(harness.id(), copy.assigned) && is_unlisted(copy.assigned, cx.blobs)
+            {
                 unlist(builder, harness, copy);
             }
         }
@@ -69,51 +91,72 @@ pub(crate) fn project<'a>(
 }
 
 /// The skills folders that a harness reads, with links followed.
-pub(crate) fn folders_read(builder: &Builder<'_>, harness: &Harness) -> Vec<Place> {
+pub(crate) fn folders_read(builder: &Builder<'_>, harness: &Harness) -> Vec<FilePath> {
     let facts = builder.cx.facts;
     harness
         .declaration()
         .skills(builder.scope)
         .read()
-        .map(|folder| facts.real_place(&facts.homes.place(&folder)))
+        .map(|folder| facts.real_path(&facts.homes.place(&folder)))
         .collect()
 }
 
 fn write(builder: &mut Builder<'_>, copy: &SkillCopy<'_>) -> Result<()> {
-    let (key, content) = (copy.row.key(), &copy.row.version.content);
+    let (key, content) = (copy.assigned.key(), &copy.assigned.version.content);
     for file in content.projected() {
-        let holder = Holder::Entry(key.clone());
-        let place = copy.folder.join(&file.path);
+        let group = OutputGroup::Entry(key.clone());
+        let path = copy.folder.join(&file.path);
         let wanted = if copy.name != key.name && file.path.as_str() == Kind::Skill.main_file() {
-            let renamed =
-                Document::parse(builder.cx.blobs.main_text(Kind::Skill, content)?)?.with("name", copy.name.as_str());
-            Wanted::file(holder, place, renamed.to_string())
+            let renamed = Document::parse(builder.cx.blobs.main_text(Kind::Skill, content)?)?
+                .with("name", copy.name.as_str());
+            Wanted::file(group, path, renamed.to_string())
         } else {
-            Wanted { holder, spot: Spot::file(place), body: Body::Stored, print: file.print, executable: false }
+            Wanted {
+                holder: group,
+                spot: Destination::file(path),
+                body: Body::Stored,
+                print: file.print,
+                executable: false,
+            }
         };
-        builder.push(Wanted { executable: file.executable, ..wanted });
+        builder.push(Wanted {
+            executable: file.executable,
+            ..wanted
+        });
     }
     Ok(())
 }
 
-fn close_leak(builder: &mut Builder<'_>, effective: &Effective<'_>, harness: &Harness, copy: &SkillCopy<'_>) {
-    let key = copy.row.key();
+fn close_leak(
+    builder: &mut Builder<'_>,
+    effective: &Effective<'_>,
+    harness: &Harness,
+    copy: &SkillCopy<'_>,
+) {
+    let key = copy.assigned.key();
     let closed = match effective.get(harness.id(), key) {
-        Some(own) if own.same_content(copy.row) => Ok(()),
-        Some(_) => Err(Inexpressible("it picks at random between that version and its own".into())),
+        Some(own) if own.same_content(copy.assigned) => Ok(()),
+        Some(_) => Err(Inexpressible(
+            "it picks at random between that version and its own".into(),
+        )),
         None => {
             let placement = harness.hide_skill(&copy.as_hidden(), builder.scope, builder.cx.facts);
-            builder.place(&Holder::Entry(key.clone()), placement)
+            builder.place(&OutputGroup::Entry(key.clone()), placement)
         }
     };
     if let Err(Inexpressible(reason)) = closed {
-        builder.gap(GapKind::Leak, key, harness.id(), format!("it reads {} too, and {reason}", copy.folder));
+        builder.gap(
+            GapKind::Leak,
+            key,
+            harness.id(),
+            format!("it reads {} too, and {reason}", copy.folder),
+        );
     }
 }
 
-/// Whether the row's skill is for people to call, and is not to be offered to the model.
-pub(crate) fn is_unlisted(row: &Row, blobs: &Blobs) -> bool {
-    let content = &row.version.content;
+/// Whether the assignment's skill is for people to call, and is not to be offered to the model.
+pub(crate) fn is_unlisted(assigned: &AssignedVersion, blobs: &Blobs) -> bool {
+    let content = &assigned.version.content;
     content.repaired.is_some()
         && blobs
             .main_text(Kind::Skill, content)
@@ -122,15 +165,20 @@ pub(crate) fn is_unlisted(row: &Row, blobs: &Blobs) -> bool {
 }
 
 fn unlist(builder: &mut Builder<'_>, harness: &Harness, copy: &SkillCopy<'_>) {
-    let key = copy.row.key();
-    let files = &copy.row.version.content.files;
-    let switch = harness.declaration().unlisted_by.filter(|(path, _)| *path != Kind::Skill.main_file());
-    let own_switch =
-        switch.and_then(|(path, line)| Some((files.iter().find(|file| file.path.as_str() == path)?, line)));
+    let key = copy.assigned.key();
+    let files = &copy.assigned.version.content.files;
+    let switch = harness
+        .declaration()
+        .unlisted_by
+        .filter(|(path, _)| *path != Kind::Skill.main_file());
+    let own_switch = switch.and_then(|(path, line)| {
+        Some((files.iter().find(|file| file.path.as_str() == path)?, line))
+    });
     let unlisted = match own_switch {
         None => {
-            let placement = harness.unlist_skill(&copy.as_hidden(), builder.scope, builder.cx.facts);
-            builder.place(&Holder::Entry(key.clone()), placement)
+            let placement =
+                harness.unlist_skill(&copy.as_hidden(), builder.scope, builder.cx.facts);
+            builder.place(&OutputGroup::Entry(key.clone()), placement)
         }
         Some((file, line)) => match builder.cx.blobs.get(&file.print.exact) {
             Ok(bytes) if String::from_utf8_lossy(bytes).contains(line) => Ok(()),
@@ -138,15 +186,27 @@ fn unlist(builder: &mut Builder<'_>, harness: &Harness, copy: &SkillCopy<'_>) {
         },
     };
     if let Err(Inexpressible(reason)) = unlisted {
-        builder.gap(GapKind::Leak, key, harness.id(), format!("it lists the skill, which asks not to be: {reason}"));
+        builder.gap(
+            GapKind::Leak,
+            key,
+            harness.id(),
+            format!("it lists the skill, which asks not to be: {reason}"),
+        );
     }
 }
 
 impl SkillCopy<'_> {
     fn as_hidden(&self) -> HiddenSkill<'_> {
-        let declared =
-            if self.name == self.row.key().name { self.row.version.content.declared_name.as_deref() } else { None };
-        HiddenSkill { name: &self.name, listed_as: declared.unwrap_or(self.name.as_str()), folder: &self.folder }
+        let declared = if self.name == self.assigned.key().name {
+            self.assigned.version.content.declared_name.as_deref()
+        } else {
+            None
+        };
+        HiddenSkill {
+            name: &self.name,
+            listed_as: declared.unwrap_or(self.name.as_str()),
+            folder: &self.folder,
+        }
     }
 }
 
@@ -154,26 +214,47 @@ impl SkillCopy<'_> {
 pub(super) fn index_line(copy: &SkillCopy<'_>) -> (IndexLine, Vec<Name>) {
     let line = IndexLine {
         name: copy.name.to_string(),
-        description: copy.row.version.content.description.clone(),
+        description: copy.assigned.version.content.description.clone(),
         path: format!("{}/{}", copy.folder, Kind::Skill.main_file()),
     };
     (line, copy.harnesses.clone())
 }
 
 /// Hides each committed copy of a skill that the harness reads.
-pub(super) fn hide_committed(builder: &Builder<'_>, delta: &Delta<'_>, harness: &Harness, row: &Row) -> Placement {
-    let (key, facts) = (row.key(), builder.cx.facts);
+pub(super) fn hide_committed(
+    builder: &Builder<'_>,
+    difference: &PersonalDifference<'_>,
+    harness: &Harness,
+    assigned: &AssignedVersion,
+) -> Placement {
+    let (key, facts) = (assigned.key(), builder.cx.facts);
     let main = format!("/{}/{}", key.name, Kind::Skill.main_file());
-    let paths = delta.committed_output(key).filter_map(|spot| spot.place.in_project());
-    let folders: BTreeSet<RelPath> =
-        paths.filter(|path| path.as_str().ends_with(&main)).filter_map(RelPath::parent).collect();
+    let paths = difference
+        .committed_output(key)
+        .filter_map(|destination| destination.place.in_project());
+    let folders: BTreeSet<RelPath> = paths
+        .filter(|path| path.as_str().ends_with(&main))
+        .filter_map(RelPath::parent)
+        .collect();
 
     let reads = folders_read(builder, harness);
-    let listed_as = row.version.content.declared_name.as_deref().unwrap_or(key.name.as_str());
+    let listed_as = assigned
+        .version
+        .content
+        .declared_name
+        .as_deref()
+        .unwrap_or(key.name.as_str());
     let mut outputs = Vec::new();
     for folder in folders {
-        if folder.parent().is_some_and(|parent| reads.contains(&facts.real(&parent).into())) {
-            let skill = HiddenSkill { name: &key.name, listed_as, folder: &folder.into() };
+        if folder
+            .parent()
+            .is_some_and(|parent| reads.contains(&facts.real(&parent).into()))
+        {
+            let skill = HiddenSkill {
+                name: &key.name,
+                listed_as,
+                folder: &folder.into(),
+            };
             outputs.extend(harness.hide_skill(&skill, Scope::Personal, facts)?);
         }
     }

@@ -3,75 +3,121 @@
 use super::project;
 use crate::harness::personal_name;
 use crate::kinds::request::single_spaced;
-use crate::kinds::{Arrival, RequestSearch, Sighting};
+use crate::kinds::{Arrival, RequestSearch, SearchResult};
 use crate::limits;
-use crate::model::{Kind, Owner, Row};
-use crate::projection::Holder;
+use crate::model::{AssignedVersion, Kind, Owner};
+use crate::projection::OutputGroup;
 
 /// A harness may cut a description a little before its limit, to make room for an ellipsis.
 const CUT_SLACK: usize = 16;
 
-pub(super) fn find(row: &Row, search: &RequestSearch<'_>) -> Sighting {
-    let sighting = find_listing(row, search);
-    let limit = search.harness.declaration().listing.map_or(usize::MAX, |listing| listing.description_chars);
-    let is_past_limit = row.version.content.description.chars().count() > limit;
-    match sighting.arrival {
-        Arrival::Missing if is_kept_off_the_list(row, search) => Sighting::new(Arrival::Unlisted, 0),
-        Arrival::CutShort if is_past_limit && sighting.bytes + CUT_SLACK >= limit => {
-            let detail = format!("the harness sends at most {limit} characters of a description");
-            Sighting { detail, fails: false, ..sighting }
+pub(super) fn find(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> SearchResult {
+    let result = find_listing(assigned, search);
+    let limit = search
+        .harness
+        .declaration()
+        .listing
+        .map_or(usize::MAX, |listing| listing.description_chars);
+    let is_past_limit = assigned.version.content.description.chars().count() > limit;
+    match result.arrival {
+        Arrival::Missing if is_kept_off_the_list(assigned, search) => {
+            SearchResult::new(Arrival::Unlisted, 0)
         }
-        _ => sighting,
+        Arrival::CutShort if is_past_limit && result.bytes + CUT_SLACK >= limit => {
+            let detail = format!("the harness sends at most {limit} characters of a description");
+            SearchResult {
+                detail,
+                fails: false,
+                ..result
+            }
+        }
+        _ => result,
     }
 }
 
-pub(super) fn is_leaked(row: &Row, search: &RequestSearch<'_>) -> bool {
-    let is_unwanted = match search.expected(row.key()) {
+pub(super) fn is_leaked(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> bool {
+    let is_unwanted = match search.expected(assigned.key()) {
         // The person's own version has another name, so the committed one can arrive beside it.
-        Some(expected) => is_renamed(expected, search) && !is_renamed(row, search),
+        Some(expected) => is_renamed(expected, search) && !is_renamed(assigned, search),
         None => true,
     };
-    is_unwanted && find_listing(row, search).is_present()
+    is_unwanted && find_listing(assigned, search).is_present()
 }
 
-fn find_listing(row: &Row, search: &RequestSearch<'_>) -> Sighting {
-    let content = &row.version.content;
-    let (name, declared_name) = if is_renamed(row, search) {
-        (personal_name(&row.key().name), None)
+fn find_listing(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> SearchResult {
+    let content = &assigned.version.content;
+    let (name, declared_name) = if is_renamed(assigned, search) {
+        (personal_name(&assigned.key().name), None)
     } else {
-        (row.key().name.clone(), content.declared_name.as_deref())
+        (
+            assigned.key().name.clone(),
+            content.declared_name.as_deref(),
+        )
     };
-    let listed = search.request.skills.iter().filter(|(listed, _)| name == **listed || declared_name == Some(listed));
+    let listed = search
+        .request
+        .skills
+        .iter()
+        .filter(|(listed, _)| name == **listed || declared_name == Some(listed));
     let sent: Vec<String> = listed.map(|(_, sent)| single_spaced(sent)).collect();
-    let bytes = sent.iter().map(|sent| name.as_str().len() + sent.len()).sum();
+    let bytes = sent
+        .iter()
+        .map(|sent| name.as_str().len() + sent.len())
+        .sum();
 
     let description = single_spaced(&content.description);
     if sent.iter().any(|sent| sent.starts_with(&description)) {
-        Sighting::new(if sent.len() > 1 { Arrival::Duplicated } else { Arrival::Delivered }, bytes)
-    } else if sent.iter().any(|sent| description.starts_with(sent.trim_end_matches(['…', '.']))) {
-        Sighting::new(Arrival::CutShort, bytes)
+        SearchResult::new(
+            if sent.len() > 1 {
+                Arrival::Duplicated
+            } else {
+                Arrival::Delivered
+            },
+            bytes,
+        )
+    } else if sent
+        .iter()
+        .any(|sent| description.starts_with(sent.trim_end_matches(['…', '.'])))
+    {
+        SearchResult::new(Arrival::CutShort, bytes)
     } else {
-        Sighting::new(Arrival::Missing, 0)
+        SearchResult::new(Arrival::Missing, 0)
     }
 }
 
 /// Whether this is a person's skill, written beside the committed one that it replaces.
-fn is_renamed(row: &Row, search: &RequestSearch<'_>) -> bool {
-    let main = format!("/{}/{}", personal_name(&row.key().name), Kind::Skill.main_file());
-    let holder = Holder::Entry(row.key().clone());
-    row.assignment.owner == Owner::Personal
-        && search.written.iter().any(|written| written.holder == holder && written.spot.place.as_str().ends_with(&main))
+fn is_renamed(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> bool {
+    let main = format!(
+        "/{}/{}",
+        personal_name(&assigned.key().name),
+        Kind::Skill.main_file()
+    );
+    let group = OutputGroup::Entry(assigned.key().clone());
+    assigned.assignment.owner == Owner::Personal
+        && search.written.iter().any(|written| {
+            written.group == group && written.destination.place.as_str().ends_with(&main)
+        })
 }
 
 /// Whether the skill asks not to be listed, in its frontmatter or in the harness's own way.
-fn is_kept_off_the_list(row: &Row, search: &RequestSearch<'_>) -> bool {
-    if project::is_unlisted(row, search.blobs) {
+fn is_kept_off_the_list(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> bool {
+    if project::is_unlisted(assigned, search.blobs) {
         return true;
     }
-    let Some((file, switch)) = search.harness.declaration().unlisted_by else { return false };
-    let own = search.written.iter().filter(|written| written.holder.entry() == Some(row.key()));
-    own.map(|written| &written.spot.place)
-        .filter(|place| place.as_str().ends_with(file))
-        .filter_map(|place| search.workspace.read_text(place, limits::SKILL_MAIN_BYTES).ok()?)
+    let Some((file, switch)) = search.harness.declaration().unlisted_by else {
+        return false;
+    };
+    let own = search
+        .written
+        .iter()
+        .filter(|written| written.group.entry() == Some(assigned.key()));
+    own.map(|written| &written.destination.place)
+        .filter(|path| path.as_str().ends_with(file))
+        .filter_map(|path| {
+            search
+                .workspace
+                .read_text(path, limits::SKILL_MAIN_BYTES)
+                .ok()?
+        })
         .any(|text| text.lines().any(|line| line.trim() == switch))
 }

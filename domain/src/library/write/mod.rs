@@ -7,11 +7,13 @@ use std::collections::BTreeMap;
 
 use super::reply::no_version;
 use super::{
-    Action, Applied, AssignmentQuery, Base, Caller, Change, Effect, Event, NewNote, Note, Outcome, Page, Proposal,
-    ProposalState, Records, Transaction, diff,
+    Action, Applied, AssignmentQuery, Base, Caller, Change, Effect, Event, NewNote, Note, Outcome,
+    Page, Proposal, ProposalState, Records, Transaction, diff,
 };
 use crate::harness::Harnesses;
-use crate::model::{Assignment, Content, Entry, EntryKey, KindSet, Name, Owner, Reach, Selector, State, Version};
+use crate::model::{
+    Assignment, Content, Entry, EntryKey, KindSet, Name, Owner, Reach, Selector, State, Version,
+};
 use crate::{Error, NextStep, Result, limits, text};
 
 pub(super) struct Writer<'a> {
@@ -28,7 +30,12 @@ type Made = (Outcome, u32);
 
 impl Writer<'_> {
     pub(super) async fn make_all(&self, changes: &[Change]) -> Result<Vec<Outcome>> {
-        Ok(self.make_each(changes).await?.into_iter().map(|(outcome, _)| outcome).collect())
+        Ok(self
+            .make_each(changes)
+            .await?
+            .into_iter()
+            .map(|(outcome, _)| outcome)
+            .collect())
     }
 
     /// Makes the changes, and describes them for the manager who is to decide on them.
@@ -42,11 +49,20 @@ impl Writer<'_> {
         }
         let mut diff = String::new();
         for (id, (before, after)) in &touched {
-            let Some(new) = self.tx.version(id, after.unwrap_or(0)).await? else { continue };
-            let old = self.tx.version(id, *before).await?.map_or_else(Content::default, |version| version.content);
+            let Some(new) = self.tx.version(id, after.unwrap_or(0)).await? else {
+                continue;
+            };
+            let old = self
+                .tx
+                .version(id, *before)
+                .await?
+                .map_or_else(Content::default, |version| version.content);
             let pairs = diff::changed_files(&old, &new.content);
             if !pairs.is_empty() {
-                let blobs = self.tx.contents(self.owner, &diff::digests_of(&pairs)).await?;
+                let blobs = self
+                    .tx
+                    .contents(self.owner, &diff::digests_of(&pairs))
+                    .await?;
                 diff += &format!("# {}\n{}", id.key, diff::diff_files(&pairs, &blobs)?);
             }
         }
@@ -55,34 +71,57 @@ impl Writer<'_> {
             author: self.author.clone(),
             at: self.tx.now(),
             state: ProposalState::Open,
-            summary: made.iter().filter(|(outcome, _)| outcome.changed).map(|(made, _)| made.message.clone()).collect(),
+            summary: made
+                .iter()
+                .filter(|(outcome, _)| outcome.changed)
+                .map(|(made, _)| made.message.clone())
+                .collect(),
             diff,
             bases: touched
                 .iter()
-                .map(|(id, (then, _))| Base { key: id.key.clone(), then: *then, now: *then })
+                .map(|(id, (then, _))| Base {
+                    key: id.key.clone(),
+                    then: *then,
+                    now: *then,
+                })
                 .collect(),
         };
-        Ok((made.into_iter().map(|(outcome, _)| outcome).collect(), proposal))
+        Ok((
+            made.into_iter().map(|(outcome, _)| outcome).collect(),
+            proposal,
+        ))
     }
 
     /// Writes the audit trail in the transaction that made the changes.
     pub(super) async fn commit(self, mut outcomes: Vec<Outcome>) -> Result<Applied> {
         for outcome in outcomes.iter().filter(|outcome| outcome.changed) {
-            self.log(&outcome.action.to_string(), outcome.message.clone()).await?;
+            self.log(&outcome.action.to_string(), outcome.message.clone())
+                .await?;
         }
         if outcomes.iter().any(|outcome| outcome.changed) {
             self.tx.touch(self.owner).await?;
         }
         self.tx.commit().await?;
-        // An approved proposal may touch kinds that the caller does not know. The message still names them.
+        // An approved proposal may touch kinds that the caller does not know. The message still
+        // names them.
         for outcome in &mut outcomes {
-            outcome.entry.take_if(|entry| !self.kinds.has_kind_of(&entry.key));
+            outcome
+                .entry
+                .take_if(|entry| !self.kinds.has_kind_of(&entry.key));
         }
-        Ok(Applied { effect: Effect::Applied, outcomes })
+        Ok(Applied {
+            effect: Effect::Applied,
+            outcomes,
+        })
     }
 
     pub(super) async fn log(&self, action: &str, detail: String) -> Result<()> {
-        let event = Event { at: self.tx.now(), actor: self.caller.name().into(), action: action.into(), detail };
+        let event = Event {
+            at: self.tx.now(),
+            actor: self.caller.name().into(),
+            action: action.into(),
+            detail,
+        };
         self.tx.log(self.owner, &event).await
     }
 
@@ -98,11 +137,19 @@ impl Writer<'_> {
                 Change::Publish(publish) => made.push(self.publish(publish).await?),
                 Change::Amend(amend) => made.push(self.amend(amend).await?),
                 Change::AddProject(name) => made.push(unversioned(self.add_project(name).await?)),
-                Change::Deprecate(selector) => made.push(unversioned(self.deprecate(selector).await?)),
+                Change::Deprecate(selector) => {
+                    made.push(unversioned(self.deprecate(selector).await?))
+                }
                 Change::Delete(selector) => made.push(unversioned(self.delete(selector).await?)),
-                Change::Assign(assign) => made.extend(self.assign(assign).await?.into_iter().map(unversioned)),
-                Change::Unassign(unassign) => made.extend(self.unassign(unassign).await?.into_iter().map(unversioned)),
-                Change::Arrange { reach, rules } => made.push(unversioned(self.arrange(reach, rules).await?)),
+                Change::Assign(assign) => {
+                    made.extend(self.assign(assign).await?.into_iter().map(unversioned))
+                }
+                Change::Unassign(unassign) => {
+                    made.extend(self.unassign(unassign).await?.into_iter().map(unversioned))
+                }
+                Change::Arrange { reach, rules } => {
+                    made.push(unversioned(self.arrange(reach, rules).await?))
+                }
                 Change::AddNote(note) => made.push(unversioned(self.add_note(note).await?)),
             }
         }
@@ -111,24 +158,43 @@ impl Writer<'_> {
 
     async fn add_project(&self, name: &Name) -> Result<Outcome> {
         if self.tx.has_project(name).await? {
-            return Ok(Outcome::new(Action::AddProject, false, format!("Project {name} exists")));
+            return Ok(Outcome::new(
+                Action::AddProject,
+                false,
+                format!("Project {name} exists"),
+            ));
         }
         if self.owner == Owner::Personal {
-            return Err(Error::denied("projects belong to the org").remedy(NextStep::ActAsOrg.tail(" to create one")));
+            return Err(Error::denied("projects belong to the org")
+                .remedy(NextStep::ActAsOrg.tail(" to create one")));
         }
         if name.as_str().len() > 100 {
-            return Err(Error::too_large("the name is past the limit of 100 bytes for a project"));
+            return Err(Error::too_large(
+                "the name is past the limit of 100 bytes for a project",
+            ));
         }
         self.tx.add_project(name).await?;
-        Ok(Outcome::new(Action::AddProject, true, format!("Created project {name}")))
+        Ok(Outcome::new(
+            Action::AddProject,
+            true,
+            format!("Created project {name}"),
+        ))
     }
 
     async fn deprecate(&self, selector: &Selector) -> Result<Outcome> {
         let entry = self.own_entry(selector).await?;
         let changed = entry.state != State::Deprecated;
-        self.tx.put_entry(&Entry { state: State::Deprecated, ..entry.clone() }).await?;
+        self.tx
+            .put_entry(&Entry {
+                state: State::Deprecated,
+                ..entry.clone()
+            })
+            .await?;
         let message = if changed {
-            format!("Deprecated {}; its assignments and history stay", entry.id.key)
+            format!(
+                "Deprecated {}; its assignments and history stay",
+                entry.id.key
+            )
         } else {
             format!("{} is already deprecated", entry.id.key)
         };
@@ -147,14 +213,28 @@ impl Writer<'_> {
             found => found?,
         };
         let key = &entry.id.key;
-        let rows: Vec<_> = self.own_rows(key).await?.into_iter().filter(|row| row.entry == entry.id).collect();
-        if let Some(row) = rows.first() {
-            let project = row.reach.project().map_or("", Name::as_str);
-            let unassign = NextStep::Unassign.on(key).with(project).personal(self.owner.is_personal());
-            let cells = text::some_of(rows.iter().map(|row| format!("({row})")));
-            return Err(Error::conflict(format!("{key} is still assigned: {cells}"))
-                .remedy(unassign.tail(" first"))
-                .remedy(NextStep::Deprecate.on(key).lead("or ")));
+        let assignments: Vec<_> = self
+            .own_assignments(key)
+            .await?
+            .into_iter()
+            .filter(|assignment| assignment.entry == entry.id)
+            .collect();
+        if let Some(assignment) = assignments.first() {
+            let project = assignment.reach.project().map_or("", Name::as_str);
+            let unassign = NextStep::Unassign
+                .on(key)
+                .with(project)
+                .personal(self.owner.is_personal());
+            let scopes = text::some_of(
+                assignments
+                    .iter()
+                    .map(|assignment| format!("({assignment})")),
+            );
+            return Err(
+                Error::conflict(format!("{key} is still assigned: {scopes}"))
+                    .remedy(unassign.tail(" first"))
+                    .remedy(NextStep::Deprecate.on(key).lead("or ")),
+            );
         }
         self.tx.delete_entry(&entry.id).await?;
         Ok(Outcome::new(Action::Delete, true, format!("Deleted {key}")).about(&entry))
@@ -168,12 +248,31 @@ impl Writer<'_> {
         let entry = self.owned(self.find(&note.entry).await?)?;
         let (kind, key) = (note.kind, &entry.id.key);
         let known = self.tx.notes(self.owner, Some(&entry.id)).await?;
-        if known.last().is_some_and(|last| (last.kind, &last.body) == (kind, &note.body)) {
-            return Ok(Outcome::new(Action::AddNote, false, format!("{key} already has this note")).about(&entry));
+        if known
+            .last()
+            .is_some_and(|last| (last.kind, &last.body) == (kind, &note.body))
+        {
+            return Ok(Outcome::new(
+                Action::AddNote,
+                false,
+                format!("{key} already has this note"),
+            )
+            .about(&entry));
         }
         let (body, author) = (note.body.clone(), self.author.clone());
-        self.tx.add_note(&Note { entry: entry.id.clone(), kind, body, author, at: self.tx.now() }).await?;
-        let message = format!("Added a note ({kind}) to {key}: {}", text::excerpt(&note.body, 80));
+        self.tx
+            .add_note(&Note {
+                entry: entry.id.clone(),
+                kind,
+                body,
+                author,
+                at: self.tx.now(),
+            })
+            .await?;
+        let message = format!(
+            "Added a note ({kind}) to {key}: {}",
+            text::excerpt(&note.body, 80)
+        );
         Ok(Outcome::new(Action::AddNote, true, message).about(&entry))
     }
 
@@ -190,7 +289,10 @@ impl Writer<'_> {
 
     fn owned(&self, entry: Entry) -> Result<Entry> {
         if entry.id.owner != self.owner {
-            return Err(Error::denied(format!("{} is the org's, not yours", entry.id.key)).remedy(NextStep::ActAsOrg));
+            return Err(
+                Error::denied(format!("{} is the org's, not yours", entry.id.key))
+                    .remedy(NextStep::ActAsOrg),
+            );
         }
         Ok(entry)
     }
@@ -201,38 +303,58 @@ impl Writer<'_> {
             return Ok(());
         }
         if key.entry_kind().runs_code() {
+            return self.caller.must_manage(
+                "change config that runs on colleagues' machines, such as MCP servers and \
+                     subagents",
+            );
+        }
+        if self
+            .own_assignments(key)
+            .await?
+            .iter()
+            .any(|assignment| assignment.reach == Reach::Everywhere || assignment.terms.enforced)
+        {
             return self
                 .caller
-                .must_manage("change config that runs on colleagues' machines, such as MCP servers and subagents");
-        }
-        if self.own_rows(key).await?.iter().any(|row| row.reach == Reach::Everywhere || row.terms.enforced) {
-            return self.caller.must_manage("change an entry that is assigned org-wide or enforced");
+                .must_manage("change an entry that is assigned org-wide or enforced");
         }
         Ok(())
     }
 
-    /// The writer's rows, in every cell, for entries with this kind and name.
-    async fn own_rows(&self, key: &EntryKey) -> Result<Vec<Assignment>> {
-        let mut rows = self.visible_rows(key).await?;
-        rows.retain(|row| row.owner == self.owner);
-        Ok(rows)
+    /// The writer's assignments, in every scope, for entries with this kind and name.
+    async fn own_assignments(&self, key: &EntryKey) -> Result<Vec<Assignment>> {
+        let mut assignments = self.visible_assignments(key).await?;
+        assignments.retain(|assignment| assignment.owner == self.owner);
+        Ok(assignments)
     }
 
-    async fn visible_rows(&self, key: &EntryKey) -> Result<Vec<Assignment>> {
+    async fn visible_assignments(&self, key: &EntryKey) -> Result<Vec<Assignment>> {
         let query = AssignmentQuery::named(vec![key.name.clone()]);
-        let mut rows = Page::all(|paging| self.tx.assignments(self.owner, &query, paging)).await?;
-        rows.retain(|row| row.entry.key == *key);
-        Ok(rows)
+        let mut assignments =
+            Page::all(|paging| self.tx.assignments(self.owner, &query, paging)).await?;
+        assignments.retain(|assignment| assignment.entry.key == *key);
+        Ok(assignments)
     }
 
     async fn version(&self, entry: &Entry, number: u32) -> Result<Version> {
-        self.tx.version(&entry.id, number).await?.ok_or_else(|| no_version(entry, number))
+        self.tx
+            .version(&entry.id, number)
+            .await?
+            .ok_or_else(|| no_version(entry, number))
     }
 }
 
-pub(super) async fn find(records: &dyn Records, view: Owner, selector: &Selector, kinds: &KindSet) -> Result<Entry> {
-    let mut entries = records.entries_named(view, std::slice::from_ref(&selector.name)).await?;
-    // A caller that names a kind knows it. A bare name means only the kinds that the caller has asked for.
+pub(super) async fn find(
+    records: &dyn Records,
+    view: Owner,
+    selector: &Selector,
+    kinds: &KindSet,
+) -> Result<Entry> {
+    let mut entries = records
+        .entries_named(view, std::slice::from_ref(&selector.name))
+        .await?;
+    // A caller that names a kind knows it. A bare name means only the kinds that the caller has
+    // asked for.
     entries.retain(|entry| selector.kind.is_some() || kinds.has_kind_of(&entry.id.key));
     selector.pick(entries, |entry| &entry.id)
 }
@@ -241,14 +363,23 @@ pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Re
     if records.has_project(project).await? {
         return Ok(());
     }
-    let distance =
-        |other: &Name| strsim::osa_distance(&other.as_str().to_lowercase(), &project.as_str().to_lowercase());
+    let distance = |other: &Name| {
+        strsim::osa_distance(
+            &other.as_str().to_lowercase(),
+            &project.as_str().to_lowercase(),
+        )
+    };
     let nearest = records.projects().await?.into_iter().min_by_key(distance);
-    let remedy = match nearest.filter(|near| distance(near) <= (project.as_str().len() / 4).min(2)) {
-        Some(near) => NextStep::UseProject.on(&near).lead(format!("did you mean `{near}`? If so, ")),
+    let remedy = match nearest.filter(|near| distance(near) <= (project.as_str().len() / 4).min(2))
+    {
+        Some(near) => NextStep::UseProject
+            .on(&near)
+            .lead(format!("did you mean `{near}`? If so, ")),
         None => NextStep::UseProject.on(project).tail(" to create it"),
     };
-    Err(Error::not_found(format!("the library has no project named `{project}`"))
-        .remedy(remedy)
-        .remedy(NextStep::ListProjects.tail(" to see the projects")))
+    Err(
+        Error::not_found(format!("the library has no project named `{project}`"))
+            .remedy(remedy)
+            .remedy(NextStep::ListProjects.tail(" to see the projects")),
+    )
 }

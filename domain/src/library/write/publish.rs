@@ -12,15 +12,33 @@ use crate::{Error, NextStep, Remedy, Result, kinds, limits, text};
 impl Writer<'_> {
     pub(super) async fn publish(&self, publish: &Publish) -> Result<Made> {
         self.guard_entry(&publish.key).await?;
-        let id = EntryId { owner: self.owner, key: publish.key.clone() };
-        let entries = self.tx.entries_named(self.owner, std::slice::from_ref(&id.key.name)).await?;
-        self.save(entries.into_iter().find(|entry| entry.id == id), publish, false).await
+        let id = EntryId {
+            owner: self.owner,
+            key: publish.key.clone(),
+        };
+        let entries = self
+            .tx
+            .entries_named(self.owner, std::slice::from_ref(&id.key.name))
+            .await?;
+        self.save(
+            entries.into_iter().find(|entry| entry.id == id),
+            publish,
+            false,
+        )
+        .await
     }
 
     pub(super) async fn amend(&self, amend: &Amend) -> Result<Made> {
         let entry = self.own_entry(&amend.entry).await?;
-        let from = self.version(&entry, amend.from_version.unwrap_or(entry.latest)).await?;
-        let digests: Vec<_> = from.content.files.iter().map(|file| file.print.exact).collect();
+        let from = self
+            .version(&entry, amend.from_version.unwrap_or(entry.latest))
+            .await?;
+        let digests: Vec<_> = from
+            .content
+            .files
+            .iter()
+            .map(|file| file.print.exact)
+            .collect();
         let blobs = self.tx.contents(self.owner, &digests).await?;
         let mut files = from
             .content
@@ -30,8 +48,10 @@ impl Writer<'_> {
             .collect::<Result<Vec<_>>>()
             .map_err(|error| error.about(&entry.id.key))?;
         let mut described_by = from.described_by;
-        if let Some(description) =
-            amend.description.as_ref().filter(|new| !from.content.described || **new != from.content.description)
+        if let Some(description) = amend
+            .description
+            .as_ref()
+            .filter(|new| !from.content.described || **new != from.content.description)
         {
             files = kinds::describe(&entry.id.key, files, description)?;
             described_by = amend.described_by;
@@ -56,21 +76,37 @@ impl Writer<'_> {
         self.save(Some(entry), &publish, true).await
     }
 
-    async fn save(&self, existing: Option<Entry>, publish: &Publish, goes_live: bool) -> Result<Made> {
+    async fn save(
+        &self,
+        existing: Option<Entry>,
+        publish: &Publish,
+        goes_live: bool,
+    ) -> Result<Made> {
         let key = &publish.key;
-        let Prepared { content, blobs, warnings } = self.check(publish).map_err(|error| error.about(key))?;
+        let Prepared {
+            content,
+            blobs,
+            warnings,
+        } = self.check(publish).map_err(|error| error.about(key))?;
         let before = existing.as_ref().map_or(0, |entry| entry.latest);
         let unchanged = match &existing {
             Some(entry) => {
                 // The same files make a new version where this release has learned to repair them.
                 let held = self.version(entry, before).await?.content;
-                held.digest() == content.digest() && (held.repaired.is_some() || content.repaired.is_none())
+                held.digest() == content.digest()
+                    && (held.repaired.is_some() || content.repaired.is_none())
             }
             None => false,
         };
         if publish.base.is_some_and(|base| base != before) && !unchanged {
-            return Err(Error::conflict(format!("{key} has moved on to version {before} since this edit began"))
-                .remedy(NextStep::ShowEntry.on(key).tail(" to see it, and make the edit again on top of it")));
+            return Err(Error::conflict(format!(
+                "{key} has moved on to version {before} since this edit began"
+            ))
+            .remedy(
+                NextStep::ShowEntry
+                    .on(key)
+                    .tail(" to see it, and make the edit again on top of it"),
+            ));
         }
 
         let old_state = existing.as_ref().map(|entry| entry.state);
@@ -78,7 +114,10 @@ impl Writer<'_> {
             return Err(Error::invalid(format!(
                 "{key} is live, so a new version cannot be a draft; nothing was changed"
             ))
-            .remedy(NextStep::DoNotDraft.tail(" to publish it now, or publish the draft under another name")));
+            .remedy(
+                NextStep::DoNotDraft
+                    .tail(" to publish it now, or publish the draft under another name"),
+            ));
         }
         let state = match old_state {
             _ if goes_live => State::Live,
@@ -86,20 +125,37 @@ impl Writer<'_> {
             _ if publish.draft || !content.described => State::Draft,
             _ => State::Live,
         };
-        let earlier_pack = if publish.no_pack { None } else { existing.as_ref().and_then(|entry| entry.pack.clone()) };
+        let earlier_pack = if publish.no_pack {
+            None
+        } else {
+            existing.as_ref().and_then(|entry| entry.pack.clone())
+        };
         let entry = Entry {
-            id: EntryId { owner: self.owner, key: key.clone() },
+            id: EntryId {
+                owner: self.owner,
+                key: key.clone(),
+            },
             state,
             pack: publish.pack.clone().or(earlier_pack),
-            project_only: publish.project_only.or(existing.as_ref().map(|entry| entry.project_only)).unwrap_or(false),
-            source: followed(existing.as_ref().and_then(|entry| entry.source.clone()), publish.source.clone()),
+            project_only: publish
+                .project_only
+                .or(existing.as_ref().map(|entry| entry.project_only))
+                .unwrap_or(false),
+            source: followed(
+                existing.as_ref().and_then(|entry| entry.source.clone()),
+                publish.source.clone(),
+            ),
             latest: before + u32::from(!unchanged),
         };
         let changed = existing.as_ref() != Some(&entry);
         let tokens = kinds::of(key).tokens(&key.name, &content);
         let described = content.described;
-        let mut rows = if existing.is_some() { self.own_rows(key).await? } else { Vec::new() };
-        rows.retain(|row| row.entry == entry.id && !row.terms.off);
+        let mut assignments = if existing.is_some() {
+            self.own_assignments(key).await?
+        } else {
+            Vec::new()
+        };
+        assignments.retain(|assignment| assignment.entry == entry.id && !assignment.terms.off);
         if changed {
             self.tx.put_entry(&entry).await?;
         }
@@ -120,23 +176,37 @@ impl Writer<'_> {
         let message = if repaired && !changed {
             format!("Repaired the stored content of {key} v{before}")
         } else {
-            describe_change(existing.as_ref(), &entry, &rows)
+            describe_change(existing.as_ref(), &entry, &assignments)
         };
         let changed = changed || repaired;
 
-        let mut outcome = Outcome { warnings, tokens, ..Outcome::new(Action::Publish, changed, message).about(&entry) };
+        let mut outcome = Outcome {
+            warnings,
+            tokens,
+            ..Outcome::new(Action::Publish, changed, message).about(&entry)
+        };
         warn_of_state(&mut outcome, &entry, described);
         if !unchanged {
-            warn_of_pins(&mut outcome, &entry, &rows);
+            warn_of_pins(&mut outcome, &entry, &assignments);
         }
-        if entry.project_only && rows.iter().any(|row| row.reach == Reach::Everywhere) {
-            outcome.warnings.push(format!("{key} is project-only, yet it is assigned everywhere"));
+        if entry.project_only
+            && assignments
+                .iter()
+                .any(|assignment| assignment.reach == Reach::Everywhere)
+        {
+            outcome.warnings.push(format!(
+                "{key} is project-only, yet it is assigned everywhere"
+            ));
         }
         Ok((outcome, before))
     }
 
     fn check(&self, publish: &Publish) -> Result<Prepared> {
-        let source = publish.source.as_ref().map(ToString::to_string).unwrap_or_default();
+        let source = publish
+            .source
+            .as_ref()
+            .map(ToString::to_string)
+            .unwrap_or_default();
         limits::REMARK_BYTES.check("the note", publish.note.len().max(source.len()))?;
         if publish.note.contains('\0') {
             return Err(Error::invalid("the note is not text"));
@@ -153,62 +223,94 @@ impl Writer<'_> {
     }
 }
 
-/// What a publish changed. A name is shared by the whole library, so it says where a new version arrives.
-fn describe_change(old: Option<&Entry>, new: &Entry, rows: &[Assignment]) -> String {
+/// What a publish changed. A name is shared by the whole library, so it says where a new version
+/// arrives.
+fn describe_change(old: Option<&Entry>, new: &Entry, assignments: &[Assignment]) -> String {
     let (key, number, state) = (&new.id.key, new.latest, new.state);
     let mut message = match old.filter(|old| old.latest == number) {
         None if state == State::Live => format!("Published {key} v{number}"),
         None => format!("Published {key} v{number} ({state})"),
         Some(old) if old.state != state => format!("{key} v{number} is now {state}"),
-        Some(old) if old != new => format!("Updated the settings of {key}; its content is unchanged at v{number}"),
+        Some(old) if old != new => {
+            format!("Updated the settings of {key}; its content is unchanged at v{number}")
+        }
         Some(_) => return format!("{key} is unchanged at v{number}"),
     };
-    let reached: BTreeSet<_> = rows.iter().filter(|row| row.terms.pin.is_none()).map(|row| &row.reach).collect();
+    let reached: BTreeSet<_> = assignments
+        .iter()
+        .filter(|assignment| assignment.terms.pin.is_none())
+        .map(|assignment| &assignment.reach)
+        .collect();
     if state == State::Live && old.is_some_and(|old| old.latest != number) && !reached.is_empty() {
-        let places = reached.iter().map(|reach| reach.project().map_or("every project", Name::as_str));
-        message += &format!(", for {}", text::some_of(places));
+        let paths = reached
+            .iter()
+            .map(|reach| reach.project().map_or("every project", Name::as_str));
+        message += &format!(", for {}", text::some_of(paths));
     }
     let moved = |source: &&Source| {
         old.is_some_and(|old| {
-            old.source.as_ref().is_none_or(|was| (&was.address, &was.path) != (&source.address, &source.path))
+            old.source
+                .as_ref()
+                .is_none_or(|was| (&was.address, &was.path) != (&source.address, &source.path))
         })
     };
-    message.extend(new.source.as_ref().filter(moved).map(|source| format!("; its source is now {source}")));
+    message.extend(
+        new.source
+            .as_ref()
+            .filter(moved)
+            .map(|source| format!("; its source is now {source}")),
+    );
     message
 }
 
 fn warn_of_state(outcome: &mut Outcome, entry: &Entry, described: bool) {
     let key = &entry.id.key;
     match entry.state {
-        State::Draft if !described => {
-            outcome.warn(format!("{key} has no description, so it is a draft"), make_live(entry))
-        }
-        State::Deprecated => outcome.warn(format!("{key} is deprecated, so it is not projected"), make_live(entry)),
-        State::Live if !described => {
-            outcome.warnings.push(format!("{key} has no description, so its first line serves as one"))
-        }
+        State::Draft if !described => outcome.warn(
+            format!("{key} has no description, so it is a draft"),
+            make_live(entry),
+        ),
+        State::Deprecated => outcome.warn(
+            format!("{key} is deprecated, so it is not projected"),
+            make_live(entry),
+        ),
+        State::Live if !described => outcome.warnings.push(format!(
+            "{key} has no description, so its first line serves as one"
+        )),
         _ => {}
     }
 }
 
 pub(super) fn make_live(entry: &Entry) -> Remedy {
-    NextStep::MakeLive.on(&entry.id.key).personal(entry.id.owner.is_personal()).tail(" to make it live")
+    NextStep::MakeLive
+        .on(&entry.id.key)
+        .personal(entry.id.owner.is_personal())
+        .tail(" to make it live")
 }
 
-fn warn_of_pins(outcome: &mut Outcome, entry: &Entry, rows: &[Assignment]) {
-    let pinned = text::some_of(rows.iter().filter(|row| row.terms.pin.is_some()).map(|row| format!("({row})")));
+fn warn_of_pins(outcome: &mut Outcome, entry: &Entry, assignments: &[Assignment]) {
+    let pinned = text::some_of(
+        assignments
+            .iter()
+            .filter(|assignment| assignment.terms.pin.is_some())
+            .map(|assignment| format!("({assignment})")),
+    );
     if pinned.is_empty() {
         return;
     }
     let (key, latest) = (&entry.id.key, entry.latest);
-    let remedy = NextStep::MovePin.on(key).with(latest).personal(entry.id.owner.is_personal());
+    let remedy = NextStep::MovePin
+        .on(key)
+        .with(latest)
+        .personal(entry.id.owner.is_personal());
     outcome.warn(
-        format!("pinned rows do not get v{latest} of {key}: {pinned}"),
+        format!("pinned assignments do not get v{latest} of {key}: {pinned}"),
         remedy.tail(" to move this project's pin"),
     );
 }
 
-/// Publishing an edited local copy does not cut an entry off from the repository or package that it came from.
+/// Publishing an edited local copy does not cut an entry off from the repository or package that it
+/// came from.
 fn followed(old: Option<Source>, new: Option<Source>) -> Option<Source> {
     match (old, new) {
         (Some(old), Some(new)) if new.is_local() && !old.is_local() => Some(old),

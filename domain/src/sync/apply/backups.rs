@@ -2,42 +2,61 @@
 
 use bytes::Bytes;
 
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::Digest;
 use crate::ports::{NewFile, Update};
 use crate::sync::plan::Rewrite;
-use crate::sync::{Drift, Ledger, Step, Survey, SyncOptions};
+use crate::sync::{Drift, Lockfiles, Step, Survey, SyncOptions};
 use crate::workspace::Workspace;
 use crate::{Error, Result, limits};
 
 /// A folder that is named by what it holds, so that no later backup can replace an earlier one.
-pub(crate) fn folder_for(ledger: &Ledger, content: &[u8]) -> Place {
-    ledger.folder.join(&format!("backups/{:?}", Digest::of(content)).parse().expect("hexadecimal digits are a path"))
+pub(crate) fn folder_for(lockfiles: &Lockfiles, content: &[u8]) -> FilePath {
+    lockfiles.folder.join(
+        &format!("backups/{:?}", Digest::of(content))
+            .parse()
+            .expect("hexadecimal digits are a path"),
+    )
 }
 
 /// A copy of what is at a real place.
-pub(crate) fn copy_of(ledger: &Ledger, real: &Place, bytes: Bytes) -> Result<NewFile> {
-    Ok(NewFile::text(folder_for(ledger, &bytes).join(&real.as_str().trim_start_matches('/').parse()?), bytes))
+pub(crate) fn copy_of(lockfiles: &Lockfiles, real: &FilePath, bytes: Bytes) -> Result<NewFile> {
+    Ok(NewFile::text(
+        folder_for(lockfiles, &bytes).join(&real.as_str().trim_start_matches('/').parse()?),
+        bytes,
+    ))
 }
 
 /// The backups that a sync makes, whether or not an earlier one has made them already.
-pub(crate) fn plan_backups(workspace: &Workspace, survey: &Survey, options: &SyncOptions) -> Result<Vec<NewFile>> {
-    let ledger = &survey.inputs.ledger;
+pub(crate) fn plan_backups(
+    workspace: &Workspace,
+    survey: &Survey,
+    options: &SyncOptions,
+) -> Result<Vec<NewFile>> {
+    let lockfiles = &survey.inputs.lockfiles;
     let mut backups = Vec::new();
     let is_unrecovered = survey.lost.iter().any(|lost| lost.files.is_empty());
     for step in &survey.plan.steps {
         let is_only_copy = match step.drift {
             Drift::Edited => true,
-            Drift::OutOfDate | Drift::NoLongerAssigned => is_unrecovered || options.unpreserved.contains(&step.spot),
+            Drift::OutOfDate | Drift::NoLongerAssigned => {
+                is_unrecovered || options.unpreserved.contains(&step.spot)
+            }
             _ => false,
         };
         if is_only_copy {
-            backups.push(copy_of(ledger, &step.real, bytes_to_save(workspace, step, survey)?)?);
+            backups.push(copy_of(
+                lockfiles,
+                &step.real,
+                bytes_to_save(workspace, step, survey)?,
+            )?);
         }
     }
     for rewrite in &survey.rewrites {
         backups.extend(
-            dropped_comments(workspace, rewrite)?.map(|bytes| copy_of(ledger, &rewrite.real, bytes)).transpose()?,
+            dropped_comments(workspace, rewrite)?
+                .map(|bytes| copy_of(lockfiles, &rewrite.real, bytes))
+                .transpose()?,
         );
     }
     for lost in &survey.lost {
@@ -55,8 +74,14 @@ pub(crate) fn plan_backups(workspace: &Workspace, survey: &Survey, options: &Syn
 /// What writes those of the backups that do not exist yet.
 pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Result<Vec<Update>> {
     let mut updates = Vec::new();
-    for backup in backups.iter().filter(|backup| !workspace.tree.exists(&backup.place)) {
-        let file = NewFile { place: workspace.tree.resolve(&backup.place)?, ..backup.clone() };
+    for backup in backups
+        .iter()
+        .filter(|backup| !workspace.tree.exists(&backup.place))
+    {
+        let file = NewFile {
+            place: workspace.tree.resolve(&backup.place)?,
+            ..backup.clone()
+        };
         updates.push(Update::write(file, None).precious().private());
     }
     Ok(updates)
@@ -65,29 +90,49 @@ pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Resu
 fn bytes_to_save(workspace: &Workspace, step: &Step, survey: &Survey) -> Result<Bytes> {
     if step.spot.is_file() {
         let (bytes, digest) = workspace.read_for_update(&step.real, limits::RECORD_BYTES)?;
-        let surveyed = survey.disk.files.get(&step.spot.place).and_then(|seen| seen.digest());
-        return if digest == surveyed { Ok(bytes) } else { Err(Error::changed_meanwhile(&step.real)) };
+        let surveyed = survey
+            .disk
+            .files
+            .get(&step.spot.place)
+            .and_then(|seen| seen.digest());
+        return if digest == surveyed {
+            Ok(bytes)
+        } else {
+            Err(Error::changed_meanwhile(&step.real))
+        };
     }
     let text = match step.real {
-        Place::Project(_) => survey.disk.configs.get(&step.spot.place).and_then(|config| config.text.clone()),
+        FilePath::Project(_) => survey
+            .disk
+            .configs
+            .get(&step.spot.place)
+            .and_then(|config| config.text.clone()),
         // A harness's user config holds its credentials, so only our key of it is copied.
-        Place::User(_) => survey.disk.value_at(&step.spot).map(|value| format!("{value:#}\n")),
+        FilePath::User(_) => survey
+            .disk
+            .value_at(&step.spot)
+            .map(|value| format!("{value:#}\n")),
     };
     Ok(text.unwrap_or_default().into())
 }
 
 /// What to save of a config that loses comments, which people put inside the keys that are ours.
 fn dropped_comments(workspace: &Workspace, rewrite: &Rewrite) -> Result<Option<Bytes>> {
-    let (syntax, Some(old)) = (workspace.declared(&rewrite.place)?.syntax, &rewrite.old) else { return Ok(None) };
+    let (syntax, Some(old)) = (workspace.declared(&rewrite.path)?.syntax, &rewrite.old) else {
+        return Ok(None);
+    };
     let mut dropped = workspace.formats.comments(syntax, old);
-    for kept in workspace.formats.comments(syntax, rewrite.new.as_deref().unwrap_or_default()) {
+    for kept in workspace
+        .formats
+        .comments(syntax, rewrite.new.as_deref().unwrap_or_default())
+    {
         if let Some(at) = dropped.iter().position(|comment| *comment == kept) {
             dropped.remove(at);
         }
     }
     Ok(match rewrite.real {
         _ if dropped.is_empty() => None,
-        Place::Project(_) => Some(old.clone().into()),
-        Place::User(_) => Some(format!("{}\n", dropped.join("\n")).into()),
+        FilePath::Project(_) => Some(old.clone().into()),
+        FilePath::User(_) => Some(format!("{}\n", dropped.join("\n")).into()),
     })
 }

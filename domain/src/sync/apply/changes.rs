@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::writes::Work;
-use crate::harness::Place;
+use super::writes::Writes;
+use crate::harness::FilePath;
 use crate::model::{Digest, RelPath};
 use crate::ports::Update;
 use crate::sync::{Step, Survey};
@@ -32,39 +32,58 @@ pub enum FileAction {
 /// What a sync has done to each real place, over all of its attempts.
 #[derive(Default)]
 pub(crate) struct Changes {
-    actions: BTreeMap<Place, FileAction>,
+    actions: BTreeMap<FilePath, FileAction>,
     /// From the new place to the old one.
-    moves: BTreeMap<Place, Place>,
+    moves: BTreeMap<FilePath, FilePath>,
     /// What the local folder held before the first attempt.
-    local_files: BTreeSet<Place>,
+    local_files: BTreeSet<FilePath>,
 }
 
-/// Starts with the changes that are no [`Update`]: to git's excludes, and to what an interrupted sync left.
+/// Starts with the changes that are no [`Update`]: to git's excludes, and to what an interrupted
+/// sync left.
 pub(crate) fn first_changes(workspace: &Workspace, survey: &Survey) -> Changes {
     let mut changes = Changes::default();
-    let (ledger, excludes) = (&survey.inputs.ledger, &survey.excludes);
-    for book in
-        survey.records.keys().map(|layer| &ledger.books[layer]).filter(|book| workspace.tree.exists(&book.intent_place))
+    let (lockfiles, excludes) = (&survey.inputs.lockfiles, &survey.excludes);
+    for on_disk in survey
+        .records
+        .keys()
+        .map(|layer| &lockfiles.by_layer[layer])
+        .filter(|on_disk| workspace.tree.exists(&on_disk.intent_path))
     {
-        changes.actions.insert(book.intent_place.clone(), FileAction::Delete);
+        changes
+            .actions
+            .insert(on_disk.intent_path.clone(), FileAction::Delete);
     }
     if (excludes.are_stale() || excludes.movable.is_some())
         && let Some(file) = workspace.tree.excludes_file()
     {
-        let action = if workspace.tree.exists(&file) { FileAction::Change } else { FileAction::Create };
+        let action = if workspace.tree.exists(&file) {
+            FileAction::Change
+        } else {
+            FileAction::Create
+        };
         changes.actions.insert(file, action);
     }
     if !survey.inputs.user {
-        changes.local_files =
-            workspace.tree.list(&ledger.folder).iter().map(|item| ledger.folder.join(&item.name)).collect();
+        changes.local_files = workspace
+            .tree
+            .list(&lockfiles.folder)
+            .iter()
+            .map(|item| lockfiles.folder.join(&item.name))
+            .collect();
     }
     changes
 }
 
 /// Adds the part of some work that was done before it stopped.
-pub(crate) fn add_done(workspace: &Workspace, changes: &mut Changes, work: &Work) {
+pub(crate) fn add_done(workspace: &Workspace, changes: &mut Changes, work: &Writes) {
     let updates: Vec<&Update> = work.updates().collect();
-    let seen = workspace.tree.look(&updates.iter().map(|update| &update.place).collect::<Vec<_>>());
+    let seen = workspace.tree.look(
+        &updates
+            .iter()
+            .map(|update| &update.place)
+            .collect::<Vec<_>>(),
+    );
     for (update, seen) in updates.into_iter().zip(seen) {
         if seen.digest() == update.file.as_ref().map(|file| Digest::of(&file.bytes)) {
             changes.add(update);
@@ -90,32 +109,58 @@ impl Changes {
         }
     }
 
-    pub(crate) fn add_all(&mut self, work: &Work) {
+    pub(crate) fn add_all(&mut self, work: &Writes) {
         for update in work.updates() {
             self.add(update);
         }
-        for (place, _) in &work.modes {
-            self.actions.entry(place.clone()).or_insert(FileAction::Change);
+        for (path, _) in &work.modes {
+            self.actions
+                .entry(path.clone())
+                .or_insert(FileAction::Change);
         }
     }
 
-    /// A file that goes has moved if its entry gains one with the same bytes, or is one file and gains that under another
-    /// name in the same harness's folder.
+    /// A file that goes has moved if its entry gains one with the same bytes, or is one file and
+    /// gains that under another name in the same harness's folder.
     pub(crate) fn add_moves(&mut self, survey: &Survey) {
-        let found = |step: &Step| survey.disk.files.get(&step.spot.place).and_then(|seen| seen.digest());
+        let found = |step: &Step| {
+            survey
+                .disk
+                .files
+                .get(&step.spot.place)
+                .and_then(|seen| seen.digest())
+        };
         let steps = || survey.plan.steps.iter().filter(|step| step.spot.is_file());
         let mut gone: BTreeMap<_, Vec<&Step>> = BTreeMap::new();
         for step in steps().filter(|step| step.removes()) {
             gone.entry(&step.holder).or_default().push(step);
         }
         for new in steps().filter(|step| found(step).is_none()) {
-            let (Some(wanted), Some(gone)) = (&new.wanted, gone.get_mut(&new.holder)) else { continue };
-            let is_one_file = new.holder.entry().is_some_and(|key| !key.entry_kind().is_folder());
-            let top = |step: &Step| step.spot.place.as_str().split('/').next().map(str::to_owned);
-            let is_origin =
-                |old: &&Step| if is_one_file { top(old) == top(new) } else { found(old) == Some(wanted.print.exact) };
+            let (Some(wanted), Some(gone)) = (&new.wanted, gone.get_mut(&new.holder)) else {
+                continue;
+            };
+            let is_one_file = new
+                .holder
+                .entry()
+                .is_some_and(|key| !key.entry_kind().is_folder());
+            let top = |step: &Step| {
+                step.spot
+                    .place
+                    .as_str()
+                    .split('/')
+                    .next()
+                    .map(str::to_owned)
+            };
+            let is_origin = |old: &&Step| {
+                if is_one_file {
+                    top(old) == top(new)
+                } else {
+                    found(old) == Some(wanted.print.exact)
+                }
+            };
             if let Some(at) = gone.iter().position(is_origin) {
-                self.moves.insert(new.real.clone(), gone.remove(at).real.clone());
+                self.moves
+                    .insert(new.real.clone(), gone.remove(at).real.clone());
             }
         }
     }
@@ -123,17 +168,26 @@ impl Changes {
     /// Deletions first, then moves, changes and new files. `root` is the project's folder.
     pub(crate) fn into_list(mut self, root: &str) -> Vec<FileChange> {
         self.add_local_ignore_file();
-        let shown = |place: &Place| place.below(&Place::User(root.into())).unwrap_or(place.as_str()).to_owned();
+        let shown = |file_path: &FilePath| {
+            file_path
+                .below(&FilePath::User(root.into()))
+                .unwrap_or(file_path.as_str())
+                .to_owned()
+        };
         let mut list = Vec::new();
         for (new, old) in &self.moves {
             if self.actions.contains_key(new) && self.actions.remove(old).is_some() {
                 self.actions.remove(new);
-                list.push(FileChange { action: FileAction::Move, path: shown(new), from: Some(shown(old)) });
+                list.push(FileChange {
+                    action: FileAction::Move,
+                    path: shown(new),
+                    from: Some(shown(old)),
+                });
             }
         }
-        list.extend(self.actions.iter().map(|(place, action)| FileChange {
+        list.extend(self.actions.iter().map(|(file_path, action)| FileChange {
             action: *action,
-            path: shown(place),
+            path: shown(file_path),
             from: None,
         }));
         list.sort();
@@ -142,12 +196,19 @@ impl Changes {
 
     /// The local folder has its own `.gitignore` for as long as it holds anything else.
     fn add_local_ignore_file(&mut self) {
-        let folder = Place::from(local_folder());
-        let [ignore_file, scratch] = [".gitignore", "tmp"].map(|name| folder.join(&RelPath::fixed(name)));
-        let changed = self.actions.keys().filter(|place| place.below(&folder).is_some());
-        let mut files =
-            self.local_files.iter().chain(changed).filter(|place| ![&ignore_file, &scratch].contains(place));
-        let is_needed = files.any(|place| self.actions.get(place) != Some(&FileAction::Delete));
+        let folder = FilePath::from(local_folder());
+        let [ignore_file, scratch] =
+            [".gitignore", "tmp"].map(|name| folder.join(&RelPath::fixed(name)));
+        let changed = self
+            .actions
+            .keys()
+            .filter(|path| path.below(&folder).is_some());
+        let mut files = self
+            .local_files
+            .iter()
+            .chain(changed)
+            .filter(|path| ![&ignore_file, &scratch].contains(path));
+        let is_needed = files.any(|path| self.actions.get(path) != Some(&FileAction::Delete));
         match (self.local_files.contains(&ignore_file), is_needed) {
             (false, true) => {
                 self.actions.insert(ignore_file, FileAction::Create);

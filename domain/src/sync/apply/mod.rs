@@ -7,16 +7,16 @@ mod writes;
 use std::collections::BTreeSet;
 
 use super::{Layer, Step, Survey, SyncOptions, Synced, fetch_available, ignored_shared_paths};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::library::Library;
-use crate::lockfile::Record;
+use crate::lockfile::Lockfile;
 use crate::model::{Digest, RelPath};
 use crate::ports::{NewFile, Update};
 use crate::projection::Written;
 use crate::workspace::Workspace;
 use crate::{Error, Result, text};
 use changes::{Changes, add_done, first_changes};
-use writes::{Work, list_writes};
+use writes::{Writes, list_writes};
 
 pub(crate) use backups::{backup_updates, copy_of, folder_for};
 pub use changes::{FileAction, FileChange};
@@ -27,14 +27,28 @@ pub(crate) use writes::readable_value;
 #[derive(Default)]
 pub(crate) struct Progress {
     changes: Option<Changes>,
-    backups: Vec<Place>,
+    backups: Vec<FilePath>,
 }
 
-/// Fetches all content before anything is written, so that a library that goes away leaves the disk untouched.
-/// Returns the digests that the library could not give.
-pub(crate) async fn fetch_content(library: &dyn Library, survey: &mut Survey) -> Result<BTreeSet<Digest>> {
-    let digests = survey.plan.steps.iter().filter_map(Step::stored_content).collect();
-    fetch_available(library, survey.inputs.view, digests, &mut survey.inputs.blobs).await
+/// Fetches all content before anything is written, so that a library that goes away leaves the disk
+/// untouched. Returns the digests that the library could not give.
+pub(crate) async fn fetch_content(
+    library: &dyn Library,
+    survey: &mut Survey,
+) -> Result<BTreeSet<Digest>> {
+    let digests = survey
+        .plan
+        .steps
+        .iter()
+        .filter_map(Step::stored_content)
+        .collect();
+    fetch_available(
+        library,
+        survey.inputs.view,
+        digests,
+        &mut survey.inputs.blobs,
+    )
+    .await
 }
 
 /// Makes the writes, unless this is a dry run. It notes what has changed even if it has to stop.
@@ -45,97 +59,149 @@ pub(crate) fn apply(
     options: &SyncOptions,
     progress: &mut Progress,
 ) -> Result<()> {
-    let changes = progress.changes.get_or_insert_with(|| first_changes(workspace, survey));
+    let changes = progress
+        .changes
+        .get_or_insert_with(|| first_changes(workspace, survey));
     let work = list_writes(workspace, survey, options)?;
-    let written = if options.dry_run { Ok(()) } else { make_writes(workspace, survey, &work) };
+    let written = if options.dry_run {
+        Ok(())
+    } else {
+        make_writes(workspace, survey, &work)
+    };
     match written {
         Ok(()) => changes.add_all(&work),
         Err(_) => add_done(workspace, changes, &work),
     }
     changes.add_moves(survey);
-    progress.backups.extend(work.saved.into_iter().filter(|place| written.is_ok() || workspace.tree.exists(place)));
+    progress.backups.extend(
+        work.saved
+            .into_iter()
+            .filter(|path| written.is_ok() || workspace.tree.exists(path)),
+    );
     written
 }
 
 impl Progress {
     pub(crate) fn finish(mut self, workspace: &Workspace, mut survey: Survey) -> Synced {
-        survey.files = self.changes.unwrap_or_default().into_list(&workspace.machine.homes.root);
+        survey.files = self
+            .changes
+            .unwrap_or_default()
+            .into_list(&workspace.machine.homes.root);
         let ignored = ignored_shared_paths(workspace, &survey, false);
         survey.notices.extend(ignored);
         self.backups.sort();
         self.backups.dedup();
-        Synced { survey, backups: self.backups }
+        Synced {
+            survey,
+            backups: self.backups,
+        }
     }
 }
 
-fn make_writes(workspace: &Workspace, survey: &Survey, work: &Work) -> Result<()> {
-    let (ledger, excludes) = (&survey.inputs.ledger, &survey.excludes);
+fn make_writes(workspace: &Workspace, survey: &Survey, work: &Writes) -> Result<()> {
+    let (lockfiles, excludes) = (&survey.inputs.lockfiles, &survey.excludes);
     workspace.tree.update(&work.inputs)?;
     let intents = write_intents(workspace, survey)?;
     if excludes.are_stale() {
-        workspace.tree.set_excludes(&(&excludes.old | &excludes.new))?;
+        workspace
+            .tree
+            .set_excludes(&(&excludes.old | &excludes.new))?;
     }
     confirm_ignored(workspace, survey)?;
     workspace.tree.update(&work.backups)?;
-    workspace.tree.prune(&survey.plan.gone.iter().collect::<Vec<_>>());
+    workspace
+        .tree
+        .prune(&survey.plan.gone.iter().collect::<Vec<_>>());
     workspace.tree.update(&work.files)?;
-    for (place, executable) in &work.modes {
-        workspace.tree.set_executable(place, *executable)?;
+    for (path, executable) in &work.modes {
+        workspace.tree.set_executable(path, *executable)?;
     }
     for (update, lock) in &work.configs {
-        let _lock = lock.as_ref().map(|lock| workspace.tree.lock_with_folder(lock)).transpose()?;
+        let _lock = lock
+            .as_ref()
+            .map(|lock| workspace.tree.lock_with_folder(lock))
+            .transpose()?;
         workspace.tree.update(std::slice::from_ref(update))?;
     }
     // A record goes only once the one that takes its files over is written.
-    let (written, ended): (Vec<Update>, _) = work.records.iter().cloned().partition(|update| update.file.is_some());
+    let (written, ended): (Vec<Update>, _) = work
+        .records
+        .iter()
+        .cloned()
+        .partition(|update| update.file.is_some());
     workspace.tree.update(&written)?;
     workspace.tree.update(&ended)?;
 
-    let left_over = survey.records.keys().map(|layer| &ledger.books[layer]).filter(|book| book.intent.is_some());
-    workspace.tree.remove(&left_over.map(|book| &book.intent_place).chain(intents).collect::<Vec<_>>())?;
+    let left_over = survey
+        .records
+        .keys()
+        .map(|layer| &lockfiles.by_layer[layer])
+        .filter(|on_disk| on_disk.intent.is_some());
+    workspace.tree.remove(
+        &left_over
+            .map(|on_disk| &on_disk.intent_path)
+            .chain(intents)
+            .collect::<Vec<_>>(),
+    )?;
     if !excludes.old.is_subset(&excludes.new) {
         workspace.tree.set_excludes(&excludes.new)?;
     }
     if let Some(movable) = &excludes.movable {
         workspace.tree.set_movable_excludes(movable)?;
     }
-    match ledger.books.get(&Layer::User) {
-        Some(book) => workspace.tree.prune(&[&book.place]),
+    match lockfiles.by_layer.get(&Layer::User) {
+        Some(on_disk) => workspace.tree.prune(&[&on_disk.path]),
         None => workspace.tree.tidy()?,
     }
     Ok(())
 }
 
 /// Records what is about to be written, so that the next sync knows half-done work as its own.
-fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'a Place>> {
-    let (mut files, mut places) = (Vec::new(), Vec::new());
+fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'a FilePath>> {
+    let (mut files, mut paths) = (Vec::new(), Vec::new());
     for (layer, next) in &survey.records {
-        let book = &survey.inputs.ledger.books[layer];
-        let Some((record, text)) = next else { continue };
+        let on_disk = &survey.inputs.lockfiles.by_layer[layer];
+        let Some((lockfile, text)) = next else {
+            continue;
+        };
         if !survey.plan.steps.iter().any(|step| step.layer == *layer) {
             continue;
         }
-        let text = match &book.intent {
+        let text = match &on_disk.intent {
             None => text.clone(),
             Some(earlier) => {
-                let mut written = [&earlier.written[..], &record.written].concat();
+                let mut written = [&earlier.written[..], &lockfile.written].concat();
                 if *layer == Layer::Shared {
-                    // Adopted files count as intended, and may be in a place that no lockfile can name.
-                    Written::retain_recordable(&mut written, &workspace.harnesses, &workspace.machine.homes);
+                    // Adopted files count as intended, and may be in a place that no lockfile can
+                    // name.
+                    Written::retain_recordable(
+                        &mut written,
+                        &workspace.harnesses,
+                        &workspace.machine.homes,
+                    );
                 }
-                Record { written, scaffolds: &earlier.scaffolds | &record.scaffolds, ..record.clone() }.to_string()
+                Lockfile {
+                    written,
+                    scaffolds: &earlier.scaffolds | &lockfile.scaffolds,
+                    ..lockfile.clone()
+                }
+                .to_string()
             }
         };
-        files.push(NewFile::text(book.intent_place.clone(), text));
-        places.push(&book.intent_place);
+        files.push(NewFile::text(on_disk.intent_path.clone(), text));
+        paths.push(&on_disk.intent_path);
     }
     workspace.tree.write(&files)?;
-    Ok(places)
+    Ok(paths)
 }
 
 /// Nothing personal is written until git itself says that it ignores the path.
 fn confirm_ignored(workspace: &Workspace, survey: &Survey) -> Result<()> {
-    let paths: Vec<RelPath> = survey.plan.ignored_writes().filter_map(|step| step.real.in_project().cloned()).collect();
+    let paths: Vec<RelPath> = survey
+        .plan
+        .ignored_writes()
+        .filter_map(|step| step.real.in_project().cloned())
+        .collect();
     if paths.is_empty() || workspace.tree.excludes()?.is_none() {
         return Ok(());
     }

@@ -1,11 +1,12 @@
-//! Every write that a plan comes to. A real run makes them and a dry run lists them, so the two cannot differ.
+//! Every write that a plan comes to. A real run makes them and a dry run lists them, so the two
+//! cannot differ.
 
 use bytes::Bytes;
 use serde_json::Value;
 
 use super::backup_updates;
 use super::backups::plan_backups;
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::Digest;
 use crate::ports::{NewFile, Update};
 use crate::projection::{Body, Wanted};
@@ -15,29 +16,41 @@ use crate::{Result, limits};
 
 /// The writes of one sync, in the order that they are made.
 #[derive(Default)]
-pub(crate) struct Work {
-    /// `flicker.toml` and the kept personal rows.
+pub(crate) struct Writes {
+    /// `flicker.toml` and the cached personal assignments.
     pub(crate) inputs: Vec<Update>,
     pub(crate) backups: Vec<Update>,
     pub(crate) files: Vec<Update>,
     /// The files that only gain or lose their executable bit.
-    pub(crate) modes: Vec<(Place, bool)>,
+    pub(crate) modes: Vec<(FilePath, bool)>,
     /// Each with the lock that its harness takes on it.
-    pub(crate) configs: Vec<(Update, Option<Place>)>,
+    pub(crate) configs: Vec<(Update, Option<FilePath>)>,
     pub(crate) records: Vec<Update>,
     /// Where the backups are, with those that exist already.
-    pub(crate) saved: Vec<Place>,
+    pub(crate) saved: Vec<FilePath>,
 }
 
-pub(crate) fn list_writes(workspace: &Workspace, survey: &Survey, options: &SyncOptions) -> Result<Work> {
+pub(crate) fn list_writes(
+    workspace: &Workspace,
+    survey: &Survey,
+    options: &SyncOptions,
+) -> Result<Writes> {
     let backups = plan_backups(workspace, survey, options)?;
-    let mut work = Work { backups: backup_updates(workspace, &backups)?, ..Work::default() };
+    let mut work = Writes {
+        backups: backup_updates(workspace, &backups)?,
+        ..Writes::default()
+    };
     work.saved = backups.into_iter().map(|backup| backup.place).collect();
-    work.inputs.extend(remembered_options(workspace, survey, options)?);
-    if let Some(kept) = &survey.inputs.kept {
-        let own = survey.inputs.ledger.kept_place();
-        for place in [Some(own.clone()), survey.inputs.ledger.spare_of(&own)].into_iter().flatten() {
-            work.inputs.extend(private_update(workspace, &place, kept.clone())?);
+    work.inputs
+        .extend(remembered_options(workspace, survey, options)?);
+    if let Some(kept) = &survey.inputs.cache {
+        let own = survey.inputs.lockfiles.cache_path();
+        for path in [Some(own.clone()), survey.inputs.lockfiles.spare_of(&own)]
+            .into_iter()
+            .flatten()
+        {
+            work.inputs
+                .extend(private_update(workspace, &path, kept.clone())?);
         }
     }
     add_files(&mut work, survey)?;
@@ -47,24 +60,50 @@ pub(crate) fn list_writes(workspace: &Workspace, survey: &Survey, options: &Sync
 }
 
 /// What writes the options that outlast this sync to `flicker.toml`.
-fn remembered_options(workspace: &Workspace, survey: &Survey, options: &SyncOptions) -> Result<Option<Update>> {
+fn remembered_options(
+    workspace: &Workspace,
+    survey: &Survey,
+    options: &SyncOptions,
+) -> Result<Option<Update>> {
     let inputs = &survey.inputs;
     let mut changes = options.settings.clone();
     if !inputs.user
         && let Some(overlay) = options.overlay
     {
-        let unnamed = if overlay && inputs.settings.project.is_none() { inputs.project.as_ref() } else { None };
+        let unnamed = if overlay && inputs.settings.project.is_none() {
+            inputs.project.as_ref()
+        } else {
+            None
+        };
         changes.extend(unnamed.map(|project| ("project", Some(project.as_str().into()))));
         changes.push(("overlay", overlay.then_some(true.into())));
     }
-    if inputs.settings.harnesses.as_ref().is_some_and(|listed| *listed != inputs.enabled.ids()) {
-        changes.push(("harnesses", Some(inputs.enabled.iter().map(|harness| harness.id().as_str()).collect())));
+    if inputs
+        .settings
+        .harnesses
+        .as_ref()
+        .is_some_and(|listed| *listed != inputs.enabled.ids())
+    {
+        changes.push((
+            "harnesses",
+            Some(
+                inputs
+                    .enabled
+                    .iter()
+                    .map(|harness| harness.id().as_str())
+                    .collect(),
+            ),
+        ));
     }
     workspace.settings_update(&inputs.settings_file, &changes)
 }
 
-fn add_configs(workspace: &Workspace, work: &mut Work, survey: &Survey) -> Result<()> {
-    for rewrite in survey.rewrites.iter().filter(|rewrite| rewrite.old != rewrite.new) {
+fn add_configs(workspace: &Workspace, work: &mut Writes, survey: &Survey) -> Result<()> {
+    for rewrite in survey
+        .rewrites
+        .iter()
+        .filter(|rewrite| rewrite.old != rewrite.new)
+    {
         let real = rewrite.real.clone();
         let expected = rewrite.old.as_ref().map(|old| Digest::of(old.as_bytes()));
         let update = match &rewrite.new {
@@ -72,62 +111,94 @@ fn add_configs(workspace: &Workspace, work: &mut Work, survey: &Survey) -> Resul
             Some(text) => {
                 let precious = expected.is_some();
                 let private = real.in_project().is_none();
-                Update::write(NewFile { precious, private, ..NewFile::text(real, text.clone()) }, expected)
+                Update::write(
+                    NewFile {
+                        precious,
+                        private,
+                        ..NewFile::text(real, text.clone())
+                    },
+                    expected,
+                )
             }
         };
-        let config = workspace.declared(&rewrite.place)?;
-        let lock = workspace.harnesses.iter().find_map(|harness| harness.config_lock(config, &rewrite.place));
+        let config = workspace.declared(&rewrite.path)?;
+        let lock = workspace
+            .harnesses
+            .iter()
+            .find_map(|harness| harness.config_lock(config, &rewrite.path));
         work.configs.push((update, lock));
     }
     Ok(())
 }
 
-fn add_records(workspace: &Workspace, work: &mut Work, survey: &Survey) -> Result<()> {
-    let ledger = &survey.inputs.ledger;
+fn add_records(workspace: &Workspace, work: &mut Writes, survey: &Survey) -> Result<()> {
+    let lockfiles = &survey.inputs.lockfiles;
     for (layer, next) in &survey.records {
-        let book = &ledger.books[layer];
+        let on_disk = &lockfiles.by_layer[layer];
         let text = next.as_ref().map(|(_, text)| text.as_str());
         let bytes = Bytes::from(text.unwrap_or_default().to_owned());
-        if text.is_some() != book.found.is_some() || (text.is_some() && !book.holds(text)) {
-            work.records.push(workspace.text_update(&book.place, bytes.clone(), book.found)?);
+        if text.is_some() != on_disk.found.is_some() || (text.is_some() && !on_disk.holds(text)) {
+            work.records.push(workspace.text_update(
+                &on_disk.path,
+                bytes.clone(),
+                on_disk.found,
+            )?);
         }
         if *layer == Layer::Personal
-            && let Some(spare) = ledger.spare_of(&book.place)
+            && let Some(spare) = lockfiles.spare_of(&on_disk.path)
         {
-            work.records.extend(private_update(workspace, &spare, bytes)?);
+            work.records
+                .extend(private_update(workspace, &spare, bytes)?);
         }
     }
     Ok(())
 }
 
 /// What gives a private file of ours these bytes, unless it has them. No bytes is no file.
-fn private_update(workspace: &Workspace, place: &Place, bytes: Bytes) -> Result<Option<Update>> {
-    let (old, found) = workspace.read_for_update(place, limits::KEPT_BYTES)?;
+fn private_update(workspace: &Workspace, path: &FilePath, bytes: Bytes) -> Result<Option<Update>> {
+    let (old, found) = workspace.read_for_update(path, limits::KEPT_BYTES)?;
     if old == bytes {
         return Ok(None);
     }
-    Ok(Some(workspace.text_update(place, bytes, found)?.private()))
+    Ok(Some(workspace.text_update(path, bytes, found)?.private()))
 }
 
-fn add_files(work: &mut Work, survey: &Survey) -> Result<()> {
+fn add_files(work: &mut Writes, survey: &Survey) -> Result<()> {
     for step in survey.plan.steps.iter().filter(|step| step.spot.is_file()) {
-        let expected = survey.disk.files.get(&step.spot.place).and_then(|seen| seen.digest());
+        let expected = survey
+            .disk
+            .files
+            .get(&step.spot.place)
+            .and_then(|seen| seen.digest());
         match &step.wanted {
             None => work.files.push(Update::remove(step.real.clone(), expected)),
-            Some(wanted) if step.drift == Drift::ExecBit => work.modes.push((step.real.clone(), wanted.executable)),
+            Some(wanted) if step.drift == Drift::ExecBit => {
+                work.modes.push((step.real.clone(), wanted.executable))
+            }
             Some(wanted) => {
                 let file = NewFile::text(step.real.clone(), bytes_of(survey, wanted)?);
-                work.files.push(Update::write(NewFile { executable: Some(wanted.executable), ..file }, expected));
+                work.files.push(Update::write(
+                    NewFile {
+                        executable: Some(wanted.executable),
+                        ..file
+                    },
+                    expected,
+                ));
             }
         }
     }
     Ok(())
 }
 
-impl Work {
+impl Writes {
     pub(crate) fn updates(&self) -> impl Iterator<Item = &Update> {
         let configs = self.configs.iter().map(|(update, _)| update);
-        self.inputs.iter().chain(&self.backups).chain(&self.files).chain(configs).chain(&self.records)
+        self.inputs
+            .iter()
+            .chain(&self.backups)
+            .chain(&self.files)
+            .chain(configs)
+            .chain(&self.records)
     }
 }
 
@@ -140,5 +211,7 @@ pub(crate) fn bytes_of(survey: &Survey, wanted: &Wanted) -> Result<Bytes> {
 }
 
 pub(crate) fn readable_value(value: &Value) -> String {
-    value.as_str().map_or_else(|| format!("{value:#}\n"), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| format!("{value:#}\n"), str::to_owned)
 }

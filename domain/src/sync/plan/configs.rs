@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::disk::SeenConfig;
 use super::{Disk, Plan, Step, found_value};
-use crate::harness::{ConfigFile, Place};
+use crate::harness::{ConfigFile, FilePath};
 use crate::model::Fingerprint;
 use crate::ports::Edit;
 use crate::projection::{Body, Written};
-use crate::sync::Ledger;
+use crate::sync::Lockfiles;
 use crate::workspace::Workspace;
 use crate::{Error, Result, limits, text};
 
@@ -20,19 +20,29 @@ pub(crate) const MADE_FILE: &str = "file";
 /// A config file's next text.
 #[derive(Clone, Debug)]
 pub(crate) struct Rewrite {
-    pub(crate) place: Place,
-    pub(crate) real: Place,
+    pub(crate) path: FilePath,
+    pub(crate) real: FilePath,
     pub(crate) old: Option<String>,
     pub(crate) new: Option<String>,
 }
 
-pub(crate) type Scaffolds = BTreeMap<Place, BTreeSet<String>>;
+pub(crate) type Scaffolds = BTreeMap<FilePath, BTreeSet<String>>;
 
-pub(crate) fn look_at_config(workspace: &Workspace, place: &Place, ledger: &Ledger) -> SeenConfig {
-    let mut seen = SeenConfig { real: place.clone(), text: None, mended: None, data: Ok(Value::Null) };
+pub(crate) fn look_at_config(
+    workspace: &Workspace,
+    path: &FilePath,
+    lockfiles: &Lockfiles,
+) -> SeenConfig {
+    let mut seen = SeenConfig {
+        real: path.clone(),
+        text: None,
+        fixed: None,
+        data: Ok(Value::Null),
+    };
     let mut earlier = None;
-    while let Err(error) = read_config(workspace, place, ledger, &mut seen) {
-        // A running harness may be halfway through writing it, so only a text that stays the same is refused.
+    while let Err(error) = read_config(workspace, path, lockfiles, &mut seen) {
+        // A running harness may be halfway through writing it, so only a text that stays the same
+        // is refused.
         if seen.text == earlier {
             seen.data = Err(error.message);
             break;
@@ -42,17 +52,31 @@ pub(crate) fn look_at_config(workspace: &Workspace, place: &Place, ledger: &Ledg
     seen
 }
 
-fn read_config(workspace: &Workspace, place: &Place, ledger: &Ledger, seen: &mut SeenConfig) -> Result<()> {
-    let config = workspace.declared(place)?;
-    seen.real = workspace.tree.resolve(place)?;
-    let Some(bytes) = workspace.tree.read(place, limits::TEXT_BYTES)? else { return Ok(()) };
-    let text = String::from_utf8(bytes.into()).map_err(|_| Error::invalid(format!("{place} is not UTF-8 text")))?;
+fn read_config(
+    workspace: &Workspace,
+    path: &FilePath,
+    lockfiles: &Lockfiles,
+    seen: &mut SeenConfig,
+) -> Result<()> {
+    let config = workspace.declared(path)?;
+    seen.real = workspace.tree.resolve(path)?;
+    let Some(bytes) = workspace.tree.read(path, limits::TEXT_BYTES)? else {
+        return Ok(());
+    };
+    let text = String::from_utf8(bytes.into())
+        .map_err(|_| Error::invalid(format!("{path} is not UTF-8 text")))?;
     let text = seen.text.insert(text);
-    let parsed = workspace.formats.parse(config.syntax, text).or_else(|error| {
-        seen.mended = side_of_our_conflict(workspace, config, place, text, ledger);
-        workspace.formats.parse(config.syntax, seen.mended.as_ref().ok_or(error)?)
-    });
-    seen.data = Ok(parsed.map_err(|error| Error::invalid(format!("{place} does not parse: {}", error.message)))?);
+    let parsed = workspace
+        .formats
+        .parse(config.syntax, text)
+        .or_else(|error| {
+            seen.fixed = side_of_our_conflict(workspace, config, path, text, lockfiles);
+            workspace
+                .formats
+                .parse(config.syntax, seen.fixed.as_ref().ok_or(error)?)
+        });
+    seen.data = Ok(parsed
+        .map_err(|error| Error::invalid(format!("{path} does not parse: {}", error.message)))?);
     Ok(())
 }
 
@@ -60,60 +84,104 @@ fn read_config(workspace: &Workspace, place: &Place, ledger: &Ledger, seen: &mut
 fn side_of_our_conflict(
     workspace: &Workspace,
     config: &ConfigFile,
-    place: &Place,
+    path: &FilePath,
     source: &str,
-    ledger: &Ledger,
+    lockfiles: &Lockfiles,
 ) -> Option<String> {
     let [ours, theirs] = text::merge_sides(source)?;
-    let written: Vec<&Written> =
-        ledger.records().flat_map(|(_, record)| &record.written).filter(|w| w.spot.place == *place).collect();
+    let written: Vec<&Written> = lockfiles
+        .records()
+        .flat_map(|(_, lockfile)| &lockfile.written)
+        .filter(|w| w.destination.place == *path)
+        .collect();
     let without_ours = |side: &str| {
         let data = workspace.formats.parse(config.syntax, side).ok()?;
         let mut removals = BTreeMap::new();
-        for Written { spot, print, .. } in &written {
-            let value = found_value(&data, spot).ok()?.filter(|value| Fingerprint::of_value(value) == *print);
+        for Written {
+            destination,
+            fingerprint,
+            ..
+        } in &written
+        {
+            let value = found_value(&data, destination)
+                .ok()?
+                .filter(|value| Fingerprint::of_value(value) == *fingerprint);
             removals.extend(value.map(|value| {
-                (spot, if spot.item.is_some() { Edit::RemoveItem(&spot.key, value) } else { Edit::Remove(&spot.key) })
+                (
+                    destination,
+                    if destination.item.is_some() {
+                        Edit::RemoveItem(&destination.key, value)
+                    } else {
+                        Edit::Remove(&destination.key)
+                    },
+                )
             }));
         }
-        let mut scaffolds = scaffolds_of(ledger).remove(place).unwrap_or_default();
-        let rest =
-            workspace.formats.edit(config.syntax, side, &removals.into_values().collect::<Vec<_>>(), &mut scaffolds);
+        let mut scaffolds = scaffolds_of(lockfiles).remove(path).unwrap_or_default();
+        let rest = workspace.formats.edit(
+            config.syntax,
+            side,
+            &removals.into_values().collect::<Vec<_>>(),
+            &mut scaffolds,
+        );
         Some(squeezed(&rest.ok()?))
     };
     (without_ours(&ours)? == without_ours(&theirs)?).then_some(ours)
 }
 
-/// The new text of each config file that the plan touches, or the first file that cannot take its edits.
+/// The new text of each config file that the plan touches, or the first file that cannot take its
+/// edits.
 pub(crate) fn plan_rewrites(
     workspace: &Workspace,
     plan: &Plan,
     disk: &Disk,
     scaffolds: &mut Scaffolds,
-) -> Result<Vec<Rewrite>, (Place, String)> {
+) -> Result<Vec<Rewrite>, (FilePath, String)> {
     let mut rewrites: Vec<Rewrite> = Vec::new();
-    for (place, seen) in &disk.configs {
-        let steps: Vec<&Step> =
-            plan.steps.iter().filter(|step| !step.spot.is_file() && step.real == seen.real).collect();
+    for (path, seen) in &disk.configs {
+        let steps: Vec<&Step> = plan
+            .steps
+            .iter()
+            .filter(|step| !step.spot.is_file() && step.real == seen.real)
+            .collect();
         let Ok(data) = &seen.data else { continue };
-        if (steps.is_empty() && seen.mended.is_none()) || rewrites.iter().any(|rewrite| rewrite.real == seen.real) {
+        if (steps.is_empty() && seen.fixed.is_none())
+            || rewrites.iter().any(|rewrite| rewrite.real == seen.real)
+        {
             continue;
         }
-        let cannot = |error: Error| (seen.real.clone(), format!("{place} cannot be edited: {}", error.message));
-        let config = workspace.declared(place).map_err(cannot)?;
-        let scaffolds = scaffolds.entry(place.clone()).or_default();
+        let cannot = |error: Error| {
+            (
+                seen.real.clone(),
+                format!("{path} cannot be edited: {}", error.message),
+            )
+        };
+        let config = workspace.declared(path).map_err(cannot)?;
+        let scaffolds = scaffolds.entry(path.clone()).or_default();
         if seen.text.is_none() {
             *scaffolds = [MADE_FILE.to_owned()].into();
         }
-        let start = seen.mended.as_deref().or(seen.text.as_deref()).unwrap_or(config.seed);
-        let mut edits: Vec<Edit<'_>> = steps.iter().filter_map(|step| edit_of(step, data)).collect();
+        let start = seen
+            .fixed
+            .as_deref()
+            .or(seen.text.as_deref())
+            .unwrap_or(config.seed);
+        let mut edits: Vec<Edit<'_>> = steps
+            .iter()
+            .filter_map(|step| edit_of(step, data))
+            .collect();
         // Additions go first, so that a table is not taken down only to be built again.
         edits.sort_by_key(|edit| matches!(edit, Edit::Remove(_) | Edit::RemoveItem(..)));
-        let new = workspace.formats.edit(config.syntax, start, &edits, scaffolds).map_err(cannot)?;
-        limits::TEXT_BYTES.check("with these servers it", new.len()).map_err(cannot)?;
+        let new = workspace
+            .formats
+            .edit(config.syntax, start, &edits, scaffolds)
+            .map_err(cannot)?;
+        limits::TEXT_BYTES
+            .check("with these servers it", new.len())
+            .map_err(cannot)?;
         let is_bare = is_bare(config, &new, scaffolds);
         rewrites.push(Rewrite {
-            place: place.clone(),
+            path: path.clone(),
             real: seen.real.clone(),
             old: seen.text.clone(),
             new: (!is_bare).then_some(new),
@@ -122,10 +190,16 @@ pub(crate) fn plan_rewrites(
     Ok(rewrites)
 }
 
-pub(crate) fn scaffolds_of(ledger: &Ledger) -> Scaffolds {
+pub(crate) fn scaffolds_of(lockfiles: &Lockfiles) -> Scaffolds {
     let mut scaffolds = Scaffolds::new();
-    for (place, what) in ledger.records().flat_map(|(_, record)| &record.scaffolds) {
-        scaffolds.entry(place.clone()).or_default().insert(what.clone());
+    for (path, what) in lockfiles
+        .records()
+        .flat_map(|(_, lockfile)| &lockfile.scaffolds)
+    {
+        scaffolds
+            .entry(path.clone())
+            .or_default()
+            .insert(what.clone());
     }
     scaffolds
 }
@@ -137,13 +211,18 @@ pub(crate) fn is_bare(config: &ConfigFile, text: &str, scaffolds: &BTreeSet<Stri
 
 fn edit_of<'a>(step: &'a Step, data: &'a Value) -> Option<Edit<'a>> {
     let key = &step.spot.key;
-    Some(match (step.wanted.as_ref().map(|wanted| &wanted.body), step.spot.item) {
-        (Some(Body::Value(value) | Body::Default(value)), None) => Edit::Set(key, value),
-        (Some(Body::Value(value)), Some(_)) => Edit::Append(key, value),
-        (None, None) => Edit::Remove(key),
-        (None, Some(_)) => Edit::RemoveItem(key, found_value(data, &step.spot).ok()??),
-        _ => return None,
-    })
+    Some(
+        match (
+            step.wanted.as_ref().map(|wanted| &wanted.body),
+            step.spot.item,
+        ) {
+            (Some(Body::Value(value) | Body::Default(value)), None) => Edit::Set(key, value),
+            (Some(Body::Value(value)), Some(_)) => Edit::Append(key, value),
+            (None, None) => Edit::Remove(key),
+            (None, Some(_)) => Edit::RemoveItem(key, found_value(data, &step.spot).ok()??),
+            _ => return None,
+        },
+    )
 }
 
 fn squeezed(text: &str) -> String {

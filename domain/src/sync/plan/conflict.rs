@@ -3,19 +3,19 @@
 use std::fmt;
 
 use super::Layer;
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::model::{EntryKey, EntryKind, Fingerprint};
-use crate::projection::{Holder, Spot};
+use crate::projection::{Destination, OutputGroup};
 use crate::{NextStep, Remedy, document, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
     pub layer: Layer,
-    pub holder: Holder,
-    pub spot: Spot,
+    pub holder: OutputGroup,
+    pub spot: Destination,
     pub cause: Cause,
-    pub(crate) real: Place,
+    pub(crate) real: FilePath,
     pub(crate) found: Option<Fingerprint>,
 }
 
@@ -32,7 +32,7 @@ pub enum Cause {
     /// It no longer matches the committed lock, and an overlay changes no tracked file.
     Committed,
     /// This file stands where a folder is needed.
-    FileInTheWay(Place),
+    FileInTheWay(FilePath),
     /// The library's stored bytes are not the ones that were published.
     Damaged,
     /// This version was synced here, and the library no longer has it.
@@ -59,8 +59,20 @@ impl Cause {
 
 impl Conflict {
     /// A conflict that is about an entry in the library, and no one file.
-    pub(crate) fn in_library(layer: Layer, key: EntryKey, record: Place, cause: Cause) -> Self {
-        Self { layer, holder: Holder::Entry(key), spot: Spot::file(record.clone()), cause, real: record, found: None }
+    pub(crate) fn in_library(
+        layer: Layer,
+        key: EntryKey,
+        lockfile: FilePath,
+        cause: Cause,
+    ) -> Self {
+        Self {
+            layer,
+            holder: OutputGroup::Entry(key),
+            spot: Destination::file(lockfile.clone()),
+            cause,
+            real: lockfile,
+            found: None,
+        }
     }
 
     /// The remedies, as a command line words them.
@@ -70,37 +82,61 @@ impl Conflict {
 
     /// The ways to keep or discard what is in the way.
     pub fn remedies(&self) -> Vec<Remedy> {
-        let sync_after = |first: String| self.in_layer(NextStep::Sync).lead(format!("{first}, then "));
-        let force = |purpose: &str| self.in_layer(NextStep::ForceSync).lead(purpose).tail(", which saves a backup");
+        let sync_after = |first: String| {
+            self.in_layer(NextStep::Sync)
+                .lead(format!("{first}, then "))
+        };
+        let force = |purpose: &str| {
+            self.in_layer(NextStep::ForceSync)
+                .lead(purpose)
+                .tail(", which saves a backup")
+        };
         let is_entry = self.holder.entry().is_some();
         match &self.cause {
-            Cause::Lost { how_to_keep, .. } => vec![(**how_to_keep).clone(), force("to go back with the library, ")],
-            Cause::Damaged => vec![sync_after("publish the same files again, which repairs it".into())],
+            Cause::Lost { how_to_keep, .. } => vec![
+                (**how_to_keep).clone(),
+                force("to go back with the library, "),
+            ],
+            Cause::Damaged => vec![sync_after(
+                "publish the same files again, which repairs it".into(),
+            )],
             Cause::FileInTheWay(file) => vec![sync_after(format!("rename or remove {file}"))],
             Cause::Edited => vec![self.how_to_keep_edit(), force("to discard it, ")],
             Cause::NotOurs if is_entry && self.layer == Layer::Shared => {
-                vec![sync_after("rename or remove it".into()), NextStep::ImportAll.lead("to adopt it, ")]
+                vec![
+                    sync_after("rename or remove it".into()),
+                    NextStep::ImportAll.lead("to adopt it, "),
+                ]
             }
             Cause::NotOurs if is_entry => vec![sync_after("rename or remove it".into())],
             Cause::NotOurs => {
                 vec![
-                    self.publish_file("rule/NAME").lead("to move its text into a rule, "),
+                    self.publish_file("rule/NAME")
+                        .lead("to move its text into a rule, "),
                     sync_after("rename or remove it".into()),
                 ]
             }
-            Cause::Committed => vec![self.in_layer(NextStep::EndOverlay).lead("restore it with git, or ")],
+            Cause::Committed => vec![
+                self.in_layer(NextStep::EndOverlay)
+                    .lead("restore it with git, or "),
+            ],
             Cause::Collision => {
-                vec![sync_after("replace the link between the harnesses' folders with a real folder".into())]
+                vec![sync_after(
+                    "replace the link between the harnesses' folders with a real folder".into(),
+                )]
             }
             Cause::Unusable(_) => vec![sync_after(format!("fix {}", self.spot.place))],
         }
     }
 
     fn in_layer(&self, step: NextStep) -> Remedy {
-        Remedy::from(step).personal(self.layer == Layer::Personal).for_user_folders(self.layer == Layer::User)
+        Remedy::from(step)
+            .personal(self.layer == Layer::Personal)
+            .for_user_folders(self.layer == Layer::User)
     }
 
-    /// A remedy must never publish to the org what is in a personal file, so this keeps to the layer's owner.
+    /// A remedy must never publish to the org what is in a personal file, so this keeps to the
+    /// layer's owner.
     fn publish_file(&self, entry: impl ToString) -> Remedy {
         self.in_layer(NextStep::PublishFile).on(entry).with("FILE")
     }
@@ -108,18 +144,29 @@ impl Conflict {
     fn how_to_keep_edit(&self) -> Remedy {
         let in_own = |what: &str| format!("to keep the edit, make it in the {what} and ");
         let publish_skill = self.in_layer(NextStep::PublishSkill);
-        match self.holder.entry().filter(|key| self.spot.is_file() || !key.entry_kind().is_folder()) {
+        match self
+            .holder
+            .entry()
+            .filter(|key| self.spot.is_file() || !key.entry_kind().is_folder())
+        {
             Some(key) if key.is(EntryKind::SKILL) => match self.folder_named_for(key) {
-                Some(folder) => publish_skill.on(text::shell_word(folder)).lead("to keep the edit, "),
+                Some(folder) => publish_skill
+                    .on(text::shell_word(folder))
+                    .lead("to keep the edit, "),
                 None => publish_skill.on("DIR").lead(in_own("skill's own folder")),
             },
             Some(key) => self.publish_file(key).lead(in_own("entry's own file")),
-            None if self.spot.place == document::path().into() => NextStep::Import.lead("to keep the edit, "),
-            None => self.publish_file("rule/NAME").lead(in_own("rule's own file")),
+            None if self.spot.place == document::path().into() => {
+                NextStep::Import.lead("to keep the edit, ")
+            }
+            None => self
+                .publish_file("rule/NAME")
+                .lead(in_own("rule's own file")),
         }
     }
 
-    /// `None` for a copy that was written under another name, and so would be published as another skill.
+    /// `None` for a copy that was written under another name, and so would be published as another
+    /// skill.
     fn folder_named_for(&self, skill: &EntryKey) -> Option<&str> {
         let path = self.spot.place.as_str();
         let folder = format!("skills/{}/", skill.name);
@@ -129,24 +176,41 @@ impl Conflict {
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let holder = &self.holder;
-        let spot = Spot { place: self.real.clone(), ..self.spot.clone() };
+        let group = &self.holder;
+        let destination = Destination {
+            place: self.real.clone(),
+            ..self.spot.clone()
+        };
         match &self.cause {
-            Cause::Edited => write!(f, "skipped {holder}: {spot} was edited by hand"),
-            Cause::NotOurs => write!(f, "skipped {holder}: {spot} exists, and Flicker did not write it"),
+            Cause::Edited => write!(f, "skipped {group}: {destination} was edited by hand"),
+            Cause::NotOurs => write!(
+                f,
+                "skipped {group}: {destination} exists, and Flicker did not write it"
+            ),
             Cause::Collision => {
-                write!(f, "skipped {holder}: two different files would both be written to {}", self.real)
+                write!(
+                    f,
+                    "skipped {group}: two different files would both be written to {}",
+                    self.real
+                )
             }
-            Cause::Committed => write!(f, "skipped {holder}: {spot} is committed, and does not match flicker.lock"),
+            Cause::Committed => write!(
+                f,
+                "skipped {group}: {destination} is committed, and does not match flicker.lock"
+            ),
             Cause::FileInTheWay(file) => {
-                write!(f, "skipped {holder}: {file} is a file, and {spot} needs a folder there")
+                write!(
+                    f,
+                    "skipped {group}: {file} is a file, and {destination} needs a folder there"
+                )
             }
-            Cause::Damaged => write!(f, "skipped {holder}: its content in the library is damaged"),
+            Cause::Damaged => write!(f, "skipped {group}: its content in the library is damaged"),
             Cause::Lost { version, .. } => write!(
                 f,
-                "skipped {holder}: the library has gone back, as after a restore, and lacks the v{version} that is here"
+                "skipped {group}: the library has gone back, as after a restore, and lacks the \
+                 v{version} that is here"
             ),
-            Cause::Unusable(reason) => write!(f, "skipped {holder}: {reason}"),
+            Cause::Unusable(reason) => write!(f, "skipped {group}: {reason}"),
         }
     }
 }

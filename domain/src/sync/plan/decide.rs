@@ -1,4 +1,4 @@
-//! Deciding one real spot.
+//! Deciding one real destination.
 
 use std::collections::BTreeSet;
 
@@ -6,15 +6,15 @@ use smallvec::SmallVec;
 
 use super::compare::Recognized;
 use super::{Cause, Disk, Drift, Exceptions, Layer, States};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::lookup::Lookup;
 use crate::model::{Digest, Fingerprint};
 use crate::ports::Node;
-use crate::projection::{Body, Holder, Spot, Wanted, Written};
+use crate::projection::{Body, Destination, OutputGroup, Wanted, Written};
 
-/// Everything that is known of one real spot. Links can make it go by several names.
-pub(crate) struct Slot<'a> {
-    pub(crate) real: &'a Place,
+/// Everything that is known of one real destination. Links can make it go by several names.
+pub(crate) struct DestinationState<'a> {
+    pub(crate) real: &'a FilePath,
     pub(crate) wanted: SmallVec<[(Layer, &'a Wanted); 1]>,
     pub(crate) written: SmallVec<[(Layer, &'a Written); 1]>,
     /// Whether a finished sync wrote it. `written` also has what was only intended.
@@ -34,69 +34,112 @@ pub(crate) enum Decision {
     Refuse(Cause),
 }
 
-pub(crate) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<Slot<'a>> {
-    type Slots<'a> = Lookup<(&'a Place, &'a [String], Option<Digest>), Slot<'a>>;
-    fn slot<'s, 'a>(slots: &'s mut Slots<'a>, disk: &'a Disk, spot: &'a Spot) -> &'s mut Slot<'a> {
-        let real = disk.real(spot);
-        let new = || Slot {
+pub(crate) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<DestinationState<'a>> {
+    type DestinationStates<'a> =
+        Lookup<(&'a FilePath, &'a [String], Option<Digest>), DestinationState<'a>>;
+    fn state<'s, 'a>(
+        by_destination: &'s mut DestinationStates<'a>,
+        disk: &'a Disk,
+        destination: &'a Destination,
+    ) -> &'s mut DestinationState<'a> {
+        let real = disk.real(destination);
+        let new = || DestinationState {
             real,
             wanted: SmallVec::new(),
             written: SmallVec::new(),
             is_recorded: false,
-            found: disk.node(spot),
+            found: disk.node(destination),
         };
-        slots.entry((real, &spot.key, spot.item)).or_insert_with(new)
+        by_destination
+            .entry((real, &destination.key, destination.item))
+            .or_insert_with(new)
     }
-    let mut slots = Slots::default();
-    slots.reserve(states.iter().map(|states| states.wanted.len()).sum());
-    for &States { layer, wanted, written, intended } in states {
+    let mut by_destination = DestinationStates::default();
+    by_destination.reserve(states.iter().map(|states| states.wanted.len()).sum());
+    for &States {
+        layer,
+        wanted,
+        written,
+        intended,
+    } in states
+    {
         for wanted in wanted.iter() {
-            slot(&mut slots, disk, &wanted.spot).wanted.push((layer, wanted));
+            state(&mut by_destination, disk, &wanted.spot)
+                .wanted
+                .push((layer, wanted));
         }
         for written in written {
-            let slot = slot(&mut slots, disk, &written.spot);
-            slot.written.push((layer, written));
-            slot.is_recorded = true;
+            let state = state(&mut by_destination, disk, &written.destination);
+            state.written.push((layer, written));
+            state.is_recorded = true;
         }
         for intended in intended {
-            let slot = slot(&mut slots, disk, &intended.spot);
-            // Ignored output that has been edited since must stay recorded, or git would stop ignoring it.
-            let may_be_edited = layer.is_ignored() && slot.written.is_empty();
-            if slot.print().is_some_and(|found| found.matches(&intended.print) || may_be_edited) {
-                slot.written.push((layer, intended));
+            let state = state(&mut by_destination, disk, &intended.destination);
+            // Ignored output that has been edited since must stay recorded, or git would stop
+            // ignoring it.
+            let may_be_edited = layer.is_ignored() && state.written.is_empty();
+            if state
+                .fingerprint()
+                .is_some_and(|found| found.matches(&intended.fingerprint) || may_be_edited)
+            {
+                state.written.push((layer, intended));
             }
         }
     }
-    slots.sort_keys();
-    slots.into_values().collect()
+    by_destination.sort_keys();
+    by_destination.into_values().collect()
 }
 
-impl<'a> Slot<'a> {
+impl<'a> DestinationState<'a> {
     pub(crate) fn decide(&self, exceptions: &Exceptions) -> Decision {
         let wanted = self.wanted.first().map(|(_, wanted)| *wanted);
-        if self.wanted.iter().any(|(_, other)| Some(other.print) != wanted.map(|wanted| wanted.print)) {
+        if self
+            .wanted
+            .iter()
+            .any(|(_, other)| Some(other.print) != wanted.map(|wanted| wanted.print))
+        {
             return Decision::Refuse(Cause::Collision);
         }
         let recorded = !self.written.is_empty();
         let (found, executable) = match (&self.found, wanted) {
-            (Node::File { print, executable }, _) => (*print, *executable),
-            (Node::Unusable(reason), _) => return Decision::Refuse(Cause::Unusable(reason.clone())),
+            (
+                Node::File {
+                    print: fingerprint,
+                    executable,
+                },
+                _,
+            ) => (*fingerprint, *executable),
+            (Node::Unusable(reason), _) => {
+                return Decision::Refuse(Cause::Unusable(reason.clone()));
+            }
             (Node::Missing | Node::Obstructed(_), None) => return Decision::Forget,
             (Node::Obstructed(files), Some(_)) => {
                 let above = files.first().filter(|file| self.real.below(file).is_some());
-                return Decision::Refuse(above.cloned().map_or(Cause::NotOurs, Cause::FileInTheWay));
+                return Decision::Refuse(
+                    above.cloned().map_or(Cause::NotOurs, Cause::FileInTheWay),
+                );
             }
-            (Node::Missing, Some(_)) => return Decision::Change(if recorded { Drift::Missing } else { Drift::New }),
+            (Node::Missing, Some(_)) => {
+                return Decision::Change(if recorded { Drift::Missing } else { Drift::New });
+            }
         };
         let gives_way = match wanted {
             Some(wanted) => matches!(wanted.body, Body::Default(_)),
-            None => self.written.iter().all(|(_, written)| matches!(written.holder, Holder::Settings(_))),
+            None => self
+                .written
+                .iter()
+                .all(|(_, written)| matches!(written.group, OutputGroup::Settings(_))),
         };
         let is_ours = || {
-            self.written.iter().any(|(_, written)| written.print.matches(&found))
+            self.written
+                .iter()
+                .any(|(_, written)| written.fingerprint.matches(&found))
                 || self.is_recognized(&exceptions.recognized, found)
         };
-        let is_among = |spots: &BTreeSet<Spot>| self.holders().all(|(_, _, spot)| spots.contains(spot));
+        let is_among = |destinations: &BTreeSet<Destination>| {
+            self.groups()
+                .all(|(_, _, destination)| destinations.contains(destination))
+        };
         match wanted {
             _ if gives_way && !is_ours() => Decision::Forget,
             None if is_among(&exceptions.spared) => Decision::Spare,
@@ -113,10 +156,13 @@ impl<'a> Slot<'a> {
     /// The file is the wanted one, up to its line ends and mode.
     fn refine(&self, wanted: &Wanted, found: Fingerprint, executable: bool) -> Decision {
         let written = || self.written.iter().map(|(_, written)| written);
-        let new_line_ends = written().any(|written| written.print.matches(&found) && written.print != wanted.print);
+        let new_line_ends = written().any(|written| {
+            written.fingerprint.matches(&found) && written.fingerprint != wanted.print
+        });
         if found != wanted.print && new_line_ends {
             Decision::Change(Drift::OutOfDate)
-        } else if executable != wanted.executable && (wanted.executable || written().any(|written| written.executable))
+        } else if executable != wanted.executable
+            && (wanted.executable || written().any(|written| written.executable))
         {
             Decision::Change(Drift::ExecBit)
         } else {
@@ -125,33 +171,60 @@ impl<'a> Slot<'a> {
     }
 
     fn is_recognized(&self, recognized: &Recognized, found: Fingerprint) -> bool {
-        self.holders()
-            .any(|(_, _, spot)| recognized.contains(&(Spot { place: self.real.clone(), ..spot.clone() }, found)))
+        self.groups().any(|(_, _, destination)| {
+            recognized.contains(&(
+                Destination {
+                    place: self.real.clone(),
+                    ..destination.clone()
+                },
+                found,
+            ))
+        })
     }
 
-    pub(crate) fn print(&self) -> Option<Fingerprint> {
+    pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
         match self.found {
-            Node::File { print, .. } => Some(print),
+            Node::File {
+                print: fingerprint, ..
+            } => Some(fingerprint),
             _ => None,
         }
     }
 
     /// Those that want it, then those that wrote it.
-    pub(crate) fn holders(&self) -> impl Iterator<Item = (Layer, &'a Holder, &'a Spot)> {
-        let wanted = self.wanted.iter().map(|(layer, wanted)| (*layer, &wanted.holder, &wanted.spot));
-        wanted.chain(self.written.iter().map(|(layer, written)| (*layer, &written.holder, &written.spot)))
+    pub(crate) fn groups(&self) -> impl Iterator<Item = (Layer, &'a OutputGroup, &'a Destination)> {
+        let wanted = self
+            .wanted
+            .iter()
+            .map(|(layer, wanted)| (*layer, &wanted.holder, &wanted.spot));
+        wanted.chain(
+            self.written
+                .iter()
+                .map(|(layer, written)| (*layer, &written.group, &written.destination)),
+        )
     }
 }
 
-/// A new version may turn a file into a folder, or the reverse: what is in the way is then about to go.
-pub(crate) fn clear_obstructions(slots: &[Slot<'_>], decisions: &mut [Decision]) {
-    let removed = slots
+/// A new version may turn a file into a folder, or the reverse: what is in the way is then about to
+/// go.
+pub(crate) fn clear_obstructions(
+    by_destination: &[DestinationState<'_>],
+    decisions: &mut [Decision],
+) {
+    let removed = by_destination
         .iter()
         .zip(&*decisions)
-        .filter(|(slot, decision)| slot.wanted.is_empty() && matches!(decision, Decision::Change(_)));
-    let removed: BTreeSet<&Place> = removed.map(|(slot, _)| slot.real).collect();
-    for (slot, decision) in slots.iter().zip(decisions).filter(|(slot, _)| !slot.wanted.is_empty()) {
-        if matches!(&slot.found, Node::Obstructed(files) if files.iter().all(|file| removed.contains(file))) {
+        .filter(|(state, decision)| {
+            state.wanted.is_empty() && matches!(decision, Decision::Change(_))
+        });
+    let removed: BTreeSet<&FilePath> = removed.map(|(state, _)| state.real).collect();
+    for (state, decision) in by_destination
+        .iter()
+        .zip(decisions)
+        .filter(|(state, _)| !state.wanted.is_empty())
+    {
+        if matches!(&state.found, Node::Obstructed(files) if files.iter().all(|file| removed.contains(file)))
+        {
             *decision = Decision::Change(Drift::New);
         }
     }

@@ -5,59 +5,76 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::Result;
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::lookup::Lookup;
 use crate::model::Fingerprint;
 use crate::ports::{Node, Seen};
-use crate::projection::Spot;
+use crate::projection::Destination;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SeenConfig {
-    pub(crate) real: Place,
+    pub(crate) real: FilePath,
     /// As it is on disk.
     pub(crate) text: Option<String>,
     /// What edits start from, when that is not `text`: one side of a merge conflict among our keys.
-    pub(crate) mended: Option<String>,
+    pub(crate) fixed: Option<String>,
     /// Null if there is no file. An error says why it cannot be used.
     pub(crate) data: Result<Value, String>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Disk {
-    pub(crate) files: Lookup<Place, Seen>,
-    pub(crate) configs: BTreeMap<Place, SeenConfig>,
+    pub(crate) files: Lookup<FilePath, Seen>,
+    pub(crate) configs: BTreeMap<FilePath, SeenConfig>,
 }
 
 impl Disk {
-    /// Where a spot's links lead.
-    pub(crate) fn real<'a>(&'a self, spot: &'a Spot) -> &'a Place {
-        let real = if spot.is_file() {
-            self.files.get(&spot.place).map(|seen| &seen.real)
+    /// Where a destination's links lead.
+    pub(crate) fn real<'a>(&'a self, destination: &'a Destination) -> &'a FilePath {
+        let real = if destination.is_file() {
+            self.files.get(&destination.place).map(|seen| &seen.real)
         } else {
-            self.configs.get(&spot.place).map(|seen| &seen.real)
+            self.configs.get(&destination.place).map(|seen| &seen.real)
         };
-        real.unwrap_or(&spot.place)
+        real.unwrap_or(&destination.place)
     }
 
-    pub(crate) fn node(&self, spot: &Spot) -> Node {
-        if spot.is_file() {
-            return self.files.get(&spot.place).map_or(Node::Missing, |seen| seen.node.clone());
+    pub(crate) fn node(&self, destination: &Destination) -> Node {
+        if destination.is_file() {
+            return self
+                .files
+                .get(&destination.place)
+                .map_or(Node::Missing, |seen| seen.node.clone());
         }
-        let Some(config) = self.configs.get(&spot.place) else { return Node::Missing };
-        match config.data.as_ref().map_err(String::clone).and_then(|data| found_value(data, spot)) {
-            Ok(Some(value)) => Node::File { print: Fingerprint::of_value(value), executable: false },
+        let Some(config) = self.configs.get(&destination.place) else {
+            return Node::Missing;
+        };
+        match config
+            .data
+            .as_ref()
+            .map_err(String::clone)
+            .and_then(|data| found_value(data, destination))
+        {
+            Ok(Some(value)) => Node::File {
+                print: Fingerprint::of_value(value),
+                executable: false,
+            },
             Ok(None) => Node::Missing,
             Err(reason) => Node::Unusable(reason),
         }
     }
 
     /// The value that a config file has at a destination.
-    pub(crate) fn value_at(&self, spot: &Spot) -> Option<&Value> {
-        found_value(self.configs.get(&spot.place)?.data.as_ref().ok()?, spot).ok()?
+    pub(crate) fn value_at(&self, destination: &Destination) -> Option<&Value> {
+        found_value(
+            self.configs.get(&destination.place)?.data.as_ref().ok()?,
+            destination,
+        )
+        .ok()?
     }
 
     /// Marks a real place as one that no step may touch.
-    pub(crate) fn refuse(&mut self, real: &Place, reason: &str) {
+    pub(crate) fn refuse(&mut self, real: &FilePath, reason: &str) {
         for seen in self.files.values_mut().filter(|seen| seen.real == *real) {
             seen.node = Node::Unusable(reason.into());
         }
@@ -67,11 +84,20 @@ impl Disk {
     }
 }
 
-/// The value at a spot of a config file, or why the file has no room for one.
-pub(crate) fn found_value<'a>(data: &'a Value, spot: &Spot) -> Result<Option<&'a Value>, String> {
-    let misfit = |depth: usize, shape| format!("`{}` in {} is not {shape}", spot.key[..depth].join("."), spot.place);
+/// The value at a destination of a config file, or why the file has no room for one.
+pub(crate) fn found_value<'a>(
+    data: &'a Value,
+    destination: &Destination,
+) -> Result<Option<&'a Value>, String> {
+    let misfit = |depth: usize, shape| {
+        format!(
+            "`{}` in {} is not {shape}",
+            destination.key[..depth].join("."),
+            destination.place
+        )
+    };
     let mut value = data;
-    for (depth, part) in spot.key.iter().enumerate() {
+    for (depth, part) in destination.key.iter().enumerate() {
         match value {
             Value::Object(object) if object.contains_key(part) => value = &object[part],
             Value::Object(_) => return Ok(None),
@@ -79,11 +105,11 @@ pub(crate) fn found_value<'a>(data: &'a Value, spot: &Spot) -> Result<Option<&'a
             _ => return Err(misfit(depth, "a table of keys")),
         }
     }
-    match (spot.item, value) {
+    match (destination.item, value) {
         (None, _) => Ok(Some(value)),
-        (Some(digest), Value::Array(items)) => {
-            Ok(items.iter().find(|item| Fingerprint::of_value(item).exact == digest))
-        }
-        (Some(_), _) => Err(misfit(spot.key.len(), "a list")),
+        (Some(digest), Value::Array(items)) => Ok(items
+            .iter()
+            .find(|item| Fingerprint::of_value(item).exact == digest)),
+        (Some(_), _) => Err(misfit(destination.key.len(), "a list")),
     }
 }

@@ -1,4 +1,5 @@
-//! Files that an earlier release rendered in another way. They stay fresh until their content next changes.
+//! Files that an earlier release rendered in another way. They stay fresh until their content next
+//! changes.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,7 @@ use super::{Disk, Drift, Plan, Step};
 use crate::harness::{AgentFiles, ConfigFile};
 use crate::model::EntryKind;
 use crate::ports::Node;
-use crate::projection::{Body, Holder, Locked, Spot};
+use crate::projection::{Body, Destination, LockedEntry, OutputGroup};
 use crate::sync::Inputs;
 use crate::sync::project::Layers;
 use crate::sync::read::is_earlier_own_skill;
@@ -21,41 +22,73 @@ pub(crate) fn find_earlier_forms(
     inputs: &Inputs,
     plan: &Plan,
     disk: &Disk,
-) -> BTreeSet<Spot> {
+) -> BTreeSet<Destination> {
     // A personal document repeats the org's rules, so the versions of every layer count.
-    let has_same_versions = |is_its: &dyn Fn(&Locked) -> bool| {
+    let has_same_versions = |is_its: &dyn Fn(&LockedEntry) -> bool| {
         layers.each(inputs).into_iter().all(|(layer, projection)| {
-            let own =
-                |entries: &[Locked]| entries.iter().filter(|locked| is_its(locked)).cloned().collect::<BTreeSet<_>>();
-            own(&inputs.ledger.books[&layer].record.entries) == own(&projection.entries)
+            let own = |entries: &[LockedEntry]| {
+                entries
+                    .iter()
+                    .filter(|locked| is_its(locked))
+                    .cloned()
+                    .collect::<BTreeSet<_>>()
+            };
+            own(&inputs.lockfiles.by_layer[&layer].lockfile.entries) == own(&projection.entries)
         })
     };
     // A committed file must be judged the same way in every clone, so only committed configs count.
     let config = |config: &ConfigFile| {
-        let file = config.address.in_project().and_then(|path| inputs.facts.file(path));
-        if file.is_some_and(|file| !file.ignored) { workspace.config_data(config) } else { Value::Null }
+        let file = config
+            .address
+            .in_project()
+            .and_then(|path| inputs.facts.file(path));
+        if file.is_some_and(|file| !file.ignored) {
+            workspace.config_data(config)
+        } else {
+            Value::Null
+        }
     };
     let is_earlier_form = |step: &&Step| {
-        if let (Node::File { print, .. }, Some(wanted)) = (disk.node(&step.spot), &step.wanted)
-            && is_earlier_own_skill(&print, &wanted.print)
+        if let (
+            Node::File {
+                print: fingerprint, ..
+            },
+            Some(wanted),
+        ) = (disk.node(&step.spot), &step.wanted)
+            && is_earlier_own_skill(&fingerprint, &wanted.print)
         {
             return inputs.keeps_own_skill;
         }
         let (kind, key) = match &step.holder {
-            Holder::Document | Holder::Rules(_) => (EntryKind::RULE, None),
-            Holder::Entry(key) => (key.entry_kind(), Some(key)),
-            Holder::Switch(_) | Holder::Settings(_) => return false,
+            OutputGroup::Document | OutputGroup::Rules(_) => (EntryKind::RULE, None),
+            OutputGroup::Entry(key) => (key.entry_kind(), Some(key)),
+            OutputGroup::Switch(_) | OutputGroup::Settings(_) => return false,
         };
-        let Some((earlier, current)) = old_and_new_text(workspace, step, inputs, disk) else { return false };
-        let files = AgentFiles { earlier: &earlier, current, config: &config };
-        kind.definition().has_same_effect(&step.spot.place, &files, workspace)
-            && has_same_versions(&|locked| locked.key.is(kind) && key.is_none_or(|key| locked.key == *key))
+        let Some((earlier, current)) = old_and_new_text(workspace, step, inputs, disk) else {
+            return false;
+        };
+        let files = AgentFiles {
+            earlier: &earlier,
+            current,
+            config: &config,
+        };
+        kind.definition()
+            .has_same_effect(&step.spot.place, &files, workspace)
+            && has_same_versions(&|locked| {
+                locked.key.is(kind) && key.is_none_or(|key| locked.key == *key)
+            })
     };
-    let outdated = plan.steps.iter().filter(|step| step.drift == Drift::OutOfDate);
-    outdated.filter(is_earlier_form).map(|step| step.spot.clone()).collect()
+    let outdated = plan
+        .steps
+        .iter()
+        .filter(|step| step.drift == Drift::OutOfDate);
+    outdated
+        .filter(is_earlier_form)
+        .map(|step| step.spot.clone())
+        .collect()
 }
 
-/// What a step's spot holds and what it should, if it holds just what its record says.
+/// What a step's destination holds and what it should, if it holds just what its record says.
 fn old_and_new_text<'a>(
     workspace: &Workspace,
     step: &'a Step,
@@ -67,8 +100,16 @@ fn old_and_new_text<'a>(
         Body::Value(value) => value.as_str()?,
         _ => return None,
     };
-    let Node::File { print, .. } = disk.node(&step.spot) else { return None };
-    let record = Some(&inputs.ledger.books[&step.layer].record).filter(|record| !record.merged)?;
-    record.written.iter().find(|written| written.spot == step.spot && written.print.matches(&print))?;
+    let Node::File {
+        print: fingerprint, ..
+    } = disk.node(&step.spot)
+    else {
+        return None;
+    };
+    let lockfile = Some(&inputs.lockfiles.by_layer[&step.layer].lockfile)
+        .filter(|lockfile| !lockfile.merged)?;
+    lockfile.written.iter().find(|written| {
+        written.destination == step.spot && written.fingerprint.matches(&fingerprint)
+    })?;
     Some((text_at(workspace, &step.spot, disk)?, new))
 }

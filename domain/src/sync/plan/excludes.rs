@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Disk, Drift, Layer, Plan};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::lockfile::lock_path;
 use crate::model::{EntryKind, RelPath};
-use crate::projection::{Holder, Spot, Written};
+use crate::projection::{Destination, OutputGroup, Written};
 use crate::sync::{Inputs, Survey};
 use crate::workspace::{Settings, Workspace, local_folder};
 use crate::{NextStep, Remedy, Result, text};
@@ -16,42 +16,93 @@ use crate::{NextStep, Remedy, Result, text};
 pub(crate) struct Excludes {
     pub(crate) old: BTreeSet<RelPath>,
     pub(crate) new: BTreeSet<RelPath>,
-    /// Files that are still there, and that no record knows. They may be personal, so they stay ignored.
+    /// Files that are still there, and that no record knows. They may be personal, so they stay
+    /// ignored.
     pub(crate) orphans: BTreeSet<RelPath>,
-    /// The personal paths that must stay ignored if the project's folder is moved, where that list changes.
+    /// The personal paths that must stay ignored if the project's folder is moved, where that list
+    /// changes.
     pub(crate) movable: Option<BTreeSet<RelPath>>,
 }
 
-pub(crate) fn plan_excludes(workspace: &Workspace, inputs: &Inputs, plan: &Plan, disk: &Disk) -> Result<Excludes> {
+pub(crate) fn plan_excludes(
+    workspace: &Workspace,
+    inputs: &Inputs,
+    plan: &Plan,
+    disk: &Disk,
+) -> Result<Excludes> {
     if inputs.user {
         return Ok(Excludes::default());
     }
-    let Some(old) = workspace.tree.excludes()? else { return Ok(Excludes::default()) };
+    let Some(old) = workspace.tree.excludes()? else {
+        return Ok(Excludes::default());
+    };
     let exclude = |written: &Written| {
-        written.spot.place.in_project()?;
-        exclude_for(workspace, &written.holder, &written.spot, disk.real(&written.spot), inputs)
+        written.destination.place.in_project()?;
+        exclude_for(
+            workspace,
+            &written.group,
+            &written.destination,
+            disk.real(&written.destination),
+            inputs,
+        )
     };
     let local = plan.written.iter().filter(|(layer, _)| layer.is_ignored());
-    let mut new: BTreeSet<RelPath> = local.flat_map(|(_, written)| written).filter_map(exclude).collect();
+    let mut new: BTreeSet<RelPath> = local
+        .flat_map(|(_, written)| written)
+        .filter_map(exclude)
+        .collect();
 
     let mut orphans = &old - &new;
     orphans.retain(|path| *path != Settings::path() && workspace.tree.exists(&path.clone().into()));
     if !orphans.is_empty() {
-        let recorded = inputs.ledger.records().flat_map(|(_, record)| &record.written);
-        orphans = &orphans - &recorded.chain(plan.written.values().flatten()).filter_map(exclude).collect();
+        let recorded = inputs
+            .lockfiles
+            .records()
+            .flat_map(|(_, lockfile)| &lockfile.written);
+        orphans = &orphans
+            - &recorded
+                .chain(plan.written.values().flatten())
+                .filter_map(exclude)
+                .collect();
     }
     new.extend(orphans.iter().cloned());
-    new.extend(Some(Settings::path()).filter(|path| inputs.settings.overlay && !inputs.facts.is_tracked(path)));
-    let personal = plan.written.get(&Layer::Personal).into_iter().flatten().filter_map(exclude);
+    new.extend(
+        Some(Settings::path())
+            .filter(|path| inputs.settings.overlay && !inputs.facts.is_tracked(path)),
+    );
+    let personal = plan
+        .written
+        .get(&Layer::Personal)
+        .into_iter()
+        .flatten()
+        .filter_map(exclude);
     let personal: BTreeSet<RelPath> = personal.chain(orphans.iter().cloned()).collect();
-    let movable = workspace.tree.movable_excludes()?.filter(|movable| *movable != personal).map(|_| personal);
-    Ok(Excludes { old, new, orphans, movable })
+    let movable = workspace
+        .tree
+        .movable_excludes()?
+        .filter(|movable| *movable != personal)
+        .map(|_| personal);
+    Ok(Excludes {
+        old,
+        new,
+        orphans,
+        movable,
+    })
 }
 
 /// The new ignored output that a `!` rule in a `.gitignore` would show to git all the same.
-pub(crate) fn find_unignorable(workspace: &Workspace, plan: &Plan, inputs: &Inputs) -> Vec<(Place, String)> {
+pub(crate) fn find_unignorable(
+    workspace: &Workspace,
+    plan: &Plan,
+    inputs: &Inputs,
+) -> Vec<(FilePath, String)> {
     let local: Vec<_> = (plan.ignored_writes())
-        .filter_map(|step| Some((&step.real, exclude_for(workspace, &step.holder, &step.spot, &step.real, inputs)?)))
+        .filter_map(|step| {
+            Some((
+                &step.real,
+                exclude_for(workspace, &step.holder, &step.spot, &step.real, inputs)?,
+            ))
+        })
         .collect();
     if local.is_empty() {
         return Vec::new();
@@ -59,19 +110,37 @@ pub(crate) fn find_unignorable(workspace: &Workspace, plan: &Plan, inputs: &Inpu
     let paths: Vec<RelPath> = local.iter().map(|(_, path)| path.clone()).collect();
     let mut reincluded = workspace.tree.ignoring(&paths).reincluded;
     let reason = |path| format!("a `!` rule in a .gitignore keeps git from ignoring {path}");
-    let exposed = local.into_iter().filter(|(_, path)| reincluded.remove(path));
-    exposed.map(|(real, path)| (real.clone(), reason(path))).collect()
+    let exposed = local
+        .into_iter()
+        .filter(|(_, path)| reincluded.remove(path));
+    exposed
+        .map(|(real, path)| (real.clone(), reason(path)))
+        .collect()
 }
 
-/// Warns of shared paths that git ignores. Short of `all`, it asks git only about new files and declared paths.
-pub(crate) fn ignored_shared_paths(workspace: &Workspace, survey: &Survey, all: bool) -> Option<String> {
+/// Warns of shared paths that git ignores. Short of `all`, it asks git only about new files and
+/// declared paths.
+pub(crate) fn ignored_shared_paths(
+    workspace: &Workspace,
+    survey: &Survey,
+    all: bool,
+) -> Option<String> {
     let written = survey.plan.written.get(&Layer::Shared)?;
-    let real = written.iter().filter_map(|written| survey.disk.real(&written.spot).in_project());
+    let real = written
+        .iter()
+        .filter_map(|written| survey.disk.real(&written.destination).in_project());
     let earlier = &survey.inputs.ignoring.ignored;
-    let is_suspect = |path: &&RelPath| all || earlier.iter().any(|above| path.is_within(above.as_str()));
-    let new = survey.plan.steps.iter().filter(|step| step.layer == Layer::Shared && step.drift == Drift::New);
-    let suspects: BTreeSet<&RelPath> =
-        real.filter(is_suspect).chain(new.filter_map(|step| step.real.in_project())).collect();
+    let is_suspect =
+        |path: &&RelPath| all || earlier.iter().any(|above| path.is_within(above.as_str()));
+    let new = survey
+        .plan
+        .steps
+        .iter()
+        .filter(|step| step.layer == Layer::Shared && step.drift == Drift::New);
+    let suspects: BTreeSet<&RelPath> = real
+        .filter(is_suspect)
+        .chain(new.filter_map(|step| step.real.in_project()))
+        .collect();
     let lock = earlier.get(&lock_path());
     let paths: Vec<RelPath> = suspects.into_iter().chain(lock).cloned().collect();
     if paths.is_empty() {
@@ -80,27 +149,54 @@ pub(crate) fn ignored_shared_paths(workspace: &Workspace, survey: &Survey, all: 
     let ignored = workspace.tree.ignoring(&paths).ignored;
     let remedy = match workspace.tree.other_excluder(ignored.first()?) {
         Some(other) => format!(
-            "Flicker keeps them out of git for {other}, and git has one such list for the whole repository; add them with `git add --force`"
+            "Flicker keeps them out of git for {other}, and git has one such list for the whole \
+             repository; add them with `git add --force`"
         ),
-        None => NextStep::StartOverlay.lead("change the ignore rule, or ").to_string(),
+        None => NextStep::StartOverlay
+            .lead("change the ignore rule, or ")
+            .to_string(),
     };
-    Some(format!("git ignores shared paths ({}), so a clone will lack them; {remedy}", text::some_of(&ignored)))
+    Some(format!(
+        "git ignores shared paths ({}), so a clone will lack them; {remedy}",
+        text::some_of(&ignored)
+    ))
 }
 
-/// The path to exclude for a spot: a skill's whole folder, else the file.
-fn exclude_for(workspace: &Workspace, holder: &Holder, spot: &Spot, real: &Place, inputs: &Inputs) -> Option<RelPath> {
-    let real = real.in_project().filter(|path| path.below(local_folder().as_str()).is_none())?;
+/// The path to exclude for a destination: a skill's whole folder, else the file.
+fn exclude_for(
+    workspace: &Workspace,
+    group: &OutputGroup,
+    destination: &Destination,
+    real: &FilePath,
+    inputs: &Inputs,
+) -> Option<RelPath> {
+    let real = real
+        .in_project()
+        .filter(|path| path.below(local_folder().as_str()).is_none())?;
     let folder = || {
-        let mut parents = workspace.harnesses.iter().flat_map(|harness| harness.declaration().project_skills.read());
+        let mut parents = workspace
+            .harnesses
+            .iter()
+            .flat_map(|harness| harness.declaration().project_skills.read());
         parents.find_map(|parent| {
             let parent = RelPath::fixed(parent.in_project()?);
-            let (name, _) = spot.place.in_project()?.below(parent.as_str())?.split_once('/')?;
+            let (name, _) = destination
+                .place
+                .in_project()?
+                .below(parent.as_str())?
+                .split_once('/')?;
             let folder = inputs.facts.real(&parent).join(&name.parse().ok()?);
             real.below(folder.as_str()).is_some().then_some(folder)
         })
     };
-    let is_skill = matches!(holder, Holder::Entry(key) if key.is(EntryKind::SKILL)) && spot.is_file();
-    Some(is_skill.then(folder).flatten().unwrap_or_else(|| real.clone()))
+    let is_skill = matches!(group, OutputGroup::Entry(key) if key.is(EntryKind::SKILL))
+        && destination.is_file();
+    Some(
+        is_skill
+            .then(folder)
+            .flatten()
+            .unwrap_or_else(|| real.clone()),
+    )
 }
 
 impl Excludes {
@@ -111,7 +207,14 @@ impl Excludes {
     /// The problem, and what to do about it.
     pub(crate) fn orphan_advice(&self) -> Option<(String, Remedy)> {
         let paths = text::some_of(&self.orphans);
-        let problem = format!("the record of {paths} is gone, so they stay ignored and are no longer kept up to date");
-        (!self.orphans.is_empty()).then(|| (problem, NextStep::Sync.lead("delete them, then ").personal(true)))
+        let problem = format!(
+            "the record of {paths} is gone, so they stay ignored and are no longer kept up to date"
+        );
+        (!self.orphans.is_empty()).then(|| {
+            (
+                problem,
+                NextStep::Sync.lead("delete them, then ").personal(true),
+            )
+        })
     }
 }

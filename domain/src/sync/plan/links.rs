@@ -1,4 +1,5 @@
-//! What a sync leaves alone because of a link: the user's files behind one, and links that git did not make.
+//! What a sync leaves alone because of a link: the user's files behind one, and links that git did
+//! not make.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -6,38 +7,60 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Cause, Conflict, Disk, Layer, Plan, States};
-use crate::harness::{Place, Scope};
+use crate::harness::{FilePath, Scope};
 use crate::lockfile::FOUND;
 use crate::model::RelPath;
-use crate::projection::Spot;
+use crate::projection::Destination;
 use crate::sync::Inputs;
 use crate::workspace::Workspace;
 use crate::{document, text};
 
-/// The recorded spots that are not this checkout's to remove.
+/// The recorded destinations that are not this checkout's to remove.
 pub(crate) fn find_spared(
     workspace: &Workspace,
     states: &[States<'_>],
     inputs: &Inputs,
     disk: &Disk,
-) -> BTreeSet<Spot> {
-    let folders = LazyCell::new(|| entry_folders(workspace, if inputs.user { Scope::User } else { Scope::Shared }));
+) -> BTreeSet<Destination> {
+    let folders = LazyCell::new(|| {
+        entry_folders(
+            workspace,
+            if inputs.user {
+                Scope::User
+            } else {
+                Scope::Shared
+            },
+        )
+    });
     let mut spared = BTreeSet::new();
-    for States { layer, written, intended, .. } in states {
-        let record = &inputs.ledger.books[layer].record;
-        for spot in written.iter().chain(*intended).map(|written| &written.spot) {
-            let real = disk.real(spot);
-            let is_spared = if !spot.is_file() {
-                *layer == Layer::Personal && is_for_another_checkout(workspace, spot, disk)
-            } else if *real == spot.place {
+    for States {
+        layer,
+        written,
+        intended,
+        ..
+    } in states
+    {
+        let lockfile = &inputs.lockfiles.by_layer[layer].lockfile;
+        for destination in written
+            .iter()
+            .chain(*intended)
+            .map(|written| &written.destination)
+        {
+            let real = disk.real(destination);
+            let is_spared = if !destination.is_file() {
+                *layer == Layer::Personal && is_for_another_checkout(workspace, destination, disk)
+            } else if *real == destination.place {
                 false
             } else {
-                // A release did not mark what it found. Ignored output must not stay on a guess, since git would see it.
-                record.scaffolds.contains(&(spot.place.clone(), FOUND.to_owned()))
-                    || (!layer.is_ignored() && leads_out(&spot.place, real, &folders))
+                // A release did not mark what it found. Ignored output must not stay on a guess,
+                // since git would see it.
+                lockfile
+                    .scaffolds
+                    .contains(&(destination.place.clone(), FOUND.to_owned()))
+                    || (!layer.is_ignored() && leads_out(&destination.place, real, &folders))
             };
             if is_spared {
-                spared.insert(spot.clone());
+                spared.insert(destination.clone());
             }
         }
     }
@@ -45,27 +68,50 @@ pub(crate) fn find_spared(
 }
 
 /// Each folder that skills or subagents are written to, and where it really is.
-fn entry_folders(workspace: &Workspace, scope: Scope) -> Vec<(Place, Place)> {
-    let folders = workspace.harnesses.iter().map(|harness| harness.declaration()).flat_map(|declaration| {
-        declaration.skills(scope).read().chain(declaration.agents.map(|agents| agents.folder(scope)))
-    });
+fn entry_folders(workspace: &Workspace, scope: Scope) -> Vec<(FilePath, FilePath)> {
+    let folders = workspace
+        .harnesses
+        .iter()
+        .map(|harness| harness.declaration())
+        .flat_map(|declaration| {
+            declaration
+                .skills(scope)
+                .read()
+                .chain(declaration.agents.map(|agents| agents.folder(scope)))
+        });
     let folders = folders.map(|folder| workspace.machine.homes.place(&folder));
-    folders.filter_map(|folder| Some((folder.clone(), workspace.tree.resolve(&folder).ok()?))).collect()
+    folders
+        .filter_map(|folder| Some((folder.clone(), workspace.tree.resolve(&folder).ok()?)))
+        .collect()
 }
 
-/// A copy of a checkout has the original's record, whose keys in the user's config name the original's path.
-fn is_for_another_checkout(workspace: &Workspace, spot: &Spot, disk: &Disk) -> bool {
+/// A copy of a checkout has the original's record, whose keys in the user's config name the
+/// original's path.
+fn is_for_another_checkout(workspace: &Workspace, destination: &Destination, disk: &Disk) -> bool {
     let homes = &workspace.machine.homes;
-    let item = if spot.item.is_some() { disk.value_at(spot).and_then(Value::as_object) } else { None };
-    let fields = item.into_iter().flat_map(|item| item.values()).filter_map(|value| value.as_str());
-    let mut paths = spot.key.iter().map(String::as_str).chain(fields).filter(|word| word.starts_with('/'));
+    let item = if destination.item.is_some() {
+        disk.value_at(destination).and_then(Value::as_object)
+    } else {
+        None
+    };
+    let fields = item
+        .into_iter()
+        .flat_map(|item| item.values())
+        .filter_map(|value| value.as_str());
+    let mut paths = destination
+        .key
+        .iter()
+        .map(String::as_str)
+        .chain(fields)
+        .filter(|word| word.starts_with('/'));
     paths.any(|path| {
         let is_here = path == homes.repository || path.starts_with(&format!("{}/", homes.root));
-        !is_here && workspace.tree.exists(&Place::User(path.into()))
+        !is_here && workspace.tree.exists(&FilePath::User(path.into()))
     })
 }
 
-/// Refuses the conflicts that are due to links which git checked out as files. Returns whether there were any.
+/// Refuses the conflicts that are due to links which git checked out as files. Returns whether
+/// there were any.
 pub(crate) fn refuse_unmade_links(workspace: &Workspace, plan: &Plan, disk: &mut Disk) -> bool {
     let in_the_way = |conflict: &Conflict| match &conflict.cause {
         Cause::FileInTheWay(file) => file.in_project().cloned(),
@@ -83,21 +129,33 @@ pub(crate) fn refuse_unmade_links(workspace: &Workspace, plan: &Plan, disk: &mut
 
 pub(crate) fn unmade_link(link: &RelPath) -> String {
     format!(
-        "git tracks {link} as a link, and checked it out as a plain file; run `git config core.symlinks true`, delete it and check it out again"
+        "git tracks {link} as a link, and checked it out as a plain file; run `git config \
+         core.symlinks true`, delete it and check it out again"
     )
 }
 
 /// Whether AGENTS.md, a skill or a subagent is a link to something outside the harnesses' folders.
-fn leads_out(place: &Place, real: &Place, folders: &[(Place, Place)]) -> bool {
-    let is_entry = folders.iter().any(|(folder, _)| place.below(folder).is_some());
-    *place == document::path().into() || (is_entry && !folders.iter().any(|(_, folder)| real.below(folder).is_some()))
+fn leads_out(path: &FilePath, real: &FilePath, folders: &[(FilePath, FilePath)]) -> bool {
+    let is_entry = folders
+        .iter()
+        .any(|(folder, _)| path.below(folder).is_some());
+    *path == document::path().into()
+        || (is_entry
+            && !folders
+                .iter()
+                .any(|(_, folder)| real.below(folder).is_some()))
 }
 
 pub(crate) fn spared_notice(plan: &Plan, disk: &Disk) -> Option<String> {
-    let files: Vec<&Spot> = plan.spared.iter().filter(|spot| spot.is_file()).collect();
+    let files: Vec<&Destination> = plan
+        .spared
+        .iter()
+        .filter(|destination| destination.is_file())
+        .collect();
     let first = files.first()?;
-    let real = text::some_of(files.iter().map(|spot| disk.real(spot)));
+    let real = text::some_of(files.iter().map(|destination| disk.real(destination)));
     Some(format!(
-        "kept {real}, which a link of yours leads to; harnesses read it until you remove the link on the way to {first}"
+        "kept {real}, which a link of yours leads to; harnesses read it until you remove the \
+         link on the way to {first}"
     ))
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Disk, Layer, States, look_at_config};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::lookup::Lookup;
 use crate::ports::Seen;
 use crate::projection::Body;
-use crate::sync::{Inputs, Ledger};
+use crate::sync::{Inputs, Lockfiles};
 use crate::workspace::Workspace;
 use crate::{limits, text};
 
@@ -27,15 +27,24 @@ pub(super) fn read_disk(
     workspace: &Workspace,
     states: &[States<'_>],
     inputs: &Inputs,
-    seen: Lookup<Place, Seen>,
+    seen: Lookup<FilePath, Seen>,
 ) -> Disk {
-    let mut disk = look_at(workspace, states, &inputs.ledger, seen);
+    let mut disk = look_at(workspace, states, &inputs.lockfiles, seen);
     // A personal file that git has come to track is neither updated nor quietly dropped.
-    let of = |layer| states.iter().filter(move |states| states.layer == layer).flat_map(States::spots);
-    for path in
-        of(Layer::Personal).filter_map(|spot| spot.place.in_project()).filter(|path| inputs.facts.is_tracked(path))
+    let of = |layer| {
+        states
+            .iter()
+            .filter(move |states| states.layer == layer)
+            .flat_map(States::destinations)
+    };
+    for path in of(Layer::Personal)
+        .filter_map(|destination| destination.place.in_project())
+        .filter(|path| inputs.facts.is_tracked(path))
     {
-        if !of(Layer::Shared).chain(of(Layer::Overlay)).any(|spot| spot.place.in_project() == Some(path)) {
+        if !of(Layer::Shared)
+            .chain(of(Layer::Overlay))
+            .any(|destination| destination.place.in_project() == Some(path))
+        {
             let untrack = text::shell_word(inputs.facts.real(path).as_str());
             disk.refuse(
                 &inputs.facts.real(path).into(),
@@ -49,19 +58,35 @@ pub(super) fn read_disk(
 pub(crate) fn look_at(
     workspace: &Workspace,
     states: &[States<'_>],
-    ledger: &Ledger,
-    mut seen: Lookup<Place, Seen>,
+    lockfiles: &Lockfiles,
+    mut seen: Lookup<FilePath, Seen>,
 ) -> Disk {
-    let places = |of_files: bool| {
-        states.iter().flat_map(States::spots).filter(move |spot| spot.is_file() == of_files).map(|spot| &spot.place)
+    let paths = |of_files: bool| {
+        states
+            .iter()
+            .flat_map(States::destinations)
+            .filter(move |destination| destination.is_file() == of_files)
+            .map(|destination| &destination.place)
     };
-    let (mut files, configs): (Vec<_>, BTreeSet<_>) =
-        (places(true).filter(|place| !seen.contains_key(*place)).collect(), places(false).collect());
+    let (mut files, configs): (Vec<_>, BTreeSet<_>) = (
+        paths(true)
+            .filter(|path| !seen.contains_key(*path))
+            .collect(),
+        paths(false).collect(),
+    );
     files.sort();
     files.dedup();
-    seen.extend(files.iter().map(|place| (*place).clone()).zip(workspace.tree.look(&files)));
+    seen.extend(
+        files
+            .iter()
+            .map(|path| (*path).clone())
+            .zip(workspace.tree.look(&files)),
+    );
     Disk {
         files: seen,
-        configs: configs.into_iter().map(|place| (place.clone(), look_at_config(workspace, place, ledger))).collect(),
+        configs: configs
+            .into_iter()
+            .map(|path| (path.clone(), look_at_config(workspace, path, lockfiles)))
+            .collect(),
     }
 }

@@ -1,15 +1,18 @@
-//! Noticing that the library has gone back, as after a restore, before a sync overwrites the only newer copy.
+//! Noticing that the library has gone back, as after a restore, before a sync overwrites the only
+//! newer copy.
 
 use std::collections::BTreeSet;
 
 use super::recover::recover_files;
 use super::{Cause, Disk, Drift, Layer, Plan, Step};
-use crate::harness::Place;
+use crate::harness::FilePath;
 use crate::library::{Action, Event, History, Library, Page};
-use crate::lockfile::Record;
-use crate::model::{Content, EntryKey, File, FileRef, Fingerprint, Owner, Row, Selector};
-use crate::ports::Kept;
-use crate::projection::{Holder, Locked};
+use crate::lockfile::Lockfile;
+use crate::model::{
+    AssignedVersion, Content, EntryKey, File, FileRef, Fingerprint, Owner, Selector,
+};
+use crate::ports::PersonalCache;
+use crate::projection::{LockedEntry, OutputGroup};
 use crate::sync::apply::folder_for;
 use crate::sync::{Inputs, is_guide};
 use crate::workspace::Workspace;
@@ -21,7 +24,8 @@ pub(crate) struct Lost {
     pub(crate) key: EntryKey,
     pub(crate) layer: Layer,
     version: u32,
-    /// Its files as they can be published again. Empty if they cannot be told apart from other entries'.
+    /// Its files as they can be published again. Empty if they cannot be told apart from other
+    /// entries'.
     pub(crate) files: Vec<File>,
     /// Whether the library still assigns the entry here.
     is_assigned: bool,
@@ -36,49 +40,88 @@ pub(crate) async fn lost_versions(
     disk: &Disk,
 ) -> Result<Vec<Lost>> {
     let replaces = |step: &&Step| matches!(step.drift, Drift::OutOfDate | Drift::NoLongerAssigned);
-    let replaced: BTreeSet<&Holder> = plan.steps.iter().filter(replaces).map(|step| &step.holder).collect();
+    let replaced: BTreeSet<&OutputGroup> = plan
+        .steps
+        .iter()
+        .filter(replaces)
+        .map(|step| &step.holder)
+        .collect();
     if replaced.is_empty() {
         return Ok(Vec::new());
     }
-    let has_rules = replaced.iter().any(|holder| matches!(holder, Holder::Document | Holder::Rules(_)));
-    let mut suspects: Vec<(Layer, &Record, &Locked)> = Vec::new();
-    for (layer, book) in inputs.ledger.books.iter().filter(|(layer, _)| **layer != Layer::Personal) {
-        let is_replaced = |locked: &&Locked| {
+    let has_rules = replaced
+        .iter()
+        .any(|group| matches!(group, OutputGroup::Document | OutputGroup::Rules(_)));
+    let mut suspects: Vec<(Layer, &Lockfile, &LockedEntry)> = Vec::new();
+    for (layer, on_disk) in inputs
+        .lockfiles
+        .by_layer
+        .iter()
+        .filter(|(layer, _)| **layer != Layer::Personal)
+    {
+        let is_replaced = |locked: &&LockedEntry| {
             if locked.key.entry_kind().is_ordered() {
                 return has_rules;
             }
-            replaced.contains(&Holder::Entry(locked.key.clone())) && !is_guide(locked)
+            replaced.contains(&OutputGroup::Entry(locked.key.clone())) && !is_guide(locked)
         };
-        let entries = book.record.entries.iter().filter(is_replaced).filter(|locked| !is_current(inputs, locked));
-        if book.record.library_id == inputs.snapshot.library_id {
-            suspects.extend(entries.map(|locked| (*layer, &book.record, locked)));
+        let entries = on_disk
+            .lockfile
+            .entries
+            .iter()
+            .filter(is_replaced)
+            .filter(|locked| !is_current(inputs, locked));
+        if on_disk.lockfile.library_id == inputs.snapshot.library_id {
+            suspects.extend(entries.map(|locked| (*layer, &on_disk.lockfile, locked)));
         }
     }
     if suspects.is_empty() {
         return Ok(Vec::new());
     }
 
-    let selectors: Vec<Selector> = suspects.iter().map(|(_, _, locked)| Selector::from(&locked.key)).collect();
+    let selectors: Vec<Selector> = suspects
+        .iter()
+        .map(|(_, _, locked)| Selector::from(&locked.key))
+        .collect();
     let histories = library.histories(inputs.view, &selectors).await?;
     let mut lost = Vec::new();
-    for (layer, record, locked) in suspects {
-        let mut versions = histories_of(&histories, &locked.key).flat_map(|history| &history.versions);
-        if !versions.any(|version| version.number == locked.version && has_size(&version.content, locked)) {
+    for (layer, lockfile, locked) in suspects {
+        let mut versions =
+            histories_of(&histories, &locked.key).flat_map(|history| &history.versions);
+        if !versions
+            .any(|version| version.number == locked.version && has_size(&version.content, locked))
+        {
             let key = locked.key.clone();
-            let files = recover_files(workspace, record, &locked.key, disk);
-            let is_assigned = inputs.snapshot.rows().any(|row| *row.key() == key);
-            lost.push(Lost { key, layer, version: locked.version, files, is_assigned });
+            let files = recover_files(workspace, lockfile, &locked.key, disk);
+            let is_assigned = inputs
+                .snapshot
+                .rows()
+                .any(|assigned| *assigned.key() == key);
+            lost.push(Lost {
+                key,
+                layer,
+                version: locked.version,
+                files,
+                is_assigned,
+            });
         }
     }
     lost.retain(|lost| !is_published(&histories, &lost.key, &lost.files));
     if !lost.is_empty() {
         let (own, org) = match inputs.view {
-            Owner::Personal => (deletions(library, Owner::Personal).await?, deletions(library, Owner::Org).await?),
+            Owner::Personal => (
+                deletions(library, Owner::Personal).await?,
+                deletions(library, Owner::Org).await?,
+            ),
             Owner::Org => (None, deletions(library, Owner::Org).await?),
         };
         lost.retain(|lost| match &org {
-            Some(org) => !org.iter().chain(own.iter().flatten()).any(|event| is_deletion_of(event, &lost.key)),
-            // A personal token cannot read the org's log, so an entry that is gone is taken as deleted.
+            Some(org) => !org
+                .iter()
+                .chain(own.iter().flatten())
+                .any(|event| is_deletion_of(event, &lost.key)),
+            // A personal token cannot read the org's log, so an entry that is gone is taken as
+            // deleted.
             None => histories_of(&histories, &lost.key).next().is_some(),
         });
     }
@@ -86,29 +129,60 @@ pub(crate) async fn lost_versions(
 }
 
 /// The person's own versions that were kept here, and that the library has lost.
-pub(crate) async fn lost_personal(library: &dyn Library, kept: &Kept, rows: &[Row]) -> Result<Vec<Lost>> {
-    let is_suspect = |old: &&Row| {
-        let is_same = |row: &Row| row.entry.id == old.entry.id && row.version.content == old.version.content;
-        old.entry.id.owner == Owner::Personal && !old.assignment.terms.off && !rows.iter().any(is_same)
+pub(crate) async fn lost_personal(
+    library: &dyn Library,
+    kept: &PersonalCache,
+    assignments: &[AssignedVersion],
+) -> Result<Vec<Lost>> {
+    let is_suspect = |old: &&AssignedVersion| {
+        let is_same = |assigned: &AssignedVersion| {
+            assigned.entry.id == old.entry.id && assigned.version.content == old.version.content
+        };
+        old.entry.id.owner == Owner::Personal
+            && !old.assignment.terms.off
+            && !assignments.iter().any(is_same)
     };
-    let suspects: Vec<&Row> = kept.personal.rows.iter().filter(is_suspect).collect();
+    let suspects: Vec<&AssignedVersion> = kept.personal.rows.iter().filter(is_suspect).collect();
     if suspects.is_empty() {
         return Ok(Vec::new());
     }
-    let selectors: Vec<Selector> = suspects.iter().map(|row| Selector::from(row.key())).collect();
+    let selectors: Vec<Selector> = suspects
+        .iter()
+        .map(|assigned| Selector::from(assigned.key()))
+        .collect();
     let mut histories = library.histories(Owner::Personal, &selectors).await?;
     histories.retain(|history| history.entry.id.owner == Owner::Personal);
     let mut lost: Vec<Lost> = Vec::new();
-    for row in suspects {
-        let files = row.version.content.projected().map(|file| kept.blobs.file(file)).collect::<Result<Vec<_>>>()?;
-        if is_published(&histories, row.key(), &files) || lost.iter().any(|lost| lost.key == *row.key()) {
+    for assigned in suspects {
+        let files = assigned
+            .version
+            .content
+            .projected()
+            .map(|file| kept.blobs.file(file))
+            .collect::<Result<Vec<_>>>()?;
+        if is_published(&histories, assigned.key(), &files)
+            || lost.iter().any(|lost| lost.key == *assigned.key())
+        {
             continue;
         }
-        let mut deletions = deletions(library, Owner::Personal).await?.into_iter().flatten();
-        if !deletions.any(|event| is_deletion_of(&event, row.key()) && event.at >= row.version.created_at) {
-            let (key, version) = (row.key().clone(), row.version.number);
-            let is_assigned = rows.iter().any(|other| other.entry.id == row.entry.id);
-            lost.push(Lost { key, layer: Layer::Personal, version, files, is_assigned });
+        let mut deletions = deletions(library, Owner::Personal)
+            .await?
+            .into_iter()
+            .flatten();
+        if !deletions.any(|event| {
+            is_deletion_of(&event, assigned.key()) && event.at >= assigned.version.created_at
+        }) {
+            let (key, version) = (assigned.key().clone(), assigned.version.number);
+            let is_assigned = assignments
+                .iter()
+                .any(|other| other.entry.id == assigned.entry.id);
+            lost.push(Lost {
+                key,
+                layer: Layer::Personal,
+                version,
+                files,
+                is_assigned,
+            });
         }
     }
     Ok(lost)
@@ -116,9 +190,12 @@ pub(crate) async fn lost_personal(library: &dyn Library, kept: &Kept, rows: &[Ro
 
 impl Lost {
     /// The folder in which a sync saves its files.
-    pub(crate) fn folder(&self, inputs: &Inputs) -> Place {
-        let digests = text::join(self.files.iter().map(|file| file.reference().print.exact), " ");
-        folder_for(&inputs.ledger, digests.as_bytes()).child(&self.key.name, "")
+    pub(crate) fn folder(&self, inputs: &Inputs) -> FilePath {
+        let digests = text::join(
+            self.files.iter().map(|file| file.reference().print.exact),
+            " ",
+        );
+        folder_for(&inputs.lockfiles, digests.as_bytes()).child(&self.key.name, "")
     }
 
     pub(crate) fn cause(&self, inputs: &Inputs) -> Cause {
@@ -134,48 +211,79 @@ impl Lost {
             (false, true) => NextStep::PublishUnassignedFile.on(&self.key).with(path),
             (false, false) => NextStep::PublishFile.on(&self.key).with(path),
         };
-        let source =
-            if self.files.is_empty() { "copy its text into a file" } else { "take the copy that a sync saves" };
-        let how_to_keep = publish.personal(self.layer == Layer::Personal).lead(format!("to keep it, {source} and "));
-        Cause::Lost { version: self.version, how_to_keep: Box::new(how_to_keep) }
+        let source = if self.files.is_empty() {
+            "copy its text into a file"
+        } else {
+            "take the copy that a sync saves"
+        };
+        let how_to_keep = publish
+            .personal(self.layer == Layer::Personal)
+            .lead(format!("to keep it, {source} and "));
+        Cause::Lost {
+            version: self.version,
+            how_to_keep: Box::new(how_to_keep),
+        }
     }
 }
 
-/// Whether the rows alone show that the library has the version, so that it need not be asked.
-fn is_current(inputs: &Inputs, locked: &Locked) -> bool {
-    inputs.snapshot.rows().any(|row| {
-        *row.key() == locked.key
-            && row.entry.latest >= locked.version
-            && (row.version.number != locked.version || has_size(&row.version.content, locked))
+/// Whether the assignments alone show that the library has the version, so that it need not be
+/// asked.
+fn is_current(inputs: &Inputs, locked: &LockedEntry) -> bool {
+    inputs.snapshot.rows().any(|assigned| {
+        *assigned.key() == locked.key
+            && assigned.entry.latest >= locked.version
+            && (assigned.version.number != locked.version
+                || has_size(&assigned.version.content, locked))
     })
 }
 
-/// A library that went back may have given the same number to another text. A lock has the size of a rule.
-fn has_size(content: &Content, locked: &Locked) -> bool {
+/// A library that went back may have given the same number to another text. A lock has the size of
+/// a rule.
+fn has_size(content: &Content, locked: &LockedEntry) -> bool {
     let is_plain = |file: &&FileRef| file.print.exact == file.print.folded;
     match (locked.in_document, content.files.first().filter(is_plain)) {
-        (Some(place), Some(file)) => [place.size, place.size + text::BOM.len()].contains(&(file.size as usize)),
+        (Some(path), Some(file)) => {
+            [path.size, path.size + text::BOM.len()].contains(&(file.size as usize))
+        }
         _ => true,
     }
 }
 
 /// Whether some version of the entry has these files, whatever its number.
 fn is_published(histories: &[History], key: &EntryKey, files: &[File]) -> bool {
-    let ours: BTreeSet<_> = files.iter().map(|file| (&file.path, Fingerprint::of(&file.bytes).folded)).collect();
+    let ours: BTreeSet<_> = files
+        .iter()
+        .map(|file| (&file.path, Fingerprint::of(&file.bytes).folded))
+        .collect();
     let mut versions = histories_of(histories, key).flat_map(|history| &history.versions);
     versions.any(|version| {
-        version.content.projected().map(|file| (&file.path, file.print.folded)).collect::<BTreeSet<_>>() == ours
+        version
+            .content
+            .projected()
+            .map(|file| (&file.path, file.print.folded))
+            .collect::<BTreeSet<_>>()
+            == ours
     })
 }
 
-fn histories_of<'a>(histories: &'a [History], key: &'a EntryKey) -> impl Iterator<Item = &'a History> {
-    histories.iter().filter(move |history| history.entry.id.key == *key)
+fn histories_of<'a>(
+    histories: &'a [History],
+    key: &'a EntryKey,
+) -> impl Iterator<Item = &'a History> {
+    histories
+        .iter()
+        .filter(move |history| history.entry.id.key == *key)
 }
 
 /// The owner's deletions of entries, unless the caller may not read that log.
 async fn deletions(library: &dyn Library, owner: Owner) -> Result<Option<Vec<Event>>> {
     match Page::all(|paging| library.log(owner, paging)).await {
-        Ok(events) => Ok(Some(events.into_iter().filter(|event| event.action == Action::Delete.to_string()).collect())),
+        Ok(events) => Ok(Some(
+            events
+                .into_iter()
+                .filter(|event| event.action == Action::Delete.to_string())
+                .collect(),
+        )),
         Err(error) if error.kind == ErrorKind::Denied => Ok(None),
         Err(error) => Err(error),
     }

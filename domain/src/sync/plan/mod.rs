@@ -20,10 +20,10 @@ use super::project::Layers;
 use super::{Inputs, SyncOptions};
 use crate::Result;
 use crate::library::Library;
-use crate::lockfile::{FOUND, Record};
+use crate::lockfile::{FOUND, Lockfile};
 use crate::model::EntryKey;
 use crate::ports::PendingLook;
-use crate::projection::{Projection, Spot, Written};
+use crate::projection::{Destination, Projection, Written};
 use crate::workspace::Workspace;
 use configs::{Scaffolds, plan_rewrites};
 use earlier_forms::find_earlier_forms;
@@ -49,15 +49,16 @@ pub(crate) struct Planned {
     pub(crate) plan: Plan,
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
-    pub(crate) records: BTreeMap<Layer, Option<(Record, String)>>,
+    pub(crate) records: BTreeMap<Layer, Option<(Lockfile, String)>>,
     pub(crate) excludes: Excludes,
     pub(crate) lost: Vec<Lost>,
 }
 
 /// A plan, and what it was made from.
 ///
-/// The first comparison needs only digests, and is nearly always final. Each later check costs more, so it looks only at
-/// what the plan so far would change. If it finds something, the comparison is made once more with that finding.
+/// The first comparison needs only digests, and is nearly always final. Each later check costs
+/// more, so it looks only at what the plan so far would change. If it finds something, the
+/// comparison is made once more with that finding.
 struct Planner<'a> {
     workspace: &'a Workspace,
     inputs: &'a Inputs,
@@ -78,7 +79,9 @@ pub(crate) async fn plan(
 ) -> Result<Planned> {
     let mut planner = Planner::compare(workspace, inputs, layers, files_read_ahead, options)?;
     planner.examine_conflicts(library, options.force).await?;
-    let mut lost = planner.keep_what_should_stay(library, layers, options.force).await?;
+    let mut lost = planner
+        .keep_what_should_stay(library, layers, options.force)
+        .await?;
     planner.refuse_what_git_would_see();
     let (rewrites, scaffolds) = planner.edit_configs();
 
@@ -92,11 +95,22 @@ pub(crate) async fn plan(
     let records = next_lockfiles(layers, inputs, &plan, scaffolds);
     let excludes = plan_excludes(workspace, inputs, &plan, &disk)?;
     if inputs.frozen {
-        plan.conflicts.extend(committed_drift(workspace, &inputs.ledger));
+        plan.conflicts
+            .extend(committed_drift(workspace, &inputs.lockfiles));
     }
     lost.extend(inputs.lost.iter().cloned());
-    plan.conflicts.extend(library_conflicts(inputs, if options.force { &[] } else { &lost }));
-    Ok(Planned { plan, disk, rewrites, records, excludes, lost })
+    plan.conflicts.extend(library_conflicts(
+        inputs,
+        if options.force { &[] } else { &lost },
+    ));
+    Ok(Planned {
+        plan,
+        disk,
+        rewrites,
+        records,
+        excludes,
+        lost,
+    })
 }
 
 impl<'a> Planner<'a> {
@@ -108,40 +122,67 @@ impl<'a> Planner<'a> {
         options: &SyncOptions,
     ) -> Result<Self> {
         let states = layers.states(inputs);
-        let seen = files_read_ahead.map(PendingLook::finish).unwrap_or_default();
+        let seen = files_read_ahead
+            .map(PendingLook::finish)
+            .unwrap_or_default();
         let mut disk = read_disk(workspace, &states, inputs, seen.into_iter().collect());
         refuse_oversized(&states, &mut disk);
 
-        let mut exceptions =
-            Exceptions { spared: find_spared(workspace, &states, inputs, &disk), ..Exceptions::default() };
-        for (_, spot, print) in &options.adopted {
-            let real = Spot { place: workspace.tree.resolve(&spot.place)?, ..spot.clone() };
-            exceptions.recognized.insert((real, *print));
+        let mut exceptions = Exceptions {
+            spared: find_spared(workspace, &states, inputs, &disk),
+            ..Exceptions::default()
+        };
+        for (_, destination, fingerprint) in &options.adopted {
+            let real = Destination {
+                place: workspace.tree.resolve(&destination.place)?,
+                ..destination.clone()
+            };
+            exceptions.recognized.insert((real, *fingerprint));
         }
-        exceptions.held.extend(inputs.set_aside.iter().flat_map(|key| inputs.holders_of(key)));
+        exceptions.held.extend(
+            inputs
+                .set_aside
+                .iter()
+                .flat_map(|key| inputs.groups_of(key)),
+        );
         let plan = Plan::make(&states, &disk, &exceptions);
-        Ok(Self { workspace, inputs, states, disk, exceptions, plan })
+        Ok(Self {
+            workspace,
+            inputs,
+            states,
+            disk,
+            exceptions,
+            plan,
+        })
     }
 
     fn compare_again(&mut self) {
         self.plan = Plan::make(&self.states, &self.disk, &self.exceptions);
     }
 
-    /// What looks like an edit may be content that the library once published, or a link that git did not make.
+    /// What looks like an edit may be content that the library once published, or a link that git
+    /// did not make.
     async fn examine_conflicts(&mut self, library: &dyn Library, force: bool) -> Result<()> {
         if self.plan.conflicts.is_empty() {
             return Ok(());
         }
         refuse_unmade_links(self.workspace, &self.plan, &mut self.disk);
-        let published =
-            recognize_published(self.workspace, library, self.inputs, &self.disk, &self.plan.conflicts).await?;
+        let published = recognize_published(
+            self.workspace,
+            library,
+            self.inputs,
+            &self.disk,
+            &self.plan.conflicts,
+        )
+        .await?;
         self.exceptions.recognized.extend(published);
         self.exceptions.force = force;
         self.compare_again();
         Ok(())
     }
 
-    /// Keeps files in an earlier release's form, and versions that the library has lost. Returns the latter.
+    /// Keeps files in an earlier release's form, and versions that the library has lost. Returns
+    /// the latter.
     async fn keep_what_should_stay(
         &mut self,
         library: &dyn Library,
@@ -151,9 +192,12 @@ impl<'a> Planner<'a> {
         let (workspace, inputs) = (self.workspace, self.inputs);
         let lost = lost_versions(workspace, library, inputs, &self.plan, &self.disk).await?;
         if !force {
-            self.exceptions.held.extend(lost.iter().flat_map(|lost| inputs.holders_of(&lost.key)));
+            self.exceptions
+                .held
+                .extend(lost.iter().flat_map(|lost| inputs.groups_of(&lost.key)));
         }
-        self.exceptions.earlier_forms = find_earlier_forms(workspace, layers, inputs, &self.plan, &self.disk);
+        self.exceptions.earlier_forms =
+            find_earlier_forms(workspace, layers, inputs, &self.plan, &self.disk);
         if !lost.is_empty() || !self.exceptions.earlier_forms.is_empty() {
             self.compare_again();
         }
@@ -170,11 +214,13 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Works out the new text of each config file. One that cannot take its edits becomes a conflict.
+    /// Works out the new text of each config file. One that cannot take its edits becomes a
+    /// conflict.
     fn edit_configs(&mut self) -> (Vec<Rewrite>, Scaffolds) {
-        // A refused file is not edited again, so there is at most one more round for each config file.
+        // A refused file is not edited again, so there is at most one more round for each config
+        // file.
         loop {
-            let mut scaffolds = scaffolds_of(&self.inputs.ledger);
+            let mut scaffolds = scaffolds_of(&self.inputs.lockfiles);
             match plan_rewrites(self.workspace, &self.plan, &self.disk, &mut scaffolds) {
                 Ok(rewrites) => return (rewrites, scaffolds),
                 Err((real, reason)) => self.disk.refuse(&real, &reason),
@@ -190,34 +236,65 @@ fn next_lockfiles(
     inputs: &Inputs,
     plan: &Plan,
     mut scaffolds: Scaffolds,
-) -> BTreeMap<Layer, Option<(Record, String)>> {
-    for place in &plan.found {
-        scaffolds.entry(place.clone()).or_default().insert(FOUND.to_owned());
+) -> BTreeMap<Layer, Option<(Lockfile, String)>> {
+    for path in &plan.found {
+        scaffolds
+            .entry(path.clone())
+            .or_default()
+            .insert(FOUND.to_owned());
     }
     let next = |(index, (layer, projection)): (usize, (Layer, &Projection))| {
-        let book = &inputs.ledger.books[&layer];
-        let mut record = book.next(layer, projection, plan);
-        record.library_id.clone_from(&inputs.snapshot.library_id);
-        record.harnesses = inputs.enabled.ids();
-        for place in record.written.iter().map(|written| &written.spot.place) {
-            record
-                .scaffolds
-                .extend(scaffolds.get(place).into_iter().flatten().map(|what| (place.clone(), what.clone())));
+        let on_disk = &inputs.lockfiles.by_layer[&layer];
+        let mut lockfile = on_disk.next(layer, projection, plan);
+        lockfile.library_id.clone_from(&inputs.snapshot.library_id);
+        lockfile.harnesses = inputs.enabled.ids();
+        for path in lockfile
+            .written
+            .iter()
+            .map(|written| &written.destination.place)
+        {
+            lockfile.scaffolds.extend(
+                scaffolds
+                    .get(path)
+                    .into_iter()
+                    .flatten()
+                    .map(|what| (path.clone(), what.clone())),
+            );
         }
-        // The first layer's record is the project's lock, which also says which library and harnesses it has.
+        // The first layer's record is the project's lock, which also says which library and
+        // harnesses it has.
         let is_lock = index == 0 && inputs.project.is_some() && !inputs.frozen;
-        let text = (is_lock || !record.written.is_empty()).then(|| book.text_of(&record));
-        (layer, text.map(|text| (record, text)))
+        let text = (is_lock || !lockfile.written.is_empty()).then(|| on_disk.text_of(&lockfile));
+        (layer, text.map(|text| (lockfile, text)))
     };
-    layers.each(inputs).into_iter().enumerate().map(next).collect()
+    layers
+        .each(inputs)
+        .into_iter()
+        .enumerate()
+        .map(next)
+        .collect()
 }
 
 fn library_conflicts(inputs: &Inputs, lost: &[Lost]) -> Vec<Conflict> {
-    let damaged = inputs.damaged.iter().map(|(layer, key)| (*layer, key, Cause::Damaged));
-    let lost = lost.iter().map(|lost| (lost.layer, &lost.key, lost.cause(inputs)));
+    let damaged = inputs
+        .damaged
+        .iter()
+        .map(|(layer, key)| (*layer, key, Cause::Damaged));
+    let lost = lost
+        .iter()
+        .map(|lost| (lost.layer, &lost.key, lost.cause(inputs)));
     let conflict = |(layer, key, cause): (Layer, &EntryKey, Cause)| {
-        let book = inputs.ledger.books.get(&layer).or(inputs.ledger.books.values().next())?;
-        Some(Conflict::in_library(layer, key.clone(), book.place.clone(), cause))
+        let on_disk = inputs.lockfiles.by_layer.get(&layer).or(inputs
+            .lockfiles
+            .by_layer
+            .values()
+            .next())?;
+        Some(Conflict::in_library(
+            layer,
+            key.clone(),
+            on_disk.path.clone(),
+            cause,
+        ))
     };
     damaged.chain(lost).filter_map(conflict).collect()
 }

@@ -8,8 +8,8 @@ use crate::formats::Blobs;
 use crate::kinds::rule;
 use crate::library::{History, Library};
 use crate::model::{EntryKey, EntryKind, Fingerprint, Owner, Selector};
-use crate::projection::{Context, Holder, Spot};
-use crate::sync::{Inputs, Ledger, fetch_available};
+use crate::projection::{Context, Destination, OutputGroup};
+use crate::sync::{Inputs, Lockfiles, fetch_available};
 use crate::workspace::Workspace;
 use crate::{Result, document, kinds, limits, text};
 
@@ -22,18 +22,39 @@ pub(crate) async fn recognize_published(
 ) -> Result<Recognized> {
     let doubtful: Vec<&Conflict> = conflicts
         .iter()
-        .filter(|conflict| conflict.found.is_some() && matches!(conflict.cause, Cause::Edited | Cause::NotOurs))
+        .filter(|conflict| {
+            conflict.found.is_some() && matches!(conflict.cause, Cause::Edited | Cause::NotOurs)
+        })
         .collect();
-    let mut keys: BTreeSet<&EntryKey> = doubtful.iter().filter_map(|conflict| conflict.holder.entry()).collect();
-    if doubtful.iter().any(|conflict| conflict.holder.entry().is_none()) {
-        let locked = inputs.ledger.records().flat_map(|(_, record)| &record.entries).map(|locked| &locked.key);
-        keys.extend(locked.chain(inputs.snapshot.rows().map(|row| row.key())).filter(|key| key.is(EntryKind::RULE)));
+    let mut keys: BTreeSet<&EntryKey> = doubtful
+        .iter()
+        .filter_map(|conflict| conflict.holder.entry())
+        .collect();
+    if doubtful
+        .iter()
+        .any(|conflict| conflict.holder.entry().is_none())
+    {
+        let locked = inputs
+            .lockfiles
+            .records()
+            .flat_map(|(_, lockfile)| &lockfile.entries)
+            .map(|locked| &locked.key);
+        keys.extend(
+            locked
+                .chain(inputs.snapshot.rows().map(|assigned| assigned.key()))
+                .filter(|key| key.is(EntryKind::RULE)),
+        );
     }
     let selectors: Vec<Selector> = keys.into_iter().map(Selector::from).collect();
     let histories = library.histories(inputs.view, &selectors).await?;
-    let texts = histories.iter().filter(|history| !history.entry.id.key.entry_kind().is_folder());
-    let digests: Vec<_> =
-        texts.flat_map(|h| &h.versions).flat_map(|v| &v.content.files).map(|file| file.print.exact).collect();
+    let texts = histories
+        .iter()
+        .filter(|history| !history.entry.id.key.entry_kind().is_folder());
+    let digests: Vec<_> = texts
+        .flat_map(|h| &h.versions)
+        .flat_map(|v| &v.content.files)
+        .map(|file| file.print.exact)
+        .collect();
     let mut blobs = Blobs::default();
     fetch_available(library, inputs.view, digests, &mut blobs).await?;
 
@@ -41,21 +62,35 @@ pub(crate) async fn recognize_published(
     for conflict in doubtful {
         // A person's own text must not vouch for a committed file.
         let visible = |history: &&History| {
-            history.entry.id.owner == Owner::Org || matches!(conflict.layer, Layer::Personal | Layer::User)
+            history.entry.id.owner == Owner::Org
+                || matches!(conflict.layer, Layer::Personal | Layer::User)
         };
         let histories: Vec<&History> = histories.iter().filter(visible).collect();
         let is_ours = match &conflict.holder {
-            Holder::Entry(key) if conflict.spot.is_file() => {
-                is_published_file(workspace, conflict, key, &histories, &inputs.ledger, disk)
+            OutputGroup::Entry(key) if conflict.spot.is_file() => is_published_file(
+                workspace,
+                conflict,
+                key,
+                &histories,
+                &inputs.lockfiles,
+                disk,
+            ),
+            OutputGroup::Entry(key) => {
+                is_published_value(conflict, key, &histories, &blobs, inputs)
             }
-            Holder::Entry(key) => is_published_value(conflict, key, &histories, &blobs, inputs),
-            Holder::Document | Holder::Rules(_) => {
+            OutputGroup::Document | OutputGroup::Rules(_) => {
                 is_made_of_rules(workspace, conflict, &histories, &blobs, inputs, disk)?
             }
             _ => false,
         };
         if is_ours && let Some(found) = conflict.found {
-            recognized.insert((Spot { place: conflict.real.clone(), ..conflict.spot.clone() }, found));
+            recognized.insert((
+                Destination {
+                    place: conflict.real.clone(),
+                    ..conflict.spot.clone()
+                },
+                found,
+            ));
         }
     }
     Ok(recognized)
@@ -66,20 +101,31 @@ fn is_published_file(
     conflict: &Conflict,
     key: &EntryKey,
     histories: &[&History],
-    ledger: &Ledger,
+    lockfiles: &Lockfiles,
     disk: &Disk,
 ) -> bool {
-    let versions =
-        histories.iter().filter(|history| history.entry.id.key == *key).flat_map(|history| &history.versions);
-    let same_path =
-        |path: &str| !key.entry_kind().is_folder() || conflict.spot.place.as_str().ends_with(&format!("/{path}"));
-    let published =
-        versions.flat_map(|version| version.content.projected()).filter(|file| same_path(file.path.as_str()));
-    let known: Vec<Fingerprint> = published.map(|file| file.print).chain(recorded(ledger, &conflict.spot)).collect();
-    let is_known = |print: Fingerprint| known.iter().any(|known| known.matches(&print));
+    let versions = histories
+        .iter()
+        .filter(|history| history.entry.id.key == *key)
+        .flat_map(|history| &history.versions);
+    let same_path = |path: &str| {
+        !key.entry_kind().is_folder() || conflict.spot.place.as_str().ends_with(&format!("/{path}"))
+    };
+    let published = versions
+        .flat_map(|version| version.content.projected())
+        .filter(|file| same_path(file.path.as_str()));
+    let known: Vec<Fingerprint> = published
+        .map(|file| file.print)
+        .chain(recorded(lockfiles, &conflict.spot))
+        .collect();
+    let is_known = |fingerprint: Fingerprint| known.iter().any(|known| known.matches(&fingerprint));
     let sides = || text::merge_sides(&text_at(workspace, &conflict.spot, disk)?);
     conflict.found.is_some_and(is_known)
-        || sides().is_some_and(|sides| sides.iter().all(|side| is_known(Fingerprint::of(side.as_bytes()))))
+        || sides().is_some_and(|sides| {
+            sides
+                .iter()
+                .all(|side| is_known(Fingerprint::of(side.as_bytes())))
+        })
 }
 
 fn is_published_value(
@@ -89,10 +135,26 @@ fn is_published_value(
     blobs: &Blobs,
     inputs: &Inputs,
 ) -> bool {
-    let Some(found) = conflict.found else { return false };
-    let Inputs { known, enabled, surface, facts, .. } = inputs;
-    let cx = Context { known, enabled, surface: *surface, facts, blobs };
-    let own = histories.iter().filter(|history| history.entry.id.key == *key);
+    let Some(found) = conflict.found else {
+        return false;
+    };
+    let Inputs {
+        known,
+        enabled,
+        surface,
+        facts,
+        ..
+    } = inputs;
+    let cx = Context {
+        known,
+        enabled,
+        surface: *surface,
+        facts,
+        blobs,
+    };
+    let own = histories
+        .iter()
+        .filter(|history| history.entry.id.key == *key);
     own.flat_map(|history| &history.versions)
         .filter_map(|version| blobs.main_text_of(key.entry_kind(), &version.content).ok())
         .any(|main| kinds::of(key).is_written_as(&key.name, main, found, cx))
@@ -106,55 +168,93 @@ fn is_made_of_rules(
     inputs: &Inputs,
     disk: &Disk,
 ) -> Result<bool> {
-    let Some(found) = text_at(workspace, &conflict.spot, disk) else { return Ok(false) };
+    let Some(found) = text_at(workspace, &conflict.spot, disk) else {
+        return Ok(false);
+    };
     let (mut origins, mut texts) = (Vec::new(), Vec::new());
-    for history in histories.iter().filter(|history| history.entry.id.key.is(EntryKind::RULE)) {
+    for history in histories
+        .iter()
+        .filter(|history| history.entry.id.key.is(EntryKind::RULE))
+    {
         for version in &history.versions {
-            let Ok(part) = rule::part(version, blobs) else { continue };
+            let Ok(part) = rule::part(version, blobs) else {
+                continue;
+            };
             origins.push((&history.entry.id.key, version.number));
             texts.push(part.text);
         }
     }
     let tiles = |text: &str| {
-        let from_root =
-            || document::with_imports_from_root(text, conflict.real.in_project().unwrap_or(&document::path()));
-        document::tile(text, &texts).or_else(|| document::tile(&from_root(), &texts)).filter(|tiles| !tiles.is_empty())
+        let from_root = || {
+            document::with_imports_from_root(
+                text,
+                conflict.real.in_project().unwrap_or(&document::path()),
+            )
+        };
+        document::tile(text, &texts)
+            .or_else(|| document::tile(&from_root(), &texts))
+            .filter(|tiles| !tiles.is_empty())
     };
     if let Some(sides) = text::merge_sides(&found) {
         let was_written = |side: &str| {
-            recorded(&inputs.ledger, &conflict.spot).any(|print| print.matches(&Fingerprint::of(side.as_bytes())))
+            recorded(&inputs.lockfiles, &conflict.spot)
+                .any(|fingerprint| fingerprint.matches(&Fingerprint::of(side.as_bytes())))
         };
-        return Ok(sides.iter().all(|side| was_written(side) || tiles(side).is_some()));
+        return Ok(sides
+            .iter()
+            .all(|side| was_written(side) || tiles(side).is_some()));
     }
-    let Some(tiles) = tiles(&found) else { return Ok(false) };
-    let record = &inputs.ledger.books[&conflict.layer].record;
-    if record.merged || conflict.cause == Cause::NotOurs {
+    let Some(tiles) = tiles(&found) else {
+        return Ok(false);
+    };
+    let lockfile = &inputs.lockfiles.by_layer[&conflict.layer].lockfile;
+    if lockfile.merged || conflict.cause == Cause::NotOurs {
         return Ok(true);
     }
     // With no sign of a merge, a rule that was only deleted or moved is an edit to keep.
     let text_of: BTreeMap<_, _> = origins.iter().copied().zip(&texts).collect();
-    let locked: BTreeSet<_> =
-        record.entries.iter().filter_map(|locked| text_of.get(&(&locked.key, locked.version))).collect();
+    let locked: BTreeSet<_> = lockfile
+        .entries
+        .iter()
+        .filter_map(|locked| text_of.get(&(&locked.key, locked.version)))
+        .collect();
     let present: BTreeSet<&EntryKey> = tiles.iter().map(|tile| origins[*tile].0).collect();
-    let assigned: BTreeSet<&EntryKey> = inputs.snapshot.rows().map(|row| row.key()).collect();
-    let lacks =
-        |key: &EntryKey| conflict.holder == Holder::Document && assigned.contains(key) && !present.contains(key);
+    let assigned: BTreeSet<&EntryKey> = inputs
+        .snapshot
+        .rows()
+        .map(|assigned_version| assigned_version.key())
+        .collect();
+    let lacks = |key: &EntryKey| {
+        conflict.holder == OutputGroup::Document && assigned.contains(key) && !present.contains(key)
+    };
     Ok(tiles.iter().any(|tile| !locked.contains(&&texts[*tile]))
-        && !record.document_rules().iter().any(|(rule, _)| lacks(&rule.key)))
+        && !lockfile
+            .document_rules()
+            .iter()
+            .any(|(rule, _)| lacks(&rule.key)))
 }
 
 /// The text of a file or of a key.
-pub(crate) fn text_at(workspace: &Workspace, spot: &Spot, disk: &Disk) -> Option<String> {
-    if spot.is_file() {
-        return workspace.read_text(disk.real(spot), limits::TEXT_BYTES).ok()?;
+pub(crate) fn text_at(
+    workspace: &Workspace,
+    destination: &Destination,
+    disk: &Disk,
+) -> Option<String> {
+    if destination.is_file() {
+        return workspace
+            .read_text(disk.real(destination), limits::TEXT_BYTES)
+            .ok()?;
     }
-    Some(disk.value_at(spot)?.as_str()?.to_owned())
+    Some(disk.value_at(destination)?.as_str()?.to_owned())
 }
 
-fn recorded<'a>(ledger: &'a Ledger, spot: &'a Spot) -> impl Iterator<Item = Fingerprint> + 'a {
-    ledger
+fn recorded<'a>(
+    lockfiles: &'a Lockfiles,
+    destination: &'a Destination,
+) -> impl Iterator<Item = Fingerprint> + 'a {
+    lockfiles
         .records()
-        .flat_map(|(_, record)| &record.written)
-        .filter(move |written| written.spot == *spot)
-        .map(|written| written.print)
+        .flat_map(|(_, lockfile)| &lockfile.written)
+        .filter(move |written| written.destination == *destination)
+        .map(|written| written.fingerprint)
 }

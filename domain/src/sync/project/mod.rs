@@ -1,4 +1,5 @@
-//! The third step of a sync: the files and config keys that are wanted in each layer. Everything here is pure.
+//! The third step of a sync: the files and config keys that are wanted in each layer. Everything
+//! here is pure.
 
 mod personal;
 mod shared;
@@ -7,7 +8,7 @@ use super::plan::States;
 use super::resolve::Resolved;
 use super::{Inputs, Layer};
 use crate::Result;
-use crate::projection::{Committed, Context, Gap, Ownership, Projection, Wishes};
+use crate::projection::{Committed, Context, Gap, Ownership, Projection, ProjectionOptions};
 use shared::{SharedLayer, user_layer};
 
 pub(crate) use personal::personal_layer;
@@ -24,20 +25,36 @@ pub(crate) struct Layers {
 
 #[tracing::instrument(level = "debug", skip_all)]
 pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers> {
-    let Inputs { settings, facts, blobs, known, enabled, .. } = inputs;
-    let cx = Context { known, enabled, surface: inputs.surface, facts, blobs };
+    let Inputs {
+        settings,
+        facts,
+        blobs,
+        known,
+        enabled,
+        ..
+    } = inputs;
+    let cx = Context {
+        known,
+        enabled,
+        surface: inputs.surface,
+        facts,
+        blobs,
+    };
     if inputs.user {
-        return Ok(Layers { own: user_layer(resolved.for_person(), cx)?, ..Layers::default() });
+        return Ok(Layers {
+            own: user_layer(resolved.for_person(), cx)?,
+            ..Layers::default()
+        });
     }
     let frozen = inputs.frozen_lock();
     let locked = frozen.map_or(&[][..], |lock| &lock.entries);
-    let wishes = Wishes {
+    let options = ProjectionOptions {
         document: inputs.document,
         skill_index: settings.skill_index.clone(),
         guide: settings.guide && frozen.is_none(),
         hook: settings.hook,
     };
-    let org = shared_layer(&resolved.org, locked, &wishes, cx)?;
+    let org = shared_layer(&resolved.org, locked, &options, cx)?;
     let committed = Committed {
         layer: &org,
         locked,
@@ -45,7 +62,11 @@ pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers
         keeps_document: inputs.frozen || inputs.document != Ownership::Ours,
     };
     let own = personal_layer(resolved, committed, cx)?;
-    Ok(Layers { org, own, nothing: Projection::default() })
+    Ok(Layers {
+        org,
+        own,
+        nothing: Projection::default(),
+    })
 }
 
 impl Layers {
@@ -54,10 +75,18 @@ impl Layers {
         match (inputs.user, inputs.facts.overlay, inputs.frozen) {
             (true, ..) => vec![(Layer::User, &self.own)],
             (_, false, _) => {
-                vec![(Layer::Shared, &self.org), (Layer::Overlay, &self.nothing), (Layer::Personal, &self.own)]
+                vec![
+                    (Layer::Shared, &self.org),
+                    (Layer::Overlay, &self.nothing),
+                    (Layer::Personal, &self.own),
+                ]
             }
             (_, true, false) => {
-                vec![(Layer::Overlay, &self.org), (Layer::Shared, &self.nothing), (Layer::Personal, &self.own)]
+                vec![
+                    (Layer::Overlay, &self.org),
+                    (Layer::Shared, &self.nothing),
+                    (Layer::Personal, &self.own),
+                ]
             }
             (_, true, true) => vec![(Layer::Overlay, &self.org), (Layer::Personal, &self.own)],
         }
@@ -65,14 +94,27 @@ impl Layers {
 
     pub(crate) fn states<'a>(&'a self, inputs: &'a Inputs) -> Vec<States<'a>> {
         let states = |(layer, projection): (Layer, &'a Projection)| {
-            let book = &inputs.ledger.books[&layer];
-            let intended = book.intent.as_ref().map_or(&[][..], |intent| &intent.written);
-            States { layer, wanted: &projection.wanted, written: &book.record.written, intended }
+            let on_disk = &inputs.lockfiles.by_layer[&layer];
+            let intended = on_disk
+                .intent
+                .as_ref()
+                .map_or(&[][..], |intent| &intent.written);
+            States {
+                layer,
+                wanted: &projection.wanted,
+                written: &on_disk.lockfile.written,
+                intended,
+            }
         };
         self.each(inputs).into_iter().map(states).collect()
     }
 
     pub(crate) fn gaps(&self) -> Vec<Gap> {
-        self.org.gaps.iter().chain(&self.own.gaps).cloned().collect()
+        self.org
+            .gaps
+            .iter()
+            .chain(&self.own.gaps)
+            .cloned()
+            .collect()
     }
 }

@@ -1,52 +1,82 @@
-//! The personal layer, which makes up the difference between what the project delivers and what one person should get.
+//! The personal layer, which makes up the difference between what the project delivers and what one
+//! person should get.
 
 use std::collections::BTreeMap;
 
 use crate::harness::Scope;
 use crate::model::Owner;
-use crate::projection::{Builder, Committed, Context, Delta, Holder, Projection};
+use crate::projection::{Builder, Committed, Context, OutputGroup, PersonalDifference, Projection};
 use crate::sync::resolve::Resolved;
 use crate::{Result, kinds};
 
-pub(crate) fn personal_layer(resolved: &Resolved<'_>, committed: Committed<'_>, cx: Context<'_>) -> Result<Projection> {
+pub(crate) fn personal_layer(
+    resolved: &Resolved<'_>,
+    committed: Committed<'_>,
+    cx: Context<'_>,
+) -> Result<Projection> {
     let mut builder = Builder::new(cx, Scope::Personal);
     reveal_document(&mut builder, committed.layer);
     if resolved.has_personal() || cx.facts.overlay {
-        let delta = difference(resolved, committed, cx);
+        let difference = difference(resolved, committed, cx);
         for kind in kinds::in_projection_order() {
-            kind.project_personal(&mut builder, &delta)?;
+            kind.project_personal(&mut builder, &difference)?;
         }
     }
     Ok(builder.finish())
 }
 
-fn difference<'a>(resolved: &'a Resolved<'a>, committed: Committed<'a>, cx: Context<'_>) -> Delta<'a> {
+fn difference<'a>(
+    resolved: &'a Resolved<'a>,
+    committed: Committed<'a>,
+    cx: Context<'_>,
+) -> PersonalDifference<'a> {
     let mut held = BTreeMap::new();
     for locked in committed.layer.entries.iter().chain(committed.locked) {
-        held.extend(locked.harnesses.iter().map(|harness| ((harness, &locked.key), locked.version)));
+        held.extend(
+            locked
+                .harnesses
+                .iter()
+                .map(|harness| ((harness, &locked.key), locked.version)),
+        );
     }
     let (org, mine) = (resolved.org.entries(), resolved.for_person());
     let enabled = cx.enabled.ids();
     let mut added = mine.clone();
-    added.retain(|harness, row| {
-        let is_held = row.entry.id.owner == Owner::Org && held.get(&(harness, row.key())) == Some(&row.version.number);
-        // Only documents have a second route for what an overlay could not deliver in the org's own layer.
-        let has_second_route = row.key().entry_kind().is_ordered() && cx.facts.overlay && enabled.contains(harness);
-        !is_held && (has_second_route || !org.gives(harness, row))
+    added.retain(|harness, assigned| {
+        let is_held = assigned.entry.id.owner == Owner::Org
+            && held.get(&(harness, assigned.key())) == Some(&assigned.version.number);
+        // Only documents have a second route for what an overlay could not deliver in the org's own
+        // layer.
+        let has_second_route = assigned.key().entry_kind().is_ordered()
+            && cx.facts.overlay
+            && enabled.contains(harness);
+        !is_held && (has_second_route || !org.gives(harness, assigned))
     });
-    Delta { committed, held, org, mine, added }
+    PersonalDifference {
+        committed,
+        held,
+        org,
+        mine,
+        added,
+    }
 }
 
-/// An ignored file can hide AGENTS.md too. The copy that makes up for it then belongs to this layer.
+/// An ignored file can hide AGENTS.md too. The copy that makes up for it then belongs to this
+/// layer.
 fn reveal_document(builder: &mut Builder<'_>, shared: &Projection) {
     let cx = builder.cx;
     if !cx.facts.files.values().any(|file| file.ignored) {
         return;
     }
-    let Some(text) = shared.document() else { return };
+    let Some(text) = shared.document() else {
+        return;
+    };
     for harness in cx.enabled.iter() {
         if harness.reveal_document(text, &cx.facts.shared()).is_empty() {
-            let _ = builder.place(&Holder::Document, Ok(harness.reveal_document(text, cx.facts)));
+            let _ = builder.place(
+                &OutputGroup::Document,
+                Ok(harness.reveal_document(text, cx.facts)),
+            );
         }
     }
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use crate::harness::{Load, Scope};
 use crate::model::EntryKind;
-use crate::projection::{Builder, Context, Effective, GapKind, Holder, Locked, Projection, Wishes};
+use crate::projection::{
+    Builder, Context, Effective, GapKind, LockedEntry, OutputGroup, Projection, ProjectionOptions,
+};
 use crate::sync::resolve::OrgEffective;
 use crate::{Result, kinds};
 
@@ -28,59 +30,84 @@ impl std::ops::Deref for SharedLayer {
 /// It sees no ignored file and nothing of the machine, so everyone gets the same bytes.
 pub(crate) fn shared_layer(
     org: &OrgEffective<'_>,
-    committed: &[Locked],
-    wishes: &Wishes,
+    committed: &[LockedEntry],
+    options: &ProjectionOptions,
     cx: Context<'_>,
 ) -> Result<SharedLayer> {
     let facts = cx.facts.shared();
-    let mut builder = Builder::new(Context { facts: &facts, ..cx }, Scope::Shared);
+    let mut builder = Builder::new(
+        Context {
+            facts: &facts,
+            ..cx
+        },
+        Scope::Shared,
+    );
     let mut effective = Cow::Borrowed(org.entries());
     if !committed.is_empty() {
         leave_committed(&mut builder, effective.to_mut(), committed);
     }
-    project_whole_layer(&mut builder, &effective, wishes)?;
+    project_whole_layer(&mut builder, &effective, options)?;
     Ok(SharedLayer(builder.finish()))
 }
 
 /// Projects the entries that apply everywhere into the user's own folders.
 pub(crate) fn user_layer(effective: &Effective<'_>, cx: Context<'_>) -> Result<Projection> {
     let mut builder = Builder::new(cx, Scope::User);
-    project_whole_layer(&mut builder, effective, &Wishes::default())?;
+    project_whole_layer(&mut builder, effective, &ProjectionOptions::default())?;
     Ok(builder.finish())
 }
 
-fn project_whole_layer(builder: &mut Builder<'_>, effective: &Effective<'_>, wishes: &Wishes) -> Result<()> {
+fn project_whole_layer(
+    builder: &mut Builder<'_>,
+    effective: &Effective<'_>,
+    options: &ProjectionOptions,
+) -> Result<()> {
     for kind in kinds::in_projection_order() {
         if builder.scope != Scope::User || kind.properties().is_in_user_folders {
-            kind.project(builder, effective, wishes)?;
+            kind.project(builder, effective, options)?;
         }
     }
     let document_bytes = builder.document_bytes();
     for harness in builder.cx.enabled.iter() {
-        let load = Load { skills: effective.of_kind(harness.id(), EntryKind::SKILL).count(), document_bytes };
-        let holder = Holder::Settings(harness.id().clone());
-        // A setting whose file is tracked is left to the project, and `doctor` reports what that costs.
-        let _ = builder.place(&holder, Ok(harness.settings(&load, builder.scope)));
-        if wishes.hook {
-            let _ = builder.place(&holder, harness.start_hook(HOOK_COMMAND));
+        let load = Load {
+            skills: effective.of_kind(harness.id(), EntryKind::SKILL).count(),
+            document_bytes,
+        };
+        let group = OutputGroup::Settings(harness.id().clone());
+        // A setting whose file is tracked is left to the project, and `doctor` reports what that
+        // costs.
+        let _ = builder.place(&group, Ok(harness.settings(&load, builder.scope)));
+        if options.hook {
+            let _ = builder.place(&group, harness.start_hook(HOOK_COMMAND));
         }
     }
     Ok(())
 }
 
-/// Takes out the entries that are committed already, and reports where the committed ones are not what should apply.
-fn leave_committed(builder: &mut Builder<'_>, effective: &mut Effective<'_>, committed: &[Locked]) {
+/// Takes out the entries that are committed already, and reports where the committed ones are not
+/// what should apply.
+fn leave_committed(
+    builder: &mut Builder<'_>,
+    effective: &mut Effective<'_>,
+    committed: &[LockedEntry],
+) {
     let mut held = BTreeSet::new();
     for locked in committed {
         for harness in &locked.harnesses {
             held.insert((harness, &locked.key));
             match effective.get(harness, &locked.key) {
                 None => {
-                    let reason = format!("it is committed, and does not apply to the {} surface", builder.cx.surface);
+                    let reason = format!(
+                        "it is committed, and does not apply to the {} surface",
+                        builder.cx.surface
+                    );
                     builder.gap(GapKind::Leak, &locked.key, harness, reason);
                 }
                 // The personal layer's routes can say that one version of a rule replaces another.
-                Some(row) if row.version.number != locked.version && !locked.key.entry_kind().is_ordered() => {
+                Some(assigned)
+                    if assigned.version.number != locked.version
+                        && !locked.key.entry_kind().is_ordered() =>
+                {
                     let reason = format!(
                         "v{} is committed in its place, and an overlay changes no tracked file",
                         locked.version
@@ -91,5 +118,5 @@ fn leave_committed(builder: &mut Builder<'_>, effective: &mut Effective<'_>, com
             }
         }
     }
-    effective.retain(|harness, row| !held.contains(&(harness, row.key())));
+    effective.retain(|harness, assigned| !held.contains(&(harness, assigned.key())));
 }

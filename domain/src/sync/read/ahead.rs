@@ -1,8 +1,9 @@
-//! Reading the project while the library is asked. The work tree decides whether the two really overlap.
+//! Reading the project while the library is asked. The work tree decides whether the two really
+//! overlap.
 
 use std::sync::mpsc;
 
-use super::{Ledger, project_lockfiles, read_facts};
+use super::{Lockfiles, project_lockfiles, read_facts};
 use crate::harness::RepoFacts;
 use crate::ports::{Ignoring, PendingLook};
 use crate::workspace::Workspace;
@@ -10,7 +11,7 @@ use crate::{Error, Result};
 
 /// What can be read of a project without the library.
 pub(super) struct ProjectState {
-    pub(super) ledger: Ledger,
+    pub(super) lockfiles: Lockfiles,
     pub(super) facts: RepoFacts,
     pub(super) ignoring: Ignoring,
     /// The files that the lockfiles name.
@@ -32,15 +33,26 @@ impl ReadAhead {
     }
 
     pub(super) fn wait(self) -> Result<ProjectState> {
-        self.0.recv().map_err(|_| Error::failed("reading the project failed"))?
+        self.0
+            .recv()
+            .map_err(|_| Error::failed("reading the project failed"))?
     }
 }
 
 fn read_project(workspace: &Workspace) -> Result<ProjectState> {
-    let ledger = project_lockfiles(workspace)?;
-    let (facts, ignoring) = read_facts(workspace, &ledger);
-    let written = ledger.records().flat_map(|(_, record)| &record.written);
-    let places = written.filter(|written| written.spot.is_file()).map(|written| written.spot.place.clone());
-    let files = workspace.tree.look_ahead(places.collect());
-    Ok(ProjectState { ledger, facts, ignoring, files })
+    let lockfiles = project_lockfiles(workspace)?;
+    let (facts, ignoring) = read_facts(workspace, &lockfiles);
+    let written = lockfiles
+        .records()
+        .flat_map(|(_, lockfile)| &lockfile.written);
+    let paths = written
+        .filter(|written| written.destination.is_file())
+        .map(|written| written.destination.place.clone());
+    let files = workspace.tree.look_ahead(paths.collect());
+    Ok(ProjectState {
+        lockfiles,
+        facts,
+        ignoring,
+        files,
+    })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::formats::Blobs;
 use crate::library::Library;
-use crate::model::{Digest, Owner, Row};
+use crate::model::{AssignedVersion, Digest, Owner};
 use crate::{ErrorKind, Result};
 
 /// Adds the content that `blobs` lacks.
@@ -29,7 +29,8 @@ pub(crate) async fn fetch_available(
     blobs: &mut Blobs,
 ) -> Result<BTreeSet<Digest>> {
     let mut damaged = BTreeSet::new();
-    // A library refuses a whole request for one digest, so a refused request is asked again in halves.
+    // A library refuses a whole request for one digest, so a refused request is asked again in
+    // halves.
     let mut requests = vec![lacking(digests, blobs)];
     while let Some(mut request) = requests.pop() {
         match fetch_missing(library, view, request.clone(), blobs).await {
@@ -42,9 +43,14 @@ pub(crate) async fn fetch_available(
     Ok(damaged)
 }
 
-/// Whether harnesses get one of these digests from the row.
-pub(crate) fn needs_any(row: &Row, digests: &BTreeSet<Digest>) -> bool {
-    !digests.is_empty() && row.version.content.projected().any(|file| digests.contains(&file.print.exact))
+/// Whether harnesses get one of these digests from the assignment.
+pub(crate) fn needs_any(assigned: &AssignedVersion, digests: &BTreeSet<Digest>) -> bool {
+    !digests.is_empty()
+        && assigned
+            .version
+            .content
+            .projected()
+            .any(|file| digests.contains(&file.print.exact))
 }
 
 fn lacking(mut digests: Vec<Digest>, blobs: &Blobs) -> Vec<Digest> {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Ledger;
-use crate::harness::{FileFacts, Place, RepoFacts};
-use crate::lockfile::{Record, lock_path};
+use super::Lockfiles;
+use crate::harness::{FileFacts, FilePath, RepoFacts};
+use crate::lockfile::{Lockfile, lock_path};
 use crate::model::{Fingerprint, RelPath};
 use crate::ports::Ignoring;
 use crate::projection::Ownership;
@@ -17,19 +17,42 @@ use crate::{Result, document, limits};
 const MOST_IMPORTS: usize = 500;
 
 /// The facts, and what git's rules say of the declared paths.
-pub(crate) fn read_facts(workspace: &Workspace, ledger: &Ledger) -> (RepoFacts, Ignoring) {
-    let mut facts = RepoFacts { homes: workspace.machine.homes.clone(), ..RepoFacts::default() };
+pub(crate) fn read_facts(workspace: &Workspace, lockfiles: &Lockfiles) -> (RepoFacts, Ignoring) {
+    let mut facts = RepoFacts {
+        homes: workspace.machine.homes.clone(),
+        ..RepoFacts::default()
+    };
     let declared = workspace.harnesses.project_paths();
     let inspected = workspace.harnesses.inspected_paths();
     let mut asked = vec![lock_path()];
     for path in &declared {
-        let place = Place::from(path.clone());
-        let real = workspace.tree.resolve(&place).ok().and_then(|real| real.in_project().cloned());
-        facts.links.extend(real.clone().filter(|real| real != path).map(|real| (path.clone(), real)));
-        // A link that leads out of the project stands for a file that is there, and that we cannot read.
-        if real.is_none() || workspace.tree.exists(&place) {
-            let text = inspected.contains(path).then(|| workspace.read_text(&place, limits::TEXT_BYTES).ok().flatten());
-            facts.files.insert(path.clone(), FileFacts { text: text.flatten(), ignored: false });
+        let file_path = FilePath::from(path.clone());
+        let real = workspace
+            .tree
+            .resolve(&file_path)
+            .ok()
+            .and_then(|real| real.in_project().cloned());
+        facts.links.extend(
+            real.clone()
+                .filter(|real| real != path)
+                .map(|real| (path.clone(), real)),
+        );
+        // A link that leads out of the project stands for a file that is there, and that we cannot
+        // read.
+        if real.is_none() || workspace.tree.exists(&file_path) {
+            let text = inspected.contains(path).then(|| {
+                workspace
+                    .read_text(&file_path, limits::TEXT_BYTES)
+                    .ok()
+                    .flatten()
+            });
+            facts.files.insert(
+                path.clone(),
+                FileFacts {
+                    text: text.flatten(),
+                    ignored: false,
+                },
+            );
         }
         asked.extend(name_in_git(&facts, path, real));
     }
@@ -42,25 +65,37 @@ pub(crate) fn read_facts(workspace: &Workspace, ledger: &Ledger) -> (RepoFacts, 
     }
     let ignoring = workspace.tree.ignoring(&asked);
 
-    let local = ledger.records().filter(|(layer, _)| *layer != Layer::Shared).flat_map(|(_, record)| &record.written);
-    let local: BTreeSet<&RelPath> = local.filter_map(|written| written.spot.place.in_project()).collect();
-    // A file that only ignored output is in stays ours to ignore, even after someone has cleared git's excludes.
+    let local = lockfiles
+        .records()
+        .filter(|(layer, _)| *layer != Layer::Shared)
+        .flat_map(|(_, lockfile)| &lockfile.written);
+    let local: BTreeSet<&RelPath> = local
+        .filter_map(|written| written.destination.place.in_project())
+        .collect();
+    // A file that only ignored output is in stays ours to ignore, even after someone has cleared
+    // git's excludes.
     let is_local_only = |path: &RelPath| {
-        let place = Place::from(path.clone());
-        let made = |record: &Record| {
-            record.file(&place).next().is_some() || record.scaffolds.contains(&(place.clone(), MADE_FILE.into()))
+        let file_path = FilePath::from(path.clone());
+        let made = |lockfile: &Lockfile| {
+            lockfile.file(&file_path).next().is_some()
+                || lockfile
+                    .scaffolds
+                    .contains(&(file_path.clone(), MADE_FILE.into()))
         };
-        let is_shared = ledger.records().any(|(layer, record)| {
-            layer == Layer::Shared && record.written.iter().any(|written| written.spot.place == place)
+        let is_shared = lockfiles.records().any(|(layer, lockfile)| {
+            layer == Layer::Shared
+                && lockfile
+                    .written
+                    .iter()
+                    .any(|written| written.destination.place == file_path)
         });
-        !is_shared && ledger.records().any(|(_, record)| made(record))
+        !is_shared && lockfiles.records().any(|(_, lockfile)| made(lockfile))
     };
     let ignored: Vec<RelPath> = (facts.files.keys())
         .filter(|path| match ignoring.checked {
             true if local.contains(path) && is_local_only(path) => true,
-            true => {
-                name_in_git(&facts, path, Some(facts.real(path))).is_some_and(|name| ignoring.ignored.contains(&name))
-            }
+            true => name_in_git(&facts, path, Some(facts.real(path)))
+                .is_some_and(|name| ignoring.ignored.contains(&name)),
             false => local.contains(path),
         })
         .cloned()
@@ -71,22 +106,45 @@ pub(crate) fn read_facts(workspace: &Workspace, ledger: &Ledger) -> (RepoFacts, 
     (facts, ignoring)
 }
 
-/// Adds the files that rules import, so that a projector can keep those imports working in its own copy.
-pub(crate) fn add_imports_of<'a>(workspace: &Workspace, rules: impl Iterator<Item = &'a str>, facts: &mut RepoFacts) {
-    let imported = rules.flat_map(|rule| document::imports_of(rule, &document::path())).collect();
+/// Adds the files that rules import, so that a projector can keep those imports working in its own
+/// copy.
+pub(crate) fn add_imports_of<'a>(
+    workspace: &Workspace,
+    rules: impl Iterator<Item = &'a str>,
+    facts: &mut RepoFacts,
+) {
+    let imported = rules
+        .flat_map(|rule| document::imports_of(rule, &document::path()))
+        .collect();
     let added = add_imported(workspace, facts, imported);
     if added.is_empty() {
         return;
     }
-    let ignored = workspace.tree.ignoring(&added.iter().map(|path| facts.real(path)).collect::<Vec<_>>()).ignored;
+    let ignored = workspace
+        .tree
+        .ignoring(
+            &added
+                .iter()
+                .map(|path| facts.real(path))
+                .collect::<Vec<_>>(),
+        )
+        .ignored;
     for path in added {
         let is_ignored = ignored.contains(&facts.real(&path));
-        facts.files.entry(path).and_modify(|file| file.ignored = is_ignored);
+        facts
+            .files
+            .entry(path)
+            .and_modify(|file| file.ignored = is_ignored);
     }
 }
 
-/// Adds those of the files that exist, and the files that they import in turn. Returns the ones that it added.
-fn add_imported(workspace: &Workspace, facts: &mut RepoFacts, mut pending: Vec<RelPath>) -> Vec<RelPath> {
+/// Adds those of the files that exist, and the files that they import in turn. Returns the ones
+/// that it added.
+fn add_imported(
+    workspace: &Workspace,
+    facts: &mut RepoFacts,
+    mut pending: Vec<RelPath>,
+) -> Vec<RelPath> {
     let mut added = Vec::new();
     while added.len() < MOST_IMPORTS
         && let Some(path) = pending.pop()
@@ -94,45 +152,80 @@ fn add_imported(workspace: &Workspace, facts: &mut RepoFacts, mut pending: Vec<R
         if facts.files.contains_key(&path) {
             continue;
         }
-        let place = Place::from(path.clone());
-        let (Ok(Some(text)), Ok(Place::Project(real))) =
-            (workspace.read_text(&place, limits::TEXT_BYTES), workspace.tree.resolve(&place))
-        else {
+        let file_path = FilePath::from(path.clone());
+        let (Ok(Some(text)), Ok(FilePath::Project(real))) = (
+            workspace.read_text(&file_path, limits::TEXT_BYTES),
+            workspace.tree.resolve(&file_path),
+        ) else {
             continue;
         };
         pending.extend(document::imports_of(&text, &real));
         if real != path {
             facts.links.insert(path.clone(), real);
         }
-        facts.files.insert(path.clone(), FileFacts { text: Some(text), ignored: false });
+        facts.files.insert(
+            path.clone(),
+            FileFacts {
+                text: Some(text),
+                ignored: false,
+            },
+        );
         added.push(path);
     }
     added
 }
 
 pub(crate) fn add_tracking(workspace: &Workspace, facts: &mut RepoFacts) -> Result<()> {
-    let declared = workspace.harnesses.project_paths().into_iter().chain([lock_path(), Settings::path()]);
-    facts.tracked = workspace.tree.tracked(&declared.map(|path| facts.real(&path)).collect::<Vec<_>>())?;
+    let declared = workspace
+        .harnesses
+        .project_paths()
+        .into_iter()
+        .chain([lock_path(), Settings::path()]);
+    facts.tracked = workspace
+        .tree
+        .tracked(&declared.map(|path| facts.real(&path)).collect::<Vec<_>>())?;
     Ok(())
 }
 
-/// Git knows a file that is a link by its own name, and anything below a linked folder by the folder's real one.
+/// Git knows a file that is a link by its own name, and anything below a linked folder by the
+/// folder's real one.
 fn name_in_git(facts: &RepoFacts, path: &RelPath, real: Option<RelPath>) -> Option<RelPath> {
-    if path.parent().is_none() && facts.files.contains_key(path) { Some(path.clone()) } else { real }
+    if path.parent().is_none() && facts.files.contains_key(path) {
+        Some(path.clone())
+    } else {
+        real
+    }
 }
 
-/// AGENTS.md is ours if it bears our marker, or did until someone edited it. A lock alone cannot make it so.
-pub(crate) fn ownership(facts: &RepoFacts, lock: &Record) -> Ownership {
+/// AGENTS.md is ours if it bears our marker, or did until someone edited it. A lock alone cannot
+/// make it so.
+pub(crate) fn ownership(facts: &RepoFacts, lock: &Lockfile) -> Ownership {
     let path = document::path();
     let Some(file) = facts.files.get(&path) else {
-        return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::Absent };
+        return if lock.file(&path.into()).next().is_some() {
+            Ownership::Ours
+        } else {
+            Ownership::Absent
+        };
     };
     let Some(text) = &file.text else {
-        return if lock.file(&path.into()).next().is_some() { Ownership::Ours } else { Ownership::HandWritten };
+        return if lock.file(&path.into()).next().is_some() {
+            Ownership::Ours
+        } else {
+            Ownership::HandWritten
+        };
     };
-    let place = Place::from(path);
+    let file_path = FilePath::from(path);
     let found = Fingerprint::of(text.as_bytes());
-    let was_edited =
-        || lock.file(&place).next().is_some() && !lock.file(&place).any(|written| written.print.matches(&found));
-    if document::is_generated(text) || was_edited() { Ownership::Ours } else { Ownership::HandWritten }
+    let was_edited = || {
+        lock.file(&file_path).next().is_some()
+            && !lock
+                .file(&file_path)
+                .any(|written| written.fingerprint.matches(&found))
+    };
+    if document::is_generated(text) || was_edited() {
+        Ownership::Ours
+    } else {
+        Ownership::HandWritten
+    }
 }

@@ -2,47 +2,53 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::harness::{Place, Scope};
-use crate::lockfile::{Record, lock_path};
+use crate::harness::{FilePath, Scope};
+use crate::lockfile::{Lockfile, lock_path};
 use crate::model::{Digest, RelPath};
-use crate::projection::{Holder, Locked, Projection};
+use crate::projection::{LockedEntry, OutputGroup, Projection};
 use crate::sync::{Layer, Plan};
 use crate::workspace::{Workspace, local_folder};
 use crate::{Error, NextStep, Result, limits, text};
 
 /// One layer's record as it is on disk.
 #[derive(Clone, Debug)]
-pub(crate) struct Book {
-    pub(crate) place: Place,
+pub(crate) struct LockfileOnDisk {
+    pub(crate) path: FilePath,
     /// From its spare copy, if the file itself is gone.
     pub(crate) text: Option<String>,
     /// The digest of the file itself.
     pub(crate) found: Option<Digest>,
-    pub(crate) record: Record,
+    pub(crate) lockfile: Lockfile,
     /// Left by a sync that did not finish.
-    pub(crate) intent: Option<Record>,
-    pub(crate) intent_place: Place,
+    pub(crate) intent: Option<Lockfile>,
+    pub(crate) intent_path: FilePath,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Ledger {
-    pub(crate) books: BTreeMap<Layer, Book>,
-    /// Holds backups, and the kept personal rows.
-    pub(crate) folder: Place,
-    /// Holds a copy of the personal record and rows, since `git clean` removes them and not all that they record.
-    spare_folder: Option<Place>,
+pub(crate) struct Lockfiles {
+    pub(crate) by_layer: BTreeMap<Layer, LockfileOnDisk>,
+    /// Holds backups, and the cached personal assignments.
+    pub(crate) folder: FilePath,
+    /// Holds a copy of the personal record and assignments, since `git clean` removes them and not
+    /// all that they record.
+    spare_folder: Option<FilePath>,
 }
 
 /// The library that this checkout's lock names.
 pub(crate) fn locked_library_id(workspace: &Workspace) -> Option<String> {
-    [Layer::Shared, Layer::Overlay].into_iter().find_map(|layer| {
-        let lock = workspace.read_text(&record_place(layer), limits::RECORD_BYTES).ok()??;
-        lock.lines().find_map(|line| Some(text::excerpt(line.strip_prefix("library ")?, 64)))
-    })
+    [Layer::Shared, Layer::Overlay]
+        .into_iter()
+        .find_map(|layer| {
+            let lock = workspace
+                .read_text(&lockfile_path(layer), limits::RECORD_BYTES)
+                .ok()??;
+            lock.lines()
+                .find_map(|line| Some(text::excerpt(line.strip_prefix("library ")?, 64)))
+        })
 }
 
-pub(crate) fn project_lockfiles(workspace: &Workspace) -> Result<Ledger> {
-    let folder = Place::from(local_folder());
+pub(crate) fn project_lockfiles(workspace: &Workspace) -> Result<Lockfiles> {
+    let folder = FilePath::from(local_folder());
     if workspace.tree.resolve(&folder)? != folder {
         return Err(Error::conflict(format!(
             "{folder} is reached through a link, so what it holds might not stay private"
@@ -51,18 +57,36 @@ pub(crate) fn project_lockfiles(workspace: &Workspace) -> Result<Ledger> {
     }
     // A cloned repository could otherwise pass its own files off as this person's config.
     if let Some(tracked) = tracked_local_files(workspace)?.first() {
-        return Err(Error::conflict(format!("git tracks {tracked}, and {folder} is for this checkout alone"))
-            .hint(format!("run `git rm -r --cached {folder}`, and delete the folder too if it is not yours")));
+        return Err(Error::conflict(format!(
+            "git tracks {tracked}, and {folder} is for this checkout alone"
+        ))
+        .hint(format!(
+            "run `git rm -r --cached {folder}`, and delete the folder too if it is not yours"
+        )));
     }
-    let spare_folder = workspace.machine.spare_folder.as_deref().map(|folder| Place::User(folder.into()));
-    let mut ledger = Ledger { books: BTreeMap::new(), folder, spare_folder };
+    let spare_folder = workspace
+        .machine
+        .spare_folder
+        .as_deref()
+        .map(|folder| FilePath::User(folder.into()));
+    let mut lockfiles = Lockfiles {
+        by_layer: BTreeMap::new(),
+        folder,
+        spare_folder,
+    };
     for layer in [Layer::Shared, Layer::Overlay, Layer::Personal] {
-        let place = record_place(layer);
-        let intent = ledger.folder.join(&format!("{layer}.intent").parse()?);
-        let spare = if layer == Layer::Personal { ledger.spare_of(&place) } else { None };
-        ledger.books.insert(layer, read_lockfile(workspace, layer, place, intent, spare)?);
+        let path = lockfile_path(layer);
+        let intent = lockfiles.folder.join(&format!("{layer}.intent").parse()?);
+        let spare = if layer == Layer::Personal {
+            lockfiles.spare_of(&path)
+        } else {
+            None
+        };
+        lockfiles
+            .by_layer
+            .insert(layer, read_lockfile(workspace, layer, path, intent, spare)?);
     }
-    Ok(ledger)
+    Ok(lockfiles)
 }
 
 pub(crate) fn tracked_local_files(workspace: &Workspace) -> Result<BTreeSet<RelPath>> {
@@ -74,117 +98,163 @@ pub(crate) fn tracked_local_files(workspace: &Workspace) -> Result<BTreeSet<RelP
 }
 
 /// Each library has its own record of the user's folders, so that two orgs do not undo each other.
-pub(crate) fn user_lockfiles(workspace: &Workspace, library_id: &str) -> Result<Ledger> {
-    let folder = Place::User(workspace.machine.state_folder.as_str().into()).child(&library_id.parse()?, "");
-    let [place, intent] = ["user.lock", "user.intent"].map(|name| folder.join(&RelPath::fixed(name)));
-    let books = [(Layer::User, read_lockfile(workspace, Layer::User, place, intent, None)?)].into();
-    Ok(Ledger { books, folder, spare_folder: None })
+pub(crate) fn user_lockfiles(workspace: &Workspace, library_id: &str) -> Result<Lockfiles> {
+    let folder = FilePath::User(workspace.machine.state_folder.as_str().into())
+        .child(&library_id.parse()?, "");
+    let [path, intent] =
+        ["user.lock", "user.intent"].map(|name| folder.join(&RelPath::fixed(name)));
+    let by_layer = [(
+        Layer::User,
+        read_lockfile(workspace, Layer::User, path, intent, None)?,
+    )]
+    .into();
+    Ok(Lockfiles {
+        by_layer,
+        folder,
+        spare_folder: None,
+    })
 }
 
 fn read_lockfile(
     workspace: &Workspace,
     layer: Layer,
-    place: Place,
-    intent_place: Place,
-    spare: Option<Place>,
-) -> Result<Book> {
+    path: FilePath,
+    intent_path: FilePath,
+    spare: Option<FilePath>,
+) -> Result<LockfileOnDisk> {
     let scopes: &[Scope] = match layer {
         Layer::Shared => &[Scope::Shared],
         Layer::Overlay | Layer::Personal => &[Scope::Shared, Scope::Personal],
         Layer::User => &[Scope::User],
     };
-    let read = |place: &Place| -> Result<Option<(String, Record, Digest)>> {
-        let Some(bytes) = workspace.tree.read(place, limits::RECORD_BYTES)? else { return Ok(None) };
-        let parsed = text::decode("it", &bytes).map_err(|_| Error::invalid("it is damaged, and is no longer text"));
+    let read = |path: &FilePath| -> Result<Option<(String, Lockfile, Digest)>> {
+        let Some(bytes) = workspace.tree.read(path, limits::RECORD_BYTES)? else {
+            return Ok(None);
+        };
+        let parsed = text::decode("it", &bytes)
+            .map_err(|_| Error::invalid("it is damaged, and is no longer text"));
         let parsed = parsed.and_then(|text| {
-            let record = Record::parse(&text)?;
-            record.check(scopes, &workspace.harnesses, &workspace.machine.homes)?;
-            Ok(Some((text.into_owned(), record, Digest::of(&bytes))))
+            let lockfile = Lockfile::parse(&text)?;
+            lockfile.check(scopes, &workspace.harnesses, &workspace.machine.homes)?;
+            Ok(Some((text.into_owned(), lockfile, Digest::of(&bytes))))
         });
-        parsed.map_err(|error| with_remedy(error, place))
+        parsed.map_err(|error| with_remedy(error, path))
     };
-    let own = read(&place)?;
+    let own = read(&path)?;
     let found = own.as_ref().map(|(_, _, digest)| *digest);
-    let (text, record) = match (own, spare) {
+    let (text, lockfile) = match (own, spare) {
         (None, Some(spare)) => read(&spare)?,
         (own, _) => own,
     }
-    .map(|(text, record, _)| (Some(text), record))
+    .map(|(text, lockfile, _)| (Some(text), lockfile))
     .unwrap_or_default();
-    let intent = read(&intent_place)?.map(|(_, record, _)| record);
-    Ok(Book { place, text, found, record, intent, intent_place })
+    let intent = read(&intent_path)?.map(|(_, lockfile, _)| lockfile);
+    Ok(LockfileOnDisk {
+        path,
+        text,
+        found,
+        lockfile,
+        intent,
+        intent_path,
+    })
 }
 
-fn with_remedy(error: Error, record: &Place) -> Error {
-    let error = error.about(record);
-    match record.in_project() {
+fn with_remedy(error: Error, lockfile: &FilePath) -> Error {
+    let error = error.about(lockfile);
+    match lockfile.in_project() {
         _ if !error.hints.is_empty() => error,
-        Some(path) if *path == lock_path() => {
-            error.remedy(NextStep::Sync.lead(format!("restore {record} from git or delete it, then ")))
-        }
-        _ => error.remedy(NextStep::Sync.lead(format!("delete {record}, then "))),
+        Some(path) if *path == lock_path() => error.remedy(
+            NextStep::Sync.lead(format!("restore {lockfile} from git or delete it, then ")),
+        ),
+        _ => error.remedy(NextStep::Sync.lead(format!("delete {lockfile}, then "))),
     }
 }
 
-fn record_place(layer: Layer) -> Place {
-    Place::from(match layer {
+fn lockfile_path(layer: Layer) -> FilePath {
+    FilePath::from(match layer {
         Layer::Shared => lock_path(),
         Layer::Overlay => local_folder().join(&lock_path()),
         Layer::Personal | Layer::User => local_folder().join(&RelPath::fixed("personal.lock")),
     })
 }
 
-impl Ledger {
+impl Lockfiles {
     /// The record that says which library and harnesses the project has.
-    pub(crate) fn lock(&self) -> Option<&Record> {
-        let mut locks = self.books.iter().filter(|(layer, book)| **layer != Layer::Personal && book.text.is_some());
-        locks.next().map(|(_, book)| &book.record)
+    pub(crate) fn lock(&self) -> Option<&Lockfile> {
+        let mut locks = self
+            .by_layer
+            .iter()
+            .filter(|(layer, on_disk)| **layer != Layer::Personal && on_disk.text.is_some());
+        locks.next().map(|(_, on_disk)| &on_disk.lockfile)
     }
 
-    pub(crate) fn records(&self) -> impl Iterator<Item = (Layer, &Record)> {
-        self.books
-            .iter()
-            .flat_map(|(layer, book)| [&book.record].into_iter().chain(&book.intent).map(|record| (*layer, record)))
+    pub(crate) fn records(&self) -> impl Iterator<Item = (Layer, &Lockfile)> {
+        self.by_layer.iter().flat_map(|(layer, on_disk)| {
+            [&on_disk.lockfile]
+                .into_iter()
+                .chain(&on_disk.intent)
+                .map(|lockfile| (*layer, lockfile))
+        })
     }
 
     /// Where the copy of a personal file of ours is.
-    pub(crate) fn spare_of(&self, place: &Place) -> Option<Place> {
-        Some(self.spare_folder.as_ref()?.join(&place.below(&self.folder)?.parse().ok()?))
+    pub(crate) fn spare_of(&self, path: &FilePath) -> Option<FilePath> {
+        Some(
+            self.spare_folder
+                .as_ref()?
+                .join(&path.below(&self.folder)?.parse().ok()?),
+        )
     }
 
-    pub(crate) fn kept_place(&self) -> Place {
+    pub(crate) fn cache_path(&self) -> FilePath {
         self.folder.join(&RelPath::fixed("personal.rows"))
     }
 }
 
-impl Book {
-    /// The entries and blocks after a plan. What is skipped stays recorded as it was, since that is what is on disk.
-    pub(crate) fn next(&self, layer: Layer, projection: &Projection, plan: &Plan) -> Record {
-        let skipped = |holder: Holder| plan.skipped.contains(&(layer, holder));
-        let is_skipped = |locked: &&Locked| {
+impl LockfileOnDisk {
+    /// The entries and blocks after a plan. What is skipped stays recorded as it was, since that is
+    /// what is on disk.
+    pub(crate) fn next(&self, layer: Layer, projection: &Projection, plan: &Plan) -> Lockfile {
+        let skipped = |group: OutputGroup| plan.skipped.contains(&(layer, group));
+        let is_skipped = |locked: &&LockedEntry| {
             if plan.skipped.is_empty() {
                 false
             } else if locked.in_document.is_some() {
-                skipped(Holder::Document)
+                skipped(OutputGroup::Document)
             } else if locked.key.entry_kind().is_ordered() {
-                locked.harnesses.iter().any(|harness| skipped(Holder::Rules(harness.clone())))
+                locked
+                    .harnesses
+                    .iter()
+                    .any(|harness| skipped(OutputGroup::Rules(harness.clone())))
             } else {
-                skipped(Holder::Entry(locked.key.clone()))
+                skipped(OutputGroup::Entry(locked.key.clone()))
             }
         };
-        let kept = self.record.entries.iter().filter(is_skipped);
-        Record {
-            entries: kept.chain(projection.entries.iter().filter(|locked| !is_skipped(locked))).cloned().collect(),
-            blocks: if skipped(Holder::Document) { self.record.blocks.clone() } else { projection.blocks.clone() },
+        let kept = self.lockfile.entries.iter().filter(is_skipped);
+        Lockfile {
+            entries: kept
+                .chain(
+                    projection
+                        .entries
+                        .iter()
+                        .filter(|locked| !is_skipped(locked)),
+                )
+                .cloned()
+                .collect(),
+            blocks: if skipped(OutputGroup::Document) {
+                self.lockfile.blocks.clone()
+            } else {
+                projection.blocks.clone()
+            },
             written: plan.written.get(&layer).cloned().unwrap_or_default(),
-            ..Record::default()
+            ..Lockfile::default()
         }
     }
 
     /// A record that has not changed keeps the text that it has.
-    pub(crate) fn text_of(&self, next: &Record) -> String {
+    pub(crate) fn text_of(&self, next: &Lockfile) -> String {
         match &self.text {
-            Some(text) if self.record.says_the_same(next) => text::with_lf(text).into_owned(),
+            Some(text) if self.lockfile.says_the_same(next) => text::with_lf(text).into_owned(),
             _ => next.to_string(),
         }
     }

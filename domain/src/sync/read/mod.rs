@@ -1,4 +1,5 @@
-//! The first step of a sync: reading the settings, the lockfiles, the library's assignments and the repository's facts.
+//! The first step of a sync: reading the settings, the lockfiles, the library's assignments and the
+//! repository's facts.
 
 mod ahead;
 mod contents;
@@ -16,21 +17,23 @@ use super::{Layer, SyncOptions};
 use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::library::{AssignmentQuery, Library, Snapshot};
-use crate::lockfile::{Record, lock_path};
-use crate::model::{EntryKey, EntryKind, KindSet, Name, OrgRows, Owner, Row, Surface};
+use crate::lockfile::{Lockfile, lock_path};
+use crate::model::{
+    AssignedVersion, EntryKey, EntryKind, KindSet, Name, OrgAssignments, Owner, Surface,
+};
 use crate::ports::{Ignoring, PendingLook};
-use crate::projection::{Holder, Locked, Ownership, Written};
+use crate::projection::{LockedEntry, OutputGroup, Ownership, Written};
 use crate::workspace::{Settings, SettingsFile, Workspace, unbound};
 use crate::{Error, NextStep, Result, document, kinds, text};
 use ahead::{ProjectState, ReadAhead};
 use facts::{add_imports_of, add_tracking};
 use lockfiles::user_lockfiles;
 use own_skill::add_own_skill;
-use personal_cache::refresh_kept;
+use personal_cache::refresh_cache;
 
 pub(crate) use contents::{fetch_available, fetch_missing, needs_any};
 pub(crate) use facts::{ownership, read_facts};
-pub(crate) use lockfiles::{Ledger, locked_library_id, project_lockfiles, tracked_local_files};
+pub(crate) use lockfiles::{Lockfiles, locked_library_id, project_lockfiles, tracked_local_files};
 pub use own_skill::GUIDE_SKILL;
 pub(crate) use own_skill::is_earlier_own_skill;
 pub(crate) use own_skill::is_guide;
@@ -49,8 +52,8 @@ pub(crate) struct Inputs {
     pub(crate) enabled: Harnesses,
     /// The recorded files, which the work tree reads while the other steps go on.
     pub(crate) files_read_ahead: Option<Box<dyn PendingLook>>,
-    pub(crate) ledger: Ledger,
-    /// With the kept personal rows, if none were fetched.
+    pub(crate) lockfiles: Lockfiles,
+    /// With the cached personal assignments, if none were fetched.
     pub(crate) snapshot: Snapshot,
     pub(crate) blobs: Blobs,
     pub(crate) facts: RepoFacts,
@@ -60,8 +63,9 @@ pub(crate) struct Inputs {
     pub(crate) keeps_own_skill: bool,
     /// Whether an overlay leaves the committed layer as it is.
     pub(crate) frozen: bool,
-    /// The next bytes of the kept personal rows, which are empty for none. `None` where they were not looked at.
-    pub(crate) kept: Option<Bytes>,
+    /// The next bytes of the cached personal assignments, which are empty for none. `None` where
+    /// they were not looked at.
+    pub(crate) cache: Option<Bytes>,
     /// The entries whose content in the library is damaged.
     pub(crate) damaged: BTreeSet<(Layer, EntryKey)>,
     /// Those of them that cannot be projected, and so are not in the snapshot.
@@ -80,7 +84,10 @@ pub(crate) async fn read<'a>(
 ) -> Result<(&'a dyn Library, Inputs)> {
     let ahead = (!options.user).then(|| ReadAhead::start(workspace));
     let library = opening.await?;
-    Ok((library, read_inputs(workspace, library, options, ahead).await?))
+    Ok((
+        library,
+        read_inputs(workspace, library, options, ahead).await?,
+    ))
 }
 
 async fn read_inputs(
@@ -91,37 +98,66 @@ async fn read_inputs(
 ) -> Result<Inputs> {
     let runtime = options.surface == Surface::Runtime;
     if runtime && (options.personal || options.user) {
-        return Err(Error::usage("the runtime surface never includes personal config").remedy(NextStep::StayInProject));
+        return Err(
+            Error::usage("the runtime surface never includes personal config")
+                .remedy(NextStep::StayInProject),
+        );
     }
-    let (mut settings, settings_file) =
-        if options.user { Default::default() } else { workspace.settings_after(&options.settings)? };
+    let (mut settings, settings_file) = if options.user {
+        Default::default()
+    } else {
+        workspace.settings_after(&options.settings)?
+    };
     settings.overlay = options.overlay.unwrap_or(settings.overlay);
-    let project = if !options.user { workspace.project.clone().or(settings.project.clone()) } else { None };
-    let view = if options.personal { Owner::Personal } else { Owner::Org };
+    let project = if !options.user {
+        workspace.project.clone().or(settings.project.clone())
+    } else {
+        None
+    };
+    let view = if options.personal {
+        Owner::Personal
+    } else {
+        Owner::Org
+    };
     let mut blobs = Blobs::default();
     let snapshot = match (&project, options.user) {
-        (None, false) if !settings.guide && locked_library_id(workspace).is_none() => return Err(unbound()),
+        (None, false) if !settings.guide && locked_library_id(workspace).is_none() => {
+            return Err(unbound());
+        }
         (None, false) => unbound_snapshot(workspace, library, view).await?,
         (Some(project), _) if !options.pending.is_empty() => {
-            library.preview(project, &options.pending, &mut blobs).await?
+            library
+                .preview(project, &options.pending, &mut blobs)
+                .await?
         }
         _ => library.snapshot(view, project.as_ref()).await?,
     };
-    let ProjectState { ledger, facts, ignoring, files } = match ahead {
+    let ProjectState {
+        lockfiles,
+        facts,
+        ignoring,
+        files,
+    } = match ahead {
         Some(ahead) => ahead.wait()?,
         None => ProjectState {
-            ledger: user_lockfiles(workspace, &snapshot.library_id)?,
-            facts: RepoFacts { homes: workspace.machine.homes.clone(), ..RepoFacts::default() },
+            lockfiles: user_lockfiles(workspace, &snapshot.library_id)?,
+            facts: RepoFacts {
+                homes: workspace.machine.homes.clone(),
+                ..RepoFacts::default()
+            },
             ignoring: Ignoring::default(),
             files: None,
         },
     };
-    if let Some(lock) = ledger.lock().filter(|lock| lock.library_id != snapshot.library_id && !options.rebind) {
+    if let Some(lock) = lockfiles
+        .lock()
+        .filter(|lock| lock.library_id != snapshot.library_id && !options.rebind)
+    {
         return Err(other_library(&lock.library_id));
     }
-    refuse_unknown_kinds(&ledger, &library.kinds())?;
+    refuse_unknown_kinds(&lockfiles, &library.kinds())?;
 
-    let enabled = enabled_harnesses(workspace, &settings, &ledger, &options.add_harnesses)?;
+    let enabled = enabled_harnesses(workspace, &settings, &lockfiles, &options.add_harnesses)?;
     let mut inputs = Inputs {
         project,
         user: options.user,
@@ -133,7 +169,7 @@ async fn read_inputs(
         settings,
         settings_file,
 
-        ledger,
+        lockfiles,
         snapshot,
         blobs,
         facts,
@@ -141,14 +177,14 @@ async fn read_inputs(
         document: Ownership::Absent,
         keeps_own_skill: options.settings.is_empty(),
         frozen: false,
-        kept: None,
+        cache: None,
         damaged: BTreeSet::new(),
         set_aside: BTreeSet::new(),
         lost: Vec::new(),
         notices: Vec::new(),
     };
     if !runtime {
-        refresh_kept(workspace, library, &mut inputs, options).await?;
+        refresh_cache(workspace, library, &mut inputs, options).await?;
     }
     if options.user {
         leave_project_entries(library, view, &mut inputs.snapshot, &mut inputs.notices).await?;
@@ -161,44 +197,92 @@ async fn read_inputs(
     if !options.user {
         complete_facts(workspace, &mut inputs)?;
     }
-    (inputs.document, inputs.frozen) = settle_committed(&mut inputs.ledger, &mut inputs.facts, options);
+    (inputs.document, inputs.frozen) =
+        settle_committed(&mut inputs.lockfiles, &mut inputs.facts, options);
     Ok(inputs)
 }
 
-/// Adds the facts whose need shows only once the rows are known.
+/// Adds the facts whose need shows only once the assignments are known.
 fn complete_facts(workspace: &Workspace, inputs: &mut Inputs) -> Result<()> {
-    let Inputs { snapshot, blobs, facts, ledger, .. } = inputs;
-    let rules = snapshot.rows().filter(|row| row.key().is(EntryKind::RULE));
-    add_imports_of(workspace, rules.filter_map(|row| blobs.text_of(row).ok()), facts);
+    let Inputs {
+        snapshot,
+        blobs,
+        facts,
+        lockfiles,
+        ..
+    } = inputs;
+    let rules = snapshot
+        .rows()
+        .filter(|assigned| assigned.key().is(EntryKind::RULE));
+    add_imports_of(
+        workspace,
+        rules.filter_map(|assigned| blobs.text_of(assigned).ok()),
+        facts,
+    );
     let has_local_output = facts.overlay
-        || snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty())
-        || facts.files.values().any(|file| file.ignored && file.text.is_some())
-        || ledger.records().any(|(layer, record)| layer == Layer::Personal && !record.written.is_empty());
-    if has_local_output { add_tracking(workspace, facts) } else { Ok(()) }
+        || snapshot
+            .personal
+            .as_ref()
+            .is_some_and(|personal| !personal.rows.is_empty())
+        || facts
+            .files
+            .values()
+            .any(|file| file.ignored && file.text.is_some())
+        || lockfiles
+            .records()
+            .any(|(layer, lockfile)| layer == Layer::Personal && !lockfile.written.is_empty());
+    if has_local_output {
+        add_tracking(workspace, facts)
+    } else {
+        Ok(())
+    }
 }
 
 /// A folder with no project can still hold Flicker's own skill, and nothing else.
-async fn unbound_snapshot(workspace: &Workspace, library: &dyn Library, view: Owner) -> Result<Snapshot> {
-    let ledger = project_lockfiles(workspace)?;
-    if ledger.records().flat_map(|(_, record)| &record.entries).any(|locked| !is_guide(locked)) {
+async fn unbound_snapshot(
+    workspace: &Workspace,
+    library: &dyn Library,
+    view: Owner,
+) -> Result<Snapshot> {
+    let lockfiles = project_lockfiles(workspace)?;
+    if lockfiles
+        .records()
+        .flat_map(|(_, lockfile)| &lockfile.entries)
+        .any(|locked| !is_guide(locked))
+    {
         return Err(unbound());
     }
-    Ok(Snapshot { org: OrgRows::default(), personal: None, ..library.snapshot(view, None).await? })
+    Ok(Snapshot {
+        org: OrgAssignments::default(),
+        personal: None,
+        ..library.snapshot(view, None).await?
+    })
 }
 
 pub(crate) fn enabled_harnesses(
     workspace: &Workspace,
     settings: &Settings,
-    ledger: &Ledger,
+    lockfiles: &Lockfiles,
     added: &[String],
 ) -> Result<Harnesses> {
-    let detected = || Some(workspace.machine.detected.clone()).filter(|detected| !detected.is_empty());
-    let chosen = settings.harnesses.clone().or_else(|| Some(ledger.lock()?.harnesses.clone())).or_else(detected);
+    let detected =
+        || Some(workspace.machine.detected.clone()).filter(|detected| !detected.is_empty());
+    let chosen = settings
+        .harnesses
+        .clone()
+        .or_else(|| Some(lockfiles.lock()?.harnesses.clone()))
+        .or_else(detected);
     let chosen = chosen.unwrap_or_else(|| workspace.harnesses.default_set().ids());
-    workspace.harnesses.select(chosen.iter().map(Name::as_str).chain(added.iter().map(String::as_str)))
+    workspace.harnesses.select(
+        chosen
+            .iter()
+            .map(Name::as_str)
+            .chain(added.iter().map(String::as_str)),
+    )
 }
 
-/// Fetches the texts that projecting needs, and takes the org's rows whose content is damaged out of the snapshot.
+/// Fetches the texts that projecting needs, and takes the org's assignments whose content is
+/// damaged out of the snapshot.
 async fn fetch_texts(
     workspace: &Workspace,
     library: &dyn Library,
@@ -211,69 +295,148 @@ async fn fetch_texts(
     if damaged.is_empty() {
         return Ok(());
     }
-    let layer = if inputs.user { Layer::User } else { Layer::Shared };
-    let rows = inputs.snapshot.org.rows().iter().filter(|row| needs_any(row, &damaged));
-    inputs.damaged.extend(rows.map(|row| (layer, row.key().clone())));
+    let layer = if inputs.user {
+        Layer::User
+    } else {
+        Layer::Shared
+    };
+    let assignments = inputs
+        .snapshot
+        .org
+        .rows()
+        .iter()
+        .filter(|assigned| needs_any(assigned, &damaged));
+    inputs
+        .damaged
+        .extend(assignments.map(|assigned| (layer, assigned.key().clone())));
     // A rule that AGENTS.md still has whole need not hold the other rules back.
-    for (_, record) in inputs.ledger.records() {
-        for (_, text) in rules_in_document(workspace, record) {
+    for (_, lockfile) in inputs.lockfiles.records() {
+        for (_, text) in rules_in_document(workspace, lockfile) {
             damaged.remove(&inputs.blobs.insert(text.into()));
         }
     }
-    let rows = inputs.snapshot.org.rows().iter().filter(|row| needs_any(row, &damaged));
-    inputs.set_aside = rows.map(|row| row.key().clone()).collect();
-    inputs.snapshot.org.retain(|row| !needs_any(row, &damaged));
+    let assignments = inputs
+        .snapshot
+        .org
+        .rows()
+        .iter()
+        .filter(|assigned| needs_any(assigned, &damaged));
+    inputs.set_aside = assignments.map(|assigned| assigned.key().clone()).collect();
+    inputs
+        .snapshot
+        .org
+        .retain(|assigned| !needs_any(assigned, &damaged));
     Ok(())
 }
 
 impl Inputs {
     /// The committed lock, if an overlay leaves its files as they are.
-    pub(crate) fn frozen_lock(&self) -> Option<&Record> {
-        self.frozen.then(|| &self.ledger.books[&Layer::Shared].record)
+    pub(crate) fn frozen_lock(&self) -> Option<&Lockfile> {
+        self.frozen
+            .then(|| &self.lockfiles.by_layer[&Layer::Shared].lockfile)
     }
 
-    /// Whether there is, or was, a personal layer, which may have keys in the harnesses' user config.
+    /// Whether there is, or was, a personal layer, which may have keys in the harnesses' user
+    /// config.
     pub(crate) fn may_touch_home(&self) -> bool {
-        self.snapshot.personal.as_ref().is_some_and(|personal| !personal.rows.is_empty())
-            || self.ledger.books.get(&Layer::Personal).is_some_and(|book| book.text.is_some())
+        self.snapshot
+            .personal
+            .as_ref()
+            .is_some_and(|personal| !personal.rows.is_empty())
+            || self
+                .lockfiles
+                .by_layer
+                .get(&Layer::Personal)
+                .is_some_and(|on_disk| on_disk.text.is_some())
     }
 
     /// What stays as it is while an entry has to.
-    pub(crate) fn holders_of(&self, key: &EntryKey) -> Vec<Holder> {
-        let records = || self.ledger.records().map(|(_, record)| record);
+    pub(crate) fn groups_of(&self, key: &EntryKey) -> Vec<OutputGroup> {
+        let records = || self.lockfiles.records().map(|(_, lockfile)| lockfile);
         if !key.entry_kind().is_ordered() {
-            return vec![Holder::Entry(key.clone()), Holder::Switch(key.clone())];
+            return vec![
+                OutputGroup::Entry(key.clone()),
+                OutputGroup::Switch(key.clone()),
+            ];
         }
-        let holding = records().filter(|record| record.entries.iter().any(|locked| locked.key == *key));
-        let holders = holding.flat_map(|record| &record.written).map(|written| &written.holder);
-        let holders = holders.filter(|holder| matches!(holder, Holder::Document | Holder::Rules(_)));
+        let holding =
+            records().filter(|lockfile| lockfile.entries.iter().any(|locked| locked.key == *key));
+        let groups = holding
+            .flat_map(|lockfile| &lockfile.written)
+            .map(|written| &written.group);
+        let groups =
+            groups.filter(|group| matches!(group, OutputGroup::Document | OutputGroup::Rules(_)));
         // A person's own document repeats the org's rules.
-        holders.cloned().chain([Holder::personal_document()]).collect()
+        groups
+            .cloned()
+            .chain([OutputGroup::personal_document()])
+            .collect()
     }
 }
 
 /// Decides whose AGENTS.md is, and whether an overlay must leave the committed layer alone.
-fn settle_committed(ledger: &mut Ledger, facts: &mut RepoFacts, options: &SyncOptions) -> (Ownership, bool) {
-    let Some(book) = ledger.books.get_mut(&Layer::Shared) else { return (Ownership::HandWritten, false) };
-    // What an import has published is ours from now on, even where the next state has no place for it.
-    for (holder, spot, print) in options.adopted.iter().cloned() {
-        book.intent.get_or_insert_default().written.push(Written { holder, spot, print, executable: false });
+fn settle_committed(
+    lockfiles: &mut Lockfiles,
+    facts: &mut RepoFacts,
+    options: &SyncOptions,
+) -> (Ownership, bool) {
+    let Some(on_disk) = lockfiles.by_layer.get_mut(&Layer::Shared) else {
+        return (Ownership::HandWritten, false);
+    };
+    // What an import has published is ours from now on, even where the next state has no place for
+    // it.
+    for (group, destination, fingerprint) in options.adopted.iter().cloned() {
+        on_disk
+            .intent
+            .get_or_insert_default()
+            .written
+            .push(Written {
+                group,
+                destination,
+                fingerprint,
+                executable: false,
+            });
     }
-    book.record.written.retain(|written| written.holder.entry().is_none_or(|key| !options.released.contains(key)));
-    let adopted = options.adopted.iter().any(|(_, spot, _)| spot.place == document::path().into());
-    let ownership = if adopted { Ownership::Ours } else { ownership(facts, &book.record) };
+    on_disk.lockfile.written.retain(|written| {
+        written
+            .group
+            .entry()
+            .is_none_or(|key| !options.released.contains(key))
+    });
+    let adopted = options
+        .adopted
+        .iter()
+        .any(|(_, destination, _)| destination.place == document::path().into());
+    let ownership = if adopted {
+        Ownership::Ours
+    } else {
+        ownership(facts, &on_disk.lockfile)
+    };
     if ownership == Ownership::HandWritten {
         let real = facts.real(&document::path());
-        book.record
-            .written
-            .retain(|written| written.spot.place.in_project().is_none_or(|path| facts.real(path) != real));
+        on_disk.lockfile.written.retain(|written| {
+            written
+                .destination
+                .place
+                .in_project()
+                .is_none_or(|path| facts.real(path) != real)
+        });
     }
-    let paths = || book.record.written.iter().filter_map(|written| Some((written, written.spot.place.in_project()?)));
+    let paths = || {
+        on_disk
+            .lockfile
+            .written
+            .iter()
+            .filter_map(|written| Some((written, written.destination.place.in_project()?)))
+    };
     let committed = || {
         facts.is_tracked(&lock_path())
-            || paths().any(|(written, path)| written.spot.is_file() && facts.is_tracked(path))
+            || paths()
+                .any(|(written, path)| written.destination.is_file() && facts.is_tracked(path))
     };
-    let frozen = facts.overlay && book.text.is_some() && (options.surface == Surface::Runtime || committed());
+    let frozen = facts.overlay
+        && on_disk.text.is_some()
+        && (options.surface == Surface::Runtime || committed());
     if frozen {
         let paths: Vec<_> = paths().map(|(_, path)| facts.real(path)).collect();
         facts.tracked.extend(paths);
@@ -283,14 +446,20 @@ fn settle_committed(ledger: &mut Ledger, facts: &mut RepoFacts, options: &SyncOp
 
 /// The lock names a library that is not the one at hand.
 pub fn other_library(id: &str) -> Error {
-    Error::conflict(format!("flicker.lock belongs to library {id}, which is not the one at hand; nothing was changed"))
-        .remedy(NextStep::StoreKey.lead("to use that library, ").tail(" for its org, or set FLICKER_API_KEY"))
-        .remedy(NextStep::StoreToken.lead("with a personal token, "))
-        .remedy(NextStep::CheckOffline.lead("to check the files against the lock alone, "))
-        .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
+    Error::conflict(format!(
+        "flicker.lock belongs to library {id}, which is not the one at hand; nothing was changed"
+    ))
+    .remedy(
+        NextStep::StoreKey
+            .lead("to use that library, ")
+            .tail(" for its org, or set FLICKER_API_KEY"),
+    )
+    .remedy(NextStep::StoreToken.lead("with a personal token, "))
+    .remedy(NextStep::CheckOffline.lead("to check the files against the lock alone, "))
+    .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
 }
 
-/// A copy in the user's folders would defeat a project's row, so such entries stay out.
+/// A copy in the user's folders would override a project's assignment, so such entries stay out.
 async fn leave_project_entries(
     library: &dyn Library,
     view: Owner,
@@ -298,20 +467,37 @@ async fn leave_project_entries(
     notices: &mut Vec<String>,
 ) -> Result<()> {
     let is_written = |key: &EntryKey| kinds::of(key).properties().is_in_user_folders;
-    let names: BTreeSet<Name> =
-        snapshot.rows().filter(|row| is_written(row.key())).map(|row| row.key().name.clone()).collect();
+    let names: BTreeSet<Name> = snapshot
+        .rows()
+        .filter(|assigned| is_written(assigned.key()))
+        .map(|assigned| assigned.key().name.clone())
+        .collect();
     let mut left_out: BTreeSet<EntryKey> = BTreeSet::new();
     for names in Vec::from_iter(names).chunks(500) {
-        let rows = library.all_assignments(view, &AssignmentQuery::named(names.to_vec())).await?;
-        left_out.extend(rows.into_iter().filter(|row| row.reach.project().is_some()).map(|row| row.entry.key));
+        let assignments = library
+            .all_assignments(view, &AssignmentQuery::named(names.to_vec()))
+            .await?;
+        left_out.extend(
+            assignments
+                .into_iter()
+                .filter(|assigned| assigned.reach.project().is_some())
+                .map(|assigned| assigned.entry.key),
+        );
     }
-    let named: BTreeSet<&EntryKey> =
-        snapshot.rows().map(Row::key).filter(|key| is_written(key) && left_out.contains(key)).collect();
+    let named: BTreeSet<&EntryKey> = snapshot
+        .rows()
+        .map(AssignedVersion::key)
+        .filter(|key| is_written(key) && left_out.contains(key))
+        .collect();
     if !named.is_empty() {
-        notices
-            .push(format!("left out, since a copy here would defeat their project rows: {}", text::join(named, ", ")));
+        notices.push(format!(
+            "left out, since a copy here would override their project assignments: {}",
+            text::join(named, ", ")
+        ));
     }
-    let stays = |row: &Row| is_written(row.key()) && !left_out.contains(row.key());
+    let stays = |assigned: &AssignedVersion| {
+        is_written(assigned.key()) && !left_out.contains(assigned.key())
+    };
     snapshot.org.retain(stays);
     for personal in snapshot.personal.iter_mut() {
         personal.rows.retain(stays);
@@ -319,14 +505,17 @@ async fn leave_project_entries(
     Ok(())
 }
 
-/// A library leaves out the kinds that a program has not asked for. A sync would take those for no longer assigned.
-fn refuse_unknown_kinds(ledger: &Ledger, kinds: &KindSet) -> Result<()> {
-    let mut locked = ledger.records().flat_map(|(_, record)| &record.entries);
+/// A library leaves out the kinds that a program has not asked for. A sync would take those for no
+/// longer assigned.
+fn refuse_unknown_kinds(lockfiles: &Lockfiles, kinds: &KindSet) -> Result<()> {
+    let mut locked = lockfiles
+        .records()
+        .flat_map(|(_, lockfile)| &lockfile.entries);
     match locked.find(|locked| !kinds.has_kind_of(&locked.key)) {
-        Some(Locked { key, .. }) => {
-            Err(Error::conflict(format!("{key} is synced here, and this program does not know its kind"))
-                .hint("upgrade the program"))
-        }
+        Some(LockedEntry { key, .. }) => Err(Error::conflict(format!(
+            "{key} is synced here, and this program does not know its kind"
+        ))
+        .hint("upgrade the program")),
         None => Ok(()),
     }
 }

@@ -3,9 +3,10 @@
 use crate::formats::Blobs;
 use crate::library::Snapshot;
 use crate::model::{
-    Assignment, Entry, EntryId, EntryKey, EntryKind, File, Fingerprint, OrgRows, Owner, Reach, Row, State, Version,
+    AssignedVersion, Assignment, Entry, EntryId, EntryKey, EntryKind, File, Fingerprint,
+    OrgAssignments, Owner, Reach, State, Version,
 };
-use crate::projection::Locked;
+use crate::projection::LockedEntry;
 use crate::{Result, kinds};
 
 /// The text of the skill that `flicker skill install` writes.
@@ -14,20 +15,29 @@ pub const GUIDE_SKILL: &str = include_str!("own_skill.md");
 /// No version from a library has this number.
 const BUILT_IN: u32 = 0;
 
-pub(crate) fn is_guide(locked: &Locked) -> bool {
+pub(crate) fn is_guide(locked: &LockedEntry) -> bool {
     locked.version == BUILT_IN
 }
 
-/// Adds the skill as a row of the org's, unless the org assigns a skill of that name itself.
+/// Adds the skill as an assignment of the org's, unless the org assigns a skill of that name
+/// itself.
 pub(crate) fn add_own_skill(snapshot: &mut Snapshot, blobs: &mut Blobs) -> Result<()> {
-    let id = EntryId { owner: Owner::Org, key: EntryKey::new(EntryKind::SKILL, "flicker".parse()?) };
-    if snapshot.org.rows().iter().any(|row| row.entry.id == id) {
+    let id = EntryId {
+        owner: Owner::Org,
+        key: EntryKey::new(EntryKind::SKILL, "flicker".parse()?),
+    };
+    if snapshot
+        .org
+        .rows()
+        .iter()
+        .any(|assigned| assigned.entry.id == id)
+    {
         return Ok(());
     }
     let prepared = kinds::prepare(&id.key, &[File::main_of(EntryKind::SKILL, GUIDE_SKILL)])?;
     blobs.extend(prepared.blobs);
     let (target, terms) = Default::default();
-    let row = Row {
+    let assigned = AssignedVersion {
         assignment: Assignment {
             owner: Owner::Org,
             reach: Reach::Everywhere,
@@ -36,16 +46,27 @@ pub(crate) fn add_own_skill(snapshot: &mut Snapshot, blobs: &mut Blobs) -> Resul
             terms,
             position: 0,
         },
-        entry: Entry { id, state: State::Live, pack: None, project_only: false, source: None, latest: BUILT_IN },
+        entry: Entry {
+            id,
+            state: State::Live,
+            pack: None,
+            project_only: false,
+            source: None,
+            latest: BUILT_IN,
+        },
         version: Version::unpublished(BUILT_IN, prepared.content),
     };
-    snapshot.org = OrgRows::split([snapshot.org.rows(), &[row]].concat()).0;
+    snapshot.org = OrgAssignments::split([snapshot.org.rows(), &[assigned]].concat()).0;
     Ok(())
 }
 
-/// Whether this skill is wanted, and the file has it as an earlier release wrote it. It stays until it is installed again.
+/// Whether this skill is wanted, and the file has it as an earlier release wrote it. It stays until
+/// it is installed again.
 pub(crate) fn is_earlier_own_skill(found: &Fingerprint, wanted: &Fingerprint) -> bool {
-    const RELEASED: [&str; 1] = ["6a44e24292e83848d01b841362b2053451dfc04e7180d61e2f9b79ccf8f44c4a"];
-    RELEASED.iter().any(|digest| digest.parse() == Ok(found.folded))
+    const RELEASED: [&str; 1] =
+        ["6a44e24292e83848d01b841362b2053451dfc04e7180d61e2f9b79ccf8f44c4a"];
+    RELEASED
+        .iter()
+        .any(|digest| digest.parse() == Ok(found.folded))
         && *wanted == Fingerprint::of(GUIDE_SKILL.as_bytes())
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use flicker_adapters::{Folder, TextFormats};
 use flicker_domain::Result;
 use flicker_domain::checkout::{Checkout, SyncOptions};
-use flicker_domain::harness::Place;
+use flicker_domain::harness::FilePath;
 use flicker_domain::library::{EntryQuery, Library, Paging};
 use flicker_domain::model::{Owner, Selector};
 use flicker_tests::Sandbox;
@@ -36,22 +36,31 @@ struct Editor {
 
 fn edits() -> impl Strategy<Value = Option<Edit>> {
     let moment = prop_oneof![(0..150usize, Just(true)), (0..10usize, Just(false))];
-    let edit = (moment, any::<Index>()).prop_map(|((after, counts_reads), file)| Edit { after, counts_reads, file });
+    let edit = (moment, any::<Index>()).prop_map(|((after, counts_reads), file)| Edit {
+        after,
+        counts_reads,
+        file,
+    });
     proptest::option::weighted(0.8, edit)
 }
 
 #[test]
 fn every_byte_of_the_users_stays_in_a_file_the_library_or_a_named_backup() {
     let steps = vec((events(), commands(), edits()), 0..5);
-    seeded::check((pieces(), edits(), steps, edits()), async |(pieces, during_import, steps, during_eject)| {
-        let mut history = History::new(Project::new(pieces).await);
-        history.run(Some(Command::ImportAll), during_import).await;
-        for (number, (event, command, edit)) in steps.into_iter().enumerate() {
-            event.happen(&history.project.repo, &history.project.library, number).await;
-            history.run(Some(command), edit).await;
-        }
-        history.run(None, during_eject).await;
-    });
+    seeded::check(
+        (pieces(), edits(), steps, edits()),
+        async |(pieces, during_import, steps, during_eject)| {
+            let mut history = History::new(Project::new(pieces).await);
+            history.run(Some(Command::ImportAll), during_import).await;
+            for (number, (event, command, edit)) in steps.into_iter().enumerate() {
+                event
+                    .happen(&history.project.repo, &history.project.library, number)
+                    .await;
+                history.run(Some(command), edit).await;
+            }
+            history.run(None, during_eject).await;
+        },
+    );
 }
 
 struct History {
@@ -70,13 +79,23 @@ impl History {
         let (repo, harnesses) = (&project.repo, flicker::harnesses());
         let folder = Folder::new(&repo.root, &repo.home).unwrap();
         let machine = environment(repo).machine(&folder, &harnesses).unwrap();
-        let hook = Editor { repo: repo.clone(), next: Mutex::default(), typed: Mutex::default() };
+        let hook = Editor {
+            repo: repo.clone(),
+            next: Mutex::default(),
+            typed: Mutex::default(),
+        };
         let tree = Arc::new(HookedTree { folder, hook });
         let checkout = Checkout::new(tree.clone(), Arc::new(TextFormats), harnesses, machine);
 
         let text = String::from_utf8(repo.files().into_values().flatten().collect()).unwrap();
-        let words = text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| word.starts_with("planted-"));
-        let sources = repo.files().into_keys().filter(|path| path.starts_with("sources/")).collect();
+        let words = text
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .filter(|word| word.starts_with("planted-"));
+        let sources = repo
+            .files()
+            .into_keys()
+            .filter(|path| path.starts_with("sources/"))
+            .collect();
         Self {
             planted: words.map(str::to_owned).collect(),
             sources,
@@ -91,47 +110,83 @@ impl History {
     async fn run(&mut self, command: Option<Command>, edit: Option<Edit>) {
         *self.tree.hook.next.lock().unwrap() = edit;
         let library = &self.project.library;
-        let backups: Result<Vec<Place>> = match command {
+        let backups: Result<Vec<FilePath>> = match command {
             Some(Command::ImportAll) => {
-                let imported = self.checkout.import(library, import_all_options(false)).await;
+                let imported = self
+                    .checkout
+                    .import(library, import_all_options(false))
+                    .await;
                 imported.map(|imported| imported.synced.unwrap().backups)
             }
             Some(Command::Sync { force }) => {
                 let mut options = SyncOptions::default();
                 options.personal = true;
                 options.force = force;
-                self.checkout.sync(library, &options).await.map(|synced| synced.backups)
+                self.checkout
+                    .sync(library, &options)
+                    .await
+                    .map(|synced| synced.backups)
             }
             None => self.checkout.eject().map(|ejected| ejected.backups),
         };
-        self.named_backups.extend(backups.iter().flatten().map(Place::to_string));
+        self.named_backups
+            .extend(backups.iter().flatten().map(FilePath::to_string));
 
         let mut kept = self.library_text().await;
         for (path, bytes) in self.project.repo.files() {
-            if !path.starts_with(".flicker-agent/local/backups/") || self.named_backups.contains(&path) {
+            if !path.starts_with(".flicker-agent/local/backups/")
+                || self.named_backups.contains(&path)
+            {
                 kept.push_str(&String::from_utf8_lossy(&bytes));
             }
         }
-        for word in self.planted.iter().chain(self.tree.hook.typed.lock().unwrap().iter()) {
-            assert!(kept.contains(word), "{command:?} lost {word}, and gave {backups:?}");
+        for word in self
+            .planted
+            .iter()
+            .chain(self.tree.hook.typed.lock().unwrap().iter())
+        {
+            assert!(
+                kept.contains(word),
+                "{command:?} lost {word}, and gave {backups:?}"
+            );
         }
         for source in &self.sources {
-            assert!(self.project.repo.has(source), "{command:?} removed {source}");
+            assert!(
+                self.project.repo.has(source),
+                "{command:?} removed {source}"
+            );
         }
     }
 
     /// The content of every version of the org's entries.
     async fn library_text(&self) -> String {
         let library = &self.project.library;
-        let entries = library.entries(Owner::Org, &EntryQuery::default(), Paging::first(Paging::MAX)).await.unwrap();
-        let selectors: Vec<_> = entries.items.iter().map(|listed| Selector::from(&listed.entry.id.key)).collect();
+        let entries = library
+            .entries(
+                Owner::Org,
+                &EntryQuery::default(),
+                Paging::first(Paging::MAX),
+            )
+            .await
+            .unwrap();
+        let selectors: Vec<_> = entries
+            .items
+            .iter()
+            .map(|listed| Selector::from(&listed.entry.id.key))
+            .collect();
         let mut digests = Vec::new();
         for history in library.histories(Owner::Org, &selectors).await.unwrap() {
-            let files = history.versions.iter().flat_map(|version| &version.content.files);
+            let files = history
+                .versions
+                .iter()
+                .flat_map(|version| &version.content.files);
             digests.extend(files.map(|file| file.print.exact));
         }
         let blobs = library.contents(Owner::Org, &digests).await.unwrap();
-        digests.iter().map(|digest| String::from_utf8_lossy(blobs.get(digest).unwrap())).collect()
+        digests
+            .iter()
+            .map(|digest| String::from_utf8_lossy(blobs.get(digest).unwrap()))
+            .collect()
     }
 }
 
@@ -150,7 +205,10 @@ impl Editor {
 
     fn edit(&self, file: Index) {
         let is_editable = |path: &String| {
-            [".md", ".sh", "config.toml", ".json"].iter().any(|end| path.ends_with(end)) && !path.contains("/local/")
+            [".md", ".sh", "config.toml", ".json"]
+                .iter()
+                .any(|end| path.ends_with(end))
+                && !path.contains("/local/")
         };
         let files: Vec<String> = self.repo.files().into_keys().filter(is_editable).collect();
         if files.is_empty() {
@@ -173,7 +231,12 @@ impl Editor {
 
 impl Hook for Editor {
     fn before_read(&self) {
-        if self.next.lock().unwrap().is_some_and(|edit| edit.counts_reads) {
+        if self
+            .next
+            .lock()
+            .unwrap()
+            .is_some_and(|edit| edit.counts_reads)
+        {
             self.count();
         }
     }

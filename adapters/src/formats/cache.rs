@@ -1,7 +1,7 @@
 use bytes::Bytes;
-use flicker_domain::checkout::Kept;
+use flicker_domain::checkout::PersonalCache;
 use flicker_domain::content::Blobs;
-use flicker_domain::library::PersonalRows;
+use flicker_domain::library::PersonalAssignments;
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use prost::Message;
@@ -15,20 +15,23 @@ struct Stored {
     #[prost(string, tag = "2")]
     library_id: String,
     #[prost(message, repeated, tag = "3")]
-    rows: Vec<v1::Row>,
+    assignments: Vec<v1::Row>,
     #[prost(message, repeated, tag = "4")]
     lapses: Vec<v1::Lapse>,
     #[prost(bytes = "bytes", repeated, tag = "5")]
     contents: Vec<Bytes>,
 }
 
-pub(super) fn encode(kept: &Kept) -> Bytes {
-    let PersonalRows { rows, lapses } = kept.personal.clone();
-    let contents = kept.blobs.iter().map(|(_, bytes)| bytes.clone()).collect();
+pub(super) fn encode(cache: &PersonalCache) -> Bytes {
+    let PersonalAssignments {
+        rows: assignments,
+        lapses,
+    } = cache.personal.clone();
+    let contents = cache.blobs.iter().map(|(_, bytes)| bytes.clone()).collect();
     Stored {
         format: FORMAT,
-        library_id: kept.library_id.clone(),
-        rows: rows.to_wire(),
+        library_id: cache.library_id.clone(),
+        assignments: assignments.to_wire(),
         lapses: lapses.to_wire(),
         contents,
     }
@@ -36,7 +39,7 @@ pub(super) fn encode(kept: &Kept) -> Bytes {
     .into()
 }
 
-pub(super) fn decode(bytes: Bytes) -> Result<Kept> {
+pub(super) fn decode(bytes: Bytes) -> Result<PersonalCache> {
     let stored = Stored::decode(bytes).map_err(|_| Error::invalid("it is damaged"))?;
     if stored.format > FORMAT {
         return Err(Error::newer_format("it", stored.format, FORMAT));
@@ -45,6 +48,13 @@ pub(super) fn decode(bytes: Bytes) -> Result<Kept> {
     for bytes in stored.contents {
         blobs.insert(bytes);
     }
-    let personal = PersonalRows { rows: Wire::from_wire(stored.rows)?, lapses: Wire::from_wire(stored.lapses)? };
-    Ok(Kept { library_id: stored.library_id, personal, blobs })
+    let personal = PersonalAssignments {
+        rows: Wire::from_wire(stored.assignments)?,
+        lapses: Wire::from_wire(stored.lapses)?,
+    };
+    Ok(PersonalCache {
+        library_id: stored.library_id,
+        personal,
+        blobs,
+    })
 }

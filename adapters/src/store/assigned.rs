@@ -1,10 +1,10 @@
-//! The one query behind every sync: a project's rows, each with its entry and version.
+//! The one query behind every sync: a project's assignments, each with its entry and version.
 //!
-//! The database answers with a single JSON array. The driver spends more on handing over each row and each column than
-//! the database does on finding them.
+//! The database answers with a single JSON array. The driver spends more on handing over each row
+//! and each column than the database does on finding them.
 
 use flicker_domain::Result;
-use flicker_domain::model::{Name, Owner, Row};
+use flicker_domain::model::{AssignedVersion, Name, Owner};
 use sea_orm::sea_query::{Expr, ExprTrait, Func};
 use sea_orm::{ColumnTrait, ConnectionTrait, DbBackend, JoinType, QueryFilter, QuerySelect};
 use serde::Deserialize;
@@ -37,31 +37,55 @@ struct Columns<'a> {
 }
 
 impl<L: Link> Scoped<L> {
-    pub(super) async fn competing_rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<Row>> {
-        let wanted = Func::coalesce([column(assignment::Column::Pin), column(entry::Column::Latest)]);
-        let select = (self.visible_rows(view).filter(assignment::Column::Project.is_in(reaches(project))))
-            .join(JoinType::InnerJoin, to_versions())
-            .filter(column(version::Column::Number).eq(wanted))
-            .select_only()
-            .expr(as_array(self.db().get_database_backend()));
-        let array = select.into_tuple::<Option<String>>().one(self.db()).await.stored()?.flatten();
-        let found: Vec<Columns<'_>> = serde_json::from_str(array.as_deref().unwrap_or("[]")).map_err(damaged)?;
-        let mut rows = found.into_iter().map(Columns::read).collect::<Result<Vec<_>>>()?;
-        rows.sort_by_cached_key(|row| row.assignment.clone());
-        Ok(rows)
+    pub(super) async fn competing_assignments(
+        &self,
+        view: Owner,
+        project: Option<&Name>,
+    ) -> Result<Vec<AssignedVersion>> {
+        let wanted = Func::coalesce([
+            column(assignment::Column::Pin),
+            column(entry::Column::Latest),
+        ]);
+        let select = (self
+            .visible_assignments(view)
+            .filter(assignment::Column::Project.is_in(reaches(project))))
+        .join(JoinType::InnerJoin, to_versions())
+        .filter(column(version::Column::Number).eq(wanted))
+        .select_only()
+        .expr(as_array(self.db().get_database_backend()));
+        let array = select
+            .into_tuple::<Option<String>>()
+            .one(self.db())
+            .await
+            .stored()?
+            .flatten();
+        let found: Vec<Columns<'_>> =
+            serde_json::from_str(array.as_deref().unwrap_or("[]")).map_err(damaged)?;
+        let mut assignments = found
+            .into_iter()
+            .map(Columns::read)
+            .collect::<Result<Vec<_>>>()?;
+        assignments.sort_by_cached_key(|row| row.assignment.clone());
+        Ok(assignments)
     }
 }
 
 fn as_array(backend: DbBackend) -> Expr {
     use {assignment::Column as A, entry::Column as E};
     let is_sqlite = backend == DbBackend::Sqlite;
-    let (all, each) = if is_sqlite { ("json_group_array", "json_array") } else { ("json_agg", "json_build_array") };
+    let (all, each) = if is_sqlite {
+        ("json_group_array", "json_array")
+    } else {
+        ("json_agg", "json_build_array")
+    };
     let flag = |flag: Expr| flag.cast_as("integer");
     let hex = |bytes: Expr| {
         if is_sqlite {
             Func::cust("hex").arg(bytes).into()
         } else {
-            Func::cust("encode").args([bytes, Expr::cust("'hex'")]).into()
+            Func::cust("encode")
+                .args([bytes, Expr::cust("'hex'")])
+                .into()
         }
     };
     let columns = [
@@ -83,7 +107,9 @@ fn as_array(backend: DbBackend) -> Expr {
         column(E::Latest),
         hex(column(version::Column::Body)),
     ];
-    Func::cust(all).arg(Func::cust(each).args(columns)).cast_as("text")
+    Func::cust(all)
+        .arg(Func::cust(each).args(columns))
+        .cast_as("text")
 }
 
 fn column(column: impl ColumnTrait) -> Expr {
@@ -92,7 +118,7 @@ fn column(column: impl ColumnTrait) -> Expr {
 
 impl Columns<'_> {
     /// The ids are not needed, and not selected.
-    fn read(self) -> Result<Row> {
+    fn read(self) -> Result<AssignedVersion> {
         let bytes = |hex: &str| const_hex::decode(hex).map_err(damaged);
         let entry = entry::Model {
             id: 0,
@@ -105,7 +131,11 @@ impl Columns<'_> {
             pack: self.pack,
             project_only: self.project_only != 0,
             // SQLite's hex of NULL is empty.
-            source: self.source.filter(|hex| !hex.is_empty()).map(bytes).transpose()?,
+            source: self
+                .source
+                .filter(|hex| !hex.is_empty())
+                .map(bytes)
+                .transpose()?,
             latest: self.latest,
         };
         let row = assignment::Model {
@@ -121,6 +151,10 @@ impl Columns<'_> {
             position: self.position,
         };
         let entry = entry.read()?;
-        Ok(Row { assignment: row.read(entry.id.clone())?, entry, version: mapping::version(&bytes(self.body)?)? })
+        Ok(AssignedVersion {
+            assignment: row.read(entry.id.clone())?,
+            entry,
+            version: mapping::version(&bytes(self.body)?)?,
+        })
     }
 }

@@ -7,8 +7,16 @@ use flicker_tests::contract::key;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-const ENTRIES: [&str; 8] =
-    ["rule/shop.build", "rule/new", "skill/alpha", "skill/beta", "mcp/alpha", "mcp/beta", "agent/alpha", "agent/beta"];
+const ENTRIES: [&str; 8] = [
+    "rule/shop.build",
+    "rule/new",
+    "skill/alpha",
+    "skill/beta",
+    "mcp/alpha",
+    "mcp/beta",
+    "agent/alpha",
+    "agent/beta",
+];
 
 /// A change to the library or the settings, which gives the next command something to do.
 #[derive(Clone, Debug)]
@@ -25,7 +33,12 @@ pub(super) enum Command {
 }
 
 pub(super) fn events() -> impl Strategy<Value = Event> {
-    let entry = || (prop_oneof![3 => Just(Owner::Org), 1 => Just(Owner::Personal)], select(&ENTRIES[..]));
+    let entry = || {
+        (
+            prop_oneof![3 => Just(Owner::Org), 1 => Just(Owner::Personal)],
+            select(&ENTRIES[..]),
+        )
+    };
     prop_oneof![
         3 => entry().prop_map(|(owner, entry)| Event::Publish(owner, entry)),
         2 => entry().prop_map(|(owner, entry)| Event::Unassign(owner, entry)),
@@ -47,17 +60,30 @@ impl Event {
                 let text = match key.kind {
                     Kind::Rule => format!("## Published {number}\n"),
                     Kind::Mcp => format!(r#"{{"command": "published-{number}"}}"#),
-                    _ => format!("---\nname: {}\ndescription: Published {number}.\n---\nSteps.\n", key.name),
+                    _ => format!(
+                        "---\nname: {}\ndescription: Published {number}.\n---\nSteps.\n",
+                        key.name
+                    ),
                 };
-                let changes =
-                    vec![Change::Publish(Publish::text(key.clone(), text)), Change::Assign(Assign::new(&key, reach))];
+                let changes = vec![
+                    Change::Publish(Publish::text(key.clone(), text)),
+                    Change::Assign(Assign::new(&key, reach)),
+                ];
                 library.apply(*owner, changes).await.unwrap();
             }
             // The entry may not be assigned, and then nothing happens.
             Self::Unassign(owner, entry) => {
-                _ = library.apply(*owner, vec![Change::Unassign(Unassign::new(&key(entry), reach))]).await;
+                _ = library
+                    .apply(
+                        *owner,
+                        vec![Change::Unassign(Unassign::new(&key(entry), reach))],
+                    )
+                    .await;
             }
-            Self::Harnesses(ids) => repo.write("flicker.toml", format!("project = \"shop\"\nharnesses = {ids:?}\n")),
+            Self::Harnesses(ids) => repo.write(
+                "flicker.toml",
+                format!("project = \"shop\"\nharnesses = {ids:?}\n"),
+            ),
         }
     }
 }

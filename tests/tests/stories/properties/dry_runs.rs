@@ -10,14 +10,17 @@ use crate::seeded;
 
 #[test]
 fn a_dry_run_lists_exactly_what_the_real_run_does_and_a_second_run_does_nothing() {
-    seeded::check((pieces(), vec((events(), commands()), 0..4)), async |(pieces, steps)| {
-        let project = Project::new(pieces).await;
-        compare_runs(&project, Command::ImportAll).await;
-        for (number, (event, command)) in steps.into_iter().enumerate() {
-            event.happen(&project.repo, &project.library, number).await;
-            compare_runs(&project, command).await;
-        }
-    });
+    seeded::check(
+        (pieces(), vec((events(), commands()), 0..4)),
+        async |(pieces, steps)| {
+            let project = Project::new(pieces).await;
+            compare_runs(&project, Command::ImportAll).await;
+            for (number, (event, command)) in steps.into_iter().enumerate() {
+                event.happen(&project.repo, &project.library, number).await;
+                compare_runs(&project, command).await;
+            }
+        },
+    );
 }
 
 async fn compare_runs(project: &Project, command: Command) {
@@ -40,19 +43,32 @@ async fn compare_runs(project: &Project, command: Command) {
     let mut listed = BTreeSet::new();
     for file in done.iter().flatten().cloned() {
         match file.from {
-            Some(from) => listed.extend([(FileAction::Delete, from), (FileAction::Create, file.path)]),
+            Some(from) => {
+                listed.extend([(FileAction::Delete, from), (FileAction::Create, file.path)])
+            }
             None => _ = listed.insert((file.action, file.path)),
         }
     }
     assert_eq!(listed, changed);
-    assert_eq!(run(project, command, false).await.unwrap_or_default(), [], "the second run had work to do");
+    assert_eq!(
+        run(project, command, false).await.unwrap_or_default(),
+        [],
+        "the second run had work to do"
+    );
 }
 
 /// The files that a command lists, or its refusal.
-async fn run(project: &Project, command: Command, dry_run: bool) -> Result<Vec<FileChange>, String> {
+async fn run(
+    project: &Project,
+    command: Command,
+    dry_run: bool,
+) -> Result<Vec<FileChange>, String> {
     let synced = match command {
         Command::ImportAll => {
-            let imported = project.checkout.import(&project.library, import_all_options(dry_run)).await;
+            let imported = project
+                .checkout
+                .import(&project.library, import_all_options(dry_run))
+                .await;
             imported.map(|imported| imported.synced.or(imported.dry_run).unwrap())
         }
         Command::Sync { force } => {
@@ -63,14 +79,20 @@ async fn run(project: &Project, command: Command, dry_run: bool) -> Result<Vec<F
             project.checkout.sync(&project.library, &options).await
         }
     };
-    synced.map(|synced| synced.survey.files().to_vec()).map_err(|error| error.message)
+    synced
+        .map(|synced| synced.survey.files().to_vec())
+        .map_err(|error| error.message)
 }
 
-/// Every file of the project and the home folder, and git's excludes, by the path that a command would give.
+/// Every file of the project and the home folder, and git's excludes, by the path that a command
+/// would give.
 fn snapshot(project: &Project) -> BTreeMap<String, Vec<u8>> {
     let repo = &project.repo;
     let mut files = repo.files();
-    files.insert(".git/info/exclude".into(), repo.read(".git/info/exclude").into());
+    files.insert(
+        ".git/info/exclude".into(),
+        repo.read(".git/info/exclude").into(),
+    );
     if repo.has(".git/flicker") {
         let spares = repo.at(".git/flicker").files().into_iter();
         files.extend(spares.map(|(path, bytes)| (format!(".git/flicker/{path}"), bytes)));

@@ -27,16 +27,27 @@ impl Project {
         let (repo, harnesses) = (Sandbox::unbound(), flicker::harnesses());
         let planted = untidy::plant(&repo, pieces);
         let checkout = environment(&repo).checkout(&harnesses).unwrap();
-        Self { repo, planted, checkout, library: conformance::new_library(&harnesses).await }
+        Self {
+            repo,
+            planted,
+            checkout,
+            library: conformance::new_library(&harnesses).await,
+        }
     }
 
     async fn import_all(&self, dry_run: bool) -> Imported {
-        self.checkout.import(&self.library, import_all_options(dry_run)).await.unwrap()
+        self.checkout
+            .import(&self.library, import_all_options(dry_run))
+            .await
+            .unwrap()
     }
 }
 
 fn environment(repo: &Sandbox) -> Environment {
-    Environment::new(repo.root.clone(), [("HOME".into(), repo.home.display().to_string())])
+    Environment::new(
+        repo.root.clone(),
+        [("HOME".into(), repo.home.display().to_string())],
+    )
 }
 
 fn import_all_options(dry_run: bool) -> ImportOptions {

@@ -6,13 +6,28 @@ use proptest::sample::{select, subsequence};
 use serde_json::{Value, json};
 
 /// A tool as Claude Code names it, and the opencode permission for it.
-pub(super) const TOOLS: [(&str, &str); 4] =
-    [("Bash", "bash"), ("Read", "read"), ("Grep", "grep"), ("WebFetch", "webfetch")];
-pub(super) const SERVER_FILES: [&str; 4] = [".mcp.json", ".codex/config.toml", ".pi/mcp.json", "opencode.json"];
+pub(super) const TOOLS: [(&str, &str); 4] = [
+    ("Bash", "bash"),
+    ("Read", "read"),
+    ("Grep", "grep"),
+    ("WebFetch", "webfetch"),
+];
+pub(super) const SERVER_FILES: [&str; 4] = [
+    ".mcp.json",
+    ".codex/config.toml",
+    ".pi/mcp.json",
+    "opencode.json",
+];
 
 const NAMES: [&str; 3] = ["alpha", "beta", "gamma"];
-const SKILL_FOLDERS: [&str; 6] =
-    [".agents/skills", ".claude/skills", ".codex/skills", ".pi/skills", ".opencode/skills", ".opencode/skill"];
+const SKILL_FOLDERS: [&str; 6] = [
+    ".agents/skills",
+    ".claude/skills",
+    ".codex/skills",
+    ".pi/skills",
+    ".opencode/skills",
+    ".opencode/skill",
+];
 const DOCUMENTS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 /// Files that some harness loads, and that are no entry of any kind.
@@ -29,8 +44,12 @@ const OTHER_CONFIG: [&str; 9] = [
 ];
 
 /// Files that no harness loads, some of them in folders that a sync writes to.
-const FOREIGN_FILES: [&str; 4] =
-    ["docs/notes.md", ".claude/notes.txt", ".agents/skills/README.txt", ".codex/skills/old.txt"];
+const FOREIGN_FILES: [&str; 4] = [
+    "docs/notes.md",
+    ".claude/notes.txt",
+    ".agents/skills/README.txt",
+    ".codex/skills/old.txt",
+];
 
 #[derive(Clone, Debug)]
 pub(super) enum Piece {
@@ -99,8 +118,18 @@ pub(super) struct Planted {
 
 pub(super) fn pieces() -> impl Strategy<Value = Vec<Piece>> {
     let name = || select(&NAMES[..]);
-    let shape = select(&[Shape::Plain, Shape::Nested, Shape::Linked, Shape::NamesItsPath, Shape::HasIgnoredFile][..]);
-    let limit = proptest::option::of(select(&[ServerLimit::SwitchedOff, ServerLimit::SomeTools][..]));
+    let shape = select(
+        &[
+            Shape::Plain,
+            Shape::Nested,
+            Shape::Linked,
+            Shape::NamesItsPath,
+            Shape::HasIgnoredFile,
+        ][..],
+    );
+    let limit = proptest::option::of(select(
+        &[ServerLimit::SwitchedOff, ServerLimit::SomeTools][..],
+    ));
     let dialect = select(vec![
         Dialect::ClaudeAllowList,
         Dialect::ClaudeDenyList,
@@ -145,14 +174,26 @@ fn plant_one(repo: &Sandbox, piece: &Piece, number: usize, word: &str) -> Option
     match *piece {
         Piece::Document { path, is_linked } => {
             let path = free(path.to_owned())?;
-            let real = if is_linked { format!("sources/{number}.md") } else { path.clone() };
-            repo.write(&real, format!("# Shop\n\n## Build\n\nRun {word}.\n\n## Review\n\nTwo approvals.\n"));
+            let real = if is_linked {
+                format!("sources/{number}.md")
+            } else {
+                path.clone()
+            };
+            repo.write(
+                &real,
+                format!("# Shop\n\n## Build\n\nRun {word}.\n\n## Review\n\nTwo approvals.\n"),
+            );
             if is_linked {
                 repo.link(&path, &real);
             }
             Some(path)
         }
-        Piece::Skill { folder, name, shape, .. } => {
+        Piece::Skill {
+            folder,
+            name,
+            shape,
+            ..
+        } => {
             let path = free(format!("{folder}/{name}"))?;
             plant_skill(repo, &path, shape, number, word);
             Some(path)
@@ -164,10 +205,21 @@ fn plant_one(repo: &Sandbox, piece: &Piece, number: usize, word: &str) -> Option
             plant_server(repo, file, name, limit, word);
             Some(file.to_owned())
         }
-        Piece::Agent { name, has_other_file_name, dialect, ref withheld } => {
+        Piece::Agent {
+            name,
+            has_other_file_name,
+            dialect,
+            ref withheld,
+        } => {
             let (folder, limits) = agent_limits(dialect, withheld);
-            let path = free(format!("{folder}/{}{name}.md", if has_other_file_name { "my-" } else { "" }))?;
-            repo.write(&path, format!("---\nname: {name}\ndescription: Helps.\n{limits}---\nSay {word}.\n"));
+            let path = free(format!(
+                "{folder}/{}{name}.md",
+                if has_other_file_name { "my-" } else { "" }
+            ))?;
+            repo.write(
+                &path,
+                format!("---\nname: {name}\ndescription: Helps.\n{limits}---\nSay {word}.\n"),
+            );
             Some(path)
         }
         Piece::OtherConfig(path) | Piece::Foreign(path) => {
@@ -186,39 +238,67 @@ fn plant_one(repo: &Sandbox, piece: &Piece, number: usize, word: &str) -> Option
 
 fn plant_skill(repo: &Sandbox, path: &str, shape: Shape, number: usize, word: &str) {
     let name = path.rsplit('/').next().unwrap();
-    let real = if shape == Shape::Linked { format!("sources/{number}/{name}") } else { path.to_owned() };
-    let command =
-        if shape == Shape::NamesItsPath { format!("Run `sh {path}/scripts/run.sh`.\n") } else { String::new() };
+    let real = if shape == Shape::Linked {
+        format!("sources/{number}/{name}")
+    } else {
+        path.to_owned()
+    };
+    let command = if shape == Shape::NamesItsPath {
+        format!("Run `sh {path}/scripts/run.sh`.\n")
+    } else {
+        String::new()
+    };
     repo.write(
         &format!("{real}/SKILL.md"),
         format!("---\nname: {name}\ndescription: Use when asked.\n---\nSay {word}.\n{command}"),
     );
     match shape {
         Shape::Plain => {}
-        Shape::Nested | Shape::NamesItsPath => repo.write(&format!("{real}/scripts/run.sh"), format!("echo {word}\n")),
+        Shape::Nested | Shape::NamesItsPath => {
+            repo.write(&format!("{real}/scripts/run.sh"), format!("echo {word}\n"))
+        }
         Shape::Linked => repo.link(path, &format!("../../{real}")),
-        Shape::HasIgnoredFile => repo.write(&format!("{real}/state.cache"), format!("planted-{number}-word\n")),
+        Shape::HasIgnoredFile => repo.write(
+            &format!("{real}/state.cache"),
+            format!("planted-{number}-word\n"),
+        ),
     }
 }
 
 fn plant_server(repo: &Sandbox, file: &str, name: &str, limit: Option<ServerLimit>, word: &str) {
     let set = |file: &str, change: &dyn Fn(&mut Value)| {
-        let mut config = if repo.has(file) { serde_json::from_str(&repo.read(file)).unwrap() } else { json!({}) };
+        let mut config = if repo.has(file) {
+            serde_json::from_str(&repo.read(file)).unwrap()
+        } else {
+            json!({})
+        };
         change(&mut config);
         repo.write(file, format!("{config:#}\n"));
     };
     let add_setting = |pointer: &[&str], item: String| {
         set(".claude/settings.json", &|settings| {
             let list = pointer.iter().fold(settings, |table, key| &mut table[key]);
-            *list = list.as_array().into_iter().flatten().cloned().chain([item.as_str().into()]).collect();
+            *list = list
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain([item.as_str().into()])
+                .collect();
         });
     };
     match file {
         ".mcp.json" => {
-            set(file, &|config| config["mcpServers"][name] = json!({"command": word}));
+            set(file, &|config| {
+                config["mcpServers"][name] = json!({"command": word})
+            });
             match limit {
-                Some(ServerLimit::SwitchedOff) => add_setting(&["disabledMcpjsonServers"], name.to_owned()),
-                Some(ServerLimit::SomeTools) => add_setting(&["permissions", "deny"], format!("mcp__{name}__drop")),
+                Some(ServerLimit::SwitchedOff) => {
+                    add_setting(&["disabledMcpjsonServers"], name.to_owned())
+                }
+                Some(ServerLimit::SomeTools) => {
+                    add_setting(&["permissions", "deny"], format!("mcp__{name}__drop"))
+                }
                 None => {}
             }
         }
@@ -228,14 +308,25 @@ fn plant_server(repo: &Sandbox, file: &str, name: &str, limit: Option<ServerLimi
                 Some(ServerLimit::SomeTools) => "disabled_tools = [\"drop\"]\n",
                 None => "",
             };
-            let earlier = if repo.has(file) { repo.read(file) } else { String::new() };
-            repo.write(file, format!("{earlier}[mcp_servers.{name}]\ncommand = \"{word}\"\n{limit}\n"));
+            let earlier = if repo.has(file) {
+                repo.read(file)
+            } else {
+                String::new()
+            };
+            repo.write(
+                file,
+                format!("{earlier}[mcp_servers.{name}]\ncommand = \"{word}\"\n{limit}\n"),
+            );
         }
         ".pi/mcp.json" => set(file, &|config| {
             config["mcpServers"][name] = json!({"command": word});
             match limit {
-                Some(ServerLimit::SwitchedOff) => config["mcpServers"][name]["enabled"] = false.into(),
-                Some(ServerLimit::SomeTools) => config["mcpServers"][name]["toolExposure"] = json!({"drop": "hidden"}),
+                Some(ServerLimit::SwitchedOff) => {
+                    config["mcpServers"][name]["enabled"] = false.into()
+                }
+                Some(ServerLimit::SomeTools) => {
+                    config["mcpServers"][name]["toolExposure"] = json!({"drop": "hidden"})
+                }
                 None => {}
             }
         }),
@@ -243,7 +334,9 @@ fn plant_server(repo: &Sandbox, file: &str, name: &str, limit: Option<ServerLimi
             config["mcp"][name] = json!({"type": "local", "command": [word]});
             match limit {
                 Some(ServerLimit::SwitchedOff) => config["mcp"][name]["enabled"] = false.into(),
-                Some(ServerLimit::SomeTools) => config["permission"][format!("{name}_drop")] = "deny".into(),
+                Some(ServerLimit::SomeTools) => {
+                    config["permission"][format!("{name}_drop")] = "deny".into()
+                }
                 None => {}
             }
         }),
@@ -252,17 +345,38 @@ fn plant_server(repo: &Sandbox, file: &str, name: &str, limit: Option<ServerLimi
 
 /// The harness's folder, and the frontmatter that withholds these tools there.
 fn agent_limits(dialect: Dialect, withheld: &[(&str, &str)]) -> (&'static str, String) {
-    let granted: Vec<(&str, &str)> = TOOLS.into_iter().filter(|tool| !withheld.contains(tool)).collect();
-    let list = |tools: &[(&str, &str)]| tools.iter().map(|(tool, _)| *tool).collect::<Vec<_>>().join(", ");
+    let granted: Vec<(&str, &str)> = TOOLS
+        .into_iter()
+        .filter(|tool| !withheld.contains(tool))
+        .collect();
+    let list = |tools: &[(&str, &str)]| {
+        tools
+            .iter()
+            .map(|(tool, _)| *tool)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let rules = |tools: &[(&str, &str)], action: &str| {
-        tools.iter().map(|(_, permission)| format!("  {permission}: {action}\n")).collect::<String>()
+        tools
+            .iter()
+            .map(|(_, permission)| format!("  {permission}: {action}\n"))
+            .collect::<String>()
     };
     let opencode = |limits: String| (".opencode/agents", format!("mode: subagent\n{limits}"));
     match dialect {
         Dialect::ClaudeAllowList => (".claude/agents", format!("tools: {}\n", list(&granted))),
-        Dialect::ClaudeDenyList => (".claude/agents", format!("disallowedTools: [{}]\n", list(withheld))),
+        Dialect::ClaudeDenyList => (
+            ".claude/agents",
+            format!("disallowedTools: [{}]\n", list(withheld)),
+        ),
         Dialect::OpencodeSwitches => opencode(format!("tools:\n{}", rules(withheld, "false"))),
-        Dialect::OpencodeDenyThenAllow => opencode(format!("permission:\n  \"*\": deny\n{}", rules(&granted, "allow"))),
-        Dialect::OpencodeAllowThenDeny => opencode(format!("permission:\n{}  \"*\": deny\n", rules(&granted, "allow"))),
+        Dialect::OpencodeDenyThenAllow => opencode(format!(
+            "permission:\n  \"*\": deny\n{}",
+            rules(&granted, "allow")
+        )),
+        Dialect::OpencodeAllowThenDeny => opencode(format!(
+            "permission:\n{}  \"*\": deny\n",
+            rules(&granted, "allow")
+        )),
     }
 }
