@@ -87,6 +87,7 @@ pub const BATCH_CHANGES: Limit = Limit {
 pub const ADVISED_DESCRIPTION_CHARS: usize = 1_024;
 
 impl Limit {
+    /// Fails if `amount` is past the limit. `subject` names what was measured in the error.
     pub fn check(self, subject: impl Display, amount: impl TryInto<u64>) -> Result<()> {
         match amount.try_into() {
             Ok(amount) if amount <= self.max => Ok(()),

@@ -1,20 +1,28 @@
-//! What an entry needs from the machine and the project. It is checked, and never stops a
-//! projection.
+//! Parsing an entry's requirements, which say what it needs from the machine and the project. An
+//! unmet requirement is reported, but never stops a projection.
 
 use strum::{Display, EnumString, VariantNames};
 
+/// One item of an entry's `requires` list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub(crate) enum Requirement<'a> {
+    /// `bin:NAME` or `cli:NAME`: a program that must be installed.
     Program(&'a str),
+    /// `env:NAME`: an environment variable that must be set.
     Variable(&'a str),
+    /// `file:PATH`: a file that must exist.
     File(&'a str),
+    /// `dep:NAME`: a dependency of the project.
     Dependency(&'a str),
+    /// `plug:TEXT`: text that must occur in the project's code.
     Mention(&'a str),
+    /// `mcp:NAME`: an MCP server, or a pack with one, that must apply in the project.
     Server(&'a str),
     Cluster,
     GitHub,
     Web,
+    /// An item in no known form, which cannot be checked.
     Unknown,
 }
 
@@ -22,8 +30,9 @@ pub(crate) enum Requirement<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Profile {
-    /// No cluster, and no shared MCP servers.
+    /// The machine has no cluster and no shared MCP servers.
     Portable,
+    /// The machine can reach all of it.
     Platform,
 }
 
@@ -57,6 +66,7 @@ impl<'a> Requirement<'a> {
 }
 
 impl Profile {
+    /// Whether a machine with this profile can use an entry with these requirements.
     pub fn meets(self, requires: &[String]) -> bool {
         let needs_platform = |part: &String| {
             matches!(

@@ -1,4 +1,4 @@
-//! Small facts about text that several modules need.
+//! Helpers for decoding, comparing and formatting text.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -43,7 +43,7 @@ pub fn with_line_end(text: &str, line_end: &str) -> String {
     with_lf(text).replace('\n', line_end)
 }
 
-/// An estimate: UTF-8 bytes divided by four.
+/// Estimates the tokens in a text of this many UTF-8 bytes, at four bytes for each.
 pub fn tokens(bytes: usize) -> u64 {
     bytes.div_ceil(4) as u64
 }
@@ -68,7 +68,8 @@ pub fn is_display_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The text on one line, with each such character written as its escape.
+/// Writes each character for which [`is_display_control`] holds as its escape, so the result is one
+/// line.
 pub fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -88,7 +89,7 @@ pub fn timestamp(seconds: i64) -> String {
         .to_string()
 }
 
-/// `1 file`, `2 files`.
+/// Formats an amount with its noun, as in `1 file` or `2 files`.
 pub fn count(amount: usize, noun: &str) -> String {
     match (amount, noun.strip_suffix("ry")) {
         (1, _) => format!("1 {noun}"),

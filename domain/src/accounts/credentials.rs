@@ -8,11 +8,13 @@ use crate::{Error, NextStep, Result, text};
 pub const KEY_START: &str = "flk_live_";
 pub const TOKEN_START: &str = "flk_usr_";
 
-/// The random characters of a prefix, which names a credential in lists and logs.
+/// How many of a secret's random characters are in its prefix, which names it in lists and logs.
 const PREFIX_CHARS: usize = 8;
-/// Recording every use would turn each read into a write.
+/// The least time between two records of a credential's use. Recording every use would turn each
+/// read into a write.
 const LAST_USE_SECONDS: i64 = 60;
 
+/// The settings of a new org key.
 #[derive(Clone, Debug, Default)]
 pub struct KeyTerms {
     pub label: String,
@@ -21,7 +23,8 @@ pub struct KeyTerms {
 }
 
 impl Accounts {
-    /// Checks revocation and membership as they are now.
+    /// Returns the caller that a key or token stands for. Revocation and membership are checked on
+    /// every call.
     pub async fn authenticate(&self, secret: &str) -> Result<Caller> {
         let refused = || {
             Error::unauthenticated("the server does not know this credential, or it was revoked")
@@ -55,13 +58,13 @@ impl Accounts {
         Ok(Caller { org, actor })
     }
 
-    /// Returns the secret, which is not kept.
+    /// Creates an org key and returns its secret, which is not stored.
     pub async fn create_key(&self, authority: Authority<'_>, terms: KeyTerms) -> Result<String> {
         self.issue(self.manage(authority, "create a key").await?, None, terms)
             .await
     }
 
-    /// A token for the one who is signed in.
+    /// Creates a personal token for the signed-in caller, and returns its secret.
     pub async fn create_own_token(&self, caller: &Caller, label: &str) -> Result<String> {
         if caller.name() == super::LOCAL {
             return Err(Error::conflict("the embedded library needs no token")
@@ -79,11 +82,12 @@ impl Accounts {
         .await
     }
 
+    /// Creates a personal token for a member, as an admin, and returns its secret.
     pub async fn create_token(&self, org: &Name, email: &Email, label: &str) -> Result<String> {
-        let act = self.manage(Authority::Admin(org), "create a token").await?;
-        let member = act.member(email.as_str()).await?.id;
+        let audited = self.manage(Authority::Admin(org), "create a token").await?;
+        let member = audited.member(email.as_str()).await?.id;
         self.issue(
-            act,
+            audited,
             Some(member),
             KeyTerms {
                 label: label.into(),
@@ -95,8 +99,8 @@ impl Accounts {
 
     /// The org's keys that are not revoked. An admin sees the members' tokens too.
     pub async fn keys(&self, authority: Authority<'_>) -> Result<Vec<Credential>> {
-        let act = self.manage(authority, "see the org's keys").await?;
-        let mut all = act.tx.credentials(act.org.id).await?;
+        let audited = self.manage(authority, "see the org's keys").await?;
+        let mut all = audited.tx.credentials(audited.org.id).await?;
         all.retain(|credential| {
             !credential.revoked
                 && (credential.member.is_none() || matches!(authority, Authority::Admin(_)))
@@ -124,60 +128,69 @@ impl Accounts {
         found.map(|(_, org, _)| org.slug).ok_or_else(no_credential)
     }
 
-    /// Managers revoke keys, and everyone their own tokens.
+    /// Revokes a credential, and returns its prefix. Managers may revoke keys, and everyone may
+    /// revoke their own tokens.
     pub async fn revoke(&self, authority: Authority<'_>, prefix: &str) -> Result<String> {
-        let act = match authority {
+        let audited = match authority {
             Authority::Caller(caller) if prefix.starts_with(TOKEN_START) => {
                 self.act_as(caller).await?
             }
             _ => self.manage(authority, "revoke a key").await?,
         };
-        let credential = act.credential(prefix).await?;
-        if matches!(authority, Authority::Caller(caller) if credential.member.is_some() && !is_own(&credential, caller))
+        let credential = audited.credential(prefix).await?;
+        if let Authority::Caller(caller) = authority
+            && credential.member.is_some()
+            && !is_own(&credential, caller)
         {
             return Err(no_credential());
         }
         if !credential.revoked {
-            act.tx
+            audited
+                .tx
                 .put_credential(&Credential {
                     revoked: true,
                     ..credential.clone()
                 })
                 .await?;
-            act.finish("revoke", format!("Revoked {}", credential.prefix))
+            audited
+                .finish("revoke", format!("Revoked {}", credential.prefix))
                 .await?;
         }
         Ok(credential.prefix)
     }
 
+    /// Moves an org key to another stage, and returns its prefix.
     pub async fn set_stage(
         &self,
         authority: Authority<'_>,
         prefix: &str,
         stage: Stage,
     ) -> Result<String> {
-        let act = self.manage(authority, "change a key's stage").await?;
-        let credential = act.credential(prefix).await?;
+        let audited = self.manage(authority, "change a key's stage").await?;
+        let credential = audited.credential(prefix).await?;
         if credential.member.is_some() {
             return Err(Error::invalid("only an org key has a stage"));
         }
-        act.tx
+        audited
+            .tx
             .put_credential(&Credential {
                 stage,
                 ..credential.clone()
             })
             .await?;
-        act.finish(
-            "stage",
-            format!("Moved {} to the {stage} stage", credential.prefix),
-        )
-        .await?;
+        audited
+            .finish(
+                "stage",
+                format!("Moved {} to the {stage} stage", credential.prefix),
+            )
+            .await?;
         Ok(credential.prefix)
     }
 
+    /// Stores a new token for `member`, or with `None` a new org key, and returns its secret.
     async fn issue(
         &self,
-        act: AuditedTx,
+        audited: AuditedTx,
         member: Option<i64>,
         KeyTerms {
             label,
@@ -185,22 +198,18 @@ impl Accounts {
             stage,
         }: KeyTerms,
     ) -> Result<String> {
-        let secret = format!(
-            "{}{}",
-            if member.is_some() {
-                TOKEN_START
-            } else {
-                KEY_START
-            },
-            self.secrets.random(24)
-        );
+        let (start, action) = match member {
+            Some(_) => (TOKEN_START, "create_token"),
+            None => (KEY_START, "create_key"),
+        };
+        let secret = format!("{start}{}", self.secrets.random(24));
         let prefix = Credential::prefix_of(&secret)
             .unwrap_or_default()
             .to_owned();
         let digest = Digest::of(secret.as_bytes());
-        let org = act.org.id;
+        let org = audited.org.id;
         let label = text::excerpt(&label.replace('\0', ""), 80);
-        let created_at = act.tx.now();
+        let created_at = audited.tx.now();
         let credential = Credential {
             prefix,
             digest,
@@ -213,16 +222,10 @@ impl Accounts {
             last_used_at: None,
             revoked: false,
         };
-        act.tx.put_credential(&credential).await?;
-        act.finish(
-            if member.is_some() {
-                "create_token"
-            } else {
-                "create_key"
-            },
-            format!("Created {}", credential.prefix),
-        )
-        .await?;
+        audited.tx.put_credential(&credential).await?;
+        audited
+            .finish(action, format!("Created {}", credential.prefix))
+            .await?;
         Ok(secret)
     }
 }

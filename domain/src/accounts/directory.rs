@@ -1,4 +1,4 @@
-//! The ports behind accounts. They keep records and decide nothing.
+//! The ports for storing accounts and for making secrets. They hold no business rules.
 
 use async_trait::async_trait;
 
@@ -6,41 +6,47 @@ use crate::Result;
 use crate::library::{Caller, Event, Member, Org, Role, Stage};
 use crate::model::{Digest, Name};
 
+/// The store of orgs, members, credentials and tickets.
 #[async_trait]
 pub trait Directory: Send + Sync {
     /// Seconds since the Unix epoch.
     fn now(&self) -> i64;
-    /// A credential with its org and member, in one query, since every request asks.
+    /// Finds a credential by its prefix, with its org and member. This is one query, because every
+    /// request needs it.
     async fn bearer(&self, prefix: &str) -> Result<Option<(Credential, Org, Option<Membership>)>>;
+    /// Records that the credential with this prefix was used just now.
     async fn note_use(&self, prefix: &str) -> Result<()>;
     /// The embedded library's person.
     async fn local(&self) -> Result<Option<Caller>>;
-    /// A ticket that has not expired, with its org and that org's present member of the ticket's
-    /// email.
+    /// Finds an unexpired ticket by its digest. Returns it with its org and, if there is one, that
+    /// org's current member with the ticket's email.
     async fn group(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>>;
-    /// Waits until no one else is changing accounts. Dropping the register undoes its changes.
+    /// Begins a transaction, once no one else is changing accounts. Dropping it without a commit
+    /// undoes its changes.
     async fn begin(&self) -> Result<Box<dyn AccountsTx>>;
 }
 
+/// A transaction on the [`Directory`].
 #[async_trait]
 pub trait AccountsTx: Send + Sync {
     fn now(&self) -> i64;
     async fn orgs(&self) -> Result<Vec<Org>>;
     async fn add_org(&self, slug: &Name, library_id: &str) -> Result<Org>;
     async fn rename_org(&self, org: i64, slug: &Name) -> Result<()>;
-    /// The departed too.
+    /// Returns the org's members, including those who were removed.
     async fn members(&self, org: i64) -> Result<Vec<Membership>>;
+    /// Returns this person's memberships in all orgs.
     async fn memberships(&self, email: &str) -> Result<Vec<Membership>>;
-    /// Adds it if its id is 0.
+    /// Adds the member if its id is 0, and otherwise updates it.
     async fn put_member(&self, member: &Membership) -> Result<()>;
     async fn credentials(&self, org: i64) -> Result<Vec<Credential>>;
     async fn put_credential(&self, credential: &Credential) -> Result<()>;
     async fn password_hash(&self, email: &str) -> Result<Option<String>>;
     async fn set_password_hash(&self, email: &str, hash: Option<&str>) -> Result<()>;
-    /// Those that have not expired.
+    /// Returns this person's unexpired tickets.
     async fn tickets(&self, email: &str) -> Result<Vec<Ticket>>;
     async fn add_ticket(&self, ticket: &Ticket) -> Result<()>;
-    /// Returns whether it was there.
+    /// Removes a ticket, and returns whether it existed.
     async fn remove_ticket(&self, digest: &Digest) -> Result<bool>;
     /// A value that every replica shares. `fresh` is stored if there is none yet.
     async fn shared_secret(&self, name: &str, fresh: &str) -> Result<String>;
@@ -48,12 +54,14 @@ pub trait AccountsTx: Send + Sync {
     async fn commit(self: Box<Self>) -> Result<()>;
 }
 
+/// Makes random secrets, and hashes and checks passwords.
 #[async_trait]
 pub trait Secrets: Send + Sync {
     /// That many random bytes, in hexadecimal.
     fn random(&self, bytes: usize) -> String;
     async fn hash_password(&self, password: &str) -> Result<String>;
-    /// Takes as long with no hash as with one.
+    /// Whether the password matches the hash. It takes as long with no hash as with one, so that
+    /// timing does not reveal which accounts exist.
     async fn check_password(&self, password: &str, hash: Option<&str>) -> bool;
 }
 
@@ -63,17 +71,17 @@ pub struct Membership {
     pub org: i64,
     pub email: String,
     pub role: Role,
+    /// Changes with every write to this member's own config.
     pub stamp: i64,
-    /// The person of the embedded library.
+    /// Whether this is the embedded library's person.
     pub local: bool,
-    /// Whether they have followed this org's invitation, without which their password does not open
-    /// it.
+    /// Whether they have accepted this org's invitation. Until they do, they cannot sign in to it.
     pub accepted: bool,
-    /// Removed. Their config is kept, out of everyone's reach.
+    /// Whether they were removed from the org. Their config is kept, but no one can read it.
     pub departed: bool,
 }
 
-/// An org key, or with a member, a personal token.
+/// An org key or, if `member` is set, a personal token.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Credential {
     pub prefix: String,
@@ -88,7 +96,7 @@ pub struct Credential {
     pub revoked: bool,
 }
 
-/// A short-lived secret, known by its digest.
+/// A short-lived secret, such as an invitation or a session. Only its digest is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ticket {
     pub digest: Digest,
@@ -105,7 +113,7 @@ pub enum Purpose {
     Invitation,
     SignInLink,
     Session,
-    /// One try at a password.
+    /// One attempt at a password, kept for rate limiting.
     Attempt,
 }
 

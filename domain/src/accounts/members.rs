@@ -1,4 +1,4 @@
-//! Who belongs to an org.
+//! Adding, inviting and removing an org's members, and changing their roles.
 
 use super::{Accounts, AuditedTx, Authority, Credential, Email, LOCAL, Membership, Purpose};
 use crate::library::{Caller, Role};
@@ -19,21 +19,22 @@ pub struct Enrolment {
 }
 
 impl Accounts {
-    /// Adds a member at once, or changes their role. Returns the secret of an invitation.
+    /// Adds a member at once, or changes their role. Returns their role and the secret of an
+    /// invitation.
     pub async fn add_member(
         &self,
         org: &Name,
         email: &Email,
         enrolment: Enrolment,
     ) -> Result<(Role, String)> {
-        let act = self.manage(Authority::Admin(org), "add a member").await?;
-        let members = act.tx.members(act.org.id).await?;
-        let known = members
+        let audited = self.manage(Authority::Admin(org), "add a member").await?;
+        let members = audited.tx.members(audited.org.id).await?;
+        let existing = members
             .iter()
             .rfind(|member| member.email == email.as_str());
         let member = match (
             enrolment.claim_local,
-            known,
+            existing,
             members.iter().find(|member| member.email == LOCAL),
         ) {
             (true, None, Some(local)) => Membership {
@@ -52,19 +53,20 @@ impl Accounts {
                     "{org} has no local person whose config is unclaimed"
                 )));
             }
-            (false, known, _) => known
+            (false, existing, _) => existing
                 .cloned()
-                .unwrap_or_else(|| Membership::new(act.org.id, email.as_str(), Role::Member)),
+                .unwrap_or_else(|| Membership::new(audited.org.id, email.as_str(), Role::Member)),
         };
         let role = enrolment.role.unwrap_or(if member.departed {
             Role::Member
         } else {
             member.role
         });
-        if role == Role::Member && known.is_some() {
-            act.keep_a_manager(&member).await?;
+        if role == Role::Member && existing.is_some() {
+            audited.refuse_if_last_manager(&member).await?;
         }
-        act.tx
+        audited
+            .tx
             .put_member(&Membership {
                 role,
                 departed: false,
@@ -72,50 +74,52 @@ impl Accounts {
             })
             .await?;
         if enrolment.reset_password {
-            act.forget_password(email.as_str()).await?;
+            audited.forget_password(email.as_str()).await?;
         }
         let secret = self
             .ticket(
-                &*act.tx,
+                &*audited.tx,
                 Purpose::Invitation,
-                act.org.id,
+                audited.org.id,
                 email.as_str(),
                 role,
                 INVITATION_SECONDS,
             )
             .await?;
-        act.finish("add_member", format!("Added {email} as a {role}"))
+        audited
+            .finish("add_member", format!("Added {email} as a {role}"))
             .await?;
         Ok((role, secret))
     }
 
     /// Returns the secret of an invitation. Whoever follows it becomes a member.
     pub async fn invite(&self, caller: &Caller, email: &Email, role: Role) -> Result<String> {
-        let act = self
+        let audited = self
             .manage(Authority::Caller(caller), "invite a member")
             .await?;
         // Otherwise a manager could follow the link, and read that member's own config.
-        if act.member(email.as_str()).await.is_ok() {
+        if audited.member(email.as_str()).await.is_ok() {
             return Err(Error::conflict(format!("{email} is already a member")));
         }
         let secret = self
             .ticket(
-                &*act.tx,
+                &*audited.tx,
                 Purpose::Invitation,
-                act.org.id,
+                audited.org.id,
                 email.as_str(),
                 role,
                 INVITATION_SECONDS,
             )
             .await?;
-        act.finish("invite", format!("Invited {email} as a {role}"))
+        audited
+            .finish("invite", format!("Invited {email} as a {role}"))
             .await?;
         Ok(secret)
     }
 
     pub async fn members(&self, authority: Authority<'_>) -> Result<Vec<Membership>> {
-        let act = self.manage(authority, "see the org's members").await?;
-        let mut members = act.tx.members(act.org.id).await?;
+        let audited = self.manage(authority, "see the org's members").await?;
+        let mut members = audited.tx.members(audited.org.id).await?;
         members.retain(|member| !member.departed && member.email != LOCAL);
         members.sort_by(|a, b| a.email.cmp(&b.email));
         Ok(members)
@@ -127,67 +131,74 @@ impl Accounts {
         email: &Email,
         role: Role,
     ) -> Result<()> {
-        let act = self.manage(authority, "change a member's role").await?;
-        let member = act.member(email.as_str()).await?;
+        let audited = self.manage(authority, "change a member's role").await?;
+        let member = audited.member(email.as_str()).await?;
         if role == Role::Member {
-            act.keep_a_manager(&member).await?;
+            audited.refuse_if_last_manager(&member).await?;
         }
-        act.tx.put_member(&Membership { role, ..member }).await?;
-        act.finish("set_role", format!("Made {email} a {role}"))
+        audited
+            .tx
+            .put_member(&Membership { role, ..member })
+            .await?;
+        audited
+            .finish("set_role", format!("Made {email} a {role}"))
             .await
     }
 
-    /// Their tokens, sign-ins and invitations end with it.
+    /// Removes a member, and revokes their tokens, sessions and invitations.
     pub async fn remove_member(&self, authority: Authority<'_>, email: &Email) -> Result<()> {
-        let act = self.manage(authority, "remove a member").await?;
-        let member = act.member(email.as_str()).await?;
-        act.keep_a_manager(&member).await?;
-        for token in act
+        let audited = self.manage(authority, "remove a member").await?;
+        let member = audited.member(email.as_str()).await?;
+        audited.refuse_if_last_manager(&member).await?;
+        for token in audited
             .tx
-            .credentials(act.org.id)
+            .credentials(audited.org.id)
             .await?
             .into_iter()
             .filter(|token| token.member == Some(member.id))
         {
-            act.tx
+            audited
+                .tx
                 .put_credential(&Credential {
                     revoked: true,
                     ..token
                 })
                 .await?;
         }
-        for ticket in act
+        for ticket in audited
             .tx
             .tickets(email.as_str())
             .await?
             .iter()
-            .filter(|ticket| ticket.org == act.org.id)
+            .filter(|ticket| ticket.org == audited.org.id)
         {
-            act.tx.remove_ticket(&ticket.digest).await?;
+            audited.tx.remove_ticket(&ticket.digest).await?;
         }
-        act.tx
+        audited
+            .tx
             .put_member(&Membership {
                 departed: true,
                 ..member
             })
             .await?;
-        act.finish("remove_member", format!("Removed {email}"))
+        audited
+            .finish("remove_member", format!("Removed {email}"))
             .await
     }
 }
 
 impl AuditedTx {
-    async fn keep_a_manager(&self, leaving: &Membership) -> Result<()> {
-        let manages = |member: &Membership| {
+    async fn refuse_if_last_manager(&self, leaving: &Membership) -> Result<()> {
+        let is_manager = |member: &Membership| {
             member.role == Role::Manager && !member.departed && member.email != LOCAL
         };
-        if manages(leaving)
+        if is_manager(leaving)
             && !self
                 .tx
                 .members(self.org.id)
                 .await?
                 .iter()
-                .any(|other| other.id != leaving.id && manages(other))
+                .any(|other| other.id != leaving.id && is_manager(other))
         {
             return Err(Error::conflict(format!(
                 "{} is the last manager of {}",
@@ -198,7 +209,8 @@ impl AuditedTx {
         Ok(())
     }
 
-    /// Whoever sets the next password has to be invited to each org again.
+    /// Clears the password and every ticket of this person. Whoever sets the next password has to
+    /// be invited to each org again.
     async fn forget_password(&self, email: &str) -> Result<()> {
         for member in self.tx.memberships(email).await? {
             self.tx

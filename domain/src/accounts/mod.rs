@@ -20,26 +20,27 @@ pub use sessions::{Invitation, SESSION_SECONDS, Session};
 /// The embedded library's org, and what its one person is called until someone claims their config.
 pub const LOCAL: &str = "local";
 
+/// The use cases for orgs, members, credentials and sign-in, each with its authorization.
 #[derive(Clone)]
 pub struct Accounts {
     directory: Arc<dyn Directory>,
     secrets: Arc<dyn Secrets>,
 }
 
-/// On whose word an org's members and keys are changed.
+/// Who is asking to change an org's members or keys.
 #[derive(Clone, Copy)]
 pub enum Authority<'a> {
-    /// Whoever can open the database.
+    /// An operator with direct access to the database, acting on the named org.
     Admin(&'a Name),
     /// Someone who is signed in. No key or token is ever enough.
     Caller(&'a Caller),
 }
 
-/// An address in lower case.
+/// An email address in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Email(String);
 
-/// One change to an org's accounts, with its audit trail.
+/// A transaction on one org's accounts. [`Self::finish`] logs the change and commits it.
 struct AuditedTx {
     tx: Box<dyn AccountsTx>,
     org: Org,
@@ -56,18 +57,18 @@ impl Accounts {
         Self { directory, secrets }
     }
 
-    /// The person of the embedded library, who is made on first use.
+    /// Returns the embedded library's one person, creating them and their org on first use.
     pub async fn local(&self) -> Result<Caller> {
         if let Some(caller) = self.directory.local().await? {
             return Ok(caller);
         }
         let tx = self.directory.begin().await?;
         let mut orgs = tx.orgs().await?;
-        let mut known = false;
+        let mut has_local_person = false;
         for org in &orgs {
-            known |= tx.members(org.id).await?.iter().any(|member| member.local);
+            has_local_person |= tx.members(org.id).await?.iter().any(|member| member.local);
         }
-        if !known {
+        if !has_local_person {
             orgs.retain(|org| org.slug == *LOCAL);
             let org = match orgs.pop() {
                 Some(org) => org,
@@ -89,7 +90,7 @@ impl Accounts {
             .ok_or_else(|| Error::failed("the embedded library has no person"))
     }
 
-    /// Returns whether it is new.
+    /// Creates the org. Returns `false` if it already exists.
     pub async fn create_org(&self, slug: &Name) -> Result<bool> {
         let tx = self.directory.begin().await?;
         if tx.orgs().await?.iter().any(|org| org.slug == *slug) {
@@ -107,17 +108,20 @@ impl Accounts {
     }
 
     pub async fn rename_org(&self, old: &Name, new: &Name) -> Result<()> {
-        let act = self.manage(Authority::Admin(old), "rename an org").await?;
-        if old != new && act.tx.orgs().await?.iter().any(|org| org.slug == *new) {
+        let audited = self.manage(Authority::Admin(old), "rename an org").await?;
+        if old != new && audited.tx.orgs().await?.iter().any(|org| org.slug == *new) {
             return Err(Error::conflict(format!(
                 "there already is an org named {new}"
             )));
         }
-        act.tx.rename_org(act.org.id, new).await?;
-        act.finish("rename_org", format!("Renamed org {old} to {new}"))
+        audited.tx.rename_org(audited.org.id, new).await?;
+        audited
+            .finish("rename_org", format!("Renamed org {old} to {new}"))
             .await
     }
 
+    /// Begins a transaction for an admin or a signed-in manager, and refuses anyone else. `what`
+    /// completes the refusal "only a manager can …".
     async fn manage(&self, authority: Authority<'_>, what: &str) -> Result<AuditedTx> {
         let caller = match authority {
             Authority::Caller(caller) => caller,
@@ -139,6 +143,7 @@ impl Accounts {
         self.act_as(caller).await
     }
 
+    /// Begins a transaction for a signed-in person of any role. Keys and tokens are refused.
     async fn act_as(&self, caller: &Caller) -> Result<AuditedTx> {
         if !matches!(caller.actor, Actor::Person(_)) {
             return Err(Error::denied(
@@ -154,6 +159,7 @@ impl Accounts {
 }
 
 impl AuditedTx {
+    /// Adds an event to the audit trail, and commits.
     async fn finish(self, action: &str, detail: String) -> Result<()> {
         let event = Event {
             at: self.tx.now(),
@@ -165,6 +171,7 @@ impl AuditedTx {
         self.tx.commit().await
     }
 
+    /// Finds the current member with this email. A member who was removed is not found.
     async fn member(&self, email: &str) -> Result<Membership> {
         let found = self
             .tx
@@ -193,10 +200,10 @@ impl FromStr for Email {
 
     fn from_str(typed: &str) -> Result<Self> {
         let email = typed.trim().to_lowercase();
-        let shaped = email.split_once('@').is_some_and(|(name, host)| {
+        let has_name_and_host = email.split_once('@').is_some_and(|(name, host)| {
             !name.is_empty() && !host.is_empty() && !host.contains('@')
         });
-        if shaped
+        if has_name_and_host
             && email.len() <= 254
             && !email.contains(|c: char| c.is_whitespace() || c.is_control())
         {

@@ -7,7 +7,8 @@ use crate::{Error, ErrorKind, Result};
 
 pub const SESSION_SECONDS: i64 = 60 * 60;
 const LINK_SECONDS: i64 = 10 * 60;
-const ATTEMPTS: usize = 5;
+/// How many failed attempts at a password are allowed within `ATTEMPT_SECONDS`.
+const MAX_ATTEMPTS: usize = 5;
 const ATTEMPT_SECONDS: i64 = 5 * 60;
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 10..=1024;
 
@@ -24,7 +25,8 @@ pub struct Invitation {
     pub org: Name,
     pub email: String,
     pub role: Role,
-    /// Whether it asks for the password that they have, instead of setting one.
+    /// Whether the person already has a password. If so, accepting asks for it instead of setting
+    /// one.
     pub has_password: bool,
 }
 
@@ -46,7 +48,8 @@ impl Accounts {
         })
     }
 
-    /// Uses an invitation up. It never sets the password of an account that exists.
+    /// Accepts an invitation, which then cannot be used again, and signs the person in. It never
+    /// changes a password that is already set.
     pub async fn accept(&self, secret: &str, password: &str) -> Result<Session> {
         let Invitation {
             email,
@@ -62,32 +65,38 @@ impl Accounts {
             return Err(Error::invalid("a password has from 10 to 1,024 characters"));
         };
         let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
-        let act = AuditedTx {
+        let audited = AuditedTx {
             tx: self.directory.begin().await?,
             org,
             actor: email.clone(),
         };
-        let set_meanwhile = hash.is_some() && act.tx.password_hash(&email).await?.is_some();
-        if set_meanwhile || !act.tx.remove_ticket(&ticket.digest).await? {
-            return Err(used_up());
+        let set_meanwhile = hash.is_some() && audited.tx.password_hash(&email).await?.is_some();
+        if set_meanwhile || !audited.tx.remove_ticket(&ticket.digest).await? {
+            return Err(link_used_or_expired());
         }
         if hash.is_some() {
-            act.tx.set_password_hash(&email, hash.as_deref()).await?;
+            audited
+                .tx
+                .set_password_hash(&email, hash.as_deref())
+                .await?;
         }
-        // A departed member's config comes back only to the password that opened it before.
-        let known = act
+        // A removed member gets their old config back only if their password has not been reset
+        // since. A reset clears `accepted`.
+        let existing = audited
             .tx
-            .members(act.org.id)
+            .members(audited.org.id)
             .await?
             .into_iter()
             .rfind(|member| member.email == email && (!member.departed || member.accepted));
-        let member = known.unwrap_or_else(|| Membership::new(act.org.id, &email, ticket.role));
+        let member =
+            existing.unwrap_or_else(|| Membership::new(audited.org.id, &email, ticket.role));
         let role = if member.departed {
             ticket.role
         } else {
             member.role
         };
-        act.tx
+        audited
+            .tx
             .put_member(&Membership {
                 role,
                 accepted: true,
@@ -95,8 +104,11 @@ impl Accounts {
                 ..member
             })
             .await?;
-        let session = self.start(&*act.tx, act.org.id, &email).await?;
-        act.finish("join", format!("{email} accepted an invitation"))
+        let session = self
+            .start_session(&*audited.tx, audited.org.id, &email)
+            .await?;
+        audited
+            .finish("join", format!("{email} accepted an invitation"))
             .await?;
         Ok(session)
     }
@@ -106,12 +118,12 @@ impl Accounts {
         let email: Email = email.parse().map_err(|_| wrong_password())?;
         self.check_password(email.as_str(), password).await?;
         let tx = self.directory.begin().await?;
-        let joined = orgs_of(&*tx, email.as_str()).await?;
+        let joined = joined_orgs(&*tx, email.as_str()).await?;
         let org = joined
             .iter()
             .find(|joined| org.is_none_or(|slug| joined.slug == *slug))
             .ok_or_else(wrong_password)?;
-        let session = self.start(&*tx, org.id, email.as_str()).await?;
+        let session = self.start_session(&*tx, org.id, email.as_str()).await?;
         tx.commit().await?;
         Ok(session)
     }
@@ -138,14 +150,15 @@ impl Accounts {
         let (ticket, ..) = self.find_ticket(secret, Purpose::SignInLink).await?;
         let tx = self.directory.begin().await?;
         if !tx.remove_ticket(&ticket.digest).await? {
-            return Err(used_up());
+            return Err(link_used_or_expired());
         }
-        let session = self.start(&*tx, ticket.org, &ticket.email).await?;
+        let session = self.start_session(&*tx, ticket.org, &ticket.email).await?;
         tx.commit().await?;
         Ok(session)
     }
 
-    /// Checks membership and sign-out as they are now.
+    /// Returns the caller that a session stands for. Sign-out and membership are checked on every
+    /// call.
     pub async fn resume(&self, session: &str) -> Result<Caller> {
         match self.find_ticket(session, Purpose::Session).await {
             Ok((_, org, Some(member))) => Ok(Caller {
@@ -177,7 +190,7 @@ impl Accounts {
     }
 
     pub async fn sign_out(&self, session: &str) -> Result<()> {
-        self.void_ticket(session).await
+        self.revoke_ticket(session).await
     }
 
     /// The key that signs cookies on every replica.
@@ -190,6 +203,7 @@ impl Accounts {
         Ok(key)
     }
 
+    /// Stores a ticket that expires after `seconds`, and returns its secret.
     pub(super) async fn ticket(
         &self,
         tx: &dyn AccountsTx,
@@ -214,7 +228,7 @@ impl Accounts {
         Ok(secret)
     }
 
-    async fn start(&self, tx: &dyn AccountsTx, org: i64, email: &str) -> Result<Session> {
+    async fn start_session(&self, tx: &dyn AccountsTx, org: i64, email: &str) -> Result<Session> {
         let id = self
             .ticket(
                 tx,
@@ -231,12 +245,14 @@ impl Accounts {
         })
     }
 
-    async fn void_ticket(&self, secret: &str) -> Result<()> {
+    async fn revoke_ticket(&self, secret: &str) -> Result<()> {
         let tx = self.directory.begin().await?;
         tx.remove_ticket(&Digest::of(secret.as_bytes())).await?;
         tx.commit().await
     }
 
+    /// Finds an unexpired ticket for this purpose, with its org and the current member that it
+    /// names, if any.
     async fn find_ticket(
         &self,
         secret: &str,
@@ -245,20 +261,19 @@ impl Accounts {
         let found = self.directory.group(&Digest::of(secret.as_bytes())).await?;
         found
             .filter(|(ticket, ..)| ticket.purpose == purpose)
-            .ok_or_else(used_up)
+            .ok_or_else(link_used_or_expired)
     }
 
-    /// Each try is counted before it is judged, so that tries in parallel count too.
+    /// Checks a password, with a rate limit. Each attempt is stored before the password is
+    /// compared, so that parallel attempts count too.
     async fn check_password(&self, email: &str, password: &str) -> Result<()> {
         let tx = self.directory.begin().await?;
-        if tx
-            .tickets(email)
-            .await?
+        let tickets = tx.tickets(email).await?;
+        let attempts = tickets
             .iter()
             .filter(|ticket| ticket.purpose == Purpose::Attempt)
-            .count()
-            >= ATTEMPTS
-        {
+            .count();
+        if attempts >= MAX_ATTEMPTS {
             return Err(Error::new(
                 ErrorKind::RateLimited,
                 "there were too many tries at this password",
@@ -278,14 +293,14 @@ impl Accounts {
         let hash = tx.password_hash(email).await?;
         tx.commit().await?;
         if self.secrets.check_password(password, hash.as_deref()).await {
-            self.void_ticket(&attempt).await
+            self.revoke_ticket(&attempt).await
         } else {
             Err(wrong_password())
         }
     }
 }
 
-async fn orgs_of(tx: &dyn AccountsTx, email: &str) -> Result<Vec<Org>> {
+async fn joined_orgs(tx: &dyn AccountsTx, email: &str) -> Result<Vec<Org>> {
     let memberships = tx.memberships(email).await?;
     let mut orgs = tx.orgs().await?;
     orgs.retain(|org| {
@@ -300,6 +315,6 @@ fn wrong_password() -> Error {
     Error::unauthenticated("the email or the password is wrong")
 }
 
-fn used_up() -> Error {
+fn link_used_or_expired() -> Error {
     Error::not_found("this link has been used, or has expired").hint("ask for a new one")
 }

@@ -1,4 +1,4 @@
-//! `file:line` references into the project.
+//! Checking citations, which are `file:line` references from an entry into the project.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,14 @@ use crate::text;
 /// Reads a file of the project.
 pub(crate) type CitedText<'a> = &'a dyn Fn(&RelPath) -> Option<String>;
 
+/// One citation. It is written at `line` of the entry's `file`, and points at `lines` of `path`.
 struct Reference {
     file: RelPath,
     line: usize,
-    /// As it is written.
+    /// The citation as it is written.
     text: String,
     path: RelPath,
+    /// The first and last cited line, counted from 1.
     lines: (usize, usize),
 }
 
@@ -37,13 +39,13 @@ pub(crate) fn stale_citations(
     cited: CitedText<'_>,
 ) -> Vec<Warning> {
     let stale = |reference: Reference| {
-        let then = published
+        let recorded = published
             .iter()
             .find(|citation| citation.reference == reference.text)
             .map(|citation| citation.digest);
         let state = match reference.target(files, cited) {
             None => "is gone",
-            Some(now) if then.is_some_and(|then| then != now) => {
+            Some(now) if recorded.is_some_and(|digest| digest != now) => {
                 "has changed since this was published"
             }
             Some(_) => return None,

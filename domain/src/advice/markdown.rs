@@ -8,9 +8,11 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::{Check, FileWarnings};
 use crate::model::File;
 
+/// The prose and the links of a Markdown file.
 #[derive(Default)]
 pub(crate) struct MarkdownPage {
     pub(crate) passages: Vec<Passage>,
+    /// The line number and destination of each link and image.
     links: Vec<(usize, String)>,
 }
 
@@ -20,14 +22,14 @@ pub(crate) struct Passage {
     pub(crate) line: usize,
     /// The level, if it is a heading.
     pub(crate) heading: Option<usize>,
-    /// With a line break wherever the source has one.
+    /// The plain text, with a line break wherever the source has one.
     pub(crate) text: String,
     pub(crate) bold: Vec<String>,
 }
 
 impl MarkdownPage {
     pub(crate) fn read(source: &str) -> Self {
-        let breaks: Vec<usize> = source.match_indices('\n').map(|(at, _)| at).collect();
+        let line_breaks: Vec<usize> = source.match_indices('\n').map(|(at, _)| at).collect();
         let mut page = Self::default();
         let (mut in_code, mut bold_from) = (false, 0);
         for (event, range) in Parser::new_ext(
@@ -36,7 +38,7 @@ impl MarkdownPage {
         )
         .into_offset_iter()
         {
-            let line = breaks.partition_point(|at| *at < range.start) + 1;
+            let line = line_breaks.partition_point(|at| *at < range.start) + 1;
             match (event, page.passages.last_mut()) {
                 (Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)), _) => in_code = true,
                 (Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)), _) => in_code = false,
@@ -71,6 +73,8 @@ impl MarkdownPage {
     }
 }
 
+/// Warns of each relative link that leads to none of the skill's files or folders. A link may be
+/// relative to its own file or to the skill's folder.
 pub(crate) fn broken_links(page: &MarkdownPage, files: &[File], warnings: &mut FileWarnings<'_>) {
     let paths = || files.iter().map(|file| file.path.as_str());
     let known: BTreeSet<&str> = paths()

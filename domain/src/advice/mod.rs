@@ -60,7 +60,7 @@ pub struct Warning {
     pub fix: String,
 }
 
-/// An entry's files, and what is known around them.
+/// The entry to lint: its files, and the context that the checks need.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub kind: Kind,
@@ -69,9 +69,10 @@ pub struct Subject<'a> {
     pub folder: Option<&'a str>,
     /// What its citations pointed at when it was last published.
     pub citations: &'a [Citation],
-    /// The entry's own kind, of which `kind` may be only the nearest released one.
+    /// The entry's kind, if it was added after the first release. `kind` then holds only its base
+    /// kind.
     pub(crate) later_kind: Option<EntryKind>,
-    /// `None` with no checkout at hand, where citations go unchecked.
+    /// Reads the project's files. Without a checkout it is `None`, and citations are not checked.
     pub(crate) cited: Option<CitedText<'a>>,
     pub(crate) harnesses: &'a Harnesses,
     /// Days since the Unix epoch.
@@ -79,12 +80,12 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// `now` is in seconds since the Unix epoch.
+    /// Makes a subject with no folder or citations. `now` is in seconds since the Unix epoch.
     pub fn new(kind: Kind, files: &'a [File], harnesses: &'a Harnesses, now: i64) -> Self {
         Self::of_kind(kind.into(), files, harnesses, now)
     }
 
-    /// The same for an entry of any kind.
+    /// Like [`Self::new`], for an entry of any kind.
     pub fn of_kind(kind: EntryKind, files: &'a [File], harnesses: &'a Harnesses, now: i64) -> Self {
         Self {
             kind: kind.base(),

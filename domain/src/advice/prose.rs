@@ -1,11 +1,14 @@
-//! What the text tells an agent: claims that go stale, and bans that leave it nothing to do.
+//! Checks on prose: claims about a harness that may be out of date, and prohibitions that offer no
+//! alternative.
 
 use super::markdown::Passage;
 use super::{Check, FileWarnings, MarkdownPage, Subject, Warning};
 use crate::model::RelPath;
 use crate::text;
 
+/// A claim that was verified more than this many days ago gets a warning.
 const FRESH_DAYS: i64 = 90;
+/// Phrases that, after a harness's name, claim that it lacks something.
 const CANNOT: &[&str] = &[
     "cannot",
     "can't",
@@ -27,6 +30,7 @@ const CANNOT: &[&str] = &[
     "only supports",
     "only reads",
 ];
+/// Phrases that, after a harness's name, claim that it does something.
 const CAN: &[&str] = &[
     "supports",
     "now supports",
@@ -49,12 +53,13 @@ const BANS: &[&str] = &[
     "don'ts",
 ];
 const BAD_HEADINGS: &[&str] = &["what not to", "anti-pattern", "things to avoid"];
-const COUNTERPARTS: &[&str] = &[
+/// Words which suggest that a clause says what to do.
+const ALTERNATIVE_WORDS: &[&str] = &[
     "instead", "rather", "prefer", "use", "always", "only", "unless", "until", "without", "first",
     "better", "good", "correct", "right", "fix", "keep", "write", "run", "ask", "let", "say",
     "put", "add", "make", "call", "return", "leave", "replace",
 ];
-/// A warning about harm stands by itself.
+/// Words and word stems that name a harm. A prohibition with one of them needs no alternative.
 const HAZARDS: &[&str] = &[
     "secret",
     "credential",
@@ -83,7 +88,8 @@ const HAZARDS: &[&str] = &[
     "sudo",
 ];
 
-/// Each undated or old claim about a harness, and whether it says that the harness cannot.
+/// Returns a warning for each undated or old claim about a harness. The `bool` is `true` for a
+/// negative claim, one that says what the harness cannot do.
 pub(crate) fn claims(
     page: &MarkdownPage,
     subject: &Subject<'_>,
@@ -149,6 +155,7 @@ pub(crate) fn claims(
     found
 }
 
+/// Warns of each heading or bold phrase that forbids something with no alternative near it.
 pub(crate) fn prohibitions(page: &MarkdownPage, warnings: &mut FileWarnings<'_>) {
     for (index, passage) in page.passages.iter().enumerate() {
         let before = &page.passages[..index];
@@ -164,7 +171,7 @@ pub(crate) fn prohibitions(page: &MarkdownPage, warnings: &mut FileWarnings<'_>)
             && ![passage]
                 .into_iter()
                 .chain(near)
-                .any(|passage| offers_a_way(&passage.text))
+                .any(|passage| offers_an_alternative(&passage.text))
         {
             let message = format!(
                 "\"{}\" says what not to do, and nothing near it says what to do",
@@ -183,7 +190,7 @@ pub(crate) fn prohibitions(page: &MarkdownPage, warnings: &mut FileWarnings<'_>)
 /// What is forbidden, and the passages after it that may say what to do instead.
 type Ban<'a> = Option<(&'a str, &'a [Passage])>;
 
-/// A negative heading with no positive one beside it.
+/// Returns the ban in a negative heading, unless a positive heading is next to it.
 fn heading_ban<'a>(
     heading: &'a Passage,
     level: usize,
@@ -215,6 +222,7 @@ fn heading_ban<'a>(
     (!peers.any(is_positive)).then_some((&heading.text, &after[..end]))
 }
 
+/// Returns the ban in a passage's bold text, with the next passage unless that is a heading.
 fn bold_ban<'a>(passage: &'a Passage, after: &'a [Passage]) -> Ban<'a> {
     let next = usize::from(after.first().is_some_and(|next| next.heading.is_none()));
     Some((
@@ -239,7 +247,7 @@ fn names_a_hazard(passage: &Passage) -> bool {
 }
 
 /// Whether some clause that is not itself a ban points to something to do.
-fn offers_a_way(text: &str) -> bool {
+fn offers_an_alternative(text: &str) -> bool {
     text.split(['.', ';', ':', '—', '–', '|', '!', ',', '('])
         .flat_map(|clause| clause.split(" - "))
         .map(spaced)
@@ -252,11 +260,12 @@ fn offers_a_way(text: &str) -> bool {
                 || clause
                     .split(' ')
                     .filter(counts)
-                    .any(|word| COUNTERPARTS.contains(&word))
+                    .any(|word| ALTERNATIVE_WORDS.contains(&word))
         })
 }
 
-/// Lower-case words, with a space before and after each.
+/// Returns the words in lower case with a space around each, so that `contains` can match whole
+/// words.
 fn spaced(text: &str) -> String {
     let lower = text.to_lowercase().replace('’', "'");
     format!(
@@ -270,7 +279,7 @@ fn spaced(text: &str) -> String {
     )
 }
 
-/// The day of a "verified DATE against SOURCE", since the Unix epoch.
+/// Reads "verified DATE against SOURCE", and returns the date in days since the Unix epoch.
 fn verified_on(text: &str) -> Option<i64> {
     let lower = text.to_lowercase();
     let (date, source) = lower.split_once("verified")?.1.split_once("against")?;

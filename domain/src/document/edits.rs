@@ -12,14 +12,16 @@ use crate::{Result, limits, text};
 /// One rule of the edited document.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Revised {
-    /// Which of the old rules it is. `None` is a new section.
+    /// The index of the old rule that this is, or `None` for a new section.
     pub(crate) rule: Option<usize>,
     pub(crate) title: Option<String>,
-    /// The new text, unless it is as it was.
+    /// The new text, or `None` if it is unchanged.
     pub(crate) text: Option<String>,
+    /// See [`Part::abuts_next`].
     pub(crate) abuts_next: bool,
 }
 
+/// One section of a document. A rule is one or more of these.
 struct Piece<'a> {
     start: usize,
     title: Option<String>,
@@ -28,8 +30,8 @@ struct Piece<'a> {
     origin: Option<usize>,
 }
 
-/// The rules of `edited`, in its order, keeping the boundaries of `old`. With no old rules, each
-/// section is new.
+/// Splits `edited` into rules, in its own order, keeping the boundaries between the rules of `old`.
+/// With no old rules, each section is a new rule.
 pub(crate) fn revise(old: &[Part<'_>], edited: &SplitDocument) -> Result<Vec<Revised>> {
     let mut before = String::new();
     let mut starts = Vec::new();
@@ -49,14 +51,14 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &SplitDocument) -> Result<Vec<Rev
         new_cuts.len().saturating_sub(old_cuts.len()),
     )?;
 
-    // A rule that starts with no `##` has only its lines to be known by.
-    let headless: Vec<usize> = starts
+    // A rule that does not start with a `##` heading can be found only by diffing the lines.
+    let starts_without_heading: Vec<usize> = starts
         .iter()
         .copied()
         .filter(|start| !old_cuts.contains_key(start))
         .collect();
-    let moved = follow_offsets(&before, &edited.text, &headless);
-    old_cuts.extend(headless.iter().map(|start| (*start, None)));
+    let moved = follow_offsets(&before, &edited.text, &starts_without_heading);
+    old_cuts.extend(starts_without_heading.iter().map(|start| (*start, None)));
     for start in moved.keys() {
         new_cuts.entry(*start).or_insert(None);
     }
@@ -74,6 +76,8 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &SplitDocument) -> Result<Vec<Rev
             .origin
             .map(|at| starts.partition_point(|start| *start <= old_pieces[at].start) - 1)
     };
+    // Consecutive pieces of one rule form a run: the old rule's index, the first piece, and the
+    // text so far.
     let mut runs: Vec<(Option<usize>, &Piece<'_>, String)> = Vec::new();
     let mut seen = BTreeSet::new();
     for (index, piece) in pieces.iter().enumerate() {
@@ -85,11 +89,12 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &SplitDocument) -> Result<Vec<Rev
         });
         match runs.last_mut() {
             Some((last, _, text)) if rule.is_some() && *last == rule => *text += piece.text,
-            _ => runs.push((
-                rule.filter(|rule| seen.insert(*rule)),
-                piece,
-                piece.text.to_owned(),
-            )),
+            _ => {
+                // If a rule's pieces were moved apart, only the first run is still that rule.
+                let is_first_run = rule.is_some_and(|rule| seen.insert(rule));
+                let rule = if is_first_run { rule } else { None };
+                runs.push((rule, piece, piece.text.to_owned()));
+            }
         }
     }
     let count = runs.len();
@@ -97,8 +102,8 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &SplitDocument) -> Result<Vec<Rev
         .into_iter()
         .enumerate()
         .map(|(index, (rule, first, text))| {
-            let followed = index + 1 < count || edited.ends_at_block;
-            let (text, abuts_next) = settle(rule.map(|rule| old[rule]), text, followed);
+            let has_next = index + 1 < count || edited.ends_at_block;
+            let (text, abuts_next) = text_to_publish(rule.map(|rule| old[rule]), text, has_next);
             Revised {
                 rule,
                 title: first.title.clone(),
@@ -109,10 +114,11 @@ pub(crate) fn revise(old: &[Part<'_>], edited: &SplitDocument) -> Result<Vec<Rev
     Ok(revised.collect())
 }
 
-/// The text to publish, if any, so that rendering gives back `found`.
-fn settle(old: Option<Part<'_>>, found: String, followed: bool) -> (Option<String>, bool) {
+/// Returns the text and the `abuts_next` with which a rule renders as `found`. The text is `None`
+/// if the old rule already does. `has_next` says whether a rule or a block follows it.
+fn text_to_publish(old: Option<Part<'_>>, found: String, has_next: bool) -> (Option<String>, bool) {
     let plain = Part::plain(&found);
-    let abuts_next = if followed {
+    let abuts_next = if has_next {
         !plain.separator("\n").is_empty()
     } else {
         plain.as_last() != found
@@ -120,7 +126,7 @@ fn settle(old: Option<Part<'_>>, found: String, followed: bool) -> (Option<Strin
     let Some(old) = old else {
         return (Some(found), abuts_next);
     };
-    let gap = if followed {
+    let gap = if has_next {
         old.separator("\n")
     } else {
         String::new()
@@ -129,7 +135,7 @@ fn settle(old: Option<Part<'_>>, found: String, followed: bool) -> (Option<Strin
     let is_rendering = |text: &str| {
         folded.trim_start_matches(text::BOM) == text::with_lf(text).trim_start_matches(text::BOM)
     };
-    if is_rendering(&format!("{}{gap}", old.text)) || (!followed && is_rendering(old.as_last())) {
+    if is_rendering(&format!("{}{gap}", old.text)) || (!has_next && is_rendering(old.as_last())) {
         return (None, old.abuts_next);
     }
     // The gap that rendering added is not the author's, and nor are the line ends that git may have
@@ -157,34 +163,36 @@ fn pieces(text: &str, cuts: BTreeMap<usize, Option<String>>) -> Vec<Piece<'_>> {
         .collect()
 }
 
-/// Pairs pieces by their whole text, then by title, then by likeness to the one that stood in their
-/// place.
+/// Sets the `origin` of new pieces. They are matched by their whole text, then by title, and then
+/// by similarity to the old piece at the same position.
 fn match_pieces(old: &[Piece<'_>], new: &mut [Piece<'_>]) {
-    let mut free: BTreeSet<usize> = (0..old.len()).collect();
+    let mut unmatched: BTreeSet<usize> = (0..old.len()).collect();
     for origin in new.iter().filter_map(|piece| piece.origin) {
-        free.remove(&origin);
+        unmatched.remove(&origin);
     }
     let by_text = |piece: &Piece<'_>| Some(text::with_lf(piece.text).trim().to_owned());
     let by_title = |piece: &Piece<'_>| piece.title.clone();
     for key in [&by_text as &dyn Fn(&Piece<'_>) -> Option<String>, &by_title] {
         let mut candidates: BTreeMap<Option<String>, VecDeque<usize>> = BTreeMap::new();
-        for &at in free.iter() {
+        for &at in unmatched.iter() {
             candidates.entry(key(&old[at])).or_default().push_back(at);
         }
         for piece in new.iter_mut().filter(|piece| piece.origin.is_none()) {
             piece.origin = candidates
                 .get_mut(&key(piece))
-                .and_then(VecDeque::pop_front)
-                .filter(|at| free.remove(at));
+                .and_then(VecDeque::pop_front);
+            if let Some(origin) = piece.origin {
+                unmatched.remove(&origin);
+            }
         }
     }
     let mut expected = 0;
     for piece in new {
         if piece.origin.is_none()
-            && free.contains(&expected)
-            && retitled(old[expected].text, piece.text)
+            && unmatched.contains(&expected)
+            && is_retitled(old[expected].text, piece.text)
         {
-            free.remove(&expected);
+            unmatched.remove(&expected);
             piece.origin = Some(expected);
         }
         expected = piece.origin.map_or(expected, |origin| origin + 1);
@@ -192,7 +200,7 @@ fn match_pieces(old: &[Piece<'_>], new: &mut [Piece<'_>]) {
 }
 
 /// Whether at least half of the lines below the old heading are still there.
-fn retitled(old: &str, new: &str) -> bool {
+fn is_retitled(old: &str, new: &str) -> bool {
     let body = |text: &str| -> BTreeSet<String> {
         text.lines()
             .skip(1)
@@ -204,19 +212,14 @@ fn retitled(old: &str, new: &str) -> bool {
     !old.is_empty() && 2 * old.intersection(&body(new)).count() >= old.len()
 }
 
-/// Where the lines at some offsets of `old` now start in `new`, as new offset to old offset.
+/// Finds where the lines at some offsets of `old` now start in `new`. Returns a map from new offset
+/// to old offset.
 fn follow_offsets(old: &str, new: &str, offsets: &[usize]) -> BTreeMap<usize, usize> {
     if offsets.is_empty() {
         return BTreeMap::new();
     }
-    let filled = |text| {
-        lines(text)
-            .map(|(at, line)| (at, line.trim_end()))
-            .filter(|(_, line)| !line.is_empty())
-            .unzip()
-    };
-    let ((old_at, old_lines), (new_at, new_lines)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) =
-        (filled(old), filled(new));
+    let (old_at, old_lines) = non_blank_lines(old);
+    let (new_at, new_lines) = non_blank_lines(new);
     let ops = similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines);
     let mut moved = BTreeMap::new();
     for &offset in offsets {
@@ -242,7 +245,17 @@ fn follow_offsets(old: &str, new: &str, offsets: &[usize]) -> BTreeMap<usize, us
                 .strip_suffix(leading_blank_lines)
                 .map_or(at, str::len)
         };
-        moved.extend(now.map(|now| (start(new_at[now]), offset)));
+        if let Some(now) = now {
+            moved.insert(start(new_at[now]), offset);
+        }
     }
     moved
+}
+
+/// Returns the offsets of the non-blank lines, and those lines without trailing whitespace.
+fn non_blank_lines(text: &str) -> (Vec<usize>, Vec<&str>) {
+    lines(text)
+        .map(|(at, line)| (at, line.trim_end()))
+        .filter(|(_, line)| !line.is_empty())
+        .unzip()
 }

@@ -15,21 +15,21 @@ pub fn imports_of(markdown: &str, location: &RelPath) -> Vec<RelPath> {
         .collect()
 }
 
-/// A document from the project's root as it must read at `location`, for its imports to lead to the
-/// same files.
+/// Rewrites the imports of a document from the project's root, so that they lead to the same files
+/// when it is written at `location`.
 pub fn with_imports_from(
     markdown: &str,
     location: &RelPath,
     exists: impl Fn(&RelPath) -> bool,
 ) -> String {
-    let way_up = "../".repeat(location.depth() - 1);
+    let up_to_root = "../".repeat(location.depth() - 1);
     let mut moved = markdown.to_owned();
     for range in import_ranges(markdown).into_iter().rev() {
         if super::path()
             .beside(&markdown[range.clone()])
             .is_some_and(|file| exists(&file))
         {
-            moved.insert_str(range.start, &way_up);
+            moved.insert_str(range.start, &up_to_root);
         }
     }
     moved
@@ -37,11 +37,11 @@ pub fn with_imports_from(
 
 /// Undoes [`with_imports_from`].
 pub(crate) fn with_imports_from_root(markdown: &str, location: &RelPath) -> String {
-    let way_up = "../".repeat(location.depth() - 1);
+    let up_to_root = "../".repeat(location.depth() - 1);
     let mut moved = markdown.to_owned();
     for range in import_ranges(markdown).into_iter().rev() {
-        if markdown[range.clone()].starts_with(&way_up) {
-            moved.replace_range(range.start..range.start + way_up.len(), "");
+        if markdown[range.clone()].starts_with(&up_to_root) {
+            moved.replace_range(range.start..range.start + up_to_root.len(), "");
         }
     }
     moved

@@ -29,7 +29,7 @@ pub(crate) use recognize::tile;
 pub(crate) use render::{GUIDE, IndexLine, Layout, Marker, Part};
 pub(crate) use split::{section_names, title};
 
-/// The document that every harness knows.
+/// The path of AGENTS.md, the document that all harnesses share.
 pub fn path() -> RelPath {
     RelPath::fixed("AGENTS.md")
 }
@@ -39,7 +39,7 @@ pub(crate) fn path_beside() -> RelPath {
     RelPath::fixed(".flicker-agent/agent-config/AGENTS.md")
 }
 
-/// The personal rules that every harness gets.
+/// The path of the file with the personal rules that every harness gets.
 pub(crate) fn personal_path() -> RelPath {
     RelPath::fixed(".flicker-agent/local/AGENTS.md")
 }

@@ -24,13 +24,17 @@ pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
     }
     let other_lines = filled_lines(&other);
     let is_repeated_heading = |line: &&str| line.starts_with('#') && other_lines.contains(line);
-    (!filled_lines(&without_markers(&rest))
+    let has_only_repeated_headings = filled_lines(&without_markers(&rest))
         .iter()
-        .all(is_repeated_heading))
-    .then_some(rest)
+        .all(is_repeated_heading);
+    if has_only_repeated_headings {
+        None
+    } else {
+        Some(rest)
+    }
 }
 
-/// Removes the first place where `run` stands, with the blank lines in it and after it.
+/// Removes the first occurrence of the lines in `run`, with the blank lines in it and after it.
 fn remove_run(lines: &mut Vec<&str>, run: &[&str]) {
     let filled: Vec<usize> = (0..lines.len())
         .filter(|at| !lines[*at].trim().is_empty())
@@ -55,6 +59,7 @@ pub(crate) fn differ_in_spacing_only(one: &str, other: &str) -> bool {
     filled_lines(one) == filled_lines(other)
 }
 
+/// Returns the non-blank lines, without trailing whitespace.
 pub(super) fn filled_lines(text: &str) -> Vec<&str> {
     text.trim_start_matches(text::BOM)
         .lines()

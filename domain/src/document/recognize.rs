@@ -7,12 +7,13 @@ use super::render::{ENFORCED_LABEL, ORG_HEADING};
 use super::{Block, remove_block};
 use crate::text;
 
-/// The rule texts that, one after another, make up the whole document, as indexes into `rules`.
-/// Blank lines and what rendering adds around rules are passed over.
+/// Matches the whole document as a sequence of rule texts, and returns their indexes in `rules`,
+/// last first. Returns `None` if some text belongs to no rule. Blank lines and what rendering adds
+/// around rules are ignored.
 pub(crate) fn tile(document: &str, rules: &[&str]) -> Option<Vec<usize>> {
     let document = remove_block(&remove_block(document, Block::Index).ok()?, Block::Guide).ok()?;
-    let document = filled_lines(&document);
-    let rules: Vec<Vec<&str>> = rules.iter().map(|rule| filled_lines(rule)).collect();
+    let document = non_blank_lines(&document);
+    let rules: Vec<Vec<&str>> = rules.iter().map(|rule| non_blank_lines(rule)).collect();
     let mut by_first_line: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (index, first) in rules
         .iter()
@@ -22,8 +23,8 @@ pub(crate) fn tile(document: &str, rules: &[&str]) -> Option<Vec<usize>> {
         by_first_line.entry(first).or_default().push(index);
     }
 
-    // For each line that can be reached: the line that the step to it began at, and the rule that
-    // it took.
+    // `reached[n]` is set if the first `n` lines can be matched. It holds the line at which the
+    // last match began, and the rule that matched, or `None` for a generated line.
     let mut reached: Vec<Option<(usize, Option<usize>)>> = vec![None; document.len() + 1];
     reached[0] = Some((0, None));
     for (at, line) in document.iter().enumerate() {
@@ -48,7 +49,7 @@ pub(crate) fn tile(document: &str, rules: &[&str]) -> Option<Vec<usize>> {
     Some(used)
 }
 
-fn filled_lines(text: &str) -> Vec<&str> {
+fn non_blank_lines(text: &str) -> Vec<&str> {
     text.trim_start_matches(text::BOM)
         .lines()
         .filter(|line| !line.trim().is_empty())

@@ -1,3 +1,5 @@
+//! Rendering rules and managed blocks as the text of a document.
+
 use super::Block;
 use crate::model::Digest;
 use crate::text;
@@ -17,17 +19,21 @@ To change one, use the `flicker` skill or run `flicker` for next steps. Do not e
 pub(crate) enum Marker {
     /// AGENTS.md, whose edits can be published.
     Importable,
+    /// A file whose edits cannot be published.
     Copy,
     None,
 }
 
+/// The text of one rule or block in a document.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Part<'a> {
     pub(crate) text: &'a str,
+    /// Whether the text keeps its exact ending, with no blank line added after it or taken from it.
     pub(crate) abuts_next: bool,
     pub(crate) enforced: bool,
 }
 
+/// One skill in the document's list of skills.
 #[derive(Clone, Debug)]
 pub(crate) struct IndexLine {
     pub(crate) name: String,
@@ -35,7 +41,7 @@ pub(crate) struct IndexLine {
     pub(crate) path: String,
 }
 
-/// A document before it is text. The same layout always gives the same bytes.
+/// The parts of a document, ready to render. The same layout always gives the same bytes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout<'a> {
     pub(crate) project: Vec<Part<'a>>,
@@ -52,8 +58,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// The text at the end of a document, where the blank line that led to the next section has no
-    /// place.
+    /// The text as it is rendered at the end of a document, without the blank line that led to the
+    /// next section.
     pub(crate) fn as_last(&self) -> &'a str {
         let ending = ["\n\n", "\r\n\r\n"]
             .into_iter()
@@ -64,28 +70,27 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// What stands between this part and another.
+    /// The line ends to add after this part when another follows it.
     pub(crate) fn separator(&self, line_end: &str) -> String {
         let text = self.text.trim_start_matches(text::BOM);
         let missing = match text.strip_suffix('\n') {
             _ if text.is_empty() => 0,
             None => 2,
-            Some(rest) => usize::from(
-                !self.abuts_next
-                    && !rest
-                        .rsplit('\n')
-                        .next()
-                        .unwrap_or_default()
-                        .trim()
-                        .is_empty(),
-            ),
+            Some(rest) => {
+                let last_line = rest.rsplit('\n').next().unwrap_or_default();
+                if self.abuts_next || last_line.trim().is_empty() {
+                    0
+                } else {
+                    1
+                }
+            }
         };
         line_end.repeat(missing)
     }
 }
 
 impl<'a> Layout<'a> {
-    /// Parts that follow one another with no appendix.
+    /// A layout with these parts and no managed blocks.
     pub(crate) fn of(project: Vec<Part<'a>>) -> Self {
         Self {
             project,
@@ -145,7 +150,8 @@ impl<'a> Layout<'a> {
         }
         if !self.index.is_empty() {
             let lines = self.index.iter().map(|line| {
-                // One line each, and no comment that could close the block.
+                // A description must fit on one line, and must not hold a comment that could close
+                // the block.
                 let description =
                     text::excerpt(&line.description, usize::MAX).replace("<!--", "&lt;!--");
                 format!("- {}: {description} (`{}`)\n", line.name, line.path)

@@ -19,8 +19,8 @@ pub(crate) fn title(document: &str) -> Option<String> {
     Some(heading_text(events)).filter(|title| !title.trim().is_empty())
 }
 
-/// `PROJECT.slug` for each title, made distinct from each other and from those that `taken` refuses
-/// for that section.
+/// Returns the name `PROJECT.slug` for each title. A number is appended if an earlier section has
+/// the name, or if `taken` returns `true` for the section's index and the name.
 pub(crate) fn section_names(
     project: &Name,
     titles: &[Option<&str>],
@@ -28,7 +28,8 @@ pub(crate) fn section_names(
 ) -> Vec<Name> {
     let mut used = BTreeSet::new();
     let mut next_suffix: BTreeMap<Name, usize> = BTreeMap::new();
-    let name_of = |(index, title): (usize, &Option<&str>)| {
+    let mut names = Vec::new();
+    for (index, title) in titles.iter().enumerate() {
         let slug = Name::slug(title.unwrap_or("intro"))
             .or_else(|| Name::slug("section"))
             .expect("a word has a slug");
@@ -42,30 +43,31 @@ pub(crate) fn section_names(
             name = stem.with_suffix(&format!("-{suffix}"), usize::MAX);
         }
         used.insert(name.clone());
-        name
-    };
-    titles.iter().enumerate().map(name_of).collect()
+        names.push(name);
+    }
+    names
 }
 
-/// The offset and title of each section: one at each top-level `##`. Another tool's marked block
-/// stays in one piece.
+/// Maps the byte offset at which each section starts to its title. A section starts at each
+/// top-level `##` heading, except that another tool's marked block is never split. Text above the
+/// first heading is a section with no title.
 pub(super) fn cuts(document: &str) -> BTreeMap<usize, Option<String>> {
     let body = document.trim_start_matches(text::BOM);
-    let shift = document.len() - body.len();
-    let (headings, code) = outline(body);
+    let bom_len = document.len() - body.len();
+    let (headings, code) = headings_and_code(body);
     let foreign = foreign_blocks(body, &code);
 
     let mut cuts = BTreeMap::new();
     for (offset, title) in headings {
-        let around = foreign
+        let enclosing_block = foreign
             .range(..offset)
             .next_back()
             .filter(|(_, end)| offset < **end);
-        cuts.entry(shift + around.map_or(offset, |(start, _)| *start))
+        cuts.entry(bom_len + enclosing_block.map_or(offset, |(start, _)| *start))
             .or_insert(Some(title));
     }
     match cuts.first_key_value().map(|(offset, _)| *offset) {
-        Some(first) if body[..first - shift].trim().is_empty() => {
+        Some(first) if body[..first - bom_len].trim().is_empty() => {
             let title = cuts.remove(&first).flatten();
             cuts.insert(0, title);
         }
@@ -77,8 +79,9 @@ pub(super) fn cuts(document: &str) -> BTreeMap<usize, Option<String>> {
     cuts
 }
 
-/// The top-level `##` headings by the offset of their line, and the code blocks.
-fn outline(body: &str) -> (Vec<(usize, String)>, Vec<Range<usize>>) {
+/// Returns the top-level `##` headings, each as its line's offset and its title, and the byte
+/// ranges of the code blocks.
+fn headings_and_code(body: &str) -> (Vec<(usize, String)>, Vec<Range<usize>>) {
     let (mut headings, mut code) = (Vec::new(), Vec::new());
     let mut events = Parser::new(body).into_offset_iter();
     let mut depth = 0;
@@ -90,7 +93,7 @@ fn outline(body: &str) -> (Vec<(usize, String)>, Vec<Range<usize>>) {
             }) if depth == 0 => {
                 let title = heading_text(events.by_ref().map(|(event, _)| event));
                 let line = body[..range.start].rfind('\n').map_or(0, |at| at + 1);
-                // An underlined heading is not `##`, and frontmatter reads as one.
+                // Underlined headings do not start a section, because frontmatter parses as one.
                 if body[line..].trim_start_matches(' ').starts_with("##")
                     && body[range].trim_end().lines().count() == 1
                 {
@@ -120,7 +123,8 @@ fn heading_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     words.collect()
 }
 
-/// The outermost marked blocks, as start and end offsets.
+/// Finds the blocks that other tools have put between markers, and maps the start offset of each to
+/// its end. Nested and overlapping blocks are merged.
 fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
     let in_code = |offset| {
         code.get(code.partition_point(|range| range.end <= offset))
@@ -131,12 +135,14 @@ fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
     for (offset, line) in
         lines(body).filter(|(offset, line)| line.trim_start().starts_with('<') && !in_code(*offset))
     {
-        match marker(line.trim()) {
+        match parse_marker(line.trim()) {
             Some((tool, true)) => {
                 open.entry(tool).or_insert(offset);
             }
             Some((tool, false)) => {
-                pairs.extend(open.remove(&tool).map(|start| (start, offset + line.len())))
+                if let Some(start) = open.remove(&tool) {
+                    pairs.insert(start, offset + line.len());
+                }
             }
             None => {}
         }
@@ -153,8 +159,9 @@ fn foreign_blocks(body: &str, code: &[Range<usize>]) -> BTreeMap<usize, usize> {
     blocks
 }
 
-/// The tool that a line is the marker of, and whether it opens the block.
-fn marker(line: &str) -> Option<(String, bool)> {
+/// Reads a line such as `<!-- BEGIN tool -->` or `</tool-name>` as another tool's marker. Returns a
+/// key for the tool, and `true` if the marker opens a block.
+fn parse_marker(line: &str) -> Option<(String, bool)> {
     let Some(comment) = line
         .strip_prefix("<!--")
         .and_then(|rest| rest.strip_suffix("-->"))
@@ -175,11 +182,11 @@ fn marker(line: &str) -> Option<(String, bool)> {
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
     };
-    let bound = |word: &&str| matches!(*word, "begin" | "start" | "end");
-    let opens = words().find(bound)? != "end";
+    let is_boundary_word = |word: &&str| matches!(*word, "begin" | "start" | "end");
+    let opens = words().find(is_boundary_word)? != "end";
     Some((
         words()
-            .find(|word| !bound(word) && *word != "of")
+            .find(|word| !is_boundary_word(word) && *word != "of")
             .unwrap_or_default()
             .to_owned(),
         opens,

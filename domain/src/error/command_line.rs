@@ -1,4 +1,4 @@
-//! Remedies as a command line words them. This is the only file of the domain that names commands
+//! Wording remedies for the command line. This is the only file of the domain that names commands
 //! and flags to a user.
 //!
 //! It is here, and not in the CLI, because released fields and released clients expect these

@@ -1,5 +1,5 @@
-//! The one error type. It crosses the network unchanged, so a command cannot tell which library
-//! refused it.
+//! The one error type. It crosses the network unchanged, so an embedded library and a server give a
+//! command the same errors.
 
 mod command_line;
 mod remedy;
@@ -17,7 +17,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
-    /// Advice in words, with each of the remedies as a command line words it.
+    /// Advice for the user. It includes each of the remedies, worded for the command line.
     pub hints: Vec<String>,
     pub remedies: Vec<Remedy>,
 }
@@ -31,7 +31,7 @@ pub enum ErrorKind {
     Invalid,
     TooLarge,
     NotFound,
-    /// The request is sound, but not in the present state.
+    /// The request is valid, but cannot be carried out in the current state.
     Conflict,
     Unauthenticated,
     Denied,
@@ -89,7 +89,7 @@ impl Error {
         Self::new(ErrorKind::Failed, message)
     }
 
-    /// A file no longer holds what it did when the command read it.
+    /// The error for a file that changed after the command read it.
     pub fn changed_meanwhile(file: impl Display) -> Self {
         Self::new(
             ErrorKind::Busy,
@@ -98,7 +98,7 @@ impl Error {
         .hint("run the command again")
     }
 
-    /// A stored format that a later release wrote.
+    /// The error for a stored format that a later release wrote.
     pub fn newer_format(what: impl Display, found: impl Display, known: impl Display) -> Self {
         Self::invalid(format!(
             "{what} has format {found}, and this flicker reads up to format {known}"
@@ -106,6 +106,7 @@ impl Error {
         .hint("upgrade flicker")
     }
 
+    /// Adds a next step, both as data and as a hint.
     #[must_use]
     pub fn remedy(mut self, remedy: impl Into<Remedy>) -> Self {
         let remedy = remedy.into();
@@ -114,7 +115,7 @@ impl Error {
         self
     }
 
-    /// The hints that are no remedy, and so hold in any shell.
+    /// The hints that do not come from a remedy, and so suit any user interface.
     pub fn plain_hints(&self) -> impl Iterator<Item = &String> {
         self.hints.iter().filter(|hint| {
             !self

@@ -1,4 +1,4 @@
-//! What to do about a problem, as data, so that each shell can offer it in its own way.
+//! What to do about a problem, as data, so that each user interface can offer it in its own way.
 
 use strum::{Display, EnumString};
 
@@ -32,8 +32,8 @@ pub struct Remedy {
     pub tail: String,
 }
 
-/// Something that a person can do next. Those from [`Self::ActAsOrg`] on mean to ask again in
-/// another way.
+/// Something that a person can do next. The variants from [`Self::ActAsOrg`] onward mean to repeat
+/// the request with other options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -47,7 +47,7 @@ pub enum NextStep {
     StartSkill,
     /// The subject is the kind and the name, and the detail the file.
     PublishFile,
-    /// The same, without assigning it.
+    /// Like [`Self::PublishFile`], without assigning the entry.
     PublishUnassignedFile,
     /// The subject is its source. The detail is a folder in that, if any.
     PublishSkill,

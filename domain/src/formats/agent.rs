@@ -67,21 +67,21 @@ impl Agent {
             .unwrap_or_default()
     }
 
-    /// The fields beside the tool lists that narrow what the agent may do.
+    /// The fields, other than the tool lists, that restrict what the agent may do.
     pub(crate) fn other_limits(&self) -> Vec<&'static str> {
         let permissive = ["default", "acceptEdits", "bypassPermissions"];
-        let mode = self
+        let has_restrictive_mode = self
             .document
             .text("permissionMode")
             .is_some_and(|mode| !permissive.contains(&mode));
-        let limits = [
-            ("permissionMode", mode),
-            ("hooks", self.document.get("hooks").is_some()),
-        ];
+        let mut limits = Vec::new();
+        if has_restrictive_mode {
+            limits.push("permissionMode");
+        }
+        if self.document.get("hooks").is_some() {
+            limits.push("hooks");
+        }
         limits
-            .into_iter()
-            .filter_map(|(key, set)| set.then_some(key))
-            .collect()
     }
 }
 

@@ -1,5 +1,5 @@
-//! YAML frontmatter as people write it. Fields that parse keep their bytes; the rest are read as
-//! the text that was typed.
+//! Reading and repairing YAML frontmatter. Fields that parse keep their bytes, and the rest are
+//! read as the text that was typed.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -29,9 +29,9 @@ struct Field {
     key: Option<String>,
     source: String,
     value: Value,
-    /// In the file as it was typed, from 1.
+    /// The field's line number in the original file, counted from 1.
     line: usize,
-    /// It is a description whose examples hold lines that look like keys.
+    /// Whether this is a description whose examples hold lines that look like keys.
     runs_on: bool,
 }
 
@@ -54,7 +54,7 @@ impl Document {
         else {
             return Ok(document);
         };
-        let (yaml, body) = split_at_closer(&rest[opener.len()..])?;
+        let (yaml, body) = split_at_closing_line(&rest[opener.len()..])?;
         if start > 0 {
             document
                 .repairs
@@ -133,7 +133,8 @@ impl Document {
         }
     }
 
-    /// Sets a field, in its place if it has one. A new `name` goes first.
+    /// Sets a field. An existing field keeps its position, a new `name` goes first, and any other
+    /// goes last.
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         let new = Field::written(key, value.into(), self.line_end, 1);
@@ -151,8 +152,8 @@ impl Document {
             None if key == "name" => self.fields.insert(0, new),
             None => self.fields.push(new),
         }
-        if !self.reads_back() {
-            self.write_afresh();
+        if !self.round_trips() {
+            self.rewrite_all_fields();
         }
         self
     }
@@ -171,7 +172,8 @@ impl Document {
     }
 
     fn read_fields(&mut self, yaml: &str, first_line: usize) -> Result<()> {
-        // Anchors span fields, so the whole is tried before its parts.
+        // A YAML anchor can span fields, so the frontmatter is parsed whole before it is parsed
+        // field by field.
         let chunks = split_fields(yaml, first_line);
         let whole = if !chunks.iter().any(|chunk| chunk.runs_on) {
             parse_yaml(yaml)
@@ -218,10 +220,10 @@ impl Document {
             }
             self.fields.push(field);
         }
-        self.drop_repeats()?;
-        // What is wrong may lie between the fields, where only writing them all afresh fixes it.
-        if (whole.is_none() || !self.repairs.is_empty()) && !self.reads_back() {
-            self.write_afresh();
+        self.drop_duplicate_keys()?;
+        // The fault may lie between two fields, and then only rewriting all of them fixes it.
+        if (whole.is_none() || !self.repairs.is_empty()) && !self.round_trips() {
+            self.rewrite_all_fields();
         }
         if whole.is_none() && self.repairs.is_empty() {
             self.repairs
@@ -230,8 +232,8 @@ impl Document {
         Ok(())
     }
 
-    /// Whether a YAML parser gets from the fields' text what they are taken to hold.
-    fn reads_back(&self) -> bool {
+    /// Whether parsing the fields' text as YAML gives the values that are stored for them.
+    fn round_trips(&self) -> bool {
         let values = self
             .fields
             .iter()
@@ -245,8 +247,8 @@ impl Document {
         ) == Some(values.collect())
     }
 
-    fn write_afresh(&mut self) {
-        let afresh = |field: &Field| {
+    fn rewrite_all_fields(&mut self) {
+        let rewrite = |field: &Field| {
             Some(Field::written(
                 field.key.as_ref()?,
                 field.value.clone(),
@@ -254,10 +256,11 @@ impl Document {
                 field.line,
             ))
         };
-        self.fields = self.fields.iter().filter_map(afresh).collect();
+        self.fields = self.fields.iter().filter_map(rewrite).collect();
     }
 
-    fn drop_repeats(&mut self) -> Result<()> {
+    /// Keeps the first field of each key. Fails if a later one has a different value.
+    fn drop_duplicate_keys(&mut self) -> Result<()> {
         let mut seen = BTreeSet::new();
         for field in &self.fields {
             let Some(key) = &field.key else { continue };
@@ -308,12 +311,15 @@ impl Field {
             .split_once(':')
             .map_or("", |(_, value)| value.trim());
         let plain = !typed.starts_with(['"', '\'', '|', '>', '&', '*', '!']);
-        let cut = || typed.starts_with('#') && typed.len() > 1 || self.as_typed().contains(" #");
+        let starts_with_comment = typed.starts_with('#') && typed.len() > 1;
+        let has_comment = || starts_with_comment || self.as_typed().contains(" #");
         match (key, parsed) {
-            ("description", Value::String(_)) if plain && !typed.starts_with('#') && cut() => {
+            ("description", Value::String(_))
+                if plain && !typed.starts_with('#') && has_comment() =>
+            {
                 Some("is cut short at ` #`")
             }
-            ("description", Value::Null) if cut() && !typed.starts_with("# ") => {
+            ("description", Value::Null) if has_comment() && !typed.starts_with("# ") => {
                 Some("is cut short at ` #`")
             }
             ("name" | "description", Value::String(_) | Value::Null) => None,
@@ -357,7 +363,8 @@ impl fmt::Display for Document {
     }
 }
 
-/// A list, or text that separates its items by commas or, failing that, by spaces outside brackets.
+/// Reads a value as a list of strings. Text is split at commas or, if that gives only one item, at
+/// spaces. A separator inside parentheses does not count.
 pub fn list(value: &Value) -> Vec<String> {
     let Value::String(text) = value else {
         let items = value
@@ -383,9 +390,12 @@ pub fn list(value: &Value) -> Vec<String> {
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };
-    Some(split(','))
-        .filter(|parts| parts.len() > 1)
-        .unwrap_or_else(|| split(' '))
+    let by_comma = split(',');
+    if by_comma.len() > 1 {
+        by_comma
+    } else {
+        split(' ')
+    }
 }
 
 fn parse_yaml(yaml: &str) -> Option<Map<String, Value>> {
@@ -417,7 +427,8 @@ fn skip_comments(source: &str) -> usize {
     source.len() - rest.len()
 }
 
-fn split_at_closer(rest: &str) -> Result<(&str, &str)> {
+/// Returns the YAML before the closing `---`, and the body after it.
+fn split_at_closing_line(rest: &str) -> Result<(&str, &str)> {
     let mut offset = 0;
     for line in rest.split_inclusive('\n') {
         if line.trim_end() == "---" {
@@ -432,7 +443,7 @@ fn split_at_closer(rest: &str) -> Result<(&str, &str)> {
     )
 }
 
-/// Cuts before each line that starts a top-level key.
+/// Splits the YAML before each line that starts a top-level key. The values are not parsed yet.
 fn split_fields(source: &str, first_line: usize) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     let mut rest = source;

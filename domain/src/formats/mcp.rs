@@ -1,4 +1,4 @@
-//! An MCP spec: one server, with its secrets as references.
+//! Parsing an MCP spec, which describes one server and refers to its secrets by variable.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::{Error, Result, text};
 
 pub type Object = Map<String, Value>;
 
-/// The keys by which one tool or another withholds some of a server's tools.
+/// The keys that various programs use to restrict which of a server's tools are available.
 pub(crate) const TOOL_LIMITS: &[&str] = &[
     "enabled_tools",
     "disabled_tools",
@@ -121,20 +121,22 @@ impl Spec {
         }
     }
 
-    /// Refuses a spec that withholds something by a key which harnesses would pass over.
+    /// Refuses a spec that disables the server, or restricts its tools, with a key that harnesses
+    /// would ignore. The error is the reason.
     pub(crate) fn refuse_ignored_limits(&self) -> Result<(), String> {
         let says =
             |key: &str, value: bool| self.unknown.get(key).is_some_and(|found| *found == value);
         if says("disabled", true) || says("enabled", false) {
             return Err("it is switched off".into());
         }
-        let withholds = |key: &&&str| match self.unknown.get(**key) {
+        let restricts_tools = |key: &str| match self.unknown.get(key) {
+            // An empty deny list restricts nothing, while an empty allow list restricts everything.
             Some(Value::Array(tools)) if tools.is_empty() => {
                 !key.starts_with("disabled") && !key.starts_with("exclude")
             }
             found => found.is_some(),
         };
-        match TOOL_LIMITS.iter().find(withholds) {
+        match TOOL_LIMITS.iter().find(|key| restricts_tools(key)) {
             Some(key) => Err(format!(
                 "its `{key}` would be ignored, which would widen access; put it under `harness` \
                  for those that know it"
@@ -149,10 +151,10 @@ impl Spec {
         if let Err(reason) = self.refuse_ignored_limits() {
             warnings.push(format!("no harness gets this server: {reason}"));
         }
-        let is_remark = |key: &str| {
+        let is_handled_elsewhere = |key: &str| {
             ["oauth", "name", "disabled", "enabled"].contains(&key) || TOOL_LIMITS.contains(&key)
         };
-        for key in self.unknown.keys().filter(|key| !is_remark(key)) {
+        for key in self.unknown.keys().filter(|key| !is_handled_elsewhere(key)) {
             warnings.push(format!(
                 "Flicker does not know `{key}`, so it is not translated for each harness"
             ));
@@ -208,7 +210,7 @@ impl Spec {
         }
     }
 
-    /// What it declares, its own command, and each variable with no default.
+    /// The declared requirements, plus the server's program and each variable that has no default.
     pub(crate) fn all_requirements(&self) -> Vec<String> {
         let mut all = self.requires.clone();
         if let Transport::Stdio { command, .. } = &self.transport {
@@ -249,8 +251,8 @@ pub fn without_empty(value: Value) -> Object {
     object
 }
 
-/// An entry's name for a server. Harnesses turn other characters into `_` too, so its tools keep
-/// their names.
+/// Turns a server's name into a valid entry name, with `_` for each character that is not allowed.
+/// Harnesses do the same, so its tools keep their names.
 pub fn portable_name(name: &str) -> Result<Name> {
     name.parse().or_else(|error| {
         let portable = name
@@ -290,6 +292,8 @@ fn parse_pasted(source: &str) -> Result<Value> {
     Ok(parsed.value.map(Value::from).unwrap_or_default())
 }
 
+/// Returns the server's JSON object. The source may be that object, a table of servers, or a config
+/// with `mcpServers`. From a table it takes the server called `name`, or else the only one.
 pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
     let value = parse_pasted(source)?;
     let Value::Object(mut object) = value else {
@@ -310,9 +314,11 @@ pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
         return Ok(object);
     };
     let choices = text::some_of(servers.keys());
-    let only = (servers.len() == 1)
-        .then(|| servers.values().next().cloned())
-        .flatten();
+    let only = if servers.len() == 1 {
+        servers.values().next().cloned()
+    } else {
+        None
+    };
     let renamed = servers
         .iter()
         .find(|(key, _)| portable_name(key).as_ref() == Ok(name))
@@ -334,7 +340,7 @@ pub(crate) fn server_object(name: &Name, source: &str) -> Result<Object> {
 
 fn take_transport(object: &mut Object) -> Result<Transport> {
     let declared = take_string(object, "type")?;
-    let (transport, foreign) = match (
+    let (transport, inapplicable_keys) = match (
         take_template(object, "command")?,
         take_template(object, "url")?,
         declared.as_deref(),
@@ -399,7 +405,7 @@ fn take_transport(object: &mut Object) -> Result<Transport> {
             .hint("use `stdio` with `command`, and `http` or `sse` with `url`, or leave it out"));
         }
     };
-    for key in foreign {
+    for key in inapplicable_keys {
         if !without_empty(json!({*key: object.shift_remove(*key)})).is_empty() {
             return Err(
                 Error::invalid(format!("`{key}` has no meaning for this kind of server")).hint(
@@ -443,7 +449,8 @@ fn take_table(object: &mut Object, key: &str) -> Result<Vec<(String, Template)>>
         .collect()
 }
 
-/// People write ports and switches unquoted; harnesses want strings.
+/// Reads a string, number or boolean as text. People write ports and switches unquoted, but
+/// harnesses need strings.
 fn scalar(key: &str, value: &Value) -> Result<Template> {
     match value {
         Value::String(text) => Template::parse(text),

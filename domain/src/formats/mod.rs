@@ -15,7 +15,7 @@ use bytes::Bytes;
 use crate::model::{AssignedVersion, Content, Digest, EntryKind, File, FileRef, Kind};
 use crate::{Error, Result, limits};
 
-/// Content by its digest. Bytes go in only under the digest that they have.
+/// File contents, keyed by their digests.
 #[derive(Clone, Debug, Default)]
 pub struct Blobs(BTreeMap<Digest, Bytes>);
 
@@ -56,7 +56,7 @@ impl Blobs {
         self.main_text_of(kind.into(), content)
     }
 
-    /// The same for an assigned version.
+    /// The text of an assigned version's main file, as it is projected.
     pub(crate) fn text_of(&self, assigned: &AssignedVersion) -> Result<&str> {
         self.main_text_of(assigned.key().entry_kind(), &assigned.version.content)
     }
@@ -97,6 +97,7 @@ pub(crate) fn refuse_lfs_pointer(file: impl std::fmt::Display, bytes: &[u8]) -> 
 }
 
 impl Prepared {
+    /// The content of an entry that is one file.
     pub(crate) fn single(kind: EntryKind, text: String, description: String) -> Self {
         let mut blobs = Blobs::default();
         let files = vec![blobs.add(&File::main_of(kind, text))];

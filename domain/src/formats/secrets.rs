@@ -1,4 +1,4 @@
-//! Spotting literal credentials. Findings say where one is, never what it is.
+//! Detecting literal credentials. Findings say where one is, never what it is.
 
 use serde_json::Value;
 
@@ -72,6 +72,8 @@ pub(crate) fn in_text(line: &str) -> bool {
     line.contains("PRIVATE KEY-----") || line.split(|c| !in_token(c)).any(is_known_token)
 }
 
+/// Adds the path of each likely credential in `value` to `found`. `label` is the key or the
+/// command-line flag that the value belongs to.
 fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
     let below = |key: &str| {
         if path.is_empty() {
@@ -82,28 +84,26 @@ fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
     };
     match value {
         Value::Object(object) => {
-            // Such a table maps names to variable names.
-            let of_names = label.starts_with("env_");
+            // The values of an `env_*` table are names of variables, so its keys do not label
+            // secrets.
+            let holds_variable_names = label.starts_with("env_");
             for (key, value) in object.iter() {
-                visit(value, &below(key), if of_names { "" } else { key }, found);
+                visit(
+                    value,
+                    &below(key),
+                    if holds_variable_names { "" } else { key },
+                    found,
+                );
             }
         }
         Value::Array(items) => {
-            let flags = items.iter().map(|item| {
-                item.as_str()
+            let mut previous_flag = "";
+            for (index, item) in items.iter().enumerate() {
+                visit(item, &below(&index.to_string()), previous_flag, found);
+                previous_flag = item
+                    .as_str()
                     .filter(|flag| flag.starts_with('-') && !flag.contains('='))
-            });
-            for (index, (item, flag)) in items
-                .iter()
-                .zip([None].into_iter().chain(flags))
-                .enumerate()
-            {
-                visit(
-                    item,
-                    &below(&index.to_string()),
-                    flag.unwrap_or_default(),
-                    found,
-                );
+                    .unwrap_or_default();
             }
         }
         Value::String(text) if holds_secret(label, text) => found.push(path.to_owned()),
@@ -112,7 +112,8 @@ fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
 }
 
 fn holds_secret(label: &str, text: &str) -> bool {
-    // A reference is not a secret, but its default may be one.
+    // A reference is not a secret, but its default may be one. A reference with no default becomes
+    // NUL, which the checks below look for.
     let literal = Template::parse(text).and_then(|template| {
         template.translate(|part| match part {
             Part::Text(text)
@@ -124,7 +125,8 @@ fn holds_secret(label: &str, text: &str) -> bool {
         })
     });
     let literal = literal.unwrap_or_else(|_| text.to_owned());
-    let labelled = |(label, value): (&str, &str)| names_secret(label) && is_opaque(value);
+    let labelled =
+        |(label, value): (&str, &str)| is_secret_label(label) && looks_like_secret_value(value);
     in_text(&literal)
         || has_url_password(&literal)
         || labelled((label, &literal))
@@ -148,7 +150,7 @@ fn is_known_token(word: &str) -> bool {
         })
 }
 
-fn names_secret(label: &str) -> bool {
+fn is_secret_label(label: &str) -> bool {
     let mut spaced = String::new();
     let mut previous = ' ';
     for c in label.chars() {
@@ -169,7 +171,7 @@ fn names_secret(label: &str) -> bool {
             .is_some_and(|last| HARMLESS_ENDINGS.contains(last))
 }
 
-fn is_opaque(value: &str) -> bool {
+fn looks_like_secret_value(value: &str) -> bool {
     let value = ["Bearer ", "bearer ", "Basic ", "Token ", "token "]
         .iter()
         .find_map(|s| value.strip_prefix(s))

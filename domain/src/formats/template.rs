@@ -63,12 +63,13 @@ impl Template {
         })
     }
 
-    /// Joins the parts as `render` spells each, or gives its reason for not being able to.
+    /// Renders each part with `render` and joins the results, or returns the first error.
     pub fn translate<E>(&self, render: impl Fn(&Part) -> Result<String, E>) -> Result<String, E> {
         self.0.iter().map(render).collect()
     }
 }
 
+/// Parses the text between `${` and `}`. Returns `None` if it is not a variable reference.
 fn variable(inner: &str) -> Result<Option<Part>> {
     if let Some((dialect @ ("env" | "input"), name)) = inner
         .split_once(':')

@@ -37,14 +37,14 @@ impl OtherConfig {
 }
 
 impl Adoption<'_> {
-    /// The first of these keys that its extras have, as a limit.
+    /// Describes the limit that the first of these keys sets, if the extras have any of them.
     pub fn limiting_extra(&self, keys: &[&str]) -> Option<String> {
         keys.iter()
             .find(|key| self.extras.contains_key(**key))
             .map(|key| format!("its `{key}` limits it"))
     }
 
-    /// The same for the keys that list a server's tools.
+    /// Like [`Self::limiting_extra`], for the keys that restrict a server's tools.
     pub fn tool_limit(&self) -> Option<String> {
         self.limiting_extra(TOOL_LIMITS)
     }

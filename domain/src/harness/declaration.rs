@@ -2,6 +2,8 @@
 
 use super::Scope;
 
+/// The facts about a harness that need no code.
+///
 /// Start from [`Declaration::EMPTY`] with `..`, so that a field added later keeps your code
 /// compiling.
 #[derive(Clone, Copy, Debug)]
@@ -19,13 +21,13 @@ pub struct Declaration {
 
     /// The files that it may write for the shared layer, beside skills and agents.
     pub shared_files: &'static [&'static str],
-    /// The same for the personal layer.
+    /// The files that it may write for the personal layer.
     pub personal_files: &'static [&'static str],
     pub configs: &'static [&'static ConfigFile],
     /// Files whose text its projector needs among the repo facts.
     pub inspects: &'static [&'static str],
-    /// Documents that it reads only while there is no AGENTS.md, so that creating one would silence
-    /// them.
+    /// Documents that it reads only while there is no AGENTS.md. Creating one would stop it from
+    /// reading them.
     pub fallback_documents: &'static [&'static str],
     pub personal_rules: PersonalRules,
 
@@ -34,7 +36,8 @@ pub struct Declaration {
     /// Whether a user's copy of a skill can win over the project's.
     pub user_skill_can_win: bool,
     pub listing: Option<Listing>,
-    /// The file of a skill, and the line in it, by which the skill asks not to be listed.
+    /// A file in a skill's folder, and the line in that file, that keep the skill off the model's
+    /// list.
     pub unlisted_by: Option<(&'static str, &'static str)>,
     /// A switch in `flicker.toml` that lists its skills in the generated document.
     pub skill_index_setting: Option<&'static str>,
@@ -55,8 +58,10 @@ pub enum DeclaredPath {
     },
 }
 
+/// A config file that Flicker shares with the user, and in which it owns only some keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ConfigFile {
+    /// Where the file is.
     pub address: DeclaredPath,
     pub syntax: Syntax,
     /// The text that a new file starts from.
@@ -109,9 +114,10 @@ pub struct Listing {
     pub shedding: Shedding,
 }
 
+/// What a harness leaves out when its list of skills is too long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shedding {
-    /// Whole descriptions go, from the end of the list, where the project's skills are.
+    /// Whole descriptions are dropped from the end of the list, where the project's skills are.
     LastDescriptions,
     /// All descriptions are shortened alike.
     ShortenEvenly,
@@ -123,9 +129,9 @@ pub struct AgentFolders {
     pub user: DeclaredPath,
     /// Other folders of the project that it reads.
     pub also_reads: &'static [DeclaredPath],
-    /// With its dot.
+    /// The file extension, including its dot.
     pub extension: &'static str,
-    /// `None` for Markdown.
+    /// The syntax of the files, or `None` for Markdown.
     pub syntax: Option<Syntax>,
 }
 
@@ -197,7 +203,8 @@ impl Declaration {
             .concat()
             .into_iter()
             .chain(self.override_file());
-        (files.map(DeclaredPath::Project))
+        files
+            .map(DeclaredPath::Project)
             .chain(self.configs.iter().map(|config| config.address))
             .chain(
                 [self.project_skills, self.user_skills]
@@ -244,7 +251,7 @@ impl Claim {
         }
     }
 
-    /// The same, for one that it was seen to lack.
+    /// Like [`Self::seen`], for a capability that the harness was seen to lack.
     pub const fn lacking(
         capability: &'static str,
         detail: &'static str,

@@ -14,10 +14,14 @@ use crate::formats::template::{Part, Template};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Shape {
+    /// A boolean.
     Switch,
+    /// A number above zero.
     Number,
+    /// A whole number above zero.
     Whole,
     Text,
+    /// A list of strings.
     Words,
     Table,
     OneOf(&'static [&'static str]),
@@ -33,7 +37,7 @@ pub enum Shape {
     Fields(&'static [(&'static str, Shape)]),
 }
 
-/// Adds a spec's extra keys to a server entry, refusing those that the harness would choke on.
+/// Adds a spec's extra keys to a server entry. Refuses those that do not fit the harness's schema.
 pub fn with_extras(
     mut entry: Object,
     extras: &Object,
@@ -179,7 +183,7 @@ pub fn without_default(part: &Part) -> Result<&str, Inexpressible> {
     }
 }
 
-/// The name of a variable, where the harness gives the server up if it is not set.
+/// The name of a variable, for a harness that drops the server if the variable is not set.
 pub fn required_variable(part: &Part) -> Result<&str, Inexpressible> {
     match part {
         Part::Variable {
@@ -260,7 +264,8 @@ pub fn take<const N: usize>(entry: &mut Object, keys: [&str; N]) -> [Value; N] {
     keys.map(|key| entry.shift_remove(key).unwrap_or_default())
 }
 
-/// A server that its owner switched off must not come on in the other harnesses.
+/// Removes the `enabled` key, and refuses the server if that was `false`. A server that its owner
+/// switched off must not start in the other harnesses.
 pub fn refuse_disabled(entry: &mut Object) -> Result<(), Inexpressible> {
     if take(entry, ["enabled"]) == [false] {
         Err("it is switched off".into())
@@ -274,7 +279,7 @@ pub fn command_hook(command: &str) -> Value {
     json!({"hooks": [{"type": "command", "command": command}]})
 }
 
-/// Server-sent events, each named by its `type`.
+/// Formats the values as server-sent events, each named by its `type`.
 pub fn event_stream(events: &[Value]) -> String {
     events
         .iter()

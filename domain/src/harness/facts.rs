@@ -15,6 +15,7 @@ pub enum FilePath {
     User(Arc<str>),
 }
 
+/// What a projector may know about the checkout. It never reads the disk itself.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RepoFacts {
@@ -80,7 +81,7 @@ impl RepoFacts {
         from_here.any(|tracked| *tracked == real || tracked.below(real.as_str()).is_some())
     }
 
-    /// What a fresh clone on any machine would know.
+    /// The subset of these facts that a fresh clone on any machine would have.
     pub(crate) fn shared(&self) -> Self {
         let files = self
             .files
@@ -110,6 +111,7 @@ impl RepoFacts {
 }
 
 impl Homes {
+    /// Resolves a declared path to the path that it has on this machine.
     pub fn place(&self, address: &DeclaredPath) -> FilePath {
         match *address {
             DeclaredPath::Project(path) => FilePath::Project(RelPath::fixed(path)),
@@ -118,8 +120,10 @@ impl Homes {
                 default,
                 path,
             } => {
-                let set = variable.and_then(|variable| self.variables.get(variable));
-                let parts = set.map_or([self.home.as_str(), default], |folder| [folder, ""]);
+                let parts = match variable.and_then(|variable| self.variables.get(variable)) {
+                    Some(folder) => [folder.as_str(), ""],
+                    None => [self.home.as_str(), default],
+                };
                 let parts = parts
                     .into_iter()
                     .chain([path])

@@ -72,11 +72,13 @@ pub trait Projector: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// What it knows a server by. Of several servers with one identity, it is given the first.
+    /// The name by which the harness tells servers apart. Of several servers with the same
+    /// identity, it is given only the first.
     fn server_identity(&self, name: &Name) -> String {
         name.to_string()
     }
 
+    /// Delivers an MCP server.
     fn server(&self, server: &Server<'_>, scope: Scope, facts: &RepoFacts) -> Placement;
 
     /// Switches a committed server off for one person.
@@ -116,8 +118,8 @@ pub trait Projector: Send + Sync {
         None
     }
 
-    /// A limit that it puts on something which is being imported, and which the other harnesses
-    /// would not keep to.
+    /// Describes a restriction that this harness puts on something being imported, and that the
+    /// other harnesses would not enforce.
     fn limit_on(&self, _adoption: &Adoption<'_>) -> Option<String> {
         None
     }
@@ -166,10 +168,11 @@ pub trait Projector: Send + Sync {
     }
 }
 
+/// The rules that a projector is asked to deliver.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Rules<'a> {
-    /// All of them, ready to be a file.
+    /// All of the rules, rendered as one file.
     pub text: &'a str,
     /// A file that Flicker writes with those that every harness gets, for a harness that can point
     /// to files.
@@ -237,6 +240,7 @@ pub struct Situation<'a> {
     pub read: &'a dyn Fn(&str) -> Option<String>,
 }
 
+/// A reason that a harness will not load what was written, and the next step that fixes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Obstacle {
     pub problem: String,

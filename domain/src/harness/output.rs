@@ -6,12 +6,15 @@ use super::ConfigFile;
 use crate::model::{Name, RelPath};
 use crate::{Result, limits};
 
-/// Where an entry goes, or why it has no home. Never invent a path.
+/// The outputs that deliver an entry, or the reason that the harness cannot take it. A projector
+/// must give the reason rather than a path that its harness does not read.
 pub type Placement = Result<Vec<Output>, Inexpressible>;
 
+/// The reason that a harness cannot express something, as a clause such as "it has no subagents".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inexpressible(pub String);
 
+/// Which layer of output is being written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     /// The project, for everyone.
@@ -106,7 +109,7 @@ impl From<crate::Error> for Inexpressible {
     }
 }
 
-/// What a personal skill is called beside the committed one that it beats.
+/// The name under which a personal entry is written beside the committed one that it overrides.
 pub fn personal_name(name: &Name) -> Name {
     name.with_suffix("-personal", limits::SKILL_NAME_CHARS.max as usize)
 }

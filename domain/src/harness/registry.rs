@@ -13,6 +13,7 @@ use crate::{Error, Result, text};
 #[derive(Clone)]
 pub struct Harnesses(Arc<[Harness]>);
 
+/// One harness: its id and its projector.
 #[derive(Clone)]
 pub struct Harness {
     id: Name,
@@ -34,7 +35,7 @@ impl Harnesses {
         Self(projectors.into_iter().map(harness).collect())
     }
 
-    /// These, and one more.
+    /// Returns these harnesses with one more added.
     #[must_use]
     pub fn with(&self, projector: Arc<dyn Projector>) -> Self {
         Self::new(
@@ -93,28 +94,28 @@ impl Harnesses {
 
     /// The environment variables that move a harness's user folders.
     pub fn folder_variables(&self) -> BTreeSet<&'static str> {
-        let variable = |address| match address {
+        let variable = |path| match path {
             DeclaredPath::User { variable, .. } => variable,
             DeclaredPath::Project(_) => None,
         };
         self.iter()
-            .flat_map(|harness| harness.addresses())
+            .flat_map(|harness| harness.declared_paths())
             .filter_map(variable)
             .collect()
     }
 
-    /// The files and folders of a project that repo facts must tell of.
+    /// The files and folders of a project that repo facts must cover.
     pub fn project_paths(&self) -> BTreeSet<RelPath> {
-        let declared = self.iter().flat_map(|harness| harness.addresses());
+        let declared = self.iter().flat_map(|harness| harness.declared_paths());
         let declared = declared
-            .filter_map(|address| address.in_project())
+            .filter_map(|path| path.in_project())
             .map(RelPath::fixed);
         declared
             .chain([crate::document::path(), crate::document::path_beside()])
             .collect()
     }
 
-    /// Those of them whose text is needed.
+    /// Those of [`Self::project_paths`] whose text is needed.
     pub fn inspected_paths(&self) -> BTreeSet<RelPath> {
         let declared = self.iter().map(|harness| harness.declaration());
         let declared = declared.flat_map(|declaration| {
@@ -172,12 +173,13 @@ impl Harness {
     }
 
     /// Every path that it names.
-    fn addresses(&self) -> impl Iterator<Item = DeclaredPath> {
+    fn declared_paths(&self) -> impl Iterator<Item = DeclaredPath> {
         self.declaration()
             .addresses()
             .chain(self.routes().iter().map(|route| route.folder))
     }
 
+    /// The spec's extra keys for this harness, under its id or any alias.
     pub(crate) fn extras(&self, spec: &Spec) -> Object {
         spec.extras
             .iter()

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+/// The arguments, environment and files with which `verify` starts a harness.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Launch {
@@ -13,7 +14,7 @@ pub struct Launch {
     pub(crate) is_unsupported: bool,
 }
 
-/// What reached the model.
+/// What a harness sent to the stand-in model.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CapturedRequest {
@@ -23,9 +24,9 @@ pub struct CapturedRequest {
     pub skills: Vec<(String, String)>,
     /// The names under which MCP servers or their tools appear, each with the bytes that it takes.
     pub tools: Vec<(String, usize)>,
-    /// What stands before a server's name in those, and after it.
+    /// The prefix and the suffix around a server's name in the names of `tools`.
     pub tool_affixes: (&'static str, &'static str),
-    /// Whether it takes HTML comments out of rules.
+    /// Whether the harness removes HTML comments from rules.
     pub strips_comments: bool,
 }
 
@@ -62,7 +63,7 @@ impl CapturedRequest {
             tool_affixes,
             ..Self::default()
         };
-        captured.gather(request);
+        captured.collect_strings(request);
         let tools = request["tools"].as_array().into_iter().flatten();
         let name = |tool: &Value| {
             tool["name"]
@@ -120,23 +121,23 @@ impl CapturedRequest {
     pub(crate) fn server_bytes(&self, name: &str) -> Option<usize> {
         let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let stem = fold(&format!("{}{name}", self.tool_affixes.0));
-        let is_its = |tool: &str| {
+        let belongs_to_server = |tool: &str| {
             fold(tool)
                 .strip_prefix(&stem)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(self.tool_affixes.1))
         };
         self.tools
             .iter()
-            .filter(|(tool, _)| is_its(tool))
+            .filter(|(tool, _)| belongs_to_server(tool))
             .map(|(_, bytes)| *bytes)
             .reduce(|a, b| a + b)
     }
 
-    fn gather(&mut self, value: &Value) {
+    fn collect_strings(&mut self, value: &Value) {
         match value {
             Value::String(text) => self.text.extend([text, "\n"]),
-            Value::Array(items) => items.iter().for_each(|item| self.gather(item)),
-            Value::Object(object) => object.values().for_each(|item| self.gather(item)),
+            Value::Array(items) => items.iter().for_each(|item| self.collect_strings(item)),
+            Value::Object(object) => object.values().for_each(|item| self.collect_strings(item)),
             _ => {}
         }
     }

@@ -23,7 +23,7 @@ pub struct Item<'a> {
 pub struct Route {
     pub kind: EntryKind,
     pub folder: DeclaredPath,
-    /// With its dot.
+    /// The file extension, including its dot.
     pub extension: &'static str,
 }
 

@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 pub(crate) const COPIES_DIFFER: &str =
     "its copies differ; make them the same or delete one, then import again";
 
-/// A search of one repository, with what it has come to so far.
+/// A search of one repository, with its results so far.
 pub(crate) struct Search<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) facts: &'a RepoFacts,
@@ -24,14 +24,15 @@ pub(crate) struct Search<'a> {
     pub(crate) left: Vec<String>,
 }
 
-/// One copy of an entry, in one harness's place for it.
+/// One copy of an entry, found where one harness looks for it.
 pub(crate) struct FoundCopy<'a> {
     pub(crate) key: EntryKey,
     pub(crate) harness: &'a Harness,
     /// Its folder or file.
     pub(crate) path: FilePath,
+    /// Each file or config key that the copy occupies, with the fingerprint of what is there.
     pub(crate) destinations: Vec<(Destination, Fingerprint)>,
-    /// In no harness's dialect, or why it cannot be put so.
+    /// Its files in Flicker's own format, or the reason that they cannot be converted.
     pub(crate) files: Result<Vec<File>, Inexpressible>,
     /// What its harness calls it.
     pub(crate) shown_name: String,
@@ -49,8 +50,8 @@ pub(crate) struct Targets<'a> {
 }
 
 impl Search<'_> {
-    /// The items of a folder. A folder that a link leads to from outside the project is named as
-    /// left instead.
+    /// Lists a folder. If the folder is a link that leads out of the project, that is reported in
+    /// `left`.
     pub(crate) fn list(&mut self, folder: &FilePath) -> Vec<FolderItem> {
         if let Err(error) = self.workspace.tree.resolve(folder) {
             self.left.push(error.message);

@@ -20,6 +20,7 @@ use crate::projection::{
 };
 use crate::workspace::Workspace;
 
+/// Everything that a kind of entry implements.
 pub(crate) trait Definition: Authoring + Projecting + Adopting + Sync {}
 
 impl<T: Authoring + Projecting + Adopting + Sync> Definition for T {}
@@ -47,6 +48,7 @@ pub(crate) struct Properties {
     pub(crate) is_in_user_folders: bool,
 }
 
+/// Whether an entry is one file or a folder of files.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
     /// One file, of at most this size.
@@ -72,7 +74,7 @@ pub(crate) trait Authoring {
     /// Refuses content that is valid, but that this library or owner must not hold.
     fn check_publish(&self, publish: &PublishCheck<'_>) -> Result<()>;
 
-    /// The text of the main file, with another description.
+    /// Returns the text of the main file with its description replaced.
     fn describe(&self, name: &Name, main: &str, description: &str) -> Result<String>;
 
     /// The estimated tokens that a version adds to every request, or `None` if its content does not
@@ -91,10 +93,10 @@ pub(crate) trait Authoring {
     ) -> Result<Vec<File>>;
 }
 
-/// How entries reach the harnesses, and how their output is known again.
+/// How entries are written for the harnesses, and how that output is recognized and read back.
 pub(crate) trait Projecting {
-    /// The content that projecting a version reads. The rest is fetched only when it must be
-    /// written.
+    /// Returns the digests of the files that projecting a version has to read. Other files are
+    /// fetched only when they must be written.
     fn texts_to_project(&self, content: &Content, harnesses: &Harnesses) -> Vec<Digest>;
 
     /// Adds the entries to a layer that is written whole: the org's, or the one in the user's own
@@ -114,12 +116,12 @@ pub(crate) trait Projecting {
         difference: &PersonalDifference<'_>,
     ) -> Result<()>;
 
-    /// Whether a lock may say that this was written for the entry. The projectors' routes are
-    /// allowed in any case.
+    /// Whether a lock may list `destination` as output of the entry `name`. The folders of the
+    /// projectors' routes are allowed whatever this returns.
     fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool;
 
-    /// Whether a config value with this fingerprint is what some harness is given for a version
-    /// with this text.
+    /// Whether `found` is the fingerprint of the config value that some harness would be given for
+    /// a version whose main file is `main`.
     fn is_written_as(&self, name: &Name, main: &str, found: Fingerprint, cx: Context<'_>) -> bool;
 
     /// Whether a file that an earlier release wrote has the same effect as today's, and so can
@@ -151,15 +153,15 @@ pub(crate) trait Adopting {
     /// Adds each copy of an entry that the repository holds, and names what cannot be adopted.
     fn find(&self, search: &mut Search<'_>);
 
-    /// The one entry that several copies of it come to. `copies` is not empty.
+    /// Merges the copies of one entry into its files, or says why that cannot be done. `copies` is
+    /// not empty.
     fn merge(
         &self,
         copies: &[FoundCopy<'_>],
         facts: &RepoFacts,
     ) -> Result<Vec<File>, Inexpressible>;
 
-    /// The folders that several harnesses may read entries of this kind from, as they are for this
-    /// harness.
+    /// This harness's folders for entries of this kind, if other harnesses may read them too.
     fn shared_folders(&self, harness: &Harness) -> Option<SkillFolders>;
 
     /// Where a sync would write a copy for one harness, if it is a file or a folder.
@@ -179,7 +181,8 @@ pub(crate) struct PublishCheck<'a> {
     pub(crate) name: &'a Name,
     pub(crate) prepared: &'a Prepared,
     pub(crate) harnesses: &'a Harnesses,
-    /// Whether others will get it, and its author has not said that it holds no secret.
+    /// Whether to refuse what looks like a credential. It is set when others will get the entry and
+    /// its author has not allowed literals.
     pub(crate) refuses_credentials: bool,
 }
 
@@ -195,6 +198,7 @@ pub(crate) struct LockScope<'a> {
 /// What the last sync left of one entry.
 pub(crate) struct SyncedOutput<'a> {
     pub(crate) workspace: &'a Workspace,
+    /// What the last sync recorded as written for the entry.
     pub(crate) written: &'a [&'a Written],
     /// The value that a config file now has for one of our keys.
     pub(crate) value_at: &'a dyn Fn(&Destination) -> Option<Value>,

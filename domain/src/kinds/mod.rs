@@ -72,7 +72,7 @@ pub fn prepare(key: &EntryKey, files: &[File]) -> Result<Prepared> {
     of(key).prepare(&key.name, files)
 }
 
-/// The same files, saying `description` about themselves.
+/// Returns the files with the description in the main file replaced.
 pub fn describe(key: &EntryKey, mut files: Vec<File>, description: &str) -> Result<Vec<File>> {
     if description.trim().is_empty() {
         return Err(Error::invalid("the description is empty"));
@@ -93,7 +93,7 @@ pub fn describe(key: &EntryKey, mut files: Vec<File>, description: &str) -> Resu
     Ok(files)
 }
 
-/// The content that projecting these versions reads.
+/// Returns the digests of the files that projecting these versions has to read.
 pub(crate) fn texts_to_project<'a>(
     assignments: impl IntoIterator<Item = &'a AssignedVersion>,
     harnesses: &Harnesses,
@@ -262,8 +262,8 @@ impl Content {
 }
 
 impl AssignedVersion {
-    /// Its place among the entries of an ordered kind: the org's first, and of each owner's, the
-    /// project's first.
+    /// The sort key for an entry of an ordered kind. The org's entries come before personal ones,
+    /// and each owner's project entries come before those that apply everywhere.
     pub(crate) fn rule_order(&self) -> Option<(Owner, bool, u32)> {
         let Assignment {
             owner,

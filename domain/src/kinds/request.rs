@@ -16,8 +16,9 @@ pub(crate) struct RequestSearch<'a> {
     pub(crate) request_lines: String,
     /// The rules that should arrive, in the same form.
     pub(crate) expected_lines: String,
-    /// What the person should get, and what the org alone would give.
+    /// What the person should get.
     pub(crate) effective: &'a Effective<'a>,
+    /// What the org's assignments alone would give.
     pub(crate) org: &'a Effective<'a>,
     pub(crate) blobs: &'a Blobs,
     pub(crate) written: Vec<&'a Written>,
@@ -29,10 +30,11 @@ pub(crate) struct SearchResult {
     /// How much of the request it takes.
     pub(crate) bytes: usize,
     pub(crate) detail: String,
-    /// Whether it fails the harness.
+    /// Whether this result makes `verify` fail for the harness.
     pub(crate) fails: bool,
 }
 
+/// Whether and how an entry appears in a harness's request to its model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -41,7 +43,7 @@ pub enum Arrival {
     CutShort,
     Duplicated,
     Missing,
-    /// It arrived, and was meant for another harness or is switched off.
+    /// It arrived, although it is meant for another harness or is switched off.
     Leaked,
     Unprojected,
     /// The skill asks not to be listed.

@@ -128,7 +128,8 @@ impl Caller {
         Ok(())
     }
 
-    /// What lies beside the agent config, such as the audit trail, is not on a token's allow-list.
+    /// Checks that the caller may use more than the owner's agent config, such as the audit trail.
+    /// A personal token may not do so for the org.
     pub(crate) fn may_review(&self, owner: Owner) -> Result<()> {
         self.may_read(owner)?;
         if owner == Owner::Org && matches!(self.actor, Actor::Token(_)) {
@@ -141,7 +142,8 @@ impl Caller {
         Ok(())
     }
 
-    /// Lets a server refuse a write before it has read all of it.
+    /// Checks that the caller may write the owner's config. A server calls this to refuse a write
+    /// before it has read all of it.
     pub fn may_write(&self, owner: Owner) -> Result<()> {
         self.may_review(owner)?;
         if matches!(
@@ -156,6 +158,7 @@ impl Caller {
         Ok(())
     }
 
+    /// Refuses a caller who is not a manager. `act` completes "only a manager can …".
     pub(crate) fn must_manage(&self, act: &str) -> Result<()> {
         if self.is_manager() {
             Ok(())
@@ -167,8 +170,8 @@ impl Caller {
 }
 
 impl Assignment {
-    /// What changing this assignment amounts to, if only a manager may. `others` are the
-    /// assignments that it competes with.
+    /// If only a manager may change this assignment, returns the words that complete "only a
+    /// manager can …". `others` are the other assignments of the same kind and name.
     pub fn reserved_as(&self, others: &[Self]) -> Option<&'static str> {
         let displaces = |other: &Self| {
             self.replaces_enforced(other)

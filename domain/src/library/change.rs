@@ -17,7 +17,8 @@ pub enum Change {
     Delete(Selector),
     Assign(Assign),
     Unassign(Unassign),
-    /// Puts these rules of a scope in this order, in the places that they take up between them.
+    /// Puts these rules of a scope in this order. They swap positions among themselves, and other
+    /// rules do not move.
     Arrange {
         reach: Reach,
         rules: Vec<Name>,
@@ -63,6 +64,7 @@ pub struct Amend {
     pub note: String,
 }
 
+/// What is assigned or unassigned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
     Entry(Selector),
@@ -100,8 +102,8 @@ pub struct Unassign {
     pub subject: Subject,
     pub reach: Reach,
     pub target: Target,
-    /// Reads a part that `target` leaves out as "untargeted" instead of "any", so that exactly one
-    /// assignment goes.
+    /// Whether only the assignment with exactly this `target` is removed. Otherwise, a part that
+    /// `target` leaves out matches any value.
     pub exact: bool,
 }
 

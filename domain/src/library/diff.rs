@@ -6,6 +6,7 @@ use crate::formats::Blobs;
 use crate::model::{Content, Digest, FileRef};
 use crate::{Result, text};
 
+/// The old and the new file at one path. Either may be absent.
 pub(super) type FilePair<'a> = [Option<&'a FileRef>; 2];
 
 pub(super) fn changed_files<'a>(old: &'a Content, new: &'a Content) -> Vec<FilePair<'a>> {

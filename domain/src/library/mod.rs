@@ -45,7 +45,7 @@ pub trait Library: Send + Sync {
 
     async fn projects(&self, view: Owner) -> Result<Vec<Name>>;
 
-    /// Sorted by kind, name and owner.
+    /// Lists the entries that match the query, sorted by kind, name and owner.
     async fn entries(
         &self,
         view: Owner,
@@ -64,10 +64,10 @@ pub trait Library: Send + Sync {
         paging: Paging,
     ) -> Result<Page<Assignment>>;
 
-    /// The assignments that compete in a project, or with none, those that apply everywhere.
+    /// Returns the assignments that apply everywhere and, if a project is given, that project's.
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot>;
 
-    /// Fails unless a visible entry holds each digest.
+    /// Returns the content with these digests. Fails unless a visible entry holds each of them.
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
 
     /// Makes all of the changes, in order, or none.
@@ -82,7 +82,7 @@ pub trait Library: Send + Sync {
     /// The notes on one entry, or on all, oldest first.
     async fn notes(&self, view: Owner, entry: Option<&Selector>) -> Result<Vec<Note>>;
 
-    /// Newest first.
+    /// Lists the proposals, newest first.
     async fn proposals(&self, paging: Paging) -> Result<Page<Proposal>>;
 
     async fn proposal(&self, id: u64) -> Result<Proposal>;
@@ -123,7 +123,7 @@ impl dyn Library + '_ {
         .await
     }
 
-    /// The same, to content that the library may not hold yet.
+    /// Like [`Self::diff`], to content that the library may not hold yet.
     pub(crate) async fn diff_to(
         &self,
         view: Owner,
@@ -152,8 +152,8 @@ impl dyn Library + '_ {
         content.files.iter().map(|file| blobs.file(file)).collect()
     }
 
-    /// A new text for an entry's main file. A skill that exists keeps its other files.
-    /// `writer` is credited with the description only if that changes.
+    /// Builds a [`Publish`] that replaces the text of an entry's main file. An existing skill keeps
+    /// its other files. `writer` is credited with the description only if that changes.
     pub async fn rewrite(
         &self,
         owner: Owner,

@@ -1,5 +1,5 @@
-//! What a project's assignments would be after some changes, for a dry run. It knows the changes
-//! that an import makes.
+//! Predicting a project's assignments after some changes, for a dry run. It handles only the
+//! changes that an import makes.
 
 use std::collections::BTreeMap;
 
@@ -153,7 +153,7 @@ impl Preview {
     }
 
     fn arrange(&mut self, reach: &Reach, rules: &[Name]) {
-        let path_of = |assigned: &AssignedVersion| {
+        let rank_of = |assigned: &AssignedVersion| {
             let is_rule_here =
                 assigned.key().is(EntryKind::RULE) && assigned.assignment.reach == *reach;
             rules
@@ -163,7 +163,7 @@ impl Preview {
         let mut assignments: Vec<&mut AssignedVersion> = self
             .assignments
             .iter_mut()
-            .filter(|assigned| path_of(assigned).is_some())
+            .filter(|assigned| rank_of(assigned).is_some())
             .collect();
         let mut positions: Vec<u32> = assignments
             .iter()
@@ -171,7 +171,7 @@ impl Preview {
             .collect();
         positions.sort_unstable();
         assignments
-            .sort_by_cached_key(|assigned| (path_of(assigned), assigned.assignment.position));
+            .sort_by_cached_key(|assigned| (rank_of(assigned), assigned.assignment.position));
         for (assigned, position) in assignments.into_iter().zip(positions) {
             assigned.assignment.position = position;
         }

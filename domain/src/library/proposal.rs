@@ -1,4 +1,4 @@
-//! Writes that wait for a manager.
+//! Proposals, which are writes that wait for a manager's approval.
 
 use strum::{Display, EnumString};
 
@@ -32,7 +32,8 @@ pub enum Verdict {
     Reject,
 }
 
-/// An entry that a proposal touches, with its latest version then and now. 0 is no entry.
+/// An entry that a proposal touches, with its latest version when the proposal was made and now.
+/// Version 0 means that the entry does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Base {
     pub key: EntryKey,

@@ -73,10 +73,12 @@ pub struct History {
     pub assignments: Vec<Assignment>,
 }
 
-/// Equal revisions mean equal contents. They have no order.
+/// Identifies the state of a view. Equal revisions mean equal contents, and revisions have no
+/// order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Revision(pub String);
 
+/// The assignments that a sync works from, at one revision.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
     pub library_id: String,
@@ -97,7 +99,9 @@ pub struct Applied {
 #[strum(serialize_all = "lowercase")]
 pub enum Effect {
     Applied,
+    /// The changes were checked and logged but not made, because the key is in the shadow stage.
     Shadowed,
+    /// The changes wait for a manager, as the proposal with this id.
     Proposed(u64),
 }
 
@@ -122,7 +126,7 @@ pub struct Outcome {
     /// What a published entry adds to every request, as an estimate.
     pub tokens: Option<u64>,
     pub message: String,
-    /// Where a warning has a remedy, it ends with that as a command line words it.
+    /// A warning that has a remedy ends with it, worded for the command line.
     pub warnings: Vec<String>,
     pub remedies: Vec<Remedy>,
 }
@@ -218,12 +222,12 @@ impl EntryQuery {
 }
 
 impl AssignmentQuery {
-    /// The earlier name of [`Self::in_scope`].
+    /// An alias of [`Self::in_scope`], kept for compatibility.
     pub fn cell(owner: Owner, reach: Reach) -> Self {
         Self::in_scope(owner, reach)
     }
 
-    /// One owner's assignments for one project, or for all.
+    /// Selects one owner's assignments that have exactly this reach.
     pub fn in_scope(owner: Owner, reach: Reach) -> Self {
         Self {
             owner: Some(owner),
@@ -287,19 +291,19 @@ impl Snapshot {
         assignments: Vec<AssignedVersion>,
         lapses: Vec<Lapse>,
     ) -> Self {
-        let (org, assignments) = OrgAssignments::split(assignments);
+        let (org, personal) = OrgAssignments::split(assignments);
         Self {
             library_id,
             revision,
             org,
             personal: (view == Owner::Personal).then_some(PersonalAssignments {
-                rows: assignments,
+                rows: personal,
                 lapses,
             }),
         }
     }
 
-    /// The org's assignments and the person's.
+    /// Returns the org's assignments and then the person's, each with its entry and version.
     pub fn rows(&self) -> impl Iterator<Item = &AssignedVersion> + Clone {
         self.org
             .rows()
@@ -322,7 +326,7 @@ impl Outcome {
         }
     }
 
-    /// The warnings without their remedies, for a shell that words those itself.
+    /// The warnings without their remedies, for a user interface that words those itself.
     pub fn plain_warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(|warning| {
             let mut stripped = self

@@ -41,6 +41,7 @@ impl Service {
         Self { kinds, ..self }
     }
 
+    /// Removes the proposal's bases whose kinds the caller has not asked for.
     fn without_unknown_bases(&self, mut proposal: Proposal) -> Proposal {
         proposal
             .bases
@@ -70,7 +71,8 @@ impl Service {
         })
     }
 
-    /// Tries the changes, undoes them, and keeps only the record that the key's stage calls for.
+    /// Makes the changes in a transaction that is rolled back, then stores a proposal or logs them,
+    /// as the key's stage requires.
     async fn record_without_applying(&self, changes: Vec<Change>) -> Result<Applied> {
         let trial = self.writer(Owner::Org).await?;
         let (outcomes, proposal) = trial.propose(&changes).await?;
@@ -178,10 +180,10 @@ impl Library for Service {
                     .entry(id)
                     .and_modify(|history| history.versions.push(version));
             }
-            for assigned in Page::all(|paging| records.assignments(view, &query, paging)).await? {
+            for assignment in Page::all(|paging| records.assignments(view, &query, paging)).await? {
                 histories
-                    .entry(assigned.entry.clone())
-                    .and_modify(|history| history.assignments.push(assigned));
+                    .entry(assignment.entry.clone())
+                    .and_modify(|history| history.assignments.push(assignment));
             }
             found.extend(histories);
         }
@@ -209,8 +211,8 @@ impl Library for Service {
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
         let records = self.records(view)?;
-        // Read first: assignments newer than their revision cost one more fetch, while older ones
-        // would stay stale.
+        // The revision is read first. Assignments that are newer than their revision cost one more
+        // fetch, while older ones would stay stale.
         let revision = records.revision(view).await?;
         let mut assignments = records.rows(view, project).await?;
         if assignments
@@ -357,7 +359,7 @@ async fn read_proposal(records: &dyn Records, id: u64) -> Result<Proposal> {
         })
 }
 
-/// Proposals, with each base set against the entry as it is now.
+/// Reads proposals, and sets `now` in each base to the entry's latest version.
 async fn read_proposals(
     records: &dyn Records,
     id: Option<u64>,

@@ -1,4 +1,4 @@
-//! The port to a database. It keeps records and decides nothing.
+//! The ports to the library's database. They hold no business rules.
 
 use async_trait::async_trait;
 
@@ -25,6 +25,7 @@ pub trait Store: Send + Sync {
     async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision>;
 }
 
+/// The queries on one org's library.
 #[async_trait]
 pub trait Records: Send + Sync {
     async fn revision(&self, view: Owner) -> Result<Revision>;
@@ -46,11 +47,12 @@ pub trait Records: Send + Sync {
         query: &AssignmentQuery,
         paging: Paging,
     ) -> Result<Page<Assignment>>;
-    /// The everywhere assignments and the project's, each with its pinned or latest version, in one
-    /// query.
+    /// Returns the assignments that apply everywhere and those of the project, each with its pinned
+    /// or latest version, in one query.
     async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<AssignedVersion>>;
+    /// Returns the caller's assignments that were removed when the org deleted their entries.
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>>;
-    /// Those of the digests that a visible entry holds.
+    /// Returns the content for those of the digests that a visible entry holds.
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
     async fn events(&self, owner: Owner, paging: Paging) -> Result<Page<Event>>;
     async fn notes(&self, view: Owner, entry: Option<&EntryId>) -> Result<Vec<Note>>;
@@ -58,6 +60,7 @@ pub trait Records: Send + Sync {
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>>;
 }
 
+/// The writes to one org's library. They take effect together on commit.
 #[async_trait]
 pub trait Transaction: Records {
     /// Seconds since the Unix epoch.
@@ -71,13 +74,14 @@ pub trait Transaction: Records {
     async fn repair_contents(&self, _entry: &EntryId, _blobs: &Blobs) -> Result<bool> {
         Ok(false)
     }
-    /// Removes the entry with all that is its alone. People's assignments for it become lapses.
+    /// Removes the entry and everything that only it uses. Personal assignments of it become
+    /// lapses.
     async fn delete_entry(&self, entry: &EntryId) -> Result<()>;
     async fn add_assignment(&self, assignment: &Assignment) -> Result<()>;
     async fn remove_assignment(&self, assignment: &Assignment) -> Result<()>;
     /// The highest position in a scope, or 0.
     async fn last_position(&self, owner: Owner, reach: &Reach) -> Result<u32>;
-    /// Moves the assignments of a scope that stand at or after `position` one place on.
+    /// Frees `position` in a scope, by adding one to every position at or after it.
     async fn open_position(&self, owner: Owner, reach: &Reach, position: u32) -> Result<()>;
     async fn add_note(&self, note: &Note) -> Result<()>;
     /// Stores the proposal under a new id, which it returns.

@@ -1,4 +1,4 @@
-//! Advice for authors. A warning never stops a publish.
+//! Running the lint checks on entries. A warning never stops a publish.
 
 mod project;
 mod walk;

@@ -38,18 +38,18 @@ pub(crate) fn review(
     )
 }
 
-/// Runs the checks that neither `off` nor `flicker.toml` switches off, with citations held against
-/// this checkout.
+/// Runs the checks that neither `off` nor `flicker.toml` switches off. Citations are checked
+/// against this checkout.
 pub(crate) fn lint_in_project(
     workspace: &Workspace,
     subject: Subject<'_>,
     off: &[Check],
 ) -> Result<Vec<Warning>> {
-    let set = workspace.settings()?.lint_off.into_iter().map(|name| {
+    let off_in_settings = workspace.settings()?.lint_off.into_iter().map(|name| {
         parse_word("lint check", &name)
             .map_err(|error| Error::invalid(error.message).about("flicker.toml"))
     });
-    let off = set
+    let off = off_in_settings
         .chain(off.iter().copied().map(Ok))
         .collect::<Result<Vec<_>>>()?;
     Ok(lint(

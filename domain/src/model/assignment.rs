@@ -6,6 +6,7 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Entry, EntryId, EntryKey, Name, Owner, Version};
 
+/// How a harness is being run.
 #[derive(
     Clone,
     Copy,
@@ -29,6 +30,7 @@ pub enum Surface {
     Runtime,
 }
 
+/// Which projects an assignment applies in.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Everywhere,
@@ -42,17 +44,20 @@ pub struct Target {
     pub surface: Option<Surface>,
 }
 
+/// How an assignment applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Terms {
     /// The version to keep. Without one, the assignment follows the latest.
     pub pin: Option<u32>,
+    /// Whether this org assignment overrules personal ones.
     pub enforced: bool,
-    /// The assignment wins like any other, and yields nothing.
+    /// Whether the assignment switches the entry off. It has the same precedence as any other, and
+    /// where it wins, nothing is projected.
     pub off: bool,
 }
 
-/// One entry in one scope of owner × reach. A scope holds one assignment for each kind, name and
-/// target.
+/// Puts an entry in a scope, which is an owner together with a reach. A scope holds at most one
+/// assignment for each kind, name and target.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Assignment {
     pub owner: Owner,
@@ -112,10 +117,10 @@ impl Assignment {
                 .iter()
                 .filter(|other| other.owner == Owner::Org && other.entry.key == self.entry.key)
         };
-        let meets = |other: &Self| {
+        let shares_a_project = |other: &Self| {
             other.reach == self.reach || [&other.reach, &self.reach].contains(&&Reach::Everywhere)
         };
-        let is_lifted = |other: &Self| {
+        let is_replaced_here = |other: &Self| {
             candidates().any(|own| {
                 own.reach == self.reach
                     && own.target == other.target
@@ -124,7 +129,9 @@ impl Assignment {
         };
         let mut enforced = candidates()
             .filter(|other| other.terms.enforced && other.target.overlaps(&self.target));
-        enforced.find(|other| self.owner == Owner::Personal && meets(other) && !is_lifted(other))
+        enforced.find(|other| {
+            self.owner == Owner::Personal && shares_a_project(other) && !is_replaced_here(other)
+        })
     }
 
     /// Whether this plain project assignment of the org takes the place of `other`, an enforced
@@ -183,11 +190,12 @@ pub struct OrgAssignments(Vec<AssignedVersion>);
 /// One person's assignments. Nothing that builds committed files accepts them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PersonalAssignments {
+    /// The assignments, each with its entry and version.
     pub rows: Vec<AssignedVersion>,
     pub lapses: Vec<Lapse>,
 }
 
-/// A personal assignment that went when the org deleted its entry.
+/// A personal assignment that was removed when the org deleted its entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lapse {
     pub key: EntryKey,
@@ -199,7 +207,7 @@ impl OrgAssignments {
         self.0.retain(keep);
     }
 
-    /// Takes the org's assignments, and gives back the others.
+    /// Separates the org's assignments of its own entries from the rest.
     pub(crate) fn split(mut assignments: Vec<AssignedVersion>) -> (Self, Vec<AssignedVersion>) {
         let is_personal = |assigned: &mut AssignedVersion| {
             [assigned.assignment.owner, assigned.entry.id.owner].contains(&Owner::Personal)
@@ -208,6 +216,7 @@ impl OrgAssignments {
         (Self(assignments), others)
     }
 
+    /// Returns the assignments, each with its entry and version.
     pub fn rows(&self) -> &[AssignedVersion] {
         &self.0
     }

@@ -1,3 +1,5 @@
+//! Hashes that identify content.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -82,6 +84,7 @@ impl Fingerprint {
         }
     }
 
+    /// Whether both identify the same content, apart from line ends.
     pub fn matches(&self, other: &Self) -> bool {
         self.folded == other.folded
     }

@@ -8,7 +8,8 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 use super::{Digest, EntryId, EntryKind, Fingerprint, Kind, Name, RelPath};
 use crate::{Error, Result};
 
-/// `Personal` always means the caller, so no request or reply can name another person's config.
+/// Whose config something is. `Personal` always means the caller, so no request or reply can name
+/// another person's config.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames,
 )]
@@ -66,6 +67,8 @@ pub struct Entry {
     pub id: EntryId,
     pub state: State,
     pub pack: Option<Name>,
+    /// Whether the entry is meant for single projects, so that `doctor` fails while it is assigned
+    /// everywhere.
     pub project_only: bool,
     /// Where `update` looks for newer content.
     pub source: Option<Source>,
@@ -106,9 +109,11 @@ pub struct Content {
     pub tier: Option<String>,
 }
 
+/// A file without its bytes, which are stored under `print.exact`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileRef {
     pub path: RelPath,
+    /// The fingerprint of the file's bytes.
     pub print: Fingerprint,
     pub size: u64,
     pub executable: bool,
@@ -159,7 +164,7 @@ impl Version {
 }
 
 impl Content {
-    /// The same for the same files, and different otherwise.
+    /// A digest of the files' paths, bytes and executable bits, and of `abuts_next`.
     pub fn digest(&self) -> Digest {
         let lines = self
             .files

@@ -11,12 +11,13 @@ use crate::{Error, NextStep, Result, text};
 /// them.
 #[derive(Clone, Debug)]
 pub struct EntryKey {
-    /// For a kind that came after the first release, this is only the nearest one. Prefer
+    /// For a kind that was added after the first release, this holds only its base kind. Prefer
     /// [`Self::entry_kind`].
     pub kind: Kind,
     pub name: Name,
 }
 
+/// Identifies one entry in a library.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntryId {
     pub owner: Owner,
@@ -26,7 +27,7 @@ pub struct EntryId {
 /// How a command names an entry: `NAME`, or `KIND/NAME`.
 #[derive(Clone, Debug)]
 pub struct Selector {
-    /// For a kind that came after the first release, this is only the nearest one. Prefer
+    /// For a kind that was added after the first release, this holds only its base kind. Prefer
     /// [`Self::entry_kind`].
     pub kind: Option<Kind>,
     pub name: Name,

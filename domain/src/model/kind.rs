@@ -45,7 +45,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntryKind(pub(crate) &'static KindIdentity);
 
-/// The fields are in the order by which kinds are sorted.
+/// What identifies a kind. Kinds are sorted by these fields, in this order.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindIdentity {
     /// The nearest of the four released kinds, which fills the `kind` field of an

@@ -1,4 +1,4 @@
-//! The words of the manual, as types.
+//! The core types: entries, versions, assignments, and their names, paths and digests.
 
 mod assignment;
 mod digest;

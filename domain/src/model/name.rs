@@ -1,4 +1,4 @@
-//! Names.
+//! Validated names of entries, projects, packs, orgs and harnesses.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -38,7 +38,8 @@ impl Name {
         }
     }
 
-    /// A program can put this name in a key of another base, and it then means that base.
+    /// Returns the stored kind, if it has this base. A program can move a name into a key of
+    /// another base, and the stored kind is then ignored.
     pub(super) fn later_kind(&self, base: Kind) -> Option<EntryKind> {
         self.later_kind.filter(|kind| kind.base() == base)
     }
@@ -68,7 +69,7 @@ impl Name {
         Self::unchecked(format!("{}{suffix}", stem.trim_end_matches(['-', '.'])))
     }
 
-    /// `self.part`, cut to fit.
+    /// Joins the two names with a dot, and shortens the result to the longest valid name.
     pub(crate) fn dotted(&self, part: &Self) -> Self {
         Self::unchecked(format!("{self}.{part}")).with_suffix("", MAX_BYTES)
     }

@@ -1,3 +1,5 @@
+//! Relative paths that cannot lead out of their root.
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -26,7 +28,8 @@ impl RelPath {
         Self([self.as_str(), below.as_str()].join("/").into())
     }
 
-    /// `self/NAMEextension`. A name is always a valid part.
+    /// Appends a part made of `name` and `extension`. This cannot fail, since a name is always a
+    /// valid part.
     #[must_use]
     pub fn child(&self, name: &super::Name, extension: &'static str) -> Self {
         Self(
@@ -50,7 +53,7 @@ impl RelPath {
         self.0.split('/').count()
     }
 
-    /// Where a relative path in this file leads, unless that is outside the root.
+    /// Resolves `relative` against this file's folder. Returns `None` if it leads outside the root.
     pub fn beside(&self, relative: &str) -> Option<Self> {
         let mut parts: Vec<&str> = self.0.split('/').collect();
         parts.pop();

@@ -1,4 +1,5 @@
-//! Where a source is. What fetches it and what guards against it read the same value.
+//! Parsing the address of a source. The code that fetches a source and the checks on local sources
+//! share this parser, so they cannot disagree.
 
 use std::fmt;
 
@@ -37,7 +38,8 @@ impl Address {
             (Some((scheme, rest)), _) if scheme.contains('@') || rest.starts_with("//") => {
                 Self::Git(address.into())
             }
-            // Beside a folder of the owner's name, it is more likely a mistyped path.
+            // `OWNER/REPO` means GitHub, unless a folder named `OWNER` exists. Then it is more
+            // likely a mistyped path.
             (None, Some((owner, repository)))
                 if is_word(owner) && is_word(repository) && !exists(owner) =>
             {

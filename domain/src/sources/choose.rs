@@ -17,12 +17,10 @@ pub(super) fn skills(fetched: &dyn Fetched, choice: &Choice) -> Result<Collectio
     if !is_one_skill {
         let submodules = text::some_of(fetched.submodules());
         if !submodules.is_empty() {
-            collection.warnings.push({
-                format!(
-                    "submodules are not fetched; install any skill in {submodules} from its own \
+            collection.warnings.push(format!(
+                "submodules are not fetched; install any skill in {submodules} from its own \
                      repository"
-                )
-            });
+            ));
         }
     }
     if folders.is_empty() {
@@ -77,6 +75,7 @@ fn inner_skills(fetched: &dyn Fetched, top: Option<&RelPath>) -> Vec<Folder> {
         .unwrap_or_default()
 }
 
+/// Groups skill folders by the skill's name, or by the folder's name if the skill cannot be read.
 fn by_name(fetched: &dyn Fetched, folders: Vec<Folder>) -> BTreeMap<String, Vec<Folder>> {
     let mut named: BTreeMap<String, Vec<Folder>> = BTreeMap::new();
     for folder in folders {
@@ -92,6 +91,8 @@ fn by_name(fetched: &dyn Fetched, folders: Vec<Folder>) -> BTreeMap<String, Vec<
     named
 }
 
+/// Returns the name and folders of each skill that `choice` selects. `remarks` become hints if it
+/// names a skill that is not there.
 fn wanted<'a>(
     fetched: &dyn Fetched,
     named: &'a BTreeMap<String, Vec<Folder>>,
@@ -133,7 +134,8 @@ fn wanted<'a>(
     choice.skills.iter().map(find).collect()
 }
 
-/// The skill of a name. Copies that are identical count once.
+/// Reads the skill called `name` from one of the folders that hold it. Copies that differ are an
+/// error, unless a visible folder has the skill and only dot folders differ from it.
 fn read_one_of(
     fetched: &dyn Fetched,
     name: &str,

@@ -1,4 +1,4 @@
-//! Following sources as they change.
+//! Checking entries against their sources for updates.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use crate::library::{EntryQuery, Library, Listed, Publish};
 use crate::model::{DescribedBy, EntryId, EntryKey, EntryKind, Owner, Selector, Source};
 use crate::{Error, NextStep, Result, kinds, text};
 
-/// An entry, held against its source.
+/// The result of comparing an entry with its source.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Upstream {
@@ -17,6 +17,7 @@ pub struct Upstream {
     pub update: Result<Option<Update>>,
 }
 
+/// A new version from an entry's source, ready to publish.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Update {
@@ -26,8 +27,8 @@ pub struct Update {
     pub kept_description: Option<DescribedBy>,
 }
 
-/// Holds the owner's entries, or one of them, against their sources. Each source is fetched once.
-/// A package whose version has gone down is an error.
+/// Compares the owner's entries, or one of them, with their sources. Each source is fetched once. A
+/// package whose version has gone down is an error.
 pub async fn outdated(
     library: &dyn Library,
     sources: &dyn Sources,
@@ -51,16 +52,10 @@ pub async fn outdated(
 /// The new version of a package, if it is below the one that the entry came from.
 fn lower_version(upstream: &Upstream) -> Option<semver::Version> {
     let version = |source: &Source| source.revision.as_deref()?.parse::<semver::Version>().ok();
-    let new = version(
-        upstream
-            .update
-            .as_ref()
-            .ok()?
-            .as_ref()?
-            .publish
-            .source
-            .as_ref()?,
-    )?;
+    let Ok(Some(update)) = &upstream.update else {
+        return None;
+    };
+    let new = version(update.publish.source.as_ref()?)?;
     (new < version(&upstream.source)?).then_some(new)
 }
 
@@ -98,13 +93,13 @@ pub async fn outdated_or_older(
             .entry(&source.address)
             .or_insert_with(|| sources.open(&address.to_string()))
         {
-            Ok(fetched) => update_of(library, item, source, &**fetched).await,
+            Ok(fetched) => find_update(library, item, source, &**fetched).await,
             Err(error) => Err(error.clone()),
         };
-        let is_unasked = only.is_none() && update.as_ref().is_ok_and(Option::is_some);
-        if is_unasked
+        let is_bulk_update = only.is_none() && update.as_ref().is_ok_and(Option::is_some);
+        if is_bulk_update
             && address.is_on_this_machine()
-            && !named_it_myself(library, owner, item, source).await?
+            && !caller_chose_source(library, owner, item, source).await?
         {
             let key = &item.entry.id.key;
             update = Err(Error::denied(format!(
@@ -122,8 +117,10 @@ pub async fn outdated_or_older(
     Ok(all)
 }
 
-/// Otherwise a colleague, or an agent, could have a bare `update` publish any of one's files.
-async fn named_it_myself(
+/// Whether the entry is personal, or the caller published a version from this source. Without this
+/// check, a colleague or an agent could make a bare `update` publish any file on the caller's
+/// machine.
+async fn caller_chose_source(
     library: &dyn Library,
     owner: Owner,
     item: &Listed,
@@ -142,7 +139,9 @@ async fn named_it_myself(
         || mine.any(|own| (&own.address, &own.path) == (&source.address, &source.path)))
 }
 
-async fn update_of(
+/// Returns the update that the source offers, or `None` if its content is unchanged. A description
+/// that was rewritten in the library is kept.
+async fn find_update(
     library: &dyn Library,
     Listed { entry, version }: &Listed,
     source: &Source,
@@ -156,7 +155,7 @@ async fn update_of(
         source.path.as_ref(),
     );
     let mut publish = found
-        .map_err(|error| moved(fetched, &entry.id, source).unwrap_or(error))?
+        .map_err(|error| moved_error(fetched, &entry.id, source).unwrap_or(error))?
         .publish;
     if publish.key != *key {
         return Err(
@@ -174,9 +173,9 @@ async fn update_of(
     let rewritten = kinds::of(key).properties().has_own_description
         && version.described_by != DescribedBy::Upstream
         && version.content.digest() != source.digest;
-    let theirs = kinds::prepare(key, &publish.files)?.content.description;
-    let kept_description =
-        (rewritten && theirs != version.content.description).then_some(version.described_by);
+    let upstream_description = kinds::prepare(key, &publish.files)?.content.description;
+    let kept_description = (rewritten && upstream_description != version.content.description)
+        .then_some(version.described_by);
     if let Some(described_by) = kept_description {
         publish.files = kinds::describe(key, publish.files, &version.content.description)?;
         publish.described_by = described_by;
@@ -201,7 +200,7 @@ async fn update_of(
 }
 
 /// Says where a skill is now, if its source has it in another folder.
-fn moved(fetched: &dyn Fetched, entry: &EntryId, source: &Source) -> Option<Error> {
+fn moved_error(fetched: &dyn Fetched, entry: &EntryId, source: &Source) -> Option<Error> {
     if !entry.key.is(EntryKind::SKILL) {
         return None;
     }

@@ -52,7 +52,7 @@ pub trait Fetched: Send + Sync {
 #[non_exhaustive]
 pub struct SkillFolder {
     pub files: Vec<File>,
-    /// What is its author's alone: paths that git ignores, and `.env` files.
+    /// The files that are private to the author: paths that git ignores, and `.env` files.
     pub left_out: Vec<RelPath>,
 }
 
@@ -89,14 +89,13 @@ pub struct Collection {
 /// What to publish from a source. It fails if any of it cannot be read.
 pub fn collect(fetched: &dyn Fetched, kind: Kind, choice: &Choice) -> Result<Vec<Collected>> {
     let collection = collect_available(fetched, kind.into(), choice)?;
-    collection
-        .refused
-        .into_iter()
-        .next()
-        .map_or(Ok(collection.collected), Err)
+    match collection.refused.into_iter().next() {
+        Some(error) => Err(error),
+        None => Ok(collection.collected),
+    }
 }
 
-/// The same, where one bad skill does not stop the others. It fails if none can be read.
+/// Like [`collect`], but one bad skill does not stop the others. It fails if none can be read.
 pub fn collect_available(
     fetched: &dyn Fetched,
     kind: EntryKind,

@@ -35,7 +35,7 @@ pub(super) fn find<'a>(search: &mut Search<'a>, harness: &'a Harness) {
     }
 }
 
-/// `stem` is the file's name without its extension.
+/// Reads one subagent file as a copy of an entry. `stem` is the file's name without its extension.
 fn read_agent<'a>(
     workspace: &Workspace,
     harness: &'a Harness,
@@ -93,7 +93,7 @@ pub(super) fn merge(copies: &[FoundCopy<'_>]) -> Result<String, Inexpressible> {
         .iter()
         .map(|text| Agent::parse(text))
         .collect::<Result<Vec<_>>>()?;
-    let essence = |agent: &Agent| {
+    let compared_fields = |agent: &Agent| {
         let set = |tools: &[String]| tools.iter().cloned().collect::<BTreeSet<_>>();
         (
             agent.description.clone(),
@@ -103,8 +103,9 @@ pub(super) fn merge(copies: &[FoundCopy<'_>]) -> Result<String, Inexpressible> {
         )
     };
     for (FoundCopy { harness, .. }, own) in copies.iter().zip(&agents) {
-        // A dialect may word the same limits in another way.
-        let given = || {
+        // A dialect may word the same limits in another way, so a copy also agrees if it equals the
+        // first one after a round trip through its own harness.
+        let round_tripped = || {
             Agent::parse(
                 &harness
                     .read_agent(&harness.agent(&key.name, &agents[0]).ok()?, None)
@@ -112,8 +113,9 @@ pub(super) fn merge(copies: &[FoundCopy<'_>]) -> Result<String, Inexpressible> {
             )
             .ok()
         };
-        if essence(own) != essence(&agents[0])
-            && given().is_none_or(|given| essence(&given) != essence(own))
+        if compared_fields(own) != compared_fields(&agents[0])
+            && round_tripped()
+                .is_none_or(|round_tripped| compared_fields(&round_tripped) != compared_fields(own))
         {
             return Err(COPIES_DIFFER.into());
         }

@@ -280,6 +280,7 @@ impl Adopting for AgentKind {
     }
 }
 
+/// Adds the subagent's file for one harness, or says why the harness cannot take it.
 fn place_agent(
     builder: &mut Builder<'_>,
     harness: &Harness,

@@ -92,8 +92,8 @@ pub(super) fn merge(copies: &[FoundCopy<'_>], facts: &RepoFacts) -> Result<Strin
             extras: &harness.extras(&spec),
             replaces: None,
         };
-        // A dialect may have no words for a detail, so a copy also agrees if it is what its harness
-        // would be given.
+        // A dialect may be unable to express a detail, so a copy also agrees if it equals what its
+        // harness would be given.
         let gives_own = |output: &Output| match output {
             Output::Key {
                 value: Value::Object(entry),

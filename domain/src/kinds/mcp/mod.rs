@@ -201,7 +201,10 @@ impl Projecting for McpKind {
                 .server(&server, Scope::Shared, cx.facts)
                 .unwrap_or_default()
         });
-        outputs.any(|output| matches!(output, Output::Key { value, .. } if Fingerprint::of_value(&value) == found))
+        outputs.any(|output| match output {
+            Output::Key { value, .. } => Fingerprint::of_value(&value) == found,
+            _ => false,
+        })
     }
 
     fn has_same_effect(&self, _: &FilePath, _: &AgentFiles<'_>, _: &Workspace) -> bool {
@@ -346,10 +349,11 @@ fn place_servers(
     })
 }
 
-/// JSON writes a control character as an escape, so it takes parsing each string to see one.
+/// Warns of control characters in the spec's strings, other than its description. JSON writes them
+/// as escapes, so each string has to be parsed.
 fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
     let mut scanner = Scanner::new(spec, &ScannerOptions::default());
-    let mut is_prose = false;
+    let mut is_description = false;
     while let Ok(Some(token)) = scanner.scan() {
         let Token::String(value) = token else {
             continue;
@@ -357,13 +361,13 @@ fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
         let line = spec[..scanner.token_start()].matches('\n').count() + 1;
         let is_escaped =
             |c: &char| text::is_display_control(*c) && (c.is_control() || !spec.contains(*c));
-        if !is_prose && let Some(control) = value.chars().find(is_escaped) {
+        if !is_description && let Some(control) = value.chars().find(is_escaped) {
             let message = format!(
                 "U+{:04X} in a value can disguise what the server runs",
                 u32::from(control)
             );
             warnings.warn(Check::HiddenUnicode, line, message, "delete the character");
         }
-        is_prose = value == "description";
+        is_description = value == "description";
     }
 }

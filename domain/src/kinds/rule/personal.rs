@@ -13,7 +13,7 @@ pub(crate) fn project(
     builder: &mut Builder<'_>,
     difference: &PersonalDifference<'_>,
 ) -> Result<()> {
-    added_rules(builder, difference)?;
+    add_beside_committed(builder, difference)?;
     let files = builder
         .cx
         .enabled
@@ -21,17 +21,22 @@ pub(crate) fn project(
         .filter_map(|harness| harness.declaration().override_file());
     BTreeSet::from_iter(files)
         .into_iter()
-        .try_for_each(|file| override_document(builder, difference, file))
+        .try_for_each(|file| write_override_document(builder, difference, file))
 }
 
-/// For the harnesses that read personal rules beside the committed ones.
-fn added_rules(builder: &mut Builder<'_>, difference: &PersonalDifference<'_>) -> Result<()> {
+/// Delivers personal rules to the harnesses that read them beside the committed ones.
+fn add_beside_committed(
+    builder: &mut Builder<'_>,
+    difference: &PersonalDifference<'_>,
+) -> Result<()> {
     let cx = builder.cx;
     let common = project::common(&difference.added, cx.enabled);
     let path = document::personal_path();
-    let text = (!common.is_empty())
-        .then(|| Ok(Layout::of(project::parts(&common, cx.blobs)?).render(Marker::Copy)))
-        .transpose()?;
+    let text = if common.is_empty() {
+        None
+    } else {
+        Some(Layout::of(project::parts(&common, cx.blobs)?).render(Marker::Copy))
+    };
     if let Some(text) = &text {
         builder.push(Wanted::file(
             OutputGroup::Rules("all".parse()?),
@@ -53,7 +58,7 @@ fn added_rules(builder: &mut Builder<'_>, difference: &PersonalDifference<'_>) -
         let withdrawn = withdrawn_rules(difference, harness.id());
         let notices = withdrawn
             .iter()
-            .map(|assigned| notice(builder, difference, assigned, &[harness], false))
+            .map(|assigned| withdrawal_notice(builder, difference, assigned, &[harness], false))
             .collect::<Result<Vec<_>>>()?;
         let mut parts = project::parts(&own, cx.blobs)?;
         parts.extend(notices.iter().map(|notice| Part::plain(notice)));
@@ -64,13 +69,14 @@ fn added_rules(builder: &mut Builder<'_>, difference: &PersonalDifference<'_>) -
             &parts,
         );
         let placed = builder.place(&OutputGroup::Rules(harness.id().clone()), placement);
-        report(builder, harness, &added, &withdrawn, &placed);
+        record_delivery(builder, harness, &added, &withdrawn, &placed);
     }
     Ok(())
 }
 
-/// For the harnesses that read `file` in place of AGENTS.md.
-fn override_document(
+/// Writes `file`, with the committed and the personal rules, for the harnesses that read it in
+/// place of AGENTS.md.
+fn write_override_document(
     builder: &mut Builder<'_>,
     difference: &PersonalDifference<'_>,
     file: &'static str,
@@ -104,16 +110,16 @@ fn override_document(
     let base = match difference.committed.layer.document() {
         Some(generated) => {
             let mut kept = project::common(difference.org, cx.known);
-            // A rule that one reader must still follow stays, and the other is told.
+            // A rule that is withdrawn from every reader is left out, and needs no notice. One that
+            // some reader must still follow stays, with a notice for the others.
             kept.retain(|assigned| {
-                if withdrawn
+                let is_withdrawn_from_all = withdrawn
                     .get(assigned.key())
-                    .is_some_and(|(_, from)| from.len() == readers.len())
-                {
-                    withdrawn.remove(assigned.key()).is_none()
-                } else {
-                    true
+                    .is_some_and(|(_, from)| from.len() == readers.len());
+                if is_withdrawn_from_all {
+                    withdrawn.remove(assigned.key());
                 }
+                !is_withdrawn_from_all
             });
             let mut layout = project::layout(&kept, difference.org, cx.known, cx.blobs)?;
             layout.guide = Block::Guide.is_in(generated);
@@ -130,10 +136,10 @@ fn override_document(
                     .render(Marker::None),
             )
         }
-        None => hand_written(builder, difference, &readers),
+        None => hand_written_text(builder, difference, &readers),
     };
     let notices = withdrawn.values().map(|(assigned, from)| {
-        notice(
+        withdrawal_notice(
             builder,
             difference,
             assigned,
@@ -155,7 +161,7 @@ fn override_document(
         let (own, others): (Vec<&AssignedVersion>, Vec<&AssignedVersion>) = added
             .iter()
             .partition(|assigned| difference.added.gives(harness.id(), assigned));
-        report(
+        record_delivery(
             builder,
             harness,
             &own,
@@ -177,7 +183,7 @@ fn override_document(
 }
 
 /// The text that the override file would hide, and so must repeat.
-fn hand_written(
+fn hand_written_text(
     builder: &Builder<'_>,
     difference: &PersonalDifference<'_>,
     readers: &[&Harness],
@@ -187,13 +193,17 @@ fn hand_written(
         .iter()
         .flat_map(|harness| harness.declaration().fallback_documents)
         .copied();
-    let mut candidates = difference
-        .committed
-        .keeps_document
-        .then_some(agents.as_str())
+    let mut candidates = Vec::new();
+    if difference.committed.keeps_document {
+        candidates.push(agents.as_str());
+    }
+    for fallback in fallbacks {
+        candidates.push(fallback);
+    }
+    match candidates
         .into_iter()
-        .chain(fallbacks);
-    match candidates.find_map(|path| Some((path, builder.cx.facts.file(path)?))) {
+        .find_map(|path| Some((path, builder.cx.facts.file(path)?)))
+    {
         None => Ok(String::new()),
         Some((path, file)) => match &file.text {
             Some(text) => Ok(document::without_markers(text)),
@@ -205,7 +215,9 @@ fn hand_written(
     }
 }
 
-fn report(
+/// Records whether the added rules were delivered. If not, the withdrawn rules are reported as
+/// leaks, because their notices were not delivered either.
+fn record_delivery(
     builder: &mut Builder<'_>,
     harness: &Harness,
     added: &[&AssignedVersion],
@@ -222,8 +234,9 @@ fn report(
     }
 }
 
-/// Tells a harness that still reads a committed rule not to follow it.
-fn notice(
+/// Returns a sentence that tells a harness not to follow a committed rule which it still reads.
+/// With `name_them`, the sentence says which `harnesses` it is for.
+fn withdrawal_notice(
     builder: &Builder<'_>,
     difference: &PersonalDifference<'_>,
     assigned: &AssignedVersion,
@@ -236,7 +249,7 @@ fn notice(
         Some(title) => format!("titled {:?}", text::excerpt(&title, 80)),
         None => format!("that begins {:?}", text::excerpt(body, 40)),
     };
-    let fate = if harnesses
+    let instruction = if harnesses
         .iter()
         .any(|harness| difference.added.get(harness.id(), assigned.key()).is_some())
     {
@@ -253,7 +266,7 @@ fn notice(
         String::new()
     };
     Ok(format!(
-        "{only}The project's rule `{name}`, {called}, {fate}.\n"
+        "{only}The project's rule `{name}`, {called}, {instruction}.\n"
     ))
 }
 

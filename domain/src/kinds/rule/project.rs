@@ -1,5 +1,5 @@
-//! The org's rules: the document for what every harness gets, and each harness's own route for the
-//! rest.
+//! Projecting the org's rules. Those that every harness gets go in the generated document, and each
+//! harness's projector delivers the rest.
 
 use crate::document::{Block, IndexLine, Layout, Marker, Part};
 use crate::formats::Blobs;
@@ -11,8 +11,8 @@ use crate::projection::{
 };
 use crate::{Result, document, text};
 
-/// Whether the generated document goes in AGENTS.md. A sync creates one only where that silences no
-/// other.
+/// Whether the generated document goes in AGENTS.md. A sync creates that file only if no harness
+/// would then stop reading a fallback document.
 fn document_is_generated(ownership: Ownership, known: &Harnesses, facts: &RepoFacts) -> bool {
     let mut fallbacks = known
         .iter()
@@ -50,7 +50,7 @@ pub(crate) fn project(
 
     let mut layout = layout(&common, effective, cx.known, cx.blobs)?;
     if is_writable {
-        layout.index = index(builder, options);
+        layout.index = skill_index_lines(builder, options);
         layout.guide = options.guide && (is_in_agents_md || !has_guide_block(cx.facts));
     }
     let text = write_document(builder, &layout, &path, is_in_agents_md);
@@ -134,7 +134,7 @@ fn deliver_by_own_routes(
         )
     };
     // What an overlay cannot deliver here is left to the personal layer's routes.
-    let (mut open, mut blocked) = (Vec::new(), Vec::new());
+    let (mut unblocked, mut blocked) = (Vec::new(), Vec::new());
     for harness in cx.enabled.iter() {
         let is_blocked = cx.facts.overlay && {
             let placement = ask(
@@ -148,11 +148,11 @@ fn deliver_by_own_routes(
         if is_blocked {
             blocked.push(harness);
         } else {
-            open.push(harness);
+            unblocked.push(harness);
         }
     }
 
-    for harness in open {
+    for harness in unblocked {
         // One personal file may reach several harnesses. If a blocked one needs it, this one must
         // not get the same rules by its own route too.
         let file = harness.declaration().override_file();
@@ -192,7 +192,8 @@ fn deliver_by_own_routes(
     Ok(())
 }
 
-/// Asks a harness to deliver a file of rules that all get, and some of its own.
+/// Asks a harness's projector where rules go. `common` is the path and text of a file with the
+/// rules that every harness gets, and `own` has the rules for this harness alone.
 pub(crate) fn ask(
     builder: &Builder<'_>,
     harness: &Harness,
@@ -239,6 +240,8 @@ pub(crate) fn common_layout<'a>(
     layout(&common(effective, harnesses), effective, harnesses, blobs)
 }
 
+/// Lays out the rules, with the org-wide ones in the org's block. A rule is labelled as enforced
+/// only if it is enforced for every harness that gets it.
 pub(crate) fn layout<'a>(
     rules: &[&AssignedVersion],
     effective: &Effective<'_>,
@@ -287,7 +290,7 @@ pub(crate) fn part<'a>(version: &Version, blobs: &'a Blobs) -> Result<Part<'a>> 
 }
 
 /// The skills that the document lists, for the harnesses that ask for that.
-fn index(builder: &Builder<'_>, options: &ProjectionOptions) -> Vec<IndexLine> {
+fn skill_index_lines(builder: &Builder<'_>, options: &ProjectionOptions) -> Vec<IndexLine> {
     let is_asked_for = |harnesses: &[Name]| {
         harnesses
             .iter()

@@ -66,7 +66,8 @@ fn passages(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<Ve
     Ok(passages)
 }
 
-/// A passage ends with its line, or where the harness closes a tag.
+/// Counts the occurrences of a passage that end at the end of a line, or at a tag that the harness
+/// added.
 fn occurrences(lines: &str, passage: &str) -> usize {
     let ends = |at: usize| {
         matches!(

@@ -50,7 +50,7 @@ fn search_folder<'a>(
     for item in search.list(parent) {
         let (folder, name) = (parent.join(&item.name), item.name.as_str());
         if !item.is_folder {
-            name_loose_skill(search, &folder);
+            report_loose_skill(search, &folder);
             continue;
         }
         let items = search.list(&folder);
@@ -76,16 +76,15 @@ fn search_folder<'a>(
     }
 }
 
-fn name_loose_skill(search: &mut Search<'_>, file: &FilePath) {
-    let text = file.as_str().ends_with(".md").then(|| {
-        search
-            .workspace
-            .read_text(file, limits::SKILL_MAIN_BYTES)
-            .ok()?
-    });
-    if text.flatten().is_some_and(|text| {
-        Document::parse(&text).is_ok_and(|main| main.text("description").is_some())
-    }) {
+/// Reports a Markdown file that looks like a skill but has no folder of its own.
+fn report_loose_skill(search: &mut Search<'_>, file: &FilePath) {
+    if !file.as_str().ends_with(".md") {
+        return;
+    }
+    let Ok(Some(text)) = search.workspace.read_text(file, limits::SKILL_MAIN_BYTES) else {
+        return;
+    };
+    if Document::parse(&text).is_ok_and(|main| main.text("description").is_some()) {
         search.left.push(format!(
             "{file}: make it the SKILL.md of a folder of its own to adopt it"
         ));
@@ -164,10 +163,10 @@ fn read_folder(
     Ok(())
 }
 
-/// Copies must have the same files, apart from line ends. A file is executable if it is in any
-/// copy.
+/// Merges copies of a skill, which must have the same files apart from line ends. A file is
+/// executable if it is executable in any copy.
 pub(super) fn merge(mut copies: Vec<Vec<File>>) -> Result<Vec<File>, Inexpressible> {
-    let outline = |files: &[File]| -> BTreeSet<_> {
+    let paths_and_digests = |files: &[File]| -> BTreeSet<_> {
         files
             .iter()
             .map(|file| (file.path.clone(), Fingerprint::of(&file.bytes).folded))
@@ -175,7 +174,7 @@ pub(super) fn merge(mut copies: Vec<Vec<File>>) -> Result<Vec<File>, Inexpressib
     };
     let mut merged = copies.swap_remove(0);
     for other in copies {
-        if outline(&other) != outline(&merged) {
+        if paths_and_digests(&other) != paths_and_digests(&merged) {
             return Err(COPIES_DIFFER.into());
         }
         for (file, other) in merged.iter_mut().zip(other) {

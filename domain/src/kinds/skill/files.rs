@@ -52,8 +52,8 @@ pub(crate) fn asks_to_be_unlisted(main: &Document) -> bool {
         .is_some_and(|switch| *switch == true || switch == "true")
 }
 
-/// What a file manager, an interpreter or a projector leaves in a skill's folder, and is no part of
-/// the skill.
+/// Whether a file was left in a skill's folder by a file manager, an interpreter or a projector,
+/// and so is not part of the skill.
 pub fn is_litter(path: &RelPath, bytes: &[u8]) -> bool {
     path.as_str()
         .split('/')
@@ -62,7 +62,8 @@ pub fn is_litter(path: &RelPath, bytes: &[u8]) -> bool {
         || bytes.starts_with(ADDED_FILE_MARKER.trim_end().as_bytes())
 }
 
-/// A file of variables, which commonly holds its author's credentials. A template for one does not.
+/// Whether this is a `.env` file, which often holds credentials. Templates such as `.env.example`
+/// do not count.
 pub fn is_env_file(file_name: &str) -> bool {
     let is_template = [".example", ".sample", ".template"]
         .iter()
@@ -178,8 +179,8 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
             ..main
         })
     } else {
-        // A sync reads SKILL.md only where it is named here, and it must see this switch to
-        // translate it.
+        // A sync reads SKILL.md only if `repaired` is set, and it must see
+        // `disable-model-invocation` to translate it. So the unchanged file is recorded.
         asks_to_be_unlisted(&document).then_some(main)
     };
     let content = Content {
@@ -207,7 +208,8 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
     Ok(prepared)
 }
 
-/// A harness drops a skill whose `metadata` is not a map, or whose short description is not text.
+/// Returns a valid `metadata` and what was wrong, if it needs repair. A harness drops a skill whose
+/// `metadata` is not a map, or whose short description is not text.
 fn repaired_metadata(document: &Document) -> Option<(Value, &'static str)> {
     let metadata = document.get("metadata")?;
     if !metadata.is_object() {
@@ -280,7 +282,8 @@ pub fn from_upload(
             continue;
         }
         let path: RelPath = path[top.as_ref().map_or(0, String::len)..].parse()?;
-        // It has already left its owner's machine, so they are told and it is not merely left out.
+        // The file has already been uploaded, so its owner gets an error instead of a silent
+        // omission.
         if is_env_file(path.file_name()) {
             return Err(Error::invalid(format!(
                 "{path} usually holds credentials, which everyone would get"

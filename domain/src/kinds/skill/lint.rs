@@ -11,6 +11,7 @@ use crate::harness::Harnesses;
 use crate::limits;
 use crate::model::Name;
 
+/// Words which suggest that a description says when to use the skill.
 const OCCASIONS: &[&str] = &[
     "when",
     "whenever",
@@ -47,7 +48,7 @@ fn check_fields(subject: &Subject<'_>, source: &str, warnings: &mut FileWarnings
             .or(document.line_of("metadata"))
             .unwrap_or(1)
     };
-    specification(&document, subject.folder, warnings);
+    check_specification(&document, subject.folder, warnings);
     if document
         .text("description")
         .is_some_and(|description| !says_when(description))
@@ -83,7 +84,8 @@ fn check_fields(subject: &Subject<'_>, source: &str, warnings: &mut FileWarnings
     }
 }
 
-fn specification(document: &Document, folder: Option<&str>, warnings: &mut FileWarnings<'_>) {
+/// Checks the frontmatter against the Agent Skills specification.
+fn check_specification(document: &Document, folder: Option<&str>, warnings: &mut FileWarnings<'_>) {
     let line = |key| document.line_of(key).unwrap_or(1);
     for repair in &document.repairs {
         let at = document
@@ -133,18 +135,18 @@ fn specification(document: &Document, folder: Option<&str>, warnings: &mut FileW
             "say what the skill does and when to use it",
         );
     }
-    for (key, most) in [
+    for (key, max_chars) in [
         ("description", limits::ADVISED_DESCRIPTION_CHARS),
         ("compatibility", 500),
     ] {
         if document
             .text(key)
-            .is_some_and(|text| text.chars().count() > most)
+            .is_some_and(|text| text.chars().count() > max_chars)
         {
             warnings.warn(
                 Check::Spec,
                 line(key),
-                format!("`{key}` is longer than {most} characters"),
+                format!("`{key}` is longer than {max_chars} characters"),
                 "move the detail into the body",
             );
         }
@@ -162,7 +164,8 @@ fn specification(document: &Document, folder: Option<&str>, warnings: &mut FileW
     }
 }
 
-/// Only English is judged.
+/// Whether a description says when to use the skill. Only English can be checked, so a description
+/// with a non-ASCII word passes.
 fn says_when(description: &str) -> bool {
     let lower = description.to_lowercase();
     let words: Vec<&str> = lower

@@ -110,8 +110,8 @@ impl Authoring for SkillKind {
 }
 
 impl Projecting for SkillKind {
-    /// Only the files that say whether the model is offered the skill, and only where the version
-    /// shows that they may.
+    /// Returns only the files that can keep the skill off the model's list. A version can ask for
+    /// that only if it has a `repaired` file.
     fn texts_to_project(&self, content: &Content, harnesses: &Harnesses) -> Vec<Digest> {
         if content.repaired.is_none() {
             return Vec::new();
@@ -189,7 +189,7 @@ impl Projecting for SkillKind {
             .written
             .iter()
             .map(|written| written.destination.place.as_str())
-            .find(|file_path| file_path.ends_with(&main))?;
+            .find(|path| path.ends_with(&main))?;
         let folder = main.strip_suffix(Kind::Skill.main_file())?;
         let mut files = Vec::new();
         for Written {

@@ -24,8 +24,8 @@ pub(crate) struct SkillCopy<'a> {
     pub(crate) harnesses: Vec<Name>,
 }
 
-/// Writes each enabled harness's skills, in as few folders as keeps them from those they are not
-/// meant for.
+/// Writes each enabled harness's skills, and returns the copies. A skill goes in a common folder
+/// only if all harnesses with that folder get the same version. `name_of` names each copy's folder.
 pub(crate) fn project<'a>(
     builder: &mut Builder<'_>,
     effective: &Effective<'a>,
@@ -80,7 +80,7 @@ pub(crate) fn project<'a>(
             .iter()
             .filter(|copy| reads.contains(&copy.real_parent))
         {
-            close_leak(builder, effective, harness, copy);
+            hide_or_report_leak(builder, effective, harness, copy);
             if effective.gives(harness.id(), copy.assigned) && is_unlisted(copy.assigned, cx.blobs)
             {
                 unlist(builder, harness, copy);
@@ -127,7 +127,9 @@ fn write(builder: &mut Builder<'_>, copy: &SkillCopy<'_>) -> Result<()> {
     Ok(())
 }
 
-fn close_leak(
+/// Handles a copy in a folder that the harness reads. If the copy is not meant for the harness,
+/// this hides it, or reports a leak where that cannot be done.
+fn hide_or_report_leak(
     builder: &mut Builder<'_>,
     effective: &Effective<'_>,
     harness: &Harness,
@@ -164,6 +166,7 @@ pub(crate) fn is_unlisted(assigned: &AssignedVersion, blobs: &Blobs) -> bool {
             .is_ok_and(|main| files::asks_to_be_unlisted(&main))
 }
 
+/// Keeps the skill off the list that the harness gives its model, or reports that it cannot.
 fn unlist(builder: &mut Builder<'_>, harness: &Harness, copy: &SkillCopy<'_>) {
     let key = copy.assigned.key();
     let files = &copy.assigned.version.content.files;

@@ -1,4 +1,4 @@
-//! Assignments.
+//! Adding, removing and reordering assignments.
 
 use std::collections::BTreeMap;
 
@@ -27,26 +27,25 @@ impl Writer<'_> {
 
     pub(super) async fn unassign(&self, unassign: &Unassign) -> Result<Vec<Outcome>> {
         let target = self.check_scope(&unassign.reach, &unassign.target).await?;
-        let meant = |assignment: &Assignment| {
-            let aimed = (target.harness.is_none() || target.harness == assignment.target.harness)
-                && (target.surface.is_none() || target.surface == assignment.target.surface);
-            (assignment.owner, &assignment.reach) == (self.owner, &unassign.reach)
-                && if unassign.exact {
-                    assignment.target == target
-                } else {
-                    aimed
-                }
+        let is_selected = |assignment: &Assignment| {
+            let matches_target = if unassign.exact {
+                assignment.target == target
+            } else {
+                (target.harness.is_none() || target.harness == assignment.target.harness)
+                    && (target.surface.is_none() || target.surface == assignment.target.surface)
+            };
+            assignment.owner == self.owner && assignment.reach == unassign.reach && matches_target
         };
         let mut outcomes = Vec::new();
         for entry in self.entries_of(&unassign.subject).await? {
             let key = &entry.id.key;
-            let (gone, left): (Vec<_>, Vec<_>) = self
+            let (removed, remaining): (Vec<_>, Vec<_>) = self
                 .visible_assignments(key)
                 .await?
                 .into_iter()
-                .partition(meant);
-            for assignment in &gone {
-                self.guard_assignment(assignment, &left)?;
+                .partition(is_selected);
+            for assignment in &removed {
+                self.authorize_assignment(assignment, &remaining)?;
                 self.tx.remove_assignment(assignment).await?;
             }
             let scopes = |assignments: &[Assignment]| {
@@ -56,25 +55,28 @@ impl Writer<'_> {
                         .map(|assignment| format!("({assignment})")),
                 )
             };
-            let mut message = if gone.is_empty() {
+            let mut message = if removed.is_empty() {
                 format!("{key} was not assigned there")
             } else {
-                format!("Unassigned {key} {}", scopes(&gone))
+                format!("Unassigned {key} {}", scopes(&removed))
             };
-            let here = |assignment: &Assignment| {
+            let applies_here = |assignment: &Assignment| {
                 unassign.reach == Reach::Everywhere
                     || assignment.reach.project().is_none()
                     || assignment.reach == unassign.reach
             };
-            let still: Vec<_> = left.into_iter().filter(here).collect();
-            if !still.is_empty() {
-                message += &format!("; it still applies through {}", scopes(&still));
+            let still_applying: Vec<_> = remaining.into_iter().filter(applies_here).collect();
+            if !still_applying.is_empty() {
+                message += &format!("; it still applies through {}", scopes(&still_applying));
             }
-            outcomes.push(Outcome::new(Action::Unassign, !gone.is_empty(), message).about(&entry));
+            outcomes
+                .push(Outcome::new(Action::Unassign, !removed.is_empty(), message).about(&entry));
         }
         Ok(outcomes)
     }
 
+    /// Puts the named rules of a scope in the given order, using the positions that they already
+    /// have.
     pub(super) async fn arrange(&self, reach: &Reach, rules: &[Name]) -> Result<Outcome> {
         self.check_scope(reach, &Target::default()).await?;
         if (self.owner, reach) == (Owner::Org, &Reach::Everywhere) {
@@ -96,11 +98,10 @@ impl Writer<'_> {
         assignments
             .sort_by_key(|assignment| (order[&assignment.entry.key.name], assignment.position));
         let mut changed = false;
-        for (assignment, position) in assignments
-            .into_iter()
-            .zip(positions)
-            .filter(|(assignment, position)| assignment.position != *position)
-        {
+        for (assignment, position) in assignments.into_iter().zip(positions) {
+            if assignment.position == position {
+                continue;
+            }
             self.tx.remove_assignment(&assignment).await?;
             self.tx
                 .add_assignment(&Assignment {
@@ -125,13 +126,16 @@ impl Writer<'_> {
         target: &Target,
     ) -> Result<Outcome> {
         let key = &entry.id.key;
-        let (mut same, others): (Vec<_>, Vec<_>) =
-            (self.visible_assignments(key).await?.into_iter()).partition(|assignment| {
+        let (mut same, others): (Vec<_>, Vec<_>) = self
+            .visible_assignments(key)
+            .await?
+            .into_iter()
+            .partition(|assignment| {
                 (assignment.owner, &assignment.reach, &assignment.target)
                     == (self.owner, &assign.reach, target)
             });
         let old = same.pop();
-        let kept = old
+        let old_terms = old
             .as_ref()
             .filter(|old| old.entry == entry.id)
             .map(|old| old.terms);
@@ -140,15 +144,17 @@ impl Writer<'_> {
             reach: assign.reach.clone(),
             entry: entry.id.clone(),
             target: target.clone(),
-            terms: assign.terms.or(kept).unwrap_or_default(),
+            terms: assign.terms.or(old_terms).unwrap_or_default(),
             position: old.as_ref().map_or(0, |old| old.position),
         };
         if let Some(pin) = assignment.terms.pin {
+            // This fails if the pinned version does not exist.
             self.version(entry, pin).await?;
         }
-        old.iter()
-            .chain([&assignment])
-            .try_for_each(|assignment| self.guard_assignment(assignment, &others))?;
+        if let Some(old) = &old {
+            self.authorize_assignment(old, &others)?;
+        }
+        self.authorize_assignment(&assignment, &others)?;
 
         let moved_to = match &assign.before {
             Some(next) => self.position_before(&assignment, next).await?,
@@ -188,7 +194,8 @@ impl Writer<'_> {
         Ok(outcome)
     }
 
-    /// Where the assignment must go to stand right before `next`, unless it already does.
+    /// Returns the position that puts the assignment right before the rule `next`, or `None` if it
+    /// is already there.
     async fn position_before(&self, assignment: &Assignment, next: &Name) -> Result<Option<u32>> {
         if !assignment.entry.key.entry_kind().is_ordered() {
             return Err(Error::usage(format!(
@@ -218,13 +225,17 @@ impl Writer<'_> {
             .map(|other| other.position)
             .filter(|other| *other < position)
             .max();
-        Ok(
-            (previous != Some(assignment.position) && position != assignment.position)
-                .then_some(position),
-        )
+        let is_already_there =
+            previous == Some(assignment.position) || position == assignment.position;
+        Ok(if is_already_there {
+            None
+        } else {
+            Some(position)
+        })
     }
 
-    /// The target with its harness by its proper name.
+    /// Checks that the project and the harness exist. Returns the target with any alias replaced by
+    /// the harness's id.
     async fn check_scope(&self, reach: &Reach, target: &Target) -> Result<Target> {
         if let Some(project) = reach.project() {
             require_project(&*self.tx, project).await?;
@@ -240,12 +251,15 @@ impl Writer<'_> {
         })
     }
 
-    fn guard_assignment(&self, assignment: &Assignment, others: &[Assignment]) -> Result<()> {
-        assignment
-            .reserved_as(others)
-            .map_or(Ok(()), |act| self.caller.must_manage(act))
+    /// Refuses the change if only a manager may make it and the caller is not one.
+    fn authorize_assignment(&self, assignment: &Assignment, others: &[Assignment]) -> Result<()> {
+        match assignment.reserved_as(others) {
+            Some(action) => self.caller.must_manage(action),
+            None => Ok(()),
+        }
     }
 
+    /// Returns the one entry that the subject names, or the entries of its pack.
     async fn entries_of(&self, subject: &Subject) -> Result<Vec<Entry>> {
         let (pack, profile) = match subject {
             Subject::Entry(selector) => return Ok(vec![self.find(selector).await?]),
@@ -275,6 +289,8 @@ impl Writer<'_> {
     }
 }
 
+/// Returns warnings about a new assignment. `others` are the other assignments of the same kind and
+/// name.
 fn warnings(entry: &Entry, assignment: &Assignment, others: &[Assignment]) -> Vec<String> {
     let key = &entry.id.key;
     let mut warnings = Vec::new();

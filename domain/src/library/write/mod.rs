@@ -16,6 +16,8 @@ use crate::model::{
 };
 use crate::{Error, NextStep, Result, limits, text};
 
+/// Applies changes to one owner's config in one transaction, and checks that the caller may make
+/// each.
 pub(super) struct Writer<'a> {
     pub(super) tx: Box<dyn Transaction>,
     pub(super) caller: &'a Caller,
@@ -25,8 +27,8 @@ pub(super) struct Writer<'a> {
     pub(super) author: String,
 }
 
-/// An outcome, and the entry's latest version before it.
-type Made = (Outcome, u32);
+/// The outcome of a change, and the number of the entry's latest version before it.
+type ChangeResult = (Outcome, u32);
 
 impl Writer<'_> {
     pub(super) async fn make_all(&self, changes: &[Change]) -> Result<Vec<Outcome>> {
@@ -41,6 +43,8 @@ impl Writer<'_> {
     /// Makes the changes, and describes them for the manager who is to decide on them.
     pub(super) async fn propose(&self, changes: &[Change]) -> Result<(Vec<Outcome>, Proposal)> {
         let made = self.make_each(changes).await?;
+        // For each changed entry, this holds its version before the first change and after the
+        // last.
         let mut touched = BTreeMap::new();
         for (outcome, before) in made.iter().filter(|(outcome, _)| outcome.changed) {
             if let Some(id) = &outcome.entry {
@@ -74,7 +78,7 @@ impl Writer<'_> {
             summary: made
                 .iter()
                 .filter(|(outcome, _)| outcome.changed)
-                .map(|(made, _)| made.message.clone())
+                .map(|(outcome, _)| outcome.message.clone())
                 .collect(),
             diff,
             bases: touched
@@ -92,7 +96,7 @@ impl Writer<'_> {
         ))
     }
 
-    /// Writes the audit trail in the transaction that made the changes.
+    /// Logs each change in the audit trail, advances the owner's revision, and commits.
     pub(super) async fn commit(self, mut outcomes: Vec<Outcome>) -> Result<Applied> {
         for outcome in outcomes.iter().filter(|outcome| outcome.changed) {
             self.log(&outcome.action.to_string(), outcome.message.clone())
@@ -125,7 +129,7 @@ impl Writer<'_> {
         self.tx.log(self.owner, &event).await
     }
 
-    async fn make_each(&self, changes: &[Change]) -> Result<Vec<Made>> {
+    async fn make_each(&self, changes: &[Change]) -> Result<Vec<ChangeResult>> {
         limits::BATCH_CHANGES.check("this write", changes.len())?;
         let unversioned = |outcome: Outcome| {
             let version = outcome.version.unwrap_or(0);
@@ -245,7 +249,7 @@ impl Writer<'_> {
         if note.body.trim().is_empty() || note.body.contains('\0') {
             return Err(Error::invalid("the note is empty, or is not text"));
         }
-        let entry = self.owned(self.find(&note.entry).await?)?;
+        let entry = self.require_owned(self.find(&note.entry).await?)?;
         let (kind, key) = (note.kind, &entry.id.key);
         let known = self.tx.notes(self.owner, Some(&entry.id)).await?;
         if known
@@ -282,12 +286,12 @@ impl Writer<'_> {
 
     /// An entry that the writer owns and may change.
     async fn own_entry(&self, selector: &Selector) -> Result<Entry> {
-        let entry = self.owned(self.find(selector).await?)?;
-        self.guard_entry(&entry.id.key).await?;
+        let entry = self.require_owned(self.find(selector).await?)?;
+        self.authorize_entry(&entry.id.key).await?;
         Ok(entry)
     }
 
-    fn owned(&self, entry: Entry) -> Result<Entry> {
+    fn require_owned(&self, entry: Entry) -> Result<Entry> {
         if entry.id.owner != self.owner {
             return Err(
                 Error::denied(format!("{} is the org's, not yours", entry.id.key))
@@ -297,8 +301,8 @@ impl Writer<'_> {
         Ok(entry)
     }
 
-    /// Keeps from members the org entries that run on, or bind, all their colleagues.
-    async fn guard_entry(&self, key: &EntryKey) -> Result<()> {
+    /// Requires a manager for an org entry that runs code, is assigned org-wide or is enforced.
+    async fn authorize_entry(&self, key: &EntryKey) -> Result<()> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());
         }
@@ -359,6 +363,7 @@ pub(super) async fn find(
     selector.pick(entries, |entry| &entry.id)
 }
 
+/// Fails if the project does not exist, suggesting a similar name if there is one.
 pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Result<()> {
     if records.has_project(project).await? {
         return Ok(());

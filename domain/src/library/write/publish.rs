@@ -1,8 +1,8 @@
-//! Versions and states.
+//! Publishing versions of entries, and setting their state.
 
 use std::collections::BTreeSet;
 
-use super::{Made, Writer};
+use super::{ChangeResult, Writer};
 use crate::formats::Prepared;
 use crate::kinds::PublishCheck;
 use crate::library::{Action, Amend, Outcome, Publish};
@@ -10,8 +10,8 @@ use crate::model::{Assignment, Entry, EntryId, Name, Owner, Reach, Source, State
 use crate::{Error, NextStep, Remedy, Result, kinds, limits, text};
 
 impl Writer<'_> {
-    pub(super) async fn publish(&self, publish: &Publish) -> Result<Made> {
-        self.guard_entry(&publish.key).await?;
+    pub(super) async fn publish(&self, publish: &Publish) -> Result<ChangeResult> {
+        self.authorize_entry(&publish.key).await?;
         let id = EntryId {
             owner: self.owner,
             key: publish.key.clone(),
@@ -28,7 +28,7 @@ impl Writer<'_> {
         .await
     }
 
-    pub(super) async fn amend(&self, amend: &Amend) -> Result<Made> {
+    pub(super) async fn amend(&self, amend: &Amend) -> Result<ChangeResult> {
         let entry = self.own_entry(&amend.entry).await?;
         let from = self
             .version(&entry, amend.from_version.unwrap_or(entry.latest))
@@ -68,7 +68,7 @@ impl Writer<'_> {
             pack: amend.pack.clone(),
             no_pack: amend.no_pack,
             project_only: amend.project_only,
-            // What the library already holds was let in once.
+            // This content was already accepted when it was first published.
             allow_literal: true,
             abuts_next: from.content.abuts_next,
             ..Publish::new(entry.id.key.clone(), files)
@@ -76,31 +76,34 @@ impl Writer<'_> {
         self.save(Some(entry), &publish, true).await
     }
 
+    /// Stores the entry, with a new version if its content changed. `goes_live` makes it live
+    /// whatever its state was.
     async fn save(
         &self,
         existing: Option<Entry>,
         publish: &Publish,
         goes_live: bool,
-    ) -> Result<Made> {
+    ) -> Result<ChangeResult> {
         let key = &publish.key;
         let Prepared {
             content,
             blobs,
             warnings,
         } = self.check(publish).map_err(|error| error.about(key))?;
-        let before = existing.as_ref().map_or(0, |entry| entry.latest);
+        let previous_version = existing.as_ref().map_or(0, |entry| entry.latest);
         let unchanged = match &existing {
             Some(entry) => {
-                // The same files make a new version where this release has learned to repair them.
-                let held = self.version(entry, before).await?.content;
-                held.digest() == content.digest()
-                    && (held.repaired.is_some() || content.repaired.is_none())
+                // The same files still make a new version if they now need a repair that the stored
+                // version lacks.
+                let stored = self.version(entry, previous_version).await?.content;
+                stored.digest() == content.digest()
+                    && (stored.repaired.is_some() || content.repaired.is_none())
             }
             None => false,
         };
-        if publish.base.is_some_and(|base| base != before) && !unchanged {
+        if publish.base.is_some_and(|base| base != previous_version) && !unchanged {
             return Err(Error::conflict(format!(
-                "{key} has moved on to version {before} since this edit began"
+                "{key} has moved on to version {previous_version} since this edit began"
             ))
             .remedy(
                 NextStep::ShowEntry
@@ -141,11 +144,11 @@ impl Writer<'_> {
                 .project_only
                 .or(existing.as_ref().map(|entry| entry.project_only))
                 .unwrap_or(false),
-            source: followed(
+            source: source_to_follow(
                 existing.as_ref().and_then(|entry| entry.source.clone()),
                 publish.source.clone(),
             ),
-            latest: before + u32::from(!unchanged),
+            latest: previous_version + u32::from(!unchanged),
         };
         let changed = existing.as_ref() != Some(&entry);
         let tokens = kinds::of(key).tokens(&key.name, &content);
@@ -174,7 +177,7 @@ impl Writer<'_> {
         }
         let repaired = unchanged && self.tx.repair_contents(&entry.id, &blobs).await?;
         let message = if repaired && !changed {
-            format!("Repaired the stored content of {key} v{before}")
+            format!("Repaired the stored content of {key} v{previous_version}")
         } else {
             describe_change(existing.as_ref(), &entry, &assignments)
         };
@@ -198,7 +201,7 @@ impl Writer<'_> {
                 "{key} is project-only, yet it is assigned everywhere"
             ));
         }
-        Ok((outcome, before))
+        Ok((outcome, previous_version))
     }
 
     fn check(&self, publish: &Publish) -> Result<Prepared> {
@@ -223,8 +226,8 @@ impl Writer<'_> {
     }
 }
 
-/// What a publish changed. A name is shared by the whole library, so it says where a new version
-/// arrives.
+/// Describes what a publish changed. An entry is shared by the whole library, so the message names
+/// the projects that get a new version.
 fn describe_change(old: Option<&Entry>, new: &Entry, assignments: &[Assignment]) -> String {
     let (key, number, state) = (&new.id.key, new.latest, new.state);
     let mut message = match old.filter(|old| old.latest == number) {
@@ -242,24 +245,20 @@ fn describe_change(old: Option<&Entry>, new: &Entry, assignments: &[Assignment])
         .map(|assignment| &assignment.reach)
         .collect();
     if state == State::Live && old.is_some_and(|old| old.latest != number) && !reached.is_empty() {
-        let paths = reached
+        let projects = reached
             .iter()
             .map(|reach| reach.project().map_or("every project", Name::as_str));
-        message += &format!(", for {}", text::some_of(paths));
+        message += &format!(", for {}", text::some_of(projects));
     }
-    let moved = |source: &&Source| {
-        old.is_some_and(|old| {
-            old.source
-                .as_ref()
-                .is_none_or(|was| (&was.address, &was.path) != (&source.address, &source.path))
-        })
-    };
-    message.extend(
-        new.source
+    if let (Some(old), Some(source)) = (old, &new.source) {
+        let is_same_source = old
+            .source
             .as_ref()
-            .filter(moved)
-            .map(|source| format!("; its source is now {source}")),
-    );
+            .is_some_and(|was| was.address == source.address && was.path == source.path);
+        if !is_same_source {
+            message += &format!("; its source is now {source}");
+        }
+    }
     message
 }
 
@@ -309,9 +308,9 @@ fn warn_of_pins(outcome: &mut Outcome, entry: &Entry, assignments: &[Assignment]
     );
 }
 
-/// Publishing an edited local copy does not cut an entry off from the repository or package that it
-/// came from.
-fn followed(old: Option<Source>, new: Option<Source>) -> Option<Source> {
+/// Returns the source that `update` should follow. Publishing an edited local copy keeps the
+/// repository or package that the entry came from.
+fn source_to_follow(old: Option<Source>, new: Option<Source>) -> Option<Source> {
     match (old, new) {
         (Some(old), Some(new)) if new.is_local() && !old.is_local() => Some(old),
         (old, new) => new.or(old),
