@@ -1,4 +1,4 @@
-//! What config costs on every request. It never blocks anything.
+//! Estimates the tokens that config adds to every request. Exceeding the budget only warns.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::sync::Survey;
 use crate::workspace::{DEFAULT_BUDGET_TOKENS, Workspace};
 use crate::{limits, text};
 
-/// All figures are estimates: UTF-8 bytes divided by four.
+/// The token cost of a project's config. All figures are estimates: UTF-8 bytes divided by four.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Budget {
@@ -40,11 +40,11 @@ pub struct HarnessBudget {
     pub project_tokens: u64,
     pub user_tokens: u64,
     pub rule_tokens: u64,
-    /// The skills whose descriptions its own limit cuts or drops.
+    /// The skills whose descriptions the harness shortens or drops because of its own limit.
     pub falls_off: Vec<String>,
 }
 
-/// The description index over every folder that each harness reads, and the rules.
+/// Adds up, for each harness, its rules and the skill descriptions in every folder that it reads.
 pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
     let effective = survey.effective();
     let mut ours: Vec<&Written> = survey.recorded().collect();
@@ -158,6 +158,8 @@ fn unmanaged_skills(
         .collect()
 }
 
+/// Finds the skills in a folder, up to `depth` levels down, except those whose main file is in
+/// `ours`.
 pub(crate) fn skills_in(
     workspace: &Workspace,
     folder: &FilePath,
@@ -276,25 +278,25 @@ impl Budget {
 
 /// The skills whose descriptions a harness's own limit cuts or drops.
 fn falls_off(skills: &[SkillCost], listing: Listing) -> Vec<String> {
-    let fixed: usize = skills
+    let name_chars: usize = skills
         .iter()
         .map(|skill| skill.name.chars().count() + listing.overhead_chars)
         .sum();
     let length = |skill: &SkillCost| skill.description_chars.min(listing.description_chars);
-    let mut room = listing.chars.saturating_sub(fixed);
-    let share = if skills.iter().map(length).sum::<usize>() > room {
-        room / skills.len()
+    let mut chars_left = listing.chars.saturating_sub(name_chars);
+    let even_share = if skills.iter().map(length).sum::<usize>() > chars_left {
+        chars_left / skills.len()
     } else {
         usize::MAX
     };
     let mut cut = Vec::new();
     for skill in skills {
         let fits = match listing.shedding {
-            Shedding::ShortenEvenly => length(skill) <= share,
-            Shedding::LastDescriptions => length(skill) <= room,
+            Shedding::ShortenEvenly => length(skill) <= even_share,
+            Shedding::LastDescriptions => length(skill) <= chars_left,
         };
         // Once one description does not fit, the harness drops all that follow.
-        room = room.saturating_sub(length(skill));
+        chars_left = chars_left.saturating_sub(length(skill));
         if !fits || skill.description_chars > listing.description_chars {
             cut.push(skill.name.clone());
         }

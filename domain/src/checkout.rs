@@ -1,5 +1,5 @@
-//! The way in to all that reads or writes a project. Each method of [`Checkout`] hands over to one
-//! use case.
+//! The entry point for everything that reads or writes a project. Each method of [`Checkout`]
+//! delegates to one use case.
 
 use std::sync::Arc;
 
@@ -69,6 +69,7 @@ impl Checkout {
         self.0.bound_project()
     }
 
+    /// Returns the project, and fails if none is named.
     pub fn project(&self) -> Result<Name> {
         self.0.project()
     }
@@ -88,7 +89,7 @@ impl Checkout {
         self.survey_opening(opened(library), options).await
     }
 
-    /// The same with a library that is yet to open. The checkout is read meanwhile.
+    /// Like [`survey`](Self::survey), but reads the checkout while the library is still opening.
     pub async fn survey_opening<'a>(
         &self,
         library: impl Future<Output = Result<&'a dyn Library>>,
@@ -103,7 +104,7 @@ impl Checkout {
         self.sync_opening(opened(library), options).await
     }
 
-    /// The same with a library that is yet to open. The checkout is read meanwhile.
+    /// Like [`sync`](Self::sync), but reads the checkout while the library is still opening.
     pub async fn sync_opening<'a>(
         &self,
         library: impl Future<Output = Result<&'a dyn Library>>,
@@ -209,8 +210,8 @@ impl Checkout {
         lint_in_project(&self.0, subject, off)
     }
 
-    /// The same for each skill in a folder, or for one file as an entry of `file_kind`. `path` is
-    /// how it was named.
+    /// Lints each skill in a folder, or one file as an entry of `file_kind`. `path` is the source
+    /// as the user named it.
     pub fn lint_source(
         &self,
         fetched: &dyn Fetched,
@@ -222,7 +223,7 @@ impl Checkout {
         lint_source(&self.0, fetched, path, file_kind, off, now)
     }
 
-    /// The same for the latest version of one entry in the library, or of all.
+    /// Lints the latest version of one entry in the library, or of every entry.
     pub async fn lint_library(
         &self,
         library: &dyn Library,

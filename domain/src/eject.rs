@@ -1,4 +1,4 @@
-//! Handing a repository back. It needs no library, so that leaving always works.
+//! Stops managing a repository. This needs no library, so that leaving Flicker always works.
 
 use std::collections::BTreeSet;
 
@@ -25,8 +25,8 @@ pub struct Ejected {
     pub backups: Vec<FilePath>,
 }
 
-/// Leaves the generated files as ordinary ones, and takes away every marker, record and setting of
-/// ours.
+/// Turns the generated files into ordinary ones, and removes Flicker's markers, lockfiles and
+/// settings.
 pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
     let _guard = workspace.tree.lock(Area::Project, true)?;
     let lockfiles = project_lockfiles(workspace)?;
@@ -59,12 +59,12 @@ pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
         lockfiles.cache_path(),
     ];
     let spares = personal.iter().filter_map(|path| lockfiles.spare_of(path));
-    let by_layer = lockfiles
+    let lockfile_paths = lockfiles
         .by_layer
         .values()
         .flat_map(|on_disk| [on_disk.intent_path.clone(), on_disk.path.clone()]);
     for path in spares
-        .chain(by_layer)
+        .chain(lockfile_paths)
         .chain([lockfiles.cache_path()])
         .filter(|path| workspace.tree.exists(path))
     {
@@ -95,7 +95,8 @@ fn remove_own_skill(
         };
         for written in lockfile.written.iter().filter(is_ours) {
             for seen in workspace.tree.look(&[&written.destination.place]) {
-                if matches!(seen.node, Node::File { print: fingerprint, .. } if fingerprint.matches(&written.fingerprint))
+                if let Node::File { print: found, .. } = &seen.node
+                    && found.matches(&written.fingerprint)
                 {
                     replace_file(workspace, &seen.real, String::new(), seen.digest(), ejected)?;
                 }
@@ -105,6 +106,7 @@ fn remove_own_skill(
     Ok(())
 }
 
+/// Removes `flicker.toml`, after backing it up if it has comments or keys that a person wrote.
 fn remove_settings(
     workspace: &Workspace,
     lockfiles: &Lockfiles,
@@ -128,6 +130,7 @@ fn remove_settings(
     replace_file(workspace, &path, String::new(), found, ejected)
 }
 
+/// Removes Flicker's markers from a file, after backing it up if a managed block was edited.
 fn clean_file(
     workspace: &Workspace,
     path: &FilePath,
@@ -138,7 +141,7 @@ fn clean_file(
     let Ok(old) = std::str::from_utf8(&bytes) else {
         return Ok(());
     };
-    let new = plain(old).map_err(|error| error.about(path))?;
+    let new = to_plain_text(old).map_err(|error| error.about(path))?;
     if new == old {
         return Ok(());
     }
@@ -148,6 +151,7 @@ fn clean_file(
     replace_file(workspace, path, new, found, ejected)
 }
 
+/// Removes Flicker's markers from a config value, or removes the value if it is the start-up hook.
 fn clean_key(
     workspace: &Workspace,
     destination: &Destination,
@@ -163,7 +167,7 @@ fn clean_key(
     };
     let cleaned = value
         .as_str()
-        .map(plain)
+        .map(to_plain_text)
         .transpose()?
         .map(serde_json::Value::from);
     let edit = match &cleaned {
@@ -240,7 +244,8 @@ fn save_backup(
     Ok(())
 }
 
-fn plain(generated: &str) -> Result<String> {
+/// Returns a generated document without its markers and without the block about Flicker's skill.
+fn to_plain_text(generated: &str) -> Result<String> {
     Ok(document::without_markers(&document::remove_block(
         generated,
         Block::Guide,

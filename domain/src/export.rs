@@ -1,4 +1,4 @@
-//! The effective config as ordinary files, in no harness's dialect.
+//! Exports the effective config as ordinary files that are not specific to any harness.
 
 use std::collections::BTreeMap;
 
@@ -13,8 +13,8 @@ use crate::projection::Effective;
 use crate::sync::{fetch_available, needs_any};
 use crate::{Error, Result, document, kinds, text};
 
-/// `AGENTS.md`, `rules/`, `skills/`, `mcp/` and `agents/`, with what only some harnesses get under
-/// `only/HARNESS/`. With no project, what applies everywhere.
+/// Returns `AGENTS.md`, `rules/`, `skills/`, `mcp/` and `agents/`. What only some harnesses get is
+/// under `only/HARNESS/`. With no project, it exports what applies everywhere.
 pub async fn export(
     library: &dyn Library,
     harnesses: &Harnesses,

@@ -59,8 +59,8 @@ pub(crate) async fn set_guide(
     Ok(Some(synced))
 }
 
-/// Adds the block to a hand-written AGENTS.md, or removes it. Returns the backups, if that changed
-/// the file.
+/// Adds the block to a hand-written AGENTS.md, or removes it. Returns `None` if the file is
+/// unchanged, and otherwise the backups that were made.
 fn set_block(
     workspace: &Workspace,
     present: bool,
@@ -80,11 +80,10 @@ fn set_block(
         return Ok(None);
     }
     let real = workspace.tree.resolve(&path)?;
-    let backups = Vec::from_iter(
-        has_edited_block(old)
-            .then(|| copy_of(lockfiles, &real, bytes.clone()))
-            .transpose()?,
-    );
+    let mut backups = Vec::new();
+    if has_edited_block(old) {
+        backups.push(copy_of(lockfiles, &real, bytes.clone())?);
+    }
     workspace
         .tree
         .update(&backup_updates(workspace, &backups)?)?;

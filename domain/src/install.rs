@@ -1,4 +1,4 @@
-//! Publishing what was read from a source, assigning it, and syncing.
+//! Publishes entries that were read from a source, assigns them and syncs.
 
 use crate::advice::Check;
 use crate::library::{Applied, Change, Effect, Library, NewAssignment};
@@ -16,20 +16,22 @@ pub struct InstallOptions {
     pub owner: Owner,
     /// How to assign each entry. `None` only publishes.
     pub assign: Option<NewAssignment>,
-    /// How to sync afterwards. `None` does not.
+    /// How to sync afterwards. `None` skips the sync.
     pub sync: Option<SyncOptions>,
+    /// The lint checks to skip.
     pub lint_off: Vec<Check>,
-    /// Seconds since the Unix epoch.
+    /// The current time, in seconds since the Unix epoch.
     pub now: i64,
 }
 
+/// The outcome of an install.
 #[non_exhaustive]
 pub struct Installed {
     pub applied: Applied,
     /// What was left out of the entries, and what lint found in them.
     pub warnings: Vec<String>,
-    /// `None` if no sync was asked for, if the library has not applied the changes, or if they are
-    /// another project's.
+    /// The result of the sync. It is `None` if no sync was asked for, if the library has not
+    /// applied the changes yet, or if they are for a project other than this folder's.
     pub synced: Option<Result<Synced>>,
 }
 
@@ -45,6 +47,7 @@ impl InstallOptions {
     }
 }
 
+/// Lints the entries, publishes and assigns them in one batch, and syncs if the options say so.
 pub(crate) async fn install(
     workspace: &Workspace,
     library: &dyn Library,
@@ -88,10 +91,10 @@ pub(crate) async fn install(
     })
 }
 
-/// Whether the project that a command is for is the folder's own. Another project's config does not
-/// belong in it.
+/// Whether the command's project may be synced into this folder. It may not if `flicker.toml` names
+/// a different project.
 fn is_for_this_folder(workspace: &Workspace) -> Result<bool> {
-    let own = workspace.settings()?.project;
-    let meant = workspace.bound_project()?;
-    Ok(meant.is_some() && (own.is_none() || own == meant))
+    let configured = workspace.settings()?.project;
+    let requested = workspace.bound_project()?;
+    Ok(requested.is_some() && (configured.is_none() || configured == requested))
 }

@@ -13,12 +13,13 @@ use crate::{Error, Result};
 
 /// The project's files, the user's own folders, and git.
 ///
-/// Links are followed, but from the project only to places inside it, and never into `.git`.
+/// Links are followed, but a link in the project must stay inside it, and none may lead into
+/// `.git`.
 pub trait WorkTree: Send + Sync {
     /// Waits for other processes' syncs. The lock creates no file, and dies with its process.
     fn lock(&self, area: Area, exclusive: bool) -> Result<Guard>;
 
-    /// Where a place's links lead. It need not exist.
+    /// Returns the path with its links followed. The file need not exist.
     fn resolve(&self, path: &FilePath) -> Result<FilePath>;
 
     /// Reads and hashes each file, in the order given.
@@ -26,20 +27,19 @@ pub trait WorkTree: Send + Sync {
 
     fn exists(&self, path: &FilePath) -> bool;
 
+    /// Reads a file, or returns `None` if there is none.
     fn read(&self, path: &FilePath, limit: Limit) -> Result<Option<Bytes>>;
 
-    /// Sorted by name, and empty if there is no such folder.
+    /// Lists a folder, sorted by name. The list is empty if there is no such folder.
     fn list(&self, folder: &FilePath) -> Vec<FolderItem>;
 
-    /// Each file appears whole or not at all. The places are real ones, as are those of the next
-    /// three methods.
+    /// Writes each file atomically. This method and the next three take resolved paths.
     fn write(&self, files: &[NewFile]) -> Result<()>;
 
-    /// Also removes the folders that this leaves empty.
+    /// Removes the files, and the folders that this leaves empty.
     fn remove(&self, paths: &[&FilePath]) -> Result<()>;
 
-    /// Removes the empty folders above these places, which a kill in the middle of `remove` leaves
-    /// behind.
+    /// Removes the empty folders above these paths, which an interrupted `remove` leaves behind.
     fn prune(&self, paths: &[&FilePath]);
 
     fn set_executable(&self, path: &FilePath, executable: bool) -> Result<()>;
@@ -47,18 +47,20 @@ pub trait WorkTree: Send + Sync {
     /// Clears what interrupted writes left behind.
     fn tidy(&self) -> Result<()>;
 
+    /// Asks git which of these paths it ignores.
     fn ignoring(&self, paths: &[RelPath]) -> Ignoring;
 
     /// The files that git tracks at or below these paths. It fails if there is a repository that
     /// git cannot read.
     fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>>;
 
-    /// This checkout's paths in git's own list of ignored ones, or `None` outside a repository.
+    /// Returns this checkout's paths in `.git/info/exclude`, or `None` outside a repository.
     fn excludes(&self) -> Result<Option<BTreeSet<RelPath>>>;
 
     fn set_excludes(&self, paths: &BTreeSet<RelPath>) -> Result<()>;
 
-    /// Leaves this checkout's paths in that list as the user's own lines.
+    /// Stops managing this checkout's excludes, and leaves them in the file as the user's own
+    /// lines.
     fn release_excludes(&self) -> Result<()>;
 
     /// Removes and then writes files, each only if it still holds what is expected. Otherwise it
@@ -114,8 +116,8 @@ pub trait WorkTree: Send + Sync {
         None
     }
 
-    /// The paths that stay ignored if the project's folder is moved within its repository. `None`
-    /// where it cannot be.
+    /// Returns the paths that stay ignored if the project's folder is moved within its repository,
+    /// or `None` if it cannot be moved.
     fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
         Ok(None)
     }
@@ -148,40 +150,44 @@ pub trait WorkTree: Send + Sync {
 
 /// Files that are being read in the background.
 pub trait PendingLook: Send + Sync {
-    /// Waits for them. Any that it leaves out is read again later.
+    /// Waits for the files to be read. Any file that the result omits is read again later.
     fn finish(self: Box<Self>) -> Vec<(FilePath, Seen)>;
 }
 
-/// One file's next state, and the state that it must still be in for that to lose nothing.
+/// A write or removal that is made only if the file still has the expected content.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Update {
-    /// A real place.
+    /// The file's path, with links followed.
     pub place: FilePath,
-    /// The digest of its bytes, or `None` for no file.
+    /// The digest that the file must still have, or `None` if it must not exist.
     pub expected: Option<Digest>,
-    /// `None` removes it.
+    /// The new file. `None` removes it.
     pub file: Option<NewFile>,
 }
 
+/// A lock that is released when it is dropped.
 pub type Guard = Box<dyn Send + Sync>;
 
+/// What a lock protects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Area {
     Project,
-    /// Taken after the project's, when both are needed.
+    /// The user's own folders. This lock is taken after the project's when both are needed.
     Home,
 }
 
+/// A file to write.
 #[derive(Clone, Debug)]
 pub struct NewFile {
+    /// The path to write to.
     pub place: FilePath,
     pub bytes: Bytes,
     /// `None` keeps the mode of the file that it replaces.
     pub executable: Option<bool>,
-    /// It holds bytes of the user's that exist nowhere else, so it is flushed to the disk.
+    /// Whether it holds user data that exists nowhere else, and so must be flushed to the disk.
     pub precious: bool,
-    /// If it is new, only its owner can read it.
+    /// Whether a newly created file is readable only by its owner.
     pub private: bool,
 }
 
@@ -194,23 +200,23 @@ pub struct FolderItem {
 /// What git's ignore rules say of some paths.
 #[derive(Clone, Debug, Default)]
 pub struct Ignoring {
-    /// False outside a repository, and when git cannot be run.
+    /// Whether git answered. It is false outside a repository, and when git cannot be run.
     pub checked: bool,
-    /// A tracked file is never ignored.
+    /// The paths that git ignores. A tracked file is never ignored.
     pub ignored: BTreeSet<RelPath>,
-    /// Taken back by a `!` rule, which no exclude of ours can outrank.
+    /// The paths that a `!` rule re-includes, which Flicker's excludes cannot override.
     pub reincluded: BTreeSet<RelPath>,
 }
 
 /// The file formats that need a parser from outside the domain.
 pub trait Formats: Send + Sync {
-    /// A blank text is an empty table. An error names the line.
+    /// Parses a config file. A blank text is an empty table, and an error names the line.
     fn parse(&self, syntax: Syntax, text: &str) -> Result<Value>;
 
     /// Changes the named keys, and keeps every other byte.
     ///
-    /// `scaffolds` is the editor's own memory of what it added around them, so that it can take
-    /// that away again.
+    /// `scaffolds` records the structure that the editor added around them, such as parent tables,
+    /// so that a later edit can remove it again.
     fn edit(
         &self,
         syntax: Syntax,
@@ -224,11 +230,14 @@ pub trait Formats: Send + Sync {
         Vec::new()
     }
 
+    /// Serializes the personal cache.
     fn encode_kept(&self, cache: &PersonalCache) -> Bytes;
 
+    /// Deserializes the personal cache.
     fn decode_kept(&self, bytes: Bytes) -> Result<PersonalCache>;
 }
 
+/// One change to a config file, at a key that is given as its segments.
 #[derive(Clone, Copy, Debug)]
 pub enum Edit<'a> {
     Set(&'a [String], &'a Value),
@@ -254,7 +263,7 @@ pub trait Host: Send + Sync {
 
     fn has_variable(&self, name: &str) -> bool;
 
-    /// A relative path is the project's, and `~/` the user's.
+    /// Whether the file exists. A relative path starts at the project, and `~/` at the home folder.
     fn has_file(&self, path: &str) -> bool;
 
     /// The project's own files: those that git does not ignore.
@@ -285,7 +294,7 @@ impl Update {
         }
     }
 
-    /// For a file that holds bytes of the user's which exist nowhere else.
+    /// Marks the file as holding user data that exists nowhere else.
     pub(crate) fn precious(self) -> Self {
         Self {
             file: self.file.map(|file| NewFile {
@@ -296,7 +305,7 @@ impl Update {
         }
     }
 
-    /// For a file that only its owner may read.
+    /// Marks the file as readable only by its owner.
     pub(crate) fn private(self) -> Self {
         Self {
             file: self.file.map(|file| NewFile {
@@ -316,9 +325,10 @@ impl Update {
     }
 }
 
+/// What was found at a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seen {
-    /// Where the place's links lead.
+    /// The path with its links followed.
     pub real: FilePath,
     pub node: Node,
 }
@@ -327,6 +337,7 @@ pub struct Seen {
 pub enum Node {
     Missing,
     File {
+        /// The fingerprint of the file's content.
         print: Fingerprint,
         executable: bool,
     },

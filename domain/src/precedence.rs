@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::model::{AssignedVersion, EntryKey, Name, Owner, Reach, State, Surface};
 
-/// The assignments of one kind and name, decided.
+/// The winner and the losers among the assignments of one kind and name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Resolution<'a> {
     pub(crate) key: &'a EntryKey,
@@ -21,13 +21,17 @@ pub enum Loss {
     OtherHarness,
     OtherSurface,
     NotLive,
+    /// An assignment to this project beats it.
     ProjectRow,
+    /// An assignment with a narrower target beats it.
     TargetedRow,
+    /// A personal assignment beats it.
     PersonalRow,
+    /// The org's enforced assignment beats it.
     Enforced,
 }
 
-/// One project's assignments: those that compete stand together, the most specific first.
+/// One project's assignments, sorted by entry and then from the most specific to the least.
 pub(crate) struct Candidates<'a>(Vec<&'a AssignedVersion>);
 
 impl<'a> Candidates<'a> {
@@ -59,6 +63,8 @@ impl<'a> Resolution<'a> {
     }
 }
 
+/// Picks the winner among one entry's assignments, which are sorted most specific first. The best
+/// personal assignment beats the org's best, unless that one is enforced.
 fn decide<'a>(
     assignments: &[&'a AssignedVersion],
     harness: &Name,
@@ -71,7 +77,7 @@ fn decide<'a>(
             Owner::Org => &mut org,
             Owner::Personal => &mut personal,
         };
-        match (dropped(assigned, harness, surface), *best) {
+        match (why_ineligible(assigned, harness, surface), *best) {
             (Some(loss), _) => losers.push((assigned, loss)),
             (None, None) => *best = Some(assigned),
             (None, Some(best)) if best.assignment.reach != assigned.assignment.reach => {
@@ -95,7 +101,8 @@ fn decide<'a>(
     }
 }
 
-fn dropped(assigned: &AssignedVersion, harness: &Name, surface: Surface) -> Option<Loss> {
+/// Returns why the assignment cannot apply at all, whatever the other assignments are.
+fn why_ineligible(assigned: &AssignedVersion, harness: &Name, surface: Surface) -> Option<Loss> {
     let target = &assigned.assignment.target;
     if target
         .harness
@@ -110,6 +117,7 @@ fn dropped(assigned: &AssignedVersion, harness: &Name, surface: Surface) -> Opti
     }
 }
 
+/// Returns a sort key in which a project outranks a harness, and a harness outranks a surface.
 fn specificity(assigned: &AssignedVersion) -> [bool; 3] {
     let target = &assigned.assignment.target;
     [

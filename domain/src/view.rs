@@ -13,6 +13,7 @@ use crate::{Result, kinds};
 pub use crate::precedence::Loss;
 pub use crate::projection::{Body, Standing, Wanted};
 
+/// The files and keys that a project would commit, and what could not be projected.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SharedOutput {
@@ -90,8 +91,8 @@ impl ProjectView {
         })
     }
 
-    /// Every contest, by kind and name, with rules in their order. Routes are judged for an empty
-    /// checkout.
+    /// Returns the standing of every entry, by kind and name, with rules in their order. Whether an
+    /// entry can be projected is judged for an empty checkout.
     pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
         let harness = self.known.find_or_first(harness)?.id();
         let gaps = self.gaps(harness, surface)?;

@@ -1,4 +1,4 @@
-//! Whether the code that entries cite is still as it was.
+//! Checks that the code which entries cite has not changed since they were published.
 
 use super::{Check, Finding, Level, or_else};
 use crate::library::Library;
@@ -7,6 +7,7 @@ use crate::sync::{Survey, fetch_available, needs_any};
 use crate::workspace::Workspace;
 use crate::{Result, advice};
 
+/// Warns of stale citations, and reports the entries whose content turns out to be damaged.
 pub(crate) async fn citation_findings(
     workspace: &Workspace,
     library: &dyn Library,

@@ -1,4 +1,4 @@
-//! The plan, told by harness.
+//! Turns a sync's plan into findings, grouped by harness.
 
 use std::collections::BTreeMap;
 
@@ -30,7 +30,7 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
                 .or_default()
                 .push(&step.spot);
         }
-        let mut own = Vec::new();
+        let mut harness_findings = Vec::new();
         for ((server, drift), destinations) in groups {
             let (check, state) = match (server, drift) {
                 (true, Drift::New | Drift::Missing) => {
@@ -42,7 +42,7 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
                 ),
                 _ => (Check::Drift, drift.phrase()),
             };
-            own.push(check.found(
+            harness_findings.push(check.found(
                 Level::Hard,
                 format!("{state}: {}", text::some_of(destinations)),
                 sync.clone(),
@@ -59,24 +59,36 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
             } else {
                 Check::Drift
             };
-            own.push(check.found(Level::Hard, conflict.to_string(), conflict.remedies()));
+            harness_findings.push(check.found(
+                Level::Hard,
+                conflict.to_string(),
+                conflict.remedies(),
+            ));
         }
         if survey.harnesses().ids().contains(harness.id()) {
             let servers = survey
                 .delivered(harness)
                 .filter(|key| key.is(EntryKind::MCP))
                 .count();
-            let fine = [
+            let passes = [
                 Check::Drift.ok("its files match the library"),
                 Check::McpRegistration.ok(format!("{} registered", text::count(servers, "server"))),
             ];
-            let fine: Vec<_> = fine
+            let passes: Vec<_> = passes
                 .into_iter()
-                .filter(|ok| !own.iter().any(|finding| finding.check == ok.check))
+                .filter(|ok| {
+                    !harness_findings
+                        .iter()
+                        .any(|finding| finding.check == ok.check)
+                })
                 .collect();
-            own.extend(fine);
+            harness_findings.extend(passes);
         }
-        findings.extend(own.into_iter().map(|finding| finding.of(harness)));
+        findings.extend(
+            harness_findings
+                .into_iter()
+                .map(|finding| finding.of(harness)),
+        );
     }
     let in_library = survey
         .plan
@@ -86,8 +98,9 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
     findings.extend(in_library.map(|conflict| {
         Check::Drift.found(Level::Hard, conflict.to_string(), conflict.remedies())
     }));
-    let records = survey.stale_records();
-    if !records.is_empty()
+    let stale_files = survey.stale_records();
+    // A checkout that is out of date must fail, even if the change belongs to no harness.
+    if !stale_files.is_empty()
         || (!survey.is_fresh() && findings.iter().all(|finding| finding.level == Level::Ok))
     {
         let paths = survey
@@ -96,10 +109,10 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
             .iter()
             .map(|step| &step.spot)
             .chain(survey.plan.conflicts.iter().map(|conflict| &conflict.spot));
-        let stale = if records.is_empty() {
+        let stale = if stale_files.is_empty() {
             text::some_of(paths)
         } else {
-            records.join(", ")
+            stale_files.join(", ")
         };
         findings.push(Check::Drift.found(Level::Hard, format!("out of date: {stale}"), sync));
     }

@@ -1,4 +1,4 @@
-//! Holding a checkout and its machine against what should be, and saying what is fine too.
+//! Diagnoses a checkout and its machine. Checks that pass are reported as well as those that fail.
 
 mod citations;
 mod drift;
@@ -23,6 +23,7 @@ use reach::reach_findings;
 
 pub use probe::{Probed, ProbedTool, Prober};
 
+/// Everything that `doctor` found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnosis {
@@ -31,6 +32,7 @@ pub struct Diagnosis {
     pub profile: Profile,
 }
 
+/// One result of a check, which may be a pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
@@ -44,6 +46,7 @@ pub struct Finding {
     pub remedies: Vec<Remedy>,
 }
 
+/// The check that a finding comes from. Findings are listed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -60,6 +63,7 @@ pub enum Check {
     Probe,
 }
 
+/// How serious a finding is, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Level {
@@ -67,10 +71,11 @@ pub enum Level {
     #[strum(serialize = "not checked")]
     NotChecked,
     Warning,
+    /// An error that must be fixed.
     Hard,
 }
 
-/// It writes nothing, and starts the MCP servers only if it is given a prober.
+/// Runs every check. It writes nothing, and starts the MCP servers only if it is given a prober.
 pub(crate) async fn doctor(
     workspace: &Workspace,
     library: &dyn Library,
@@ -107,7 +112,7 @@ pub(crate) async fn doctor(
     let survey = sync::survey(workspace, opened(library), options).await?;
     let budget = budget(workspace, &survey);
     let mut findings = drift::findings(&survey);
-    findings.extend(scope(&survey));
+    findings.extend(scope_findings(&survey));
     findings.extend(privacy_findings(workspace, &survey));
     findings.extend(prerequisite_findings(workspace, &survey, host));
     findings.extend(reach_findings(workspace, &survey, host));
@@ -124,7 +129,8 @@ pub(crate) async fn doctor(
     })
 }
 
-fn scope(survey: &Survey) -> Vec<Finding> {
+/// Reports the project-only entries that are assigned everywhere.
+fn scope_findings(survey: &Survey) -> Vec<Finding> {
     let misplaced = survey.inputs.snapshot.rows().filter(|assigned| {
         assigned.entry.project_only
             && assigned.assignment.reach == Reach::Everywhere
@@ -158,30 +164,31 @@ fn budget_findings(budget: &Budget) -> Vec<Finding> {
         .into_iter()
         .map(|warning| Check::Budget.found(Level::Warning, warning, next.clone()))
         .collect();
-    for own in budget
+    for usage in budget
         .harnesses
         .iter()
-        .filter(|own| own.index_tokens() <= budget.limit && own.falls_off.is_empty())
+        .filter(|usage| usage.index_tokens() <= budget.limit && usage.falls_off.is_empty())
     {
-        let index = own.index_tokens();
-        let user = own.user_tokens;
+        let index = usage.index_tokens();
+        let user = usage.user_tokens;
         let limit = budget.limit;
-        let rules = own.rule_tokens;
+        let rules = usage.rule_tokens;
         let message = format!(
             "estimated tokens: {index} of {limit} for skill descriptions ({user} from user \
              folders), {rules} for rules"
         );
         findings.push(Finding {
-            harness: Some(own.harness.clone()),
+            harness: Some(usage.harness.clone()),
             ..Check::Budget.ok(message)
         });
     }
     findings
 }
 
-fn or_else(findings: Vec<Finding>, fine: Finding) -> Vec<Finding> {
+/// Returns `findings`, or just `pass` if there are none.
+fn or_else(findings: Vec<Finding>, pass: Finding) -> Vec<Finding> {
     if findings.is_empty() {
-        vec![fine]
+        vec![pass]
     } else {
         findings
     }
@@ -252,6 +259,7 @@ impl Check {
 }
 
 impl Finding {
+    /// Attributes the finding to a harness.
     fn of(self, harness: &Harness) -> Self {
         Self {
             harness: Some(harness.id().clone()),

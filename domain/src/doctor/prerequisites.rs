@@ -1,4 +1,4 @@
-//! Each `requires` part, against this project and this machine. Nothing here calls the network.
+//! Checks what each entry `requires` against this project and machine, without using the network.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +16,7 @@ use crate::sync::Survey;
 use crate::workspace::Workspace;
 use crate::{NextStep, text};
 
+/// Returns `Platform` if this machine shows signs of access to a Kubernetes cluster.
 pub(crate) fn profile(host: &dyn Host) -> Profile {
     let cluster = ["KUBECONFIG", "KUBERNETES_SERVICE_HOST"]
         .iter()
@@ -28,16 +29,17 @@ pub(crate) fn profile(host: &dyn Host) -> Profile {
     }
 }
 
+/// Returns one finding for each distinct requirement of the entries that apply here.
 pub(crate) fn prerequisite_findings(
     workspace: &Workspace,
     survey: &Survey,
     host: &dyn Host,
 ) -> Vec<Finding> {
     let applying = survey.applying();
-    let mut needs: BTreeMap<&str, BTreeSet<_>> = BTreeMap::new();
+    let mut needed_by: BTreeMap<&str, BTreeSet<_>> = BTreeMap::new();
     for assigned in applying.iter().map(|item| item.row) {
         for part in &assigned.version.content.requires {
-            needs.entry(part).or_default().insert(assigned.key());
+            needed_by.entry(part).or_default().insert(assigned.key());
         }
     }
     let servers: Vec<_> = applying
@@ -45,11 +47,11 @@ pub(crate) fn prerequisite_findings(
         .map(|item| &item.row.entry)
         .filter(|entry| entry.id.key.is(EntryKind::MCP))
         .collect();
-    let sources = LazyCell::new(|| own_files(workspace, survey, host));
+    let sources = LazyCell::new(|| project_sources(workspace, survey, host));
     let has_any = |names: &[&str]| names.iter().any(|name| host.has_variable(name));
     let finding = |(part, keys): (&str, BTreeSet<_>)| {
         let requirement = Requirement::parse(part);
-        // `None` where nothing on this machine can show that it is not met.
+        // `None` means that this machine cannot tell whether the requirement is met.
         let is_met = match requirement {
             Requirement::Program(name) => Some(host.has_program(name)),
             Requirement::Variable(name) => Some(host.has_variable(name)),
@@ -82,24 +84,24 @@ pub(crate) fn prerequisite_findings(
             | Requirement::Web
             | Requirement::Unknown => None,
         };
-        let file_path = if requirement.is_machine_local() {
+        let location = if requirement.is_machine_local() {
             format!("on {}", host.name())
         } else {
             "in this project".into()
         };
         let keys = text::some_of(keys);
         match is_met {
-            Some(true) => Check::Prerequisites.ok(format!("{part} is met {file_path} ({keys})")),
+            Some(true) => Check::Prerequisites.ok(format!("{part} is met {location} ({keys})")),
             Some(false) => {
-                let message = format!("{part} is not met {file_path}, and is needed by {keys}");
+                let message = format!("{part} is not met {location}, and is needed by {keys}");
                 Check::Prerequisites.found(Level::Warning, message, how_to_meet(requirement))
             }
             None => Check::Prerequisites
-                .not_checked(format!("{part} shows no local sign {file_path} ({keys})")),
+                .not_checked(format!("{part} shows no local sign {location} ({keys})")),
         }
     };
     or_else(
-        needs.into_iter().map(finding).collect(),
+        needed_by.into_iter().map(finding).collect(),
         Check::Prerequisites.ok("nothing that applies here has any"),
     )
 }
@@ -120,9 +122,9 @@ fn how_to_meet(requirement: Requirement<'_>) -> Advice {
     }
 }
 
-/// The project's files, without those that hold agent config: an entry must not meet its own
+/// Returns the project's files without its agent config, so that an entry cannot satisfy its own
 /// requirement.
-fn own_files(workspace: &Workspace, survey: &Survey, host: &dyn Host) -> Vec<RelPath> {
+fn project_sources(workspace: &Workspace, survey: &Survey, host: &dyn Host) -> Vec<RelPath> {
     let ours = workspace
         .harnesses
         .project_paths()
@@ -145,7 +147,7 @@ fn declares_dependency(workspace: &Workspace, path: &RelPath, name: &str) -> boo
         workspace
             .formats
             .parse(syntax, &source())
-            .is_ok_and(|data| lists(&data, false, name))
+            .is_ok_and(|data| lists_dependency(&data, false, name))
     };
     let in_lines = |declared: &dyn Fn(&str) -> bool| {
         source()
@@ -177,19 +179,24 @@ fn declares_dependency(workspace: &Workspace, path: &RelPath, name: &str) -> boo
     }
 }
 
-/// Whether a table or list of dependencies, at any depth, names the package.
-fn lists(value: &Value, within: bool, name: &str) -> bool {
+/// Whether a table or list of dependencies, at any depth, names the package. `in_dependencies` says
+/// whether `value` is itself such a table or list.
+fn lists_dependency(value: &Value, in_dependencies: bool, name: &str) -> bool {
     match value {
         Value::Object(table) => table.iter().any(|(key, inner)| {
-            let opens = key.to_lowercase().contains("dependenc")
+            let is_dependency_section = key.to_lowercase().contains("dependenc")
                 || matches!(key.as_str(), "packages" | "dev-packages");
-            let renamed = within && inner["package"] == name;
-            (within && is_package(key, name))
+            let renamed = in_dependencies && inner["package"] == name;
+            (in_dependencies && is_package(key, name))
                 || renamed
-                || lists(inner, opens || (within && inner.is_array()), name)
+                || lists_dependency(
+                    inner,
+                    is_dependency_section || (in_dependencies && inner.is_array()),
+                    name,
+                )
         }),
         Value::Array(items) => {
-            within
+            in_dependencies
                 && items
                     .iter()
                     .filter_map(Value::as_str)
@@ -199,7 +206,8 @@ fn lists(value: &Value, within: bool, name: &str) -> bool {
     }
 }
 
-/// Compares the name at the start of a specifier as package indexes do.
+/// Whether a specifier such as `Foo_Bar>=1` names the package. Like package indexes, this ignores
+/// case and treats `_` as `-`.
 fn is_package(specifier: &str, name: &str) -> bool {
     let fold = |name: &str| name.to_lowercase().replace('_', "-");
     specifier

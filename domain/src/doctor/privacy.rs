@@ -1,4 +1,4 @@
-//! Whether git could commit anything personal.
+//! Checks that git cannot commit anything personal.
 
 use std::collections::BTreeSet;
 
@@ -26,9 +26,10 @@ pub(crate) fn privacy_findings(workspace: &Workspace, survey: &Survey) -> Vec<Fi
         .into_iter()
         .collect();
     let orphans = survey.excludes.orphan_advice();
-    let mut findings = Vec::from_iter(
-        orphans.map(|(problem, next)| Check::Privacy.found(Level::Warning, problem, next)),
-    );
+    let mut findings = Vec::new();
+    if let Some((problem, next)) = orphans {
+        findings.push(Check::Privacy.found(Level::Warning, problem, next));
+    }
     if paths.is_empty() {
         return or_else(
             findings,

@@ -1,4 +1,4 @@
-//! Whether each MCP server starts, and is what it says it is.
+//! Checks that each MCP server starts and serves what it advertises.
 
 use async_trait::async_trait;
 
@@ -7,6 +7,7 @@ use crate::formats::mcp::Spec;
 use crate::sync::Survey;
 use crate::{Result, text};
 
+/// Phrases in a tool's description that show that the tool is not implemented.
 const UNFINISHED: &[&str] = &[
     "not yet implemented",
     "not implemented",
@@ -20,11 +21,12 @@ const UNFINISHED: &[&str] = &[
 /// behind.
 #[async_trait]
 pub trait Prober: Send + Sync {
-    /// One answer for each spec, in order, within a time limit. An error says why the server did
-    /// not start.
+    /// Returns one result for each spec, in order, within a time limit. An error says why the
+    /// server did not start.
     async fn probe(&self, specs: &[&Spec]) -> Vec<Result<Probed, String>>;
 }
 
+/// What one MCP server offered when it was probed.
 #[derive(Clone, Debug, Default)]
 pub struct Probed {
     pub tools: Vec<ProbedTool>,
@@ -36,6 +38,7 @@ pub struct Probed {
 pub struct ProbedTool {
     pub name: String,
     pub description: String,
+    /// The size of the tool's schema, from which its cost in tokens is estimated.
     pub schema_bytes: usize,
 }
 
@@ -60,9 +63,9 @@ pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Findin
                 continue;
             }
         };
-        let mut own = Vec::new();
+        let mut warnings = Vec::new();
         for (capability, problem) in &probed.broken {
-            own.push(warn(
+            warnings.push(warn(
                 format!("advertises {capability}, but {capability}/list {problem}"),
                 "have the server serve it, or stop advertising it",
             ));
@@ -76,7 +79,7 @@ pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Findin
                 "describes its tool {} as unimplemented, and does not mark it [UNAVAILABLE]",
                 tool.name
             );
-            own.push(warn(
+            warnings.push(warn(
                 message,
                 "have the server remove the tool, or start its description with [UNAVAILABLE]",
             ));
@@ -86,14 +89,15 @@ pub(crate) async fn findings(survey: &Survey, prober: &dyn Prober) -> Vec<Findin
             "offers {}, whose schemas cost an estimated {tokens} tokens",
             text::count(probed.tools.len(), "tool")
         );
-        if let Some(last) = own.last_mut() {
+        if let Some(last) = warnings.last_mut() {
             last.message += &format!("; it {cost}");
         }
-        findings.extend(or_else(own, Check::Probe.ok(format!("{key} {cost}"))));
+        findings.extend(or_else(warnings, Check::Probe.ok(format!("{key} {cost}"))));
     }
     or_else(findings, Check::Probe.ok("no MCP server applies here"))
 }
 
+/// Whether a tool's description says that it is unfinished, but lacks the `[UNAVAILABLE]` mark.
 fn is_unmarked_stub(description: &str) -> bool {
     let lower = description.to_lowercase();
     !description.contains("[UNAVAILABLE]") && UNFINISHED.iter().any(|words| lower.contains(words))

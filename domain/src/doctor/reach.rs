@@ -1,4 +1,4 @@
-//! What is written, and will not load.
+//! Finds config that is assigned to a harness but that the harness will not load.
 
 use super::{Check, Finding, Level, or_else};
 use crate::budget::skills_in;
@@ -21,7 +21,7 @@ pub(crate) fn reach_findings(
             .gaps
             .iter()
             .filter(|gap| gap.harness == *harness.id());
-        let mut own: Vec<_> = gaps
+        let mut harness_findings: Vec<_> = gaps
             .map(|gap| {
                 Check::Reach.found(
                     Level::Warning,
@@ -31,15 +31,19 @@ pub(crate) fn reach_findings(
             })
             .collect();
         if !survey.inputs.user {
-            own.extend(obstacle_findings(workspace, survey, harness));
-            own.extend(shadow_findings(workspace, survey, harness));
+            harness_findings.extend(obstacle_findings(workspace, survey, harness));
+            harness_findings.extend(shadow_findings(workspace, survey, harness));
         }
-        let mut own = or_else(
-            own,
+        let mut harness_findings = or_else(
+            harness_findings,
             Check::Reach.ok("nothing known keeps it from loading its config"),
         );
-        own.extend(version_finding(harness, host));
-        findings.extend(own.into_iter().map(|finding| finding.of(harness)));
+        harness_findings.extend(version_finding(harness, host));
+        findings.extend(
+            harness_findings
+                .into_iter()
+                .map(|finding| finding.of(harness)),
+        );
     }
     let ignored = ignored_shared_paths(workspace, survey, true);
     findings.extend(ignored.map(|message| {
@@ -52,6 +56,7 @@ pub(crate) fn reach_findings(
     findings
 }
 
+/// Asks the harness's projector what would keep the harness from loading the synced files.
 fn obstacle_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) -> Vec<Finding> {
     let paths = survey
         .recorded()
@@ -84,7 +89,7 @@ fn obstacle_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) 
         .collect()
 }
 
-/// Skills in the user's folders that have the name of one of ours.
+/// Reports skills in the user's folders that can override a synced skill of the same name.
 fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) -> Vec<Finding> {
     let declaration = harness.declaration();
     let folders = declaration
@@ -103,7 +108,7 @@ fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) ->
                     assigned.key().name == *skill.name || at.as_str().ends_with(&folder)
                 })
             });
-            let is_ours = |path: &&FilePath| {
+            let has_same_content = |path: &&FilePath| {
                 let bytes = workspace
                     .tree
                     .read(path, limits::SKILL_MAIN_BYTES)
@@ -116,7 +121,7 @@ fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) ->
                     .main_of(EntryKind::SKILL)
                     .is_ok_and(|main| main.print.matches(&Fingerprint::of(&bytes)))
             };
-            for path in copies.filter(|path| !is_ours(path)) {
+            for path in copies.filter(|path| !has_same_content(path)) {
                 let enforced = assigned.assignment.terms.enforced;
                 let message = format!(
                     "{path} can shadow {}{}",
@@ -145,6 +150,7 @@ fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) ->
     findings
 }
 
+/// Warns if the installed harness is newer than the version that its projector was verified on.
 fn version_finding(harness: &Harness, host: &dyn Host) -> Option<Finding> {
     let declaration = harness.declaration();
     if !host.has_program(declaration.program) {

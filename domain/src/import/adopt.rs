@@ -1,5 +1,5 @@
-//! Turning the copies that were found into one entry each. What cannot be carried over whole is
-//! left as it is.
+//! Turns the copies of skills, MCP servers and subagents in a repository into library entries. A
+//! copy that cannot be imported whole is left as it is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +15,7 @@ use crate::sync::{Layer, SyncOptions, is_guide, look_at_config, opened, sync_loc
 use crate::{Result, kinds, text};
 
 impl<'a> Importer<'a> {
+    /// Imports the unmanaged config other than AGENTS.md, and reports what cannot be imported.
     pub(crate) async fn take_the_rest(&mut self) -> Result<()> {
         let found = self.search();
         let released = self.released_by_sync().await;
@@ -40,6 +41,7 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// Finds the copies of every kind of entry in the project, whether or not Flicker manages them.
     fn search(&mut self) -> Vec<FoundCopy<'a>> {
         let (workspace, lockfiles) = (self.workspace, self.lockfiles);
         let read_config =
@@ -58,8 +60,8 @@ impl<'a> Importer<'a> {
         search.found
     }
 
-    /// The one entry that the copies come to, unless it holds a credential or the library has
-    /// another of its name.
+    /// Merges the copies into one entry to publish. It fails if the entry holds a credential, or if
+    /// the library has a different entry of that name.
     fn merge(
         &self,
         key: &EntryKey,
@@ -85,13 +87,14 @@ impl<'a> Importer<'a> {
             ..Publish::new(key.clone(), files)
         };
         if clashes(&publish, histories)? {
-            let reason = "the library already has a different entry of that name; rename this one, or \
-                 publish it over that one";
+            let reason = "the library already has a different entry of that name; rename this \
+                          one, or publish it over that one";
             return Err(reason.into());
         }
         Ok(publish)
     }
 
+    /// Queues the changes that publish and assign one entry, or returns why it cannot be imported.
     fn adopt(
         &mut self,
         key: &EntryKey,
@@ -125,8 +128,8 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    /// The user's files behind links that the coming sync stops managing. They are the user's own
-    /// again, so this import must consider them, or the next one would.
+    /// Returns the user's files behind links that the coming sync will stop managing. This import
+    /// must consider them, or a second import would find more to do.
     async fn released_by_sync(&self) -> Vec<Destination> {
         let mut written = self
             .lockfiles
@@ -152,14 +155,14 @@ impl<'a> Importer<'a> {
             .unwrap_or_default()
     }
 
-    /// Drops what Flicker wrote, and what git ignores: that is someone's own, and must not become
-    /// the org's.
+    /// Drops the copies that Flicker wrote and those that git ignores. An ignored file is personal,
+    /// and must not be published to the org.
     fn without_managed<'f>(
         &mut self,
         mut found: Vec<FoundCopy<'f>>,
         released: &[Destination],
     ) -> Vec<FoundCopy<'f>> {
-        let records = self
+        let lockfiles = self
             .lockfiles
             .records()
             .filter(|(layer, _)| self.foreign.is_none() || *layer != Layer::Shared);
@@ -169,7 +172,7 @@ impl<'a> Importer<'a> {
             .flat_map(|lock| &lock.entries)
             .filter(|locked| is_guide(locked));
         let guide: BTreeSet<&EntryKey> = guide.map(|locked| &locked.key).collect();
-        let written = records
+        let written = lockfiles
             .flat_map(|(_, lockfile)| &lockfile.written)
             .filter(|written| {
                 !matches!(written.group, OutputGroup::Switch(_))
@@ -228,18 +231,21 @@ impl<'a> Importer<'a> {
                 return false;
             }
             copy.has_ignored_files = stays.contains(&false);
-            let [mut destinations, mut files] = [stays.iter(), stays.iter()];
+            // `destinations` and `files` are parallel lists, so the same flags filter both.
+            let mut destination_stays = stays.iter();
             copy.destinations
-                .retain(|_| destinations.next() == Some(&true));
-            for all in copy.files.iter_mut() {
-                all.retain(|_| files.next() == Some(&true));
+                .retain(|_| destination_stays.next() == Some(&true));
+            let mut file_stays = stays.iter();
+            for files in copy.files.iter_mut() {
+                files.retain(|_| file_stays.next() == Some(&true));
             }
             true
         });
         found
     }
 
-    /// Marks the copies as ours to rewrite or move.
+    /// Lets the coming sync rewrite or move the copies. Those whose exact bytes the library will
+    /// not store are backed up first.
     fn claim(&mut self, publish: &Publish, copies: &[FoundCopy<'_>]) -> Result<()> {
         let stored = kinds::prepare(&publish.key, &publish.files)?.blobs;
         for (destination, fingerprint) in copies.iter().flat_map(|copy| &copy.destinations) {

@@ -1,4 +1,5 @@
-//! Adopting what a repository already holds. This is the only way that a user's file becomes ours.
+//! Imports the agent config that a repository already has. This is the only way in which Flicker
+//! takes over a user's file.
 
 mod adopt;
 
@@ -34,6 +35,7 @@ pub struct ImportOptions {
     pub dry_run: bool,
 }
 
+/// The outcome of an import.
 #[derive(Default)]
 #[non_exhaustive]
 pub struct Imported {
@@ -44,14 +46,15 @@ pub struct Imported {
     /// What stays as it is, unmanaged, and why.
     pub left: Vec<String>,
     pub notices: Vec<String>,
-    /// `None` for a dry run.
+    /// The library's answer to the changes. It is `None` for a dry run.
     pub applied: Option<Applied>,
+    /// The sync that followed. It is `None` for a dry run, or if the changes were not applied.
     pub synced: Option<Synced>,
     /// For a dry run, the sync that would follow.
     pub dry_run: Option<Synced>,
 }
 
-/// An import while it is being worked out.
+/// Collects the changes of one import before any of them is made.
 struct Importer<'a> {
     workspace: &'a Workspace,
     library: &'a dyn Library,
@@ -65,9 +68,9 @@ struct Importer<'a> {
     changes: Vec<Change>,
     /// The harnesses that a sync writes for, before any is added.
     enabled: Harnesses,
-    /// Whether `flicker.toml` lists them, so that none may be added.
+    /// Whether `flicker.toml` lists the harnesses, in which case the import may not add any.
     are_harnesses_fixed: bool,
-    /// What the sync that follows must know.
+    /// The options for the sync that follows the import.
     sync: SyncOptions,
     report: Imported,
 }
@@ -107,7 +110,7 @@ pub(crate) async fn import(
     }
     let (facts, _) = read_facts(workspace, &lockfiles);
     let mut importer = Importer {
-        workspace: workspace,
+        workspace,
         library,
         options,
         org,
@@ -139,6 +142,7 @@ pub(crate) async fn import(
 }
 
 impl Importer<'_> {
+    /// Applies the collected changes to the library and syncs. A dry run only previews both.
     async fn carry_out(mut self) -> Result<Imported> {
         let workspace = self.workspace;
         for change in &mut self.changes {
@@ -172,7 +176,7 @@ impl Importer<'_> {
         let mut applied = self.library.apply(Owner::Org, self.changes).await?;
         applied.outcomes.retain(|outcome| outcome.changed);
         for outcome in &mut applied.outcomes {
-            // The notices have these already, each with its file.
+            // The notices already include these warnings, each with the name of its file.
             outcome.warnings.retain(|warning| {
                 !self
                     .report
@@ -181,7 +185,9 @@ impl Importer<'_> {
                     .any(|notice| notice.ends_with(warning))
             });
         }
-        if self.report.applied.insert(applied).effect != Effect::Applied {
+        let effect = applied.effect;
+        self.report.applied = Some(applied);
+        if effect != Effect::Applied {
             return Ok(self.report);
         }
         Ok(Imported {
@@ -209,7 +215,8 @@ impl Importer<'_> {
         self.take_for(targeted.then_some(harnesses), publish, paths);
     }
 
-    /// The same for some harnesses alone or, with `None`, for all.
+    /// Publishes an entry and assigns it to the given harnesses, or to all of them if that is
+    /// `None`.
     fn take_for(
         &mut self,
         harnesses: Option<BTreeSet<Name>>,
@@ -233,9 +240,11 @@ impl Importer<'_> {
             enforced: true,
             ..Terms::default()
         });
-        for harness in harnesses.map_or(vec![None], |harnesses| {
-            harnesses.into_iter().map(Some).collect()
-        }) {
+        let targets = match harnesses {
+            Some(harnesses) => harnesses.into_iter().map(Some).collect(),
+            None => vec![None],
+        };
+        for harness in targets {
             let target = Target {
                 harness,
                 surface: None,
@@ -249,7 +258,7 @@ impl Importer<'_> {
         self.report.adoptions.push((key, paths));
     }
 
-    /// What another library's lock says of an entry.
+    /// Returns the entry's lines in the other library's lockfile, if this import is a rebind.
     fn locked(&self, key: &EntryKey) -> Vec<&LockedEntry> {
         self.foreign
             .into_iter()

@@ -1,4 +1,4 @@
-//! Rebuilding another library's rules from the files that it wrote.
+//! Rebuilds another library's rules from the files that a sync from that library wrote.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +14,8 @@ use crate::sync::{found_value, look_at_config};
 use crate::{Error, NextStep, Result, document, limits, text};
 
 impl Importer<'_> {
+    /// Queues every rule that `lock` names. It fails if this library has a different rule of the
+    /// same name.
     pub(crate) async fn rebuild_rules(&mut self, lock: &Lockfile) -> Result<()> {
         lock.refuse_merged()?;
         let paths = [document::path(), document::path_beside()].map(FilePath::from);
@@ -79,7 +81,8 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// The document's rules under their old names or, if it was edited since, by its sections.
+    /// Splits the document into rules. They keep their old names if the document is unedited, and
+    /// are named after its sections otherwise.
     async fn document_rules(&self, lock: &Lockfile, source: &str) -> Result<Vec<Publish>> {
         let rules = lock.document_rules();
         let sizes: Vec<_> = rules.iter().map(|(_, at)| (at.appendix, at.size)).collect();
@@ -105,8 +108,8 @@ impl Importer<'_> {
             .collect())
     }
 
-    /// The lock does not say where one targeted rule ends and the next begins, so several become
-    /// one.
+    /// Rebuilds the rules that only some harnesses get. The lockfile does not say where one of them
+    /// ends and the next begins, so a harness's rules are merged into one.
     fn rebuild_targeted(&mut self, lock: &Lockfile, common: &str) -> Result<Vec<Publish>> {
         let common = document::without_markers(&text::with_lf(common));
         let mut rules: BTreeMap<Name, (String, Vec<_>)> = BTreeMap::new();
@@ -114,13 +117,13 @@ impl Importer<'_> {
             let OutputGroup::Rules(harness) = &written.group else {
                 continue;
             };
-            let own = |locked: &&LockedEntry| {
+            let is_targeted_rule = |locked: &&LockedEntry| {
                 locked.key.is(EntryKind::RULE) && locked.in_document.is_none()
             };
             let names: Vec<&Name> = lock
                 .entries
                 .iter()
-                .filter(own)
+                .filter(is_targeted_rule)
                 .filter(|rule| rule.harnesses.contains(harness))
                 .map(|rule| &rule.key.name)
                 .collect();
@@ -189,6 +192,7 @@ impl Importer<'_> {
         Ok(publishes)
     }
 
+    /// Reads the text that a recorded file or config key holds now.
     fn text_at(&self, Written { destination, .. }: &Written) -> Result<Option<String>> {
         if destination.is_file() {
             let bytes = self

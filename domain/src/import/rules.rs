@@ -1,4 +1,4 @@
-//! AGENTS.md into rules.
+//! Imports AGENTS.md as rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,6 +18,8 @@ use crate::sync::{Layer, fetch_missing, ownership, unmade_link};
 use crate::{Error, NextStep, Result, document, kinds, limits, text};
 
 impl Importer<'_> {
+    /// Queues the changes that turn AGENTS.md, or the edits made to it since the last sync, into
+    /// rules.
     pub(crate) async fn take_document(&mut self) -> Result<()> {
         let Some((path, source, fingerprint)) = self.find_document()? else {
             return Ok(());
@@ -25,6 +27,7 @@ impl Importer<'_> {
         let ours = FilePath::from(document::path());
         let lockfile = &self.lockfiles.by_layer[&Layer::Shared].lockfile;
         let owned = ownership(self.facts, lockfile) == Ownership::Ours;
+        // `lock` is `None` on a first import, when no sync has written the document yet.
         let lock = Some(lockfile).filter(|lock| owned && lock.file(&ours).next().is_some());
         if lock.is_some_and(|lock| {
             lock.file(&ours)
@@ -57,7 +60,8 @@ impl Importer<'_> {
             Destination::file(ours.clone()),
             fingerprint,
         ));
-        // No rule keeps another encoding, or a managed block that no lock vouches for.
+        // Rules preserve neither an encoding other than UTF-8 nor a managed block that the lockfile
+        // does not record, so the original file needs a backup.
         if Digest::of(source.as_bytes()) != fingerprint.exact
             || (lock.is_none() && !split.blocks.is_empty())
         {
@@ -73,7 +77,8 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// AGENTS.md or, for `--all`, a document that harnesses read in its place.
+    /// Returns the path, text and fingerprint of AGENTS.md. With `--all`, it falls back to a
+    /// document that a harness reads instead.
     fn find_document(&self) -> Result<Option<(FilePath, String, Fingerprint)>> {
         let fallbacks = self
             .workspace
@@ -99,12 +104,12 @@ impl Importer<'_> {
             {
                 return Err(Error::conflict(unmade_link(link)));
             }
-            let mark = if bytes.starts_with(text::BOM.as_bytes()) {
+            let bom = if bytes.starts_with(text::BOM.as_bytes()) {
                 text::BOM
             } else {
                 ""
             };
-            let source = format!("{mark}{}", text::decode(&file_path, &bytes)?);
+            let source = format!("{bom}{}", text::decode(&file_path, &bytes)?);
             return match source.trim_start_matches(text::BOM).trim() {
                 "" if self.options.all => Ok(None),
                 "" => Err(Error::invalid(format!("{file_path} is empty"))
@@ -121,7 +126,8 @@ impl Importer<'_> {
         }
     }
 
-    /// An edit inside a managed block has no rule of this project to go to, and would be lost.
+    /// Refuses the import if a managed block was edited, since no project rule could hold the edit.
+    /// On a first import, it also switches on the settings that keep the existing blocks.
     async fn check_blocks(&mut self, split: &SplitDocument, lock: Option<&Lockfile>) -> Result<()> {
         let known = match lock {
             Some(lock) => lock.blocks.clone(),
@@ -181,6 +187,7 @@ impl Importer<'_> {
         Ok(())
     }
 
+    /// Returns the digests of the managed blocks that a sync would write now.
     async fn current_blocks(&self) -> Result<Vec<(Block, Digest)>> {
         let snapshot = self
             .library
@@ -210,6 +217,8 @@ impl Importer<'_> {
         .block_digests())
     }
 
+    /// Queues a new rule for each new section, a new version for each edited one and an
+    /// unassignment for each removed one.
     async fn take_sections(
         &mut self,
         path: &FilePath,
@@ -231,7 +240,7 @@ impl Importer<'_> {
             .iter()
             .map(|history| (&history.entry.id.key, history))
             .collect();
-        // A rule that the library has lost reads as a new section.
+        // A rule that the library no longer has is treated as a new section.
         let old: Vec<_> = locked
             .iter()
             .filter_map(|rule| {
@@ -305,8 +314,8 @@ impl Importer<'_> {
                     .filter(|name| !imported.contains(name)),
             );
         }
-        // An order that the library has changed since the last sync stands, unless this edit
-        // changes it too.
+        // If the rules were reordered in the library since the last sync, that order is kept,
+        // unless this edit adds or moves a section.
         if revised.iter().any(|section| section.rule.is_none())
             || !revised.is_sorted_by_key(|section| section.rule)
         {
@@ -318,6 +327,7 @@ impl Importer<'_> {
         Ok(())
     }
 
+    /// Queues an edited rule as the version after `base`.
     fn take_edit(
         &mut self,
         publish: Publish,
@@ -330,7 +340,7 @@ impl Importer<'_> {
             base: Some(base),
             ..publish
         }));
-        // A pin that stayed behind would undo the edit at once.
+        // Pins move to the new version, or the following sync would undo the edit.
         for assigned in assignments
             .iter()
             .filter(|assigned| assigned.entry.key == key && assigned.terms.pin == Some(base))
@@ -348,12 +358,13 @@ impl Importer<'_> {
         self.report.adoptions.push((key, vec![path.clone()]));
     }
 
-    /// Names for the new sections. A rule of that name with the same text is used again.
+    /// Returns a rule name for each new section. An existing rule with the same name and text is
+    /// reused. If its text differs, a first import fails and a later one picks another name.
     pub(crate) async fn name_sections(
         &self,
         revised: &[Revised],
         reserved: &BTreeSet<&Name>,
-        first: bool,
+        is_first_import: bool,
     ) -> Result<Vec<Name>> {
         let new: Vec<&Revised> = revised
             .iter()
@@ -385,7 +396,7 @@ impl Importer<'_> {
         };
         let titles: Vec<_> = new.iter().map(|section| section.title.as_deref()).collect();
         let names = document::section_names(&self.project, &titles, |index, name| {
-            reserved.contains(name) || (!first && differs(index, name))
+            reserved.contains(name) || (!is_first_import && differs(index, name))
         });
         let clashes = text::some_of(
             names
@@ -414,6 +425,7 @@ impl Importer<'_> {
     }
 }
 
+/// Returns the change that publishes a section as a rule, or `None` if the section has no new text.
 pub(crate) fn publish_of(name: Name, section: &Revised) -> Option<Publish> {
     let publish = Publish::text(EntryKey::new(EntryKind::RULE, name), section.text.clone()?);
     Some(Publish {
@@ -427,9 +439,9 @@ pub(crate) fn publish_of(name: Name, section: &Revised) -> Option<Publish> {
 pub(crate) fn clashes(publish: &Publish, histories: &[History]) -> Result<bool> {
     let files = kinds::prepare(&publish.key, &publish.files)?.content.files;
     let same = |history: &History| {
-        let held = &history.latest().content.files;
-        held.len() == files.len()
-            && held
+        let published = &history.latest().content.files;
+        published.len() == files.len()
+            && published
                 .iter()
                 .zip(&files)
                 .all(|(a, b)| a.path == b.path && a.print.matches(&b.print))

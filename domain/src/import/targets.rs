@@ -1,5 +1,5 @@
-//! Which harnesses get an adopted entry. It goes to all of them, unless that would break it or
-//! widen their access.
+//! Decides which harnesses get an imported entry. All of them do, unless that would break the entry
+//! or widen their access.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,8 @@ use crate::model::{EntryKey, EntryKind, Name};
 use crate::{Result, kinds, text};
 
 impl<'a> Importer<'a> {
-    /// The harnesses that had the entry and the reason, if the others must not get it.
+    /// If only the harnesses that already read the entry may get it, returns them and the reason.
+    /// It fails if the entry would have to move even for those, and cannot.
     pub(crate) fn narrowed(
         &self,
         key: &EntryKey,
@@ -25,7 +26,7 @@ impl<'a> Importer<'a> {
             .copied()
             .filter(|harness| copies.iter().any(|copy| self.reads(harness, copy)))
             .collect();
-        let stuck = |targets: &[&Harness]| {
+        let why_immovable = |targets: &[&Harness]| {
             let mut moving = copies
                 .iter()
                 .filter(|copy| !self.stays(copy, targets, &all));
@@ -36,11 +37,11 @@ impl<'a> Importer<'a> {
             .find_map(|harness| self.limit_of(harness, copies, publish));
         let Some(reason) = limit
             .map(|limit| format!("{limit}, and the other harnesses would not keep to that"))
-            .or_else(|| stuck(&all))
+            .or_else(|| why_immovable(&all))
         else {
             return Ok(None);
         };
-        if let Some(reason) = stuck(&readers) {
+        if let Some(reason) = why_immovable(&readers) {
             return Err(format!(
                 "it would have to move to a folder named `{}`, and {reason}",
                 key.name
@@ -55,8 +56,8 @@ impl<'a> Importer<'a> {
         }))
     }
 
-    /// A sync removes what it has adopted for a harness that it does not write for, so each of
-    /// those is added.
+    /// Enables each harness that has one of these copies. Otherwise the sync would remove the
+    /// imported copy and write nothing for that harness.
     pub(crate) fn enable_harnesses_of(
         &mut self,
         copies: &[FoundCopy<'_>],
@@ -93,7 +94,7 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    /// Notes for each copy why it cannot move, if something holds it in its place.
+    /// Sets `fixed_by` on each copy that cannot be moved to the reason why.
     pub(crate) fn find_fixed(&self, copies: &mut [FoundCopy<'_>]) {
         let all = self.known_harnesses(copies);
 
@@ -145,8 +146,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// The harnesses that decide where files go, once the project is synced for those that have
-    /// these copies.
+    /// Returns the harnesses that will decide where files go, once those that have these copies are
+    /// enabled.
     fn known_harnesses(&self, copies: &[FoundCopy<'_>]) -> Vec<&'a Harness> {
         let mut enabled = self.enabled.ids();
         enabled.extend(copies.iter().map(|copy| copy.harness.id().clone()));
@@ -158,6 +159,7 @@ impl<'a> Importer<'a> {
             .collect()
     }
 
+    /// Whether the harness loads this copy, from its own folder or from a shared one.
     fn reads(&self, harness: &Harness, copy: &FoundCopy<'_>) -> bool {
         let is_in_one = |folders: SkillFolders| {
             folders
@@ -192,6 +194,7 @@ impl<'a> Importer<'a> {
         destinations.any(|path| self.workspace.tree.resolve(&path).ok() == real)
     }
 
+    /// Describes a restriction that the harness puts on the entry, if there is one.
     fn limit_of(
         &self,
         harness: &Harness,

@@ -1,4 +1,4 @@
-//! Naming all that a harness loads from a project, and that an import has no kind of entry for.
+//! Reports the config that harnesses load from a project and that Flicker cannot import.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +13,7 @@ use crate::workspace::{Settings, local_folder};
 use crate::{NextStep, document, limits, text};
 
 impl Importer<'_> {
+    /// Adds each such file or config key to the report's list of what is left as it is.
     pub(crate) fn name_unmanaged(&mut self) {
         let files = self.workspace.tree.project_files();
         let mut left = self.other_config();
@@ -30,6 +31,7 @@ impl Importer<'_> {
         self.report.left.extend(left);
     }
 
+    /// Describes the files of the kinds that Flicker does not manage.
     fn other_config(&self) -> Vec<String> {
         let mut readers: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
         for harness in self.workspace.harnesses.iter() {
@@ -96,7 +98,7 @@ impl Importer<'_> {
                 .any(|(_, paths)| paths.contains(&path))
     }
 
-    /// The keys of a config file that are neither servers nor ours.
+    /// Describes the keys of a config file that are neither MCP servers nor written by Flicker.
     fn other_keys(
         &self,
         harness: &Harness,
@@ -147,7 +149,8 @@ impl Importer<'_> {
         })
     }
 
-    /// What harnesses load when they start in a subfolder, or read a file there.
+    /// Describes the config in subfolders, which a harness loads when it starts or reads a file
+    /// there.
     fn nested_config(&self, files: &[RelPath]) -> Option<String> {
         let harnesses = &self.workspace.harnesses;
         let others = harnesses
@@ -200,6 +203,7 @@ impl Importer<'_> {
         })
     }
 
+    /// Describes the files that rules include with `@`.
     fn imported_files(&self) -> Option<String> {
         let declared = self.workspace.harnesses.project_paths();
         let imported = self
@@ -214,7 +218,8 @@ impl Importer<'_> {
     }
 }
 
-/// Whether a value holds anything beside the values in `ours`, which are known by where they are.
+/// Whether a value contains anything besides the values in `ours`. Those are compared by address,
+/// since an equal value under another key is the user's.
 fn holds_other(value: &Value, ours: &[&Value]) -> bool {
     match value {
         _ if ours.iter().any(|own| std::ptr::eq(*own, value)) => false,

@@ -1,5 +1,5 @@
-//! The record as text: sorted lines that each stand alone, with no clock, so that it diffs and
-//! merges well.
+//! Parses and prints a lockfile. Its lines are sorted, independent and free of timestamps, so that
+//! it diffs and merges well.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -14,11 +14,13 @@ use crate::model::{Fingerprint, Name, RelPath};
 use crate::projection::{Destination, InDocument, LockedEntry, OutputGroup, Written};
 use crate::{Error, ErrorKind, Result, text};
 
+/// The characters that are percent-encoded in a word of a line.
 const IN_WORD: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
+/// The characters that are percent-encoded in one segment of a config key.
 const IN_KEY_PART: &AsciiSet = &IN_WORD.add(b'/');
 
 impl Lockfile {
-    /// Reads a record. One with merge conflict markers is read as both sides together.
+    /// Parses a lockfile. One with merge conflict markers is read as the union of both sides.
     pub(crate) fn parse(source: &str) -> Result<Self> {
         let mut lockfile = Self::default();
         let mut harnesses = Vec::new();
@@ -48,8 +50,8 @@ impl Lockfile {
                 }
                 _ => lockfile.read_line(&words, &harnesses),
             };
-            // An unknown word is a usage error, and the only such word in a record is a kind of
-            // entry.
+            // A usage error here can only mean an unknown kind of entry, which a newer release must
+            // have written.
             let read = read.map_err(|error| {
                 if error.kind == ErrorKind::Usage {
                     too_new(&error)
@@ -81,18 +83,19 @@ impl Lockfile {
     fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
         match *words {
             ["scaffold", at, what] => {
-                self.scaffolds.insert((path(at)?, decode(what)?.into()));
+                self.scaffolds
+                    .insert((parse_path(at)?, decode(what)?.into()));
             }
             ["rules", "block", block, digest] => self
                 .blocks
                 .push((block.parse().map_err(|_| malformed())?, digest.parse()?)),
-            [key, "version", version, ref details @ ..] => {
-                self.entries.push(locked(key, version, details, harnesses)?)
-            }
+            [key, "version", version, ref details @ ..] => self
+                .entries
+                .push(parse_entry(key, version, details, harnesses)?),
             [group, "file", at, digest, ref details @ ..] => {
-                self.written.push(written(
+                self.written.push(parse_written(
                     group,
-                    Destination::file(path(at)?),
+                    Destination::file(parse_path(at)?),
                     digest,
                     details,
                 )?);
@@ -100,14 +103,15 @@ impl Lockfile {
             [group, shape @ ("key" | "item"), at, key, digest] => {
                 let item = (shape == "item").then(|| digest.parse()).transpose()?;
                 let destination = Destination {
-                    place: path(at)?,
+                    place: parse_path(at)?,
                     key: key
                         .split('/')
                         .map(|part| Ok(decode(part)?.into()))
                         .collect::<Result<_>>()?,
                     item,
                 };
-                self.written.push(written(group, destination, digest, &[])?);
+                self.written
+                    .push(parse_written(group, destination, digest, &[])?);
             }
             _ => return Err(malformed()),
         }
@@ -115,7 +119,13 @@ impl Lockfile {
     }
 }
 
-fn locked(key: &str, version: &str, details: &[&str], harnesses: &[Name]) -> Result<LockedEntry> {
+/// Parses a `KEY version N` line. The entry goes to all of `harnesses` unless it has `for=`.
+fn parse_entry(
+    key: &str,
+    version: &str,
+    details: &[&str],
+    harnesses: &[Name],
+) -> Result<LockedEntry> {
     let mut locked = LockedEntry {
         key: key.parse()?,
         version: number(version)?,
@@ -143,7 +153,7 @@ fn locked(key: &str, version: &str, details: &[&str], harnesses: &[Name]) -> Res
     Ok(locked)
 }
 
-fn written(
+fn parse_written(
     group: &str,
     destination: Destination,
     digest: &str,
@@ -177,7 +187,8 @@ fn number<T: std::str::FromStr>(word: &str) -> Result<T> {
     word.parse().map_err(|_| malformed())
 }
 
-fn path(word: &str) -> Result<FilePath> {
+/// Parses a path, which is in the user's folders if it is absolute and in the project otherwise.
+fn parse_path(word: &str) -> Result<FilePath> {
     let path = decode(word)?;
     match path.strip_prefix('/') {
         Some(below_root) => Ok(FilePath::User(
@@ -260,7 +271,10 @@ impl fmt::Display for Lockfile {
             if fingerprint.folded != fingerprint.exact {
                 write!(line, " lf={}", fingerprint.folded)?;
             }
-            lines.push(line + if *executable { " executable" } else { "" });
+            if *executable {
+                line += " executable";
+            }
+            lines.push(line);
         }
         lines.extend(
             self.blocks

@@ -1,4 +1,5 @@
-//! What was last written: `flicker.lock`, and the local lockfiles that share its format.
+//! The lockfile, which records what a sync last wrote. `flicker.lock` and the local lockfiles share
+//! its format.
 
 mod format;
 mod trust;
@@ -20,7 +21,7 @@ pub(crate) fn lock_path() -> RelPath {
     RelPath::fixed("flicker.lock")
 }
 
-/// The error for a record that names a harness or a kind which this release does not know.
+/// Returns the error for a lockfile that names a harness or kind which this release does not know.
 fn too_new(unknown_word: &Error) -> Error {
     let problem = unknown_word.message.split(';').next().unwrap_or_default();
     Error::invalid(format!(
@@ -29,21 +30,25 @@ fn too_new(unknown_word: &Error) -> Error {
     .hint("upgrade flicker")
 }
 
+/// What a sync last wrote for one layer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lockfile {
     pub(crate) library_id: String,
     pub(crate) harnesses: Vec<Name>,
     pub(crate) entries: Vec<LockedEntry>,
     pub(crate) written: Vec<Written>,
+    /// The digest of each managed block in AGENTS.md, by which an edit inside it is detected.
     pub(crate) blocks: Vec<(Block, Digest)>,
-    /// What had to be added to a config file to hold our keys, in its editor's words. It goes with
-    /// the last of them. Also [`FOUND`], for a file that was there before us.
+    /// The structure, such as a parent table, that was added to a config file to hold Flicker's
+    /// keys. It is removed with the last of those keys. The text comes from the config editor, or
+    /// is [`FOUND`] for a file that existed before the first sync.
     pub(crate) scaffolds: BTreeSet<(FilePath, String)>,
     /// Whether it was read from both sides of a merge conflict.
     pub(crate) merged: bool,
 }
 
 impl Lockfile {
+    /// Fails if the lockfile has an unresolved merge conflict.
     pub(crate) fn refuse_merged(&self) -> Result<()> {
         if self.merged {
             Err(
@@ -88,10 +93,11 @@ impl Lockfile {
             .iter()
             .filter_map(|locked| Some((locked, locked.in_document?)))
             .collect();
-        rules.sort_by_key(|(locked, path)| (path.appendix, path.position, &locked.key));
+        rules.sort_by_key(|(locked, at)| (at.appendix, at.position, &locked.key));
         rules
     }
 
+    /// Returns the lines that record `path` as a whole file. A merge can leave more than one.
     pub(crate) fn file(&self, path: &FilePath) -> impl Iterator<Item = &Written> {
         self.written.iter().filter(move |written| {
             written.destination.is_file() && written.destination.place == *path

@@ -1,4 +1,4 @@
-//! A lock may come from anyone, so it can name only what a projector could have written.
+//! Validates an untrusted lockfile, which may name only what a projector could have written.
 
 use super::{Lockfile, too_new};
 use crate::harness::{FilePath, Harnesses, Homes, Scope};
@@ -8,7 +8,7 @@ use crate::projection::{OutputGroup, Written};
 use crate::{Error, Result, document, kinds};
 
 impl Lockfile {
-    /// Refuses a record that names a destination which no projector writes in any of `scopes`.
+    /// Refuses a lockfile that names a destination which no projector writes in any of `scopes`.
     pub(crate) fn check(
         &self,
         scopes: &[Scope],
@@ -38,7 +38,7 @@ impl Lockfile {
 }
 
 impl Written {
-    /// Drops those that a lock may not name.
+    /// Drops the items that the shared lockfile may not name.
     pub(crate) fn retain_recordable(all: &mut Vec<Self>, harnesses: &Harnesses, homes: &Homes) {
         let allowed = LockScope::new(Scope::Shared, harnesses, homes);
         all.retain(|written| is_allowed(written, &allowed));
@@ -58,8 +58,8 @@ fn is_allowed(
             config.scopes.contains(&lock.scope) && config.may_own(&destination.key)
         }) && group.entry().is_none_or(kind_allows);
     }
-    // The lock of the user's folders never leaves this machine, and the folders can be moved
-    // between two syncs.
+    // The lockfile for the user's folders never leaves this machine, and those folders can move
+    // between syncs, so any path outside the project is allowed.
     if lock.scope == Scope::User {
         return destination.place.in_project().is_none();
     }
@@ -74,6 +74,7 @@ fn is_allowed(
     }
 }
 
+/// Whether one of the harnesses' declared routes would write the entry to this path.
 fn is_on_a_route(key: &EntryKey, path: &FilePath, lock: &LockScope<'_>) -> bool {
     let mut routes = lock.harnesses.iter().flat_map(|harness| harness.routes());
     routes.any(|route| {
@@ -90,18 +91,20 @@ fn is_on_a_route(key: &EntryKey, path: &FilePath, lock: &LockScope<'_>) -> bool 
 fn rule_files(lock: &LockScope<'_>) -> Vec<RelPath> {
     let declarations = lock.harnesses.iter().map(|harness| harness.declaration());
     if lock.scope == Scope::Personal {
-        let declared = declarations.flat_map(|one| {
-            one.personal_files
+        let declared = declarations.flat_map(|declaration| {
+            declaration
+                .personal_files
                 .iter()
                 .copied()
-                .chain(one.override_file())
+                .chain(declaration.override_file())
         });
         declared
             .map(RelPath::fixed)
             .chain([document::personal_path()])
             .collect()
     } else {
-        let declared = declarations.flat_map(|one| one.shared_files.iter().copied());
+        let declared =
+            declarations.flat_map(|declaration| declaration.shared_files.iter().copied());
         declared
             .map(RelPath::fixed)
             .chain([document::path(), document::path_beside()])

@@ -10,9 +10,10 @@ use crate::harness::{FilePath, Harness, Inexpressible, Output, Placement, Scope}
 use crate::lookup::Lookup;
 use crate::model::{AssignedVersion, EntryKey, EntryKind, Fingerprint, Name, Owner};
 
-/// Whether an entry found a place in a harness, and why not.
+/// `Ok` if an entry's output was added for a harness, or else the reason why it could not be.
 pub(crate) type Placed = Result<(), Inexpressible>;
 
+/// Accumulates the [`Projection`] of one layer while each kind adds its entries.
 pub(crate) struct Builder<'a> {
     pub(crate) cx: Context<'a>,
     pub(crate) scope: Scope,
@@ -43,7 +44,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Output that must stay out of git cannot go where git tracks a file.
+    /// Fails if git tracks the file, since output that must stay out of git cannot go there.
     pub(crate) fn writable(&self, file_path: &FilePath) -> Result<(), Inexpressible> {
         match file_path
             .in_project()
@@ -54,7 +55,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Takes all of a placement, or none of it.
+    /// Adds all of a placement's output, or none of it if any part cannot be written.
     pub(crate) fn place(
         &mut self,
         group: &OutputGroup,
@@ -65,6 +66,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// Returns the output that [`place`](Self::place) would add, without adding it.
     pub(crate) fn check(
         &self,
         group: &OutputGroup,
@@ -93,6 +95,7 @@ impl<'a> Builder<'a> {
         self.out.blocks = layout.block_digests();
     }
 
+    /// Records that a harness lacks an entry that it should get, or gets one that it should not.
     pub(crate) fn gap(
         &mut self,
         kind: GapKind,
@@ -118,23 +121,24 @@ impl<'a> Builder<'a> {
         match result {
             Ok(()) => self.locked(assigned).harnesses.push(harness.clone()),
             Err(reason) => {
+                // The version is recorded in the lockfile even if no harness gets it.
                 self.locked(assigned);
                 self.gap(GapKind::Unprojected, assigned.key(), harness, reason);
             }
         }
     }
 
-    /// Offers each entry of a kind to each enabled harness that gets it, and records what came of
-    /// that.
+    /// Calls `project` for each entry of a kind and each enabled harness that gets it, and records
+    /// the outcome.
     pub(crate) fn deliver_each(
         &mut self,
         effective: &Effective<'_>,
         kind: EntryKind,
-        mut path: impl FnMut(&mut Self, &Harness, &AssignedVersion) -> Result<Placed>,
+        mut project: impl FnMut(&mut Self, &Harness, &AssignedVersion) -> Result<Placed>,
     ) -> Result<()> {
         for harness in self.cx.enabled.iter() {
             for assigned in effective.of_kind(harness.id(), kind) {
-                let placed = path(self, harness, assigned)?;
+                let placed = project(self, harness, assigned)?;
                 self.deliver(assigned, harness.id(), placed);
             }
         }
@@ -148,10 +152,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(crate) fn put_in_document(&mut self, assigned: &AssignedVersion, path: InDocument) {
-        self.locked(assigned).in_document = Some(path);
+    pub(crate) fn put_in_document(&mut self, assigned: &AssignedVersion, position: InDocument) {
+        self.locked(assigned).in_document = Some(position);
     }
 
+    /// Returns the lockfile entry for the assigned version, and creates it if there is none.
     fn locked(&mut self, assigned: &AssignedVersion) -> &mut LockedEntry {
         let locked = self
             .entries

@@ -20,7 +20,7 @@ impl<'a> Effective<'a> {
             let assignments = candidates
                 .resolve(harness, surface)
                 .filter_map(|resolution| resolution.effective());
-            // A list first, so that the map knows its size.
+            // Collecting into a list first lets the map allocate its full size at once.
             Vec::from_iter(assignments)
                 .into_iter()
                 .map(|assigned| (assigned.key(), assigned))
@@ -53,7 +53,7 @@ impl<'a> Effective<'a> {
             .filter(move |assigned| assigned.key().is(kind))
     }
 
-    /// Whether the harness gets this very version.
+    /// Whether the harness gets exactly this version.
     pub(crate) fn gives(&self, harness: &Name, assigned: &AssignedVersion) -> bool {
         self.get(harness, assigned.key())
             .is_some_and(|own| own.same_content(assigned))

@@ -1,5 +1,5 @@
-//! What a sync wants to write, and the tools with which each kind of entry builds that up.
-//! Everything here is pure.
+//! Describes what a sync wants to write, and lets each kind of entry build that up. This module
+//! does no I/O.
 
 mod builder;
 mod effective;
@@ -24,24 +24,25 @@ pub(crate) use output::{InDocument, LockedEntry, Written};
 pub(crate) use personal::{Committed, PersonalDifference};
 pub use standing::Standing;
 
-/// What each projection of one sync is made for.
+/// The inputs that all projections of one sync share.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
-    /// All of these decide where a file goes, so that none reads what was aimed at another.
+    /// The harnesses that decide where files go, so that none reads a file meant for another.
     pub(crate) known: &'a Harnesses,
-    /// Only these have files written.
+    /// The harnesses that files are written for.
     pub(crate) enabled: &'a Harnesses,
     pub(crate) surface: Surface,
     pub(crate) facts: &'a RepoFacts,
-    /// At least the texts that each kind needs in order to project its entries.
+    /// The fetched content, which includes every text that projecting the entries needs.
     pub(crate) blobs: &'a Blobs,
 }
 
+/// Everything that one layer should contain.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Projection {
     pub(crate) wanted: Vec<Wanted>,
     pub(crate) gaps: Vec<Gap>,
-    /// What is delivered, and to whom.
+    /// The versions that are delivered, and the harnesses that get them.
     pub(crate) entries: Vec<LockedEntry>,
     pub(crate) blocks: Vec<(Block, Digest)>,
 }
@@ -59,9 +60,9 @@ pub struct Gap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum GapKind {
-    /// It should get the entry, and does not.
+    /// The harness should get the entry, but does not.
     Unprojected,
-    /// It gets an entry that it should not.
+    /// The harness gets an entry that it should not.
     Leak,
 }
 

@@ -1,20 +1,22 @@
-//! What a project asks for beside its entries.
+//! The project's settings that affect its projection.
 
 use crate::document;
 use crate::harness::RepoFacts;
 use crate::model::Name;
 
-/// What a project asks for beside its entries.
+/// What a project asks for besides its entries.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ProjectionOptions {
     pub(crate) document: Ownership,
     /// The harnesses whose skills the generated document lists.
     pub(crate) skill_index: Vec<Name>,
+    /// Whether the generated document points agents to Flicker's own skill.
     pub(crate) guide: bool,
+    /// Whether the harnesses get a start-up hook that runs Flicker.
     pub(crate) hook: bool,
 }
 
-/// Whose AGENTS.md is.
+/// Whether AGENTS.md exists, and whether Flicker or a person wrote it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Ownership {
     #[default]

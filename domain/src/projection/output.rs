@@ -1,4 +1,4 @@
-//! The files and config keys that are wanted, and the form in which a lock records them.
+//! The files and config keys that a sync wants, and the form in which a lockfile records them.
 
 use std::fmt;
 
@@ -12,13 +12,17 @@ use crate::model::{Digest, EntryKey, Fingerprint, Name};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wanted {
+    /// The output group that this belongs to.
     pub holder: OutputGroup,
+    /// The file or config key to write.
     pub spot: Destination,
     pub body: Body,
+    /// The fingerprint of the content.
     pub print: Fingerprint,
     pub executable: bool,
 }
 
+/// The content of a file or config key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     /// Content that the library has under the exact digest. It is fetched only if it must be
@@ -26,7 +30,7 @@ pub enum Body {
     Stored,
     Bytes(Bytes),
     Value(Value),
-    /// A value that gives way to the user's own.
+    /// A config value that is written only if the user has not set their own.
     Default(Value),
 }
 
@@ -34,10 +38,11 @@ pub enum Body {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Destination {
+    /// The path of the file, before links are followed.
     pub place: FilePath,
-    /// Empty for a whole file.
+    /// The segments of the config key. It is empty for a whole file.
     pub key: Vec<String>,
-    /// An element is known by its value.
+    /// For an element of a list, the digest of its value, which identifies it.
     pub item: Option<Digest>,
 }
 
@@ -69,10 +74,11 @@ pub(crate) struct LockedEntry {
 /// Where a rule stands in the generated document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct InDocument {
-    /// Under `## Organization rules`.
+    /// Whether the rule is in the "Organization rules" section.
     pub(crate) appendix: bool,
     pub(crate) position: u32,
-    /// Its bytes with LF line ends, so that it can be cut out again with no library at hand.
+    /// The rule's length in bytes with LF line endings, so that it can be extracted from the
+    /// document without the library.
     pub(crate) size: usize,
 }
 
@@ -113,7 +119,7 @@ impl Destination {
 }
 
 impl OutputGroup {
-    /// The document that some harnesses read in place of AGENTS.md, for one person.
+    /// Returns the group of the personal document, which some harnesses read instead of AGENTS.md.
     pub(crate) fn personal_document() -> Self {
         Self::Rules("override".parse().expect("it is a name"))
     }
@@ -136,7 +142,7 @@ impl fmt::Display for Destination {
     }
 }
 
-/// As the lock spells it.
+/// Prints the group as it appears in a lockfile.
 impl fmt::Display for OutputGroup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -16,14 +16,16 @@ pub(crate) struct Committed<'a> {
     pub(crate) keeps_document: bool,
 }
 
+/// What the personal layer must add to or withdraw from the committed output.
 pub(crate) struct PersonalDifference<'a> {
     pub(crate) committed: Committed<'a>,
     /// The version of each entry that each harness has without the personal layer.
     pub(crate) held: BTreeMap<(&'a Name, &'a EntryKey), u32>,
+    /// What the org's assignments alone give each harness.
     pub(crate) org: &'a Effective<'a>,
     /// What the person should get.
     pub(crate) mine: &'a Effective<'a>,
-    /// The part of that which the personal layer must add.
+    /// The entries of `mine` that the personal layer must add.
     pub(crate) added: Effective<'a>,
 }
 

@@ -1,18 +1,18 @@
-//! How one entry's assignments fare in one project.
+//! Reports which of an entry's assignments wins in a project, and why the others lose.
 
 use super::{Gap, why_unprojected};
 use crate::model::{AssignedVersion, EntryKey, Name};
 use crate::precedence::{Loss, Resolution};
 
-/// One entry's contest in one project, for one harness.
+/// The outcome of precedence for one entry, in one project and for one harness.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Standing {
     pub key: EntryKey,
-    /// A winner that is `off` yields nothing.
+    /// The winning assignment. If it is `off`, the harness does not get the entry.
     pub winner: Option<AssignedVersion>,
     pub losers: Vec<(AssignedVersion, Loss)>,
-    /// Why the winner has no route to the harness.
+    /// Why the winner cannot be delivered to the harness, if it cannot.
     pub unprojected: Option<String>,
 }
 
@@ -37,6 +37,7 @@ impl Standing {
         }
     }
 
+    /// Returns the winner, unless it switches the entry off.
     pub fn effective(&self) -> Option<&AssignedVersion> {
         self.winner
             .as_ref()

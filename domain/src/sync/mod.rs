@@ -42,11 +42,12 @@ pub(crate) use read::{
 pub(crate) use resolve::resolve;
 pub use survey::{Applying, Survey};
 
-/// How often a sync starts over because another program has changed a file under it.
+/// How many attempts a sync makes while other programs keep changing its files.
 const MOST_ATTEMPTS: usize = 30;
 
+/// The outcome of a sync.
 pub struct Synced {
-    /// As things stood before the sync.
+    /// The plan, and the state of the project before the sync.
     pub survey: Survey,
     /// Where the bytes that exist nowhere else are saved, such as edits that were overwritten.
     pub backups: Vec<FilePath>,
@@ -73,7 +74,7 @@ pub(crate) async fn sync<'a>(
     sync_locked(workspace, library, options).await
 }
 
-/// The same, for a caller that already holds the project's lock.
+/// Like [`sync`], for a caller that already holds the project's lock.
 pub(crate) async fn sync_locked<'a>(
     workspace: &Workspace,
     library: impl Future<Output = Result<&'a dyn Library>>,
@@ -83,9 +84,11 @@ pub(crate) async fn sync_locked<'a>(
     let (library, mut inputs) = read::read(workspace, library, &options).await?;
     // Every project's personal layer shares the harnesses' user config.
     let needs_home = !options.user && inputs.may_touch_home();
-    let _home = needs_home
-        .then(|| workspace.tree.lock(Area::Home, !options.dry_run))
-        .transpose()?;
+    let _home_guard = if needs_home {
+        Some(workspace.tree.lock(Area::Home, !options.dry_run)?)
+    } else {
+        None
+    };
 
     let mut progress = Progress::default();
     let mut attempts = 0;
@@ -108,7 +111,7 @@ pub(crate) async fn sync_locked<'a>(
     }
 }
 
-/// A library that needs no more opening.
+/// Wraps a library that is already open, for the functions that take one which is still opening.
 pub(crate) async fn opened(library: &dyn Library) -> Result<&dyn Library> {
     Ok(library)
 }

@@ -1,4 +1,4 @@
-//! Holding the disk against the lock, with no library.
+//! Compares the disk with the lockfile, without a library.
 
 use super::plan::{Exceptions, States, look_at, refuse_unmade_links};
 use super::{Cause, Conflict, Layer, Lockfiles, Plan, Step, project_lockfiles};
@@ -51,14 +51,15 @@ pub(crate) fn committed_drift(workspace: &Workspace, lockfiles: &Lockfiles) -> V
         .collect()
 }
 
+/// Plans a sync in which the wanted state is exactly what the lockfile records.
 fn plan_to_restore(workspace: &Workspace, lock: &Lockfile, lockfiles: &Lockfiles) -> Plan {
     let wanted: Vec<Wanted> = (lock.written.iter().cloned())
-        .map(|was| Wanted {
-            holder: was.group,
-            spot: was.destination,
+        .map(|written| Wanted {
+            holder: written.group,
+            spot: written.destination,
             body: Body::Stored,
-            print: was.fingerprint,
-            executable: was.executable,
+            print: written.fingerprint,
+            executable: written.executable,
         })
         .collect();
     let states = [States {

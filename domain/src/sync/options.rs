@@ -20,16 +20,17 @@ pub struct SyncOptions {
     pub surface: Surface,
     /// Writes into the user's own folders instead of the project.
     pub user: bool,
+    /// The harnesses to enable, for later syncs too.
     pub add_harnesses: Vec<String>,
     /// Does all of a sync but the writing.
     pub dry_run: bool,
     /// Changes to `flicker.toml` that the sync works with, and writes.
     pub(crate) settings: Vec<SettingChange>,
-    /// Changes to the library that a dry run takes as made.
+    /// Changes to the library that a dry run treats as already applied.
     pub(crate) pending: Vec<Change>,
-    /// Content that an earlier attempt found the library unable to give.
+    /// The digests that the library could not supply in an earlier attempt.
     pub(crate) damaged: BTreeSet<Digest>,
-    /// The adopted destinations whose very bytes the library does not hold. They are backed up
+    /// The imported destinations whose exact bytes the library does not store. They are backed up
     /// before they are replaced.
     pub(crate) unpreserved: BTreeSet<Destination>,
     /// Content that was published from these destinations just now, and that may therefore be
@@ -37,6 +38,6 @@ pub struct SyncOptions {
     pub(crate) adopted: Vec<(OutputGroup, Destination, Fingerprint)>,
     /// Entries of another library that could not be rebuilt. Their files stay, as the user's own.
     pub(crate) released: Vec<EntryKey>,
-    /// Lets the lock move to another library.
+    /// Allows the lockfile to switch to another library.
     pub(crate) rebind: bool,
 }

@@ -8,7 +8,7 @@ use crate::projection::Effective;
 /// What each harness should get.
 pub(crate) struct Resolved<'a> {
     pub(crate) org: OrgEffective<'a>,
-    /// With one person's own assignments too, if there are any.
+    /// The result with the person's own assignments included, if they have any.
     personal: Option<Effective<'a>>,
 }
 

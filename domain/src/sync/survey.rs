@@ -1,4 +1,4 @@
-//! All that a sync would do, and the questions that this answers.
+//! The survey: everything that a sync would do, which other commands query without writing.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,16 +15,16 @@ use crate::projection::{Effective, Gap, Standing, Written};
 use crate::workspace::{Settings, Workspace};
 use crate::{NextStep, document};
 
-/// A plan, with all that was learned on the way to it.
+/// A plan, with the inputs and the disk state that it was made from.
 pub struct Survey {
     pub plan: Plan,
     pub gaps: Vec<Gap>,
-    /// Things to know that stop nothing.
+    /// Messages for the user that do not stop the sync.
     pub notices: Vec<String>,
     pub(crate) inputs: Inputs,
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
-    /// Each record's next state and text. `None` removes it.
+    /// Each layer's next lockfile and its text. `None` removes the lockfile.
     pub(crate) records: BTreeMap<Layer, Option<(Lockfile, String)>>,
     pub(crate) excludes: Excludes,
     /// The versions here that the library no longer has.
@@ -36,6 +36,7 @@ pub struct Survey {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Applying<'a> {
+    /// The winning assignment, with its entry and version.
     pub row: &'a AssignedVersion,
     pub harnesses: Vec<Name>,
 }
@@ -84,37 +85,35 @@ impl Survey {
             && self.stale_records().is_empty()
     }
 
-    /// What must change although it holds no entry: the lock, the local records, git's excludes, a
-    /// merged config.
+    /// Returns the paths that must change apart from the plan's steps: lockfiles, git's excludes,
+    /// and config files with a merge conflict that a sync resolves.
     pub fn stale_records(&self) -> Vec<String> {
-        let records = self.records.iter().filter_map(|(layer, next)| {
+        let mut stale = Vec::new();
+        for (layer, next) in &self.records {
             let on_disk = &self.inputs.lockfiles.by_layer[layer];
-            (!on_disk.holds(next.as_ref().map(|(_, text)| text.as_str())))
-                .then(|| on_disk.path.to_string())
-        });
-        let merged = self
-            .disk
-            .configs
-            .iter()
-            .filter(|(_, seen)| seen.fixed.is_some())
-            .map(|(path, _)| path.to_string());
-        records
-            .chain(merged)
-            .chain(
-                self.excludes
-                    .are_stale()
-                    .then(|| ".git/info/exclude".to_owned()),
-            )
-            .collect()
+            if !on_disk.holds(next.as_ref().map(|(_, text)| text.as_str())) {
+                stale.push(on_disk.path.to_string());
+            }
+        }
+        for (path, seen) in &self.disk.configs {
+            if seen.fixed.is_some() {
+                stale.push(path.to_string());
+            }
+        }
+        if self.excludes.are_stale() {
+            stale.push(".git/info/exclude".to_owned());
+        }
+        stale
     }
 
-    /// Every file that a sync changed or, in a dry run, would change. It is empty for a survey that
-    /// was no sync.
+    /// Returns every file that a sync changed or, in a dry run, would change. It is empty if the
+    /// survey did not come from a sync.
     pub fn files(&self) -> &[FileChange] {
         &self.files
     }
 
-    /// `None` for the user's own folders.
+    /// Returns the project's name, or `None` for the user's own folders or a folder with no
+    /// project.
     pub fn project(&self) -> Option<&Name> {
         self.inputs.project.as_ref()
     }
@@ -132,7 +131,7 @@ impl Survey {
         self.applying_in(Owner::Personal)
     }
 
-    /// The same, for the org's view without the personal assignments that this checkout has kept.
+    /// Like [`applying`](Self::applying), but the org's view leaves out personal assignments.
     pub fn applying_in(&self, view: Owner) -> Vec<Applying<'_>> {
         let effective = Effective::new(
             self.assignments_in(view),
@@ -155,7 +154,7 @@ impl Survey {
         applying.into_values().collect()
     }
 
-    /// How an entry's assignments fare in this checkout, for each of its harnesses that has any.
+    /// Returns which of an entry's assignments wins in this checkout, for each enabled harness.
     pub fn standings_of(&self, key: &EntryKey, view: Owner) -> Vec<(Name, Standing)> {
         let candidates = Candidates::new(
             self.assignments_in(view)
@@ -244,13 +243,13 @@ impl Survey {
 
     /// The entries that have a route to a harness.
     pub(crate) fn delivered(&self, harness: &Harness) -> impl Iterator<Item = &EntryKey> {
-        let records = self
+        let lockfiles = self
             .records
             .values()
             .flatten()
             .map(|(lockfile, _)| lockfile)
             .chain(self.inputs.frozen_lock());
-        let locked = records
+        let locked = lockfiles
             .flat_map(|lockfile| &lockfile.entries)
             .filter(|locked| locked.harnesses.contains(harness.id()));
         locked
@@ -259,6 +258,8 @@ impl Survey {
             .into_iter()
     }
 
+    /// Whether the path is one of the harness's own, or a document that it reads while it is
+    /// enabled.
     pub(crate) fn is_written_for(&self, harness: &Harness, path: &FilePath) -> bool {
         let is_document = [
             document::path(),
@@ -274,6 +275,7 @@ impl Survey {
             || own.any(|own| own == *path || path.below(&own).is_some())
     }
 
+    /// Whether Flicker manages AGENTS.md once the plan is carried out.
     pub(crate) fn owns_document(&self) -> bool {
         self.recorded()
             .any(|written| written.destination.place == document::path().into())

@@ -11,6 +11,8 @@ use crate::sync::{Inputs, Survey, resolve};
 use crate::workspace::Workspace;
 use crate::{Result, kinds, text};
 
+/// Reports how each effective entry arrived in the request, and which entries arrived that should
+/// not have.
 pub(super) fn check_deliveries(
     workspace: &Workspace,
     survey: &Survey,

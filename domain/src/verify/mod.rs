@@ -1,4 +1,4 @@
-//! Proving delivery: starting each real harness, and reading what it sends to its model.
+//! Verifies delivery by starting each real harness and reading what it sends to its model.
 
 mod deliveries;
 
@@ -17,7 +17,8 @@ use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, sync};
 use deliveries::check_deliveries;
 
-/// A copy of the project's agent config, a throwaway home and a stand-in model.
+/// An environment for running a harness, with a copy of the project's agent config, a temporary
+/// home folder and a mock model.
 pub trait Sandbox: Send + Sync {
     fn is_installed(&self, harness: &Declaration) -> bool;
 
@@ -28,17 +29,21 @@ pub trait Sandbox: Send + Sync {
     fn rehearse(&self, harness_run: &HarnessRun<'_>) -> Result<Vec<Value>>;
 }
 
+/// What a [`Sandbox`] needs in order to start one harness.
 #[non_exhaustive]
 pub struct HarnessRun<'a> {
     pub harness: &'a Harness,
-    /// Our keys of the user's config, as files by their path in the home folder.
+    /// The user config files, as a path in the home folder and a text. They hold only the keys that
+    /// Flicker wrote.
     pub home_files: Vec<(String, String)>,
-    /// The MCP servers that it will start or call, to be told to the user beforehand.
+    /// The name and the command or URL of each MCP server that the harness will use, to show the
+    /// user beforehand.
     pub launches: Vec<(String, String)>,
     /// The variables that those servers refer to. No others are passed on.
     pub variables: BTreeSet<String>,
 }
 
+/// The result of verifying one harness.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verified {
@@ -61,13 +66,14 @@ pub enum Verdict {
     NotChecked,
 }
 
+/// How one entry arrived in a harness's request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Delivery {
     pub key: EntryKey,
     pub arrival: Arrival,
     pub detail: String,
-    /// Whether it fails the harness.
+    /// Whether this makes the harness's verdict `Failed`.
     pub fails: bool,
 }
 
@@ -187,12 +193,9 @@ fn harness_run<'a>(
                 .find(|value| !value.is_null())
                 .map(Value::to_string)
         };
-        harness_run.launches.extend(
-            spec.as_ref()
-                .map(Spec::launches)
-                .or_else(raw)
-                .map(|launch| (name.clone(), launch)),
-        );
+        if let Some(launch) = spec.as_ref().map(Spec::launches).or_else(raw) {
+            harness_run.launches.push((name.clone(), launch));
+        }
         harness_run
             .variables
             .extend(spec.iter().flat_map(Spec::variables));
@@ -200,7 +203,8 @@ fn harness_run<'a>(
     Ok(harness_run)
 }
 
-/// A user config with only our recorded keys, moved to the project's copy.
+/// Returns a user config that has only the keys which Flicker wrote, with the project's paths
+/// changed to `root`. It adds the MCP servers among those keys to `servers`.
 fn user_config_for_copy(
     workspace: &Workspace,
     survey: &Survey,
@@ -258,11 +262,11 @@ fn user_config_for_copy(
             }
         })
         .collect();
-    (!edits.is_empty())
-        .then(|| {
-            workspace
-                .formats
-                .edit(config.syntax, config.seed, &edits, &mut BTreeSet::new())
-        })
-        .transpose()
+    if edits.is_empty() {
+        return Ok(None);
+    }
+    let text = workspace
+        .formats
+        .edit(config.syntax, config.seed, &edits, &mut BTreeSet::new())?;
+    Ok(Some(text))
 }

@@ -32,22 +32,24 @@ pub(crate) struct Workspace {
 #[non_exhaustive]
 pub struct Machine {
     pub homes: Homes,
-    /// Where the record of the user's own folders is kept, as an absolute path.
+    /// The absolute path of the folder that holds the lockfiles for the user's own folders.
     pub state_folder: String,
     /// The harnesses that show signs of being installed.
     pub detected: Vec<Name>,
+    /// Whether the command was run in a subfolder of the project rather than at its root.
     pub in_subfolder: bool,
-    /// A folder for this checkout that `git clean` leaves alone, as an absolute path. The personal
-    /// record is copied there.
+    /// The absolute path of a folder for this checkout that `git clean` leaves alone. The personal
+    /// lockfile and cache are copied there.
     pub spare_folder: Option<String>,
 }
 
-/// The folder that holds all that is this checkout's alone. It ignores itself.
+/// Returns the folder for this checkout's private files. It has a `.gitignore` that ignores it.
 pub fn local_folder() -> RelPath {
     RelPath::fixed(".flicker-agent/local")
 }
 
 impl Workspace {
+    /// Returns the project that the caller chose, or else the one that `flicker.toml` names.
     pub(crate) fn bound_project(&self) -> Result<Option<Name>> {
         match &self.project {
             Some(project) => Ok(Some(project.clone())),
@@ -71,8 +73,8 @@ impl Workspace {
             .transpose()
     }
 
-    /// The bytes of a file of ours or of a user's, with the digest that an [`Update`] of it must
-    /// expect.
+    /// Returns a file's bytes, and the digest that an [`Update`] of it must expect. A missing file
+    /// has no bytes and no digest.
     pub(crate) fn read_for_update(
         &self,
         path: &FilePath,
@@ -83,7 +85,8 @@ impl Workspace {
         Ok((bytes.unwrap_or_default(), digest))
     }
 
-    /// Gives a file this text, through the links that lead to it. An empty text removes it.
+    /// Returns the update that writes this text to a file, following links. An empty text removes
+    /// the file.
     pub(crate) fn text_update(
         &self,
         path: &FilePath,
@@ -111,6 +114,7 @@ impl Workspace {
             .unwrap_or_default()
     }
 
+    /// Returns the harness's declaration of the config file at this path.
     pub(crate) fn declared(&self, path: &FilePath) -> Result<&'static ConfigFile> {
         let config = self.harnesses.config_at(path, &self.machine.homes);
         config.ok_or_else(|| Error::failed(format!("no projector declares the config file {path}")))
@@ -124,6 +128,7 @@ impl Workspace {
     }
 }
 
+/// Returns the error for a folder that belongs to no project.
 pub(crate) fn unbound() -> Error {
     Error::not_found("this folder belongs to no project: there is no flicker.toml that names one")
         .remedy(

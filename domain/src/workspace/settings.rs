@@ -1,4 +1,4 @@
-//! `flicker.toml`.
+//! Reads and edits `flicker.toml`.
 
 use std::collections::BTreeSet;
 
@@ -13,6 +13,7 @@ use crate::{Error, Result, limits, text};
 /// What skill descriptions may cost before a warning, unless `budget_tokens` says otherwise.
 pub const DEFAULT_BUDGET_TOKENS: u64 = 3_000;
 
+/// A project's settings from `flicker.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -22,7 +23,7 @@ pub struct Settings {
     pub budget_tokens: u64,
     /// The harnesses whose skills the generated document lists.
     pub skill_index: Vec<Name>,
-    /// Set by `flicker skill install`.
+    /// Whether Flicker's own skill is installed. `flicker skill install` sets this.
     pub guide: bool,
     pub hook: bool,
     /// The lint checks that are switched off.
@@ -111,13 +112,13 @@ impl Workspace {
     ) -> Result<(Settings, SettingsFile)> {
         let path = FilePath::from(Settings::path());
         let (bytes, found) = self.read_for_update(&path, limits::TEXT_BYTES)?;
-        let mark = if bytes.starts_with(text::BOM.as_bytes()) {
+        let bom = if bytes.starts_with(text::BOM.as_bytes()) {
             text::BOM
         } else {
             ""
         };
         let file = SettingsFile {
-            text: format!("{mark}{}", text::decode(&path, &bytes)?),
+            text: format!("{bom}{}", text::decode(&path, &bytes)?),
             found,
         };
         let read = self
@@ -144,7 +145,8 @@ impl Workspace {
         Ok(true)
     }
 
-    /// What makes these changes to the file, unless it has them already. Every other byte stays.
+    /// Returns the update that makes these changes and keeps every other byte, or `None` if the
+    /// file has them already.
     pub(crate) fn settings_update(
         &self,
         file: &SettingsFile,

@@ -1,4 +1,4 @@
-//! Saving what a command is about to replace, where that exists nowhere else.
+//! Backs up content that a command is about to replace and that exists nowhere else.
 
 use bytes::Bytes;
 
@@ -10,7 +10,8 @@ use crate::sync::{Drift, Lockfiles, Step, Survey, SyncOptions};
 use crate::workspace::Workspace;
 use crate::{Error, Result, limits};
 
-/// A folder that is named by what it holds, so that no later backup can replace an earlier one.
+/// Returns the backup folder for some content. It is named after the content's digest, so a later
+/// backup cannot replace an earlier one.
 pub(crate) fn folder_for(lockfiles: &Lockfiles, content: &[u8]) -> FilePath {
     lockfiles.folder.join(
         &format!("backups/{:?}", Digest::of(content))
@@ -19,7 +20,7 @@ pub(crate) fn folder_for(lockfiles: &Lockfiles, content: &[u8]) -> FilePath {
     )
 }
 
-/// A copy of what is at a real place.
+/// Returns the backup file for `bytes`, which were read from the resolved path `real`.
 pub(crate) fn copy_of(lockfiles: &Lockfiles, real: &FilePath, bytes: Bytes) -> Result<NewFile> {
     Ok(NewFile::text(
         folder_for(lockfiles, &bytes).join(&real.as_str().trim_start_matches('/').parse()?),
@@ -35,6 +36,7 @@ pub(crate) fn plan_backups(
 ) -> Result<Vec<NewFile>> {
     let lockfiles = &survey.inputs.lockfiles;
     let mut backups = Vec::new();
+    // If a lost version could not be read back, any replaced file may hold its only copy.
     let is_unrecovered = survey.lost.iter().any(|lost| lost.files.is_empty());
     for step in &survey.plan.steps {
         let is_only_copy = match step.drift {
@@ -53,11 +55,9 @@ pub(crate) fn plan_backups(
         }
     }
     for rewrite in &survey.rewrites {
-        backups.extend(
-            dropped_comments(workspace, rewrite)?
-                .map(|bytes| copy_of(lockfiles, &rewrite.real, bytes))
-                .transpose()?,
-        );
+        if let Some(bytes) = dropped_comments(workspace, rewrite)? {
+            backups.push(copy_of(lockfiles, &rewrite.real, bytes)?);
+        }
     }
     for lost in &survey.lost {
         let folder = lost.folder(&survey.inputs);
@@ -71,7 +71,7 @@ pub(crate) fn plan_backups(
     Ok(backups)
 }
 
-/// What writes those of the backups that do not exist yet.
+/// Returns the updates that write the backups which do not exist yet.
 pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Result<Vec<Update>> {
     let mut updates = Vec::new();
     for backup in backups
@@ -87,6 +87,7 @@ pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Resu
     Ok(updates)
 }
 
+/// Returns the content that a step will replace. It fails if a file has changed since the survey.
 fn bytes_to_save(workspace: &Workspace, step: &Step, survey: &Survey) -> Result<Bytes> {
     if step.spot.is_file() {
         let (bytes, digest) = workspace.read_for_update(&step.real, limits::RECORD_BYTES)?;
@@ -116,7 +117,8 @@ fn bytes_to_save(workspace: &Workspace, step: &Step, survey: &Survey) -> Result<
     Ok(text.unwrap_or_default().into())
 }
 
-/// What to save of a config that loses comments, which people put inside the keys that are ours.
+/// Returns what to back up if a rewrite drops comments, which people sometimes put inside Flicker's
+/// keys. For a user config, which may hold credentials, that is only the comments.
 fn dropped_comments(workspace: &Workspace, rewrite: &Rewrite) -> Result<Option<Bytes>> {
     let (syntax, Some(old)) = (workspace.declared(&rewrite.path)?.syntax, &rewrite.old) else {
         return Ok(None);

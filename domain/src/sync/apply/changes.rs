@@ -1,4 +1,4 @@
-//! Telling which files a sync creates, changes, moves and deletes.
+//! Lists the files that a sync creates, changes, moves and deletes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,11 +9,12 @@ use crate::ports::Update;
 use crate::sync::{Step, Survey};
 use crate::workspace::{Workspace, local_folder};
 
+/// What a sync did to one file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct FileChange {
     pub action: FileAction,
-    /// With links followed. It is absolute for a file outside the project's folder.
+    /// The path with links followed. It is absolute for a file outside the project's folder.
     pub path: String,
     /// Where a moved file was.
     pub from: Option<String>,
@@ -29,18 +30,18 @@ pub enum FileAction {
     Create,
 }
 
-/// What a sync has done to each real place, over all of its attempts.
+/// What a sync has done to each resolved path, over all of its attempts.
 #[derive(Default)]
 pub(crate) struct Changes {
     actions: BTreeMap<FilePath, FileAction>,
-    /// From the new place to the old one.
+    /// The old path of each moved file, by its new path.
     moves: BTreeMap<FilePath, FilePath>,
     /// What the local folder held before the first attempt.
     local_files: BTreeSet<FilePath>,
 }
 
-/// Starts with the changes that are no [`Update`]: to git's excludes, and to what an interrupted
-/// sync left.
+/// Returns the changes that are not made through an [`Update`]: editing git's excludes, and
+/// removing the intent files of an interrupted sync.
 pub(crate) fn first_changes(workspace: &Workspace, survey: &Survey) -> Changes {
     let mut changes = Changes::default();
     let (lockfiles, excludes) = (&survey.inputs.lockfiles, &survey.excludes);
@@ -75,9 +76,9 @@ pub(crate) fn first_changes(workspace: &Workspace, survey: &Survey) -> Changes {
     changes
 }
 
-/// Adds the part of some work that was done before it stopped.
-pub(crate) fn add_done(workspace: &Workspace, changes: &mut Changes, work: &Writes) {
-    let updates: Vec<&Update> = work.updates().collect();
+/// Adds the updates that reached the disk before the writing failed.
+pub(crate) fn add_done(workspace: &Workspace, changes: &mut Changes, writes: &Writes) {
+    let updates: Vec<&Update> = writes.updates().collect();
     let seen = workspace.tree.look(
         &updates
             .iter()
@@ -92,6 +93,8 @@ pub(crate) fn add_done(workspace: &Workspace, changes: &mut Changes, work: &Writ
 }
 
 impl Changes {
+    /// Adds one update. A file that this sync created stays listed as created, unless it is deleted
+    /// again.
     pub(crate) fn add(&mut self, update: &Update) {
         let action = match (update.expected, &update.file) {
             (_, None) => FileAction::Delete,
@@ -109,19 +112,19 @@ impl Changes {
         }
     }
 
-    pub(crate) fn add_all(&mut self, work: &Writes) {
-        for update in work.updates() {
+    pub(crate) fn add_all(&mut self, writes: &Writes) {
+        for update in writes.updates() {
             self.add(update);
         }
-        for (path, _) in &work.modes {
+        for (path, _) in &writes.modes {
             self.actions
                 .entry(path.clone())
                 .or_insert(FileAction::Change);
         }
     }
 
-    /// A file that goes has moved if its entry gains one with the same bytes, or is one file and
-    /// gains that under another name in the same harness's folder.
+    /// Pairs removed files with new files of the same group, to report them as moves. A single-file
+    /// entry must stay in the same top-level folder, and any other file must keep its bytes.
     pub(crate) fn add_moves(&mut self, survey: &Survey) {
         let found = |step: &Step| {
             survey
@@ -143,7 +146,7 @@ impl Changes {
                 .holder
                 .entry()
                 .is_some_and(|key| !key.entry_kind().is_folder());
-            let top = |step: &Step| {
+            let top_folder = |step: &Step| {
                 step.spot
                     .place
                     .as_str()
@@ -153,7 +156,7 @@ impl Changes {
             };
             let is_origin = |old: &&Step| {
                 if is_one_file {
-                    top(old) == top(new)
+                    top_folder(old) == top_folder(new)
                 } else {
                     found(old) == Some(wanted.print.exact)
                 }
@@ -165,7 +168,7 @@ impl Changes {
         }
     }
 
-    /// Deletions first, then moves, changes and new files. `root` is the project's folder.
+    /// Lists deletions first, then moves, changes and new files. `root` is the project's folder.
     pub(crate) fn into_list(mut self, root: &str) -> Vec<FileChange> {
         self.add_local_ignore_file();
         let shown = |file_path: &FilePath| {
@@ -176,7 +179,8 @@ impl Changes {
         };
         let mut list = Vec::new();
         for (new, old) in &self.moves {
-            if self.actions.contains_key(new) && self.actions.remove(old).is_some() {
+            if self.actions.contains_key(new) && self.actions.contains_key(old) {
+                self.actions.remove(old);
                 self.actions.remove(new);
                 list.push(FileChange {
                     action: FileAction::Move,
@@ -194,7 +198,8 @@ impl Changes {
         list
     }
 
-    /// The local folder has its own `.gitignore` for as long as it holds anything else.
+    /// Lists the creation or deletion of the local folder's `.gitignore`, which exists for as long
+    /// as the folder holds anything else.
     fn add_local_ignore_file(&mut self) {
         let folder = FilePath::from(local_folder());
         let [ignore_file, scratch] =

@@ -1,4 +1,4 @@
-//! The last step of a sync: carrying a plan out, in an order that a kill at any point cannot spoil.
+//! The last step of a sync: carrying out the plan, in an order that is safe to interrupt anywhere.
 
 mod backups;
 mod changes;
@@ -62,19 +62,20 @@ pub(crate) fn apply(
     let changes = progress
         .changes
         .get_or_insert_with(|| first_changes(workspace, survey));
-    let work = list_writes(workspace, survey, options)?;
+    let writes = list_writes(workspace, survey, options)?;
     let written = if options.dry_run {
         Ok(())
     } else {
-        make_writes(workspace, survey, &work)
+        make_writes(workspace, survey, &writes)
     };
     match written {
-        Ok(()) => changes.add_all(&work),
-        Err(_) => add_done(workspace, changes, &work),
+        Ok(()) => changes.add_all(&writes),
+        Err(_) => add_done(workspace, changes, &writes),
     }
     changes.add_moves(survey);
     progress.backups.extend(
-        work.saved
+        writes
+            .saved
             .into_iter()
             .filter(|path| written.is_ok() || workspace.tree.exists(path)),
     );
@@ -82,6 +83,7 @@ pub(crate) fn apply(
 }
 
 impl Progress {
+    /// Builds the sync's result from the last attempt's survey and the changes of all attempts.
     pub(crate) fn finish(mut self, workspace: &Workspace, mut survey: Survey) -> Synced {
         survey.files = self
             .changes
@@ -98,9 +100,11 @@ impl Progress {
     }
 }
 
-fn make_writes(workspace: &Workspace, survey: &Survey, work: &Writes) -> Result<()> {
+/// Makes the writes. Intent files, git's excludes and backups come before the output, and the
+/// lockfiles come after it, so that the next sync can recover from an interruption.
+fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Result<()> {
     let (lockfiles, excludes) = (&survey.inputs.lockfiles, &survey.excludes);
-    workspace.tree.update(&work.inputs)?;
+    workspace.tree.update(&writes.inputs)?;
     let intents = write_intents(workspace, survey)?;
     if excludes.are_stale() {
         workspace
@@ -108,29 +112,29 @@ fn make_writes(workspace: &Workspace, survey: &Survey, work: &Writes) -> Result<
             .set_excludes(&(&excludes.old | &excludes.new))?;
     }
     confirm_ignored(workspace, survey)?;
-    workspace.tree.update(&work.backups)?;
+    workspace.tree.update(&writes.backups)?;
     workspace
         .tree
         .prune(&survey.plan.gone.iter().collect::<Vec<_>>());
-    workspace.tree.update(&work.files)?;
-    for (path, executable) in &work.modes {
+    workspace.tree.update(&writes.files)?;
+    for (path, executable) in &writes.modes {
         workspace.tree.set_executable(path, *executable)?;
     }
-    for (update, lock) in &work.configs {
+    for (update, lock) in &writes.configs {
         let _lock = lock
             .as_ref()
             .map(|lock| workspace.tree.lock_with_folder(lock))
             .transpose()?;
         workspace.tree.update(std::slice::from_ref(update))?;
     }
-    // A record goes only once the one that takes its files over is written.
-    let (written, ended): (Vec<Update>, _) = work
+    // A lockfile is removed only after the one that takes over its files has been written.
+    let (written, removed): (Vec<Update>, _) = writes
         .records
         .iter()
         .cloned()
         .partition(|update| update.file.is_some());
     workspace.tree.update(&written)?;
-    workspace.tree.update(&ended)?;
+    workspace.tree.update(&removed)?;
 
     let left_over = survey
         .records
@@ -156,7 +160,8 @@ fn make_writes(workspace: &Workspace, survey: &Survey, work: &Writes) -> Result<
     Ok(())
 }
 
-/// Records what is about to be written, so that the next sync knows half-done work as its own.
+/// Writes an intent file for each layer that changes, and returns their paths. If this sync is
+/// interrupted, they let the next one recognize the half-written output as Flicker's.
 fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'a FilePath>> {
     let (mut files, mut paths) = (Vec::new(), Vec::new());
     for (layer, next) in &survey.records {
@@ -172,8 +177,8 @@ fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'
             Some(earlier) => {
                 let mut written = [&earlier.written[..], &lockfile.written].concat();
                 if *layer == Layer::Shared {
-                    // Adopted files count as intended, and may be in a place that no lockfile can
-                    // name.
+                    // Imported files count as intended, but may be at a path that a lockfile may
+                    // not name.
                     Written::retain_recordable(
                         &mut written,
                         &workspace.harnesses,
@@ -195,7 +200,7 @@ fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'
     Ok(paths)
 }
 
-/// Nothing personal is written until git itself says that it ignores the path.
+/// Fails unless git confirms that it ignores every overlay or personal file about to be written.
 fn confirm_ignored(workspace: &Workspace, survey: &Survey) -> Result<()> {
     let paths: Vec<RelPath> = survey
         .plan

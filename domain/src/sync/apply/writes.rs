@@ -1,5 +1,5 @@
-//! Every write that a plan comes to. A real run makes them and a dry run lists them, so the two
-//! cannot differ.
+//! Lists every write that a plan needs. A real run and a dry run use the same list, so they cannot
+//! differ.
 
 use bytes::Bytes;
 use serde_json::Value;
@@ -23,10 +23,11 @@ pub(crate) struct Writes {
     pub(crate) files: Vec<Update>,
     /// The files that only gain or lose their executable bit.
     pub(crate) modes: Vec<(FilePath, bool)>,
-    /// Each with the lock that its harness takes on it.
+    /// The config files, each with the lock folder that its harness uses, if any.
     pub(crate) configs: Vec<(Update, Option<FilePath>)>,
+    /// The lockfiles and their spare copies.
     pub(crate) records: Vec<Update>,
-    /// Where the backups are, with those that exist already.
+    /// The paths of all backups, including those that already exist.
     pub(crate) saved: Vec<FilePath>,
 }
 
@@ -36,30 +37,32 @@ pub(crate) fn list_writes(
     options: &SyncOptions,
 ) -> Result<Writes> {
     let backups = plan_backups(workspace, survey, options)?;
-    let mut work = Writes {
+    let mut writes = Writes {
         backups: backup_updates(workspace, &backups)?,
         ..Writes::default()
     };
-    work.saved = backups.into_iter().map(|backup| backup.place).collect();
-    work.inputs
+    writes.saved = backups.into_iter().map(|backup| backup.place).collect();
+    writes
+        .inputs
         .extend(remembered_options(workspace, survey, options)?);
-    if let Some(kept) = &survey.inputs.cache {
+    if let Some(cache_bytes) = &survey.inputs.cache {
         let own = survey.inputs.lockfiles.cache_path();
         for path in [Some(own.clone()), survey.inputs.lockfiles.spare_of(&own)]
             .into_iter()
             .flatten()
         {
-            work.inputs
-                .extend(private_update(workspace, &path, kept.clone())?);
+            writes
+                .inputs
+                .extend(private_update(workspace, &path, cache_bytes.clone())?);
         }
     }
-    add_files(&mut work, survey)?;
-    add_configs(workspace, &mut work, survey)?;
-    add_records(workspace, &mut work, survey)?;
-    Ok(work)
+    add_files(&mut writes, survey)?;
+    add_configs(workspace, &mut writes, survey)?;
+    add_lockfiles(workspace, &mut writes, survey)?;
+    Ok(writes)
 }
 
-/// What writes the options that outlast this sync to `flicker.toml`.
+/// Returns the update that saves to `flicker.toml` the options which also apply to later syncs.
 fn remembered_options(
     workspace: &Workspace,
     survey: &Survey,
@@ -70,12 +73,12 @@ fn remembered_options(
     if !inputs.user
         && let Some(overlay) = options.overlay
     {
-        let unnamed = if overlay && inputs.settings.project.is_none() {
-            inputs.project.as_ref()
-        } else {
-            None
-        };
-        changes.extend(unnamed.map(|project| ("project", Some(project.as_str().into()))));
+        if overlay
+            && inputs.settings.project.is_none()
+            && let Some(project) = &inputs.project
+        {
+            changes.push(("project", Some(project.as_str().into())));
+        }
         changes.push(("overlay", overlay.then_some(true.into())));
     }
     if inputs
@@ -98,7 +101,7 @@ fn remembered_options(
     workspace.settings_update(&inputs.settings_file, &changes)
 }
 
-fn add_configs(workspace: &Workspace, work: &mut Writes, survey: &Survey) -> Result<()> {
+fn add_configs(workspace: &Workspace, writes: &mut Writes, survey: &Survey) -> Result<()> {
     for rewrite in survey
         .rewrites
         .iter()
@@ -126,19 +129,24 @@ fn add_configs(workspace: &Workspace, work: &mut Writes, survey: &Survey) -> Res
             .harnesses
             .iter()
             .find_map(|harness| harness.config_lock(config, &rewrite.path));
-        work.configs.push((update, lock));
+        writes.configs.push((update, lock));
     }
     Ok(())
 }
 
-fn add_records(workspace: &Workspace, work: &mut Writes, survey: &Survey) -> Result<()> {
+fn add_lockfiles(workspace: &Workspace, writes: &mut Writes, survey: &Survey) -> Result<()> {
     let lockfiles = &survey.inputs.lockfiles;
     for (layer, next) in &survey.records {
         let on_disk = &lockfiles.by_layer[layer];
         let text = next.as_ref().map(|(_, text)| text.as_str());
         let bytes = Bytes::from(text.unwrap_or_default().to_owned());
-        if text.is_some() != on_disk.found.is_some() || (text.is_some() && !on_disk.holds(text)) {
-            work.records.push(workspace.text_update(
+        let exists = on_disk.found.is_some();
+        let needs_update = match text {
+            Some(_) => !exists || !on_disk.holds(text),
+            None => exists,
+        };
+        if needs_update {
+            writes.records.push(workspace.text_update(
                 &on_disk.path,
                 bytes.clone(),
                 on_disk.found,
@@ -147,14 +155,16 @@ fn add_records(workspace: &Workspace, work: &mut Writes, survey: &Survey) -> Res
         if *layer == Layer::Personal
             && let Some(spare) = lockfiles.spare_of(&on_disk.path)
         {
-            work.records
+            writes
+                .records
                 .extend(private_update(workspace, &spare, bytes)?);
         }
     }
     Ok(())
 }
 
-/// What gives a private file of ours these bytes, unless it has them. No bytes is no file.
+/// Returns the update that gives an owner-only file these bytes, or `None` if it has them already.
+/// Empty bytes remove the file.
 fn private_update(workspace: &Workspace, path: &FilePath, bytes: Bytes) -> Result<Option<Update>> {
     let (old, found) = workspace.read_for_update(path, limits::KEPT_BYTES)?;
     if old == bytes {
@@ -163,7 +173,7 @@ fn private_update(workspace: &Workspace, path: &FilePath, bytes: Bytes) -> Resul
     Ok(Some(workspace.text_update(path, bytes, found)?.private()))
 }
 
-fn add_files(work: &mut Writes, survey: &Survey) -> Result<()> {
+fn add_files(writes: &mut Writes, survey: &Survey) -> Result<()> {
     for step in survey.plan.steps.iter().filter(|step| step.spot.is_file()) {
         let expected = survey
             .disk
@@ -171,13 +181,15 @@ fn add_files(work: &mut Writes, survey: &Survey) -> Result<()> {
             .get(&step.spot.place)
             .and_then(|seen| seen.digest());
         match &step.wanted {
-            None => work.files.push(Update::remove(step.real.clone(), expected)),
+            None => writes
+                .files
+                .push(Update::remove(step.real.clone(), expected)),
             Some(wanted) if step.drift == Drift::ExecBit => {
-                work.modes.push((step.real.clone(), wanted.executable))
+                writes.modes.push((step.real.clone(), wanted.executable))
             }
             Some(wanted) => {
                 let file = NewFile::text(step.real.clone(), bytes_of(survey, wanted)?);
-                work.files.push(Update::write(
+                writes.files.push(Update::write(
                     NewFile {
                         executable: Some(wanted.executable),
                         ..file
@@ -202,6 +214,7 @@ impl Writes {
     }
 }
 
+/// Returns the wanted content. Stored content must have been fetched already.
 pub(crate) fn bytes_of(survey: &Survey, wanted: &Wanted) -> Result<Bytes> {
     Ok(match &wanted.body {
         Body::Stored => survey.inputs.blobs.get(&wanted.print.exact)?.clone(),
@@ -210,6 +223,7 @@ pub(crate) fn bytes_of(survey: &Survey, wanted: &Wanted) -> Result<Bytes> {
     })
 }
 
+/// Renders a config value for people: a string as it is, and anything else as indented JSON.
 pub(crate) fn readable_value(value: &Value) -> String {
     value
         .as_str()

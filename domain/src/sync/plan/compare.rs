@@ -1,5 +1,5 @@
-//! Comparing three states: what is wanted, what was last written, and what is on disk. Everything
-//! here is pure.
+//! Compares three states: what is wanted, what was last written and what is on disk. This module
+//! does no I/O.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,46 +9,49 @@ use crate::harness::FilePath;
 use crate::model::{Digest, Fingerprint};
 use crate::projection::{Body, Destination, OutputGroup, Wanted, Written};
 
-/// Output that is recorded together.
+/// A part of the output that has its own lockfile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Layer {
+    /// The org's config, which is committed.
     Shared,
     /// The org's config, kept out of git.
     Overlay,
+    /// One person's config for this project, kept out of git.
     Personal,
     /// The user's own folders.
     User,
 }
 
-/// Two of the three states, for one layer.
+/// The wanted and the last written state of one layer. [`Disk`] is the third state.
 #[derive(Clone, Copy)]
 pub(crate) struct States<'a> {
     pub(crate) layer: Layer,
     pub(crate) wanted: &'a [Wanted],
     pub(crate) written: &'a [Written],
-    /// What an interrupted sync set out to write. It is ours where the disk shows that it got that
-    /// far.
+    /// What an interrupted sync was about to write. It counts as written where the disk matches it.
     pub(crate) intended: &'a [Written],
 }
 
-/// Content that is ours although no record says so, by the real place that holds it.
+/// Content that Flicker may replace although no lockfile records it, with its resolved destination.
 pub(crate) type Recognized = BTreeSet<(Destination, Fingerprint)>;
 
 /// What a plan takes into account beside the three states.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Exceptions {
     pub(crate) recognized: Recognized,
-    /// Edits by hand are overwritten.
+    /// Whether edits by hand are overwritten.
     pub(crate) force: bool,
-    /// Spots that hold what is wanted in the form that an earlier release gave it.
+    /// Destinations that hold the wanted content as an earlier release rendered it.
     pub(crate) earlier_forms: BTreeSet<Destination>,
-    /// Spots that are forgotten, and not removed, once they are no longer wanted.
+    /// Destinations that are dropped from the lockfile but left on disk once they are no longer
+    /// wanted.
     pub(crate) spared: BTreeSet<Destination>,
-    /// Holders that are left as they are, and stay recorded as they were.
+    /// Output groups that are left unchanged, both on disk and in the lockfile.
     pub(crate) held: BTreeSet<OutputGroup>,
 }
 
+/// What a sync will change, and what it refuses to change.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Plan {
@@ -58,25 +61,29 @@ pub struct Plan {
     pub fresh: usize,
     /// What each layer will have written once the steps are taken.
     pub(crate) written: BTreeMap<Layer, Vec<Written>>,
+    /// The groups that are left unchanged because of a conflict or an exception.
     pub(crate) skipped: BTreeSet<(Layer, OutputGroup)>,
-    /// The real places of what is recorded, no longer wanted, and gone already.
+    /// The resolved paths that are no longer wanted and are already missing from the disk.
     pub(crate) gone: Vec<FilePath>,
-    /// The destinations that were spared just now.
+    /// The destinations that this plan drops from the lockfile but leaves on disk.
     pub(crate) spared: Vec<Destination>,
-    /// The files behind links that already held what is wanted, and so were there before us.
+    /// The files behind links that already had the wanted content, and so belong to the user.
     pub(crate) found: Vec<FilePath>,
 }
 
+/// One change to a file or config key.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Step {
     pub layer: Layer,
+    /// The output group that the destination belongs to.
     pub holder: OutputGroup,
+    /// The file or config key that changes, before links are followed.
     pub spot: Destination,
     pub drift: Drift,
     /// Where the destination's links lead.
     pub(crate) real: FilePath,
-    /// `None` removes it.
+    /// The new content. `None` removes the destination.
     pub(crate) wanted: Option<Wanted>,
 }
 
@@ -87,15 +94,16 @@ pub struct Step {
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Drift {
-    /// Assigned, and never written here.
+    /// It is assigned, and was never written here.
     New,
-    /// Written, and gone since.
+    /// It was written, and has been deleted since.
     Missing,
-    /// The library has moved on.
+    /// It holds what Flicker wrote, but different content is wanted now.
     OutOfDate,
     NoLongerAssigned,
+    /// Only its executable bit is wrong.
     ExecBit,
-    /// Changed by hand, and `--force` discards that.
+    /// It was edited by hand, and `--force` discards the edit.
     Edited,
 }
 
@@ -118,6 +126,7 @@ impl<'a> States<'a> {
 }
 
 impl Plan {
+    /// Decides each destination. A conflict at one destination skips its whole output group.
     pub(crate) fn make(states: &[States<'_>], disk: &Disk, exceptions: &Exceptions) -> Self {
         let by_destination = decide::gather(states, disk);
         let mut decisions: Vec<Decision> = by_destination
@@ -146,12 +155,14 @@ impl Plan {
         plan
     }
 
+    /// Returns the steps that write output which git must ignore.
     pub(crate) fn ignored_writes(&self) -> impl Iterator<Item = &Step> {
         self.steps
             .iter()
             .filter(|step| step.layer.is_ignored() && !step.removes())
     }
 
+    /// Skips every group that uses the destination, and reports one conflict for each.
     fn refuse(&mut self, state: &DestinationState<'_>, cause: &Cause) {
         let mut named = BTreeSet::new();
         for (layer, group, destination) in state.groups() {
@@ -172,7 +183,7 @@ impl Plan {
         }
     }
 
-    /// What is left as it is stays recorded as it was.
+    /// Carries a destination's lockfile lines over unchanged.
     fn keep_records(&mut self, state: &DestinationState<'_>) {
         for (layer, written) in &state.written {
             self.written
@@ -182,6 +193,7 @@ impl Plan {
         }
     }
 
+    /// Adds a decision's step, if it has one, and the destination's next lockfile lines.
     fn settle(&mut self, state: &DestinationState<'_>, decision: Decision) {
         let is_skipped = |(layer, group, _): (Layer, &OutputGroup, _)| {
             self.skipped.contains(&(layer, group.clone()))
@@ -194,10 +206,14 @@ impl Plan {
         };
         match decision {
             Decision::Forget if state.fingerprint().is_none() => {
-                return self.gone.push(state.real.clone());
+                self.gone.push(state.real.clone());
+                return;
             }
             Decision::Forget | Decision::Refuse(_) => return,
-            Decision::Spare => return self.spared.push(destination.clone()),
+            Decision::Spare => {
+                self.spared.push(destination.clone());
+                return;
+            }
             Decision::KeepEarlierForm => {
                 self.fresh += 1;
                 return self.keep_records(state);
@@ -228,22 +244,12 @@ impl Plan {
                 });
             }
         }
-        for (
-            layer,
-            Wanted {
-                holder: group,
-                spot: destination,
-                print: fingerprint,
-                executable,
-                ..
-            },
-        ) in &state.wanted
-        {
+        for (layer, wanted) in &state.wanted {
             let written = Written {
-                group: group.clone(),
-                destination: destination.clone(),
-                fingerprint: *fingerprint,
-                executable: *executable,
+                group: wanted.holder.clone(),
+                destination: wanted.spot.clone(),
+                fingerprint: wanted.print,
+                executable: wanted.executable,
             };
             self.written.entry(*layer).or_default().push(written);
         }
@@ -251,7 +257,7 @@ impl Plan {
 }
 
 impl Step {
-    /// The content that it needs from the library.
+    /// Returns the digest of the content that the step needs from the library, if any.
     pub(crate) fn stored_content(&self) -> Option<Digest> {
         let wanted = self
             .wanted

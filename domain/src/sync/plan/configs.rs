@@ -1,4 +1,4 @@
-//! Config files: reading the keys that a plan is about, and working out their new text.
+//! Reads the config files that a plan touches, and computes their new text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +17,7 @@ use crate::{Error, Result, limits, text};
 /// The scaffold that says that a sync created the file itself.
 pub(crate) const MADE_FILE: &str = "file";
 
-/// A config file's next text.
+/// A config file's text before and after a sync. `None` means that there is no file.
 #[derive(Clone, Debug)]
 pub(crate) struct Rewrite {
     pub(crate) path: FilePath,
@@ -26,8 +26,10 @@ pub(crate) struct Rewrite {
     pub(crate) new: Option<String>,
 }
 
+/// For each config file, the structure that was added to it to hold Flicker's keys.
 pub(crate) type Scaffolds = BTreeMap<FilePath, BTreeSet<String>>;
 
+/// Reads and parses a config file. A failure is returned in the result's `data`.
 pub(crate) fn look_at_config(
     workspace: &Workspace,
     path: &FilePath,
@@ -52,6 +54,7 @@ pub(crate) fn look_at_config(
     seen
 }
 
+/// Fills in `seen` as far as it can, so that the caller still has the text if parsing fails.
 fn read_config(
     workspace: &Workspace,
     path: &FilePath,
@@ -92,7 +95,7 @@ fn side_of_our_conflict(
     let written: Vec<&Written> = lockfiles
         .records()
         .flat_map(|(_, lockfile)| &lockfile.written)
-        .filter(|w| w.destination.place == *path)
+        .filter(|written| written.destination.place == *path)
         .collect();
     let without_ours = |side: &str| {
         let data = workspace.formats.parse(config.syntax, side).ok()?;
@@ -106,16 +109,13 @@ fn side_of_our_conflict(
             let value = found_value(&data, destination)
                 .ok()?
                 .filter(|value| Fingerprint::of_value(value) == *fingerprint);
-            removals.extend(value.map(|value| {
-                (
-                    destination,
-                    if destination.item.is_some() {
-                        Edit::RemoveItem(&destination.key, value)
-                    } else {
-                        Edit::Remove(&destination.key)
-                    },
-                )
-            }));
+            let Some(value) = value else { continue };
+            let edit = if destination.item.is_some() {
+                Edit::RemoveItem(&destination.key, value)
+            } else {
+                Edit::Remove(&destination.key)
+            };
+            removals.insert(destination, edit);
         }
         let mut scaffolds = scaffolds_of(lockfiles).remove(path).unwrap_or_default();
         let rest = workspace.formats.edit(
@@ -124,7 +124,7 @@ fn side_of_our_conflict(
             &removals.into_values().collect::<Vec<_>>(),
             &mut scaffolds,
         );
-        Some(squeezed(&rest.ok()?))
+        Some(without_whitespace(&rest.ok()?))
     };
     (without_ours(&ours)? == without_ours(&theirs)?).then_some(ours)
 }
@@ -150,13 +150,13 @@ pub(crate) fn plan_rewrites(
         {
             continue;
         }
-        let cannot = |error: Error| {
+        let cannot_edit = |error: Error| {
             (
                 seen.real.clone(),
                 format!("{path} cannot be edited: {}", error.message),
             )
         };
-        let config = workspace.declared(path).map_err(cannot)?;
+        let config = workspace.declared(path).map_err(cannot_edit)?;
         let scaffolds = scaffolds.entry(path.clone()).or_default();
         if seen.text.is_none() {
             *scaffolds = [MADE_FILE.to_owned()].into();
@@ -170,15 +170,15 @@ pub(crate) fn plan_rewrites(
             .iter()
             .filter_map(|step| edit_of(step, data))
             .collect();
-        // Additions go first, so that a table is not taken down only to be built again.
+        // Additions come first, so that a table is not removed and then created again.
         edits.sort_by_key(|edit| matches!(edit, Edit::Remove(_) | Edit::RemoveItem(..)));
         let new = workspace
             .formats
             .edit(config.syntax, start, &edits, scaffolds)
-            .map_err(cannot)?;
+            .map_err(cannot_edit)?;
         limits::TEXT_BYTES
             .check("with these servers it", new.len())
-            .map_err(cannot)?;
+            .map_err(cannot_edit)?;
         let is_bare = is_bare(config, &new, scaffolds);
         rewrites.push(Rewrite {
             path: path.clone(),
@@ -190,6 +190,7 @@ pub(crate) fn plan_rewrites(
     Ok(rewrites)
 }
 
+/// Collects the scaffolds of every layer's lockfile.
 pub(crate) fn scaffolds_of(lockfiles: &Lockfiles) -> Scaffolds {
     let mut scaffolds = Scaffolds::new();
     for (path, what) in lockfiles
@@ -204,9 +205,9 @@ pub(crate) fn scaffolds_of(lockfiles: &Lockfiles) -> Scaffolds {
     scaffolds
 }
 
-/// Whether a file that a sync created is back to how it started, and so can go.
+/// Whether a file that a sync created is back to its initial text, and so can be removed.
 pub(crate) fn is_bare(config: &ConfigFile, text: &str, scaffolds: &BTreeSet<String>) -> bool {
-    scaffolds.contains(MADE_FILE) && squeezed(text) == squeezed(config.seed)
+    scaffolds.contains(MADE_FILE) && without_whitespace(text) == without_whitespace(config.seed)
 }
 
 fn edit_of<'a>(step: &'a Step, data: &'a Value) -> Option<Edit<'a>> {
@@ -225,6 +226,6 @@ fn edit_of<'a>(step: &'a Step, data: &'a Value) -> Option<Edit<'a>> {
     )
 }
 
-fn squeezed(text: &str) -> String {
+fn without_whitespace(text: &str) -> String {
     text.split_whitespace().collect()
 }

@@ -1,4 +1,4 @@
-//! What a sync refuses to change, and how to get past it.
+//! Describes what a sync refuses to change, and how the user can resolve it.
 
 use std::fmt;
 
@@ -8,26 +8,33 @@ use crate::model::{EntryKey, EntryKind, Fingerprint};
 use crate::projection::{Destination, OutputGroup};
 use crate::{NextStep, Remedy, document, text};
 
+/// A destination that a sync refuses to change. Its whole output group is skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
     pub layer: Layer,
+    /// The output group that is skipped.
     pub holder: OutputGroup,
+    /// The file or config key in conflict, before links are followed.
     pub spot: Destination,
     pub cause: Cause,
+    /// The destination's path with links followed.
     pub(crate) real: FilePath,
+    /// The fingerprint of what is there now, if anything is.
     pub(crate) found: Option<Fingerprint>,
 }
 
+/// Why a destination is in conflict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cause {
+    /// Flicker wrote it, and someone has edited it since.
     Edited,
-    /// Something that Flicker did not write has the name.
+    /// It already exists, and Flicker did not write it.
     NotOurs,
-    /// Two different contents are wanted in one real place.
+    /// Links make two different contents resolve to the same path.
     Collision,
-    /// The place cannot be used, for this reason.
+    /// The path cannot be read or written, for this reason.
     Unusable(String),
     /// It no longer matches the committed lock, and an overlay changes no tracked file.
     Committed,
@@ -44,6 +51,7 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Returns the name of the cause in machine-readable output.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Edited => "edited",
@@ -58,7 +66,8 @@ impl Cause {
 }
 
 impl Conflict {
-    /// A conflict that is about an entry in the library, and no one file.
+    /// Creates a conflict about a library entry rather than a file. The lockfile's path stands in
+    /// as its destination.
     pub(crate) fn in_library(
         layer: Layer,
         key: EntryKey,
@@ -75,7 +84,7 @@ impl Conflict {
         }
     }
 
-    /// The remedies, as a command line words them.
+    /// Returns the remedies in the command line's wording.
     pub fn hints(&self) -> Vec<String> {
         self.remedies().iter().map(Remedy::to_string).collect()
     }
@@ -135,8 +144,8 @@ impl Conflict {
             .for_user_folders(self.layer == Layer::User)
     }
 
-    /// A remedy must never publish to the org what is in a personal file, so this keeps to the
-    /// layer's owner.
+    /// Returns the remedy that publishes a file as the layer's owner, so that personal text is
+    /// never published to the org.
     fn publish_file(&self, entry: impl ToString) -> Remedy {
         self.in_layer(NextStep::PublishFile).on(entry).with("FILE")
     }
@@ -165,8 +174,8 @@ impl Conflict {
         }
     }
 
-    /// `None` for a copy that was written under another name, and so would be published as another
-    /// skill.
+    /// Returns the skill's folder, or `None` if the copy was written under another name and so
+    /// would be published as a different skill.
     fn folder_named_for(&self, skill: &EntryKey) -> Option<&str> {
         let path = self.spot.place.as_str();
         let folder = format!("skills/{}/", skill.name);

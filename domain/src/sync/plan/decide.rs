@@ -1,4 +1,4 @@
-//! Deciding one real destination.
+//! Decides what a sync does with one destination.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::model::{Digest, Fingerprint};
 use crate::ports::Node;
 use crate::projection::{Body, Destination, OutputGroup, Wanted, Written};
 
-/// Everything that is known of one real destination. Links can make it go by several names.
+/// Everything that is known about one resolved destination. Links can give it several paths.
 pub(crate) struct DestinationState<'a> {
     pub(crate) real: &'a FilePath,
     pub(crate) wanted: SmallVec<[(Layer, &'a Wanted); 1]>,
@@ -25,15 +25,17 @@ pub(crate) struct DestinationState<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Decision {
     Keep,
+    /// It holds the wanted content as an earlier release rendered it, and stays that way.
     KeepEarlierForm,
-    /// It is no longer wanted, and stays without a record.
+    /// It is no longer wanted, and stays on disk but leaves the lockfile.
     Spare,
-    /// It is not ours, or no longer there, and needs no record.
+    /// It is not Flicker's, or no longer exists, so the lockfile omits it.
     Forget,
     Change(Drift),
     Refuse(Cause),
 }
 
+/// Groups the three states of all layers by resolved destination.
 pub(crate) fn gather<'a>(states: &[States<'a>], disk: &'a Disk) -> Vec<DestinationState<'a>> {
     type DestinationStates<'a> =
         Lookup<(&'a FilePath, &'a [String], Option<Digest>), DestinationState<'a>>;
@@ -123,6 +125,7 @@ impl<'a> DestinationState<'a> {
                 return Decision::Change(if recorded { Drift::Missing } else { Drift::New });
             }
         };
+        // Defaults and harness settings never replace or remove a value that the user has set.
         let gives_way = match wanted {
             Some(wanted) => matches!(wanted.body, Body::Default(_)),
             None => self
@@ -153,7 +156,7 @@ impl<'a> DestinationState<'a> {
         }
     }
 
-    /// The file is the wanted one, up to its line ends and mode.
+    /// Decides a file that has the wanted content, but perhaps other line endings or another mode.
     fn refine(&self, wanted: &Wanted, found: Fingerprint, executable: bool) -> Decision {
         let written = || self.written.iter().map(|(_, written)| written);
         let new_line_ends = written().any(|written| {
@@ -191,7 +194,7 @@ impl<'a> DestinationState<'a> {
         }
     }
 
-    /// Those that want it, then those that wrote it.
+    /// Returns the groups that want this destination, followed by those that wrote it.
     pub(crate) fn groups(&self) -> impl Iterator<Item = (Layer, &'a OutputGroup, &'a Destination)> {
         let wanted = self
             .wanted
@@ -205,8 +208,8 @@ impl<'a> DestinationState<'a> {
     }
 }
 
-/// A new version may turn a file into a folder, or the reverse: what is in the way is then about to
-/// go.
+/// Lifts a refusal if the plan removes every file that is in the way. This happens when a new
+/// version turns a file into a folder, or the reverse.
 pub(crate) fn clear_obstructions(
     by_destination: &[DestinationState<'_>],
     decisions: &mut [Decision],
@@ -223,7 +226,8 @@ pub(crate) fn clear_obstructions(
         .zip(decisions)
         .filter(|(state, _)| !state.wanted.is_empty())
     {
-        if matches!(&state.found, Node::Obstructed(files) if files.iter().all(|file| removed.contains(file)))
+        if let Node::Obstructed(files) = &state.found
+            && files.iter().all(|file| removed.contains(file))
         {
             *decision = Decision::Change(Drift::New);
         }

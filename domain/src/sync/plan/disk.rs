@@ -1,4 +1,4 @@
-//! The third state: what is on disk.
+//! A snapshot of the files and config keys on disk, which a plan is compared with.
 
 use std::collections::BTreeMap;
 
@@ -11,14 +11,16 @@ use crate::model::Fingerprint;
 use crate::ports::{Node, Seen};
 use crate::projection::Destination;
 
+/// A config file as it was read.
 #[derive(Clone, Debug)]
 pub(crate) struct SeenConfig {
     pub(crate) real: FilePath,
-    /// As it is on disk.
+    /// The file's text, or `None` if there is none to read.
     pub(crate) text: Option<String>,
-    /// What edits start from, when that is not `text`: one side of a merge conflict among our keys.
+    /// One side of a merge conflict that affects only Flicker's keys. Edits start from this instead
+    /// of `text`.
     pub(crate) fixed: Option<String>,
-    /// Null if there is no file. An error says why it cannot be used.
+    /// The parsed file, which is null if there is no file. An error says why it cannot be used.
     pub(crate) data: Result<Value, String>,
 }
 
@@ -39,6 +41,7 @@ impl Disk {
         real.unwrap_or(&destination.place)
     }
 
+    /// Returns what is at a destination. A config value is reported as a file with its fingerprint.
     pub(crate) fn node(&self, destination: &Destination) -> Node {
         if destination.is_file() {
             return self
@@ -73,7 +76,7 @@ impl Disk {
         .ok()?
     }
 
-    /// Marks a real place as one that no step may touch.
+    /// Marks a resolved path as unusable, so that the next plan reports a conflict there.
     pub(crate) fn refuse(&mut self, real: &FilePath, reason: &str) {
         for seen in self.files.values_mut().filter(|seen| seen.real == *real) {
             seen.node = Node::Unusable(reason.into());
@@ -84,12 +87,13 @@ impl Disk {
     }
 }
 
-/// The value at a destination of a config file, or why the file has no room for one.
+/// Returns the value at a destination in a config file. It fails if a key on the way holds the
+/// wrong type.
 pub(crate) fn found_value<'a>(
     data: &'a Value,
     destination: &Destination,
 ) -> Result<Option<&'a Value>, String> {
-    let misfit = |depth: usize, shape| {
+    let wrong_type = |depth: usize, shape| {
         format!(
             "`{}` in {} is not {shape}",
             destination.key[..depth].join("."),
@@ -102,7 +106,7 @@ pub(crate) fn found_value<'a>(
             Value::Object(object) if object.contains_key(part) => value = &object[part],
             Value::Object(_) => return Ok(None),
             Value::Null if depth == 0 => return Ok(None),
-            _ => return Err(misfit(depth, "a table of keys")),
+            _ => return Err(wrong_type(depth, "a table of keys")),
         }
     }
     match (destination.item, value) {
@@ -110,6 +114,6 @@ pub(crate) fn found_value<'a>(
         (Some(digest), Value::Array(items)) => Ok(items
             .iter()
             .find(|item| Fingerprint::of_value(item).exact == digest)),
-        (Some(_), _) => Err(misfit(destination.key.len(), "a list")),
+        (Some(_), _) => Err(wrong_type(destination.key.len(), "a list")),
     }
 }

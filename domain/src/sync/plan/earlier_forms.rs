@@ -1,5 +1,5 @@
-//! Files that an earlier release rendered in another way. They stay fresh until their content next
-//! changes.
+//! Finds files that an earlier release rendered differently. They count as up to date until their
+//! content next changes.
 
 use std::collections::BTreeSet;
 
@@ -16,6 +16,8 @@ use crate::sync::project::Layers;
 use crate::sync::read::is_earlier_own_skill;
 use crate::workspace::Workspace;
 
+/// Returns the out-of-date destinations whose versions are unchanged, and whose old text has the
+/// same effect as the new one.
 pub(crate) fn find_earlier_forms(
     workspace: &Workspace,
     layers: &Layers,
@@ -24,12 +26,12 @@ pub(crate) fn find_earlier_forms(
     disk: &Disk,
 ) -> BTreeSet<Destination> {
     // A personal document repeats the org's rules, so the versions of every layer count.
-    let has_same_versions = |is_its: &dyn Fn(&LockedEntry) -> bool| {
+    let has_same_versions = |is_relevant: &dyn Fn(&LockedEntry) -> bool| {
         layers.each(inputs).into_iter().all(|(layer, projection)| {
             let own = |entries: &[LockedEntry]| {
                 entries
                     .iter()
-                    .filter(|locked| is_its(locked))
+                    .filter(|locked| is_relevant(locked))
                     .cloned()
                     .collect::<BTreeSet<_>>()
             };
@@ -88,7 +90,8 @@ pub(crate) fn find_earlier_forms(
         .collect()
 }
 
-/// What a step's destination holds and what it should, if it holds just what its record says.
+/// Returns the current and the wanted text of a step's destination, or `None` if the current text
+/// is not what the lockfile records.
 fn old_and_new_text<'a>(
     workspace: &Workspace,
     step: &'a Step,

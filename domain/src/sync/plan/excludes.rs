@@ -1,4 +1,4 @@
-//! Keeping local output out of git.
+//! Keeps overlay and personal output out of git.
 
 use std::collections::BTreeSet;
 
@@ -11,16 +11,16 @@ use crate::sync::{Inputs, Survey};
 use crate::workspace::{Settings, Workspace, local_folder};
 use crate::{NextStep, Remedy, Result, text};
 
-/// This checkout's paths in git's own list of ignored ones.
+/// This checkout's paths in `.git/info/exclude`, before and after a sync.
 #[derive(Default)]
 pub(crate) struct Excludes {
     pub(crate) old: BTreeSet<RelPath>,
     pub(crate) new: BTreeSet<RelPath>,
-    /// Files that are still there, and that no record knows. They may be personal, so they stay
+    /// Excluded files that still exist but are in no lockfile. They may be personal, so they stay
     /// ignored.
     pub(crate) orphans: BTreeSet<RelPath>,
-    /// The personal paths that must stay ignored if the project's folder is moved, where that list
-    /// changes.
+    /// The personal paths that must stay ignored if the project's folder is moved. It is `None` if
+    /// that list needs no update.
     pub(crate) movable: Option<BTreeSet<RelPath>>,
 }
 
@@ -66,10 +66,9 @@ pub(crate) fn plan_excludes(
                 .collect();
     }
     new.extend(orphans.iter().cloned());
-    new.extend(
-        Some(Settings::path())
-            .filter(|path| inputs.settings.overlay && !inputs.facts.is_tracked(path)),
-    );
+    if inputs.settings.overlay && !inputs.facts.is_tracked(&Settings::path()) {
+        new.insert(Settings::path());
+    }
     let personal = plan
         .written
         .get(&Layer::Personal)
@@ -90,7 +89,8 @@ pub(crate) fn plan_excludes(
     })
 }
 
-/// The new ignored output that a `!` rule in a `.gitignore` would show to git all the same.
+/// Returns the paths about to be written that a `!` rule keeps git from ignoring, each with a
+/// message that says so.
 pub(crate) fn find_unignorable(
     workspace: &Workspace,
     plan: &Plan,
@@ -118,8 +118,8 @@ pub(crate) fn find_unignorable(
         .collect()
 }
 
-/// Warns of shared paths that git ignores. Short of `all`, it asks git only about new files and
-/// declared paths.
+/// Returns a warning if git ignores shared output. Unless `all` is set, it asks git only about new
+/// files and about those under a path that is already known to be ignored.
 pub(crate) fn ignored_shared_paths(
     workspace: &Workspace,
     survey: &Survey,
@@ -191,12 +191,10 @@ fn exclude_for(
     };
     let is_skill = matches!(group, OutputGroup::Entry(key) if key.is(EntryKind::SKILL))
         && destination.is_file();
-    Some(
-        is_skill
-            .then(folder)
-            .flatten()
-            .unwrap_or_else(|| real.clone()),
-    )
+    if is_skill && let Some(folder) = folder() {
+        return Some(folder);
+    }
+    Some(real.clone())
 }
 
 impl Excludes {
@@ -204,17 +202,18 @@ impl Excludes {
         self.old != self.new
     }
 
-    /// The problem, and what to do about it.
+    /// Returns a message about the orphans and its remedy, if there are any orphans.
     pub(crate) fn orphan_advice(&self) -> Option<(String, Remedy)> {
+        if self.orphans.is_empty() {
+            return None;
+        }
         let paths = text::some_of(&self.orphans);
         let problem = format!(
             "the record of {paths} is gone, so they stay ignored and are no longer kept up to date"
         );
-        (!self.orphans.is_empty()).then(|| {
-            (
-                problem,
-                NextStep::Sync.lead("delete them, then ").personal(true),
-            )
-        })
+        Some((
+            problem,
+            NextStep::Sync.lead("delete them, then ").personal(true),
+        ))
     }
 }

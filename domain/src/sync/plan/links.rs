@@ -1,5 +1,5 @@
-//! What a sync leaves alone because of a link: the user's files behind one, and links that git did
-//! not make.
+//! Finds what a sync must leave alone because of symbolic links: the user's files behind a link,
+//! and links that git checked out as plain files.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -15,7 +15,8 @@ use crate::sync::Inputs;
 use crate::workspace::Workspace;
 use crate::{document, text};
 
-/// The recorded destinations that are not this checkout's to remove.
+/// Returns the recorded destinations that must not be removed, because they belong to the user or
+/// to another checkout.
 pub(crate) fn find_spared(
     workspace: &Workspace,
     states: &[States<'_>],
@@ -52,8 +53,9 @@ pub(crate) fn find_spared(
             } else if *real == destination.place {
                 false
             } else {
-                // A release did not mark what it found. Ignored output must not stay on a guess,
-                // since git would see it.
+                // An earlier release did not write the `FOUND` mark, so a link that leads out of
+                // the harnesses' folders counts too. That guess is not made for ignored output,
+                // since git would see a file that was left behind.
                 lockfile
                     .scaffolds
                     .contains(&(destination.place.clone(), FOUND.to_owned()))
@@ -85,8 +87,8 @@ fn entry_folders(workspace: &Workspace, scope: Scope) -> Vec<(FilePath, FilePath
         .collect()
 }
 
-/// A copy of a checkout has the original's record, whose keys in the user's config name the
-/// original's path.
+/// Whether a key in the user's config names another checkout that still exists. A copied checkout
+/// inherits the original's lockfile, and must not remove the original's keys.
 fn is_for_another_checkout(workspace: &Workspace, destination: &Destination, disk: &Disk) -> bool {
     let homes = &workspace.machine.homes;
     let item = if destination.item.is_some() {
@@ -127,6 +129,7 @@ pub(crate) fn refuse_unmade_links(workspace: &Workspace, plan: &Plan, disk: &mut
     !links.is_empty()
 }
 
+/// Returns the message for a link that git checked out as a plain file.
 pub(crate) fn unmade_link(link: &RelPath) -> String {
     format!(
         "git tracks {link} as a link, and checked it out as a plain file; run `git config \
@@ -146,6 +149,7 @@ fn leads_out(path: &FilePath, real: &FilePath, folders: &[(FilePath, FilePath)])
                 .any(|(_, folder)| real.below(folder).is_some()))
 }
 
+/// Returns a notice about the files behind links that the plan leaves on disk, if there are any.
 pub(crate) fn spared_notice(plan: &Plan, disk: &Disk) -> Option<String> {
     let files: Vec<&Destination> = plan
         .spared

@@ -1,4 +1,4 @@
-//! Reading what is on disk at each destination that a plan is about.
+//! Reads what is on disk at each destination of a plan.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::sync::{Inputs, Lockfiles};
 use crate::workspace::Workspace;
 use crate::{limits, text};
 
-/// A document that is past the limit could not be read back.
+/// Refuses generated files that exceed the size limit, since the next sync could not read them.
 pub(super) fn refuse_oversized(states: &[States<'_>], disk: &mut Disk) {
     for wanted in states.iter().flat_map(|states| states.wanted) {
         if let Body::Bytes(bytes) = &wanted.body
@@ -23,6 +23,7 @@ pub(super) fn refuse_oversized(states: &[States<'_>], disk: &mut Disk) {
     }
 }
 
+/// Reads every destination, and marks the personal files that git tracks as unusable.
 pub(super) fn read_disk(
     workspace: &Workspace,
     states: &[States<'_>],
@@ -31,18 +32,18 @@ pub(super) fn read_disk(
 ) -> Disk {
     let mut disk = look_at(workspace, states, &inputs.lockfiles, seen);
     // A personal file that git has come to track is neither updated nor quietly dropped.
-    let of = |layer| {
+    let destinations_in = |layer| {
         states
             .iter()
             .filter(move |states| states.layer == layer)
             .flat_map(States::destinations)
     };
-    for path in of(Layer::Personal)
+    for path in destinations_in(Layer::Personal)
         .filter_map(|destination| destination.place.in_project())
         .filter(|path| inputs.facts.is_tracked(path))
     {
-        if !of(Layer::Shared)
-            .chain(of(Layer::Overlay))
+        if !destinations_in(Layer::Shared)
+            .chain(destinations_in(Layer::Overlay))
             .any(|destination| destination.place.in_project() == Some(path))
         {
             let untrack = text::shell_word(inputs.facts.real(path).as_str());
@@ -55,6 +56,7 @@ pub(super) fn read_disk(
     disk
 }
 
+/// Reads every destination. The files in `seen` were read ahead, and are not read again.
 pub(crate) fn look_at(
     workspace: &Workspace,
     states: &[States<'_>],
@@ -68,12 +70,10 @@ pub(crate) fn look_at(
             .filter(move |destination| destination.is_file() == of_files)
             .map(|destination| &destination.place)
     };
-    let (mut files, configs): (Vec<_>, BTreeSet<_>) = (
-        paths(true)
-            .filter(|path| !seen.contains_key(*path))
-            .collect(),
-        paths(false).collect(),
-    );
+    let mut files: Vec<_> = paths(true)
+        .filter(|path| !seen.contains_key(*path))
+        .collect();
+    let configs: BTreeSet<_> = paths(false).collect();
     files.sort();
     files.dedup();
     seen.extend(

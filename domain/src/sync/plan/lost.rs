@@ -1,5 +1,5 @@
-//! Noticing that the library has gone back, as after a restore, before a sync overwrites the only
-//! newer copy.
+//! Detects versions that the library has lost, as after a restore from a backup, before a sync
+//! overwrites their only copy.
 
 use std::collections::BTreeSet;
 
@@ -24,8 +24,8 @@ pub(crate) struct Lost {
     pub(crate) key: EntryKey,
     pub(crate) layer: Layer,
     version: u32,
-    /// Its files as they can be published again. Empty if they cannot be told apart from other
-    /// entries'.
+    /// The version's files, ready to be published again. It is empty if they could not be read back
+    /// from the synced output.
     pub(crate) files: Vec<File>,
     /// Whether the library still assigns the entry here.
     is_assigned: bool,
@@ -107,6 +107,7 @@ pub(crate) async fn lost_versions(
         }
     }
     lost.retain(|lost| !is_published(&histories, &lost.key, &lost.files));
+    // An entry that was deleted on purpose is not lost.
     if !lost.is_empty() {
         let (own, org) = match inputs.view {
             Owner::Personal => (
@@ -128,10 +129,10 @@ pub(crate) async fn lost_versions(
     Ok(lost)
 }
 
-/// The person's own versions that were kept here, and that the library has lost.
+/// Returns the person's own versions that are cached here and that the library has lost.
 pub(crate) async fn lost_personal(
     library: &dyn Library,
-    kept: &PersonalCache,
+    cache: &PersonalCache,
     assignments: &[AssignedVersion],
 ) -> Result<Vec<Lost>> {
     let is_suspect = |old: &&AssignedVersion| {
@@ -142,7 +143,7 @@ pub(crate) async fn lost_personal(
             && !old.assignment.terms.off
             && !assignments.iter().any(is_same)
     };
-    let suspects: Vec<&AssignedVersion> = kept.personal.rows.iter().filter(is_suspect).collect();
+    let suspects: Vec<&AssignedVersion> = cache.personal.rows.iter().filter(is_suspect).collect();
     if suspects.is_empty() {
         return Ok(Vec::new());
     }
@@ -158,7 +159,7 @@ pub(crate) async fn lost_personal(
             .version
             .content
             .projected()
-            .map(|file| kept.blobs.file(file))
+            .map(|file| cache.blobs.file(file))
             .collect::<Result<Vec<_>>>()?;
         if is_published(&histories, assigned.key(), &files)
             || lost.iter().any(|lost| lost.key == *assigned.key())
@@ -198,6 +199,7 @@ impl Lost {
         folder_for(&inputs.lockfiles, digests.as_bytes()).child(&self.key.name, "")
     }
 
+    /// Returns the conflict's cause, with the command that publishes the version again.
     pub(crate) fn cause(&self, inputs: &Inputs) -> Cause {
         let (kind, folder) = (self.key.entry_kind(), self.folder(inputs));
         let path = match self.files.first() {
@@ -237,13 +239,16 @@ fn is_current(inputs: &Inputs, locked: &LockedEntry) -> bool {
     })
 }
 
-/// A library that went back may have given the same number to another text. A lock has the size of
-/// a rule.
+/// Whether the content has the size that the lockfile records, which it does only for rules. A
+/// restored library may have reused a version number for a different text.
 fn has_size(content: &Content, locked: &LockedEntry) -> bool {
-    let is_plain = |file: &&FileRef| file.print.exact == file.print.folded;
-    match (locked.in_document, content.files.first().filter(is_plain)) {
-        (Some(path), Some(file)) => {
-            [path.size, path.size + text::BOM.len()].contains(&(file.size as usize))
+    let has_lf_endings = |file: &&FileRef| file.print.exact == file.print.folded;
+    match (
+        locked.in_document,
+        content.files.first().filter(has_lf_endings),
+    ) {
+        (Some(in_document), Some(file)) => {
+            [in_document.size, in_document.size + text::BOM.len()].contains(&(file.size as usize))
         }
         _ => true,
     }

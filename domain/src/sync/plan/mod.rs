@@ -49,6 +49,7 @@ pub(crate) struct Planned {
     pub(crate) plan: Plan,
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
+    /// Each layer's next lockfile and its text. `None` removes the lockfile.
     pub(crate) records: BTreeMap<Layer, Option<(Lockfile, String)>>,
     pub(crate) excludes: Excludes,
     pub(crate) lost: Vec<Lost>,
@@ -89,10 +90,10 @@ pub(crate) async fn plan(
     if !options.adopted.is_empty()
         && let Some(written) = plan.written.get_mut(&Layer::Shared)
     {
-        // An adopted copy that could not be moved may be in a place that no lock can name.
+        // An imported copy that could not be moved may be at a path that a lockfile may not name.
         Written::retain_recordable(written, &workspace.harnesses, &workspace.machine.homes);
     }
-    let records = next_lockfiles(layers, inputs, &plan, scaffolds);
+    let lockfiles = next_lockfiles(layers, inputs, &plan, scaffolds);
     let excludes = plan_excludes(workspace, inputs, &plan, &disk)?;
     if inputs.frozen {
         plan.conflicts
@@ -107,13 +108,14 @@ pub(crate) async fn plan(
         plan,
         disk,
         rewrites,
-        records,
+        records: lockfiles,
         excludes,
         lost,
     })
 }
 
 impl<'a> Planner<'a> {
+    /// Reads the disk and makes the first plan.
     fn compare(
         workspace: &'a Workspace,
         inputs: &'a Inputs,
@@ -160,8 +162,8 @@ impl<'a> Planner<'a> {
         self.plan = Plan::make(&self.states, &self.disk, &self.exceptions);
     }
 
-    /// What looks like an edit may be content that the library once published, or a link that git
-    /// did not make.
+    /// Plans again after a closer look at the conflicts. What looks like an edit may be content
+    /// that the library once published, or a link that git checked out as a plain file.
     async fn examine_conflicts(&mut self, library: &dyn Library, force: bool) -> Result<()> {
         if self.plan.conflicts.is_empty() {
             return Ok(());
@@ -204,6 +206,7 @@ impl<'a> Planner<'a> {
         Ok(lost)
     }
 
+    /// Turns each overlay or personal write that git would not ignore into a conflict.
     fn refuse_what_git_would_see(&mut self) {
         let exposed = find_unignorable(self.workspace, &self.plan, self.inputs);
         for (real, reason) in &exposed {
@@ -261,8 +264,8 @@ fn next_lockfiles(
                     .map(|what| (path.clone(), what.clone())),
             );
         }
-        // The first layer's record is the project's lock, which also says which library and
-        // harnesses it has.
+        // The first layer's lockfile is kept even if it lists no output, because it also says which
+        // library and harnesses the project has.
         let is_lock = index == 0 && inputs.project.is_some() && !inputs.frozen;
         let text = (is_lock || !lockfile.written.is_empty()).then(|| on_disk.text_of(&lockfile));
         (layer, text.map(|text| (lockfile, text)))
@@ -275,6 +278,7 @@ fn next_lockfiles(
         .collect()
 }
 
+/// Returns a conflict for each entry that the library has damaged or lost.
 fn library_conflicts(inputs: &Inputs, lost: &[Lost]) -> Vec<Conflict> {
     let damaged = inputs
         .damaged

@@ -1,4 +1,5 @@
-//! The slow path: content that no record knows is still ours if the library ever published it.
+//! Recognizes content that no lockfile records but that the library once published, and that a sync
+//! may therefore replace. This is slow, so it runs only for conflicts.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ use crate::sync::{Inputs, Lockfiles, fetch_available};
 use crate::workspace::Workspace;
 use crate::{Result, document, kinds, limits, text};
 
+/// Returns the conflicting destinations whose content comes from a published version.
 pub(crate) async fn recognize_published(
     workspace: &Workspace,
     library: &dyn Library,
@@ -51,8 +53,8 @@ pub(crate) async fn recognize_published(
         .iter()
         .filter(|history| !history.entry.id.key.entry_kind().is_folder());
     let digests: Vec<_> = texts
-        .flat_map(|h| &h.versions)
-        .flat_map(|v| &v.content.files)
+        .flat_map(|history| &history.versions)
+        .flat_map(|version| &version.content.files)
         .map(|file| file.print.exact)
         .collect();
     let mut blobs = Blobs::default();
@@ -60,7 +62,7 @@ pub(crate) async fn recognize_published(
 
     let mut recognized = Recognized::new();
     for conflict in doubtful {
-        // A person's own text must not vouch for a committed file.
+        // A match with a personal entry must not allow a committed file to be replaced.
         let visible = |history: &&History| {
             history.entry.id.owner == Owner::Org
                 || matches!(conflict.layer, Layer::Personal | Layer::User)
@@ -96,6 +98,7 @@ pub(crate) async fn recognize_published(
     Ok(recognized)
 }
 
+/// Whether the file, or each side of a merge conflict in it, was once published or recorded.
 fn is_published_file(
     workspace: &Workspace,
     conflict: &Conflict,
@@ -128,6 +131,7 @@ fn is_published_file(
         })
 }
 
+/// Whether the config value is what a sync would write for some published version of the entry.
 fn is_published_value(
     conflict: &Conflict,
     key: &EntryKey,
@@ -160,6 +164,7 @@ fn is_published_value(
         .any(|main| kinds::of(key).is_written_as(&key.name, main, found, cx))
 }
 
+/// Whether a document consists only of published rules, so that replacing it loses no edit.
 fn is_made_of_rules(
     workspace: &Workspace,
     conflict: &Conflict,
@@ -184,7 +189,8 @@ fn is_made_of_rules(
             texts.push(part.text);
         }
     }
-    let tiles = |text: &str| {
+    // This returns the indexes of the rules in `texts` that make up the whole text, if any do.
+    let split_into_rules = |text: &str| {
         let from_root = || {
             document::with_imports_from_root(
                 text,
@@ -193,7 +199,7 @@ fn is_made_of_rules(
         };
         document::tile(text, &texts)
             .or_else(|| document::tile(&from_root(), &texts))
-            .filter(|tiles| !tiles.is_empty())
+            .filter(|indexes| !indexes.is_empty())
     };
     if let Some(sides) = text::merge_sides(&found) {
         let was_written = |side: &str| {
@@ -202,9 +208,9 @@ fn is_made_of_rules(
         };
         return Ok(sides
             .iter()
-            .all(|side| was_written(side) || tiles(side).is_some()));
+            .all(|side| was_written(side) || split_into_rules(side).is_some()));
     }
-    let Some(tiles) = tiles(&found) else {
+    let Some(indexes) = split_into_rules(&found) else {
         return Ok(false);
     };
     let lockfile = &inputs.lockfiles.by_layer[&conflict.layer].lockfile;
@@ -218,20 +224,23 @@ fn is_made_of_rules(
         .iter()
         .filter_map(|locked| text_of.get(&(&locked.key, locked.version)))
         .collect();
-    let present: BTreeSet<&EntryKey> = tiles.iter().map(|tile| origins[*tile].0).collect();
+    let present: BTreeSet<&EntryKey> = indexes.iter().map(|index| origins[*index].0).collect();
     let assigned: BTreeSet<&EntryKey> = inputs
         .snapshot
         .rows()
-        .map(|assigned_version| assigned_version.key())
+        .map(|assigned| assigned.key())
         .collect();
     let lacks = |key: &EntryKey| {
         conflict.holder == OutputGroup::Document && assigned.contains(key) && !present.contains(key)
     };
-    Ok(tiles.iter().any(|tile| !locked.contains(&&texts[*tile]))
-        && !lockfile
-            .document_rules()
-            .iter()
-            .any(|(rule, _)| lacks(&rule.key)))
+    let has_other_version = indexes
+        .iter()
+        .any(|index| !locked.contains(&&texts[*index]));
+    let has_deleted_rule = lockfile
+        .document_rules()
+        .iter()
+        .any(|(rule, _)| lacks(&rule.key));
+    Ok(has_other_version && !has_deleted_rule)
 }
 
 /// The text of a file or of a key.
@@ -248,6 +257,7 @@ pub(crate) fn text_at(
     Some(disk.value_at(destination)?.as_str()?.to_owned())
 }
 
+/// Returns every fingerprint that a lockfile records for the destination.
 fn recorded<'a>(
     lockfiles: &'a Lockfiles,
     destination: &'a Destination,

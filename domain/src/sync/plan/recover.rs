@@ -36,8 +36,8 @@ pub(super) fn recover_files(
     kinds::of(key).read_back(key, &output).unwrap_or_default()
 }
 
-/// The text of each rule in the generated document, if that still has the sizes which the record
-/// gives.
+/// Returns the text of each rule in the generated document, if the rules still have the sizes that
+/// the lockfile records.
 pub(crate) fn rules_in_document<'a>(
     workspace: &Workspace,
     lockfile: &'a Lockfile,

@@ -1,5 +1,5 @@
-//! The third step of a sync: the files and config keys that are wanted in each layer. Everything
-//! here is pure.
+//! The third step of a sync: computing the files and config keys that each layer should have. This
+//! module does no I/O.
 
 mod personal;
 mod shared;
@@ -14,12 +14,14 @@ use shared::{SharedLayer, user_layer};
 pub(crate) use personal::personal_layer;
 pub(crate) use shared::{HOOK_COMMAND, shared_layer};
 
-/// What is wanted of each layer. Only a [`SharedLayer`] can reach the one that is committed.
+/// The projection of each layer. The committed layer takes only a [`SharedLayer`], so nothing
+/// personal can be committed.
 #[derive(Default)]
 pub(crate) struct Layers {
     org: SharedLayer,
     /// The personal layer or, for `--user`, the user's folders.
     own: Projection,
+    /// An empty projection, which removes the output of a layer that is no longer in use.
     nothing: Projection,
 }
 
@@ -70,7 +72,8 @@ pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers
 }
 
 impl Layers {
-    /// Each layer that the sync looks after, with what is wanted of it.
+    /// Returns each layer that the sync manages, with its projection. The layer that holds the
+    /// project's main lockfile comes first.
     pub(crate) fn each(&self, inputs: &Inputs) -> Vec<(Layer, &Projection)> {
         match (inputs.user, inputs.facts.overlay, inputs.frozen) {
             (true, ..) => vec![(Layer::User, &self.own)],
@@ -92,6 +95,7 @@ impl Layers {
         }
     }
 
+    /// Pairs each layer's projection with what its lockfile and intent file record.
     pub(crate) fn states<'a>(&'a self, inputs: &'a Inputs) -> Vec<States<'a>> {
         let states = |(layer, projection): (Layer, &'a Projection)| {
             let on_disk = &inputs.lockfiles.by_layer[&layer];

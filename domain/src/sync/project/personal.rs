@@ -9,6 +9,7 @@ use crate::projection::{Builder, Committed, Context, OutputGroup, PersonalDiffer
 use crate::sync::resolve::Resolved;
 use crate::{Result, kinds};
 
+/// Projects what one person gets in addition to, or instead of, the committed output.
 pub(crate) fn personal_layer(
     resolved: &Resolved<'_>,
     committed: Committed<'_>,
@@ -25,6 +26,7 @@ pub(crate) fn personal_layer(
     Ok(builder.finish())
 }
 
+/// Works out which of the person's effective entries the committed output does not deliver.
 fn difference<'a>(
     resolved: &'a Resolved<'a>,
     committed: Committed<'a>,
@@ -45,8 +47,8 @@ fn difference<'a>(
     added.retain(|harness, assigned| {
         let is_held = assigned.entry.id.owner == Owner::Org
             && held.get(&(harness, assigned.key())) == Some(&assigned.version.number);
-        // Only documents have a second route for what an overlay could not deliver in the org's own
-        // layer.
+        // If an overlay could not deliver an org entry, only rules have a second route in the
+        // personal layer.
         let has_second_route = assigned.key().entry_kind().is_ordered()
             && cx.facts.overlay
             && enabled.contains(harness);
@@ -61,8 +63,8 @@ fn difference<'a>(
     }
 }
 
-/// An ignored file can hide AGENTS.md too. The copy that makes up for it then belongs to this
-/// layer.
+/// Adds the output that makes a harness read AGENTS.md when an ignored file hides it. The shared
+/// layer cannot do this, because it does not see ignored files.
 fn reveal_document(builder: &mut Builder<'_>, shared: &Projection) {
     let cx = builder.cx;
     if !cx.facts.files.values().any(|file| file.ignored) {

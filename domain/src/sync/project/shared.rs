@@ -1,4 +1,5 @@
-//! The layers that are written whole: the org's in a project, and a person's in their own folders.
+//! Projects the layers that stand alone: the org's in a project, and a person's in their own
+//! folders.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -91,10 +92,10 @@ fn leave_committed(
     effective: &mut Effective<'_>,
     committed: &[LockedEntry],
 ) {
-    let mut held = BTreeSet::new();
+    let mut already_committed = BTreeSet::new();
     for locked in committed {
         for harness in &locked.harnesses {
-            held.insert((harness, &locked.key));
+            already_committed.insert((harness, &locked.key));
             match effective.get(harness, &locked.key) {
                 None => {
                     let reason = format!(
@@ -118,5 +119,5 @@ fn leave_committed(
             }
         }
     }
-    effective.retain(|harness, assigned| !held.contains(&(harness, assigned.key())));
+    effective.retain(|harness, assigned| !already_committed.contains(&(harness, assigned.key())));
 }

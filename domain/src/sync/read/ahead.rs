@@ -1,5 +1,5 @@
-//! Reading the project while the library is asked. The work tree decides whether the two really
-//! overlap.
+//! Reads the project while the library opens and answers. The work tree decides whether the two
+//! really run at the same time.
 
 use std::sync::mpsc;
 
@@ -18,13 +18,13 @@ pub(super) struct ProjectState {
     pub(super) files: Option<Box<dyn PendingLook>>,
 }
 
+/// A read of the project that may still be running.
 pub(super) struct ReadAhead(mpsc::Receiver<Result<ProjectState>>);
 
 impl ReadAhead {
     pub(super) fn start(workspace: &Workspace) -> Self {
         let (sender, receiver) = mpsc::channel();
         let own_workspace = workspace.clone();
-        // Sending fails only if opening the library has failed, and then no one needs the result.
         workspace.tree.run_in_background(Box::new(move || {
             // The receiver is gone if opening the library failed.
             let _ = sender.send(read_project(&own_workspace));

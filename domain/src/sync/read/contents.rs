@@ -21,7 +21,8 @@ pub(crate) async fn fetch_missing(
     Ok(())
 }
 
-/// Adds as much of that content as the library can give, and returns the digests of the rest.
+/// Adds as much of the missing content as the library can supply, and returns the digests of the
+/// rest.
 pub(crate) async fn fetch_available(
     library: &dyn Library,
     view: Owner,
@@ -29,8 +30,7 @@ pub(crate) async fn fetch_available(
     blobs: &mut Blobs,
 ) -> Result<BTreeSet<Digest>> {
     let mut damaged = BTreeSet::new();
-    // A library refuses a whole request for one digest, so a refused request is asked again in
-    // halves.
+    // One missing digest fails a whole request, so a failed request is split in half and retried.
     let mut requests = vec![lacking(digests, blobs)];
     while let Some(mut request) = requests.pop() {
         match fetch_missing(library, view, request.clone(), blobs).await {

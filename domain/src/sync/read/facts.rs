@@ -1,4 +1,5 @@
-//! Gathering repo facts.
+//! Gathers the facts about a repository that projectors need: which files exist, where links lead,
+//! and what git ignores or tracks.
 
 use std::collections::BTreeSet;
 
@@ -13,10 +14,10 @@ use crate::sync::plan::MADE_FILE;
 use crate::workspace::{Settings, Workspace};
 use crate::{Result, document, limits};
 
-/// Keeps a document that imports a whole tree of files from slowing every sync.
+/// How many `@` imports are followed. The limit keeps a large tree of them from slowing every sync.
 const MOST_IMPORTS: usize = 500;
 
-/// The facts, and what git's rules say of the declared paths.
+/// Returns the facts, and git's answer on which of the harnesses' paths it ignores.
 pub(crate) fn read_facts(workspace: &Workspace, lockfiles: &Lockfiles) -> (RepoFacts, Ignoring) {
     let mut facts = RepoFacts {
         homes: workspace.machine.homes.clone(),
@@ -32,24 +33,26 @@ pub(crate) fn read_facts(workspace: &Workspace, lockfiles: &Lockfiles) -> (RepoF
             .resolve(&file_path)
             .ok()
             .and_then(|real| real.in_project().cloned());
-        facts.links.extend(
-            real.clone()
-                .filter(|real| real != path)
-                .map(|real| (path.clone(), real)),
-        );
+        if let Some(real) = &real
+            && real != path
+        {
+            facts.links.insert(path.clone(), real.clone());
+        }
         // A link that leads out of the project stands for a file that is there, and that we cannot
         // read.
         if real.is_none() || workspace.tree.exists(&file_path) {
-            let text = inspected.contains(path).then(|| {
+            let text = if inspected.contains(path) {
                 workspace
                     .read_text(&file_path, limits::TEXT_BYTES)
                     .ok()
                     .flatten()
-            });
+            } else {
+                None
+            };
             facts.files.insert(
                 path.clone(),
                 FileFacts {
-                    text: text.flatten(),
+                    text,
                     ignored: false,
                 },
             );
@@ -72,8 +75,8 @@ pub(crate) fn read_facts(workspace: &Workspace, lockfiles: &Lockfiles) -> (RepoF
     let local: BTreeSet<&RelPath> = local
         .filter_map(|written| written.destination.place.in_project())
         .collect();
-    // A file that only ignored output is in stays ours to ignore, even after someone has cleared
-    // git's excludes.
+    // A file that holds only overlay or personal output still counts as ignored after someone has
+    // cleared git's excludes.
     let is_local_only = |path: &RelPath| {
         let file_path = FilePath::from(path.clone());
         let made = |lockfile: &Lockfile| {
@@ -175,6 +178,7 @@ fn add_imported(
     added
 }
 
+/// Asks git which of the paths that a sync may write are tracked.
 pub(crate) fn add_tracking(workspace: &Workspace, facts: &mut RepoFacts) -> Result<()> {
     let declared = workspace
         .harnesses
@@ -187,8 +191,8 @@ pub(crate) fn add_tracking(workspace: &Workspace, facts: &mut RepoFacts) -> Resu
     Ok(())
 }
 
-/// Git knows a file that is a link by its own name, and anything below a linked folder by the
-/// folder's real one.
+/// Returns the path to ask git about. Git knows a linked file by its own name, and anything below a
+/// linked folder by the folder's real path.
 fn name_in_git(facts: &RepoFacts, path: &RelPath, real: Option<RelPath>) -> Option<RelPath> {
     if path.parent().is_none() && facts.files.contains_key(path) {
         Some(path.clone())
@@ -197,8 +201,8 @@ fn name_in_git(facts: &RepoFacts, path: &RelPath, real: Option<RelPath>) -> Opti
     }
 }
 
-/// AGENTS.md is ours if it bears our marker, or did until someone edited it. A lock alone cannot
-/// make it so.
+/// Decides who owns AGENTS.md. Flicker does if the file has its marker, or if the lockfile records
+/// the file and it has since been edited, deleted or become unreadable.
 pub(crate) fn ownership(facts: &RepoFacts, lock: &Lockfile) -> Ownership {
     let path = document::path();
     let Some(file) = facts.files.get(&path) else {

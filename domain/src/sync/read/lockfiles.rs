@@ -1,4 +1,4 @@
-//! The records of a checkout: where each layer's is, reading them, and what they become.
+//! Locates and reads each layer's lockfile, and computes its next state.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,27 +10,28 @@ use crate::sync::{Layer, Plan};
 use crate::workspace::{Workspace, local_folder};
 use crate::{Error, NextStep, Result, limits, text};
 
-/// One layer's record as it is on disk.
+/// One layer's lockfile as it is on disk.
 #[derive(Clone, Debug)]
 pub(crate) struct LockfileOnDisk {
     pub(crate) path: FilePath,
-    /// From its spare copy, if the file itself is gone.
+    /// The lockfile's text, which comes from its spare copy if the file itself is gone.
     pub(crate) text: Option<String>,
     /// The digest of the file itself.
     pub(crate) found: Option<Digest>,
     pub(crate) lockfile: Lockfile,
-    /// Left by a sync that did not finish.
+    /// What a sync that did not finish was about to write.
     pub(crate) intent: Option<Lockfile>,
     pub(crate) intent_path: FilePath,
 }
 
+/// The lockfiles of every layer that a sync manages.
 #[derive(Clone, Debug)]
 pub(crate) struct Lockfiles {
     pub(crate) by_layer: BTreeMap<Layer, LockfileOnDisk>,
-    /// Holds backups, and the cached personal assignments.
+    /// The folder that holds backups and the cached personal assignments.
     pub(crate) folder: FilePath,
-    /// Holds a copy of the personal record and assignments, since `git clean` removes them and not
-    /// all that they record.
+    /// The folder that holds spare copies of the personal lockfile and cache. `git clean` removes
+    /// the originals, but not all of the output that they record.
     spare_folder: Option<FilePath>,
 }
 
@@ -47,6 +48,8 @@ pub(crate) fn locked_library_id(workspace: &Workspace) -> Option<String> {
         })
 }
 
+/// Reads the shared, overlay and personal lockfiles. It fails if the local folder is not private to
+/// this checkout.
 pub(crate) fn project_lockfiles(workspace: &Workspace) -> Result<Lockfiles> {
     let folder = FilePath::from(local_folder());
     if workspace.tree.resolve(&folder)? != folder {
@@ -97,7 +100,8 @@ pub(crate) fn tracked_local_files(workspace: &Workspace) -> Result<BTreeSet<RelP
     }
 }
 
-/// Each library has its own record of the user's folders, so that two orgs do not undo each other.
+/// Reads the lockfile for the user's folders. Each library has its own, so that two orgs do not
+/// undo each other's syncs.
 pub(crate) fn user_lockfiles(workspace: &Workspace, library_id: &str) -> Result<Lockfiles> {
     let folder = FilePath::User(workspace.machine.state_folder.as_str().into())
         .child(&library_id.parse()?, "");
@@ -179,7 +183,7 @@ fn lockfile_path(layer: Layer) -> FilePath {
 }
 
 impl Lockfiles {
-    /// The record that says which library and harnesses the project has.
+    /// Returns the main lockfile, which says which library and harnesses the project has.
     pub(crate) fn lock(&self) -> Option<&Lockfile> {
         let mut locks = self
             .by_layer
@@ -188,6 +192,7 @@ impl Lockfiles {
         locks.next().map(|(_, on_disk)| &on_disk.lockfile)
     }
 
+    /// Returns every layer's lockfile, each followed by its intent file if it has one.
     pub(crate) fn records(&self) -> impl Iterator<Item = (Layer, &Lockfile)> {
         self.by_layer.iter().flat_map(|(layer, on_disk)| {
             [&on_disk.lockfile]
@@ -197,7 +202,7 @@ impl Lockfiles {
         })
     }
 
-    /// Where the copy of a personal file of ours is.
+    /// Returns the path of the spare copy of a file in the local folder.
     pub(crate) fn spare_of(&self, path: &FilePath) -> Option<FilePath> {
         Some(
             self.spare_folder
@@ -212,8 +217,8 @@ impl Lockfiles {
 }
 
 impl LockfileOnDisk {
-    /// The entries and blocks after a plan. What is skipped stays recorded as it was, since that is
-    /// what is on disk.
+    /// Returns the lockfile's contents after a plan. A skipped group keeps its old lines, since
+    /// they describe what is still on disk.
     pub(crate) fn next(&self, layer: Layer, projection: &Projection, plan: &Plan) -> Lockfile {
         let skipped = |group: OutputGroup| plan.skipped.contains(&(layer, group));
         let is_skipped = |locked: &&LockedEntry| {
@@ -251,7 +256,7 @@ impl LockfileOnDisk {
         }
     }
 
-    /// A record that has not changed keeps the text that it has.
+    /// Returns the text to write for `next`. An unchanged lockfile keeps its current text.
     pub(crate) fn text_of(&self, next: &Lockfile) -> String {
         match &self.text {
             Some(text) if self.lockfile.says_the_same(next) => text::with_lf(text).into_owned(),
@@ -259,6 +264,7 @@ impl LockfileOnDisk {
         }
     }
 
+    /// Whether the lockfile has this text, apart from line endings. `None` means no lockfile.
     pub(crate) fn holds(&self, text: Option<&str>) -> bool {
         self.text.as_deref().map(text::with_lf).as_deref() == text
     }

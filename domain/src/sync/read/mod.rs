@@ -38,12 +38,15 @@ pub use own_skill::GUIDE_SKILL;
 pub(crate) use own_skill::is_earlier_own_skill;
 pub(crate) use own_skill::is_guide;
 
+/// Everything that a sync reads before it plans.
 pub(crate) struct Inputs {
     pub(crate) project: Option<Name>,
+    /// Whether the sync writes to the user's own folders instead of a project.
     pub(crate) user: bool,
+    /// Whose view of the library is read: the org's, or a person's, which includes the org's.
     pub(crate) view: Owner,
     pub(crate) surface: Surface,
-    /// With the options applied.
+    /// The settings, with this sync's options applied.
     pub(crate) settings: Settings,
     pub(crate) settings_file: SettingsFile,
     /// The harnesses that decide where files go.
@@ -53,7 +56,7 @@ pub(crate) struct Inputs {
     /// The recorded files, which the work tree reads while the other steps go on.
     pub(crate) files_read_ahead: Option<Box<dyn PendingLook>>,
     pub(crate) lockfiles: Lockfiles,
-    /// With the cached personal assignments, if none were fetched.
+    /// The library's assignments, with the cached personal ones if none were fetched.
     pub(crate) snapshot: Snapshot,
     pub(crate) blobs: Blobs,
     pub(crate) facts: RepoFacts,
@@ -63,19 +66,20 @@ pub(crate) struct Inputs {
     pub(crate) keeps_own_skill: bool,
     /// Whether an overlay leaves the committed layer as it is.
     pub(crate) frozen: bool,
-    /// The next bytes of the cached personal assignments, which are empty for none. `None` where
-    /// they were not looked at.
+    /// The next bytes of the personal cache. Empty bytes remove the cache, and `None` leaves it as
+    /// it is.
     pub(crate) cache: Option<Bytes>,
     /// The entries whose content in the library is damaged.
     pub(crate) damaged: BTreeSet<(Layer, EntryKey)>,
-    /// Those of them that cannot be projected, and so are not in the snapshot.
+    /// The damaged entries that cannot be projected, and so were taken out of the snapshot.
     pub(crate) set_aside: BTreeSet<EntryKey>,
     /// The personal versions here that the library no longer has.
     pub(crate) lost: Vec<Lost>,
     pub(crate) notices: Vec<String>,
 }
 
-/// Starts on the project, which must be locked, and only then waits for the library to open.
+/// Reads a sync's inputs. It starts on the project, which must already be locked, before it waits
+/// for the library to open.
 #[tracing::instrument(level = "debug", skip_all)]
 pub(crate) async fn read<'a>(
     workspace: &Workspace,
@@ -202,7 +206,8 @@ async fn read_inputs(
     Ok(inputs)
 }
 
-/// Adds the facts whose need shows only once the assignments are known.
+/// Adds the repository facts that depend on the assignments: the rules' imports, and what git
+/// tracks.
 fn complete_facts(workspace: &Workspace, inputs: &mut Inputs) -> Result<()> {
     let Inputs {
         snapshot,
@@ -238,7 +243,8 @@ fn complete_facts(workspace: &Workspace, inputs: &mut Inputs) -> Result<()> {
     }
 }
 
-/// A folder with no project can still hold Flicker's own skill, and nothing else.
+/// Returns an empty snapshot for a folder with no project. Such a folder may hold Flicker's own
+/// skill, but no other entry.
 async fn unbound_snapshot(
     workspace: &Workspace,
     library: &dyn Library,
@@ -259,6 +265,8 @@ async fn unbound_snapshot(
     })
 }
 
+/// Returns the harnesses to write for, plus `added`. The first of these decides: the settings, the
+/// lockfile, the harnesses detected on this machine, the default set.
 pub(crate) fn enabled_harnesses(
     workspace: &Workspace,
     settings: &Settings,
@@ -309,7 +317,8 @@ async fn fetch_texts(
     inputs
         .damaged
         .extend(assignments.map(|assigned| (layer, assigned.key().clone())));
-    // A rule that AGENTS.md still has whole need not hold the other rules back.
+    // A damaged rule whose text is intact in AGENTS.md is read from there, so that it does not
+    // block the other rules.
     for (_, lockfile) in inputs.lockfiles.records() {
         for (_, text) in rules_in_document(workspace, lockfile) {
             damaged.remove(&inputs.blobs.insert(text.into()));
@@ -350,9 +359,9 @@ impl Inputs {
                 .is_some_and(|on_disk| on_disk.text.is_some())
     }
 
-    /// What stays as it is while an entry has to.
+    /// Returns the output groups that must be left unchanged in order to leave an entry unchanged.
     pub(crate) fn groups_of(&self, key: &EntryKey) -> Vec<OutputGroup> {
-        let records = || self.lockfiles.records().map(|(_, lockfile)| lockfile);
+        let lockfiles = || self.lockfiles.records().map(|(_, lockfile)| lockfile);
         if !key.entry_kind().is_ordered() {
             return vec![
                 OutputGroup::Entry(key.clone()),
@@ -360,7 +369,7 @@ impl Inputs {
             ];
         }
         let holding =
-            records().filter(|lockfile| lockfile.entries.iter().any(|locked| locked.key == *key));
+            lockfiles().filter(|lockfile| lockfile.entries.iter().any(|locked| locked.key == *key));
         let groups = holding
             .flat_map(|lockfile| &lockfile.written)
             .map(|written| &written.group);
@@ -374,7 +383,8 @@ impl Inputs {
     }
 }
 
-/// Decides whose AGENTS.md is, and whether an overlay must leave the committed layer alone.
+/// Adjusts the shared lockfile in memory for an import or a hand-written AGENTS.md. Returns who
+/// owns AGENTS.md, and whether an overlay must leave the committed layer alone.
 fn settle_committed(
     lockfiles: &mut Lockfiles,
     facts: &mut RepoFacts,
@@ -383,8 +393,8 @@ fn settle_committed(
     let Some(on_disk) = lockfiles.by_layer.get_mut(&Layer::Shared) else {
         return (Ownership::HandWritten, false);
     };
-    // What an import has published is ours from now on, even where the next state has no place for
-    // it.
+    // Flicker manages an imported file from now on, even if this sync no longer wants it at that
+    // path.
     for (group, destination, fingerprint) in options.adopted.iter().cloned() {
         on_disk
             .intent
@@ -444,7 +454,7 @@ fn settle_committed(
     (ownership, frozen)
 }
 
-/// The lock names a library that is not the one at hand.
+/// Returns the error for a lockfile that names a different library from the one in use.
 pub fn other_library(id: &str) -> Error {
     Error::conflict(format!(
         "flicker.lock belongs to library {id}, which is not the one at hand; nothing was changed"
@@ -459,7 +469,8 @@ pub fn other_library(id: &str) -> Error {
     .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
 }
 
-/// A copy in the user's folders would override a project's assignment, so such entries stay out.
+/// Drops the entries that some project also assigns, because a copy in the user's folders would
+/// override that assignment. It also drops the kinds that are never written there.
 async fn leave_project_entries(
     library: &dyn Library,
     view: Owner,
@@ -505,8 +516,8 @@ async fn leave_project_entries(
     Ok(())
 }
 
-/// A library leaves out the kinds that a program has not asked for. A sync would take those for no
-/// longer assigned.
+/// Fails if a lockfile has a kind of entry that this program did not ask the library for. The
+/// snapshot omits such entries, so a sync would remove them as no longer assigned.
 fn refuse_unknown_kinds(lockfiles: &Lockfiles, kinds: &KindSet) -> Result<()> {
     let mut locked = lockfiles
         .records()

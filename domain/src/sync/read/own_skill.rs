@@ -12,9 +12,10 @@ use crate::{Result, kinds};
 /// The text of the skill that `flicker skill install` writes.
 pub const GUIDE_SKILL: &str = include_str!("own_skill.md");
 
-/// No version from a library has this number.
+/// The version number of Flicker's own skill. No version from a library has this number.
 const BUILT_IN: u32 = 0;
 
+/// Whether the lockfile entry is Flicker's own skill.
 pub(crate) fn is_guide(locked: &LockedEntry) -> bool {
     locked.version == BUILT_IN
 }

@@ -1,4 +1,4 @@
-//! A person's assignments as they were last fetched, from which a plain sync rebuilds the personal
+//! Caches a person's assignments, so that a sync without `--personal` can rebuild the personal
 //! layer.
 
 use std::collections::BTreeSet;
@@ -15,7 +15,8 @@ use crate::sync::{Layer, SyncOptions};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, limits};
 
-/// Keeps freshly fetched personal assignments, or puts the kept ones into a snapshot that has none.
+/// Prepares the next cache from freshly fetched personal assignments. If none were fetched, it puts
+/// the cached ones into the snapshot instead.
 pub(crate) async fn refresh_cache(
     workspace: &Workspace,
     library: &dyn Library,
@@ -110,6 +111,7 @@ pub(crate) async fn refresh_cache(
     Ok(())
 }
 
+/// Reads the cache, or else its spare copy, and returns it with its bytes.
 fn read_cache(
     workspace: &Workspace,
     lockfiles: &Lockfiles,
@@ -135,8 +137,8 @@ fn read_cache(
     Ok(None)
 }
 
-/// A file that was cut short can still decode. It then has no assignments, or lacks their content,
-/// which comes last.
+/// Rejects a truncated cache. One can still decode, but then has no assignments or lacks their
+/// content, which comes last in the file.
 fn refuse_incomplete(cache: PersonalCache) -> Result<PersonalCache> {
     let has_content = digests_of(&cache.personal.rows)
         .iter()
