@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// Gives the seconds since the Unix epoch.
+/// Returns the seconds since the Unix epoch.
 pub type Clock = Arc<dyn Fn() -> i64 + Send + Sync>;
 
 /// Seconds since the Unix epoch.

@@ -22,8 +22,8 @@ pub struct LibraryChoice {
     pub org: Option<String>,
     /// The library that the checkout's lock names.
     pub library_id: Option<String>,
-    /// The caller holds the library against the lock itself, as a sync does, so no request is spent
-    /// on that.
+    /// Set when the caller compares the library's id with the lock itself, as a sync does.
+    /// Connecting can then skip the request that checks it.
     pub checks_id: bool,
     /// Leaves no trace on this machine: no new database, and nothing in the cache.
     pub traceless: bool,
@@ -43,6 +43,8 @@ pub struct Connection {
 }
 
 impl Environment {
+    /// Opens the library of the named org, else the one that the lock names, else the current
+    /// org's, else the embedded one. Credentials from environment variables are tried first.
     pub async fn connect(
         &self,
         harnesses: &Harnesses,
@@ -65,20 +67,18 @@ impl Environment {
                 },
                 choice,
             )?;
-            let has_others = !stored.orgs.is_empty() || self.library_path()?.exists();
-            if choice.org.is_none()
-                && (choice.library_id.is_none() || (choice.checks_id && !has_others))
-            {
+            let has_other_libraries = !stored.orgs.is_empty() || self.library_path()?.exists();
+            let can_skip_id_check =
+                choice.library_id.is_none() || (choice.checks_id && !has_other_libraries);
+            if choice.org.is_none() && can_skip_id_check {
                 return Ok(remote);
             }
             let identity = remote.whoami(Owner::Org).await?;
-            if choice
-                .org
-                .as_ref()
-                .map_or(choice.library_id == Some(identity.library_id), |org| {
-                    identity.org == **org
-                })
-            {
+            let is_wanted = match &choice.org {
+                Some(org) => identity.org == **org,
+                None => choice.library_id == Some(identity.library_id),
+            };
+            if is_wanted {
                 return Ok(remote);
             }
         }
@@ -90,8 +90,8 @@ impl Environment {
         }
     }
 
-    /// A library that was restored on a server has the id of the embedded one. The current org
-    /// settles which is meant.
+    /// Opens the library that has this id. A library that was restored on a server shares its id
+    /// with the embedded one, which is then preferred only if no org is current.
     async fn library_with_id(
         &self,
         harnesses: &Harnesses,
@@ -114,6 +114,8 @@ impl Environment {
         self.remote(login.ok_or_else(|| other_library(id))?, choice)
     }
 
+    /// Opens the embedded library. If its file is missing and `create` is false, an empty library
+    /// in memory is used instead.
     async fn embedded(
         &self,
         harnesses: &Harnesses,

@@ -84,17 +84,16 @@ impl Credentials {
         Ok(result)
     }
 
-    /// Fills the slot of a credential that `login.server` has vouched for.
-    ///
-    /// A secret is shown only once, so those for another server's org of that name are kept, under
-    /// the name returned.
+    /// Stores a key or a token that `login.server` has accepted. If that displaces the credentials
+    /// of another server's org of the same name, they are kept, since a secret is shown only once.
+    /// Returns the name that they are kept under.
     pub fn store(&mut self, identity: &Identity, mut login: Login) -> Option<String> {
         let org = identity.org.to_string();
         if login.key.is_some() || self.current.is_none() {
             self.current = Some(org.clone());
         }
-        // The other slot stays only with the server that it belongs to. The org may have been
-        // renamed since.
+        // A stored key or token is carried over only for the same server and library. The org may
+        // have been renamed since.
         let is_same =
             |old: &Login| old.server == login.server && old.library_id == identity.library_id;
         for (name, old) in self
@@ -104,19 +103,15 @@ impl Credentials {
         {
             login.key = login.key.or(old.key);
             login.token = login.token.or(old.token);
-            self.current = self.current.take().map(|current| {
-                if current == name {
-                    org.clone()
-                } else {
-                    current
-                }
-            });
+            if self.current.as_ref() == Some(&name) {
+                self.current = Some(org.clone());
+            }
         }
         let login = Login {
             library_id: identity.library_id.clone(),
             ..login
         };
-        let is_carried = |secret: &String| {
+        let is_in_new_login = |secret: &String| {
             [&login.key, &login.token]
                 .iter()
                 .any(|own| own.as_ref() == Some(secret))
@@ -124,7 +119,7 @@ impl Credentials {
         let old = self
             .orgs
             .insert(org.clone(), login.clone())
-            .filter(|old| !old.key.iter().chain(&old.token).all(is_carried))?;
+            .filter(|old| !old.key.iter().chain(&old.token).all(is_in_new_login))?;
         let name = (1..)
             .map(|number| format!("{org}@old{number}"))
             .find(|name| !self.orgs.contains_key(name))?;
@@ -155,7 +150,7 @@ impl Credentials {
         self.orgs.remove(org).is_some()
     }
 
-    /// `None` is the embedded library.
+    /// Returns the current org's name, or `None` for the embedded library.
     pub fn current(&self) -> Option<&str> {
         self.current.as_deref()
     }

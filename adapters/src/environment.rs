@@ -15,6 +15,39 @@ use crate::tree::staged;
 use crate::{Folder, TextFormats};
 
 /// Where a command runs: a folder, and a set of variables.
+///
+/// This publishes a rule to the embedded library, and syncs a project:
+///
+/// ```
+/// use flicker_adapters::{Environment, LibraryChoice};
+/// use flicker_domain::checkout::SyncOptions;
+/// use flicker_domain::harness::Harnesses;
+/// use flicker_domain::library::{Assign, Change, Publish};
+/// use flicker_domain::model::{EntryKey, Owner, Reach};
+///
+/// # #[tokio::main(flavor = "current_thread")]
+/// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let (home, project) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// let harnesses = Harnesses::new([std::sync::Arc::new(flicker_harness_pi::Pi) as _]);
+/// let variables = [("HOME".to_owned(), home.path().display().to_string())];
+/// let environment = Environment::new(project.path().to_owned(), variables);
+///
+/// let library = environment.connect(&harnesses, &LibraryChoice::default()).await?;
+/// let rule: EntryKey = "rule/style".parse()?;
+/// let changes = vec![
+///     Change::AddProject("shop".parse()?),
+///     Change::Publish(Publish::text(rule.clone(), "Be brief.\n")),
+///     Change::Assign(Assign::new(&rule, Reach::Everywhere)),
+/// ];
+/// library.apply(Owner::Org, changes).await?;
+///
+/// let checkout = environment.checkout(&harnesses)?;
+/// checkout.bind(&"shop".parse()?)?;
+/// checkout.sync(&*library, &SyncOptions::default()).await?;
+/// assert!(std::fs::read_to_string(project.path().join("AGENTS.md"))?.contains("Be brief."));
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Environment {
     folder: PathBuf,
@@ -22,7 +55,7 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// This process's own.
+    /// Returns the environment of this process.
     pub fn current() -> Result<Self> {
         let variables = std::env::vars_os().filter_map(|(name, value)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
@@ -44,7 +77,7 @@ impl Environment {
         &self.folder
     }
 
-    /// An empty variable counts as not set.
+    /// Returns a variable's value. An empty variable counts as not set.
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables
             .get(name)
@@ -93,7 +126,7 @@ impl Environment {
         ))
     }
 
-    /// Holds what git has staged against the lock that it has staged, with no library.
+    /// Checks the files that git has staged against the staged lock. It needs no library.
     pub fn check_staged(&self, harnesses: &Harnesses) -> Result<Plan> {
         let scratch = private_scratch()?;
         let copy = staged::copy(
@@ -105,26 +138,26 @@ impl Environment {
         self.checkout_at(&copy, harnesses)?.check_offline()
     }
 
-    /// What a sync needs to know of this machine. It runs no harness.
+    /// Collects what a sync needs to know about this machine, without running any harness.
     pub fn machine(&self, folder: &Folder, harnesses: &Harnesses) -> Result<Machine> {
-        let spelled = |path: &Path| path.to_string_lossy().into_owned();
+        let to_text = |path: &Path| path.to_string_lossy().into_owned();
         let mut machine = Machine::default();
-        machine.homes.root = spelled(folder.root());
-        machine.homes.repository = spelled(
+        machine.homes.root = to_text(folder.root());
+        machine.homes.repository = to_text(
             folder
                 .repository()
                 .map_or(folder.root(), Repository::main_top),
         );
-        machine.homes.home = spelled(&self.home()?);
-        let set = harnesses.folder_variables().into_iter().filter_map(|name| {
+        machine.homes.home = to_text(&self.home()?);
+        let variables = harnesses.folder_variables().into_iter().filter_map(|name| {
             Some((
                 name.to_owned(),
-                spelled(&self.folder.join(self.variable(name)?)),
+                to_text(&self.folder.join(self.variable(name)?)),
             ))
         });
-        machine.homes.variables = set.collect();
-        machine.state_folder = spelled(&self.own_folder("XDG_STATE_HOME", ".local/state")?);
-        machine.spare_folder = folder.spare_folder().map(|folder| spelled(&folder));
+        machine.homes.variables = variables.collect();
+        machine.state_folder = to_text(&self.own_folder("XDG_STATE_HOME", ".local/state")?);
+        machine.spare_folder = folder.spare_folder().map(|folder| to_text(&folder));
         machine.in_subfolder = self
             .folder
             .canonicalize()
@@ -145,7 +178,8 @@ impl Environment {
         Ok(machine)
     }
 
-    /// Takes the values of these variables out of what a program printed.
+    /// Replaces each variable's value in a program's output with `${NAME}`. Values under four bytes
+    /// are left alone, since they would match ordinary text.
     pub(crate) fn redact<'a>(
         &self,
         printed: &str,
@@ -159,6 +193,7 @@ impl Environment {
         })
     }
 
+    /// Finds a program on `PATH`.
     pub(crate) fn program(&self, name: &str) -> Option<PathBuf> {
         which::which_in(name, self.variable("PATH"), &self.folder).ok()
     }
@@ -173,12 +208,14 @@ impl Environment {
     /// Flicker's folder under an XDG base folder. By that specification, a relative path counts as
     /// not set.
     pub(crate) fn own_folder(&self, variable: &str, default: &str) -> Result<PathBuf> {
-        let set = self
+        let configured = self
             .variable(variable)
             .map(PathBuf::from)
             .filter(|folder| folder.is_absolute());
-        Ok(set
-            .map_or_else(|| self.home().map(|home| home.join(default)), Ok)?
-            .join("flicker"))
+        let base = match configured {
+            Some(folder) => folder,
+            None => self.home()?.join(default),
+        };
+        Ok(base.join("flicker"))
     }
 }

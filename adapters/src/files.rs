@@ -11,6 +11,7 @@ use flicker_domain::limits::Limit;
 use flicker_domain::model::File;
 use flicker_domain::{Error, ErrorKind, Result};
 
+/// Converts an I/O error into one that a user can act on.
 pub(crate) trait Failure<T> {
     /// Says what could not be done, and to which path.
     fn cannot(self, verb: &str, path: &Path) -> Result<T>;
@@ -31,7 +32,7 @@ impl<T, E: Into<io::Error>> Failure<T> for Result<T, E> {
     }
 }
 
-/// A file that the user names, or standard input for `-`. It never reads far past the limit.
+/// Reads a file that the user names, or standard input for `-`. It stops just past the limit.
 pub fn read_file(path: &Path, limit: Limit) -> Result<Bytes> {
     if path == Path::new("-") {
         read_limited(io::stdin().lock(), 0, path, limit)
@@ -46,6 +47,8 @@ pub fn read_file(path: &Path, limit: Limit) -> Result<Bytes> {
     }
 }
 
+/// Reads `source` to its end, or fails past `limit`. `size` is the expected length, or 0 if that is
+/// unknown.
 pub(crate) fn read_limited(
     source: impl Read,
     size: u64,
@@ -74,7 +77,7 @@ pub fn write_new_files(folder: &Path, files: &[File]) -> Result<()> {
                 "{} exists, and holds something else",
                 path.display()
             ))
-            .hint("name another place, or move that file away"));
+            .hint("choose another folder, or move that file"));
         }
     }
     for (path, file) in missing {
@@ -110,7 +113,8 @@ pub(crate) fn write_private(path: &Path, bytes: &[u8], flush: bool) -> Result<()
         if flush {
             file.as_file().sync_all()?;
         }
-        Ok(file.persist(path).map(drop)?)
+        file.persist(path)?;
+        Ok(())
     };
     write().cannot("write", path)
 }
@@ -129,15 +133,16 @@ pub(crate) fn private_folder_of(path: &Path) -> Result<&Path> {
     Ok(folder)
 }
 
-/// Locks a folder itself, so that no file is made, and the lock dies with its process.
+/// Locks a folder until the returned handle is dropped. There is no lock file, so a killed process
+/// leaves nothing behind.
 pub(crate) fn lock_folder(folder: &Path, exclusive: bool) -> Result<fs::File> {
     let handle = fs::File::open(folder).cannot("open", folder)?;
-    if exclusive {
+    let locked = if exclusive {
         handle.lock()
     } else {
         handle.lock_shared()
-    }
-    .cannot("lock", folder)?;
+    };
+    locked.cannot("lock", folder)?;
     Ok(handle)
 }
 

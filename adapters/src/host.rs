@@ -16,11 +16,13 @@ impl ThisHost {
         Self(environment)
     }
 
+    /// Resolves `~/` against the home folder, and any other relative path against the project's
+    /// root.
     fn path(&self, path: &str) -> Option<PathBuf> {
-        path.strip_prefix("~/").map_or_else(
-            || Some(self.0.project_root().join(path)),
-            |below| Some(self.0.home().ok()?.join(below)),
-        )
+        match path.strip_prefix("~/") {
+            Some(below) => Some(self.0.home().ok()?.join(below)),
+            None => Some(self.0.project_root().join(path)),
+        }
     }
 }
 
@@ -79,7 +81,7 @@ pub(crate) struct Group(pub(crate) u32);
 impl Drop for Group {
     fn drop(&mut self) {
         if let Some(group) = rustix::process::Pid::from_raw(self.0 as i32) {
-            // It has usually gone already.
+            // The group has usually exited already, so an error is expected.
             let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
         }
     }

@@ -1,4 +1,4 @@
-//! Flicker's ports made real.
+//! The implementations of the domain's ports: files, git, databases and the gRPC client.
 //!
 //! To embed a sync, start from [`Environment`]: it finds the checkout, and the library that the
 //! checkout belongs to.
@@ -32,7 +32,7 @@ pub use sources::Fetcher;
 pub use store::Database;
 pub use tree::Folder;
 
-/// Hears of slow work: what is being done, and the bytes that it has just moved.
+/// A callback for slow work. It is given the task's name and the number of bytes just transferred.
 pub type Progress = std::sync::Arc<dyn Fn(&str, u64) + Send + Sync>;
 
 // Programs that were written against the first release use this name.

@@ -45,7 +45,7 @@ impl McpProber {
     }
 
     async fn probe_one(&self, spec: &Spec) -> Result<Probed, String> {
-        let redact = |said: &str| text::excerpt(&self.0.redact(said, &spec.variables()), 600);
+        let redact = |message: &str| text::excerpt(&self.0.redact(message, &spec.variables()), 600);
         // An older server may not answer an unknown request at all, while a newer one refuses the
         // older handshake at once.
         let mut probed = self.probe_with(spec, ClientLifecycleMode::Initialize).await;
@@ -76,17 +76,17 @@ impl McpProber {
                 env,
                 cwd,
             } => {
-                self.start(command, args, env, cwd.as_ref(), lifecycle)
+                self.probe_stdio(command, args, env, cwd.as_ref(), lifecycle)
                     .await
             }
             Transport::Http { sse: true, .. } => {
                 Err("the probe does not speak SSE, which MCP has retired".into())
             }
-            Transport::Http { url, headers, .. } => self.call(url, headers, lifecycle).await,
+            Transport::Http { url, headers, .. } => self.probe_http(url, headers, lifecycle).await,
         }
     }
 
-    async fn start(
+    async fn probe_stdio(
         &self,
         program: &Template,
         args: &[Template],
@@ -129,32 +129,39 @@ impl McpProber {
         ) else {
             return Err("it ended at once".into());
         };
-        let said = tokio::spawn(async move {
-            let mut said = Vec::new();
-            let _ = (&mut stderr).take(16 << 10).read_to_end(&mut said).await;
+        let stderr_output = tokio::spawn(async move {
+            let mut stderr_output = Vec::new();
+            let _ = (&mut stderr)
+                .take(16 << 10)
+                .read_to_end(&mut stderr_output)
+                .await;
+            // The rest is drained, so that a full pipe cannot block the server.
             let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
-            said
+            stderr_output
         });
-        let probed = interview((stdout, stdin), lifecycle).await;
-        // Its input is closed by now. A moment lets it finish saying why it failed.
+        let probed = list_capabilities((stdout, stdin), lifecycle).await;
+        // The server's input is closed by now. A short wait lets it finish printing why it failed.
         let _ = timeout(Duration::from_millis(200), child.wait()).await;
         drop(group);
         let _ = child.wait().await;
-        let said = timeout(Duration::from_secs(1), said)
+        let stderr_output = timeout(Duration::from_secs(1), stderr_output)
             .await
             .ok()
             .and_then(Result::ok)
             .unwrap_or_default();
         probed.map_err(|reason| {
-            if said.is_empty() {
+            if stderr_output.is_empty() {
                 reason
             } else {
-                format!("{reason}; its stderr: {}", String::from_utf8_lossy(&said))
+                format!(
+                    "{reason}; its stderr: {}",
+                    String::from_utf8_lossy(&stderr_output)
+                )
             }
         })
     }
 
-    async fn call(
+    async fn probe_http(
         &self,
         url: &Template,
         headers: &[(String, Template)],
@@ -173,13 +180,14 @@ impl McpProber {
         };
         let config = StreamableHttpClientTransportConfig::with_uri(self.expand(url)?)
             .custom_headers(headers.iter().map(header).collect::<Result<_, _>>()?);
-        interview(
+        list_capabilities(
             StreamableHttpClientTransport::from_config(config),
             lifecycle,
         )
         .await
     }
 
+    /// Substitutes environment variables into a template.
     fn expand(&self, template: &Template) -> Result<String, String> {
         template.translate(|part| match part {
             Part::Text(text) => Ok(text.clone()),
@@ -193,7 +201,8 @@ impl McpProber {
     }
 }
 
-async fn interview<
+/// Connects to a server, and calls the list method of each capability that it declares.
+async fn list_capabilities<
     T: IntoTransport<RoleClient, E, A>,
     E: std::error::Error + Send + Sync + 'static,
     A,
@@ -211,7 +220,7 @@ async fn interview<
         .unwrap_or_default();
     let mut probed = Probed::default();
     if offers.tools.is_some() {
-        let tools = listed("tools", client.list_all_tools(), &mut probed)
+        let tools = list_or_record("tools", client.list_all_tools(), &mut probed)
             .await
             .into_iter()
             .map(|tool| ProbedTool {
@@ -222,16 +231,18 @@ async fn interview<
         probed.tools = tools.collect();
     }
     if offers.resources.is_some() {
-        listed("resources", client.list_all_resources(), &mut probed).await;
+        list_or_record("resources", client.list_all_resources(), &mut probed).await;
     }
     if offers.prompts.is_some() {
-        listed("prompts", client.list_all_prompts(), &mut probed).await;
+        list_or_record("prompts", client.list_all_prompts(), &mut probed).await;
     }
     let _ = timeout(Duration::from_secs(1), client.cancel()).await;
     Ok(probed)
 }
 
-async fn listed<T>(
+/// Returns the listed items. If the call fails, it records the problem in `probed` and returns
+/// none.
+async fn list_or_record<T>(
     capability: &'static str,
     call: impl Future<Output = Result<Vec<T>, ServiceError>>,
     probed: &mut Probed,
@@ -240,7 +251,7 @@ async fn listed<T>(
         Ok(Ok(items)) => return items,
         Ok(Err(ServiceError::McpError(error))) => format!("fails: {}", error.message),
         Ok(Err(ServiceError::UnexpectedResponse)) => {
-            format!("is misshapen: it has no valid `{capability}` list")
+            format!("is malformed: it has no valid `{capability}` list")
         }
         Ok(Err(error)) => format!("fails: {error}"),
         Err(_) => format!("does not answer within {} s", LIST_TIME.as_secs()),

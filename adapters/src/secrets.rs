@@ -1,3 +1,5 @@
+//! Random secrets and password hashing.
+
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use async_trait::async_trait;
@@ -7,11 +9,12 @@ use tokio::sync::Semaphore;
 
 use crate::files::failed;
 
-/// Each hash takes 19 MiB, so a flood of sign-ins must wait its turn.
+/// Limits concurrent hashes, since each takes 19 MiB of memory.
 static HASHING: Semaphore = Semaphore::const_new(4);
 
 pub(crate) struct SystemSecrets;
 
+/// Returns `length` random bytes, as hex.
 pub(crate) fn random_hex(length: usize) -> String {
     let mut bytes = vec![0; length];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
@@ -25,7 +28,7 @@ impl Secrets for SystemSecrets {
     }
 
     async fn hash_password(&self, password: &str) -> Result<String> {
-        let _turn = HASHING.acquire().await;
+        let _permit = HASHING.acquire().await;
         let password = password.to_owned();
         let hash = tokio::task::spawn_blocking(move || {
             Argon2::default()
@@ -37,10 +40,11 @@ impl Secrets for SystemSecrets {
 
     async fn check_password(&self, password: &str, hash: Option<&str>) -> bool {
         let Some(hash) = hash.and_then(|hash| PasswordHash::new(hash).ok()) else {
+            // Hashing anyway keeps the response time from showing whether the account exists.
             let _ = self.hash_password(password).await;
             return false;
         };
-        let _turn = HASHING.acquire().await;
+        let _permit = HASHING.acquire().await;
         let password = password.to_owned();
         tokio::task::spawn_blocking(move || {
             Argon2::default()

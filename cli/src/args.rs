@@ -70,7 +70,13 @@ pub(crate) struct PublishFlags {
 #[derive(Args, Default)]
 pub(crate) struct LintFlags {
     /// Switch these lint checks off
-    #[arg(long, value_name = "CHECK", value_delimiter = ',', value_parser = word::<lint::Check>(), hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "CHECK",
+        value_delimiter = ',',
+        value_parser = word::<lint::Check>(),
+        hide_possible_values = true
+    )]
     pub(crate) lint_off: Vec<lint::Check>,
 }
 
@@ -91,7 +97,7 @@ pub(crate) struct ScopeFlags {
 pub(crate) struct AssignmentFlags {
     #[command(flatten)]
     pub(crate) scope: ScopeFlags,
-    /// No personal assignment can beat it
+    /// Personal assignments cannot override it
     #[arg(long)]
     enforced: bool,
     /// Keep this version instead of following the latest
@@ -145,7 +151,7 @@ impl ScopeFlags {
 }
 
 impl AssignmentFlags {
-    /// With no flag that sets them, an assignment that exists keeps its terms.
+    /// Builds the assignment. If no flag sets a term, an existing assignment keeps its terms.
     pub(crate) fn assignment(&self, reach: Reach) -> NewAssignment {
         let terms = Terms {
             pin: self.pin,

@@ -1,4 +1,4 @@
-//! What a command works with. This is where the adapters are wired to the use cases.
+//! The state that a command runs with. This is where the adapters are wired to the use cases.
 
 use std::sync::Arc;
 
@@ -23,29 +23,29 @@ pub(crate) struct Context {
     progress: Arc<ProgressLine>,
 }
 
-/// What a command does with the library.
+/// How a command connects to the library.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
+    /// Opens the library that the lock names, and checks its id while connecting.
     Use,
-    /// It holds the library against the lock itself.
+    /// The command compares the library's id with the lock itself, so connecting may skip that.
     Sync,
-    /// The same, leaving no trace on the machine.
+    /// Like `Sync`, but creates no database and writes nothing to the cache.
     Check,
-    /// The lock does not pick the library.
+    /// Chooses the library without reading the lock.
     IgnoringLock,
 }
 
 impl Context {
     pub(crate) fn new(global: Global, harnesses: Harnesses, printer: Printer) -> Result<Self> {
-        let (checkout, connection, progress) = Default::default();
         Ok(Self {
             global,
             harnesses,
             environment: Environment::current()?,
             printer,
-            checkout,
-            connection,
-            progress,
+            checkout: std::cell::OnceCell::new(),
+            connection: OnceCell::new(),
+            progress: Arc::default(),
         })
     }
 
@@ -64,7 +64,7 @@ impl Context {
         }
     }
 
-    /// Makes `root` the checkout of this command.
+    /// Makes `root` the checkout of this command, unless one has been opened already.
     pub(crate) fn checkout_at(&self, root: &std::path::Path) -> Result<&Checkout> {
         let checkout = self
             .environment
@@ -81,6 +81,8 @@ impl Context {
         Ok(&**self.connection(access).await?)
     }
 
+    /// Connects to the library. Once a call has succeeded, later ones reuse its connection and
+    /// ignore `access`.
     pub(crate) async fn connection(&self, access: Access) -> Result<&Connection> {
         let connect = || async {
             let mut choice = LibraryChoice::default();
@@ -104,6 +106,7 @@ impl Context {
         Fetcher::new(self.environment.clone(), Some(self.progress.listener()))
     }
 
+    /// Returns where an assignment applies: everywhere with `--org-wide`, else in this project.
     pub(crate) fn reach(&self, scope: &ScopeFlags) -> Result<Reach> {
         if scope.org_wide {
             Ok(Reach::Everywhere)
@@ -118,7 +121,7 @@ impl Context {
         options
     }
 
-    /// A command to suggest, with the flags that chose this one's library, project and owner.
+    /// Formats a command to suggest, repeating this run's `--personal`, `--org` and `--project`.
     pub(crate) fn suggest(&self, words: impl std::fmt::Display) -> String {
         let org = self
             .global

@@ -81,7 +81,8 @@ pub(crate) fn add(root: clap::Command) -> clap::Command {
         .mut_subcommands(|command| add_below(command, ""))
 }
 
-/// A group shows the first few examples of its commands.
+/// Adds up to three examples to the help of a command and of each subcommand. `above` holds the
+/// words before the command's name.
 fn add_below(command: clap::Command, above: &str) -> clap::Command {
     let path = format!("{above}{} ", command.get_name());
     let own = EXAMPLES

@@ -25,6 +25,12 @@ use tracing_subscriber::fmt::format::FmtSpan;
 const SERVER_LOG: &str = "warn,flicker_server=info";
 
 /// The projectors that Flicker ships with.
+///
+/// ```
+/// let harnesses = flicker::harnesses();
+/// assert_eq!(harnesses.find("pi")?.id().as_str(), "pi");
+/// # Ok::<(), flicker_domain::Error>(())
+/// ```
 pub fn harnesses() -> Harnesses {
     let projectors: [Arc<dyn Projector>; _] = [
         Arc::new(flicker_harness_claude::ClaudeCode),
@@ -35,12 +41,19 @@ pub fn harnesses() -> Harnesses {
     Harnesses::new(projectors)
 }
 
-/// The whole command tree, with its examples. Build a command before reading its arguments.
+/// Returns the whole command tree, with its examples. Subcommands are deferred, so call `build` on
+/// one before reading its arguments.
 pub fn command() -> clap::Command {
     examples::add(Cli::command())
 }
 
 /// Runs the command that this process was started with.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     flicker::main(flicker::harnesses())
+/// }
+/// ```
 pub fn main(harnesses: Harnesses) -> ExitCode {
     // Only help and errors need the examples, so a plain run does not pay for them.
     let Ok(cli) = Cli::try_parse() else {
@@ -93,10 +106,12 @@ fn start_logging(command: Option<&commands::Command>, context: &Context) {
     let _ = log.with_writer(std::io::stderr).with_ansi(false).try_init();
 }
 
+/// Prints help, the version or a usage error, in the format that the arguments ask for.
 fn explain_usage() -> ExitCode {
     let Err(mut error) = command().try_get_matches() else {
         return ExitCode::from(2);
     };
+    // `flicker sync` gets the suggestion `harness sync`, and so does each other `harness` command.
     let first = std::env::args_os()
         .nth(1)
         .filter(|word| command().find_subcommand(word).is_none());
@@ -123,14 +138,14 @@ fn explain_usage() -> ExitCode {
         }
     }
     let rendered = error.to_string();
-    let said = rendered
+    let message = rendered
         .strip_prefix("error: ")
-        .map_or("a command is missing", |said| {
-            said.split("\n\nUsage").next().unwrap_or(said)
+        .map_or("a command is missing", |message| {
+            message.split("\n\nUsage").next().unwrap_or(message)
         });
-    let said = said.split("\n\nFor more").next().unwrap_or(said);
+    let message = message.split("\n\nFor more").next().unwrap_or(message);
     printer.error(
-        &Error::usage(flicker_domain::text::excerpt(said, 400))
+        &Error::usage(flicker_domain::text::excerpt(message, 400))
             .hint(format!("run `{path} --help`")),
     )
 }

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use flicker_domain::{Error, Result};
 use tokio::signal::unix::{SignalKind, signal};
 
-/// Ends at Ctrl-C or SIGTERM. It listens from the call on, not from the first poll.
+/// Resolves at Ctrl-C or SIGTERM. It starts listening when it is called, not when it is first
+/// polled.
 pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
     let signal = next_signal();
     async {
@@ -14,8 +15,8 @@ pub(crate) fn interrupted() -> impl Future<Output = ()> + Send + 'static {
     }
 }
 
-/// Runs `work` with a flag that a signal sets. Work that waits is dropped then; work that blocks
-/// must watch the flag.
+/// Runs `work` until it ends or a signal arrives. A signal cancels it at its next `await` and sets
+/// the flag that it is given, which blocking code must poll.
 pub(crate) async fn unless_interrupted<T>(
     work: impl AsyncFnOnce(Arc<AtomicBool>) -> Result<T>,
 ) -> Result<T> {
@@ -26,7 +27,9 @@ pub(crate) async fn unless_interrupted<T>(
         done = work(stop.clone()) => Some(done),
         () = interrupted() => None,
     };
-    is_over.store(true, Relaxed);
+    // After a signal the other thread may see that same one late, and must not cut the cleanup
+    // short.
+    is_over.store(done.is_some(), Relaxed);
     match done {
         Some(result) if !stop.load(Relaxed) => result,
         _ => Err(Error::failed("interrupted")),

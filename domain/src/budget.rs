@@ -54,7 +54,7 @@ pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
             survey
                 .inputs
                 .lockfiles
-                .records()
+                .iter()
                 .flat_map(|(_, lockfile)| &lockfile.written),
         );
     }

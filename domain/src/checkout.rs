@@ -30,7 +30,8 @@ pub use crate::sync::{
 pub use crate::verify::{Delivery, HarnessRun, Sandbox, Verdict, Verified};
 pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folder};
 
-/// One project's folder on this machine.
+/// One project's folder on this machine. `flicker_adapters::Environment` makes one, and has an
+/// example.
 #[derive(Clone)]
 pub struct Checkout(Workspace);
 

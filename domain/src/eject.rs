@@ -33,9 +33,7 @@ pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
     lockfiles.lock().map_or(Ok(()), Lockfile::refuse_merged)?;
     let mut ejected = Ejected::default();
     let document = Destination::file(document::path());
-    let written = lockfiles
-        .records()
-        .flat_map(|(_, lockfile)| &lockfile.written);
+    let written = lockfiles.iter().flat_map(|(_, lockfile)| &lockfile.written);
     let mut marked: BTreeSet<&Destination> = written
         .filter(|written| written.group.entry().is_none())
         .map(|written| &written.destination)
@@ -82,7 +80,7 @@ fn remove_own_skill(
     lockfiles: &Lockfiles,
     ejected: &mut Ejected,
 ) -> Result<()> {
-    for (_, lockfile) in lockfiles.records() {
+    for (_, lockfile) in lockfiles.iter() {
         let Some(locked) = lockfile.entries.iter().find(|locked| is_guide(locked)) else {
             continue;
         };

@@ -1,3 +1,5 @@
+//! The files that Claude Code reads, and the capabilities that were verified for it.
+
 use flicker_domain::harness::{
     AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig, Scope,
     Shedding, SkillFolders, Syntax,
@@ -10,6 +12,7 @@ pub(crate) const IGNORED_DOCUMENT_COPY: &str = ".claude/rules/flicker-agents-loc
 /// Any of these, unless it is blank, keeps AGENTS.md from loading.
 pub(crate) const CLAUDE_FILES: &[&str] = &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 
+/// The date on which the claims were verified, and the version of the harness.
 const VERIFIED: (&str, &str) = ("2026-12-26", "2.1.358");
 
 const fn user(path: &'static str) -> DeclaredPath {
@@ -79,7 +82,8 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     project_skills: SkillFolders::only(DeclaredPath::Project(".claude/skills")),
     user_skills: SkillFolders::only(user("skills")),
     user_skill_can_win: true,
-    // 30,000 characters with the default model, of which its built-in skills take about 6,500.
+    // The limit is 30,000 characters with the default model, and the built-in skills take about
+    // 6,500.
     listing: Some(Listing {
         chars: 23_500,
         description_chars: 1_536,

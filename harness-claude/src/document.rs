@@ -18,6 +18,8 @@ enum Effect {
     Repeats,
 }
 
+/// Returns a rule file with the parts of AGENTS.md that Claude Code would miss because a CLAUDE
+/// file hides it. Returns nothing if Claude Code gets all of it anyway.
 pub(crate) fn reveal(document: &str, facts: &RepoFacts) -> Vec<Output> {
     let effects = effects(facts, document);
     if effects.is_empty() || effects.iter().any(|(_, effect)| *effect != Effect::Hides) {
@@ -29,10 +31,10 @@ pub(crate) fn reveal(document: &str, facts: &RepoFacts) -> Vec<Output> {
         .filter_map(|(path, _)| facts.file(path)?.text.as_deref())
     {
         // A CLAUDE.md that was kept after its import still holds those rules.
-        let Some(unheard) = document::without_sections_of(&rest, text) else {
+        let Some(missing) = document::without_sections_of(&rest, text) else {
             return Vec::new();
         };
-        rest = unheard;
+        rest = missing;
     }
     let ignored = effects
         .iter()
@@ -48,8 +50,8 @@ pub(crate) fn reveal(document: &str, facts: &RepoFacts) -> Vec<Output> {
     )]
 }
 
-/// Rules are written for the project's root, and Claude Code follows an import from the file that
-/// holds it.
+/// Builds a rule file, with its imports rewritten. Rules are written relative to the project's
+/// root, but Claude Code resolves an import relative to the file that holds it.
 pub(crate) fn rule_file(path: &'static str, text: &str, facts: &RepoFacts) -> Output {
     let location = facts.real(&RelPath::fixed(path));
     Output::file(
@@ -67,16 +69,18 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
         return Vec::new();
     };
     let effects = effects(situation.facts, document);
-    let with = |wanted| {
+    let path_with = |wanted| {
         effects
             .iter()
             .find(|(_, effect)| *effect == wanted)
             .map(|(path, _)| (*path).to_owned())
     };
-    if with(Effect::Repeats).is_some() || situation.wrote(&[DOCUMENT_COPY, IGNORED_DOCUMENT_COPY]) {
+    if path_with(Effect::Repeats).is_some()
+        || situation.wrote(&[DOCUMENT_COPY, IGNORED_DOCUMENT_COPY])
+    {
         return Vec::new();
     }
-    if let Some(path) = with(Effect::Imports) {
+    if let Some(path) = path_with(Effect::Imports) {
         let problem = format!(
             "{path} imports AGENTS.md, and the import is lost when Claude Code starts in a \
              subfolder"
@@ -93,7 +97,7 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
             .iter()
             .map(move |name| format!("{folder}/{name}"))
     });
-    let hiding = with(Effect::Hides).or_else(|| {
+    let hiding = path_with(Effect::Hides).or_else(|| {
         above.find(|path| {
             *path != user_file && (situation.read)(path).is_some_and(|text| !is_blank(&text))
         })
@@ -107,6 +111,7 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
     hiding.map(obstacle).into_iter().collect()
 }
 
+/// Returns the effect on AGENTS.md of each CLAUDE file that exists and is not blank.
 fn effects(facts: &RepoFacts, document: &str) -> Vec<(&'static str, Effect)> {
     let effect = |path: &&'static str| {
         if facts.real(&RelPath::fixed(path)) == facts.real(&document::path()) {

@@ -47,7 +47,8 @@ impl Projector for ClaudeCode {
     }
 
     fn rules(&self, rules: &Rules<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
-        // A copy: a rule file's imports and links are lost when it starts in a subfolder.
+        // The text is copied, because Claude Code drops a rule file's imports and links when it
+        // starts in a subfolder.
         Ok(vec![document::rule_file(
             if scope == Scope::Personal {
                 PERSONAL_RULES
@@ -178,14 +179,33 @@ impl Projector for ClaudeCode {
 
     fn model_reply(&self, path: &str) -> Option<String> {
         let usage = json!({"input_tokens": 1, "output_tokens": 1});
-        let message = json!({"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage});
+        let message = json!({
+            "id": "m",
+            "type": "message",
+            "role": "assistant",
+            "model": "m",
+            "content": [],
+            "usage": usage,
+        });
         path.ends_with("/messages").then(|| {
             dialect::event_stream(&[
                 json!({"type": "message_start", "message": message}),
-                json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}),
-                json!({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "ok"}}),
+                json!({
+                    "type": "content_block_start",
+                    "index": 0,
+                    "content_block": {"type": "text", "text": ""},
+                }),
+                json!({
+                    "type": "content_block_delta",
+                    "index": 0,
+                    "delta": {"type": "text_delta", "text": "ok"},
+                }),
                 json!({"type": "content_block_stop", "index": 0}),
-                json!({"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage}),
+                json!({
+                    "type": "message_delta",
+                    "delta": {"stop_reason": "end_turn"},
+                    "usage": usage,
+                }),
                 json!({"type": "message_stop"}),
             ])
         })

@@ -1,12 +1,13 @@
-//! What a project's settings withhold from Claude Code.
+//! Finding the project settings that restrict an entry in Claude Code.
 
 use flicker_domain::harness::Adoption;
-use flicker_domain::model::Kind;
+use flicker_domain::model::EntryKind;
 use serde_json::Value;
 use wildmatch::WildMatch;
 
 use crate::declaration::{LOCAL_SETTINGS, SETTINGS};
 
+/// Describes the setting that restricts an entry which is being imported, if there is one.
 pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
     [&SETTINGS, &LOCAL_SETTINGS].into_iter().find_map(|config| {
         let key = limiting_key(adoption, &(adoption.config)(config))?;
@@ -20,11 +21,13 @@ pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
 fn limiting_key(adoption: &Adoption<'_>, settings: &Value) -> Option<&'static str> {
     let name = adoption.shown_name;
     let is_named = |rule: &str| is_about(rule, adoption);
-    match adoption.key.kind {
-        Kind::Mcp if words(&settings["disabledMcpjsonServers"]).any(|server| server == name) => {
+    match adoption.key.entry_kind() {
+        EntryKind::MCP
+            if words(&settings["disabledMcpjsonServers"]).any(|server| server == name) =>
+        {
             Some("disabledMcpjsonServers")
         }
-        Kind::Skill
+        EntryKind::SKILL
             if settings["skillOverrides"]
                 .get(name)
                 .is_some_and(|state| state != "on") =>
@@ -47,8 +50,8 @@ fn is_about(rule: &str, adoption: &Adoption<'_>) -> bool {
     let names_it = [adoption.shown_name, adoption.key.name.as_str()]
         .iter()
         .any(|name| WildMatch::new(argument).matches(name));
-    match adoption.key.kind {
-        Kind::Mcp => {
+    match adoption.key.entry_kind() {
+        EntryKind::MCP => {
             let server = tool
                 .strip_prefix("mcp__")
                 .and_then(|rest| rest.split("__").next());
@@ -56,9 +59,9 @@ fn is_about(rule: &str, adoption: &Adoption<'_>) -> bool {
                 WildMatch::new(server).matches(&adoption.key.name.as_str().replace('.', "_"))
             })
         }
-        Kind::Skill => tool == "Skill" && names_it,
-        Kind::Agent => matches!(tool, "Agent" | "Task") && names_it,
-        Kind::Rule => false,
+        EntryKind::SKILL => tool == "Skill" && names_it,
+        EntryKind::AGENT => matches!(tool, "Agent" | "Task") && names_it,
+        _ => false,
     }
 }
 

@@ -1,3 +1,5 @@
+//! The files that Codex reads, and the capabilities that were verified for it.
+
 use flicker_domain::harness::{
     AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig,
     PersonalRules, Scope, Shedding, SkillFolders, Syntax,
@@ -7,6 +9,7 @@ use flicker_domain::harness::{
 pub(crate) const SKILL_POLICY: (&str, &str) =
     ("agents/openai.yaml", "allow_implicit_invocation: false");
 
+/// The date on which the claims were verified, and the version of the harness.
 const VERIFIED: (&str, &str) = ("2026-12-26", "0.177.3");
 
 const fn user(path: &'static str) -> DeclaredPath {

@@ -13,7 +13,7 @@ use flicker_domain::harness::{
     Adoption, CapturedRequest, Declaration, HiddenSkill, Inexpressible, Launch, Load, Obstacle,
     OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation,
 };
-use flicker_domain::model::{Kind, Name, RelPath};
+use flicker_domain::model::{EntryKind, Name, RelPath};
 use serde_json::{Value, json};
 
 /// Where Codex cuts all of a project's AGENTS.md files together, unless it is told otherwise.
@@ -62,14 +62,17 @@ impl Projector for Codex {
         } else {
             &CONFIG
         };
-        let descriptions = (load.skills > 0)
-            .then(|| config.set_default(&["features", "omit_skill_descriptions"], false));
-        // Whole steps keep the value still, and the spare one leaves room for personal rules and
-        // nested files.
+        let mut outputs = Vec::new();
+        // Rounding up keeps the value stable across small edits. The extra step leaves room for
+        // personal rules and nested files.
         let room = (load.document_bytes.div_ceil(DOCUMENT_BYTES) + 1) * DOCUMENT_BYTES;
-        let length = (load.document_bytes > DOCUMENT_BYTES * 3 / 4)
-            .then(|| config.set_default(&["project_doc_max_bytes"], room));
-        length.into_iter().chain(descriptions).collect()
+        if load.document_bytes > DOCUMENT_BYTES * 3 / 4 {
+            outputs.push(config.set_default(&["project_doc_max_bytes"], room));
+        }
+        if load.skills > 0 {
+            outputs.push(config.set_default(&["features", "omit_skill_descriptions"], false));
+        }
+        outputs
     }
 
     fn hide_skill(&self, skill: &HiddenSkill<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
@@ -125,7 +128,11 @@ impl Projector for Codex {
             );
         }
         dialect::refuse_other_limits(agent)?;
-        let own = json!({"name": agent.shown_name(name), "description": agent.description, "developer_instructions": agent.prompt});
+        let own = json!({
+            "name": agent.shown_name(name),
+            "description": agent.description,
+            "developer_instructions": agent.prompt,
+        });
         let fields = dialect::with_extras(
             without_empty(own),
             &agent.extras(DECLARATION.id),
@@ -169,20 +176,20 @@ impl Projector for Codex {
     }
 
     fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
-        match adoption.key.kind {
-            Kind::Mcp => server::limit_on(adoption),
-            Kind::Agent => adoption.limiting_extra(AGENT_LIMITS),
+        match adoption.key.entry_kind() {
+            EntryKind::MCP => server::limit_on(adoption),
+            EntryKind::AGENT => adoption.limiting_extra(AGENT_LIMITS),
             _ => {
                 let (path, line) = SKILL_POLICY;
-                let says = |path: &str, line: &str| {
+                let file_contains = |path: &str, line: &str| {
                     let mut files = adoption.files.iter();
                     files.any(|file| {
                         file.path.as_str() == path
                             && String::from_utf8_lossy(&file.bytes).contains(line)
                     })
                 };
-                let is_for_codex_alone =
-                    says(path, line) && !says("SKILL.md", "disable-model-invocation: true");
+                let is_for_codex_alone = file_contains(path, line)
+                    && !file_contains("SKILL.md", "disable-model-invocation: true");
                 is_for_codex_alone.then(|| format!("its {path} keeps it off the model's list"))
             }
         }
@@ -239,8 +246,8 @@ impl Projector for Codex {
             .into_iter()
             .find_map(|config| config["features"]["omit_skill_descriptions"].as_bool());
         if omits != Some(false) && situation.wrote(&[".agents/skills", ".codex/skills"]) {
-            let next = "set `omit_skill_descriptions = false` under `[features]` in the project's or \
-                 your own config.toml";
+            let next = "set `omit_skill_descriptions = false` under `[features]` in the \
+                        project's or your own config.toml";
             obstacles.push(Obstacle::new(
                 "Codex lists the skills without their descriptions",
                 next,
@@ -271,7 +278,12 @@ impl Projector for Codex {
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {
-        let item = json!({"type": "message", "id": "m", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]});
+        let item = json!({
+            "type": "message",
+            "id": "m",
+            "role": "assistant",
+            "content": [{"type": "output_text", "text": "ok"}],
+        });
         let events = [
             json!({"type": "response.output_item.done", "item": item}),
             json!({"type": "response.completed", "response": {"id": "r"}}),

@@ -1,5 +1,5 @@
-//! Codex expands no variable. It forwards them by name instead, and one bad entry stops it from
-//! starting.
+//! Translating MCP specs to and from Codex's config. Codex forwards variables by name instead of
+//! expanding them, and does not start if one entry is invalid.
 
 use flicker_domain::content::mcp::{Object, Transport, without_empty};
 use flicker_domain::content::template::{Part, Template};
@@ -63,6 +63,7 @@ const OAUTH_KEYS: &[(&str, Shape)] = &[
     ("callback_url", Shape::Text),
 ];
 
+/// Each OAuth field's name in a spec, and its name in Codex.
 const OAUTH_NAMES: &[(&str, &str)] = &[
     ("clientId", "client_id"),
     ("clientSecret", "client_secret"),
@@ -70,7 +71,7 @@ const OAUTH_NAMES: &[(&str, &str)] = &[
     ("scopes", "scopes"),
 ];
 
-/// Codex does not start if a program's entry has one of these.
+/// The keys that only an HTTP server may have. Codex does not start if a stdio server has one.
 const HTTP_KEYS: &[&str] = &["auth", "oauth", "oauth_resource", "http_headers_helper"];
 
 pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
@@ -102,7 +103,13 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
                 .map(|arg| literal("args", arg))
                 .collect::<Result<Vec<_>, _>>()?;
             let cwd = cwd.as_ref().map(|cwd| literal("cwd", cwd)).transpose()?;
-            json!({"command": literal("command", command)?, "args": args, "cwd": cwd, "env": fixed, "env_vars": forwarded})
+            json!({
+                "command": literal("command", command)?,
+                "args": args,
+                "cwd": cwd,
+                "env": fixed,
+                "env_vars": forwarded,
+            })
         }
         Transport::Http { sse: true, .. } => return Err("it has no SSE transport".into()),
         Transport::Http { url, headers, .. } => http_entry(url, headers)?,
@@ -178,11 +185,15 @@ fn http_entry(url: &Template, headers: &[(String, Template)]) -> Result<Value, I
             }
         }
     }
-    Ok(
-        json!({"url": literal("url", url)?, "bearer_token_env_var": bearer, "http_headers": fixed, "env_http_headers": forwarded}),
-    )
+    Ok(json!({
+        "url": literal("url", url)?,
+        "bearer_token_env_var": bearer,
+        "http_headers": fixed,
+        "env_http_headers": forwarded,
+    }))
 }
 
+/// Converts a server in Codex's config to a spec.
 pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let mut rest = entry.clone();
     dialect::refuse_disabled(&mut rest)?;
@@ -215,12 +226,17 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     for (header, variable) in without_empty(from_env) {
         headers.insert(header, format!("${{{}}}", name(&variable)?).into());
     }
-    headers.extend(bearer.as_str().map(|variable| {
-        (
-            "Authorization".to_owned(),
-            format!("Bearer ${{{variable}}}").into(),
-        )
-    }));
-    let spec = json!({"command": command, "args": args, "cwd": cwd, "env": env, "url": url, "headers": headers});
+    if let Some(variable) = bearer.as_str() {
+        let value = format!("Bearer ${{{variable}}}");
+        headers.insert("Authorization".to_owned(), value.into());
+    }
+    let spec = json!({
+        "command": command,
+        "args": args,
+        "cwd": cwd,
+        "env": env,
+        "url": url,
+        "headers": headers,
+    });
     Ok(dialect::spec_with_extras(spec, crate::DECLARATION.id, rest))
 }

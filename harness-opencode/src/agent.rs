@@ -1,4 +1,4 @@
-//! Subagents, whose limits opencode takes as permissions.
+//! Translating subagents to and from opencode's format, in which tool limits are permissions.
 
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::frontmatter::Document;
@@ -66,7 +66,9 @@ pub(crate) fn write(name: &Name, agent: &Agent) -> Result<String, Inexpressible>
         .into());
     }
     dialect::refuse_other_limits(agent)?;
-    extras.get("color").map_or(Ok(()), check_color)?;
+    if let Some(color) = extras.get("color") {
+        check_color(color)?;
+    }
 
     let mut fields = Object::new();
     if *name != *shown {
@@ -144,8 +146,8 @@ pub(crate) fn read(text: &str) -> Result<String, Inexpressible> {
     Ok(dialect::agent_with_extras(document, DECLARATION.id, rest))
 }
 
-/// A release wrote `"*": deny` and then allows. That is the same, unless one of the allows beats a
-/// rule of the project's.
+/// Whether two agent files mean the same. Files that list `"*": deny` and then allows equal those
+/// that list only denies, unless an allow overrides one of the project's rules.
 pub(crate) fn is_same(files: &AgentFiles<'_>) -> bool {
     let (Ok(earlier), Ok(current)) = (
         Document::parse(files.earlier),

@@ -1,3 +1,5 @@
+//! The files that opencode reads, and the capabilities that were verified for it.
+
 use flicker_domain::harness::{
     AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, Scope, SkillFolders,
     Syntax,
@@ -6,6 +8,7 @@ use flicker_domain::harness::{
 pub(crate) const RULES: &str = ".opencode/flicker-rules.md";
 pub(crate) const PERSONAL_RULES: &str = ".flicker-agent/local/opencode.md";
 
+/// The date on which the claims were verified, and the version of the harness.
 const VERIFIED: (&str, &str) = ("2026-12-26", "1.19.5");
 
 const fn user(path: &'static str) -> DeclaredPath {
@@ -44,7 +47,7 @@ pub(crate) static INNER_JSONC: ConfigFile = config(
     DeclaredPath::Project(".opencode/opencode.jsonc"),
     &[Scope::Shared, Scope::Personal],
 );
-/// In the order that they load.
+/// The project's config files, in the order that opencode loads them.
 pub(crate) static PROJECT_CONFIGS: [&ConfigFile; 4] =
     [&ROOT_JSON, &ROOT_JSONC, &INNER_JSON, &INNER_JSONC];
 pub(crate) static USER_JSON: ConfigFile = config(user("opencode/opencode.json"), &[Scope::User]);

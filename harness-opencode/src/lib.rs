@@ -72,7 +72,8 @@ impl Projector for Opencode {
                 &spec.extras.get(DECLARATION.id).cloned().unwrap_or_default(),
             )
         });
-        // Under the same name, the org's secrets would reach the person's own command.
+        // opencode merges servers of one name field by field, so the org's secrets could reach the
+        // person's own command. In that case the personal server gets another name.
         Ok(
             if committed
                 .transpose()?
@@ -130,8 +131,12 @@ impl Projector for Opencode {
         let options = json!({"baseURL": format!("{model_url}/v1"), "apiKey": "dummy"});
         let provider =
             json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}});
-        let config =
-            json!({"enabled_providers": ["mock"], "provider": {"mock": provider}, "share": "disabled"}).to_string();
+        let config = json!({
+            "enabled_providers": ["mock"],
+            "provider": {"mock": provider},
+            "share": "disabled",
+        })
+        .to_string();
         let env = [
             ("OPENCODE_CONFIG_CONTENT", config.as_str()),
             ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
@@ -151,8 +156,8 @@ impl Projector for Opencode {
     }
 }
 
-/// The config to write in. Output that stays out of git takes the last one to load that git neither
-/// tracks nor would.
+/// Chooses the config file to write in. Output that must stay out of git goes in the last file to
+/// load that is untracked, and is either ignored or missing.
 fn config(scope: Scope, facts: &RepoFacts) -> Result<&'static ConfigFile, Inexpressible> {
     let path = |config: &ConfigFile| config.address.in_project().unwrap_or_default();
     match scope {

@@ -1,8 +1,8 @@
-//! What a project's config withholds from opencode.
+//! Finding the project config that restricts an entry in opencode.
 
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{Adoption, ConfigFile};
-use flicker_domain::model::Kind;
+use flicker_domain::model::EntryKind;
 use serde_json::Value;
 use wildmatch::WildMatch;
 
@@ -21,6 +21,7 @@ pub(crate) fn project_rules(config: &dyn Fn(&ConfigFile) -> Value) -> Vec<(&'sta
     PROJECT_CONFIGS.into_iter().filter_map(rules_in).collect()
 }
 
+/// Describes the config that restricts an entry which is being imported, if there is one.
 pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
     if let Some((path, _)) = project_rules(adoption.config)
         .iter()
@@ -31,27 +32,22 @@ pub(crate) fn on(adoption: &Adoption<'_>) -> Option<String> {
     let name = adoption.shown_name;
     let changes_it = |file: &&ConfigFile| {
         let data = (adoption.config)(file);
-        match adoption.key.kind {
-            Kind::Agent => data["agent"].get(name).is_some(),
-            Kind::Mcp => data["mcp"][name]["enabled"] == false,
+        match adoption.key.entry_kind() {
+            EntryKind::AGENT => data["agent"].get(name).is_some(),
+            EntryKind::MCP => data["mcp"][name]["enabled"] == false,
             _ => false,
         }
     };
-    Some(format!(
-        "{} has settings for it",
-        PROJECT_CONFIGS
-            .into_iter()
-            .find(changes_it)?
-            .address
-            .in_project()?
-    ))
+    let config = PROJECT_CONFIGS.into_iter().find(changes_it)?;
+    let path = config.address.in_project()?;
+    Some(format!("{path} has settings for it"))
 }
 
 /// Whether the rules deny the entry or one of its tools, or ask before it is used.
 fn restrict(rules: &Object, adoption: &Adoption<'_>) -> bool {
-    let permission = match adoption.key.kind {
-        Kind::Skill => "skill",
-        Kind::Agent => "task",
+    let permission = match adoption.key.entry_kind() {
+        EntryKind::SKILL => "skill",
+        EntryKind::AGENT => "task",
         _ => {
             let prefix = format!("{}_", adoption.key.name.as_str().replace('.', "_"));
             let is_about = |pattern: &str| {

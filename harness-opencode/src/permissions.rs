@@ -24,7 +24,7 @@ const PERMISSIONS: &[(&str, &[&str])] = &[
 /// Every MCP tool, which is named `SERVER_TOOL`.
 const SERVER_TOOLS: &str = "*_*";
 
-/// What no list of tools can name.
+/// The permissions that match no tool name in a subagent's definition.
 const UNLISTABLE: &[&str] = &[
     "list",
     "lsp",
@@ -41,8 +41,8 @@ pub(crate) struct Limits {
     pub(crate) disallowed: Vec<&'static str>,
 }
 
-/// Denies for all that a definition withholds. It has no allows, since an agent's allow beats the
-/// project's deny.
+/// Returns a deny rule for everything that the subagent may not use. It never allows anything,
+/// since an agent's allow would override the project's deny.
 pub(crate) fn denies(agent: &Agent) -> Result<Object, Inexpressible> {
     let mut denied = Vec::new();
     match agent.tools.as_deref() {
@@ -86,6 +86,7 @@ fn granted_by(tool: &str, tools: &[String]) -> Result<&'static str, Inexpressibl
     }
 }
 
+/// Returns the permission that covers a tool, and all the tools that it grants.
 fn permission_of(tool: &str) -> Result<(&'static str, &'static [&'static str]), Inexpressible> {
     // `Agent` is the newer name of `Task`.
     let name = if tool == "Agent" { "Task" } else { tool };
@@ -146,10 +147,11 @@ fn is_denied(rules: &Object, name: &str) -> bool {
 
 /// Reads rules as limits that give an agent no more than they do.
 pub(crate) fn limits(rules: &Object) -> Result<Limits, Inexpressible> {
-    let is_closed = is_denied(rules, SERVER_TOOLS);
+    let denies_by_default = is_denied(rules, SERVER_TOOLS);
     for (name, action) in rules {
         let is_known = PERMISSIONS.iter().any(|(known, _)| known == name);
-        if action != "allow" && !(action == "deny" && (is_known || is_closed)) {
+        let is_expressible_deny = action == "deny" && (is_known || denies_by_default);
+        if action != "allow" && !is_expressible_deny {
             let reason = format!(
                 "its rule for `{name}` has no equal elsewhere, and leaving that out could widen \
                  its access"
@@ -163,7 +165,7 @@ pub(crate) fn limits(rules: &Object) -> Result<Limits, Inexpressible> {
             .filter(|(name, _)| is_denied(rules, name) == denied);
         permissions.flat_map(|(_, tools)| *tools).copied().collect()
     };
-    Ok(if is_closed {
+    Ok(if denies_by_default {
         Limits {
             tools: Some(tools_where(false)),
             disallowed: Vec::new(),

@@ -1,5 +1,5 @@
-//! opencode pastes `{env:VAR}` and `{file:PATH}` into the config's text, and one bad entry stops it
-//! from starting.
+//! Translating MCP specs to and from opencode's config. opencode substitutes `{env:VAR}` and
+//! `{file:PATH}` in the config's text, and does not start if one entry is invalid.
 
 use flicker_domain::content::mcp::{Object, Spec, Transport, without_empty};
 use flicker_domain::content::template::{Part, Template};
@@ -26,6 +26,7 @@ const OAUTH: Shape = Shape::Fields(&[
     ("redirectUri", Shape::Text),
 ]);
 
+/// Each OAuth field's name in a spec, and its name in opencode.
 const OAUTH_NAMES: &[(&str, &str)] = &[
     ("clientId", "clientId"),
     ("clientSecret", "clientSecret"),
@@ -42,12 +43,19 @@ pub(crate) fn entry(spec: &Spec, extras: &Object) -> Result<Object, Inexpressibl
             cwd,
         } => json!({
             "type": "local",
-            "command": std::iter::once(command).chain(args).map(translate).collect::<Result<Vec<_>, _>>()?,
+            "command": std::iter::once(command)
+                .chain(args)
+                .map(translate)
+                .collect::<Result<Vec<_>, _>>()?,
             "environment": dialect::table(env, translate)?,
             "cwd": cwd.as_ref().map(translate).transpose()?,
         }),
         Transport::Http { url, headers, .. } => {
-            json!({"type": "remote", "url": translate(url)?, "headers": dialect::table(headers, translate)?})
+            json!({
+                "type": "remote",
+                "url": translate(url)?,
+                "headers": dialect::table(headers, translate)?,
+            })
         }
     };
     let extras = dialect::with_oauth(spec, extras, OAUTH_NAMES, translate)?;
@@ -81,6 +89,7 @@ pub(crate) fn covers(new: &Object, old: &Object) -> bool {
     })
 }
 
+/// Converts a server in opencode's config to a spec.
 pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let mut rest = entry.clone();
     dialect::refuse_disabled(&mut rest)?;
@@ -92,7 +101,14 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
         .as_array()
         .and_then(|words| words.split_first())
         .unzip();
-    let spec = json!({"command": command, "args": args, "env": env, "cwd": cwd, "url": url, "headers": headers});
+    let spec = json!({
+        "command": command,
+        "args": args,
+        "env": env,
+        "cwd": cwd,
+        "url": url,
+        "headers": headers,
+    });
     Ok(dialect::spec_with_extras(
         dialect::map_strings(&spec, &read_value)?,
         crate::DECLARATION.id,

@@ -1,3 +1,5 @@
+//! The files that Pi reads, and the capabilities that were verified for it.
+
 use flicker_domain::harness::{
     Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, PersonalRules, Scope, SkillFolders,
     Syntax,
@@ -5,6 +7,7 @@ use flicker_domain::harness::{
 
 pub(crate) const RULES: &str = ".pi/APPEND_SYSTEM.md";
 
+/// The date on which the claims were verified, and the version of the harness.
 const VERIFIED: (&str, &str) = ("2026-12-26", "1.10.0");
 
 pub(crate) const fn user(path: &'static str) -> DeclaredPath {

@@ -1,4 +1,4 @@
-//! Pi obeys the ignore files inside a skills folder, and drops what they match without a word.
+//! Finding skills that Pi silently drops because an ignore file in the skills folder matches them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,7 @@ use wildmatch::WildMatch;
 
 use crate::declaration::DECLARATION;
 
-/// In the order that Pi reads them. The last pattern that matches decides.
+/// The ignore files, in the order that Pi reads them. The last pattern that matches decides.
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".fdignore"];
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {

@@ -108,7 +108,12 @@ impl Projector for Pi {
     }
 
     fn launch(&self, model_url: &str, _: &str) -> Launch {
-        let provider = json!({"baseUrl": format!("{model_url}/v1"), "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "m"}]});
+        let provider = json!({
+            "baseUrl": format!("{model_url}/v1"),
+            "api": "openai-completions",
+            "apiKey": "dummy",
+            "models": [{"id": "m"}],
+        });
         Launch::new(
             &["--model", "mock/m", "--no-session", "--approve", "-p", "hi"],
             &[("PI_OFFLINE", "1")],

@@ -1,4 +1,5 @@
-//! Pi expands `$VAR` in `env` and `headers`, and runs a value that starts with `!` as a command.
+//! Translating MCP specs to and from Pi's config. Pi expands `$VAR` in `env` and `headers`, and
+//! runs a value that starts with `!` as a command.
 
 use flicker_domain::content::mcp::{Object, Transport, without_empty};
 use flicker_domain::content::template::{Part, Template};
@@ -41,6 +42,7 @@ const OAUTH_KEYS: &[(&str, Shape)] = &[
     ("authServerMetadataUrl", Shape::Text),
 ];
 
+/// Each OAuth field's name in a spec, and its name in Pi.
 const OAUTH_NAMES: &[(&str, &str)] = &[
     ("clientId", "clientId"),
     ("clientSecret", "clientSecret"),
@@ -72,7 +74,11 @@ pub(crate) fn entry(server: &Server<'_>) -> Result<Object, Inexpressible> {
         }),
         Transport::Http { sse: true, .. } => return Err("it has no SSE transport".into()),
         Transport::Http { url, headers, .. } => {
-            json!({"type": "http", "url": literal("url", url)?, "headers": dialect::table(headers, translate)?})
+            json!({
+                "type": "http",
+                "url": literal("url", url)?,
+                "headers": dialect::table(headers, translate)?,
+            })
         }
     });
     // By default, this line is all that the model sees of the server.
@@ -113,6 +119,7 @@ fn without_optional(env: &[(String, Template)]) -> Vec<(String, Template)> {
         .collect()
 }
 
+/// Writes a value in Pi's syntax, escaping each literal `$` and a leading `!`.
 fn translate(value: &Template) -> Result<String, Inexpressible> {
     let escaped = value.translate(|part| match part {
         Part::Text(text) => Ok(text.replace('$', "$$")),
@@ -125,6 +132,7 @@ fn translate(value: &Template) -> Result<String, Inexpressible> {
     })
 }
 
+/// Converts a server in Pi's config to a spec.
 pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let mut rest = entry.clone();
     dialect::refuse_disabled(&mut rest)?;
@@ -158,11 +166,13 @@ pub(crate) fn read(entry: &Object) -> Result<Object, Inexpressible> {
     let cwd = path(cwd)?;
     let neutral = |table: Value| dialect::map_strings(&table, &read_value);
     let spec = json!({
-        "command": command, "args": args, "cwd": cwd, "env": neutral(env)?, "url": url, "headers": neutral(headers)?, "description": description,
+        "command": command, "args": args, "cwd": cwd, "env": neutral(env)?, "url": url,
+        "headers": neutral(headers)?, "description": description,
     });
     Ok(dialect::spec_with_extras(spec, crate::DECLARATION.id, rest))
 }
 
+/// Converts a value from Pi's syntax: `$VAR` becomes `${VAR}`, and escapes are removed.
 fn read_value(value: &str) -> Result<String, Inexpressible> {
     if value.starts_with('!') || value.contains("$${") {
         return Err(

@@ -9,15 +9,15 @@ pub use pieces::{PIECE_BYTES, Upload, content_messages, upload_messages};
 pub use status::{error_of, remedies_as_json, status_of};
 
 /// The generated messages, client and server. A message can gain fields, so build one with
-/// `..Default::default()`.
+/// `..Default::default()`. `cargo xtask proto` writes them from the `.proto` files.
 #[allow(clippy::all, unreachable_pub)]
 pub mod v1 {
-    include!(concat!(env!("OUT_DIR"), "/flicker.v1.rs"));
-    include!(concat!(env!("OUT_DIR"), "/flicker.v1.serde.rs"));
+    include!("generated/flicker.v1.rs");
+    include!("generated/flicker.v1.serde.rs");
 }
 
 /// The encoded `FileDescriptorSet`, with its comments.
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub const DESCRIPTORS: &[u8] = include_bytes!("generated/descriptors.bin");
 
 /// The header in which a client lists the kinds of entry that it understands. Without it, it gets
 /// the first four.

@@ -18,12 +18,12 @@ use crate::options::Options;
 
 /// How long a client may send nothing in the middle of a request.
 pub(crate) const IDLE_TIME: Duration = Duration::from_secs(30);
-/// Each large write is held in memory whole.
+/// How many large writes may run at once. Each is held in memory whole.
 const LARGE_WRITES: usize = 4;
 
 pub(crate) type App = Arc<Shared>;
 
-/// Nothing here outlasts a request but counters, so replicas need only their database.
+/// The server's state. Only counters outlast a request, so replicas share nothing but the database.
 pub(crate) struct Shared {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) accounts: Accounts,
@@ -66,7 +66,8 @@ impl Shared {
         })
     }
 
-    /// The library as one caller sees it, who understands these kinds of entry.
+    /// Returns the library as this caller sees it, limited to the kinds of entry that it
+    /// understands.
     pub(crate) fn library(&self, caller: Caller, kinds: KindSet) -> Service {
         Service::new(self.store.clone(), self.harnesses.clone(), caller).with_kinds(kinds)
     }

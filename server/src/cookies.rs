@@ -35,6 +35,7 @@ pub(crate) struct SignedIn {
 
 impl Cookies {
     pub(crate) fn new(key: &str, secure: bool) -> Result<Self> {
+        crate::hs256::install();
         let encoding = EncodingKey::from_secret(key.as_bytes());
         let decoding = DecodingKey::from_secret(key.as_bytes());
         Ok(Self {

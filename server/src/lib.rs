@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod cookies;
 mod headers;
+mod hs256;
 mod layers;
 mod limiter;
 mod mcp;

@@ -20,6 +20,7 @@ impl Limiter {
         }))
     }
 
+    /// Counts a request against `key`, and fails if that is over its limit.
     pub(crate) fn admit(&self, key: String) -> Result<()> {
         let Some(limiter) = &self.0 else {
             return Ok(());

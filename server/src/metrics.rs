@@ -1,3 +1,5 @@
+//! Request counts and durations, in the Prometheus format.
+
 use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 /// An error on its way out as JSON.
 pub(crate) struct Refusal(pub(crate) Error);
 
-/// What the database said goes to the log, and not to the caller.
+/// Returns an error that is safe to show. An internal failure is logged, and replaced by a generic
+/// message.
 pub(crate) fn public(error: Error) -> Error {
     if !matches!(error.kind, ErrorKind::Failed | ErrorKind::Unreachable) {
         return error;
@@ -25,7 +26,12 @@ pub(crate) fn public(error: Error) -> Error {
 
 pub(crate) fn as_json(error: &Error) -> Value {
     let remedies = flicker_proto::remedies_as_json(error);
-    json!({"error": error.message, "kind": error.kind.to_string(), "hints": error.hints, "remedies": remedies})
+    json!({
+        "error": error.message,
+        "kind": error.kind.to_string(),
+        "hints": error.hints,
+        "remedies": remedies,
+    })
 }
 
 pub(crate) fn status_of(kind: ErrorKind) -> StatusCode {
@@ -52,13 +58,12 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let error = public(self.0);
         let mut response = (status_of(error.kind), Json(as_json(&error))).into_response();
-        response.headers_mut().extend(match error.kind {
-            ErrorKind::Unauthenticated => {
-                Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
-            }
-            ErrorKind::RateLimited => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
-            _ => None,
-        });
+        let headers = response.headers_mut();
+        if error.kind == ErrorKind::Unauthenticated {
+            headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        } else if error.kind == ErrorKind::RateLimited {
+            headers.insert(RETRY_AFTER, HeaderValue::from_static("1"));
+        }
         response
     }
 }

@@ -69,6 +69,7 @@ pub(crate) fn router(app: &App) -> Result<Router> {
     Ok(layers::observed(router, app).with_state(app.clone()))
 }
 
+/// Adds gRPC's health and reflection services.
 fn add_standard_services(routes: &mut Routes, app: &App) -> Result<()> {
     let (reporter, health) = tonic_health::server::health_reporter();
     let mut stopping = app.stopping.subscribe();

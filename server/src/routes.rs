@@ -1,4 +1,4 @@
-//! Every route, with the rule for who may call it. There is no way to add one without.
+//! The route table. Every route must be added with a rule for who may call it.
 
 use axum::handler::Handler;
 use axum::routing::{MethodFilter, MethodRouter, on};
@@ -10,7 +10,7 @@ use crate::app::App;
 #[non_exhaustive]
 pub struct Route {
     pub method: Method,
-    /// With `{placeholders}`.
+    /// The path pattern, which may hold `{placeholders}`.
     pub path: String,
     pub rule: Rule,
 }

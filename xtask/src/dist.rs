@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use crate::shell;
 
 pub(crate) fn run() -> Result<()> {
-    shell::run(&mut shell::cargo("build --locked --release"))?;
+    shell::run(&mut shell::cargo("build --locked --profile dist"))?;
     let name = format!(
         "flicker-{}-{}-{}",
         env!("CARGO_PKG_VERSION"),
@@ -21,7 +21,7 @@ pub(crate) fn run() -> Result<()> {
     [&bin, &completions, &man, &shell::target().join("dist")]
         .into_iter()
         .try_for_each(fs::create_dir_all)?;
-    fs::copy(shell::target().join("release/flicker"), bin.join("flicker"))?;
+    fs::copy(shell::target().join("dist/flicker"), bin.join("flicker"))?;
     for shell in [Shell::Bash, Shell::Zsh, Shell::Fish] {
         clap_complete::generate_to(shell, &mut flicker::command(), "flicker", &completions)?;
     }

@@ -123,7 +123,7 @@ fn arguments(command: &clap::Command) -> String {
 
 fn api() -> String {
     let files = FileDescriptorSet::decode(flicker_proto::DESCRIPTORS)
-        .expect("the build wrote valid descriptors")
+        .expect("the generated descriptors are valid")
         .file;
     let mut page = "# API\n\n".to_owned();
     let short = |name: &str, streams: bool| {

@@ -6,6 +6,7 @@ mod dist;
 mod docs;
 mod e2e;
 mod postgres;
+mod proto;
 mod shell;
 
 use clap::Parser;
@@ -18,13 +19,15 @@ enum Task {
         /// Run only the tests whose names hold this
         filter: Option<String>,
     },
-    /// Time a release build
+    /// Time a build with the `dist` profile
     #[command(subcommand)]
     Bench(bench::Bench),
     /// Check this source against the release: public items, flags, JSON, routes and exit codes
     Compat,
     /// Rewrite the generated references in docs/
     Docs,
+    /// Rewrite the code that is generated from the .proto files
+    Proto,
     /// Make an archive of the binary, completions and man pages, and run its main job
     Dist,
 }
@@ -37,6 +40,7 @@ fn main() -> anyhow::Result<()> {
         Task::Docs => docs::pages()
             .into_iter()
             .try_for_each(|(path, text)| Ok(std::fs::write(path, text)?)),
+        Task::Proto => proto::run(),
         Task::Dist => dist::run(),
     }
 }

@@ -1,3 +1,5 @@
+//! The file format of a checkout's cache of personal assignments.
+
 use bytes::Bytes;
 use flicker_domain::checkout::PersonalCache;
 use flicker_domain::content::Blobs;

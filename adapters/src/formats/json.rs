@@ -44,6 +44,7 @@ pub(super) fn parse_with_comments(text: &str) -> Result<Value> {
     Ok(syntax_tree(text)?.map_or(json!({}), Value::from))
 }
 
+/// Returns the text of each comment, in order.
 pub(super) fn comments(text: &str) -> Vec<String> {
     let mut scanner = jsonc_parser::Scanner::new(text, &jsonc_parser::ScannerOptions::default());
     let mut comments = Vec::new();
@@ -59,6 +60,7 @@ pub(super) fn comments(text: &str) -> Vec<String> {
     comments
 }
 
+/// Applies the edits to `text`, and records in `scaffolds` what it had to add around the keys.
 pub(super) fn edit(
     text: &str,
     edits: &[Edit<'_>],
@@ -133,13 +135,13 @@ fn span(node: &impl Ranged) -> Range<usize> {
 
 /// How a container lays out its members.
 struct MemberLayout {
-    /// `None` where they share a line.
+    /// The members' indentation, or `None` where they share a line.
     indent: Option<String>,
-    /// After a key's colon.
+    /// The space after a key's colon.
     space: &'static str,
-    /// Before a new member.
+    /// The whitespace before a new member.
     gap: String,
-    /// After it, where an empty `{}` or `[]` is opened onto several lines.
+    /// The whitespace after a new member, if it spreads an empty `{}` or `[]` over several lines.
     closing: Option<String>,
 }
 
@@ -156,12 +158,15 @@ impl Container {
         })
     }
 
+    /// Returns the range between the brackets.
     fn inside(&self) -> Range<usize> {
         self.range.start + 1..self.range.end - 1
     }
 }
 
 impl Editor<'_> {
+    /// Sets `key` to `value` or, with `as_item`, appends `value` to the list at `key`. Missing
+    /// parents are created.
     fn put(&mut self, key: &[String], value: &Value, as_item: bool) -> Result<()> {
         let (found, depth) = descend(&self.text, key)?;
         if depth == key.len() && !as_item {
@@ -195,14 +200,14 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Adds a member after the last one, in the manner of those that are there.
+    /// Adds a member after the last one, laid out like the existing members.
     fn insert(&mut self, container: &Container, at: &[String], name: Option<&str>, value: &Value) {
         let MemberLayout {
             indent,
             space,
             gap,
             closing,
-        } = self.manner(
+        } = self.member_layout(
             container,
             at.is_empty(),
             name.is_some() || value.is_object(),
@@ -220,8 +225,9 @@ impl Editor<'_> {
             self.render(value, indent.as_deref(), label.len())
         );
 
-        self.scaffolds
-            .extend(closing.map(|_| scaffold("opened", at)));
+        if closing.is_some() {
+            self.scaffolds.insert(scaffold("opened", at));
+        }
         let inside = container.inside();
         self.text
             .insert_str(inside.start + self.text[inside].trim_end().len(), &member);
@@ -230,7 +236,9 @@ impl Editor<'_> {
         }
     }
 
-    fn manner(&self, container: &Container, is_root: bool, may_open: bool) -> MemberLayout {
+    /// Works out the layout of a new member. `may_open` allows an empty container to be spread over
+    /// several lines.
+    fn member_layout(&self, container: &Container, is_root: bool, may_open: bool) -> MemberLayout {
         let line_end = text::line_end(&self.text);
         let outer = self.indent_at(container.range.start);
         let has_lines = self.text[container.inside()].contains('\n');
@@ -243,8 +251,8 @@ impl Editor<'_> {
             .last()
             .map(|last| self.indent_at(last.start))
             .filter(|indent| indent.len() > outer.len());
-        let indent =
-            (has_lines || opens).then(|| own_line.unwrap_or_else(|| outer.clone() + &self.unit()));
+        let indent = (has_lines || opens)
+            .then(|| own_line.unwrap_or_else(|| outer.clone() + &self.indent_unit()));
         let space = if indent.is_some() || self.text.contains("\": ") {
             " "
         } else {
@@ -263,6 +271,7 @@ impl Editor<'_> {
         }
     }
 
+    /// Removes `key` or, given `item`, the last equal element of the list at `key`.
     fn remove(&mut self, key: &[String], item: Option<&Value>) -> Result<()> {
         let parent = &key[..key.len() - usize::from(item.is_none())];
         let (found, depth) = descend(&self.text, parent)?;
@@ -285,24 +294,25 @@ impl Editor<'_> {
         let own_comma = self.comma_after(member.end);
         let comma = own_comma
             .or_else(|| self.comma_after(container.members.get(index.checked_sub(1)?)?.end));
-        let mut cuts: Vec<_> = comma
-            .map(|at| at..at + 1)
-            .into_iter()
-            .chain(std::iter::once(from..member.end))
-            .collect();
+        let mut cuts = Vec::new();
+        if let Some(at) = comma {
+            cuts.push(at..at + 1);
+        }
+        cuts.push(from..member.end);
+        // Cutting from the end keeps the earlier offsets valid.
         cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
         for cut in cuts {
             self.text.replace_range(cut, "");
         }
         if container.members.len() == 1 {
-            self.take_down(parent)
+            self.undo_scaffolds(parent)
         } else {
             Ok(())
         }
     }
 
     /// Undoes what was done to make room in a container that is empty again.
-    fn take_down(&mut self, key: &[String]) -> Result<()> {
+    fn undo_scaffolds(&mut self, key: &[String]) -> Result<()> {
         let container = Container::of(&descend(&self.text, key)?.0)?;
         let inside = container.inside();
         let from = inside.start + self.text[inside.clone()].trim_end().len();
@@ -324,7 +334,7 @@ impl Editor<'_> {
         }
     }
 
-    /// A list that we added is ours to lay out, unless someone has put a comment in it.
+    /// Reformats a list that Flicker created, unless someone has put a comment in it.
     fn lay_out_own_list(&mut self, key: &[String]) -> Result<()> {
         if !self.scaffolds.contains(&scaffold("made", key)) {
             return Ok(());
@@ -345,8 +355,8 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Over several lines at this indent or, with none, on one. `beside` is the width of what
-    /// shares its line.
+    /// Formats a value over several lines at `indent`, or on one line if that is `None`. `beside`
+    /// is the width of the other text on its line.
     fn render(&self, value: &Value, indent: Option<&str>, beside: usize) -> String {
         let Some(indent) = indent else {
             return value.to_string();
@@ -373,7 +383,7 @@ impl Editor<'_> {
             _ => return value.to_string(),
         };
         let line_end = text::line_end(&self.text);
-        let inner = format!("{indent}{}", self.unit());
+        let inner = format!("{indent}{}", self.indent_unit());
         let mut text = String::from(open);
         for (index, (label, member)) in members.iter().enumerate() {
             let comma = if index + 1 < members.len() { "," } else { "" };
@@ -384,7 +394,7 @@ impl Editor<'_> {
     }
 
     /// One level of the file's indentation.
-    fn unit(&self) -> String {
+    fn indent_unit(&self) -> String {
         let indents = self
             .text
             .lines()
@@ -401,6 +411,7 @@ impl Editor<'_> {
         leading_space(self.text[..offset].rsplit('\n').next().unwrap_or_default()).to_owned()
     }
 
+    /// Returns the offset of the next token if it is a comma. Comments are skipped.
     fn comma_after(&self, offset: usize) -> Option<usize> {
         let mut scanner = jsonc_parser::Scanner::new(
             &self.text[offset..],

@@ -1,4 +1,4 @@
-//! Config files as text, and the cached personal assignments.
+//! Parsing and editing config files, and encoding the cache of personal assignments.
 
 mod cache;
 mod json;
@@ -49,16 +49,17 @@ impl Formats for TextFormats {
         } else {
             json::edit(body, edits, scaffolds)?
         };
-        // The file is the user's, so an editor's slip must never reach it.
-        let essence = |data| Fingerprint::of_value(&without_empty_tables(data));
+        // The file is the user's, so the new text is parsed again and refused unless it holds
+        // exactly the expected data.
+        let fingerprint = |data| Fingerprint::of_value(&without_empty_tables(data));
         if self
             .parse(syntax, &new)
-            .is_ok_and(|found| essence(found) == essence(expected))
+            .is_ok_and(|found| fingerprint(found) == fingerprint(expected))
         {
             Ok([&text[..text.len() - body.len()], &new].concat())
         } else {
             Err(Error::invalid(
-                "its layout, or a key that it repeats, keeps one key from being changed alone",
+                "one key cannot be edited safely, because of its layout or a duplicate key",
             ))
         }
     }
@@ -81,11 +82,15 @@ impl Formats for TextFormats {
     }
 }
 
-/// What an editor did around the keys, named so that it can be undone.
+/// Names a change that an editor made to fit a key in, so that removing the key can undo it. `what`
+/// is `made` for a container that it created, or `opened` for one that it spread over several
+/// lines.
 fn scaffold(what: &str, key: &[String]) -> String {
     format!("{what}:{}", key.join("/"))
 }
 
+/// Applies an edit to parsed data, to predict the editor's result. A removed key becomes an empty
+/// table, which the comparison ignores.
 fn apply(data: &mut Value, edit: &Edit<'_>) {
     let (Edit::Set(key, _) | Edit::Remove(key) | Edit::Append(key, _) | Edit::RemoveItem(key, _)) =
         edit;

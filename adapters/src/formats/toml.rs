@@ -14,11 +14,11 @@ use super::scaffold;
 
 struct Editor<'a> {
     scaffolds: &'a mut BTreeSet<String>,
-    /// The user's comments that hung on what was removed.
+    /// The user's comments that were attached to removed items. They stay in the file.
     comments: BTreeSet<String>,
 }
 
-/// The parser's own message quotes the line, which may hold a secret.
+/// Parses TOML. An error gives only the line's number, since the line may hold a secret.
 pub(super) fn parse(source: &str) -> Result<Value> {
     toml::from_str(source).map_err(|error| {
         let line = source.as_bytes()[..error.span().map_or(0, |span| span.start)]
@@ -70,8 +70,8 @@ pub(super) fn edit(
     scaffolds: &mut BTreeSet<String>,
 ) -> Result<String> {
     let line_end = text::line_end(source);
-    let ends_open = !source.is_empty() && !source.ends_with('\n');
-    let whole = format!("{source}{}", if ends_open { line_end } else { "" });
+    let lacks_line_end = !source.is_empty() && !source.ends_with('\n');
+    let whole = format!("{source}{}", if lacks_line_end { line_end } else { "" });
     let (header, source) = whole.split_at(header_length(&whole));
     let mut document: DocumentMut = text::with_lf(source)
         .parse()
@@ -96,8 +96,8 @@ pub(super) fn edit(
         }
     }
 
-    let (lines, after): (Vec<&str>, _) =
-        (source.split_inclusive('\n').collect(), document.to_string());
+    let lines: Vec<&str> = source.split_inclusive('\n').collect();
+    let after = document.to_string();
     let mut new = header.to_owned();
     for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {
         match (change.tag(), change.old_index()) {
@@ -107,12 +107,14 @@ pub(super) fn edit(
         }
     }
     match new.strip_suffix(line_end) {
-        Some(without_line_end) if ends_open => Ok(without_line_end.to_owned()),
+        Some(without_line_end) if lacks_line_end => Ok(without_line_end.to_owned()),
         _ => Ok(new),
     }
 }
 
 impl Editor<'_> {
+    /// Sets `key` to `value` or, with `as_item`, appends `value` to the list at `key`. Missing
+    /// parents are created.
     fn put(
         &mut self,
         mut parent: &mut Item,
@@ -120,9 +122,9 @@ impl Editor<'_> {
         value: &Value,
         as_item: bool,
     ) -> Result<()> {
-        let misfit =
+        let no_container =
             || Error::invalid(format!("`{}` has no table or list to go in", key.join(".")));
-        let (name, above) = key.split_last().ok_or_else(misfit)?;
+        let (name, above) = key.split_last().ok_or_else(no_container)?;
         for (depth, part) in above.iter().enumerate() {
             let mut implicit = Table::new();
             implicit.set_implicit(true);
@@ -133,7 +135,7 @@ impl Editor<'_> {
             };
             parent = parent
                 .as_table_like_mut()
-                .ok_or_else(misfit)?
+                .ok_or_else(no_container)?
                 .entry(part)
                 .or_insert_with(|| {
                     self.scaffolds.insert(scaffold("made", &key[..=depth]));
@@ -141,7 +143,7 @@ impl Editor<'_> {
                 });
         }
         let as_section = parent.is_table() && value.is_object();
-        let table = parent.as_table_like_mut().ok_or_else(misfit)?;
+        let table = parent.as_table_like_mut().ok_or_else(no_container)?;
         let value = convert(value)?;
         let section = || {
             value
@@ -152,7 +154,7 @@ impl Editor<'_> {
         };
         match (table.get_mut(name), as_item) {
             (Some(Item::ArrayOfTables(sections)), true) => sections.push(section()),
-            (Some(list), true) => list.as_array_mut().ok_or_else(misfit)?.push(value),
+            (Some(list), true) => list.as_array_mut().ok_or_else(no_container)?.push(value),
             (None, true) => {
                 self.scaffolds.insert(scaffold("made", key));
                 table.insert(
@@ -191,6 +193,8 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Removes `key` or, given `item`, an equal element of the list at `key`. A container that
+    /// Flicker created is removed too once it is empty.
     fn remove(&mut self, root: &mut Item, key: &[String], item: Option<&Value>) {
         let Some((name, above)) = key.split_last() else {
             return;
@@ -204,14 +208,14 @@ impl Editor<'_> {
         else {
             return;
         };
-        let is_it = |text: String| {
+        let equals_item = |text: String| {
             parse(&format!("it = {text}")).is_ok_and(|data| Some(&data["it"]) == item)
         };
         let (emptied, is_empty) = match (table.get_mut(name), item) {
             (Some(Item::ArrayOfTables(sections)), Some(_)) => {
-                let at = sections
-                    .iter()
-                    .position(|section| is_it(section.clone().into_inline_table().to_string()));
+                let at = sections.iter().position(|section| {
+                    equals_item(section.clone().into_inline_table().to_string())
+                });
                 if let Some(at) = at {
                     self.keep_comments_in(&sections.remove(at));
                 }
@@ -220,7 +224,7 @@ impl Editor<'_> {
             (Some(Item::Value(toml_edit::Value::Array(list))), Some(_)) => {
                 let at = list
                     .iter()
-                    .position(|element| is_it(element.clone().decorated("", "").to_string()));
+                    .position(|element| equals_item(element.clone().decorated("", "").to_string()));
                 if let Some(at) = at {
                     list.remove(at);
                 }

@@ -21,6 +21,7 @@ impl Cache {
         Self { folder, writable }
     }
 
+    /// Narrows the cache to one server's subfolder.
     pub(super) fn of_server(self, server: &str) -> Self {
         Self {
             folder: self
@@ -30,7 +31,7 @@ impl Cache {
         }
     }
 
-    /// The caller checks the digest.
+    /// Returns cached content. The caller must check it against the digest.
     pub(super) fn content(&self, digest: &Digest) -> Option<Bytes> {
         std::fs::read(self.folder.join(digest.to_string()))
             .ok()
@@ -41,11 +42,14 @@ impl Cache {
         self.keep(&digest.to_string(), bytes);
     }
 
+    /// Returns a cached snapshot. Its file holds the body's digest in hex, followed by the body.
     pub(super) fn snapshot(&self, name: &Digest) -> Option<GetSnapshotResponse> {
         let bytes = std::fs::read(self.folder.join(format!("{name}.rows"))).ok()?;
-        let (check, body) = bytes.split_at_checked(64)?;
-        (check == Digest::of(body).to_string().as_bytes())
-            .then(|| GetSnapshotResponse::decode(body).ok())?
+        let (checksum, body) = bytes.split_at_checked(64)?;
+        if checksum != Digest::of(body).to_string().as_bytes() {
+            return None;
+        }
+        GetSnapshotResponse::decode(body).ok()
     }
 
     pub(super) fn keep_snapshot(&self, name: &Digest, snapshot: &GetSnapshotResponse) {
@@ -56,7 +60,7 @@ impl Cache {
         );
     }
 
-    /// A cache that cannot be written costs only time.
+    /// Writes a cache file. A failure is ignored, since it only means another download later.
     fn keep(&self, name: &str, bytes: &[u8]) {
         if self.writable {
             let _ = files::write_private(&self.folder.join(name), bytes, false);

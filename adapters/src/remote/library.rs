@@ -1,3 +1,5 @@
+//! The `Library` port, implemented as gRPC calls to a server.
+
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -33,13 +35,13 @@ macro_rules! call {
     };
 }
 
-fn named(view: Owner) -> Option<String> {
+fn wire_view(view: Owner) -> Option<String> {
     Some(view.to_wire())
 }
 
 fn page_request(view: Owner, paging: Paging) -> v1::PageRequest {
     v1::PageRequest {
-        view: named(view),
+        view: wire_view(view),
         offset: paging.offset.to_wire(),
         limit: Some(paging.limit.to_wire()),
     }
@@ -53,9 +55,10 @@ fn page<M, T: Wire<M>>(items: Vec<M>, total: u32) -> Result<Page<T>> {
 }
 
 impl Remote {
+    /// Downloads contents into `blobs` and the cache, checking each against its digest.
     async fn download(&self, view: Owner, digests: &[Digest], blobs: &mut Blobs) -> Result<()> {
         let request = v1::ReadContentsRequest {
-            view: named(view),
+            view: wire_view(view),
             digests: digests.to_vec().to_wire(),
         };
         let mut stream = call!(self.read_contents(view, request));
@@ -71,13 +74,13 @@ impl Remote {
                 ))
                 .hint("try again"));
             }
-            for cache in self.cache.iter() {
+            if let Some(cache) = &self.cache {
                 cache.keep_content(&digest, &bytes);
             }
             Ok(())
         };
         while let Some(message) = self.within(ANSWER_TIME, stream.message()).await? {
-            for progress in self.progress.iter() {
+            if let Some(progress) = &self.progress {
                 progress("Downloading", message.encoded_len() as u64);
             }
             for piece in message.pieces {
@@ -91,9 +94,11 @@ impl Remote {
             }
         }
         finish(&name, &mut content)?;
-        digests
-            .iter()
-            .try_for_each(|digest| blobs.get(digest).map(drop))
+        // `get` fails for any content that the server left out.
+        for digest in digests {
+            blobs.get(digest)?;
+        }
+        Ok(())
     }
 }
 
@@ -104,14 +109,23 @@ impl Library for Remote {
     }
 
     async fn whoami(&self, view: Owner) -> Result<Identity> {
-        Wire::from_wire(call!(
-            self.who_am_i(view, v1::ViewRequest { view: named(view) })
-        ))
+        Wire::from_wire(call!(self.who_am_i(
+            view,
+            v1::ViewRequest {
+                view: wire_view(view)
+            }
+        )))
     }
 
     async fn projects(&self, view: Owner) -> Result<Vec<Name>> {
         Wire::from_wire(
-            call!(self.list_projects(view, v1::ViewRequest { view: named(view) })).projects,
+            call!(self.list_projects(
+                view,
+                v1::ViewRequest {
+                    view: wire_view(view)
+                }
+            ))
+            .projects,
         )
     }
 
@@ -128,7 +142,7 @@ impl Library for Remote {
         let state = query.state.to_wire();
         let pack = query.pack.to_wire();
         let request = v1::ListEntriesRequest {
-            view: named(view),
+            view: wire_view(view),
             offset,
             limit,
             owner,
@@ -147,7 +161,7 @@ impl Library for Remote {
 
     async fn histories(&self, view: Owner, selectors: &[Selector]) -> Result<Vec<History>> {
         let request = v1::GetHistoriesRequest {
-            view: named(view),
+            view: wire_view(view),
             entries: selectors.to_vec().to_wire(),
         };
         Wire::from_wire(call!(self.get_histories(view, request)).histories)
@@ -164,7 +178,7 @@ impl Library for Remote {
         let everywhere = query.reach == Some(Reach::Everywhere);
         let project = query.reach.and_then(Wire::to_wire);
         let request = v1::ListAssignmentsRequest {
-            view: named(view),
+            view: wire_view(view),
             offset,
             limit,
             owner: query.owner.to_wire(),
@@ -192,7 +206,7 @@ impl Library for Remote {
         let fresh = call!(self.get_snapshot(
             view,
             v1::GetSnapshotRequest {
-                view: named(view),
+                view: wire_view(view),
                 project: project.cloned().to_wire(),
                 known_revision
             }
@@ -206,7 +220,7 @@ impl Library for Remote {
                 )));
             }
             (false, _) => {
-                for cache in self.cache.iter() {
+                if let Some(cache) = &self.cache {
                     cache.keep_snapshot(&name, &fresh);
                 }
                 fresh
@@ -224,17 +238,14 @@ impl Library for Remote {
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
         let mut blobs = Blobs::default();
-        let mut is_cached = |digest: &Digest| {
-            self.cache
-                .as_ref()
-                .and_then(|cache| cache.content(digest))
-                .is_some_and(|bytes| blobs.insert(bytes) == *digest)
-        };
-        let missing: Vec<Digest> = BTreeSet::from_iter(digests)
-            .into_iter()
-            .filter(|digest| !is_cached(digest))
-            .copied()
-            .collect();
+        let mut missing = Vec::new();
+        for digest in BTreeSet::from_iter(digests) {
+            let cached = self.cache.as_ref().and_then(|cache| cache.content(digest));
+            let cached_digest = cached.map(|bytes| blobs.insert(bytes));
+            if cached_digest != Some(*digest) {
+                missing.push(*digest);
+            }
+        }
         for digests in missing.chunks(DIGESTS_PER_READ) {
             self.download(view, digests, &mut blobs).await?;
         }
@@ -244,9 +255,9 @@ impl Library for Remote {
     async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
         let progress = self.progress.clone();
         let report = move |message: &v1::ApplyRequest| {
-            progress
-                .iter()
-                .for_each(|progress| progress("Uploading", message.encoded_len() as u64))
+            if let Some(progress) = &progress {
+                progress("Uploading", message.encoded_len() as u64);
+            }
         };
         let request = self.request(
             owner,
@@ -265,7 +276,7 @@ impl Library for Remote {
         let mut stream = call!(self.watch(
             view,
             v1::WatchRequest {
-                view: named(view),
+                view: wire_view(view),
                 known_revision: since.0.clone()
             }
         ));
@@ -288,7 +299,7 @@ impl Library for Remote {
             call!(self.list_notes(
                 view,
                 v1::ListNotesRequest {
-                    view: named(view),
+                    view: wire_view(view),
                     entry: entry.cloned().to_wire()
                 }
             ))

@@ -1,4 +1,4 @@
-//! The library behind a server.
+//! The gRPC client's connection to a server: TLS, credentials and timeouts.
 
 mod cache;
 mod library;
@@ -28,7 +28,7 @@ pub struct Remote {
 }
 
 impl Remote {
-    /// It connects on first use.
+    /// Checks the server's address. The connection is opened on first use.
     pub fn new(login: &Login) -> Result<Self> {
         let malformed = || {
             Error::usage(format!("{:?} is not a server's address", login.server))
@@ -57,12 +57,12 @@ impl Remote {
             ))
             .hint("use https://, or pass `--insecure`"));
         }
-        let channel = (endpoint
+        let channel = endpoint
             .connect_timeout(Duration::from_secs(5))
-            .http2_keep_alive_interval(ANSWER_TIME))
-        .initial_stream_window_size(4 << 20)
-        .initial_connection_window_size(8 << 20)
-        .connect_lazy();
+            .http2_keep_alive_interval(ANSWER_TIME)
+            .initial_stream_window_size(4 << 20)
+            .initial_connection_window_size(8 << 20)
+            .connect_lazy();
         let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
         Ok(Self {
             client,
@@ -92,8 +92,8 @@ impl Remote {
         Self { progress, ..self }
     }
 
-    /// A member who holds only a token reads the org's config with it. The server refuses it
-    /// anything more.
+    /// Returns the credential to send for a view. A member who has only a token uses it for the
+    /// org's view too, where the server allows it to read and nothing more.
     fn secret(&self, view: Owner) -> Result<&str> {
         let Login { key, token, .. } = &self.login;
         let missing = || {
@@ -111,12 +111,12 @@ impl Remote {
         self.request_for(&self.kinds, view, message)
     }
 
-    /// A request whose answer holds entries of these kinds alone.
+    /// Builds an authenticated request that asks only for entries of these kinds.
     fn request_for<M>(&self, kinds: &KindSet, view: Owner, message: M) -> Result<Request<M>> {
         let bearer =
             format!("Bearer {}", self.secret(view)?).parse::<tonic::metadata::AsciiMetadataValue>();
         let mut bearer = bearer
-            .map_err(|_| Error::unauthenticated("the credential holds characters that none has"))?;
+            .map_err(|_| Error::unauthenticated("the credential contains invalid characters"))?;
         bearer.set_sensitive(true);
         let mut request = Request::new(message);
         request.metadata_mut().insert("authorization", bearer);
@@ -147,6 +147,7 @@ impl Remote {
         answer.map_err(|status| self.error_of(&status))
     }
 
+    /// Converts a gRPC status. For a connection failure, it names the server and the root cause.
     fn error_of(&self, status: &Status) -> Error {
         let error = flicker_proto::error_of(status);
         if error.kind != ErrorKind::Unreachable {

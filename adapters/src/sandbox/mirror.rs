@@ -22,12 +22,12 @@ pub(super) fn make(
 ) -> io::Result<PathBuf> {
     let root = environment.project_root().canonicalize()?;
     let scratch = scratch.canonicalize()?;
-    let moved = |path: &Path| {
+    let mirrored = |path: &Path| {
         scratch
             .join("tree")
             .join(path.strip_prefix("/").unwrap_or(path))
     };
-    fs::create_dir_all(moved(&root))?;
+    fs::create_dir_all(mirrored(&root))?;
 
     let declared: Vec<PathBuf> = harnesses
         .project_paths()
@@ -48,9 +48,9 @@ pub(super) fn make(
             .metadata()
             .is_ok_and(|found| found.is_file() && found.len() <= TEXT_BYTES.max);
         if copied.contains(&entry.file_name()) {
-            copy_tree(&entry.path(), &root, &moved)?;
-        } else if !is_small_file || fs::copy(entry.path(), moved(&entry.path())).is_err() {
-            symlink(entry.path(), moved(&entry.path()))?;
+            copy_tree(&entry.path(), &root, &mirrored)?;
+        } else if !is_small_file || fs::copy(entry.path(), mirrored(&entry.path())).is_err() {
+            symlink(entry.path(), mirrored(&entry.path()))?;
         }
     }
 
@@ -59,7 +59,7 @@ pub(super) fn make(
         .ok()
         .and_then(|home| home.canonicalize().ok());
     for folder in root.ancestors().skip(1) {
-        // In the home folder, those that lie deeper are the user's own config.
+        // In the home folder, files in subfolders are the user's own config, and are not copied.
         let documents = harnesses
             .inspected_paths()
             .into_iter()
@@ -68,22 +68,24 @@ pub(super) fn make(
             .map(|path| folder.join(path.as_str()))
             .filter(|path| path.is_file())
         {
-            fs::create_dir_all(moved(document.parent().unwrap_or(folder)))?;
-            fs::copy(&document, moved(&document))?;
+            fs::create_dir_all(mirrored(document.parent().unwrap_or(folder)))?;
+            fs::copy(&document, mirrored(&document))?;
         }
     }
     if let Some(repository) = Repository::around(&root) {
         git::output(
-            git::command(&moved(&repository.top)).args(["init", "--quiet", "--template="]),
+            git::command(&mirrored(&repository.top)).args(["init", "--quiet", "--template="]),
             &[],
             0,
         )
         .map_err(io::Error::other)?;
     }
-    Ok(moved(&root))
+    Ok(mirrored(&root))
 }
 
-fn copy_tree(top: &Path, root: &Path, moved: &impl Fn(&Path) -> PathBuf) -> io::Result<()> {
+/// Copies `top` into the mirror. A link within the project is pointed at its target's copy, and any
+/// other link is replaced by a copy of its target.
+fn copy_tree(top: &Path, root: &Path, mirrored: &impl Fn(&Path) -> PathBuf) -> io::Result<()> {
     let is_config = |entry: &walkdir::DirEntry| {
         entry.depth() != 1
             || !["node_modules", "worktrees"]
@@ -96,19 +98,21 @@ fn copy_tree(top: &Path, root: &Path, moved: &impl Fn(&Path) -> PathBuf) -> io::
         .filter_entry(is_config)
     {
         let entry = entry?;
-        let (kind, copy) = (entry.file_type(), moved(entry.path()));
+        let (kind, copy) = (entry.file_type(), mirrored(entry.path()));
         match entry.path().canonicalize() {
             _ if kind.is_dir() => fs::create_dir_all(copy)?,
-            Ok(real) if kind.is_symlink() && real.starts_with(root) => symlink(moved(&real), copy)?,
+            Ok(real) if kind.is_symlink() && real.starts_with(root) => {
+                symlink(mirrored(&real), copy)?
+            }
             // Through a link that leaves the project, a harness could write to the real thing.
             Ok(real) if kind.is_symlink() && real.is_dir() && !root.starts_with(&real) => {
                 for inner in walkdir::WalkDir::new(&real).into_iter().flatten() {
                     let to = copy.join(inner.path().strip_prefix(&real).unwrap_or(inner.path()));
                     if inner.path().is_file() {
-                        fs::copy(inner.path(), to).map(drop)
+                        fs::copy(inner.path(), to)?;
                     } else {
-                        fs::create_dir_all(to)
-                    }?;
+                        fs::create_dir_all(to)?;
+                    }
                 }
             }
             Ok(real) if real.is_file() => {

@@ -1,4 +1,4 @@
-//! Starting a real harness in a mirror of the project, with a new home and a model of ours.
+//! Running a real harness in a copy of the project, with an empty home folder and a mock model.
 
 mod mirror;
 mod model;
@@ -61,10 +61,11 @@ impl ThrowawaySandbox {
         Self { stop, ..self }
     }
 
-    fn start(&self, harness_run: &HarnessRun<'_>, model_url: &str, own: &Path) -> Result<Child> {
-        let launch = harness_run.harness.launch(model_url, &self.root());
-        let (home, temporary) = (own.join("home"), own.join("tmp"));
-        let files = launch.home_files.iter().chain(&harness_run.home_files);
+    /// Starts the harness. `run_folder` receives its home folder, temporary files and log.
+    fn start(&self, run: &HarnessRun<'_>, model_url: &str, run_folder: &Path) -> Result<Child> {
+        let launch = run.harness.launch(model_url, &self.root());
+        let (home, temporary) = (run_folder.join("home"), run_folder.join("tmp"));
+        let files = launch.home_files.iter().chain(&run.home_files);
         let files = files.map(|(path, text)| {
             Ok(File {
                 path: path.parse()?,
@@ -72,36 +73,36 @@ impl ThrowawaySandbox {
                 executable: false,
             })
         });
-        [&home, &temporary]
-            .into_iter()
-            .try_for_each(|folder| std::fs::create_dir_all(folder).cannot("create", folder))?;
+        for folder in [&home, &temporary] {
+            std::fs::create_dir_all(folder).cannot("create", folder)?;
+        }
         write_new_files(&home, &files.collect::<Result<Vec<_>>>()?)?;
 
         let program = self
             .environment
-            .program(harness_run.harness.declaration().program)
+            .program(run.harness.declaration().program)
             .unwrap_or_default();
-        let passed = harness_run
+        let passed = run
             .variables
             .iter()
             .map(String::as_str)
             .chain(["PATH"])
             .filter_map(|name| Some((name, self.environment.variable(name)?)));
-        let log = std::fs::File::create(own.join("log")).cannot("write in", own)?;
-        (Command::new(&program)
+        let log = std::fs::File::create(run_folder.join("log")).cannot("write in", run_folder)?;
+        Command::new(&program)
             .args(&launch.args)
             .current_dir(&self.root)
             .env_clear()
-            .envs(passed))
-        .envs([("HOME", &home), ("TMPDIR", &temporary), ("PWD", &self.root)])
-        .envs([("LANG", "C.UTF-8"), ("TERM", "dumb")])
-        .envs(launch.env)
-        .stdin(Stdio::null())
-        .stdout(log.try_clone().cannot("write in", own)?)
-        .stderr(log)
-        .process_group(0)
-        .spawn()
-        .cannot("start", &program)
+            .envs(passed)
+            .envs([("HOME", &home), ("TMPDIR", &temporary), ("PWD", &self.root)])
+            .envs([("LANG", "C.UTF-8"), ("TERM", "dumb")])
+            .envs(launch.env)
+            .stdin(Stdio::null())
+            .stdout(log.try_clone().cannot("write in", run_folder)?)
+            .stderr(log)
+            .process_group(0)
+            .spawn()
+            .cannot("start", &program)
     }
 }
 
@@ -114,14 +115,14 @@ impl Sandbox for ThrowawaySandbox {
         self.root.to_string_lossy().into_owned()
     }
 
-    fn rehearse(&self, harness_run: &HarnessRun<'_>) -> Result<Vec<Value>> {
+    fn rehearse(&self, run: &HarnessRun<'_>) -> Result<Vec<Value>> {
         if self.stop.load(Relaxed) {
             return Err(Error::failed("it was not started"));
         }
-        (self.announce)(harness_run);
-        let model = StandInModel::start(harness_run.harness.clone())?;
-        let own = self.scratch.path().join(harness_run.harness.id().as_str());
-        let mut child = self.start(harness_run, model.url(), &own)?;
+        (self.announce)(run);
+        let model = StandInModel::start(run.harness.clone())?;
+        let run_folder = self.scratch.path().join(run.harness.id().as_str());
+        let mut child = self.start(run, model.url(), &run_folder)?;
         let (group, started) = (Group(child.id()), Instant::now());
         while matches!(child.try_wait(), Ok(None))
             && started.elapsed() < TIME_LIMIT
@@ -129,6 +130,7 @@ impl Sandbox for ThrowawaySandbox {
         {
             std::thread::sleep(POLL_TIME);
         }
+        // Dropping the group kills the harness and every process that it started.
         drop(group);
         let status = child.wait().map_err(failed)?;
         let requests = model.stop();
@@ -140,13 +142,13 @@ impl Sandbox for ThrowawaySandbox {
         } else {
             format!("it was stopped after {} s", TIME_LIMIT.as_secs())
         };
-        let said = self.environment.redact(
-            &String::from_utf8_lossy(&std::fs::read(own.join("log")).unwrap_or_default()),
-            &harness_run.variables,
+        let log = self.environment.redact(
+            &String::from_utf8_lossy(&std::fs::read(run_folder.join("log")).unwrap_or_default()),
+            &run.variables,
         );
         Err(Error::failed(format!(
             "{how} before it asked its model: {}",
-            text::excerpt(&said.replace(&self.root(), "."), 600)
+            text::excerpt(&log.replace(&self.root(), "."), 600)
         )))
     }
 }

@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 
 use crate::files::failed;
 
-/// It serves until it is dropped.
+/// A mock model server that records each request. It serves until it is dropped.
 pub(super) struct StandInModel {
     url: String,
     requests: mpsc::Receiver<Value>,
@@ -23,7 +23,7 @@ pub(super) struct StandInModel {
 }
 
 impl StandInModel {
-    /// It has a thread of its own, since the caller blocks its thread while the harness runs.
+    /// Starts the server on its own thread, since the caller blocks while the harness runs.
     pub(super) fn start(harness: Harness) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").map_err(failed)?;
         listener.set_nonblocking(true).map_err(failed)?;
@@ -65,7 +65,7 @@ impl StandInModel {
         &self.url
     }
 
-    /// The requests that the harness made to its model.
+    /// Stops the server, and returns the requests that it received.
     pub(super) fn stop(self) -> Vec<Value> {
         self.requests.try_iter().collect()
     }

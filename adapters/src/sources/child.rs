@@ -41,14 +41,15 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// What the program prints. It fails with what the program said.
+    /// Runs the command and returns its stdout. If it fails, the error quotes its stderr.
     pub(super) fn output(&self, command: &mut Command) -> Result<String> {
         let program = command.get_program().to_string_lossy().into_owned();
         let cannot_run = |error| {
             Error::failed(format!("cannot run {program}: {error}"))
                 .hint(format!("install {program}, or put it on PATH"))
         };
-        // A pipe would stay open for as long as anything that the program started lives.
+        // Output goes to files, because a pipe would stay open until every descendant process had
+        // exited.
         let capture = || tempfile::tempfile().cannot("write in", &std::env::temp_dir());
         let (out, err) = (capture()?, capture()?);
         command
@@ -66,7 +67,7 @@ impl<'a> Runner<'a> {
             if let Some(status) = child.try_wait().map_err(cannot_run)? {
                 break status;
             }
-            if let Err(error) = self.may_go_on(&program) {
+            if let Err(error) = self.check_stop_and_timeout(&program) {
                 if has_own_group {
                     // Dropping the group ends every process in it.
                     drop(Group(child.id()));
@@ -86,7 +87,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn may_go_on(&self, program: &str) -> Result<()> {
+    fn check_stop_and_timeout(&self, program: &str) -> Result<()> {
         if self.stop.load(Relaxed) {
             return Err(Error::failed("interrupted"));
         }

@@ -18,10 +18,12 @@ use crate::tree::git;
 
 const SEARCH_DEPTH: usize = 8;
 
+/// A source whose files are on disk.
 pub(super) struct Unpacked {
     pub(super) root: PathBuf,
     pub(super) address: String,
     pub(super) name: String,
+    /// The commit or package version. It is `None` for a local path.
     pub(super) revision: Option<String>,
     pub(super) _scratch: Option<tempfile::TempDir>,
 }
@@ -42,6 +44,7 @@ impl Unpacked {
         }
     }
 
+    /// Returns the real path of `path` within the source, or the source's root for `None`.
     fn locate(&self, path: Option<&RelPath>) -> Result<PathBuf> {
         let Some(path) = path else {
             return Ok(self.root.clone());
@@ -54,7 +57,7 @@ impl Unpacked {
         if real.starts_with(&self.root) {
             Ok(real)
         } else {
-            Err(reaches_out(Path::new(path.as_str())))
+            Err(escaping_link_error(Path::new(path.as_str())))
         }
     }
 
@@ -74,8 +77,8 @@ impl Unpacked {
         }
     }
 
-    /// How a path is shown: a fetched source's temporary folder means nothing to the user.
-    fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+    /// Returns the path to show in messages, without the temporary folder of a fetched source.
+    fn display_path<'a>(&self, path: &'a Path) -> &'a Path {
         self.revision
             .as_ref()
             .and_then(|_| path.strip_prefix(&self.root).ok())
@@ -94,10 +97,11 @@ impl Unpacked {
             .canonicalize()
             .ok()
             .filter(is_inside)
-            .ok_or_else(|| reaches_out(self.shown(entry)))
+            .ok_or_else(|| escaping_link_error(self.display_path(entry)))
     }
 
-    /// Whether a path that a link leads to is its author's alone, wherever in the source it is.
+    /// Whether the entry is reached through a link that leaves the skill for an env file or a
+    /// git-ignored path elsewhere in the source.
     fn is_private_target(
         &self,
         entry: &DirEntry,
@@ -118,7 +122,8 @@ impl Unpacked {
             })
     }
 
-    /// An empty folder may stand for a submodule, whose files the skill would silently lack.
+    /// Fails if the folder is a submodule that is not checked out, since the skill would silently
+    /// lack its files.
     fn refuse_submodule(&self, folder: &Path) -> Result<()> {
         let is_empty = folder
             .read_dir()
@@ -134,7 +139,7 @@ impl Unpacked {
         if is_empty && is_submodule() {
             return Err(Error::invalid(format!(
                 "{} is a git submodule, whose files are not here",
-                self.shown(folder).display()
+                self.display_path(folder).display()
             ))
             .hint("clone the source with `--recurse-submodules`, then publish from that folder"));
         }
@@ -184,12 +189,9 @@ impl Fetched for Unpacked {
                 continue;
             };
             let holds_skill = is_searched(&entry) && main_in(entry.path()).is_some();
-            found.extend(
-                holds_skill
-                    .then(|| relative(entry.path(), &self.root))
-                    .transpose()?
-                    .map(Some),
-            );
+            if holds_skill {
+                found.push(Some(relative(entry.path(), &self.root)?));
+            }
             if holds_skill || !is_searched(&entry) {
                 walk.skip_current_dir();
             }
@@ -215,18 +217,23 @@ impl Fetched for Unpacked {
         };
         let ignored_in_source = LazyCell::new(|| ignored_below(&self.root));
         let is_taken = |entry: &DirEntry| {
-            let is_own = |path: &RelPath| {
-                ignored.contains(path)
-                    || (is_local
-                        && !entry.file_type().is_dir()
-                        && skill::is_env_file(path.file_name()))
-                    || (is_local && self.is_private_target(entry, &top, &ignored_in_source))
+            let is_private = |path: &RelPath| {
+                let is_env_file =
+                    !entry.file_type().is_dir() && skill::is_env_file(path.file_name());
+                if ignored.contains(path) {
+                    return true;
+                }
+                is_local && (is_env_file || self.is_private_target(entry, &top, &ignored_in_source))
             };
-            let own = relative(entry.path(), &top).ok().filter(is_own);
-            folder
-                .left_out
-                .extend(own.clone().filter(|path| !skill::is_litter(path, &[])));
-            own.is_none() && entry.file_name() != ".git"
+            if let Ok(path) = relative(entry.path(), &top)
+                && is_private(&path)
+            {
+                if !skill::is_litter(&path, &[]) {
+                    folder.left_out.push(path);
+                }
+                return false;
+            }
+            entry.file_name() != ".git"
         };
         for entry in WalkDir::new(&top)
             .min_depth(1)
@@ -236,7 +243,7 @@ impl Fetched for Unpacked {
         {
             let entry = entry.map_err(|error| {
                 let at = self
-                    .shown(error.path().unwrap_or(&top))
+                    .display_path(error.path().unwrap_or(&top))
                     .display()
                     .to_string();
                 let reason = error.io_error().map_or(
@@ -246,7 +253,7 @@ impl Fetched for Unpacked {
                 Error::invalid(format!("cannot read {at}: {reason}"))
                     .hint("remove it from the skill, or fix it")
             })?;
-            let shown = self.shown(entry.path());
+            let shown = self.display_path(entry.path());
             let metadata = entry.metadata().cannot("read", entry.path())?;
             if entry.path_is_symlink() {
                 self.confined(entry.path(), &top)?;
@@ -270,10 +277,8 @@ impl Fetched for Unpacked {
             limit.check(shown.display(), metadata.len())?;
             limits::SKILL_BYTES.check(&subject, total)?;
             limits::SKILL_FILES.check(&subject, found.len() + 1)?;
-            found.push((
-                entry.into_path(),
-                metadata.permissions().mode() & 0o100 != 0,
-            ));
+            let executable = metadata.permissions().mode() & 0o100 != 0;
+            found.push((entry.into_path(), executable));
         }
         found.sort();
         let read = |(path, executable): (PathBuf, bool)| {
@@ -329,8 +334,8 @@ impl Fetched for Unpacked {
     }
 }
 
-/// What git ignores in a skill's folder. Where it ignores the skill itself, its rules say nothing
-/// of single files.
+/// Returns the paths that git ignores in a skill's folder. If git ignores SKILL.md too, the whole
+/// skill is taken to be ignored, and nothing is returned.
 fn ignored_below(folder: &Path) -> BTreeSet<RelPath> {
     let ask = |_| {
         git::list_files(
@@ -355,6 +360,7 @@ fn is_main(path: &Path) -> bool {
         .is_some_and(skill::is_main)
 }
 
+/// Finds the SKILL.md in a folder.
 fn main_in(folder: &Path) -> Option<PathBuf> {
     folder
         .read_dir()
@@ -373,7 +379,7 @@ fn relative(path: &Path, top: &Path) -> Result<RelPath> {
         .parse()
 }
 
-fn reaches_out(link: &Path) -> Error {
+fn escaping_link_error(link: &Path) -> Error {
     Error::invalid(format!(
         "{} is a link that leads outside the skill's source, or to nothing",
         link.display()

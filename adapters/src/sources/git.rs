@@ -1,3 +1,5 @@
+//! Fetching one commit of a git repository into a temporary folder.
+
 use std::path::Path;
 
 use flicker_domain::{Error, Result};
@@ -33,8 +35,8 @@ const TRANSPORT_SETTINGS: [&str; 6] = [
 struct Scratch<'a> {
     root: &'a Path,
     runner: &'a Runner<'a>,
-    /// Passed in variables, since they may hold a secret that an argument would show to other
-    /// users.
+    /// Git settings. They are passed as environment variables, since they may hold a secret and
+    /// other users can see arguments.
     variables: Vec<(String, String)>,
 }
 
@@ -45,11 +47,11 @@ pub(super) fn fetch(address: &str, runner: &Runner<'_>, scratch: TempDir) -> Res
         .filter(|(_, reference)| !reference.is_empty())
         .unwrap_or((address.trim_end_matches('#'), "HEAD"));
     let shown = without_credentials(address);
-    if url.starts_with('-')
-        || url.contains("::") && !url.contains('[')
-        || reference.starts_with(['-', '+'])
-        || reference.contains([':', '*'])
-    {
+    // Git would read `-…` as an option and `NAME::…` as a remote helper. An IPv6 address has `::`
+    // too, but in brackets.
+    let is_unsafe_url = url.starts_with('-') || (url.contains("::") && !url.contains('['));
+    let is_option_or_refspec = reference.starts_with(['-', '+']) || reference.contains([':', '*']);
+    if is_unsafe_url || is_option_or_refspec {
         return Err(Error::invalid(format!(
             "{shown} is not a git URL with a branch, tag or commit"
         )));
@@ -135,8 +137,8 @@ impl Scratch<'_> {
     }
 }
 
-/// The user's transport settings that hold in their folder and not in the temporary one, as
-/// `includeIf` makes them.
+/// Returns, as `GIT_CONFIG_*` variables, the user's transport settings that apply in their folder
+/// but not in the temporary one. `includeIf` causes such differences.
 fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, String)> {
     let settings_in = |folder: &Path| {
         let listed = runner
@@ -178,7 +180,8 @@ fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, Str
     variables
 }
 
-/// The address is recorded for the whole org to read.
+/// Removes the user name, password and query from an HTTP address, since the whole org can read it
+/// once it is recorded.
 pub(super) fn without_credentials(address: &str) -> String {
     let Some(mut url) = url::Url::parse(address)
         .ok()

@@ -38,7 +38,7 @@ impl Fetcher {
         Self { stop, ..self }
     }
 
-    /// What a typed address means in this folder.
+    /// Parses an address that the user typed. Its meaning can depend on whether such a path exists.
     pub fn address(&self, typed: &str) -> Address {
         Address::parse(typed, |path| {
             self.environment
@@ -51,17 +51,15 @@ impl Fetcher {
 
     fn local(&self, typed: &str) -> Result<Unpacked> {
         let path = self.environment.folder().join(typed);
-        // Standard input and pipes have no path to come back to.
-        if typed == "-"
-            || path
-                .metadata()
-                .is_ok_and(|found| !found.is_dir() && !found.is_file())
+        // Standard input and pipes have no canonical path.
+        if typed == "-" {
+            return Ok(Unpacked::local(typed.into()));
+        }
+        if path
+            .metadata()
+            .is_ok_and(|found| !found.is_dir() && !found.is_file())
         {
-            return Ok(Unpacked::local(if typed == "-" {
-                typed.into()
-            } else {
-                path
-            }));
+            return Ok(Unpacked::local(path));
         }
         Ok(Unpacked::local(
             path.canonicalize().cannot("read", Path::new(typed))?,
@@ -72,9 +70,9 @@ impl Fetcher {
 impl Sources for Fetcher {
     fn open(&self, address: &str) -> Result<Box<dyn Fetched>> {
         let announce = |what: &str| {
-            self.progress
-                .iter()
-                .for_each(|progress| progress(&format!("Fetching {what}"), 0))
+            if let Some(progress) = &self.progress {
+                progress(&format!("Fetching {what}"), 0);
+            }
         };
         let runner = || Runner::new(&self.environment, &self.stop);
         Ok(Box::new(match self.address(address) {

@@ -1,3 +1,5 @@
+//! Fetching an npm package, and unpacking its tarball safely.
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 use std::process::Command;
@@ -19,7 +21,7 @@ const PUBLIC_REGISTRY: &str = "https://registry.npmjs.org/";
 /// Opens a tarball on this machine.
 pub(super) fn open(tarball: &Path, scratch: TempDir) -> Result<Unpacked> {
     let tarball = tarball.canonicalize().cannot("read", tarball)?;
-    unpacked(
+    open_package(
         &tarball,
         &Address::Tarball(tarball.display().to_string()),
         scratch,
@@ -33,7 +35,8 @@ pub(super) fn fetch(
     runner: &Runner<'_>,
     scratch: TempDir,
 ) -> Result<Unpacked> {
-    // For a folder or a repository, npm runs the package's `prepare` script whatever it is told.
+    // Only registry packages are accepted. For a folder or a repository, npm would run the
+    // `prepare` script even with `--ignore-scripts`.
     let (scope, unscoped) = match package.split_once('/') {
         Some((scope, rest)) if scope.starts_with('@') => (Some(scope), rest),
         _ => (None, package),
@@ -93,7 +96,7 @@ pub(super) fn fetch(
     let registry = registry
         .map(without_credentials)
         .or((configured != PUBLIC_REGISTRY).then_some(configured));
-    unpacked(
+    open_package(
         &tarball,
         &Address::Package {
             package: package.to_owned(),
@@ -103,15 +106,15 @@ pub(super) fn fetch(
     )
 }
 
-/// npm reads such a name as a file.
+/// Whether npm would read the name as a path to an archive.
 fn is_archive(package: &str) -> bool {
     [".tgz", ".tar", ".tar.gz"]
         .iter()
         .any(|ending| package.to_lowercase().ends_with(ending))
 }
 
-/// npm in the user's folder, whose `.npmrc` counts. `--force` keeps it from refusing a project that
-/// names another package manager.
+/// Builds an npm command that runs in the user's folder, so that its `.npmrc` applies. `--force`
+/// keeps npm from refusing a project that names another package manager.
 fn npm(runner: &Runner<'_>, arguments: &[&str]) -> Command {
     let mut npm = Command::new("npm");
     npm.current_dir(runner.environment.folder())
@@ -133,7 +136,7 @@ fn configured_registry(scope_key: Option<&str>, runner: &Runner<'_>) -> Result<S
     Ok(without_credentials(registry.unwrap_or(PUBLIC_REGISTRY)))
 }
 
-fn unpacked(tarball: &Path, address: &Address, scratch: TempDir) -> Result<Unpacked> {
+fn open_package(tarball: &Path, address: &Address, scratch: TempDir) -> Result<Unpacked> {
     let address = address.to_string();
     let root = scratch
         .path()
@@ -166,7 +169,8 @@ fn unpacked(tarball: &Path, address: &Address, scratch: TempDir) -> Result<Unpac
     })
 }
 
-/// Writes files and folders alone, so nothing in the archive can lead a later entry out of `root`.
+/// Extracts a tarball into `root`. Links are created last, so that no entry can be written through
+/// one to a path outside `root`.
 fn unpack(tarball: &Path, root: &Path) -> Result<()> {
     let damaged =
         |error: std::io::Error| Error::invalid(format!("the archive is damaged: {error}"));
@@ -192,7 +196,7 @@ fn unpack(tarball: &Path, root: &Path) -> Result<()> {
         if path.components().any(|part| part == Component::ParentDir) {
             return Err(reaches_out());
         }
-        let target = root.join(inside(&path).ok_or_else(reaches_out)?);
+        let target = root.join(below_top_folder(&path).ok_or_else(reaches_out)?);
         let kind = entry.header().entry_type();
         if let Some(link) = entry.link_name().map_err(damaged)? {
             let from = if kind.is_symlink() {
@@ -200,7 +204,7 @@ fn unpack(tarball: &Path, root: &Path) -> Result<()> {
             } else {
                 link.into_owned()
             };
-            let from = root.join(inside(&from).ok_or_else(reaches_out)?);
+            let from = root.join(below_top_folder(&from).ok_or_else(reaches_out)?);
             // tar stores a file that it is given twice as a link to itself.
             if from != target {
                 let _ = std::fs::remove_file(&target);
@@ -223,7 +227,7 @@ fn unpack(tarball: &Path, root: &Path) -> Result<()> {
             .map_err(damaged)?;
         }
     }
-    // Each is made to point at a real path inside, and is judged again when a skill is read.
+    // Each link points to an absolute path inside `root`. It is checked again when a skill is read.
     for (link, from) in links {
         std::fs::create_dir_all(link.parent().unwrap_or(root))
             .and_then(|()| std::os::unix::fs::symlink(from, link))
@@ -232,8 +236,8 @@ fn unpack(tarball: &Path, root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The path below the archive's one top folder, unless it leaves that.
-fn inside(path: &Path) -> Option<std::path::PathBuf> {
+/// Strips the archive's top folder from a path. Returns `None` if the path leaves that folder.
+fn below_top_folder(path: &Path) -> Option<std::path::PathBuf> {
     let mut parts = Vec::new();
     for part in path.components() {
         match part {

@@ -10,7 +10,7 @@ use sea_orm::{ColumnTrait, ConnectionTrait, DbBackend, JoinType, QueryFilter, Qu
 use serde::Deserialize;
 
 use super::mapping::damaged;
-use super::records::{Link, Scoped, reaches, to_versions};
+use super::records::{Link, Scoped, project_column_values, to_versions};
 use super::tables::{assignment, entry, version};
 use super::{Stored, mapping};
 
@@ -18,7 +18,7 @@ use super::{Stored, mapping};
 #[derive(Deserialize)]
 struct Columns<'a> {
     project: String,
-    row_owner_id: i64,
+    assignment_owner_id: i64,
     harness: String,
     surface: String,
     pin: Option<i64>,
@@ -37,6 +37,8 @@ struct Columns<'a> {
 }
 
 impl<L: Link> Scoped<L> {
+    /// Returns the assignments for this project and for everywhere, before precedence is applied.
+    /// Each has its pinned version, or else the latest.
     pub(super) async fn competing_assignments(
         &self,
         view: Owner,
@@ -46,13 +48,13 @@ impl<L: Link> Scoped<L> {
             column(assignment::Column::Pin),
             column(entry::Column::Latest),
         ]);
-        let select = (self
+        let select = self
             .visible_assignments(view)
-            .filter(assignment::Column::Project.is_in(reaches(project))))
-        .join(JoinType::InnerJoin, to_versions())
-        .filter(column(version::Column::Number).eq(wanted))
-        .select_only()
-        .expr(as_array(self.db().get_database_backend()));
+            .filter(assignment::Column::Project.is_in(project_column_values(project)))
+            .join(JoinType::InnerJoin, to_versions())
+            .filter(column(version::Column::Number).eq(wanted))
+            .select_only()
+            .expr(as_array(self.db().get_database_backend()));
         let array = select
             .into_tuple::<Option<String>>()
             .one(self.db())
@@ -65,15 +67,16 @@ impl<L: Link> Scoped<L> {
             .into_iter()
             .map(Columns::read)
             .collect::<Result<Vec<_>>>()?;
-        assignments.sort_by_cached_key(|row| row.assignment.clone());
+        assignments.sort_by_cached_key(|assigned| assigned.assignment.clone());
         Ok(assignments)
     }
 }
 
+/// Builds the SQL aggregate that returns all rows as one JSON array of arrays.
 fn as_array(backend: DbBackend) -> Expr {
     use {assignment::Column as A, entry::Column as E};
     let is_sqlite = backend == DbBackend::Sqlite;
-    let (all, each) = if is_sqlite {
+    let (aggregate, row_to_array) = if is_sqlite {
         ("json_group_array", "json_array")
     } else {
         ("json_agg", "json_build_array")
@@ -107,8 +110,8 @@ fn as_array(backend: DbBackend) -> Expr {
         column(E::Latest),
         hex(column(version::Column::Body)),
     ];
-    Func::cust(all)
-        .arg(Func::cust(each).args(columns))
+    Func::cust(aggregate)
+        .arg(Func::cust(row_to_array).args(columns))
         .cast_as("text")
 }
 
@@ -117,7 +120,7 @@ fn column(column: impl ColumnTrait) -> Expr {
 }
 
 impl Columns<'_> {
-    /// The ids are not needed, and not selected.
+    /// Converts the row to domain values. Database ids are not selected, so they are left at 0.
     fn read(self) -> Result<AssignedVersion> {
         let bytes = |hex: &str| const_hex::decode(hex).map_err(damaged);
         let entry = entry::Model {
@@ -142,7 +145,7 @@ impl Columns<'_> {
             org_id: 0,
             entry_id: 0,
             project: self.project,
-            owner_id: self.row_owner_id,
+            owner_id: self.assignment_owner_id,
             harness: self.harness,
             surface: self.surface,
             pin: self.pin,

@@ -1,5 +1,5 @@
-//! A backup is a library in one SQLite file, whichever database it came from. The migrations
-//! therefore cover it too.
+//! Backup and restore. A backup is one SQLite file, whichever database it came from, so the
+//! ordinary migrations upgrade it too.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -51,19 +51,20 @@ impl Database {
         std::fs::rename(&draft, path).cannot("write", path)
     }
 
-    /// Names each entry that has content which is not as it was published. A person's own is not
-    /// named.
+    /// Lists the entries whose content no longer matches its digest. Personal entries are listed
+    /// without their names.
     pub async fn damaged_entries(&self) -> Result<Vec<String>> {
-        let mut sound = BTreeSet::new();
+        let mut intact = BTreeSet::new();
         let mut contents = Box::pin(content::Entity::find().stream(&self.pool).await.stored()?);
         while let Some(row) = contents.try_next().await.stored()? {
-            if row.is_sound() {
-                sound.insert((row.org_id, row.digest));
+            if row.is_intact() {
+                intact.insert((row.org_id, row.digest));
             }
         }
+        // The stream holds a connection, and the pool may have only one.
         drop(contents);
         let mut holdings = holding::Entity::find().all(&self.pool).await.stored()?;
-        holdings.retain(|holding| !sound.contains(&(holding.org_id, holding.digest.clone())));
+        holdings.retain(|holding| !intact.contains(&(holding.org_id, holding.digest.clone())));
         let mut names = Vec::new();
         for (id, org_id) in holdings
             .iter()
@@ -108,14 +109,16 @@ impl Database {
             &mut files::create(&copy, &[], 0o600).cannot("copy", path)?,
         )
         .cannot("copy", path)?;
-        let named = |error: Error| {
+        let with_original_path = |error: Error| {
             Error::invalid(
                 error
                     .message
                     .replace(&*copy.to_string_lossy(), &path.to_string_lossy()),
             )
         };
-        let backup = Self::open_file(&copy, 1).await.map_err(named)?;
+        let backup = Self::open_file(&copy, 1)
+            .await
+            .map_err(with_original_path)?;
         if org::Entity::find().count(&backup.pool).await.stored()? == 0 {
             return Err(Error::invalid(format!(
                 "{} holds no library",
@@ -127,6 +130,7 @@ impl Database {
         Ok(())
     }
 
+    /// Copies a consistent snapshot of `source` into this database, which must be unused.
     async fn copy_from(&self, source: &Self) -> Result<()> {
         let isolation = (!source.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
         let from = &source
@@ -134,8 +138,8 @@ impl Database {
             .begin_with_config(isolation, None)
             .await
             .stored()?;
-        let open = self.begin_write().await?;
-        let to = &open.tx;
+        let write = self.begin_write().await?;
+        let to = &write.tx;
         // The embedded org appears on first use with no event, and every other change logs one.
         if event::Entity::find().count(to).await.stored()? > 0 {
             return Err(
@@ -152,6 +156,7 @@ impl Database {
             org, member, password, credential, project, entry, version, content, holding,
             assignment, lapse, event, note, proposal
         );
+        // PostgreSQL's sequences do not advance when rows are inserted with explicit ids.
         if !self.is_sqlite() {
             for table in ["orgs", "members", "entries", "lapses", "events", "notes"].iter() {
                 let next_id = format!(
@@ -161,7 +166,7 @@ impl Database {
                 to.execute_unprepared(&next_id).await.stored()?;
             }
         }
-        open.commit().await
+        write.commit().await
     }
 }
 
@@ -175,8 +180,10 @@ where
     loop {
         let row = rows.try_next().await.stored()?;
         let is_last = row.is_none();
-        bytes += row.as_ref().map_or(0, size_of_row::<E>);
-        batch.extend(row.map(IntoActiveModel::into_active_model));
+        if let Some(row) = row {
+            bytes += size_of_row::<E>(&row);
+            batch.push(row.into_active_model());
+        }
         if !batch.is_empty() && (is_last || batch.len() >= BATCH_ROWS || bytes >= BATCH_BYTES) {
             E::insert_many(std::mem::take(&mut batch))
                 .exec_without_returning(to)

@@ -1,4 +1,4 @@
-//! Orgs, members, credentials and tickets.
+//! Storing orgs, members, credentials and tickets.
 
 use async_trait::async_trait;
 use flicker_domain::Result;
@@ -56,15 +56,15 @@ impl Directory for Database {
     }
 
     async fn note_use(&self, prefix: &str) -> Result<()> {
-        let open = self.begin_write().await?;
+        let write = self.begin_write().await?;
         let update = credential::Entity::update_many()
             .col_expr(credential::Column::LastUsedAt, Expr::value(self.now()));
         update
             .filter(credential::Column::Prefix.eq(prefix))
-            .exec(&open.tx)
+            .exec(&write.tx)
             .await
             .stored()?;
-        open.commit().await
+        write.commit().await
     }
 
     async fn local(&self) -> Result<Option<Caller>> {
@@ -90,7 +90,7 @@ impl Directory for Database {
         }))
     }
 
-    async fn group(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>> {
+    async fn holder(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>> {
         let select = ticket::Entity::find_by_id(digest.to_string())
             .filter(ticket::Column::ExpiresAt.gt(self.now()));
         let Some(ticket) = select.one(&self.pool).await.stored()? else {
@@ -119,15 +119,16 @@ impl Directory for Database {
     }
 
     async fn begin(&self) -> Result<Box<dyn AccountsTx>> {
-        let open = self.begin_write().await?;
+        let write = self.begin_write().await?;
         if !self.is_sqlite() {
+            // Locking this row, which always exists, serialises all account writes.
             setting::Entity::find_by_id("format")
                 .lock_exclusive()
-                .one(&open.tx)
+                .one(&write.tx)
                 .await
                 .stored()?;
         }
-        Ok(Box::new(open))
+        Ok(Box::new(write))
     }
 }
 
@@ -219,8 +220,8 @@ impl AccountsTx for WriteTx {
     }
 
     async fn put_credential(&self, credential: &Credential) -> Result<()> {
-        // A new prefix that another credential happens to have fails on the key, and replaces
-        // nothing.
+        // The delete matches the digest too. If a new credential's prefix collides with another's,
+        // the insert then fails on the primary key instead of replacing it.
         let same = credential::Column::Digest.eq(credential.digest.to_string());
         credential::Entity::delete_many()
             .filter(credential::Column::Prefix.eq(&credential.prefix))

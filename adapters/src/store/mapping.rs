@@ -1,4 +1,4 @@
-//! Between rows and domain values.
+//! Converting between database rows and domain values.
 
 use flicker_domain::accounts::{Credential, Membership, Ticket};
 use flicker_domain::library::Org;
@@ -11,7 +11,7 @@ use prost::Message;
 
 use super::tables::{assignment, credential, entry, member, org, ticket};
 
-/// The `owner_id` of what is the org's.
+/// The `owner_id` of rows that belong to the org, and not to a member.
 pub(super) const ORG: i64 = 0;
 
 pub(super) fn decode<M: Message + Default>(bytes: &[u8]) -> Result<M> {
@@ -22,15 +22,16 @@ pub(super) fn damaged(error: impl std::fmt::Display) -> Error {
     Error::failed(format!("the database holds a damaged record: {error}"))
 }
 
+/// Parses an enum value or a name that is stored as text.
 pub(super) fn word<T: std::str::FromStr>(word: &str) -> Result<T> {
     word.parse().map_err(|_| {
         Error::failed(format!(
-            "the database holds a word that this flicker does not know: {word:?}"
+            "the database holds a value that this flicker does not know: {word:?}"
         ))
     })
 }
 
-/// An empty column is "none", so that it can be part of a key.
+/// Parses a column in which the empty string means `None`. NULL cannot be part of a primary key.
 fn optional<T: std::str::FromStr>(text: &str) -> Result<Option<T>> {
     (!text.is_empty()).then(|| word(text)).transpose()
 }

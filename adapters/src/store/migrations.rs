@@ -1,4 +1,4 @@
-//! How a database gets to today's tables. A migration that was released never changes.
+//! The schema migrations. A migration that was released must never change.
 
 use sea_orm::sea_query::{ColumnDef, Index, IndexCreateStatement, Table};
 use sea_orm::{ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrait};
@@ -32,42 +32,56 @@ pub(super) async fn run(tx: &DatabaseTransaction) -> Result<(), DbErr> {
 async fn create_library(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     let name = |column| sortable_text(tx, column);
     let id = || number("id").auto_increment().primary_key().take();
+    // Each table has a name, the columns of its primary key (none if it has an `id`), and its
+    // columns.
     #[rustfmt::skip]
         let tables: [(&str, &[&str], Vec<ColumnDef>); 15] = [
             
-        ("orgs", &[], vec![id(), name("slug").unique_key().take(), text("library_id"), number("stamp")]),
+        ("orgs", &[], vec![
+            id(), name("slug").unique_key().take(), text("library_id"), number("stamp"),
+        ]),
         ("members", &[], vec![
             id(), number("org_id"), name("email"), text("role"), number("stamp"), boolean("local"),
             boolean("accepted"), boolean("departed"),
         ]),
         ("passwords", &["email"], vec![name("email"), text("hash")]),
         ("credentials", &["prefix"], vec![
-            name("prefix"), text("digest"), number("org_id"), number_null("member_id"), text("label"),
-            boolean("read_only"), text("stage"), number("created_at"), number_null("last_used_at"),
-            boolean("revoked"),
+            name("prefix"), text("digest"), number("org_id"), number_null("member_id"),
+            text("label"), boolean("read_only"), text("stage"), number("created_at"),
+            number_null("last_used_at"), boolean("revoked"),
         ]),
         ("tickets", &["digest"], vec![
-            name("digest"), text("purpose"), number("org_id"), name("email"), text("role"), number("expires_at"),
+            name("digest"), text("purpose"), number("org_id"), name("email"), text("role"),
+            number("expires_at"),
         ]),
         ("projects", &["org_id", "name"], vec![number("org_id"), name("name")]),
         ("entries", &[], vec![
             id(), number("org_id"), number("owner_id"), name("kind"), name("name"), text("state"),
-            text_null("pack"), boolean("project_only"), blob_null("source"), number("latest"), text("search"),
+            text_null("pack"), boolean("project_only"), blob_null("source"), number("latest"),
+            text("search"),
         ]),
-        ("versions", &["entry_id", "number"], vec![number("entry_id"), number("number"), blob("body")]),
+        ("versions", &["entry_id", "number"], vec![
+            number("entry_id"), number("number"), blob("body"),
+        ]),
         ("contents", &["org_id", "digest"], vec![number("org_id"), name("digest"), blob("bytes")]),
         ("holdings", &["digest", "entry_id"], vec![
             name("digest"), number("entry_id"), number("org_id"), number("owner_id"),
         ]),
         ("assignments", &["org_id", "project", "owner_id", "entry_id", "harness", "surface"], vec![
-            number("org_id"), name("project"), number("owner_id"), number("entry_id"), name("harness"),
-            name("surface"), number_null("pin"), boolean("enforced"), boolean("off"), number("position"),
+            number("org_id"), name("project"), number("owner_id"), number("entry_id"),
+            name("harness"), name("surface"), number_null("pin"), boolean("enforced"),
+            boolean("off"), number("position"),
         ]),
-        ("lapses", &[], vec![id(), number("owner_id"), name("project"), text("entry"), number("at")]),
+        ("lapses", &[], vec![
+            id(), number("owner_id"), name("project"), text("entry"), number("at"),
+        ]),
         ("events", &[], vec![
-            id(), number("org_id"), number("owner_id"), number("at"), text("actor"), text("action"), text("detail"),
+            id(), number("org_id"), number("owner_id"), number("at"), text("actor"), text("action"),
+            text("detail"),
         ]),
-        ("notes", &[], vec![id(), number("entry_id"), text("kind"), text("body"), text("author"), number("at")]),
+        ("notes", &[], vec![
+            id(), number("entry_id"), text("kind"), text("body"), text("author"), number("at"),
+        ]),
         ("proposals", &["org_id", "number"], vec![
             number("org_id"), number("number"), text("state"), blob("body"), blob("changes"),
         ]),

@@ -1,4 +1,4 @@
-//! The library in SQLite or PostgreSQL.
+//! Opening the SQLite or PostgreSQL database that stores the library, and translating its errors.
 
 mod assigned;
 mod backup;
@@ -35,19 +35,22 @@ use crate::secrets::SystemSecrets;
 use migrations::FORMAT;
 use records::Scoped;
 
-/// How often a watcher looks. Other processes and replicas have no other way to tell it.
+/// How often a watcher polls for changes. Polling is the only way to see writes by other processes
+/// and replicas.
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Rows that SQLite's thread may read ahead.
 const ROW_BUFFER: usize = 1024;
 
-/// PostgreSQL's default suits a spinning disk, and has it scan every entry to find one project's.
+/// Makes PostgreSQL use its indexes. The default cost suits a spinning disk, and causes a scan of
+/// every entry to find one project's.
 const PREFER_INDEXES: &str = "SET random_page_cost = 1.1";
 
 #[derive(Clone)]
 pub struct Database {
     pool: DatabaseConnection,
-    /// SQLite has one writer. Waiting here keeps the others from using the pool up.
+    /// SQLite allows one writer at a time. The others wait on this mutex, so that they do not
+    /// occupy the pool's connections.
     writing: Arc<Mutex<()>>,
     clock: Clock,
 }
@@ -56,7 +59,7 @@ pub struct Database {
 struct WriteTx {
     tx: DatabaseTransaction,
     clock: Clock,
-    _turn: Option<OwnedMutexGuard<()>>,
+    _sqlite_write_lock: Option<OwnedMutexGuard<()>>,
 }
 
 impl Database {
@@ -79,7 +82,8 @@ impl Database {
         }
     }
 
-    /// The same, for a command that a mistyped path must not give a new, empty database.
+    /// Like [`Self::open`], but fails if an SQLite file is missing, so that a mistyped path does
+    /// not create an empty database.
     pub async fn open_existing(location: &str) -> Result<Self> {
         match sqlite_path(location)?.filter(|path| !path.exists()) {
             Some(path) => Err(Error::not_found(format!(
@@ -91,7 +95,7 @@ impl Database {
         }
     }
 
-    /// An empty library that leaves no trace.
+    /// Opens an empty library that is never written to disk.
     pub async fn in_memory() -> Result<Self> {
         Self::connect(options("sqlite::memory:", 1))
             .await?
@@ -100,7 +104,8 @@ impl Database {
     }
 
     pub(crate) async fn open_file(path: &Path, connections: u32) -> Result<Self> {
-        // Neither switching to WAL nor migrating waits for another process that is doing the same.
+        // SQLite does not wait for another process that is switching to WAL or migrating, so a
+        // folder lock does.
         let _lock = files::lock_folder(files::private_folder_of(path)?, true)?;
         if !path.exists() {
             std::fs::OpenOptions::new()
@@ -124,7 +129,7 @@ impl Database {
         opened.await.map_err(|error| error.about(path.display()))
     }
 
-    /// Takes the time from `clock`, for all that it records or lets expire.
+    /// Uses `clock` for all timestamps and expiry checks.
     #[must_use]
     pub fn with_clock(self, clock: Clock) -> Self {
         Self { clock, ..self }
@@ -134,7 +139,7 @@ impl Database {
         Accounts::new(Arc::new(self.clone()), Arc::new(SystemSecrets))
     }
 
-    /// Lets SQLite fold its log back into the one file.
+    /// Closes the pool, which lets SQLite merge its write-ahead log into the database file.
     pub async fn close(self) {
         let _ = self.pool.close().await;
     }
@@ -147,6 +152,8 @@ impl Database {
         })
     }
 
+    /// Runs any missing migrations, and refuses a newer format. `what` names the database in that
+    /// error.
     async fn migrated(self, what: &str) -> Result<Self> {
         let format = tables::setting::Entity::find_by_id("format")
             .one(&self.pool)
@@ -171,15 +178,16 @@ impl Database {
                 .await
                 .stored()?;
         }
-        let open = self.begin_write().await?;
+        let write = self.begin_write().await?;
         if !self.is_sqlite() {
-            open.tx
+            write
+                .tx
                 .execute_unprepared("SELECT pg_advisory_xact_lock(hashtext('flicker migrations'))")
                 .await
                 .stored()?;
         }
-        migrations::run(&open.tx).await.stored()?;
-        open.commit().await?;
+        migrations::run(&write.tx).await.stored()?;
+        write.commit().await?;
         Ok(self)
     }
 
@@ -188,7 +196,7 @@ impl Database {
     }
 
     async fn begin_write(&self) -> Result<WriteTx> {
-        let turn = if self.is_sqlite() {
+        let sqlite_write_lock = if self.is_sqlite() {
             Some(self.writing.clone().lock_owned().await)
         } else {
             None
@@ -201,7 +209,7 @@ impl Database {
         Ok(WriteTx {
             tx: tx.await.stored()?,
             clock: self.clock.clone(),
-            _turn: turn,
+            _sqlite_write_lock: sqlite_write_lock,
         })
     }
 }
@@ -219,15 +227,16 @@ impl Store for Database {
     }
 
     async fn write(&self, caller: &Caller) -> Result<Box<dyn Transaction>> {
-        let open = self.begin_write().await?;
+        let write = self.begin_write().await?;
         if !self.is_sqlite() {
+            // Locking the org's row makes its other writers wait.
             tables::org::Entity::find_by_id(caller.org.id)
                 .lock_exclusive()
-                .one(&open.tx)
+                .one(&write.tx)
                 .await
                 .stored()?;
         }
-        Ok(Box::new(Scoped::new(open, caller, self.clock.clone())))
+        Ok(Box::new(Scoped::new(write, caller, self.clock.clone())))
     }
 
     async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision> {
@@ -250,6 +259,7 @@ fn options(url: &str, connections: u32) -> ConnectOptions {
     options
 }
 
+/// Returns the SQLite file that `location` names, or `None` for a PostgreSQL URL.
 fn sqlite_path(location: &str) -> Result<Option<PathBuf>> {
     match location.split_once(':') {
         Some(("postgres" | "postgresql", _)) => Ok(None),
@@ -268,6 +278,7 @@ fn sqlite_path(location: &str) -> Result<Option<PathBuf>> {
     }
 }
 
+/// Converts a database error into one that a user can act on.
 trait Stored<T> {
     fn stored(self) -> Result<T>;
 }
@@ -279,20 +290,20 @@ impl<T> Stored<T> for Result<T, DbErr> {
             | DbErr::Exec(RuntimeErr::SqlxError(inner))
             | DbErr::Query(RuntimeErr::SqlxError(inner)) => match inner.as_database_error() {
                 Some(refusal) => refused(&refusal.code().unwrap_or_default(), refusal.message()),
-                None => no_answer(inner),
+                None => not_answering(inner),
             },
-            DbErr::ConnectionAcquire(_) => no_answer(&error),
+            DbErr::ConnectionAcquire(_) => not_answering(&error),
             other => refused("", &other.to_string()),
         })
     }
 }
 
-fn no_answer(reason: impl std::fmt::Display) -> Error {
+fn not_answering(reason: impl std::fmt::Display) -> Error {
     Error::unreachable(format!("the database does not answer: {reason}")).hint("try again")
 }
 
-/// Tells the cause by the database's own code. PostgreSQL's have five characters, and SQLite's are
-/// shorter.
+/// Classifies an error by the database's code. PostgreSQL's codes have five characters, and
+/// SQLite's are shorter.
 fn refused(code: &str, reason: &str) -> Error {
     const BUSY: u32 = 5;
     const READ_ONLY: u32 = 8;
@@ -306,9 +317,11 @@ fn refused(code: &str, reason: &str) -> Error {
         None
     };
     let hint = match sqlite {
-        Some(BUSY) => return no_answer(reason),
+        Some(BUSY) => return not_answering(reason),
         // These are PostgreSQL's classes for lost connections and for shutdowns.
-        None if code.starts_with("08") || code.starts_with("57") => return no_answer(reason),
+        None if code.starts_with("08") || code.starts_with("57") => {
+            return not_answering(reason);
+        }
         _ if sqlite == Some(FULL) || code == "53100" => {
             return Error::failed("the disk that holds the database is full")
                 .hint("free some space, then run the command again");

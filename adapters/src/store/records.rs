@@ -1,5 +1,5 @@
-//! Reading. Every query is confined to the caller's org, and to the org's and the caller's own
-//! rows.
+//! The store's read queries. Each sees only the caller's org and, within it, only the org's rows
+//! and the caller's own.
 
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
@@ -27,10 +27,12 @@ use super::tables::{
 use super::{Stored, WriteTx};
 use crate::Clock;
 
-/// Both databases take over 30,000 parameters in a statement.
+/// How many values go in one statement. Both databases allow over 30,000 parameters.
 pub(super) const BATCH: usize = 4_000;
+/// How long the record of an assignment that was deleted with its entry is kept.
 pub(super) const LAPSE_SECONDS: i64 = 30 * 24 * 60 * 60;
 
+/// What queries run on: the connection pool for reads, or a transaction for writes.
 pub(super) trait Link: Send + Sync {
     type Connection: ConnectionTrait;
     fn connection(&self) -> &Self::Connection;
@@ -52,10 +54,11 @@ impl Link for WriteTx {
     }
 }
 
+/// Database access that is restricted to one caller.
 pub(super) struct Scoped<L> {
     pub(super) link: L,
     pub(super) org: i64,
-    /// No row has the id that stands for "not a person".
+    /// The caller's member id. For a key it is -1, which matches no row.
     member: i64,
     pub(super) clock: Clock,
 }
@@ -82,6 +85,7 @@ impl<L: Link> Scoped<L> {
         }
     }
 
+    /// Returns the `owner_id` values that are visible in a view.
     fn owners(&self, view: Owner) -> [i64; 2] {
         [ORG, self.owner_id(view)]
     }
@@ -93,11 +97,11 @@ impl<L: Link> Scoped<L> {
     }
 
     pub(super) fn entry_of(&self, id: &EntryId) -> Select<entry::Entity> {
-        (entry::Entity::find()
+        entry::Entity::find()
             .filter(entry::Column::OrgId.eq(self.org))
-            .filter(entry::Column::OwnerId.eq(self.owner_id(id.owner))))
-        .filter(entry::Column::Name.eq(id.key.name.as_str()))
-        .filter(entry::Column::Kind.eq(id.key.entry_kind().word()))
+            .filter(entry::Column::OwnerId.eq(self.owner_id(id.owner)))
+            .filter(entry::Column::Name.eq(id.key.name.as_str()))
+            .filter(entry::Column::Kind.eq(id.key.entry_kind().word()))
     }
 
     pub(super) fn visible_assignments(&self, view: Owner) -> Select<assignment::Entity> {
@@ -105,7 +109,8 @@ impl<L: Link> Scoped<L> {
             .from(assignment::Column::EntryId)
             .to(entry::Column::Id)
             .into();
-        (assignment::Entity::find().join(JoinType::InnerJoin, to_entry))
+        assignment::Entity::find()
+            .join(JoinType::InnerJoin, to_entry)
             .filter(assignment::Column::OrgId.eq(self.org))
             .filter(assignment::Column::OwnerId.is_in(self.owners(view)))
     }
@@ -118,13 +123,13 @@ pub(super) fn to_versions() -> RelationDef {
         .into()
 }
 
-fn spelled(names: &[Name]) -> impl Iterator<Item = &str> {
+fn as_strs(names: &[Name]) -> impl Iterator<Item = &str> {
     names.iter().map(Name::as_str)
 }
 
 /// The values of the `project` column that apply here: the one for everywhere, and this project's
 /// name.
-pub(super) fn reaches(project: Option<&Name>) -> [String; 2] {
+pub(super) fn project_column_values(project: Option<&Name>) -> [String; 2] {
     [String::new(), or_empty(project)]
 }
 
@@ -173,7 +178,8 @@ impl<L: Link> Records for Scoped<L> {
         query: &EntryQuery,
         paging: Paging,
     ) -> Result<Page<Listed>> {
-        let mut select = (self.visible_entries(view))
+        let mut select = self
+            .visible_entries(view)
             .apply_if(query.owner, |select, owner| {
                 select.filter(entry::Column::OwnerId.eq(self.owner_id(owner)))
             })
@@ -204,7 +210,8 @@ impl<L: Link> Records for Scoped<L> {
             );
         }
         let total = select.clone().count(self.db()).await.stored()?;
-        let page = (select.join(JoinType::InnerJoin, to_versions()))
+        let page = select
+            .join(JoinType::InnerJoin, to_versions())
             .filter(
                 Expr::col((version::Entity, version::Column::Number))
                     .equals((entry::Entity, entry::Column::Latest)),
@@ -236,7 +243,7 @@ impl<L: Link> Records for Scoped<L> {
         for names in names.chunks(BATCH) {
             found.extend(
                 self.visible_entries(view)
-                    .filter(entry::Column::Name.is_in(spelled(names)))
+                    .filter(entry::Column::Name.is_in(as_strs(names)))
                     .all(self.db())
                     .await
                     .stored()?,
@@ -263,7 +270,7 @@ impl<L: Link> Records for Scoped<L> {
     async fn versions_named(&self, view: Owner, names: &[Name]) -> Result<Vec<(EntryId, Version)>> {
         let select = self
             .visible_entries(view)
-            .filter(entry::Column::Name.is_in(spelled(names)))
+            .filter(entry::Column::Name.is_in(as_strs(names)))
             .join(JoinType::InnerJoin, to_versions());
         let found = select
             .select_two_required(version::Entity)
@@ -288,32 +295,32 @@ impl<L: Link> Records for Scoped<L> {
         // Naming the entries first lets SQLite, which has no statistics, start from their index.
         let ids = |names| {
             self.visible_entries(view)
-                .filter(entry::Column::Name.is_in(spelled(names)))
+                .filter(entry::Column::Name.is_in(as_strs(names)))
                 .select_only()
                 .column(entry::Column::Id)
                 .into_query()
         };
         let select = match names {
-            Some(names) => (assignment::Entity::find()
+            Some(names) => assignment::Entity::find()
                 .filter(Column::EntryId.in_subquery(ids(names)))
-                .filter(Column::OwnerId.is_in(self.owners(view))))
-            .join(
-                JoinType::InnerJoin,
-                assignment::Entity::belongs_to(entry::Entity)
-                    .from(Column::EntryId)
-                    .to(entry::Column::Id)
-                    .into(),
-            ),
+                .filter(Column::OwnerId.is_in(self.owners(view)))
+                .join(
+                    JoinType::InnerJoin,
+                    assignment::Entity::belongs_to(entry::Entity)
+                        .from(Column::EntryId)
+                        .to(entry::Column::Id)
+                        .into(),
+                ),
             None => self.visible_assignments(view),
         };
-        let select = (select
+        let select = select
             .apply_if(query.kinds.as_ref(), of_kinds)
             .apply_if(query.owner, |select, owner| {
                 select.filter(Column::OwnerId.eq(self.owner_id(owner)))
-            }))
-        .apply_if(query.reach.as_ref(), |select, reach| {
-            select.filter(Column::Project.eq(or_empty(reach.project())))
-        });
+            })
+            .apply_if(query.reach.as_ref(), |select, reach| {
+                select.filter(Column::Project.eq(or_empty(reach.project())))
+            });
         let order = [
             Column::OwnerId,
             Column::Project,
@@ -332,8 +339,8 @@ impl<L: Link> Records for Scoped<L> {
             .all(self.db())
             .await
             .stored()?;
-        let is_all = paging.offset == 0 && (page.len() as u64) < paging.limit;
-        let total = if is_all {
+        let is_whole_result = paging.offset == 0 && (page.len() as u64) < paging.limit;
+        let total = if is_whole_result {
             page.len() as u64
         } else {
             select.count(self.db()).await.stored()?
@@ -352,11 +359,11 @@ impl<L: Link> Records for Scoped<L> {
     }
 
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>> {
-        let select = (lapse::Entity::find()
+        let select = lapse::Entity::find()
             .filter(lapse::Column::OwnerId.eq(self.member))
-            .filter(lapse::Column::Project.is_in(reaches(project))))
-        .filter(lapse::Column::At.gt((self.clock)() - LAPSE_SECONDS))
-        .order_by_asc(lapse::Column::Id);
+            .filter(lapse::Column::Project.is_in(project_column_values(project)))
+            .filter(lapse::Column::At.gt((self.clock)() - LAPSE_SECONDS))
+            .order_by_asc(lapse::Column::Id);
         let mut lapses = select
             .all(self.db())
             .await
@@ -374,8 +381,11 @@ impl<L: Link> Records for Scoped<L> {
     }
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
-        let mut held = Query::select();
-        (held.expr(Expr::val(1)).from(holding::Entity))
+        // Content is readable only if an entry that the caller can see uses it.
+        let mut visible_holding = Query::select();
+        visible_holding
+            .expr(Expr::val(1))
+            .from(holding::Entity)
             .and_where(
                 Expr::col((holding::Entity, holding::Column::Digest))
                     .equals((content::Entity, content::Column::Digest)),
@@ -384,9 +394,10 @@ impl<L: Link> Records for Scoped<L> {
             .and_where(holding::Column::OwnerId.is_in(self.owners(view)));
         let mut blobs = Blobs::default();
         for digests in digests.chunks(BATCH) {
-            let select = (content::Entity::find().filter(content::Column::OrgId.eq(self.org)))
+            let select = content::Entity::find()
+                .filter(content::Column::OrgId.eq(self.org))
                 .filter(content::Column::Digest.is_in(digests.iter().map(Digest::to_string)))
-                .filter(Expr::exists(held.clone()));
+                .filter(Expr::exists(visible_holding.clone()));
             for bytes in select
                 .select_only()
                 .column(content::Column::Bytes)

@@ -1,4 +1,4 @@
-//! The tables as they are today. An `owner_id` is a member's id, or 0 for the org.
+//! The current schema, as SeaORM entities. An `owner_id` is a member's id, or 0 for the org.
 
 macro_rules! tables {
     ($($module:ident $name:tt $fields:tt)*) => {$(
@@ -94,6 +94,7 @@ tables! {
         #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
         pub bytes: Vec<u8>,
     }
+    // A holding records that some version of an entry uses a content.
     holding "holdings" {
         #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
         #[sea_orm(primary_key, auto_increment = false)] pub entry_id: i64,
@@ -102,7 +103,7 @@ tables! {
     }
     assignment "assignments" {
         #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
-        /// Empty for everywhere, as `harness` and `surface` are for everyone.
+        /// Empty means every project. An empty `harness` or `surface` likewise means all of them.
         #[sea_orm(primary_key, auto_increment = false)] pub project: String,
         #[sea_orm(primary_key, auto_increment = false)] pub owner_id: i64,
         #[sea_orm(primary_key, auto_increment = false)] pub entry_id: i64,
@@ -113,6 +114,7 @@ tables! {
         pub off: bool,
         pub position: i64,
     }
+    // A lapse records an assignment that was removed because its entry was deleted.
     lapse "lapses" {
         #[sea_orm(primary_key)] pub id: i64,
         pub owner_id: i64,

@@ -1,4 +1,4 @@
-//! Writing, while this org's other writers wait.
+//! The store's writes. Each runs in a transaction that makes the org's other writers wait.
 
 use std::collections::BTreeSet;
 
@@ -37,23 +37,26 @@ impl Scoped<WriteTx> {
         id.ok_or_else(|| Error::not_found(format!("the library has no {}", entry.key)))
     }
 
-    async fn row_of(&self, row: &Assignment) -> Result<assignment::Model> {
+    async fn row_of(&self, assigned: &Assignment) -> Result<assignment::Model> {
         Ok(assignment::Model {
             org_id: self.org,
-            project: or_empty(row.reach.project()),
-            owner_id: self.owner_id(row.owner),
-            entry_id: self.id_of(&row.entry).await?,
-            harness: or_empty(row.target.harness.as_ref()),
-            surface: or_empty(row.target.surface),
-            pin: row.terms.pin.map(i64::from),
-            enforced: row.terms.enforced,
-            off: row.terms.off,
-            position: row.position.into(),
+            project: or_empty(assigned.reach.project()),
+            owner_id: self.owner_id(assigned.owner),
+            entry_id: self.id_of(&assigned.entry).await?,
+            harness: or_empty(assigned.target.harness.as_ref()),
+            surface: or_empty(assigned.target.surface),
+            pin: assigned.terms.pin.map(i64::from),
+            enforced: assigned.terms.enforced,
+            off: assigned.terms.off,
+            position: assigned.position.into(),
         })
     }
 
+    /// Builds the condition that selects one owner's assignments for one project, or for
+    /// everywhere.
     fn scope(&self, owner: Owner, reach: &Reach) -> Condition {
-        (Condition::all().add(assignment::Column::OrgId.eq(self.org)))
+        Condition::all()
+            .add(assignment::Column::OrgId.eq(self.org))
             .add(assignment::Column::Project.eq(or_empty(reach.project())))
             .add(assignment::Column::OwnerId.eq(self.owner_id(owner)))
     }
@@ -69,10 +72,10 @@ impl Scoped<WriteTx> {
             let known = content::Entity::find()
                 .filter(content::Column::OrgId.eq(self.org))
                 .filter(content::Column::Digest.is_in(batch.iter().map(|(digest, _)| digest)));
-            let mut sound = BTreeSet::new();
+            let mut intact = BTreeSet::new();
             for row in known.all(self.db()).await.stored()? {
-                if row.is_sound() {
-                    sound.insert(row.digest);
+                if row.is_intact() {
+                    intact.insert(row.digest);
                 } else {
                     content::Entity::delete_by_id((row.org_id, row.digest))
                         .exec(self.db())
@@ -82,11 +85,12 @@ impl Scoped<WriteTx> {
             }
             let new: Vec<_> = batch
                 .iter()
-                .filter(|(digest, _)| !sound.contains(digest))
+                .filter(|(digest, _)| !intact.contains(digest))
                 .collect();
             has_stored |= !new.is_empty();
-            // A statement is copied several times on its way, so a large file goes by itself.
-            for files in new.chunk_by(|a, b| a.1.len().max(b.1.len()) < 1 << 20) {
+            // A statement is copied several times before it is sent, so a file of 1 MiB or more
+            // gets its own.
+            for files in new.chunk_by(|(_, a), (_, b)| a.len().max(b.len()) < 1 << 20) {
                 let rows = files.iter().map(|(digest, bytes)| content::Model {
                     org_id: self.org,
                     digest: digest.clone(),
@@ -107,11 +111,12 @@ impl Scoped<WriteTx> {
                 }
                 .into_active_model()
             });
-            let held = OnConflict::columns([holding::Column::Digest, holding::Column::EntryId])
-                .do_nothing()
-                .to_owned();
+            let skip_existing =
+                OnConflict::columns([holding::Column::Digest, holding::Column::EntryId])
+                    .do_nothing()
+                    .to_owned();
             holding::Entity::insert_many(rows)
-                .on_conflict(held)
+                .on_conflict(skip_existing)
                 .exec_without_returning(self.db())
                 .await
                 .stored()?;
@@ -122,7 +127,7 @@ impl Scoped<WriteTx> {
 
 impl content::Model {
     /// Whether the bytes are still those that were stored.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_intact(&self) -> bool {
         Digest::of(&self.bytes).to_string() == self.digest
     }
 }
@@ -172,8 +177,8 @@ pub(super) async fn log(
     .await
 }
 
-/// Random, so that a library that was restored and then changed cannot repeat a revision that a
-/// client holds.
+/// Returns a new revision stamp. It is random, so that a library that was restored and then changed
+/// cannot repeat a revision that a client has cached.
 pub(super) fn new_stamp() -> i64 {
     i64::from_str_radix(&crate::secrets::random_hex(7), 16).unwrap_or_default()
 }
@@ -300,13 +305,15 @@ impl Transaction for Scoped<WriteTx> {
                 .from(holding::Entity)
                 .to_owned()
         };
+        // Contents are shared, so only those that no other entry uses are deleted.
         let mut by_others = digests();
-        (by_others.and_where(
-            Expr::col((holding::Entity, holding::Column::Digest))
-                .equals((content::Entity, content::Column::Digest)),
-        ))
-        .and_where(holding::Column::OrgId.eq(self.org))
-        .and_where(holding::Column::EntryId.ne(id));
+        by_others
+            .and_where(
+                Expr::col((holding::Entity, holding::Column::Digest))
+                    .equals((content::Entity, content::Column::Digest)),
+            )
+            .and_where(holding::Column::OrgId.eq(self.org))
+            .and_where(holding::Column::EntryId.ne(id));
         let own = content::Column::Digest.in_subquery(
             digests()
                 .and_where(holding::Column::EntryId.eq(id))

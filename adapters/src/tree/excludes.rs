@@ -1,5 +1,5 @@
-//! Our lines in `.git/info/exclude`. Work trees and projects share that file, so each has a marked
-//! block of its own.
+//! Editing Flicker's lines in `.git/info/exclude`. Work trees and projects share that file, so each
+//! has its own marked block.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -23,11 +23,12 @@ const ANY_SUBFOLDER: &str = "/*/**/";
 pub(super) struct Block<'a> {
     repository: &'a Repository,
     label: String,
-    /// What stands before each path.
+    /// The text before each path in the block's patterns.
     prefix: String,
 }
 
 impl<'a> Block<'a> {
+    /// Returns the block whose patterns are anchored at the project's folder.
     pub(super) fn own(repository: &'a Repository, root: &Path) -> Self {
         let prefix = prefix(repository, root);
         Self {
@@ -37,7 +38,8 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// `None` for a project at the top of its repository, which cannot be moved.
+    /// Returns the block whose patterns match in any subfolder. A project at the top of its
+    /// repository cannot be moved, and has none.
     pub(super) fn movable(repository: &'a Repository, root: &Path) -> Option<Self> {
         let label = Self::own(repository, root).label + MOVABLE;
         (root != repository.top).then(|| Self {
@@ -62,7 +64,7 @@ impl<'a> Block<'a> {
     }
 
     /// Names the checkout whose block, other than this one, has a pattern for the path.
-    pub(super) fn other_group(&self, path: &RelPath) -> Option<String> {
+    pub(super) fn other_excluder(&self, path: &RelPath) -> Option<String> {
         let path = format!("{}{}/", self.prefix, escaped(path.as_str()));
         let matches = |line: &str| match line.strip_prefix(ANY_SUBFOLDER) {
             Some(rest) => path[1..].contains(&format!("/{rest}/")),
@@ -115,22 +117,23 @@ impl<'a> Block<'a> {
         let folder = repository.common.join("info");
         fs::create_dir_all(&folder).cannot("create", &folder)?;
         let _lock = files::lock_folder(&folder, true)?;
-        let old = source(repository)?;
+        let old = read_exclude_file(repository)?;
         let superseded = self.superseded_by(paths)?;
         let mut new = Vec::new();
-        // Within a block that goes, whether its lines stay.
-        let mut leaving = None;
+        // This is `Some` inside a block that is being removed, and then says whether its patterns
+        // stay.
+        let mut keeps_lines = None;
         for line in old.split_inclusive(|byte| *byte == b'\n') {
             let text = String::from_utf8_lossy(line);
-            match (text.trim_end().strip_prefix(BEGIN), leaving) {
+            match (text.trim_end().strip_prefix(BEGIN), keeps_lines) {
                 (Some(label), _)
                     if label == own
                         || is_gone(repository, label)
                         || superseded.iter().any(|old| old == label) =>
                 {
-                    leaving = Some(label == own && paths.is_none())
+                    keeps_lines = Some(label == own && paths.is_none())
                 }
-                (None, Some(_)) if text.trim_end() == END => leaving = None,
+                (None, Some(_)) if text.trim_end() == END => keeps_lines = None,
                 (None, Some(false)) if text.starts_with('/') => {}
                 _ => new.extend(line),
             }
@@ -180,19 +183,23 @@ fn is_gone(repository: &Repository, label: &str) -> bool {
 /// Each line of our blocks, with its block's label.
 fn patterns(repository: &Repository) -> Result<Vec<(String, String)>> {
     let (mut patterns, mut label) = (Vec::new(), None);
-    let source = source(repository)?;
+    let source = read_exclude_file(repository)?;
     let source = String::from_utf8_lossy(&source);
     for line in source.lines() {
         match line.strip_prefix(BEGIN) {
             Some(begun) => label = Some(begun),
             None if line == END => label = None,
-            None => patterns.extend(label.map(|label| (label.to_owned(), line.to_owned()))),
+            None => {
+                if let Some(label) = label {
+                    patterns.push((label.to_owned(), line.to_owned()));
+                }
+            }
         }
     }
     Ok(patterns)
 }
 
-fn source(repository: &Repository) -> Result<Vec<u8>> {
+fn read_exclude_file(repository: &Repository) -> Result<Vec<u8>> {
     let file = file(repository);
     if file.exists() {
         fs::read(&file).cannot("read", &file)
@@ -201,7 +208,7 @@ fn source(repository: &Repository) -> Result<Vec<u8>> {
     }
 }
 
-/// The project's folder as a pattern starts: `/`, or `/below/the/top/`.
+/// Returns the project's folder as the start of a pattern: `/`, or `/path/from/top/`.
 fn prefix(repository: &Repository, root: &Path) -> String {
     let below = root.strip_prefix(&repository.top).unwrap_or(root).iter();
     below.fold("/".to_owned(), |prefix, part| {
@@ -210,12 +217,12 @@ fn prefix(repository: &Repository, root: &Path) -> String {
 }
 
 fn escaped(path: &str) -> String {
-    path.chars()
-        .flat_map(|c| {
-            matches!(c, '*' | '?' | '[' | ' ')
-                .then_some('\\')
-                .into_iter()
-                .chain([c])
-        })
-        .collect()
+    let mut pattern = String::new();
+    for c in path.chars() {
+        if matches!(c, '*' | '?' | '[' | ' ') {
+            pattern.push('\\');
+        }
+        pattern.push(c);
+    }
+    pattern
 }

@@ -1,4 +1,4 @@
-//! Asking the user's git.
+//! Finding the git repository, and querying it with the user's own git.
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -22,10 +22,11 @@ pub(crate) struct Repository {
 }
 
 impl Repository {
+    /// Finds the work tree that contains `folder`, without running git.
     pub(crate) fn around(folder: &Path) -> Option<Self> {
         folder.ancestors().find_map(|top| {
             let dot_git = top.join(".git");
-            let pointed = |file: &Path| {
+            let path_in = |file: &Path| {
                 std::fs::read_to_string(file)
                     .ok()
                     .map(|text| text.trim_start_matches("gitdir:").trim().to_owned())
@@ -33,10 +34,10 @@ impl Repository {
             let own = if dot_git.is_dir() {
                 dot_git
             } else {
-                top.join(pointed(&dot_git)?)
+                top.join(path_in(&dot_git)?)
             };
             let common =
-                pointed(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
+                path_in(&own.join("commondir")).and_then(|path| own.join(path).canonicalize().ok());
             let worktree = if common.is_some() {
                 own.file_name()
                     .unwrap_or_default()
@@ -67,7 +68,8 @@ impl Repository {
     }
 }
 
-/// Git in `folder`, whichever repository a hook that runs us has put in the environment.
+/// Builds a git command for `folder`. It clears the variables that a git hook sets, which could
+/// point to another repository.
 pub(crate) fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder)
@@ -87,8 +89,8 @@ pub(crate) fn command(folder: &Path) -> Command {
     git
 }
 
-/// What a program prints. It fails with what the program said, unless its exit code is at most
-/// `highest_code`.
+/// Runs the command with `input`, and returns its stdout. An exit code above `highest_code` is an
+/// error that quotes its stderr.
 pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let cannot_run = |error| {
@@ -102,7 +104,7 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
         .spawn()
         .map_err(cannot_run)?;
     let stdin = child.stdin.take();
-    // A program that stops reading says why by its exit code.
+    // A write error is ignored, since the exit code reports why the program stopped reading.
     let feed = move || {
         if let Some(mut stdin) = stdin {
             let _ = stdin.write_all(input);
@@ -201,8 +203,9 @@ pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath
     Ok(tracked)
 }
 
+/// Finds which of the paths git ignores, and which a `.gitignore` includes again with `!`.
 pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
-    // `./` keeps a name that starts with a colon from being read as magic.
+    // `./` keeps a name that starts with a colon from being read as pathspec magic.
     let input: String = paths
         .iter()
         .flat_map(|path| ["./", path.as_str(), "\0"])

@@ -1,5 +1,5 @@
-//! Keeping a write from undoing another program's: the last look before it, and the locks that
-//! harnesses take.
+//! Keeping a write from overwriting another program's changes, by checking each file just before
+//! the write and by taking the harnesses' own locks.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,14 +15,14 @@ use flicker_domain::{Error, Result};
 use super::Folder;
 use crate::files::Failure;
 
-/// A harness takes a lock that is this old for one whose group has died.
+/// A harness assumes that the process holding a lock of this age has died.
 const STALE_AFTER: Duration = Duration::from_secs(10);
 const POLL_TIME: Duration = Duration::from_millis(5);
 
 impl Folder {
     pub(super) fn update_files(&self, updates: &[Update]) -> Result<()> {
-        // Most edits are made long before this point. Finding them now keeps an entry from being
-        // left half written.
+        // Most conflicting edits were made long before this point. Checking every file first keeps
+        // an entry from being left half written.
         let existing = updates.iter().filter(|update| update.expected.is_some());
         if updates.len() > 1 {
             existing
@@ -53,7 +53,7 @@ impl Folder {
         self.write_files(&files, &|file| self.confirm(by_path[&file.place]))
     }
 
-    /// Fails unless the place still is a real one, and holds what is expected.
+    /// Fails if the path now goes through a link, or does not hold the expected content.
     fn confirm(&self, update: &Update) -> Result<()> {
         let path = self.absolute(&update.place);
         let is_unchanged = self
@@ -61,7 +61,7 @@ impl Folder {
             .is_ok_and(|real| real == update.place)
             && match update.expected {
                 None => path.symlink_metadata().map_or(true, |found| found.is_dir()),
-                Some(digest) => holds(&path, digest),
+                Some(digest) => has_digest(&path, digest),
             };
         if is_unchanged {
             Ok(())
@@ -71,19 +71,19 @@ impl Folder {
     }
 }
 
-fn holds(path: &Path, digest: Digest) -> bool {
+fn has_digest(path: &Path, digest: Digest) -> bool {
     let stamp = || {
         let found = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
         Some((found.ino(), found.len(), found.mtime(), found.mtime_nsec()))
     };
-    // Reading a large file takes a while, and the second stamp covers that time.
+    // Comparing the metadata before and after catches an edit that is made during the read.
     let before = stamp();
     before.is_some()
         && fs::read(path).is_ok_and(|bytes| Digest::of(&bytes) == digest)
         && stamp() == before
 }
 
-/// A lock that is held for as long as its folder exists.
+/// A lock that is held for as long as its folder exists. It holds `None` if no folder was created.
 pub(super) struct FolderLock(Option<PathBuf>);
 
 impl FolderLock {
@@ -121,6 +121,8 @@ impl FolderLock {
 
 impl Drop for FolderLock {
     fn drop(&mut self) {
-        let _ = self.0.take().map(fs::remove_dir);
+        if let Some(folder) = self.0.take() {
+            let _ = fs::remove_dir(folder);
+        }
     }
 }

@@ -13,24 +13,24 @@ use rustix::fs::{Mode, OFlags};
 
 use super::{Folder, in_parallel};
 
-/// A pipe in a file's place must not make the sync wait.
+/// The flags for opening a file. `NONBLOCK` keeps a named pipe from blocking the sync.
 const TO_READ: OFlags = OFlags::RDONLY
     .union(OFlags::NONBLOCK)
     .union(OFlags::CLOEXEC);
 
 impl Folder {
     pub(super) fn look_at(&self, paths: &[&FilePath]) -> Vec<Seen> {
-        let shares = in_parallel(paths, |paths| {
+        let chunks = in_parallel(paths, |paths| {
             let (root, mut buffer) = (File::open(&self.root).ok(), Vec::new());
             paths
                 .iter()
-                .map(|path| self.see(path, root.as_ref(), &mut buffer))
+                .map(|path| self.inspect(path, root.as_ref(), &mut buffer))
                 .collect::<Vec<_>>()
         });
-        shares.into_iter().flatten().collect()
+        chunks.into_iter().flatten().collect()
     }
 
-    fn see(&self, path: &FilePath, root: Option<&File>, buffer: &mut Vec<u8>) -> Seen {
+    fn inspect(&self, path: &FilePath, root: Option<&File>, buffer: &mut Vec<u8>) -> Seen {
         let (real, opened) = match root.and_then(|root| open_without_links(root, path)) {
             Some(opened) => (path.clone(), opened),
             None => match self.resolve(path) {
@@ -68,7 +68,7 @@ impl Folder {
                 .filter(|entry| !entry.file_type().is_dir());
             return Ok(Node::Obstructed(
                 inside
-                    .map(|entry| self.like(real, entry.path()))
+                    .map(|entry| self.same_variant_as(real, entry.path()))
                     .take(20_000)
                     .collect(),
             ));
@@ -87,15 +87,16 @@ impl Folder {
         })
     }
 
+    /// Returns the nearest existing ancestor, which is the file that blocks a path's folder.
     fn file_above(&self, real: &FilePath) -> Option<FilePath> {
         self.absolute(real)
             .ancestors()
             .find(|above| above.exists())
-            .map(|file| self.like(real, file))
+            .map(|file| self.same_variant_as(real, file))
     }
 
-    /// A path as the same sort of place as `other`.
-    fn like(&self, other: &FilePath, path: &std::path::Path) -> FilePath {
+    /// Converts `path` to a project path if `other` is one, and to a user path otherwise.
+    fn same_variant_as(&self, other: &FilePath, path: &std::path::Path) -> FilePath {
         let below = other
             .in_project()
             .and_then(|_| path.strip_prefix(&self.root).ok()?.to_str()?.parse().ok());
@@ -106,8 +107,8 @@ impl Folder {
     }
 }
 
-/// One system call both opens a file and shows that no link is on the way. `None` means that it
-/// cannot tell.
+/// Opens a file and proves that its path has no links, in one system call. Returns `None` if the
+/// caller has to resolve the path itself.
 #[cfg(target_os = "linux")]
 fn open_without_links(root: &File, path: &FilePath) -> Option<io::Result<File>> {
     match rustix::fs::openat2(

@@ -1,4 +1,4 @@
-//! The project's folder, and the user's own, on a real disk.
+//! The `WorkTree` port on a real disk: the project's folder and the user's home folder.
 
 mod excludes;
 pub(crate) mod git;
@@ -34,7 +34,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 const MOST_LINKS: usize = 40;
 const MOST_THREADS: usize = 8;
 /// How many files a thread takes on at a time.
-const SHARE: usize = 64;
+const CHUNK_SIZE: usize = 64;
 
 /// A project's folder, with the user's home folder and the git repository around it.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl Folder {
         self.repository.as_ref()
     }
 
-    /// A folder in git's own, for this project in this work tree.
+    /// Returns a folder inside git's own folder that is unique to this project and work tree.
     pub(crate) fn spare_folder(&self) -> Option<PathBuf> {
         let repository = self.repository.as_ref()?;
         let below_top = self.root.strip_prefix(&repository.top).ok()?.to_str()?;
@@ -85,7 +85,8 @@ impl Folder {
         self.root.join(path.as_str())
     }
 
-    /// Follows every link on the way, whether or not what it leads to exists.
+    /// Appends `path` to `real`, resolving every link, even one whose target does not exist.
+    /// `links` counts them, to detect a loop.
     fn follow(&self, mut real: PathBuf, path: &Path, links: &mut usize) -> Result<PathBuf> {
         for part in path.components() {
             match part {
@@ -211,15 +212,10 @@ impl WorkTree for Folder {
 
     fn remove(&self, paths: &[&FilePath]) -> Result<()> {
         for path in paths.iter().map(|file_path| self.absolute(file_path)) {
-            fs::remove_file(&path)
-                .or_else(|error| {
-                    if error.kind() == NotFound {
-                        Ok(())
-                    } else {
-                        Err(error)
-                    }
-                })
-                .cannot("remove", &path)?;
+            match fs::remove_file(&path) {
+                Err(error) if error.kind() == NotFound => {}
+                removed => removed.cannot("remove", &path)?,
+            }
         }
         self.prune(paths);
         Ok(())
@@ -315,18 +311,19 @@ impl WorkTree for Folder {
     }
 
     fn other_excluder(&self, path: &RelPath) -> Option<String> {
-        Block::own(self.repository.as_ref()?, &self.root).other_group(path)
+        Block::own(self.repository.as_ref()?, &self.root).other_excluder(path)
     }
 
     fn unmade_links(&self, paths: &[RelPath]) -> BTreeSet<RelPath> {
-        // Such a file holds a path and no line end.
-        let could_be = |path: &&RelPath| {
+        // Without symlink support, git checks a link out as a small file that holds its target and
+        // no line end.
+        let looks_like_link = |path: &&RelPath| {
             let file = self.root.join(path.as_str());
             file.symlink_metadata()
                 .is_ok_and(|found| found.is_file() && found.len() < 4096)
                 && fs::read(file).is_ok_and(|bytes| !bytes.contains(&b'\n'))
         };
-        let suspects: Vec<RelPath> = paths.iter().filter(could_be).cloned().collect();
+        let suspects: Vec<RelPath> = paths.iter().filter(looks_like_link).cloned().collect();
         if suspects.is_empty() {
             BTreeSet::new()
         } else {
@@ -363,7 +360,7 @@ pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
         .collect()
 }
 
-/// Maps a long list in shares, on several cores. The results are in the order of the shares.
+/// Runs `work` on chunks of a long list, on several cores. The results are in the chunks' order.
 fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Send + Sync) -> Vec<R> {
     /// Rayon's own pool has a thread for every core, and starting them all takes longer than a sync
     /// on a large machine.
@@ -374,10 +371,10 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Send + 
             .build()
             .ok()
     });
-    if items.len() >= 2 * SHARE
+    if items.len() >= 2 * CHUNK_SIZE
         && let Some(pool) = &*POOL
     {
-        return pool.install(|| items.par_chunks(SHARE).map(work).collect());
+        return pool.install(|| items.par_chunks(CHUNK_SIZE).map(work).collect());
     }
     vec![work(items)]
 }

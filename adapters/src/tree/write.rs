@@ -1,5 +1,5 @@
-//! Writing so that a kill or a full disk tears no file, and leaves nothing where git or a harness
-//! would find it.
+//! Writing files atomically, so that a kill or a full disk leaves no partial file where git or a
+//! harness would find it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
@@ -17,10 +17,10 @@ use crate::files::{self, Failure};
 const SCRATCH: &str = "tmp";
 const IGNORE_ALL: &[u8] = b"*\n";
 
-/// Called just before a file gets its name. An error keeps it from being written.
-type LastLook<'a> = &'a dyn Fn(&NewFile) -> Result<()>;
+/// Runs just before a draft is renamed to its target. An error cancels the write.
+type FinalCheck<'a> = &'a dyn Fn(&NewFile) -> Result<()>;
 
-/// A file, and where it is written before it gets its name.
+/// A file, with the temporary path that it is written to before it is renamed.
 struct Draft<'a> {
     file: &'a NewFile,
     target: PathBuf,
@@ -30,17 +30,24 @@ struct Draft<'a> {
 }
 
 impl Folder {
-    pub(super) fn write_files(&self, files: &[&NewFile], last_look: LastLook<'_>) -> Result<()> {
+    /// Writes drafts in the scratch folder, then renames them to their targets. A new folder is
+    /// built there and renamed whole, so that a harness never sees half a skill.
+    pub(super) fn write_files(
+        &self,
+        files: &[&NewFile],
+        final_check: FinalCheck<'_>,
+    ) -> Result<()> {
         let (inside, outside): (Vec<&NewFile>, Vec<_>) = files
             .iter()
             .partition(|file| file.place.in_project().is_some());
         outside
             .into_iter()
-            .try_for_each(|file| write_beside(file, &self.absolute(&file.place), last_look))?;
+            .try_for_each(|file| write_beside(file, &self.absolute(&file.place), final_check))?;
         if inside.is_empty() {
             return Ok(());
         }
         let scratch = self.scratch()?;
+        // This maps each folder that does not exist yet to its draft.
         let mut new_folders: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
         let mut drafts = Vec::with_capacity(inside.len());
         for (index, file) in inside.into_iter().enumerate() {
@@ -83,15 +90,18 @@ impl Folder {
         for (target, draft, file) in
             folders.chain(single.map(|draft| (&draft.target, &draft.draft, Some(draft.file))))
         {
-            // A new folder needs no look, since a rename never replaces one that holds something.
-            file.map_or(Ok(()), last_look)?;
+            // A new folder needs no check, since a rename never replaces a folder that has content.
+            if let Some(file) = file {
+                final_check(file)?;
+            }
             match rename(draft, target) {
                 Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
                     let mut moved = drafts
                         .iter()
                         .filter(|draft| draft.target.starts_with(target));
-                    moved
-                        .try_for_each(|draft| write_beside(draft.file, &draft.target, last_look))?;
+                    moved.try_for_each(|draft| {
+                        write_beside(draft.file, &draft.target, final_check)
+                    })?;
                 }
                 Err(error)
                     if matches!(
@@ -107,6 +117,7 @@ impl Folder {
         Ok(())
     }
 
+    /// Removes the scratch folder, and the local folder too if only its `.gitignore` is left.
     pub(super) fn clear_scratch(&self) -> Result<()> {
         let Ok(local) = self.local() else {
             return Ok(());
@@ -124,11 +135,12 @@ impl Folder {
             .flatten()
             .any(|entry| entry.file_name() != ".gitignore")
         {
-            return ignore_itself(&local);
+            return ensure_gitignore(&local);
         }
         self.remove(&[&FilePath::from(local_folder()).join(&".gitignore".parse()?)])
     }
 
+    /// Returns the checkout's local folder. It fails if the scratch folder is behind a link.
     fn local(&self) -> Result<PathBuf> {
         let local = FilePath::from(local_folder());
         let scratch = local.join(&SCRATCH.parse()?);
@@ -146,7 +158,7 @@ impl Folder {
         let local = self.local()?;
         let scratch = local.join(SCRATCH);
         fs::create_dir_all(&scratch).cannot("create", &scratch)?;
-        ignore_itself(&local)?;
+        ensure_gitignore(&local)?;
         tempfile::tempdir_in(&scratch).cannot("write in", &scratch)
     }
 }
@@ -158,7 +170,7 @@ impl Draft<'_> {
         } else {
             fs::metadata(&self.target).ok()
         };
-        let write = || fill(self.file, &self.draft, old.as_ref());
+        let write = || write_draft(self.file, &self.draft, old.as_ref());
         let written = write().or_else(|error| match self.draft.parent() {
             Some(folder) if error.kind() == io::ErrorKind::NotFound => {
                 fs::create_dir_all(folder).and_then(|()| write())
@@ -169,7 +181,7 @@ impl Draft<'_> {
     }
 }
 
-fn ignore_itself(local: &Path) -> Result<()> {
+fn ensure_gitignore(local: &Path) -> Result<()> {
     let path = local.join(".gitignore");
     if path.is_symlink() || !fs::read(&path).is_ok_and(|bytes| bytes.starts_with(IGNORE_ALL)) {
         let _ = fs::remove_file(&path);
@@ -178,9 +190,9 @@ fn ignore_itself(local: &Path) -> Result<()> {
     Ok(())
 }
 
-/// For a place that the scratch folder cannot be renamed to. The next write of that file clears a
-/// draft that a kill left.
-fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Result<()> {
+/// Writes through a draft next to the target, for a path that the scratch folder cannot be renamed
+/// to. If a kill leaves the draft behind, the next write of that file removes it.
+fn write_beside(file: &NewFile, target: &Path, final_check: FinalCheck<'_>) -> Result<()> {
     let draft = target.with_file_name(format!(
         ".flicker-{:?}.tmp",
         flicker_domain::model::Digest::of(file.place.as_str().as_bytes())
@@ -188,11 +200,11 @@ fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Resul
     let write = || {
         fs::create_dir_all(target.parent().unwrap_or(target))?;
         let _ = fs::remove_file(&draft);
-        fill(file, &draft, fs::metadata(target).ok().as_ref())
+        write_draft(file, &draft, fs::metadata(target).ok().as_ref())
     };
     let written = write()
         .cannot("write", target)
-        .and_then(|()| last_look(file));
+        .and_then(|()| final_check(file));
     let renamed = written.and_then(|()| rename(&draft, target).cannot("write", target));
     if renamed.is_err() {
         let _ = fs::remove_file(&draft);
@@ -200,7 +212,8 @@ fn write_beside(file: &NewFile, target: &Path, last_look: LastLook<'_>) -> Resul
     renamed
 }
 
-fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<()> {
+/// Creates the draft, with the permissions of the file that it will replace, if there is one.
+fn write_draft(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<()> {
     let old = old
         .filter(|old| old.is_file())
         .map(fs::Metadata::permissions);
@@ -223,7 +236,7 @@ fn fill(file: &NewFile, draft: &Path, old: Option<&fs::Metadata>) -> io::Result<
     }
 }
 
-/// Folders that hold no file give way.
+/// Renames a draft. If the target is a tree of empty folders, that is removed first.
 fn rename(draft: &Path, target: &Path) -> io::Result<()> {
     fs::rename(draft, target).or_else(|error| {
         if error.kind() != io::ErrorKind::IsADirectory {
@@ -237,7 +250,7 @@ fn rename(draft: &Path, target: &Path) -> io::Result<()> {
     })
 }
 
-/// Whoever may read it may run it.
+/// Sets the execute bit for the owner and for whoever may read the file, or clears it for all.
 pub(super) fn with_exec_bit(mode: u32, executable: bool) -> Permissions {
     Permissions::from_mode(if executable {
         mode | 0o100 | (mode & 0o044) >> 2

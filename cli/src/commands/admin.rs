@@ -1,3 +1,5 @@
+//! `flicker admin`: managing orgs, members, credentials and backups directly in the database.
+
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
@@ -115,7 +117,13 @@ enum MemberCommand {
         #[arg(long)]
         reset_password: bool,
         /// The server's address, for the link
-        #[arg(long, value_name = "URL", env = "FLICKER_SERVER", default_value = DEFAULT_SERVER, hide_env_values = true)]
+        #[arg(
+            long,
+            value_name = "URL",
+            env = "FLICKER_SERVER",
+            default_value = DEFAULT_SERVER,
+            hide_env_values = true
+        )]
         server: String,
     },
     /// Remove a member, and end their tokens and sign-ins
@@ -134,7 +142,7 @@ enum KeyCommand {
         /// For CI: it can only read
         #[arg(long)]
         read_only: bool,
-        /// How far its writes go; `autonomous` by default
+        /// Whether its writes are only logged, proposed or applied; `autonomous` by default
         #[arg(long, value_parser = word::<Stage>())]
         stage: Option<Stage>,
         /// What it is for
@@ -167,7 +175,8 @@ enum TokenCommand {
 }
 
 impl DatabaseFlag {
-    /// `creates` lets a path that holds no database yet become one.
+    /// Opens the named database, or the embedded one. A missing file is an error unless `creates`
+    /// is set.
     pub(super) async fn open(&self, cx: &Context, creates: bool) -> Result<Database> {
         if let Some(location) = self
             .database
@@ -219,7 +228,7 @@ impl Command {
             }
             Self::Member(command) => command.run(&accounts).await?,
             Self::Key(command) => command.run(&accounts).await?,
-            Self::Token(TokenCommand::Create { person, label }) => secret(
+            Self::Token(TokenCommand::Create { person, label }) => secret_report(
                 accounts
                     .create_token(&person.org.slug, &person.email, &label.unwrap_or_default())
                     .await?,
@@ -332,7 +341,7 @@ impl KeyCommand {
                     read_only,
                     stage: stage.unwrap_or_default(),
                 };
-                Ok(secret(
+                Ok(secret_report(
                     accounts
                         .create_key(Authority::Admin(&org.slug), terms)
                         .await?,
@@ -354,13 +363,15 @@ impl KeyCommand {
             Self::List(org) => {
                 let all = accounts.keys(Authority::Admin(&org.slug)).await?;
                 let members = accounts.members(Authority::Admin(&org.slug)).await?;
-                let rows = all.iter().map(|one| {
-                    let group =
-                        members.iter().find(|member| Some(member.id) == one.member).map(|member| member.email.clone());
-                    let acts_as = group.unwrap_or_else(|| {
-                        if one.read_only { "the org, read-only".into() } else { format!("the org, {}", one.stage) }
-                    });
-                    cells![one.prefix, acts_as, one.last_used_at.map(text::timestamp), one.label, %org.slug]
+                let rows = all.iter().map(|key| {
+                    let member = members.iter().find(|member| Some(member.id) == key.member);
+                    let acts_as = match member {
+                        Some(member) => member.email.clone(),
+                        None if key.read_only => "the org, read-only".into(),
+                        None => format!("the org, {}", key.stage),
+                    };
+                    let last_used = key.last_used_at.map(text::timestamp);
+                    cells![key.prefix, acts_as, last_used, key.label, %org.slug]
                 });
                 Ok(
                     Report::new(text::count(all.len(), "credential")).listing(Table::new(
@@ -374,8 +385,9 @@ impl KeyCommand {
     }
 }
 
-/// In text, the secret is alone on stdout.
-fn secret(secret: String, verb: &str) -> Report {
+/// Reports a new secret, which the text format prints alone on stdout. `verb` is the `flicker auth`
+/// command that stores it.
+fn secret_report(secret: String, verb: &str) -> Report {
     let prefix = Credential::prefix_of(&secret).unwrap_or_default();
     let report = Report::of_write(format!("Created {prefix}. The secret is shown only now"))
         .fact("prefix", prefix);

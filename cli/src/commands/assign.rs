@@ -1,3 +1,5 @@
+//! `flicker harness assign` and `unassign`: choosing where an entry applies.
+
 use clap::Args;
 use flicker_domain::library::{self, Change, Subject};
 use flicker_domain::model::{Name, Selector};
@@ -54,8 +56,8 @@ impl Assign {
             .terms
             .assignment(cx.reach(&self.terms.scope)?)
             .of(self.subject.subject(self.profile)?);
-        // The flags are the assignment: leaving `--pin` out unpins it. Only moving a rule leaves
-        // its terms alone.
+        // The flags replace all of the terms, so leaving `--pin` out unpins the entry. Only
+        // `--before` with no other term keeps the existing ones.
         if assign.before.is_none() {
             assign.terms.get_or_insert_default();
         }

@@ -1,3 +1,5 @@
+//! `flicker auth` and `flicker org`: managing the credentials stored on this machine.
+
 use clap::{Args, Subcommand};
 use flicker_adapters::{Credentials, Login, Remote, read_file};
 use flicker_domain::accounts::{Credential, KEY_START, TOKEN_START};
@@ -17,7 +19,7 @@ pub(crate) enum Command {
     User(Store),
     /// List the stored credentials, by prefix
     List,
-    /// Say who the library takes you to be
+    /// Show your identity and role
     Whoami,
     /// Forget the current org's credentials or, with `--personal`, its token alone
     Logout,
@@ -50,8 +52,8 @@ impl Command {
             Self::List => list(cx),
             Self::Logout => logout(cx),
             Self::Whoami => {
-                // It must answer in a clone whose library is not here too.
-                let (connection, elsewhere) = match cx.connection(Access::Use).await {
+                // This must also work in a clone whose lock names a library that is not available.
+                let (connection, is_other_library) = match cx.connection(Access::Use).await {
                     Err(error) if error.kind == ErrorKind::Conflict => {
                         (cx.connection(Access::IgnoringLock).await?, true)
                     }
@@ -59,7 +61,10 @@ impl Command {
                 };
                 let who = connection.whoami(cx.owner()).await?;
                 let stage = who.role.is_none().then_some(who.stage);
-                let facts = cells![%who.org, who.name, ?who.role, who.read_only, ?stage, connection.server.as_deref().unwrap_or("embedded"), who.library_id];
+                let server = connection.server.as_deref().unwrap_or("embedded");
+                let facts = cells![
+                    %who.org, who.name, ?who.role, who.read_only, ?stage, server, who.library_id
+                ];
                 let report = Report::new(format!("You are {} in {}", who.name, who.org));
                 Ok(report
                     .facts(
@@ -74,11 +79,9 @@ impl Command {
                         ],
                         facts,
                     )
-                    .warn(
-                        elsewhere.then_some(
-                            "flicker.lock belongs to another library, which is not at hand",
-                        ),
-                    )
+                    .warn(is_other_library.then_some(
+                        "flicker.lock belongs to another library, which is not available here",
+                    ))
                     .showing_facts())
             }
         }
@@ -187,8 +190,9 @@ fn logout(cx: &Context) -> Result<Report> {
             .org
             .clone()
             .or(credentials.current().map(str::to_owned));
-        let Some(org) = named.filter(|org| credentials.forget(org, cx.owner())) else {
-            return Ok(Report::of_write("There are no credentials to forget"));
+        let org = match named {
+            Some(org) if credentials.forget(&org, cx.owner()) => org,
+            _ => return Ok(Report::of_write("There are no credentials to forget")),
         };
         let what = if credentials.orgs().contains_key(&org) {
             "your token"

@@ -1,3 +1,5 @@
+//! `flicker harness diff`: showing what a sync would change, or how two versions differ.
+
 use clap::Args;
 use flicker_domain::model::Selector;
 use flicker_domain::{Result, text};
@@ -60,6 +62,7 @@ impl Diff {
         if diffs.is_empty()
             && let Some(name) = self.name.as_ref()
         {
+            // An unknown name must be an error, and not an empty diff.
             library.history(cx.owner(), name).await?;
         }
         let summary = if diffs.is_empty() {

@@ -1,10 +1,12 @@
+//! `flicker harness doctor`: reporting drift, and whatever keeps config from loading.
+
 use clap::Args;
 use flicker_adapters::{McpProber, ThisHost};
 use flicker_domain::checkout::{Level, Prober};
 use flicker_domain::{Result, text};
 
 use crate::context::{Access, Context};
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, first_cells};
 use crate::signals::unless_interrupted;
 
 #[derive(Args)]
@@ -40,15 +42,23 @@ impl Doctor {
             cells![%finding.level, %finding.check, message, finding.next, ?finding.harness]
         });
         let line = |row: &[String]| {
-            let next = if row[3].is_empty() {
+            let [level, check, message, next] = first_cells(row);
+            let next = if next.is_empty() {
                 String::new()
             } else {
-                format!("\n{:31}next: {}", "", row[3])
+                format!("\n{:31}next: {next}", "")
             };
-            format!("{:<11}  {:<16}  {}{next}", row[0], row[1], row[2])
+            format!("{level:<11}  {check:<16}  {message}{next}")
         };
         let budget = &diagnosis.budget;
-        let skills = budget.skills.iter().map(|skill| cells![skill.name, skill.tokens, if skill.in_user_folders { "user" } else { "project" }, ?skill.unmanaged]);
+        let skills = budget.skills.iter().map(|skill| {
+            let scope = if skill.in_user_folders {
+                "user"
+            } else {
+                "project"
+            };
+            cells![skill.name, skill.tokens, scope, ?skill.unmanaged]
+        });
         let skills =
             Table::new("skills", &["skill", "tokens", "scope", "unmanaged"], skills).at_most(10);
         let [hard, warnings, unchecked] =

@@ -1,4 +1,4 @@
-//! The two ways out.
+//! `flicker harness export` and `eject`: turning managed config into ordinary files.
 
 use std::path::PathBuf;
 

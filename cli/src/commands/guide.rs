@@ -1,3 +1,5 @@
+//! `flicker skill`: installing and removing Flicker's own skill and its start-up hook.
+
 use clap::Subcommand;
 use flicker_domain::{Error, Result};
 
@@ -29,6 +31,7 @@ impl Command {
             );
         }
         let checkout = cx.checkout()?;
+        // A `hook` of `None` leaves the hook as it is.
         let (installed, hook, summary) = match self {
             Self::Install { hook } => (true, hook.then_some(true), "Flicker's skill is installed"),
             Self::Uninstall { hook: true } => (
@@ -51,7 +54,7 @@ impl Command {
             for harness in synced.survey.harnesses().iter() {
                 if let Err(reason) = harness.start_hook("") {
                     report = report.warn([format!(
-                        "the hook is unprojected for {}: {}",
+                        "the hook cannot be installed for {}: {}",
                         harness.id(),
                         reason.0
                     )]);

@@ -1,3 +1,5 @@
+//! `flicker harness import`: adopting a repository's existing config into the library.
+
 use clap::Args;
 use flicker_domain::checkout::ImportOptions;
 use flicker_domain::{Error, Result, text};
@@ -11,7 +13,7 @@ pub(crate) struct Import {
     /// Also adopt the skills, MCP servers and subagents that the repository has
     #[arg(long)]
     all: bool,
-    /// Move this repository to the library at hand, rebuilding its entries from the files
+    /// Move this repository to the current library, rebuilding its entries from the files
     #[arg(long)]
     rebind: bool,
     /// Change nothing, and say what would be adopted and which files would change

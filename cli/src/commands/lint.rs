@@ -1,3 +1,5 @@
+//! `flicker harness lint`: checking a path, an entry or the whole library.
+
 use clap::Args;
 use flicker_domain::NextStep;
 use flicker_domain::lint::Linted;
@@ -9,7 +11,7 @@ use flicker_domain::{Error, Result, text};
 use crate::args::LintFlags;
 use crate::args::entry_kind;
 use crate::context::Context;
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, first_cells};
 
 #[derive(Args)]
 pub(crate) struct Lint {
@@ -72,8 +74,10 @@ impl Lint {
             &["at", "check", "message", "fix", "file", "line"],
             rows,
         );
-        let table =
-            table.in_lines(|row| format!("{}: {} [{}]\n  fix: {}", row[0], row[2], row[1], row[3]));
+        let table = table.in_lines(|row| {
+            let [at, check, message, fix] = first_cells(row);
+            format!("{at}: {message} [{check}]\n  fix: {fix}")
+        });
         Ok(
             Report::new(format!("{found} in {}", text::count(linted.len(), "entry")))
                 .listing(table),

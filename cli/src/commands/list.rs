@@ -1,3 +1,5 @@
+//! `flicker harness list`: listing what applies here, or the whole library.
+
 use clap::Args;
 use flicker_domain::library::EntryQuery;
 use flicker_domain::model::{Entry, EntryKind, Name, State, Surface, Version};
@@ -54,12 +56,22 @@ impl List {
         query.state = self.state;
         query.search = self.search.clone().unwrap_or_default();
         let mut listed = cx.library().await?.all_entries(cx.owner(), &query).await?;
-        listed.retain(|item| self.keeps(&item.entry, &item.version));
+        listed.retain(|item| self.matches_filters(&item.entry, &item.version));
         let rows = listed.iter().map(|item| {
-let Entry { id, state, pack, project_only, source, latest } = &item.entry;
-let content = &item.version.content;
+            let Entry {
+                id,
+                state,
+                pack,
+                project_only,
+                source,
+                latest,
+            } = &item.entry;
+            let content = &item.version.content;
             let tokens = content.always_loaded_tokens(&id.key);
-            cells![%id.key.entry_kind(), %id.key.name, latest, %state, %id.owner, ?pack, content.tier, content.description, tokens, project_only, content.requires, ?source]
+            cells![
+                %id.key.entry_kind(), %id.key.name, latest, %state, %id.owner, ?pack, content.tier,
+                content.description, tokens, project_only, content.requires, ?source
+            ]
         });
         let columns = &[
             "kind",
@@ -109,18 +121,20 @@ let content = &item.version.content;
             .await?;
         let mut applying = survey.applying_in(cx.owner());
         applying.retain(|item| {
-            self.keeps(&item.row.entry, &item.row.version)
+            self.matches_filters(&item.row.entry, &item.row.version)
                 && harness.is_none_or(|harness| item.harnesses.contains(harness))
         });
         let rows = applying.iter().map(|item| {
-let assignment = &item.row.assignment;
-let key = item.row.key();
-let content = &item.row.version.content;
-let tokens = content.always_loaded_tokens(key);
-let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
+            let assignment = &item.row.assignment;
+            let key = item.row.key();
+            let content = &item.row.version.content;
+            let tokens = content.always_loaded_tokens(key);
+            let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
             cells![
-                %key.entry_kind(), %key.name, item.row.version.number, %assignment, tokens, harnesses, content.tier, %assignment.owner, assignment.terms.enforced,
-                assignment.terms.pin.is_some(), ?item.row.entry.pack, content.requires, content.description
+                %key.entry_kind(), %key.name, item.row.version.number, %assignment, tokens,
+                harnesses, content.tier, %assignment.owner, assignment.terms.enforced,
+                assignment.terms.pin.is_some(), ?item.row.entry.pack, content.requires,
+                content.description
             ]
         });
         let columns = &[
@@ -170,7 +184,7 @@ let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
             .or_try(cx.suggest(next)))
     }
 
-    fn keeps(&self, entry: &Entry, version: &Version) -> bool {
+    fn matches_filters(&self, entry: &Entry, version: &Version) -> bool {
         self.kind
             .is_none_or(|kind| kind == entry.id.key.entry_kind())
             && (self.pack.is_none() || self.pack == entry.pack)

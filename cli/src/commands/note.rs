@@ -11,7 +11,7 @@ use flicker_domain::{Result, limits, text};
 use super::writes;
 use crate::args::word;
 use crate::context::Context;
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, first_cells};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -56,13 +56,8 @@ impl NoteCommand {
                 );
                 let table = Table::new("notes", &["kind", "author", "date", "body"], rows)
                     .in_lines(|row| {
-                        format!(
-                            "{} by {}, {}\n{}\n",
-                            row[0],
-                            row[1],
-                            row[2],
-                            row[3].trim_end()
-                        )
+                        let [kind, author, date, body] = first_cells(row);
+                        format!("{kind} by {author}, {date}\n{}\n", body.trim_end())
                     });
                 let add = cx.suggest(format_args!("harness note add {name} FILE --kind research"));
                 Ok(

@@ -25,7 +25,8 @@ impl Paged {
         }
     }
 
-    /// How much is shown, and the command for the rest.
+    /// Starts a report that says how many items are shown, and suggests `words` with the next
+    /// offset if there are more.
     pub(super) fn report(
         &self,
         shown: usize,

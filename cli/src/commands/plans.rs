@@ -7,7 +7,7 @@ use flicker_domain::plan::{Drift, Plan, Step};
 use flicker_domain::{Result, text};
 
 use crate::context::Context;
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, first_cells};
 
 pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Result<Report> {
     let plan = &survey.plan;
@@ -17,7 +17,7 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
     } else {
         format!("; {} left", text::count(plan.conflicts.len(), "conflict"))
     };
-    let summary = match work(plan, ["wrote", "removed"]) {
+    let summary = match describe_work(plan, ["wrote", "removed"]) {
         Some(work) => format!("Synced {harnesses}: {work}{skipped}"),
         None if !plan.conflicts.is_empty() => format!("Nothing was written{skipped}"),
         None => format!(
@@ -42,7 +42,8 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
 }
 
 pub(super) fn dry_run(survey: &Survey) -> Report {
-    let work = work(&survey.plan, ["write", "remove"]).unwrap_or_else(|| "change no entry".into());
+    let work = describe_work(&survey.plan, ["write", "remove"])
+        .unwrap_or_else(|| "change no entry".into());
     let report = Report::new(format!("A sync would {work}")).fact("fresh", survey.is_fresh());
     with_remarks(with_files(report, survey), survey)
 }
@@ -67,10 +68,11 @@ fn with_files(report: Report, survey: &Survey) -> Report {
         .iter()
         .map(|file| cells![%file.action, file.path, file.from, reason(&file.path)]);
     let files = Table::new("files", &["action", "path", "from", "reason"], rows).in_lines(|row| {
-        match (row[2].as_str(), row[3].as_str()) {
-            ("", "") => format!("{:<6}  {}", row[0], row[1]),
-            ("", reason) => format!("{:<6}  {} ({reason})", row[0], row[1]),
-            (from, _) => format!("{:<6}  {from} -> {}", row[0], row[1]),
+        let [action, path, from, reason] = first_cells(row);
+        match (from.as_str(), reason.as_str()) {
+            ("", "") => format!("{action:<6}  {path}"),
+            ("", reason) => format!("{action:<6}  {path} ({reason})"),
+            (from, _) => format!("{action:<6}  {from} -> {path}"),
         }
     });
     with_conflicts(report.table(changes(&survey.plan).hidden()), &survey.plan)
@@ -78,6 +80,8 @@ fn with_files(report: Report, survey: &Survey) -> Report {
         .table(servers(survey))
 }
 
+/// Reports the result of `sync --check`. `against` names what the files were compared with, and
+/// `sync` is the command that fixes them.
 pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync: &str) -> Report {
     let stale = plan.steps.len() + plan.conflicts.len();
     let fresh = stale == 0 && stale_records.is_empty();
@@ -96,9 +100,10 @@ pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync
         ["fresh", "stale", "stale_records"],
         cells![fresh, stale, stale_records],
     );
-    planned(report, plan, 50).failing_if(!fresh).then(
-        (!fresh && (plan.conflicts.is_empty() || !plan.steps.is_empty())).then(|| sync.to_owned()),
-    )
+    // A sync would not help if the only problems are conflicts.
+    let has_only_conflicts = !plan.conflicts.is_empty() && plan.steps.is_empty();
+    let next = (!fresh && !has_only_conflicts).then(|| sync.to_owned());
+    planned(report, plan, 50).failing_if(!fresh).then(next)
 }
 
 pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {
@@ -115,22 +120,26 @@ fn changes(plan: &Plan) -> Table {
         &["state", "entry", "path", "layer", "action"],
         rows,
     )
-    .in_lines(|row| format!("{:<18}  {}", row[0].replace('_', " "), row[2]))
+    .in_lines(|row| {
+        let [state, _entry, path] = first_cells(row);
+        format!("{:<18}  {path}", state.replace('_', " "))
+    })
 }
 
 fn with_conflicts(report: Report, plan: &Plan) -> Report {
-    let conflicts = plan.conflicts.iter().map(|conflict| cells![%conflict.holder, conflict.cause.code(), %conflict, conflict.hints().join("; "), %conflict.spot]);
+    let conflicts = plan.conflicts.iter().map(|conflict| {
+        let next = conflict.hints().join("; ");
+        cells![%conflict.holder, conflict.cause.code(), %conflict, next, %conflict.spot]
+    });
     let conflicts = Table::new(
         "conflicts",
         &["entry", "cause", "message", "next", "path"],
         conflicts,
     );
     let conflicts = conflicts.in_problems(|row| {
-        format!(
-            "error: {}\nhint: {}",
-            row[2],
-            row[3].replace("; to ", "\nhint: to ")
-        )
+        let [_entry, _cause, message, next] = first_cells(row);
+        let hints = next.replace("; to ", "\nhint: to ");
+        format!("error: {message}\nhint: {hints}")
     });
     report
         .table(conflicts)
@@ -142,10 +151,13 @@ fn servers(survey: &Survey) -> Table {
         .launches()
         .into_iter()
         .map(|(name, launches)| cells![%name, launches]);
-    Table::new("servers", &["name", "launches"], rows)
-        .in_lines(|row| format!("MCP server {}: {}", row[0], row[1]))
+    Table::new("servers", &["name", "launches"], rows).in_lines(|row| {
+        let [name, launches] = first_cells(row);
+        format!("MCP server {name}: {launches}")
+    })
 }
 
+/// Adds the survey's gaps and notices as warnings.
 pub(super) fn with_remarks(report: Report, survey: &Survey) -> Report {
     let gaps = survey
         .gaps
@@ -156,18 +168,20 @@ pub(super) fn with_remarks(report: Report, survey: &Survey) -> Report {
         &["entry", "harness", "kind", "reason", "message"],
         gaps,
     )
-    .in_problems(|row| format!("warning: {}", row[4]));
+    .in_problems(|row| {
+        let [_entry, _harness, _kind, _reason, message] = first_cells(row);
+        format!("warning: {message}")
+    });
     report.table(gaps).warn(&survey.notices)
 }
 
-fn work(plan: &Plan, [write, remove]: [&str; 2]) -> Option<String> {
+/// Counts a plan's writes and removals, using the given verbs. Returns `None` if it has neither.
+fn describe_work(plan: &Plan, [write, remove]: [&str; 2]) -> Option<String> {
     let removed = plan.steps.iter().filter(|step| step.removes()).count();
     let parts = [(write, plan.steps.len() - removed), (remove, removed)]
         .into_iter()
         .filter(|(_, count)| *count > 0);
-    Some(text::join(
-        parts.map(|(verb, count)| format!("{verb} {}", text::count(count, "item"))),
-        " and ",
-    ))
-    .filter(|work| !work.is_empty())
+    let parts = parts.map(|(verb, count)| format!("{verb} {}", text::count(count, "item")));
+    let work = text::join(parts, " and ");
+    if work.is_empty() { None } else { Some(work) }
 }

@@ -1,10 +1,12 @@
+//! `flicker project`: binding a folder to a project, and listing the projects.
+
 use clap::Subcommand;
 use flicker_domain::library::{Change, Effect};
 use flicker_domain::model::{Name, Owner};
 use flicker_domain::{Error, ErrorKind, Result, text};
 
 use crate::context::Context;
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, first_cells};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -28,7 +30,9 @@ impl Command {
                     .iter()
                     .map(|name| cells![%name, bound.as_ref() == Some(name)]);
                 let table = Table::new("projects", &["name", "current"], rows).in_lines(|row| {
-                    format!("{} {}", if row[1] == "yes" { "*" } else { " " }, row[0])
+                    let [name, current] = first_cells(row);
+                    let marker = if current == "yes" { "*" } else { " " };
+                    format!("{marker} {name}")
                 });
                 Ok(Report::new(text::count(projects.len(), "project"))
                     .listing(table)
@@ -39,7 +43,8 @@ impl Command {
 }
 
 async fn bind(name: &Name, cx: &Context) -> Result<Report> {
-    let above = Some(cx.environment.project_root()).filter(|root| *root != cx.environment.folder());
+    let enclosing_root =
+        Some(cx.environment.project_root()).filter(|root| *root != cx.environment.folder());
     let checkout = cx.checkout_at(cx.environment.folder())?;
     let before = checkout.settings()?.project.filter(|before| before != name);
     let library = cx.library().await?;
@@ -71,7 +76,7 @@ async fn bind(name: &Name, cx: &Context) -> Result<Report> {
     };
     Ok(Report::of_write(summary)
         .facts(["project", "created"], cells![%name, created])
-        .warn(above.map(|root| {
+        .warn(enclosing_root.map(|root| {
             format!(
                 "this is now a project of its own, inside the one at {}",
                 root.display()

@@ -42,12 +42,19 @@ impl ProposalCommand {
             )),
             Self::List(paged) => {
                 let page = library.proposals(paged.paging()).await?;
-                let rows = page.items.iter().map(|one| cells![one.id, %one.state, one.author, one.summary.join("; "), text::timestamp(one.at), one.moved()]);
+                let rows = page.items.iter().map(|proposal| {
+                    let changes = proposal.summary.join("; ");
+                    let date = text::timestamp(proposal.at);
+                    let moved = proposal.moved();
+                    cells![proposal.id, %proposal.state, proposal.author, changes, date, moved]
+                });
                 let open = page
                     .items
                     .iter()
-                    .find(|one| one.state == ProposalState::Open)
-                    .map(|one| cx.suggest(format_args!("harness proposal show {}", one.id)));
+                    .find(|proposal| proposal.state == ProposalState::Open)
+                    .map(|proposal| {
+                        cx.suggest(format_args!("harness proposal show {}", proposal.id))
+                    });
                 let report = paged.report(
                     page.items.len(),
                     page.total,
@@ -64,25 +71,26 @@ impl ProposalCommand {
                     .or_try(open))
             }
             Self::Show(Numbered { id }) => {
-                let one = library.proposal(id.into()).await?;
+                let proposal = library.proposal(id.into()).await?;
                 let decide = |verb| {
-                    (one.state == ProposalState::Open)
+                    (proposal.state == ProposalState::Open)
                         .then(|| cx.suggest(format_args!("harness proposal {verb} {id}")))
                 };
+                let date = text::timestamp(proposal.at);
                 let facts =
-                    cells![one.id, %one.state, one.author, text::timestamp(one.at), one.summary];
-                let report = Report::new(format!("Proposal {id} is {}", one.state))
+                    cells![proposal.id, %proposal.state, proposal.author, date, proposal.summary];
+                let report = Report::new(format!("Proposal {id} is {}", proposal.state))
                     .facts(["id", "state", "author", "date", "changes"], facts)
                     .showing_facts();
                 Ok(report
-                    .warn(one.moved())
-                    .or_try(if one.moved().is_none() {
+                    .warn(proposal.moved())
+                    .or_try(if proposal.moved().is_none() {
                         decide("approve")
                     } else {
                         None
                     })
                     .or_try(decide("reject"))
-                    .body("diff", one.diff))
+                    .body("diff", proposal.diff))
             }
         }
     }

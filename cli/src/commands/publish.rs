@@ -84,7 +84,12 @@ pub(crate) enum FileCommand {
         /// The file, or - for standard input
         file: String,
         /// Only publish it
-        #[arg(long, conflicts_with_all = ["org_wide", "harness", "surface", "enforced", "pin", "off", "before"])]
+        #[arg(
+            long,
+            conflicts_with_all = [
+                "org_wide", "harness", "surface", "enforced", "pin", "off", "before"
+            ]
+        )]
         no_assign: bool,
         #[command(flatten)]
         publish: PublishFlags,
@@ -123,7 +128,7 @@ pub(crate) struct Amend {
     note: Option<String>,
 }
 
-/// `None` is the source's own top.
+/// A path within a source. `None` is the source's root.
 #[derive(Clone)]
 struct InnerPath(Option<RelPath>);
 
@@ -142,6 +147,7 @@ impl Install {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut options = install_options(&self.publish, cx);
         options.assign = Some(self.terms.assignment(cx.reach(&self.terms.scope)?));
+        // An unknown harness is refused before anything is published.
         cx.harnesses.select(&self.add_harness)?;
         let sync = options.sync.insert(cx.sync_options());
         sync.force = self.force;
@@ -265,7 +271,8 @@ async fn publish(
         warnings,
         ..
     } = match cx.sources().address(address) {
-        // Reading a path leaves nothing to clear away, and may wait for standard input.
+        // Reading a path needs no cleanup and may block on standard input, so Ctrl-C keeps its
+        // default effect.
         Address::Path(_) => collect(cx.sources())?,
         _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await?,
     };
@@ -288,7 +295,7 @@ async fn publish(
 
     let rows = refused.iter().map(|error| cells![in_one_line(error)]);
     let table = Table::new("refused", &["reason"], rows)
-        .in_problems(|terms| format!("error: not taken: {}", terms[0]));
+        .in_problems(|row| format!("error: not taken: {}", row[0]));
     let mut report = writes::report(&installed.applied, cx)
         .table(table)
         .failing_if(!refused.is_empty());

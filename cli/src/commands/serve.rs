@@ -1,3 +1,5 @@
+//! `flicker serve` and `flicker ui`: running the server.
+
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 
@@ -90,6 +92,7 @@ impl Ui {
     }
 }
 
+/// Prints `ready`, then serves until Ctrl-C or SIGTERM.
 async fn serve(
     database: Database,
     options: Options,

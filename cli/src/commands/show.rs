@@ -51,6 +51,7 @@ impl Show {
         } else {
             &entry.source
         };
+        let tokens = content.always_loaded_tokens(key);
         let report = Report::new(format!("{key} v{}", version.number))
             .facts(
                 ["kind", "name", "owner", "state", "version"],
@@ -58,13 +59,16 @@ impl Show {
             )
             .facts(
                 ["description", "described_by", "tokens"],
-                cells![content.description, %version.described_by, content.always_loaded_tokens(key)],
+                cells![content.description, %version.described_by, tokens],
             )
             .facts(
                 ["pack", "project_only", "tier", "requires"],
                 cells![?entry.pack, entry.project_only, content.tier, content.requires],
             )
-            .facts(["source", "files", "assignments"], cells![?source, files, assignments]);
+            .facts(
+                ["source", "files", "assignments"],
+                cells![?source, files, assignments],
+            );
         let body = library
             .file_text(cx.owner(), content, key.entry_kind().main_file())
             .await?;
@@ -81,7 +85,10 @@ pub(super) async fn history(name: &Selector, cx: &Context) -> Result<Report> {
     let (key, latest) = (&history.entry.id.key, history.entry.latest);
     let rows = history.versions.iter().rev().map(|version| {
         let content = &version.content;
-        cells![version.number, text::timestamp(version.created_at), version.author, version.note, %version.described_by, ?version.source, content.description, %content.digest()]
+        cells![
+            version.number, text::timestamp(version.created_at), version.author, version.note,
+            %version.described_by, ?version.source, content.description, %content.digest()
+        ]
     });
     let table = Table::new(
         "versions",
@@ -128,43 +135,46 @@ impl Why {
                 cx.harnesses.select([name])
             })?
             .ids();
-        let (mut rows, mut getting) = (Vec::new(), Vec::new());
+        let (mut rows, mut receiving) = (Vec::new(), Vec::new());
         for (harness, standing) in survey
             .standings_of(&key, cx.owner())
             .iter()
             .filter(|(id, _)| asked.contains(id))
         {
             if standing.effective().is_some() && standing.unprojected.is_none() {
-                getting.push(harness.clone());
+                receiving.push(harness.clone());
             }
-            rows.extend(standing.winner.iter().map(|row| {
-                let reason = if row.assignment.terms.off {
+            if let Some(winner) = &standing.winner {
+                let version = winner.version.number;
+                let reason = if winner.assignment.terms.off {
                     "it switches the entry off".into()
                 } else {
-                    format!("it gives v{}", row.version.number)
+                    format!("it gives v{version}")
                 };
-                cells![%harness, "wins", %row.assignment, reason, "wins", row.version.number]
-            }));
-            rows.extend(standing.losers.iter().map(
-                |(row, loss)| cells![%harness, "loses", %row.assignment, %loss, <&str>::from(loss), row.version.number],
-            ));
+                rows.push(cells![%harness, "wins", %winner.assignment, reason, "wins", version]);
+            }
+            for (loser, loss) in &standing.losers {
+                let code = <&str>::from(loss);
+                let version = loser.version.number;
+                rows.push(cells![%harness, "loses", %loser.assignment, %loss, code, version]);
+            }
         }
         let gaps = survey
             .gaps
             .iter()
             .filter(|gap| gap.key == key && asked.contains(&gap.harness));
 
-        let summary = match (rows.is_empty(), getting.is_empty()) {
+        let summary = match (rows.is_empty(), receiving.is_empty()) {
             (true, _) => format!(
                 "{key} does not apply to {project}: it is not assigned there, or everywhere"
             ),
             (_, true) => format!("{key} does not apply to {project}"),
             _ => format!(
                 "{key} applies to {project} in {}",
-                text::join(&getting, ", ")
+                text::join(&receiving, ", ")
             ),
         };
-        let assign = (getting.is_empty() && gaps.clone().count() == 0)
+        let assign = (receiving.is_empty() && gaps.clone().count() == 0)
             .then(|| cx.suggest(format_args!("harness assign {key}")));
         let table = Table::new(
             "rows",
@@ -173,7 +183,7 @@ impl Why {
         )
         .showing(4);
         Ok(Report::new(summary)
-            .facts(["entry", "applies"], cells![%key, !getting.is_empty()])
+            .facts(["entry", "applies"], cells![%key, !receiving.is_empty()])
             .listing(table)
             .warn(gaps)
             .or_try(assign))

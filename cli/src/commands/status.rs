@@ -13,7 +13,7 @@ use crate::output::{Printer, Report, cells, printable};
 
 /// A harness waits for its hook, which promises to end within three seconds.
 const HOOK_TIME: Duration = Duration::from_millis(2_600);
-/// The part of that which the library may take, so that the lock can still be checked.
+/// The part of `HOOK_TIME` that the library may take. The rest is for the offline check.
 const LIBRARY_TIME: Duration = Duration::from_secs(2);
 
 pub(super) async fn status(cx: &Context) -> Result<Report> {
@@ -51,7 +51,7 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
             .count()
             .into()
     };
-    let summary = match stale(&survey.plan) {
+    let summary = match stale_names(&survey.plan) {
         _ if survey.is_fresh() => format!("{project} is fresh"),
         groups if groups.is_empty() => format!("{project} is stale"),
         groups => format!("{project} is stale: {groups}"),
@@ -61,8 +61,10 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
         .iter()
         .map(|harness| harness.id().as_str())
         .collect();
-    let facts = cells![%project, harnesses, survey.is_fresh(), survey.plan.steps.len() + survey.plan.conflicts.len()];
-    let report = (about(summary).facts(["project", "harnesses", "fresh", "stale"], facts))
+    let stale = survey.plan.steps.len() + survey.plan.conflicts.len();
+    let facts = cells![%project, harnesses, survey.is_fresh(), stale];
+    let report = about(summary)
+        .facts(["project", "harnesses", "fresh", "stale"], facts)
         .facts(
             ["rules", "skills", "servers", "agents"],
             [
@@ -80,7 +82,8 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
         .or_try(cx.suggest("harness doctor")))
 }
 
-/// Silent when all is fresh. It never fails, since that would disturb the harness.
+/// Reports stale config to a harness that is starting, and prints nothing if all is fresh. It never
+/// fails, since that would disturb the harness.
 pub(super) async fn hook(cx: &Context) -> Report {
     let Some(checkout) = cx
         .checkout()
@@ -104,7 +107,7 @@ pub(super) async fn hook(cx: &Context) -> Report {
         Ok(plan) => format!(
             "Flicker: this project's agent config is stale: {}.\nRun `flicker harness diff` to \
              see how, and `flicker harness sync` to fix it.\n",
-            stale(&plan)
+            stale_names(&plan)
         ),
         Err(error) => {
             format!(
@@ -116,14 +119,14 @@ pub(super) async fn hook(cx: &Context) -> Report {
     Report::raw(printable(&lines))
 }
 
-/// Ends the process unless the result is dropped in time. Waiting for a lock blocks the thread, so
-/// no timeout can.
+/// Ends the process after `time`, unless the returned sender is dropped first. An async timeout
+/// would not work, since waiting for a file lock blocks the thread.
 fn exit_after(time: Duration) -> mpsc::Sender<()> {
     let (cancel, cancelled) = mpsc::channel();
     std::thread::spawn(move || {
         if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
-            let lines = "Flicker could not check this project's agent config in time; another command \
-                 may be at work on it.\n";
+            let lines = "Flicker could not check this project's agent config in time; another \
+                         command may be at work on it.\n";
             let _ = Printer::default().report(Report::raw(lines.to_owned()));
             std::process::exit(0);
         }
@@ -131,7 +134,8 @@ fn exit_after(time: Duration) -> mpsc::Sender<()> {
     cancel
 }
 
-fn stale(plan: &Plan) -> String {
+/// Names some of the entries and other output groups that are stale or in conflict.
+fn stale_names(plan: &Plan) -> String {
     let groups = plan
         .steps
         .iter()

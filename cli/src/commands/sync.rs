@@ -1,3 +1,5 @@
+//! `flicker harness sync`: writing the harnesses' files, checking them, or watching for changes.
+
 use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 use std::time::Duration;
@@ -20,7 +22,11 @@ pub(crate) struct Sync {
     #[arg(long, conflicts_with_all = ["dry_run", "force", "watch"])]
     check: bool,
     /// Check against flicker.lock alone, with no library
-    #[arg(long, requires = "check", conflicts_with_all = ["user", "overlay", "no_overlay", "surface", "add_harness"])]
+    #[arg(
+        long,
+        requires = "check",
+        conflicts_with_all = ["user", "overlay", "no_overlay", "surface", "add_harness"]
+    )]
     offline: bool,
     /// Check what git has staged, and not the files
     #[arg(long, requires = "offline")]
@@ -34,7 +40,7 @@ pub(crate) struct Sync {
     /// Keep all output out of git, from now on
     #[arg(long, conflicts_with_all = ["no_overlay", "user"])]
     overlay: bool,
-    /// Stop doing so
+    /// Stop keeping output out of git
     #[arg(long, conflicts_with = "user")]
     no_overlay: bool,
     /// Write what applies everywhere into the harnesses' user folders
@@ -85,8 +91,8 @@ impl Sync {
             return watch(&options, cx).await;
         }
         let sync = cx.suggest(self.real_sync());
-        // The process is about to end, and freeing each path by itself would be a tenth of its
-        // time.
+        // The results are never freed. The process is about to end, and freeing every path would
+        // take a tenth of its run time.
         if self.check {
             let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
             return Ok(with_remarks(
@@ -102,7 +108,7 @@ impl Sync {
         }
     }
 
-    /// The words of the sync that a check or a dry run stands for.
+    /// Returns the command that performs the sync which this check or dry run previews.
     fn real_sync(&self) -> String {
         let switches = [
             (self.user, "--user"),
@@ -149,7 +155,8 @@ fn check_staged(cx: &Context) -> Result<Report> {
     Ok(checked(&plan, &[], "the staged flicker.lock", &next))
 }
 
-/// Prints a report for each sync, until it is interrupted. It outlasts a server that goes away.
+/// Syncs and prints a report whenever the library changes, until it is interrupted. After the first
+/// sync, it keeps retrying while the server is unreachable.
 async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
     let (checkout, library) = (cx.checkout()?, cx.library().await?);
     let follow = async {
@@ -163,24 +170,20 @@ async fn watch(options: &SyncOptions, cx: &Context) -> Result<Report> {
                 cx.printer.report(synced(&done, cx)?)?;
                 library.changed(cx.owner(), done.survey.revision()).await
             };
-            match round.await {
-                Err(error)
-                    if error.kind == ErrorKind::Busy
-                        || (started
-                            && matches!(
-                                error.kind,
-                                ErrorKind::Unreachable | ErrorKind::RateLimited
-                            )) =>
-                {
-                    if !std::mem::replace(&mut is_down, true) {
-                        Printer::notice(&format!("warning: {error}; still trying"));
-                    }
-                    tokio::time::sleep(RETRY_TIME).await;
-                }
-                other => {
-                    other?;
-                }
+            let Err(error) = round.await else { continue };
+            let is_retried = match error.kind {
+                ErrorKind::Busy => true,
+                ErrorKind::Unreachable | ErrorKind::RateLimited => started,
+                _ => false,
+            };
+            if !is_retried {
+                return Err(error);
             }
+            if !is_down {
+                is_down = true;
+                Printer::notice(&format!("warning: {error}; still trying"));
+            }
+            tokio::time::sleep(RETRY_TIME).await;
         }
     };
     tokio::select! {

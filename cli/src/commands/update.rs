@@ -1,3 +1,5 @@
+//! `flicker harness outdated` and `update`: comparing entries with their sources.
+
 use clap::Args;
 use flicker_domain::library::Change;
 use flicker_domain::model::Selector;
@@ -35,7 +37,10 @@ impl Outdated {
     async fn report(self, allow_downgrade: bool, cx: &Context) -> Result<Report> {
         let all = self.fetch(allow_downgrade, cx).await?;
         let count = updates(&all).count();
-        let unchecked = all.iter().filter(|one| one.update.is_err()).count();
+        let unchecked = all
+            .iter()
+            .filter(|upstream| upstream.update.is_err())
+            .count();
         let checked = text::count(all.len() - unchecked, "entry");
         let mut summary = match count {
             0 => format!("Nothing is outdated among {checked} with a source"),
@@ -80,7 +85,7 @@ impl Update {
         for (upstream, update) in updates(&all) {
             let mut publish = update.publish.clone();
             let advice = checkout.review(&mut publish, &[], flicker_adapters::now())?;
-            let kept = (update.kept_description).map(|writer| {
+            let kept = update.kept_description.map(|writer| {
                 format!("kept the rewritten description ({writer}) in place of the source's")
             });
             let remarks = kept
@@ -103,8 +108,12 @@ fn updates(all: &[Upstream]) -> impl Iterator<Item = (&Upstream, &sources::Updat
 
 fn describe(report: Report, all: &[Upstream]) -> Report {
     let rows = updates(all).map(|(upstream, update)| {
-        let now = update.publish.source.as_ref().and_then(|source| source.revision.as_ref());
-        cells![%upstream.key, upstream.source.address, upstream.source.revision, now, update.kept_description.is_some()]
+        let source = update.publish.source.as_ref();
+        let latest = source.and_then(|source| source.revision.as_ref());
+        cells![
+            %upstream.key, upstream.source.address, upstream.source.revision, latest,
+            update.kept_description.is_some()
+        ]
     });
     let table = Table::new(
         "entries",
@@ -116,8 +125,9 @@ fn describe(report: Report, all: &[Upstream]) -> Report {
         .iter()
         .filter_map(|upstream| Some((upstream, upstream.update.as_ref().err()?)))
         .collect();
-    // A path is often on the machine of whoever published it, and no other.
-    let is_fault = failed
+    // A local path often exists only on the publisher's machine, so it fails the command only if it
+    // is the one source being checked.
+    let should_fail = failed
         .iter()
         .any(|(upstream, _)| all.len() == 1 || !upstream.source.is_local());
     let report = report
@@ -126,7 +136,7 @@ fn describe(report: Report, all: &[Upstream]) -> Report {
         .warn(failed.iter().map(|(upstream, error)| {
             format!("{} is not checked: {}", upstream.key, in_one_line(error))
         }));
-    report.failing_if(is_fault).body(
+    report.failing_if(should_fail).body(
         "diff",
         updates(all)
             .map(|(upstream, update)| format!("# {}\n{}", upstream.key, update.diff))

@@ -1,4 +1,5 @@
-//! What the harnesses really get, and what their projectors claim of them.
+//! `flicker harness verify` and `capabilities`: what reaches each harness, and what its projector
+//! claims to support.
 
 use clap::Args;
 use flicker_adapters::ThrowawaySandbox;
@@ -6,7 +7,7 @@ use flicker_domain::checkout::{Arrival, HarnessRun, Verdict, Verified};
 use flicker_domain::{Result, text};
 
 use crate::context::{Access, Context};
-use crate::output::{Printer, Report, Table, cells};
+use crate::output::{Printer, Report, Table, cells, first_cells};
 use crate::signals::unless_interrupted;
 
 #[derive(Args)]
@@ -42,7 +43,10 @@ impl Verify {
                 .iter()
                 .map(move |delivery| (verified, delivery))
         });
-        let deliveries = deliveries.map(|(verified, delivery)| cells![%verified.harness, %delivery.key, delivery.arrival.to_string().replace('_', " "), delivery.detail]);
+        let deliveries = deliveries.map(|(verified, delivery)| {
+            let result = delivery.arrival.to_string().replace('_', " ");
+            cells![%verified.harness, %delivery.key, result, delivery.detail]
+        });
         let harnesses = all.iter().map(|verified| {
             let (result, detail) = verdict(verified);
             cells![%verified.harness, result, verified.tokens, detail]
@@ -69,12 +73,13 @@ impl Verify {
                 &["harness", "result", "tokens", "detail"],
                 harnesses,
             )
-            .in_lines(|row| match row[1].as_str() {
-                "not checked" => format!("{}: not checked: {}", row[0], row[3]),
-                result => format!(
-                    "{}: {result}: {}; the config adds about {} tokens",
-                    row[0], row[3], row[2]
-                ),
+            .in_lines(|row| {
+                let [harness, result, tokens, detail] = first_cells(row);
+                if result == "not checked" {
+                    format!("{harness}: not checked: {detail}")
+                } else {
+                    format!("{harness}: {result}: {detail}; the config adds about {tokens} tokens")
+                }
             }),
         );
         let next = if survey.is_fresh() {
@@ -100,6 +105,7 @@ fn announce(harness_run: &HarnessRun<'_>) {
     ));
 }
 
+/// Returns the `result` and `detail` cells of a harness's row.
 fn verdict(verified: &Verified) -> (&'static str, String) {
     let whole = verified
         .deliveries
@@ -129,7 +135,14 @@ pub(super) fn capabilities(cx: &Context) -> Report {
             .iter()
             .map(move |claim| (harness.id(), claim))
     });
-    let rows: Vec<_> = claims.map(|(harness, claim)| cells![%harness, claim.capability, claim.supported, claim.detail, claim.version, claim.date, claim.source]).collect();
+    let rows: Vec<_> = claims
+        .map(|(harness, claim)| {
+            cells![
+                %harness, claim.capability, claim.supported, claim.detail, claim.version,
+                claim.date, claim.source
+            ]
+        })
+        .collect();
     let summary = format!(
         "{} about {}",
         text::count(rows.len(), "claim"),

@@ -4,7 +4,7 @@ use flicker_domain::library::{Action, Applied, Change, Effect};
 use flicker_domain::{Result, text};
 
 use crate::context::Context;
-use crate::output::{Report, Table, cells};
+use crate::output::{Report, Table, cells, first_cells};
 
 pub(super) async fn apply(cx: &Context, changes: Vec<Change>) -> Result<Report> {
     Ok(report(
@@ -29,17 +29,20 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     };
     let rows = applied.outcomes.iter().map(|outcome| {
         let key = outcome.entry.as_ref().map(|entry| &entry.key);
-        let tense = if applied.effect == Effect::Applied || !outcome.changed { "" } else { "Not applied: " };
-        cells![?key, outcome.changed, outcome.tokens, format!("{tense}{}", outcome.message), %outcome.action, outcome.version]
+        let prefix = if applied.effect == Effect::Applied || !outcome.changed {
+            ""
+        } else {
+            "Not applied: "
+        };
+        let message = format!("{prefix}{}", outcome.message);
+        cells![?key, outcome.changed, outcome.tokens, message, %outcome.action, outcome.version]
     });
     let line = |row: &[String]| {
-        if row[2].is_empty() {
-            row[3].clone()
+        let [_entry, _changed, tokens, message] = first_cells(row);
+        if tokens.is_empty() {
+            message.clone()
         } else {
-            format!(
-                "{} (adds an estimated {} tokens to each request)",
-                row[3], row[2]
-            )
+            format!("{message} (adds an estimated {tokens} tokens to each request)")
         }
     };
     let table = Table::new(
@@ -60,23 +63,23 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     let is_bound = cx
         .checkout()
         .is_ok_and(|checkout| checkout.project().is_ok());
-    (Report::of_write(summary)
+    Report::of_write(summary)
         .facts(
             ["effect", "proposal"],
             cells![%applied.effect, applied.effect.proposal()],
         )
         .table(table)
-        .warn(warnings(applied)))
-    .then((needs_sync && is_bound).then(|| cx.suggest("harness sync")))
-    .or_try(
-        applied
-            .effect
-            .proposal()
-            .map(|id| cx.suggest(format_args!("harness proposal show {id}"))),
-    )
+        .warn(warnings(applied))
+        .then((needs_sync && is_bound).then(|| cx.suggest("harness sync")))
+        .or_try(
+            applied
+                .effect
+                .proposal()
+                .map(|id| cx.suggest(format_args!("harness proposal show {id}"))),
+        )
 }
 
-/// Each with the entry that it is about, since one command can write many.
+/// Returns the outcomes' warnings. Each names its entry, since one command can write many.
 pub(super) fn warnings(applied: &Applied) -> Vec<String> {
     let mut warnings = Vec::new();
     for outcome in &applied.outcomes {

@@ -12,6 +12,7 @@ const BRIEF_ROWS: usize = 200;
 const BRIEF_CELL_CHARS: usize = 240;
 const BRIEF_BODY_CHARS: usize = 1_500;
 
+/// Converts a report to data. With `brief`, long text is cut and tables lose rows and columns.
 pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
     let cut = |value: Value, most: usize| match value
         .as_str()
@@ -86,9 +87,9 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
     data.into()
 }
 
-/// The encoders escape the controls of ASCII, and pass on these others, which can drive a terminal
-/// just as well.
-fn is_passed_on(c: char) -> bool {
+/// Whether this is a control character that the encoders do not escape, though a terminal acts on
+/// it.
+fn needs_escape(c: char) -> bool {
     c >= '\u{7f}' && is_display_control(c)
 }
 
@@ -112,7 +113,7 @@ pub(super) fn for_toon(data: &Value) -> Value {
 fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_passed_on(c) {
+        if needs_escape(c) {
             escaped += &format!("\\u{:04x}", u32::from(c));
         } else {
             escaped.push(c);
@@ -121,8 +122,13 @@ fn escaped(text: &str) -> String {
     escaped
 }
 
-/// `hints` is the name that the HTTP API uses. `next` has the same list, since programs were
-/// written against it.
+/// Converts an error to data. `hints` is the HTTP API's name for the list, and `next` repeats it
+/// for programs that rely on that name.
 pub(super) fn of_error(error: &Error) -> Value {
-    serde_json::json!({"error": error.message, "kind": error.kind.to_string(), "next": error.hints, "hints": error.hints})
+    serde_json::json!({
+        "error": error.message,
+        "kind": error.kind.to_string(),
+        "next": error.hints,
+        "hints": error.hints,
+    })
 }

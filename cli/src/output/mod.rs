@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::ValueEnum;
 use flicker_domain::{Error, ErrorKind, Result};
 pub(crate) use progress::ProgressLine;
-pub(crate) use report::{Report, Table, cells};
+pub(crate) use report::{Report, Table, cells, first_cells};
 use serde_json::Value;
 pub(crate) use text::{in_one_line, printable};
 
@@ -43,7 +43,7 @@ impl Printer {
         }
     }
 
-    /// For arguments that did not parse.
+    /// Finds the output format in arguments that clap could not parse.
     pub(crate) fn from_raw_arguments() -> Self {
         let words: Vec<String> = std::env::args_os()
             .map(|word| word.to_string_lossy().into_owned())
@@ -113,9 +113,11 @@ impl Printer {
     }
 
     fn print_data(&self, data: &Value) {
-        let toon = (self.format == Format::Toon)
-            .then(|| toon_format::encode_default(&data::for_toon(data)).ok())
-            .flatten();
+        let toon = if self.format == Format::Toon {
+            toon_format::encode_default(&data::for_toon(data)).ok()
+        } else {
+            None
+        };
         print(
             &format!("{}\n", toon.unwrap_or_else(|| data::json(data))),
             "",
@@ -130,7 +132,7 @@ fn print(out: &str, err: &str) {
     let written = std::io::stdout()
         .write_all(out.as_bytes())
         .and_then(|()| std::io::stdout().flush());
-    // A reader that has gone, as `head` does, is no error.
+    // A closed pipe, as with `| head`, is not an error.
     let mut complaint = String::new();
     if let Err(error) = written
         && error.kind() != std::io::ErrorKind::BrokenPipe

@@ -7,7 +7,7 @@ use std::time::Duration;
 use flicker_adapters::Progress;
 use indicatif::{HumanBytes, ProgressBar};
 
-/// Less than this moves too quickly to be worth a line.
+/// Smaller transfers finish too quickly to need a progress line.
 const SHOWN_FROM_BYTES: u64 = 2 << 20;
 
 #[derive(Default)]

@@ -1,3 +1,5 @@
+//! The result of a command, independent of the format that it is printed in.
+
 use flicker_domain::{Error, Result};
 use serde_json::{Map, Value};
 
@@ -8,13 +10,13 @@ pub(crate) struct Report {
     /// The answer in one sentence. It says so when there is nothing.
     pub(super) summary: String,
     pub(super) facts: Map<String, Value>,
-    /// Whether text lists the facts. They are otherwise what the summary has already said.
+    /// Whether the text format lists the facts. It usually does not, since the summary states them.
     pub(super) shows_facts: bool,
     pub(super) tables: Vec<Table>,
     /// A long text, such as a diff, by its name.
     pub(super) body: Option<(&'static str, String)>,
     pub(super) warnings: Vec<String>,
-    /// Commands to run next, each with whether a person needs to be told of it too.
+    /// Commands to run next. The flag says whether the text format shows the command too.
     pub(super) next: Vec<(String, bool)>,
     pub(super) failed: bool,
     pub(super) wrote: bool,
@@ -38,21 +40,37 @@ pub(super) enum Style {
     Aligned(usize),
     /// One line for each row, on stdout.
     Lines(fn(&[String]) -> String),
-    /// The same on stderr.
+    /// One line for each row, on stderr.
     Problems(fn(&[String]) -> String),
     Hidden,
 }
 
-/// One row of a table. Anything that displays goes in as text after `%`.
+/// Builds one row of a table. `%x` uses `x`'s `Display`, `?x` does the same for an `Option`, and
+/// any other value is serialised as JSON.
 macro_rules! cells {
     (@[$($done:expr),*]) => { [$($done),*] };
-    (@[$($done:expr),*] % $cell:expr $(, $($rest:tt)*)?) => { cells!(@[$($done,)* serde_json::Value::String($cell.to_string())] $($($rest)*)?) };
-    (@[$($done:expr),*] ? $cell:expr $(, $($rest:tt)*)?) => { cells!(@[$($done,)* serde_json::Value::from($cell.as_ref().map(ToString::to_string))] $($($rest)*)?) };
-    (@[$($done:expr),*] $cell:expr $(, $($rest:tt)*)?) => { cells!(@[$($done,)* serde_json::json!($cell)] $($($rest)*)?) };
+    (@[$($done:expr),*] % $cell:expr $(, $($rest:tt)*)?) => {
+        cells!(@[$($done,)* serde_json::Value::String($cell.to_string())] $($($rest)*)?)
+    };
+    (@[$($done:expr),*] ? $cell:expr $(, $($rest:tt)*)?) => {
+        cells!(
+            @[$($done,)* serde_json::Value::from($cell.as_ref().map(ToString::to_string))]
+            $($($rest)*)?
+        )
+    };
+    (@[$($done:expr),*] $cell:expr $(, $($rest:tt)*)?) => {
+        cells!(@[$($done,)* serde_json::json!($cell)] $($($rest)*)?)
+    };
     ($($cells:tt)*) => { cells!(@[] $($cells)*) };
 }
 
 pub(crate) use cells;
+
+/// Returns a row's first `N` cells, so that a line formatter can bind them by name.
+pub(crate) fn first_cells<const N: usize>(row: &[String]) -> &[String; N] {
+    row.first_chunk()
+        .expect("a formatter names no more cells than its table has columns")
+}
 
 impl Table {
     pub(crate) fn new<const N: usize>(
@@ -69,6 +87,7 @@ impl Table {
         }
     }
 
+    /// Limits the text format to this many leading columns, unless `--full` is given.
     pub(crate) fn showing(self, columns: usize) -> Self {
         Self {
             style: Style::Aligned(columns),
@@ -76,6 +95,7 @@ impl Table {
         }
     }
 
+    /// Makes the text format print each row with `line`, on stdout.
     pub(crate) fn in_lines(self, line: fn(&[String]) -> String) -> Self {
         Self {
             style: Style::Lines(line),
@@ -83,6 +103,7 @@ impl Table {
         }
     }
 
+    /// Makes the text format print each row with `line`, on stderr.
     pub(crate) fn in_problems(self, line: fn(&[String]) -> String) -> Self {
         Self {
             style: Style::Problems(line),
@@ -90,7 +111,7 @@ impl Table {
         }
     }
 
-    /// For what text says in its summary or its warnings.
+    /// Leaves the table out of the text format, where the summary or the warnings cover it.
     pub(crate) fn hidden(self) -> Self {
         Self {
             style: Style::Hidden,
@@ -158,7 +179,7 @@ impl Report {
         self
     }
 
-    /// A table that is the whole answer, with its size.
+    /// Adds the table that is the main result, and its number of rows as the fact `total`.
     pub(crate) fn listing(self, table: Table) -> Self {
         self.fact("total", table.rows.len()).table(table)
     }
@@ -176,14 +197,14 @@ impl Report {
         self
     }
 
-    /// A command that has to be run next.
+    /// Suggests a command that has to be run next. Every format shows it.
     pub(crate) fn then(mut self, command: impl Into<Option<String>>) -> Self {
         self.next
             .extend(command.into().map(|command| (command, true)));
         self
     }
 
-    /// A command that an agent may want next.
+    /// Suggests a command that an agent may want next. Only JSON and TOON show it.
     pub(crate) fn or_try(mut self, command: impl Into<Option<String>>) -> Self {
         self.next
             .extend(command.into().map(|command| (command, false)));
@@ -197,7 +218,7 @@ impl Report {
         }
     }
 
-    /// This result, followed by that of the step after it.
+    /// Merges in the report of a later step, whose suggested commands replace this one's.
     pub(crate) fn and(mut self, later: Self) -> Self {
         self.summary = if self.summary.is_empty() {
             later.summary
@@ -232,7 +253,7 @@ impl Report {
         )
     }
 
-    /// With no table to apply to, `--fields` chooses among the facts.
+    /// Whether to print a fact. `--fields` filters the facts only if it names no table's column.
     pub(super) fn has_fact(&self, name: &str, fields: &[String]) -> bool {
         fields.is_empty()
             || self

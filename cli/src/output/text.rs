@@ -13,23 +13,25 @@ const CELL_CHARS: usize = 100;
 
 pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
     let (mut out, mut err) = (String::new(), String::new());
+    let is_column = |name: &str| {
+        report
+            .tables
+            .iter()
+            .any(|table| table.columns.contains(&name))
+    };
     let facts = report.facts.iter().filter(|(name, value)| {
-        (report.shows_facts && !spelled(value).is_empty() && fields.is_empty())
-            || fields.contains(name)
-    });
-    let facts = facts.filter(|(name, _)| {
-        fields.is_empty()
-            || !report
-                .tables
-                .iter()
-                .any(|table| table.columns.contains(&name.as_str()))
+        if fields.is_empty() {
+            report.shows_facts && !cell_text(value).is_empty()
+        } else {
+            fields.contains(name) && !is_column(name)
+        }
     });
     out += &aligned(
         facts
             .map(|(name, value)| {
                 vec![
                     format!("{}:", name.replace('_', " ")),
-                    excerpt(&spelled(value), usize::MAX),
+                    excerpt(&cell_text(value), usize::MAX),
                 ]
             })
             .collect(),
@@ -40,9 +42,10 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
                 .rows
                 .iter()
                 .take(if full { usize::MAX } else { table.most })
-                .map(|row| row.iter().map(spelled).collect::<Vec<_>>())
+                .map(|row| row.iter().map(cell_text).collect::<Vec<_>>())
         };
-        // A line break in a cell could pass for a line of ours.
+        // Control characters are escaped, since a line break in a cell could fake a line of
+        // Flicker's output.
         let lines = |line: &fn(&[String]) -> String| {
             rows()
                 .map(|row| {
@@ -93,11 +96,9 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
                 text.clone()
             };
             out += if text.ends_with('\n') { "" } else { "\n" };
-            err += &if report.shows_facts {
-                String::new()
-            } else {
-                format!("{}\n", report.summary)
-            };
+            if !report.shows_facts {
+                err += &format!("{}\n", report.summary);
+            }
         }
         None if !report.summary.is_empty() => out += &printable(&format!("{}\n", report.summary)),
         None => {}
@@ -134,7 +135,7 @@ pub(crate) fn in_one_line(error: &Error) -> String {
     join([&error.message].into_iter().chain(&error.hints), "; ")
 }
 
-/// Other people's text must not drive the terminal.
+/// Replaces control characters, so that text from other people cannot control the terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.replace("\r\n", "\n").replace(
         |c: char| is_display_control(c) && !matches!(c, '\n' | '\t'),
@@ -142,12 +143,12 @@ pub(crate) fn printable(text: &str) -> String {
     )
 }
 
-fn spelled(value: &Value) -> String {
+fn cell_text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
         Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
-        Value::Array(items) => join(items.iter().map(spelled), ", "),
+        Value::Array(items) => join(items.iter().map(cell_text), ", "),
         other => other.to_string(),
     }
 }

@@ -20,7 +20,7 @@ pub trait Directory: Send + Sync {
     async fn local(&self) -> Result<Option<Caller>>;
     /// Finds an unexpired ticket by its digest. Returns it with its org and, if there is one, that
     /// org's current member with the ticket's email.
-    async fn group(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>>;
+    async fn holder(&self, digest: &Digest) -> Result<Option<(Ticket, Org, Option<Membership>)>>;
     /// Begins a transaction, once no one else is changing accounts. Dropping it without a commit
     /// undoes its changes.
     async fn begin(&self) -> Result<Box<dyn AccountsTx>>;

@@ -258,7 +258,10 @@ impl Accounts {
         secret: &str,
         purpose: Purpose,
     ) -> Result<(Ticket, Org, Option<Membership>)> {
-        let found = self.directory.group(&Digest::of(secret.as_bytes())).await?;
+        let found = self
+            .directory
+            .holder(&Digest::of(secret.as_bytes()))
+            .await?;
         found
             .filter(|(ticket, ..)| ticket.purpose == purpose)
             .ok_or_else(link_used_or_expired)
@@ -276,7 +279,7 @@ impl Accounts {
         if attempts >= MAX_ATTEMPTS {
             return Err(Error::new(
                 ErrorKind::RateLimited,
-                "there were too many tries at this password",
+                "there were too many failed attempts to sign in",
             )
             .hint("wait five minutes"));
         }

@@ -92,16 +92,20 @@ pub(crate) async fn doctor(
             format!("git tracks personal files: {}", text::some_of(&tracked)),
             untrack,
         )];
-        let others = [
+        let mut others = vec![
             Check::Drift,
             Check::McpRegistration,
             Check::Scope,
             Check::Prerequisites,
             Check::Reach,
             Check::Budget,
+            Check::Citations,
         ];
-        findings.extend(others.map(|check| {
-            check.not_checked("the local records cannot be trusted while git tracks them")
+        if prober.is_some() {
+            others.push(Check::Probe);
+        }
+        findings.extend(others.into_iter().map(|check| {
+            check.not_checked("the local lockfiles cannot be trusted while git tracks them")
         }));
         return Ok(Diagnosis {
             findings,

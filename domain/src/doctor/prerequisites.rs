@@ -97,12 +97,12 @@ pub(crate) fn prerequisite_findings(
                 Check::Prerequisites.found(Level::Warning, message, how_to_meet(requirement))
             }
             None => Check::Prerequisites
-                .not_checked(format!("{part} shows no local sign {location} ({keys})")),
+                .not_checked(format!("{part} cannot be checked {location} ({keys})")),
         }
     };
     or_else(
         needed_by.into_iter().map(finding).collect(),
-        Check::Prerequisites.ok("nothing that applies here has any"),
+        Check::Prerequisites.ok("no entry here has prerequisites"),
     )
 }
 

@@ -13,7 +13,7 @@ pub(crate) fn privacy_findings(workspace: &Workspace, survey: &Survey) -> Vec<Fi
     let personal = survey
         .inputs
         .lockfiles
-        .records()
+        .iter()
         .filter(|(layer, _)| *layer == Layer::Personal)
         .flat_map(|(_, lockfile)| &lockfile.written);
     let real = personal
@@ -38,9 +38,9 @@ pub(crate) fn privacy_findings(workspace: &Workspace, survey: &Survey) -> Vec<Fi
     }
     let ignoring = workspace.tree.ignoring(&paths);
     if !ignoring.checked {
-        return vec![
-            Check::Privacy.not_checked("this is not a git repository, or git cannot be run"),
-        ];
+        findings
+            .push(Check::Privacy.not_checked("this is not a git repository, or git cannot be run"));
+        return findings;
     }
     for path in paths.iter().filter(|path| !ignoring.ignored.contains(path)) {
         findings.push(if survey.inputs.facts.is_tracked(path) {

@@ -167,7 +167,8 @@ fn version_finding(harness: &Harness, host: &dyn Host) -> Option<Finding> {
         None => Some(Check::Reach.not_checked("its version cannot be told without running it")),
         Some(installed) => (numbers(&installed) > numbers(verified)).then(|| {
             let message = format!(
-                "version {installed} is newer than {verified}, which its claims were verified on"
+                "version {installed} is newer than {verified}, the last version that Flicker was \
+                 tested with"
             );
             Check::Reach.found(Level::Warning, message, NextStep::Verify.on(harness.id()))
         }),

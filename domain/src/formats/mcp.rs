@@ -171,7 +171,7 @@ impl Spec {
                 .map(|(harness, _)| harness);
             let harnesses = text::join(harnesses, " and ");
             if !harnesses.is_empty() {
-                warnings.push(format!("`{key}` holds for {harnesses} alone"));
+                warnings.push(format!("`{key}` applies only to {harnesses}"));
             }
         }
         warnings

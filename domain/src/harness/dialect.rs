@@ -143,7 +143,7 @@ pub fn with_oauth(
     for (field, value) in fields {
         let Some((_, name)) = names.iter().find(|(known, _)| known == field) else {
             return Err(format!(
-                "it has no equal of `oauth.{field}`; give it its own `oauth` under `harness`"
+                "it has no equivalent of `oauth.{field}`; give it its own `oauth` under `harness`"
             )
             .into());
         };

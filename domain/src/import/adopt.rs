@@ -133,7 +133,7 @@ impl<'a> Importer<'a> {
     async fn released_by_sync(&self) -> Vec<Destination> {
         let mut written = self
             .lockfiles
-            .records()
+            .iter()
             .flat_map(|(_, lockfile)| &lockfile.written)
             .map(|written| &written.destination.place);
         if written.all(|path| {
@@ -164,7 +164,7 @@ impl<'a> Importer<'a> {
     ) -> Vec<FoundCopy<'f>> {
         let lockfiles = self
             .lockfiles
-            .records()
+            .iter()
             .filter(|(layer, _)| self.foreign.is_none() || *layer != Layer::Shared);
         let guide = self
             .foreign
@@ -225,7 +225,7 @@ impl<'a> Importer<'a> {
                 .collect();
             if !stays.contains(&true) {
                 self.report.left.push(format!(
-                    "{} in {}: git ignores it, so it is taken to be yours alone",
+                    "{} in {}: git ignores it, so it is treated as personal",
                     copy.key, copy.path
                 ));
                 return false;

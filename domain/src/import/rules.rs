@@ -45,7 +45,7 @@ impl Importer<'_> {
             && lock.is_none()
             && let Some(line) = source.lines().position(secrets::in_text)
         {
-            let remedy = NextStep::ImportDocumentAlone.lead("if it is none, ");
+            let remedy = NextStep::ImportDocumentAlone.lead("if it is not a credential, ");
             self.report.left.push(format!(
                 "{path}: line {} looks like a credential; {remedy}",
                 line + 1

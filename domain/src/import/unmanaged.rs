@@ -89,7 +89,7 @@ impl Importer<'_> {
         real == self.facts.real(&document::path())
             || self
                 .lockfiles
-                .records()
+                .iter()
                 .any(|(_, lockfile)| lockfile.file(&path).next().is_some())
             || self
                 .report
@@ -114,7 +114,7 @@ impl Importer<'_> {
         };
         let ours = self
             .lockfiles
-            .records()
+            .iter()
             .flat_map(|(_, lockfile)| &lockfile.written)
             .filter(|written| written.destination.place == file_path);
         let ours: Vec<&Value> = ours
@@ -199,7 +199,7 @@ impl Importer<'_> {
             let remedy = NextStep::UseProject
                 .on("NAME")
                 .tail(" in a subfolder to start another");
-            format!("{nested}: a project has the config of its root alone; {remedy}")
+            format!("{nested}: Flicker manages config only at the project's root; {remedy}")
         })
     }
 

@@ -67,7 +67,9 @@ pub(crate) fn of(key: &EntryKey) -> &'static dyn Definition {
 pub fn prepare(key: &EntryKey, files: &[File]) -> Result<Prepared> {
     let kind = key.entry_kind();
     if !kind.is_folder() && files.len() != 1 {
-        return Err(Error::invalid(format!("a {kind} is exactly one file")));
+        return Err(Error::invalid(format!(
+            "each {kind} entry is exactly one file"
+        )));
     }
     of(key).prepare(&key.name, files)
 }

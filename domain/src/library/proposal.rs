@@ -66,6 +66,6 @@ impl Proposal {
             }),
             "; ",
         );
-        (!moved.is_empty()).then(|| format!("its base has moved: {moved}"))
+        (!moved.is_empty()).then(|| format!("entries have changed since it was proposed: {moved}"))
     }
 }

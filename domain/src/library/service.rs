@@ -304,7 +304,7 @@ impl Library for Service {
         self.caller.must_manage("approve or reject a proposal")?;
         if self.caller.stage() != Stage::Autonomous {
             return Err(Error::denied(format!(
-                "a key in the {} stage decides no proposal",
+                "a key in the {} stage cannot approve or reject proposals",
                 self.caller.stage()
             )));
         }

@@ -191,7 +191,7 @@ impl Content {
     pub fn main_of(&self, kind: EntryKind) -> Result<&FileRef> {
         self.projected()
             .find(|file| file.path.as_str() == kind.main_file())
-            .ok_or_else(|| Error::invalid(format!("a {kind} has no {}", kind.main_file())))
+            .ok_or_else(|| Error::invalid(format!("the {kind} has no {}", kind.main_file())))
     }
 }
 

@@ -53,7 +53,7 @@ pub fn sections(source: &str) {
     };
     let parts: Vec<Part<'_>> = rules.iter().map(|rule| part_of(rule, &[])).collect();
     let render = |parts: &[Part<'_>]| Layout::of(parts.to_vec()).render(Marker::Importable);
-    assert_eq!(render(&parts), render(&parts));
+
     assert_eq!(document::without_markers(&render(&parts)), original);
 
     let Some(revised) = import(&parts, edited) else {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::model::*;
-use crate::precedence::{Candidates, Resolution};
+use crate::precedence::{Candidates, Loss, Resolution};
 
 fn assigned() -> impl Strategy<Value = AssignedVersion> {
     let target = (
@@ -72,18 +72,15 @@ fn assigned() -> impl Strategy<Value = AssignedVersion> {
 fn assignments() -> impl Strategy<Value = Vec<AssignedVersion>> {
     vec(assigned(), 0..16).prop_map(|mut assignments| {
         let mut scopes = std::collections::BTreeSet::new();
-        assignments.retain(
-            |AssignedVersion {
-                 assignment: assigned,
-                 ..
-             }| {
-                scopes.insert((
-                    assigned.reach.clone(),
-                    assigned.entry.clone(),
-                    assigned.target.clone(),
-                ))
-            },
-        );
+        assignments.retain(|assigned| {
+            let Assignment {
+                reach,
+                entry,
+                target,
+                ..
+            } = assigned.assignment.clone();
+            scopes.insert((reach, entry, target))
+        });
         assignments
     })
 }
@@ -130,15 +127,59 @@ fn naive(assignments: &[AssignedVersion], owner: Owner) -> Option<&AssignedVersi
         })
 }
 
+/// Why an assignment of `rule/x` that did not win lost, by the manual's rules.
+fn naive_loss(assignments: &[AssignedVersion], loser: &AssignedVersion) -> Loss {
+    let Assignment {
+        owner,
+        reach,
+        target,
+        ..
+    } = &loser.assignment;
+    if target
+        .harness
+        .as_ref()
+        .is_some_and(|harness| *harness == *"b")
+    {
+        return Loss::OtherHarness;
+    }
+    if target.surface == Some(Surface::Runtime) {
+        return Loss::OtherSurface;
+    }
+    if loser.entry.state != State::Live {
+        return Loss::NotLive;
+    }
+    let best = naive(assignments, *owner).unwrap();
+    if best.assignment.reach != *reach {
+        Loss::ProjectRow
+    } else if best != loser {
+        Loss::TargetedRow
+    } else if *owner == Owner::Org {
+        Loss::PersonalRow
+    } else {
+        Loss::Enforced
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn precedence_agrees_with_a_naive_model(assignments in assignments()) {
-let org = naive(&assignments, Owner::Org);
-let own = naive(&assignments, Owner::Personal);
+        let org = naive(&assignments, Owner::Org);
+        let own = naive(&assignments, Owner::Personal);
         let enforced = org.filter(|assigned| assigned.assignment.terms.enforced);
         prop_assert_eq!(winner(&assignments), enforced.or(own).or(org));
+    }
+
+    #[test]
+    fn every_other_assignment_loses_for_the_manuals_reason(assignments in assignments()) {
+        let resolutions = resolutions(&assignments);
+        let losers: Vec<_> = resolutions.iter().flat_map(|resolution| &resolution.losers).collect();
+        for assigned in assignments.iter().filter(|assigned| assigned.key().name == *"x") {
+            let found = losers.iter().find(|(loser, _)| *loser == assigned).map(|(_, loss)| *loss);
+            let has_won = winner(&assignments) == Some(assigned);
+            prop_assert_eq!(found, (!has_won).then(|| naive_loss(&assignments, assigned)));
+        }
     }
 
     #[test]

@@ -42,7 +42,7 @@ pub(super) fn skills(fetched: &dyn Fetched, choice: &Choice) -> Result<Collectio
         collection.warnings.push(
             NextStep::ChooseSkills
                 .lead(format!(
-                    "it holds more skills: {names}; to take those as such, "
+                    "it holds more skills: {names}; to install them as separate skills, "
                 ))
                 .to_string(),
         );

@@ -25,7 +25,7 @@ pub struct Survey {
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
     /// Each layer's next lockfile and its text. `None` removes the lockfile.
-    pub(crate) records: BTreeMap<Layer, Option<(Lockfile, String)>>,
+    pub(crate) new_lockfiles: BTreeMap<Layer, Option<(Lockfile, String)>>,
     pub(crate) excludes: Excludes,
     /// The versions here that the library no longer has.
     pub(crate) lost: Vec<Lost>,
@@ -53,7 +53,7 @@ impl Survey {
             plan,
             disk,
             rewrites,
-            records,
+            new_lockfiles,
             excludes,
             lost,
         } = planned;
@@ -71,7 +71,7 @@ impl Survey {
             inputs,
             disk,
             rewrites,
-            records,
+            new_lockfiles,
             excludes,
             lost,
             files: Vec::new(),
@@ -89,7 +89,7 @@ impl Survey {
     /// and config files with a merge conflict that a sync resolves.
     pub fn stale_records(&self) -> Vec<String> {
         let mut stale = Vec::new();
-        for (layer, next) in &self.records {
+        for (layer, next) in &self.new_lockfiles {
             let on_disk = &self.inputs.lockfiles.by_layer[layer];
             if !on_disk.holds(next.as_ref().map(|(_, text)| text.as_str())) {
                 stale.push(on_disk.path.to_string());
@@ -244,7 +244,7 @@ impl Survey {
     /// The entries that have a route to a harness.
     pub(crate) fn delivered(&self, harness: &Harness) -> impl Iterator<Item = &EntryKey> {
         let lockfiles = self
-            .records
+            .new_lockfiles
             .values()
             .flatten()
             .map(|(lockfile, _)| lockfile)

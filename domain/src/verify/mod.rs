@@ -227,7 +227,7 @@ fn user_config_for_copy(
     for written in survey
         .inputs
         .lockfiles
-        .records()
+        .iter()
         .flat_map(|(_, lockfile)| &lockfile.written)
         .filter(|written| written.destination.place == path)
     {

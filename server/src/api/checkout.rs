@@ -1,4 +1,4 @@
-//! Projecting for a client that has a checkout, and no projectors.
+//! The calls that compute a checkout's files for a client that has no projectors of its own.
 
 use flicker_domain::Result;
 use flicker_domain::harness::{FileFacts, RepoFacts};
@@ -38,9 +38,9 @@ impl Api {
         let mut facts = RepoFacts::default();
         for file in request.files {
             let path: RelPath = file.path.parse()?;
-            facts.links.extend(
-                Option::<RelPath>::from_wire(file.real_path)?.map(|real| (path.clone(), real)),
-            );
+            if let Some(real) = Option::<RelPath>::from_wire(file.real_path)? {
+                facts.links.insert(path.clone(), real);
+            }
             facts.files.insert(
                 path,
                 FileFacts {

@@ -39,7 +39,7 @@ fn status(error: Error) -> Status {
 }
 
 impl Grpc {
-    fn open<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
+    fn split_request<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
         let (metadata, extensions, message) = request.into_parts();
         Ok((
             Api::new(&self.0, metadata.as_ref(), &extensions).map_err(status)?,
@@ -56,25 +56,32 @@ macro_rules! service {
             type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
 
             $(async fn $call(&self, request: Request<$request>) -> Answer<$response> {
-                let (api, message) = self.open(request)?;
+                let (api, message) = self.split_request(request)?;
                 api.$call(message).await.map(Response::new).map_err(status)
             })*
 
-            async fn read_contents(&self, request: Request<ReadContentsRequest>) -> Answer<Self::ReadContentsStream> {
-                let (api, message) = self.open(request)?;
-                Ok(Response::new(api.read_contents(message).await.map_err(status)?.map_err(status).boxed()))
+            async fn read_contents(
+                &self,
+                request: Request<ReadContentsRequest>,
+            ) -> Answer<Self::ReadContentsStream> {
+                let (api, message) = self.split_request(request)?;
+                let contents = api.read_contents(message).await.map_err(status)?;
+                Ok(Response::new(contents.map_err(status).boxed()))
             }
 
             async fn watch(&self, request: Request<WatchRequest>) -> Answer<Self::WatchStream> {
-                let secret = headers::bearer(request.metadata().as_ref()).map_err(status)?.to_owned();
-                let (api, message) = self.open(request)?;
-                Ok(Response::new(api.watch(message, secret).map_err(status)?.map_err(status).boxed()))
+                let secret = headers::bearer(request.metadata().as_ref())
+                    .map_err(status)?
+                    .to_owned();
+                let (api, message) = self.split_request(request)?;
+                let revisions = api.watch(message, secret).map_err(status)?;
+                Ok(Response::new(revisions.map_err(status).boxed()))
             }
 
             async fn apply(&self, request: Request<Streaming<ApplyRequest>>) -> Answer<Applied> {
-                let (api, messages) = self.open(request)?;
+                let (api, messages) = self.split_request(request)?;
                 let messages = messages.map_err(|status| Error::invalid(status.message())).boxed();
-                let (owner, changes, _turn) = api.receive_write(messages).await.map_err(status)?;
+                let (owner, changes, _permit) = api.receive_write(messages).await.map_err(status)?;
                 // A gRPC client lints for itself, with its project's settings.
                 let applied = api.library.apply(owner, changes).await.map_err(status)?;
                 Ok(Response::new(applied.to_wire()))

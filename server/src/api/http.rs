@@ -27,8 +27,8 @@ pub(super) struct Operation {
     pub(super) method: Method,
     pub(super) path: &'static str,
     pub(super) summary: &'static str,
-    /// The schemas of its query, its body and its answer. An empty one is none or, for the answer,
-    /// raw bytes.
+    /// The schema names of its query, body and response. An empty name means that there is none or,
+    /// for the response, that it is raw bytes.
     pub(super) shapes: [&'static str; 3],
     handler: MethodRouter<App>,
 }
@@ -83,26 +83,94 @@ pub(super) fn operations() -> Vec<Operation> {
         };
     }
     vec![
-        operation!(GET "/whoami", "Who the credential is", ["ViewRequest", "", "Identity"], like_rpc!(who_am_i)),
-        operation!(GET "/agent-config/projects", "The org's projects", ["ViewRequest", "", "ListProjectsResponse"], like_rpc!(list_projects)),
-        operation!(GET "/agent-config/entries", "Entries, each with its latest version",
-            ["ListEntriesRequest", "", "ListEntriesResponse"], like_rpc!(list_entries)),
-        operation!(POST "/agent-config/entries", "Publish an MCP spec, a rule, a subagent or a skill's SKILL.md",
-            ["ViewRequest", "NewEntry", "Applied"], publish),
-        operation!(GET "/agent-config/entries/{kind}/{name}", "An entry, with its versions and assignments",
-            ["ViewRequest", "", "History"], entry),
-        operation!(DELETE "/agent-config/entries/{kind}/{name}", "Delete an entry that is not assigned", ["ViewRequest", "", "Applied"], delete),
-        operation!(GET "/agent-config/entries/{kind}/{name}/versions", "The same as the entry itself", ["ViewRequest", "", "History"], entry),
-        operation!(GET "/agent-config/entries/{kind}/{name}/versions/{number}", "One version", ["ViewRequest", "", "Version"], version),
-        operation!(GET "/agent-config/contents/{digest}", "The bytes of a version's file", ["ViewRequest", "", ""], content),
-        operation!(GET "/agent-config/assignments", "Assignments", ["ListAssignmentsRequest", "", "ListAssignmentsResponse"], like_rpc!(list_assignments)),
-        operation!(POST "/agent-config/assignments", "Add or change an assignment", ["ViewRequest", "Assign", "Applied"],
-            async |api: Api, View(owner), JsonBody::<v1::Assign>(assign)| api.change(owner, Change::Assign(Wire::from_wire(assign)?)).await),
-        operation!(DELETE "/agent-config/assignments", "Remove assignments", ["ViewRequest", "Unassign", "Applied"],
-            async |api: Api, View(owner), JsonBody::<v1::Unassign>(unassign)| api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await),
-        operation!(GET "/agent-config/effective", "What a project gets in one harness, with what lost and why",
-            ["GetEffectiveRequest", "", "GetEffectiveResponse"], like_rpc!(get_effective)),
-        operation!(POST "/agent-config/changes", "Make any changes, all or none", ["ViewRequest", "ApplyRequest", "Applied"], changes),
+        operation!(
+            GET "/whoami",
+            "Who the credential is",
+            ["ViewRequest", "", "Identity"],
+            like_rpc!(who_am_i)
+        ),
+        operation!(
+            GET "/agent-config/projects",
+            "The org's projects",
+            ["ViewRequest", "", "ListProjectsResponse"],
+            like_rpc!(list_projects)
+        ),
+        operation!(
+            GET "/agent-config/entries",
+            "Entries, each with its latest version",
+            ["ListEntriesRequest", "", "ListEntriesResponse"],
+            like_rpc!(list_entries)
+        ),
+        operation!(
+            POST "/agent-config/entries",
+            "Publish an MCP spec, a rule, a subagent or a skill's SKILL.md",
+            ["ViewRequest", "NewEntry", "Applied"],
+            publish
+        ),
+        operation!(
+            GET "/agent-config/entries/{kind}/{name}",
+            "An entry, with its versions and assignments",
+            ["ViewRequest", "", "History"],
+            entry
+        ),
+        operation!(
+            DELETE "/agent-config/entries/{kind}/{name}",
+            "Delete an entry that is not assigned",
+            ["ViewRequest", "", "Applied"],
+            delete
+        ),
+        operation!(
+            GET "/agent-config/entries/{kind}/{name}/versions",
+            "The same as the entry itself",
+            ["ViewRequest", "", "History"],
+            entry
+        ),
+        operation!(
+            GET "/agent-config/entries/{kind}/{name}/versions/{number}",
+            "One version",
+            ["ViewRequest", "", "Version"],
+            version
+        ),
+        operation!(
+            GET "/agent-config/contents/{digest}",
+            "The bytes of a version's file",
+            ["ViewRequest", "", ""],
+            content
+        ),
+        operation!(
+            GET "/agent-config/assignments",
+            "Assignments",
+            ["ListAssignmentsRequest", "", "ListAssignmentsResponse"],
+            like_rpc!(list_assignments)
+        ),
+        operation!(
+            POST "/agent-config/assignments",
+            "Add or change an assignment",
+            ["ViewRequest", "Assign", "Applied"],
+            async |api: Api, View(owner), JsonBody::<v1::Assign>(assign)| {
+                api.change(owner, Change::Assign(Wire::from_wire(assign)?)).await
+            }
+        ),
+        operation!(
+            DELETE "/agent-config/assignments",
+            "Remove assignments",
+            ["ViewRequest", "Unassign", "Applied"],
+            async |api: Api, View(owner), JsonBody::<v1::Unassign>(unassign)| {
+                api.change(owner, Change::Unassign(Wire::from_wire(unassign)?)).await
+            }
+        ),
+        operation!(
+            GET "/agent-config/effective",
+            "What a project gets in one harness, with what lost and why",
+            ["GetEffectiveRequest", "", "GetEffectiveResponse"],
+            like_rpc!(get_effective)
+        ),
+        operation!(
+            POST "/agent-config/changes",
+            "Make any changes, all or none",
+            ["ViewRequest", "ApplyRequest", "Applied"],
+            changes
+        ),
     ]
 }
 
@@ -144,7 +212,7 @@ async fn changes(
         return Err(Error::usage("the query and the body name different views").into());
     }
     request.view = request.view.or(asked.view);
-    let (owner, changes, _turn) = api
+    let (owner, changes, _permit) = api
         .receive_write(futures_util::stream::iter([Ok(request)]))
         .await?;
     Ok(Json(
@@ -240,6 +308,7 @@ struct QueryString<T>(T);
 /// A JSON body.
 struct JsonBody<T>(T);
 
+/// The `view` query parameter, or the caller's default view.
 struct View(Owner);
 
 impl FromRequestParts<App> for Api {

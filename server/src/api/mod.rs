@@ -1,4 +1,4 @@
-//! From the API's messages to the use cases and back. gRPC and HTTP share it.
+//! Translating between the API's messages and the use cases. gRPC and HTTP share this code.
 
 mod checkout;
 mod grpc;
@@ -46,8 +46,8 @@ impl Api {
         })
     }
 
-    /// The view that a request expects. Whether the credential can have it is the use case's to
-    /// say.
+    /// Parses the view that a request names, or returns the caller's default. The use case decides
+    /// whether the caller may have it.
     fn view(&self, named: Option<String>) -> Result<Owner> {
         Ok(Option::<Owner>::from_wire(named)?.unwrap_or(self.library.caller().natural_owner()))
     }
@@ -98,7 +98,7 @@ impl Api {
         &self,
         request: v1::GetHistoriesRequest,
     ) -> Result<v1::GetHistoriesResponse> {
-        let selectors: Vec<Selector> = Wire::from_wire(few(request.entries)?)?;
+        let selectors: Vec<Selector> = Wire::from_wire(within_name_limit(request.entries)?)?;
         Ok(v1::GetHistoriesResponse {
             histories: self
                 .library
@@ -112,7 +112,7 @@ impl Api {
         &self,
         request: v1::ListAssignmentsRequest,
     ) -> Result<v1::ListAssignmentsResponse> {
-        let mut query = AssignmentQuery::named(Wire::from_wire(few(request.names)?)?);
+        let mut query = AssignmentQuery::named(Wire::from_wire(within_name_limit(request.names)?)?);
         query.owner = Wire::from_wire(request.owner)?;
         query.reach = Option::<Name>::from_wire(request.project)?
             .map(Reach::Project)
@@ -258,7 +258,7 @@ impl Api {
     }
 }
 
-fn few(names: Vec<String>) -> Result<Vec<String>> {
+fn within_name_limit(names: Vec<String>) -> Result<Vec<String>> {
     if names.len() <= MOST_NAMES {
         Ok(names)
     } else {

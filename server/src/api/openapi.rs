@@ -30,7 +30,10 @@ pub fn openapi() -> Value {
         "info": {"title": "Flicker", "version": "1"},
         "security": [{"bearer": []}],
         "paths": paths,
-        "components": {"securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}}, "schemas": schemas},
+        "components": {
+            "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+            "schemas": schemas,
+        },
     })
 }
 
@@ -56,7 +59,9 @@ fn describe(operation: &Operation, schemas: &Map<String, Value>) -> Value {
         "summary": operation.summary,
         "parameters": in_path.chain(in_query).collect::<Vec<_>>(),
         "responses": {
-            "200": {"description": "Done", "content": if answer.is_empty() { json!({"application/octet-stream": {}}) } else { as_json(answer) }},
+            "200": {"description": "Done", "content": if answer.is_empty() { json!({
+                "application/octet-stream": {},
+            }) } else { as_json(answer) }},
             "default": {"description": "Refused or failed", "content": as_json("Error")},
         },
     });
@@ -80,11 +85,13 @@ fn messages(file: &FileDescriptorProto) -> impl Iterator<Item = (String, Value)>
         )
     };
     (0..).zip(&file.message_type).map(move |(at, message)| {
-        let fields = (0..)
-            .zip(&message.field)
-            .map(|(index, field)| (field.name().to_owned(), field_schema(field, comment(&[4, at, 2, index]))));
+        let fields = (0..).zip(&message.field).map(|(index, field)| {
+            let schema = field_schema(field, comment(&[4, at, 2, index]));
+            (field.name().to_owned(), schema)
+        });
+        let properties: Map<_, _> = fields.collect();
         let schema =
-            json!({"type": "object", "description": comment(&[4, at]), "properties": fields.collect::<Map<_, _>>()});
+            json!({"type": "object", "description": comment(&[4, at]), "properties": properties});
         (message.name().to_owned(), schema)
     })
 }
@@ -113,25 +120,52 @@ fn reference(name: &str) -> Value {
 
 fn new_entry() -> Value {
     let field = |kind: &str, description: &str| json!({"type": kind, "description": description});
-    json!({"type": "object", "description": "An entry that is one text.", "required": ["kind", "name", "body"], "properties": {
+    let properties = json!({
         "kind": field("string", &format!("One of: {}.", text::join(EntryKind::all(), ", "))),
         "name": field("string", "The entry's name."),
-        "body": {"type": ["string", "object"], "description": "Its text or, for `mcp`, the server object. A skill keeps its other files."},
+        "body": {
+            "type": ["string", "object"],
+            "description": "Its text or, for `mcp`, the server object. A skill keeps its other \
+                            files.",
+        },
         "pack": field("string", "Puts the entry in this pack."),
         "note": field("string", "A remark for the history."),
         "draft": field("boolean", "Keeps a new entry from being projected."),
-        "allow_literal": field("boolean", "Lets an org MCP spec hold what looks like a credential."),
-        "base": field("integer", "The latest version that the author saw. If there is a newer one, the write is \
-             refused."),
-    }})
+        "allow_literal": field(
+            "boolean",
+            "Lets an org MCP spec hold what looks like a credential.",
+        ),
+        "base": field(
+            "integer",
+            "The latest version that the author saw. If there is a newer one, the write is \
+             refused.",
+        ),
+    });
+    json!({
+        "type": "object",
+        "description": "An entry that is one text.",
+        "required": ["kind", "name", "body"],
+        "properties": properties,
+    })
 }
 
 fn error() -> Value {
     json!({"type": "object", "description": "Why a request was refused.", "properties": {
         "error": {"type": "string", "description": "A sentence for people."},
-        "kind": {"type": "string", "description": "Such as `invalid`, `not_found`, `conflict`, `denied` or `too_large`."},
-        "hints": {"type": "array", "items": {"type": "string"}, "description": "What to do next, worded for a command line."},
-        "remedies": {"type": "array", "items": {"type": "object"}, "description": "The same as data. Each has a `step`, such as `list_entries`, and the `subject` that \
-             it is taken on."},
+        "kind": {
+            "type": "string",
+            "description": "Such as `invalid`, `not_found`, `conflict`, `denied` or `too_large`.",
+        },
+        "hints": {
+            "type": "array",
+            "items": {"type": "string"},
+            "description": "What to do next, worded for a command line.",
+        },
+        "remedies": {
+            "type": "array",
+            "items": {"type": "object"},
+            "description": "The same as data. Each has a `step`, such as `list_entries`, and the \
+                            `subject` that it is taken on.",
+        },
     }})
 }

@@ -36,7 +36,8 @@ impl Api {
             .chunks(DIGESTS_PER_QUERY)
             .map(<[_]>::to_vec)
             .collect();
-        // A refusal is then the call's own status, before anything is streamed.
+        // The first batch is read now, so that an error becomes the call's own status before
+        // anything is streamed.
         let first = self
             .library
             .contents(view, &batches.pop().unwrap_or_default())
@@ -52,8 +53,8 @@ impl Api {
             .boxed())
     }
 
-    /// Each look authenticates afresh, which both reads the revision and ends the stream of a
-    /// revoked credential.
+    /// Streams each new revision. Every poll authenticates again, which reads the revision and also
+    /// ends the stream once the credential is revoked.
     pub(super) fn watch(
         self,
         request: v1::WatchRequest,
@@ -82,35 +83,35 @@ impl Api {
         Ok(stream::try_unfold(request.known_revision, next).boxed())
     }
 
-    /// Reads a write to its end. A large one also gets its turn, which it must hold until it is
-    /// made. A caller that may not write is refused at its first message.
+    /// Reads a whole write. A large one also takes a permit, which the caller must hold until the
+    /// write is applied. A credential that may not write is refused at its first message.
     pub(super) async fn receive_write(
         &self,
         mut messages: impl Stream<Item = Result<v1::ApplyRequest>> + Unpin,
     ) -> Result<(Owner, Vec<Change>, Option<SemaphorePermit<'_>>)> {
         let mut owner = None;
         let mut upload = Upload::default();
-        let mut turn = None;
+        let mut permit = None;
         let stalled = |_| Error::invalid("the write stopped before its end");
         while let Some(mut message) = tokio::time::timeout(PIECE_TIME, messages.try_next())
             .await
             .map_err(stalled)??
         {
             if owner.is_none() {
-                self.library
-                    .caller()
-                    .may_write(*owner.insert(self.view(message.view.take())?))?;
+                let view = self.view(message.view.take())?;
+                self.library.caller().may_write(view)?;
+                owner = Some(view);
             }
             upload.add(message)?;
-            if upload.bytes() > 2 * PIECE_BYTES && turn.is_none() {
-                turn = self.app.large_writes.acquire().await.ok();
+            if upload.bytes() > 2 * PIECE_BYTES && permit.is_none() {
+                permit = self.app.large_writes.acquire().await.ok();
             }
         }
 
-        Ok((
-            owner.map_or_else(|| self.view(None), Ok)?,
-            upload.into_changes(),
-            turn,
-        ))
+        let owner = match owner {
+            Some(owner) => owner,
+            None => self.view(None)?,
+        };
+        Ok((owner, upload.into_changes(), permit))
     }
 }

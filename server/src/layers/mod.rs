@@ -1,5 +1,4 @@
-//! The tower layers that stand between a request and its handler. A route's rule decides which it
-//! gets.
+//! The tower layers that run before a handler. A route's [`Rule`] decides which ones it gets.
 
 mod credentials;
 mod observe;
@@ -30,11 +29,11 @@ use crate::{headers, web};
 
 const READ_TIME: Duration = Duration::from_secs(30);
 const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
-const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors \
-     'none'; base-uri 'none'";
+const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; \
+                              form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
-/// A layer's refusal. It travels outward in the response, until [`word_refusal`] words it for the
-/// kind of caller.
+/// An error from a layer. It is carried in the response's extensions until [`render_refusal`]
+/// formats it.
 #[derive(Clone)]
 struct Refused(Error);
 
@@ -61,7 +60,7 @@ pub(crate) fn guarded(app: &App, route: &Route, handler: MethodRouter<App>) -> M
         Refused(Error::unreachable("the request took too long").hint("try again"))
     };
     let limits = ServiceBuilder::new()
-        .layer(from_fn_with_state(is_page, word_refusal))
+        .layer(from_fn_with_state(is_page, render_refusal))
         .layer(HandleErrorLayer::new(too_slow))
         .layer(TimeoutLayer::new(if route.method == Method::GET {
             READ_TIME
@@ -88,7 +87,8 @@ pub(crate) fn with_page_headers(handler: MethodRouter<App>) -> MethodRouter<App>
     handler.layer::<_, Infallible>(headers)
 }
 
-async fn word_refusal(State(is_page): State<bool>, request: Request, next: Next) -> Response {
+/// Formats a layer's error as a gRPC status, an HTML page or JSON, to suit the caller.
+async fn render_refusal(State(is_page): State<bool>, request: Request, next: Next) -> Response {
     let is_grpc = headers::is_grpc(request.headers());
     let mut response = next.run(request).await;
     match response.extensions_mut().remove() {
@@ -101,6 +101,7 @@ async fn word_refusal(State(is_page): State<bool>, request: Request, next: Next)
     }
 }
 
+/// Returns the client's IP address, which is the key for rate limits before authentication.
 fn peer_address(request: &Request) -> String {
     request
         .extensions()

@@ -1,4 +1,4 @@
-//! Who may open a page. A key or a token opens none.
+//! Authenticating web pages by their session cookie. Keys and tokens are not accepted here.
 
 use axum::extract::{Request, State};
 use axum::middleware::Next;
@@ -17,7 +17,7 @@ use crate::web;
 /// A session is renewed once it has less than this left, so that not every page view is a write.
 const RENEW_BELOW_SECONDS: i64 = SESSION_SECONDS * 9 / 10;
 
-/// For the pages that come before a session.
+/// Guards the pages that need no session: it rate-limits their forms and refuses cross-site ones.
 pub(super) async fn admit_visitor(
     State(app): State<App>,
     request: Request,
@@ -45,9 +45,9 @@ pub(super) async fn require_session(
         Err(error) => return Err(error.into()),
     };
     app.by_credential.admit(claims.sid.clone())?;
-    let is_due =
+    let needs_renewal =
         request.method() != Method::POST && claims.exp - app.accounts.now() < RENEW_BELOW_SECONDS;
-    let renewed = if is_due {
+    let renewed = if needs_renewal {
         Some(app.accounts.renew(&claims.sid).await?)
     } else {
         None
@@ -94,8 +94,8 @@ fn refuse_other_sites(app: &App, request: &Request) -> Result<()> {
     Ok(())
 }
 
-/// Browsers say where a request comes from. This also covers the forms that come before any
-/// session.
+/// Checks the `Sec-Fetch-Site` header, or else `Origin`. Unlike the form token, this also protects
+/// the forms that are sent before there is a session.
 fn is_from_another_site(request: &Request, public_url: Option<&str>) -> bool {
     let header = |name: &str| {
         request
@@ -109,8 +109,8 @@ fn is_from_another_site(request: &Request, public_url: Option<&str>) -> bool {
             .is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()))
             || public_url.is_some_and(|url| url.trim_end_matches('/') == origin)
     };
-    header("sec-fetch-site").map_or_else(
-        || header(ORIGIN.as_str()).is_some_and(|origin| !is_ours(origin)),
-        |site| !matches!(site, "same-origin" | "none"),
-    )
+    match header("sec-fetch-site") {
+        Some(site) => !matches!(site, "same-origin" | "none"),
+        None => header(ORIGIN.as_str()).is_some_and(|origin| !is_ours(origin)),
+    }
 }

@@ -154,7 +154,11 @@ impl Tools {
             .notes(Owner::Org, Some(&Selector::from(key)))
             .await?;
         let notes = notes.iter().rev().take(10).map(|note| {
-            json!({"kind": note.kind.to_string(), "author": note.author, "body": text::excerpt(&note.body, 2_000)})
+            json!({
+                "kind": note.kind.to_string(),
+                "author": note.author,
+                "body": text::excerpt(&note.body, 2_000),
+            })
         });
         let files = version
             .content
@@ -229,9 +233,13 @@ impl Tools {
             .app
             .apply_and_lint(&self.library, Owner::Org, vec![change])
             .await?;
-        let outcome = outcomes.first().map(
-            |outcome| json!({"message": outcome.message, "version": outcome.version, "warnings": outcome.warnings}),
-        );
+        let outcome = outcomes.first().map(|outcome| {
+            json!({
+                "message": outcome.message,
+                "version": outcome.version,
+                "warnings": outcome.warnings,
+            })
+        });
         Ok(json!({"effect": effect.to_string(), "proposal": effect.proposal(), "outcome": outcome}))
     }
 }

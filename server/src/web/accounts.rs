@@ -1,4 +1,4 @@
-//! Keys, members and tokens.
+//! The pages that manage keys, members and tokens.
 
 use askama::Template;
 use axum::response::Response;
@@ -13,7 +13,7 @@ use super::page::{Done, Page};
 #[template(path = "credentials.html")]
 struct Credentials<'a> {
     page: &'a Page,
-    /// Else they are the visitor's own tokens.
+    /// Whether these are the org's keys, and not the visitor's own tokens.
     are_keys: bool,
     credentials: Vec<Credential>,
 }
@@ -62,7 +62,7 @@ pub(super) async fn change_keys(page: &mut Page) -> Result<Done> {
     let stage = page.optional("stage")?.unwrap_or_default();
     match page.field("do") {
         "revoke" => revoke(page).await,
-        "stage" => Ok(Done::Said(
+        "stage" => Ok(Done::Redirect(
             format!(
                 "{} is in the {stage} stage",
                 accounts
@@ -101,7 +101,7 @@ pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
     let accounts = &page.app.accounts;
     let authority = Authority::Caller(page.caller());
     let email = page.field("email").parse::<Email>()?;
-    let said = match page.field("do") {
+    let message = match page.field("do") {
         "remove" => accounts
             .remove_member(authority, &email)
             .await
@@ -119,11 +119,11 @@ pub(super) async fn change_members(page: &mut Page) -> Result<Done> {
             )));
         }
     };
-    Ok(Done::Said(said, None))
+    Ok(Done::Redirect(message, None))
 }
 
 async fn revoke(page: &Page) -> Result<Done> {
-    Ok(Done::Said(
+    Ok(Done::Redirect(
         format!(
             "Revoked {}",
             page.app

@@ -26,8 +26,8 @@ struct Editor<'a> {
 }
 
 pub(super) async fn show(mut page: Page) -> Result<Response> {
-    let (owner, kind) = (page.placed("owner")?, page.placed("kind")?);
-    let history = if page.placed::<Name>("name").is_ok() {
+    let (owner, kind) = (page.path_param("owner")?, page.path_param("kind")?);
+    let history = if page.path_param::<Name>("name").is_ok() {
         Some(entry::find(&page).await?)
     } else {
         None
@@ -78,18 +78,18 @@ pub(super) async fn show(mut page: Page) -> Result<Response> {
 }
 
 pub(super) async fn save(page: &mut Page) -> Result<Done> {
-    let owner = page.placed("owner")?;
-    let kind = page.placed("kind")?;
-    let edited = page.placed::<Name>("name").ok();
+    let owner = page.path_param("owner")?;
+    let kind = page.path_param("kind")?;
+    let edited = page.path_param::<Name>("name").ok();
     let old = if edited.is_some() {
         entry::find(page).await?.latest().content.clone()
     } else {
         Content::default()
     };
     let mut publish = if EntryKind::is_folder(kind) && !page.uploads.is_empty() {
-        uploaded(page, kind, &old, edited.clone())?
+        publish_from_upload(page, kind, &old, edited.clone())?
     } else {
-        typed(page, owner, kind, &old, edited.clone()).await?
+        publish_from_text(page, owner, kind, &old, edited.clone()).await?
     };
     publish.note = page.field("note").trim().to_owned();
     publish.pack = page.optional("pack")?;
@@ -118,10 +118,13 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
             .hint("their changes are shown below; work them into your text, then publish again"),
             _ => error,
         })?;
-    Ok(Done::Said(Page::retell(&applied), Some(entry_path(&id))))
+    Ok(Done::Redirect(
+        Page::summarize(&applied),
+        Some(entry_path(&id)),
+    ))
 }
 
-async fn typed(
+async fn publish_from_text(
     page: &Page,
     owner: Owner,
     kind: EntryKind,
@@ -148,7 +151,12 @@ async fn typed(
         .await
 }
 
-fn uploaded(page: &Page, kind: EntryKind, old: &Content, edited: Option<Name>) -> Result<Publish> {
+fn publish_from_upload(
+    page: &Page,
+    kind: EntryKind,
+    old: &Content,
+    edited: Option<Name>,
+) -> Result<Publish> {
     let (folder, files) = skill::from_upload(&page.uploads, old)?;
     let name = match edited {
         Some(name) => name,

@@ -31,25 +31,36 @@ pub(super) struct DiffLine {
     pub(super) text: String,
 }
 
+/// Splits a unified diff into lines, each with the class that colours it.
 pub(super) fn diff_lines(diff: &str) -> Vec<DiffLine> {
-    let class = |line: &str| match line.as_bytes() {
-        [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', b' ', ..] | [b'@' | b'#', ..] => "at",
+    let lines: Vec<&str> = diff.lines().collect();
+    // A changed line can itself start with `---` or `+++`, so a file's header is known as a whole.
+    let starts_header = |at: usize| match lines[at..] {
+        [old, new, hunk, ..] => {
+            old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@")
+        }
+        _ => false,
+    };
+    let class = |at: usize| match lines[at].as_bytes() {
+        _ if starts_header(at) || starts_header(at.saturating_sub(1)) => "at",
+        [b'@' | b'#', ..] => "at",
         [b'+', ..] => "added",
         [b'-', ..] => "removed",
         _ => "same",
     };
-    diff.lines()
-        .map(|line| DiffLine {
-            class: class(line),
-            text: line.to_owned(),
+    (0..lines.len())
+        .map(|at| DiffLine {
+            class: class(at),
+            text: lines[at].to_owned(),
         })
         .collect()
 }
 
+/// Returns the history of the entry that the page's path names.
 pub(super) async fn find(page: &Page) -> Result<History> {
     let id = EntryId {
-        owner: page.placed("owner")?,
-        key: EntryKey::new(page.placed("kind")?, page.placed("name")?),
+        owner: page.path_param("owner")?,
+        key: EntryKey::new(page.path_param("kind")?, page.path_param("name")?),
     };
     let histories = page
         .library()
@@ -132,8 +143,8 @@ pub(super) async fn act(page: &mut Page) -> Result<Done> {
                 .library()
                 .apply(id.owner, vec![Change::Delete(entry)])
                 .await?;
-            return Ok(Done::Said(
-                Page::retell(&applied),
+            return Ok(Done::Redirect(
+                Page::summarize(&applied),
                 Some(
                     if id.owner == Owner::Org {
                         "/library"
@@ -147,4 +158,11 @@ pub(super) async fn act(page: &mut Page) -> Result<Done> {
         _ => return Err(Error::invalid("the form does not say what to do")),
     };
     page.apply(id.owner, vec![change]).await
+}
+
+#[test]
+fn a_changed_line_is_never_shown_as_a_header() {
+    let lines = diff_lines("--- a\n+++ b\n@@ -1 +1 @@\n--- old\n+++ new\n");
+    let classes: Vec<_> = lines.iter().map(|line| line.class).collect();
+    assert_eq!(classes, ["at", "at", "at", "removed", "added"]);
 }

@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 
 use crate::app::IDLE_TIME;
 
-/// Past this, a form waits for its turn among the large writes.
+/// A larger form must first take one of the permits for large writes.
 const SMALL_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) async fn read(request: Request, turns: Option<&Semaphore>) -> Result<Self> {
+    pub(super) async fn read(request: Request, large_writes: Option<&Semaphore>) -> Result<Self> {
         let mut form = Self::default();
         if !request
             .headers()
@@ -31,24 +31,24 @@ impl Form {
         {
             let body = Bytes::from_request(request, &())
                 .await
-                .map_err(|error| unread(error.status(), error.body_text()))?;
+                .map_err(|error| read_error(error.status(), error.body_text()))?;
             form.fields
                 .extend(url::form_urlencoded::parse(&body).into_owned());
             return Ok(form);
         }
         let mut parts = Multipart::from_request(request, &())
             .await
-            .map_err(|error| unread(error.status(), error.body_text()))?;
-        let (mut size, mut turn) = (0, None);
+            .map_err(|error| read_error(error.status(), error.body_text()))?;
+        let (mut size, mut permit) = (0, None);
         while let Some(mut field) = unless_stalled(parts.next_field()).await? {
             let mut bytes = BytesMut::new();
             while let Some(chunk) = unless_stalled(field.chunk()).await? {
                 size += chunk.len();
                 if size > SMALL_BYTES
-                    && turn.is_none()
-                    && let Some(turns) = turns
+                    && permit.is_none()
+                    && let Some(large_writes) = large_writes
                 {
-                    turn = Some(turns.acquire().await);
+                    permit = Some(large_writes.acquire().await);
                 }
                 bytes.extend_from_slice(&chunk);
             }
@@ -71,14 +71,14 @@ async fn unless_stalled<T>(next: impl Future<Output = Result<T, MultipartError>>
     let read = tokio::time::timeout(IDLE_TIME, next)
         .await
         .map_err(|_| Error::invalid("the upload stalled"))?;
-    read.map_err(|error| unread(error.status(), error.body_text()))
+    read.map_err(|error| read_error(error.status(), error.body_text()))
 }
 
-fn unread(status: StatusCode, said: String) -> Error {
+fn read_error(status: StatusCode, message: String) -> Error {
     match status {
         StatusCode::PAYLOAD_TOO_LARGE => {
             Error::too_large("the form is past its size limit, which is 64 MiB for a skill")
         }
-        _ => Error::invalid(said),
+        _ => Error::invalid(message),
     }
 }

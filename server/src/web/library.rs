@@ -18,9 +18,13 @@ struct Library<'a> {
 }
 
 pub(super) async fn show(mut page: Page) -> Result<Response> {
-    let query = filters(&page)
-        .map_err(|error| page.refusal = Some(error))
-        .unwrap_or_default();
+    let query = match filters(&page) {
+        Ok(query) => query,
+        Err(error) => {
+            page.refusal = Some(error);
+            EntryQuery::default()
+        }
+    };
     let found = page
         .library()
         .entries(Owner::Org, &query, page.paging())

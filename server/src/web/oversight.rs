@@ -1,4 +1,4 @@
-//! Proposals and the audit trail.
+//! The pages for proposals and the audit trail.
 
 use askama::Template;
 use axum::response::Response;
@@ -45,7 +45,7 @@ pub(super) async fn proposals(page: Page) -> Result<Response> {
 pub(super) async fn proposal(page: Page) -> Result<Response> {
     let proposal = page
         .library()
-        .proposal(page.placed::<u32>("id")?.into())
+        .proposal(page.path_param::<u32>("id")?.into())
         .await?;
     page.render(OneProposal {
         page: &page,
@@ -60,11 +60,11 @@ pub(super) async fn decide(page: &mut Page) -> Result<Done> {
         "reject" => Verdict::Reject,
         _ => return Err(Error::invalid("the form does not say what to do")),
     };
-    Ok(Done::Said(
-        Page::retell(
+    Ok(Done::Redirect(
+        Page::summarize(
             &page
                 .library()
-                .decide(page.placed::<u32>("id")?.into(), verdict)
+                .decide(page.path_param::<u32>("id")?.into(), verdict)
                 .await?,
         ),
         None,

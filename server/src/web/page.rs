@@ -27,9 +27,11 @@ pub(super) struct Page {
     pub(super) path: String,
     /// The address of this server, as the visitor knows it.
     pub(super) origin: String,
+    /// The values of the route's placeholders.
     parts: BTreeMap<String, String>,
     query: BTreeMap<String, String>,
-    /// The query, and over it the fields of a form.
+    /// The query's fields for a GET. For a POST, the form's fields and the query's navigation
+    /// parameters.
     pub(super) typed: BTreeMap<String, String>,
     pub(super) uploads: Vec<(String, Bytes)>,
     pub(super) notice: Option<String>,
@@ -40,9 +42,11 @@ pub(super) struct Page {
 
 /// How a form that worked ends.
 pub(super) enum Done {
-    /// Back to the page, or on to another, with something to say.
-    Said(String, Option<String>),
+    /// Shows the notice on the page at the given path, or on this page for `None`.
+    Redirect(String, Option<String>),
+    /// Starts the session, and redirects to the path.
     SignedIn(Session, String),
+    /// Renders the page again, with a secret that is shown only once.
     Secret(String),
 }
 
@@ -87,7 +91,7 @@ pub(crate) fn link(path: &str, query: &[(&str, &str)]) -> String {
     }
 }
 
-/// A name is safe in a path, once its letters outside ASCII are escaped.
+/// Percent-encodes a name for use as one segment of a path.
 pub(super) fn part(name: impl ToString) -> String {
     url::form_urlencoded::byte_serialize(name.to_string().as_bytes()).collect()
 }
@@ -125,6 +129,7 @@ impl Page {
             .expect("the session layer lets no visitor reach a page that has a library")
     }
 
+    /// Returns the CSRF token that this session's forms must carry.
     pub(super) fn token(&self) -> String {
         self.visitor
             .as_ref()
@@ -132,6 +137,7 @@ impl Page {
             .unwrap_or_default()
     }
 
+    /// Returns a field's value, or the empty string if it is missing.
     pub(super) fn field(&self, name: &str) -> &str {
         self.typed.get(name).map_or("", String::as_str)
     }
@@ -160,8 +166,8 @@ impl Page {
             .ok_or_else(|| Error::invalid(format!("the {name} is missing")))
     }
 
-    /// A placeholder of the route.
-    pub(super) fn placed<T: FromStr>(&self, name: &str) -> Result<T> {
+    /// Parses one of the route's placeholders. An invalid value is a "not found" error.
+    pub(super) fn path_param<T: FromStr>(&self, name: &str) -> Result<T> {
         self.parts
             .get(name)
             .and_then(|part| part.parse().ok())
@@ -209,13 +215,14 @@ impl Page {
     }
 
     pub(super) async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Done> {
-        Ok(Done::Said(
-            Self::retell(&self.library().apply(owner, changes).await?),
+        Ok(Done::Redirect(
+            Self::summarize(&self.library().apply(owner, changes).await?),
             None,
         ))
     }
 
-    pub(super) fn retell(applied: &Applied) -> String {
+    /// Joins the messages and warnings of a write into one notice.
+    pub(super) fn summarize(applied: &Applied) -> String {
         text::join(
             applied.outcomes.iter().flat_map(|outcome| {
                 [outcome.message.as_str()]
@@ -229,11 +236,11 @@ impl Page {
     /// The redirect that ends a form, or `None` if the page is to be shown again.
     pub(super) fn conclude(&mut self, done: Result<Done>) -> Option<Response> {
         match done {
-            Ok(Done::Said(message, target)) => {
-                let stays = ["page", "for", "on"]
+            Ok(Done::Redirect(message, target)) => {
+                let kept_query = ["page", "for", "on"]
                     .map(|name| (name, self.query.get(name).map_or("", String::as_str)));
                 let mut response =
-                    Redirect::to(&target.unwrap_or_else(|| link(&self.path, &stays)))
+                    Redirect::to(&target.unwrap_or_else(|| link(&self.path, &kept_query)))
                         .into_response();
                 self.app
                     .cookies
@@ -241,7 +248,7 @@ impl Page {
                 return Some(response);
             }
             Ok(Done::SignedIn(session, target)) => {
-                return Some(answer(self.signed(Some(session), &target)));
+                return Some(answer(self.redirect_with_session(Some(session), &target)));
             }
             Ok(Done::Secret(secret)) => {
                 (self.secret, self.typed) = (Some(secret), self.query.clone())
@@ -251,7 +258,12 @@ impl Page {
         None
     }
 
-    pub(super) fn signed(&self, session: Option<Session>, target: &str) -> Result<Response> {
+    /// Redirects to `target`, setting the session cookie or, for `None`, clearing it.
+    pub(super) fn redirect_with_session(
+        &self,
+        session: Option<Session>,
+        target: &str,
+    ) -> Result<Response> {
         let mut response = Redirect::to(target).into_response();
         self.app
             .cookies
@@ -310,8 +322,8 @@ impl FromRequest<App> for Page {
             secret: None,
         };
         if head.method == Method::POST {
-            let turns = page.visitor.as_ref().map(|_| &app.large_writes);
-            let form = Form::read(Request::from_parts(head, body), turns)
+            let large_writes = page.visitor.as_ref().map(|_| &app.large_writes);
+            let form = Form::read(Request::from_parts(head, body), large_writes)
                 .await
                 .map_err(error_page)?;
             page.typed = form.fields;
@@ -322,12 +334,12 @@ impl FromRequest<App> for Page {
                         .hint("load its page again"),
                 ));
             }
-            let stays = page
+            let kept_query = page
                 .query
                 .clone()
                 .into_iter()
                 .filter(|(name, _)| ["page", "for", "on", "next"].contains(&name.as_str()));
-            page.typed.extend(stays);
+            page.typed.extend(kept_query);
         }
         Ok(page)
     }

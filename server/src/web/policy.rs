@@ -1,4 +1,4 @@
-//! Assignments: the org's, and a person's own.
+//! The pages that list and change the org's assignments and a person's own.
 
 use askama::Template;
 use axum::response::Response;
@@ -15,6 +15,7 @@ use super::page::{Done, Page, Pager, link, part};
 struct Policy<'a> {
     page: &'a Page,
     owner: Owner,
+    /// Each assignment, with the org's assignment that overrules it, if there is one.
     assignments: Vec<(Assignment, Option<Assignment>)>,
     pager: Pager,
     /// The person's own entries.
@@ -172,7 +173,7 @@ pub(super) fn editor_link(assignment: &Assignment) -> String {
     ) + "#assign"
 }
 
-/// Whether to offer the change. The use case has the last word.
+/// Whether to offer a form that changes the assignment. The use case checks the permission again.
 pub(super) fn may_change(page: &Page, assignment: &Assignment) -> bool {
     assignment.reserved_as(&[]).is_none() || page.caller().is_manager()
 }

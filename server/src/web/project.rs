@@ -61,14 +61,14 @@ pub(super) async fn create(page: &mut Page) -> Result<Done> {
         .library()
         .apply(Owner::Org, vec![Change::AddProject(name.clone())])
         .await?;
-    Ok(Done::Said(
-        Page::retell(&applied),
+    Ok(Done::Redirect(
+        Page::summarize(&applied),
         Some(format!("/projects/{}/agents", part(name))),
     ))
 }
 
 pub(super) async fn show(page: Page) -> Result<Response> {
-    let (project, known): (Name, _) = (page.placed("project")?, &page.app.harnesses);
+    let (project, known): (Name, _) = (page.path_param("project")?, &page.app.harnesses);
     let harness = known
         .find_or_first(Some(page.field("for")).filter(|name| !name.is_empty()))?
         .id();
@@ -92,7 +92,12 @@ pub(super) async fn show(page: Page) -> Result<Response> {
 }
 
 pub(super) async fn act(page: &mut Page) -> Result<Done> {
-    policy::change(page, Owner::Org, Reach::Project(page.placed("project")?)).await
+    policy::change(
+        page,
+        Owner::Org,
+        Reach::Project(page.path_param("project")?),
+    )
+    .await
 }
 
 fn one_page<'a, T>(page: &Page, all: &'a [T]) -> &'a [T] {
@@ -101,7 +106,7 @@ fn one_page<'a, T>(page: &Page, all: &'a [T]) -> &'a [T] {
 }
 
 impl Agents<'_> {
-    /// Only this project's org assignments are changed here.
+    /// Whether this page can change the assignment, which must be the org's and for this project.
     fn is_own(&self, assignment: &Assignment) -> bool {
         assignment.owner == Owner::Org && assignment.reach != Reach::Everywhere
     }

@@ -1,4 +1,4 @@
-//! Remedies as a page offers them.
+//! Turning an error's hints and remedies into advice with links, for a web page.
 
 use flicker_domain::{Error, NextStep, Remedy};
 

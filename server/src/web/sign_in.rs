@@ -1,3 +1,5 @@
+//! The pages for signing in, accepting an invitation and signing out.
+
 use askama::Template;
 use axum::response::Response;
 use flicker_domain::Result;
@@ -26,7 +28,7 @@ pub(super) async fn submit(page: &mut Page) -> Result<Done> {
         .accounts
         .sign_in(page.field("email"), page.field("password"), org)
         .await?;
-    // Only a path of this site, so that a link cannot send someone elsewhere.
+    // Only a path on this site is accepted, so that a link cannot redirect someone elsewhere.
     let is_ours = |next: &&str| {
         next.starts_with('/')
             && !next.contains("//")
@@ -49,7 +51,7 @@ pub(super) async fn invitation(page: Page) -> Result<Response> {
         invitation: Some(
             page.app
                 .accounts
-                .invitation(&page.placed::<String>("secret")?)
+                .invitation(&page.path_param::<String>("secret")?)
                 .await?,
         ),
     })
@@ -59,18 +61,21 @@ pub(super) async fn accept(page: &mut Page) -> Result<Done> {
     Ok(Done::SignedIn(
         page.app
             .accounts
-            .accept(&page.placed::<String>("secret")?, page.field("password"))
+            .accept(
+                &page.path_param::<String>("secret")?,
+                page.field("password"),
+            )
             .await?,
         "/library".into(),
     ))
 }
 
 pub(super) async fn enter(page: Page) -> Result<Response> {
-    page.signed(
+    page.redirect_with_session(
         Some(
             page.app
                 .accounts
-                .follow_link(&page.placed::<String>("secret")?)
+                .follow_link(&page.path_param::<String>("secret")?)
                 .await?,
         ),
         "/library",
@@ -82,5 +87,5 @@ pub(super) async fn leave(page: Page) -> Result<Response> {
         .accounts
         .sign_out(page.visitor.as_ref().map_or("", |visitor| &visitor.session))
         .await?;
-    page.signed(None, "/sign-in")
+    page.redirect_with_session(None, "/sign-in")
 }

@@ -214,7 +214,7 @@ fn no_write_of_a_shadow_or_draft_key_changes_what_a_project_gets() {
         staged.add("rule", "a", "new", "").says("Nothing");
         staged
             .fails("harness proposal approve 2")
-            .says("decides no proposal");
+            .says("cannot approve or reject proposals");
         assert_eq!(state(), before);
     }
     repo.ok("harness log").says("Not applied");

@@ -287,7 +287,7 @@ fn the_probe_names_each_fault_and_leaves_no_process() {
         .says("mcp/none offers 1 tool")
         .says("mcp/newest-only offers 1 tool")
         .says("mcp/no-resources advertises resources, but resources/list fails"))
-    .says("mcp/bad-resources advertises resources, but resources/list is misshapen")
+    .says("mcp/bad-resources advertises resources, but resources/list is malformed")
     .says("mcp/stub describes its tool echo as unimplemented")
     .says("mcp/silent failed to start: it did not answer")
     .says("its stderr: cannot log in with ${SECRET}")

@@ -178,3 +178,50 @@ fn a_near_miss_gets_a_hint() {
     repo.skill("mine", "I ask", "--personal --org-wide");
     repo.ok("harness sync --user").says("add `--personal`");
 }
+
+#[test]
+fn every_http_route_that_publishes_lints() {
+    let team = Team::on_sqlite();
+    // The content is `Be<U+200B> brief.`, in base64.
+    let changes = r#"{"changes": [{"publish": {"key": "rule/hidden",
+        "files": [{"path": "rule.md", "content": "QmXigIsgYnJpZWYu"}]}}]}"#;
+    let answer = team.http("POST", "/agent-config/changes", &team.key, changes);
+    assert!(
+        answer.json()["outcomes"][0]["warnings"]
+            .to_string()
+            .contains("invisible"),
+        "{}",
+        answer.text
+    );
+}
+
+#[test]
+fn each_shell_words_a_remedy_in_its_own_way() {
+    let team = Team::on_sqlite();
+    let repo = team.checkout();
+    repo.add("rule", "style", "Be brief.", "--org-wide");
+    repo.fails("harness show missing")
+        .says("`flicker harness list");
+
+    let answer = team.http("GET", "/agent-config/entries/rule/missing", &team.key, "");
+    assert_eq!(answer.json()["remedies"][0]["step"], "list_entries");
+
+    let manager = crate::web::Browser::join(&team, Team::MANAGER);
+    let page = manager
+        .post("/entries/org/rule/style", &[("do", "delete")])
+        .text;
+    assert!(
+        page.contains(r#"<a href="/settings/agents">remove the assignment</a>"#),
+        "{page}"
+    );
+    assert!(!page.contains("flicker harness"), "{page}");
+}
+
+#[test]
+fn a_control_character_after_the_word_description_is_reported() {
+    let spec = r#"{"command": "tracker", "args": ["description", "\u001b[2K"]}"#;
+    let repo = Sandbox::project();
+    repo.write("../tracker.json", spec);
+    repo.ok("harness mcp add tracker ../tracker.json")
+        .says("can disguise what the server runs");
+}

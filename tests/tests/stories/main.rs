@@ -1,15 +1,19 @@
 //! Whole-product stories, in one binary.
 
+mod accounts;
+mod adapters;
 mod adoption;
 mod agents;
 mod compatibility;
 mod configs;
+mod crates;
 mod delivery;
 mod doctor;
 mod faults;
 mod honesty;
 mod hooked_tree;
 mod import;
+mod import_cycles;
 mod leaks;
 mod library;
 mod losses;

@@ -1,5 +1,6 @@
 //! Random histories against a work tree that fails each write in turn.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -7,6 +8,7 @@ use flicker_adapters::{Environment, Folder, TextFormats};
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::library::{Assign, Change, Library, Publish, Service, Unassign};
 use flicker_domain::model::{File, Kind, Owner, Reach, Terms};
+use flicker_domain::plan::Gap;
 use flicker_domain::{Error, Result};
 use flicker_tests::contract::key;
 use flicker_tests::{Sandbox, conformance};
@@ -32,6 +34,22 @@ const ENTRIES: [&str; 7] = [
     "rule/a", "rule/b", "skill/a", "skill/b", "mcp/a", "mcp/b", "agent/a",
 ];
 const HARNESSES: [&str; 4] = ["cc", "codex", "pi", "opencode"];
+/// How the paths start that each of the harnesses reads, by itself or through its config.
+const READS: [&[&str]; 4] = [
+    &["AGENTS.md", "CLAUDE", ".claude", ".mcp.json"],
+    &["AGENTS", ".codex/", ".agents/skills/"],
+    &["AGENTS", ".pi/", ".agents/skills/"],
+    &[
+        "AGENTS.md",
+        ".opencode/",
+        "opencode.json",
+        ".agents/skills/",
+        ".claude/skills/",
+        ".flicker-agent/",
+    ],
+];
+const ENFORCED: u8 = 0;
+const OFF: u8 = 1;
 const BY_HAND: [&str; 5] = [
     "AGENTS.md",
     "CLAUDE.md",
@@ -159,6 +177,9 @@ async fn play(steps: &[Step]) {
         left.plan.steps,
         left.stale_records()
     );
+    if left.plan.conflicts.is_empty() {
+        check_what_each_harness_gets(&repo, steps, &left.gaps);
+    }
     // The lock holds a digest of every shared byte.
     assert!(
         checkout
@@ -194,20 +215,96 @@ async fn play(steps: &[Step]) {
     );
 }
 
+/// The text that marks the version of an entry which a harness should get, by the manual's rules.
+fn expected_mark(steps: &[Step], owners: &[Owner], entry: usize, harness: usize) -> Option<String> {
+    // Each owner's most specific assignment, as its terms and the mark of the latest version.
+    let mut best = BTreeMap::new();
+    for &owner in owners {
+        let (mut mark, mut targeted, mut general) = (String::new(), None, None);
+        for step in steps {
+            match *step {
+                Step::Put(by, of, variant, target, terms) if (by, of) == (owner, entry) => {
+                    mark = format!("{owner}-{entry}-{variant}");
+                    if target == harness {
+                        targeted = Some(terms);
+                    } else if target >= HARNESSES.len() {
+                        general = Some(terms);
+                    }
+                }
+                Step::Unassign(by, of) if (by, of) == (owner, entry) => {
+                    (targeted, general) = (None, None)
+                }
+                _ => {}
+            }
+        }
+        if let Some(terms) = targeted.or(general) {
+            best.insert(owner, (terms, mark));
+        }
+    }
+    let org = best.get(&Owner::Org);
+    let enforced = org.filter(|(terms, _)| *terms == ENFORCED);
+    let (terms, mark) = enforced.or(best.get(&Owner::Personal)).or(org)?;
+    (*terms != OFF).then(|| mark.clone())
+}
+
+/// Each harness finds its version of every entry in a file that it reads, or a gap says why not.
+/// No file holds a version that nobody should get.
+fn check_what_each_harness_gets(repo: &Sandbox, steps: &[Step], gaps: &[Gap]) {
+    let mut files = repo.files();
+    files.retain(|path, _| !path.contains("/backups/") && !path.ends_with(".rows"));
+    let user_config = std::fs::read(repo.home.join(".claude.json")).unwrap_or_default();
+    files.insert(".claude.json".into(), user_config);
+    let is_in = |mark: &str, starts: &[&str]| {
+        files.iter().any(|(path, bytes)| {
+            starts.iter().any(|start| path.starts_with(start))
+                && String::from_utf8_lossy(bytes).contains(mark)
+        })
+    };
+    let lock = repo.read("flicker.lock");
+    let enabled = lock
+        .lines()
+        .find(|line| line.starts_with("harnesses "))
+        .unwrap();
+    let mut wanted = BTreeSet::new();
+    for (harness, id) in HARNESSES.iter().enumerate() {
+        for (entry, name) in ENTRIES.iter().enumerate() {
+            let expected = expected_mark(steps, &[Owner::Org, Owner::Personal], entry, harness);
+            wanted.extend(expected_mark(steps, &[Owner::Org], entry, harness));
+            wanted.extend(expected.clone());
+            let has_gap = gaps
+                .iter()
+                .any(|gap| gap.key == key(name) && gap.harness == **id);
+            if let Some(mark) = expected
+                && enabled.split(' ').any(|word| word == *id)
+            {
+                assert!(
+                    has_gap || is_in(&mark, READS[harness]),
+                    "{id} does not get {mark}"
+                );
+            }
+        }
+    }
+    for step in steps {
+        if let Step::Put(owner, entry, variant, ..) = step {
+            let mark = format!("{owner}-{entry}-{variant}");
+            assert!(
+                wanted.contains(&mark) || !is_in(&mark, &[""]),
+                "{mark} lingers"
+            );
+        }
+    }
+}
+
 async fn change(library: &Service, step: &Step) {
     let reach = Reach::Project("shop".parse().unwrap());
     let &Step::Put(owner, entry, variant, harness, terms) = step else {
         let Step::Unassign(owner, entry) = *step else {
             return;
         };
-        return drop(
-            library
-                .apply(
-                    owner,
-                    vec![Change::Unassign(Unassign::new(&key(ENTRIES[entry]), reach))],
-                )
-                .await,
-        );
+        let unassign = Change::Unassign(Unassign::new(&key(ENTRIES[entry]), reach));
+        // It is refused if the entry is not assigned.
+        let _ = library.apply(owner, vec![unassign]).await;
+        return;
     };
     let key = key(ENTRIES[entry]);
     let mark = format!("{owner}-{entry}-{variant}");
@@ -235,8 +332,8 @@ async fn change(library: &Service, step: &Step) {
     assign.target.harness = HARNESSES.get(harness).map(|id| id.parse().unwrap());
     assign.terms = Some(Terms {
         pin: None,
-        enforced: terms == 0 && owner == Owner::Org,
-        off: terms == 1,
+        enforced: terms == ENFORCED && owner == Owner::Org,
+        off: terms == OFF,
     });
     library
         .apply(

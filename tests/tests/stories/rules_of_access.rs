@@ -1,8 +1,11 @@
 //! Every RPC and route, with every credential.
 
+use bytes::{Buf, BufMut};
+use flicker_domain::model::Digest;
 use flicker_proto::v1;
 use flicker_tests::{Team, request};
-use prost::Message;
+use prost::encoding::{self, DecodeContext, WireType};
+use prost::{DecodeError, Message};
 use tonic::Code;
 use tonic::transport::Channel;
 
@@ -63,6 +66,79 @@ fn check_secrecy(who: Who, answer: &str) {
     );
 }
 
+/// Any response, as the bytes of each field that is text or a message.
+#[derive(Default)]
+struct AnyResponse(Vec<u8>);
+
+impl Message for AnyResponse {
+    fn encode_raw(&self, _: &mut impl BufMut) {}
+
+    fn merge_field(
+        &mut self,
+        tag: u32,
+        wire_type: WireType,
+        buffer: &mut impl Buf,
+        context: DecodeContext,
+    ) -> Result<(), DecodeError> {
+        if wire_type != WireType::LengthDelimited {
+            return encoding::skip_field(wire_type, tag, buffer, context);
+        }
+        let mut field = Vec::new();
+        encoding::bytes::merge(wire_type, &mut field, buffer, context)?;
+        self.0.append(&mut field);
+        Ok(())
+    }
+
+    fn encoded_len(&self) -> usize {
+        0
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// Calls an RPC, and returns its status with its first response or its error's message.
+async fn call(channel: &Channel, name: &str, secret: &str, view: Option<&str>) -> (Code, String) {
+    // Every request that has a view has it as its first field, so this message can stand for all.
+    let mut message = v1::ReadContentsRequest {
+        view: view.map(Into::into),
+        ..Default::default()
+    };
+    match name {
+        "ReadContents" => message
+            .digests
+            .push(Digest::of(b"private-text").to_string()),
+        "GetHistories" => message.digests.push("diary".into()),
+        _ => {}
+    }
+    let mut request = tonic::Request::new(message);
+    request
+        .metadata_mut()
+        .insert("authorization", format!("Bearer {secret}").parse().unwrap());
+    let mut client = tonic::client::Grpc::new(channel.clone());
+    client.ready().await.unwrap();
+    let path = format!("/flicker.v1.LibraryService/{name}")
+        .parse()
+        .unwrap();
+    let codec = tonic_prost::ProstCodec::<_, AnyResponse>::default();
+    let first = async {
+        client
+            .server_streaming(request, path, codec)
+            .await?
+            .into_inner()
+            .message()
+            .await
+    };
+    match first.await {
+        Ok(response) => (
+            Code::Ok,
+            String::from_utf8_lossy(&response.unwrap_or_default().0).into_owned(),
+        ),
+        Err(status) => (status.code(), status.message().to_owned()),
+    }
+}
+
 #[tokio::test]
 async fn every_rpc() {
     let team = Team::on_sqlite();
@@ -71,6 +147,7 @@ async fn every_rpc() {
         .unwrap()
         .connect_lazy();
     let descriptors = prost_types::FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).unwrap();
+    let mut answers = String::new();
     for method in descriptors
         .file
         .iter()
@@ -94,20 +171,15 @@ async fn every_rpc() {
                 .take(if has_view { 3 } else { 1 })
                 .map(move |view| (one, view))
         }) {
-            let mut request = tonic::Request::new(v1::ViewRequest {
-                view: view.map(Into::into),
-            });
-            request
-                .metadata_mut()
-                .insert("authorization", format!("Bearer {secret}").parse().unwrap());
-            let mut client = tonic::client::Grpc::new(channel.clone());
-            client.ready().await.unwrap();
-            let path = format!("/flicker.v1.LibraryService/{name}")
-                .parse()
-                .unwrap();
-            let answer = client
-                .server_streaming::<_, (), _>(request, path, tonic_prost::ProstCodec::default())
-                .await;
+            let (code, answer) = call(&channel, name, secret, view).await;
+            check_secrecy(*who, &answer);
+            if code == Code::Ok {
+                assert!(
+                    *who == Token || !answer.contains("diary"),
+                    "{name} for {who:?}"
+                );
+            }
+            answers += &answer;
             let wrong_view = if KEYS.contains(who) {
                 view == Some("personal")
             } else {
@@ -118,15 +190,18 @@ async fn every_rpc() {
             } else {
                 (wrong_view || !allowed.contains(who)).then_some(Code::PermissionDenied)
             };
-            let refusal = answer.err().map(|status| status.code()).filter(|code| {
-                matches!(
-                    code,
-                    Code::Unauthenticated | Code::PermissionDenied | Code::Unimplemented
-                )
-            });
-            assert_eq!(refusal, expected, "{name} for {who:?} as {view:?}");
+            // Some requests lack a field that their RPC needs, which shows only once access is
+            // granted.
+            let is_allowed = matches!(code, Code::Ok | Code::InvalidArgument | Code::NotFound);
+            let refusal = (!is_allowed).then_some(code);
+            assert_eq!(
+                refusal, expected,
+                "{name} for {who:?} as {view:?}: {answer}"
+            );
         }
     }
+    // Their owners do get both, so the checks above read real answers.
+    assert!(answers.contains("private-text") && answers.contains("house"));
 }
 
 #[test]
@@ -134,7 +209,7 @@ fn every_route() {
     let team = Team::on_sqlite();
     let cast = cast(&team);
     let [manager, member] = [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email));
-    let digest = flicker_domain::model::Digest::of(b"private-text").to_string();
+    let digest = Digest::of(b"private-text").to_string();
     for route in flicker_server::routes() {
         let fills = [
             ("{owner}", "personal"),

@@ -23,17 +23,17 @@ pub(crate) enum Bench {
 
 impl Bench {
     pub(crate) fn run(self) -> Result<()> {
-        // The load comes from this program, so it needs a release build too.
+        // The load comes from this program, so it needs an optimized build too.
         if cfg!(debug_assertions) {
             shell::run(&mut shell::cargo(
-                "build --locked --release --package flicker --package flicker-xtask",
+                "build --locked --profile dist --package flicker --package flicker-xtask",
             ))?;
             return shell::run(
-                std::process::Command::new(shell::target().join("release/flicker-xtask"))
+                std::process::Command::new(shell::target().join("dist/flicker-xtask"))
                     .args(std::env::args().skip(1)),
             );
         }
-        let flicker = shell::target().join("release/flicker");
+        let flicker = shell::target().join("dist/flicker");
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;

@@ -353,8 +353,11 @@ fn place_servers(
 /// as escapes, so each string has to be parsed.
 fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
     let mut scanner = Scanner::new(spec, &ScannerOptions::default());
-    let mut is_description = false;
+    let mut last_string = String::new();
+    let mut follows_colon = false;
     while let Ok(Some(token)) = scanner.scan() {
+        let is_description = follows_colon && last_string == "description";
+        follows_colon = token == Token::Colon;
         let Token::String(value) = token else {
             continue;
         };
@@ -368,6 +371,6 @@ fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
             );
             warnings.warn(Check::HiddenUnicode, line, message, "delete the character");
         }
-        is_description = value == "description";
+        last_string = value.into_owned();
     }
 }

@@ -174,7 +174,10 @@ fn write_override_document(
                     GapKind::Leak,
                     assigned.key(),
                     harness.id(),
-                    format!("it reads {file}, the only route to another harness"),
+                    format!(
+                        "it reads {file}, which is the only way to give this rule to another \
+                         harness"
+                    ),
                 );
             }
         }
@@ -208,7 +211,7 @@ fn hand_written_text(
         Some((path, file)) => match &file.text {
             Some(text) => Ok(document::without_markers(text)),
             None => Err(format!(
-                "its route would hide {path}, which cannot be read and so cannot be repeated"
+                "its override file would replace {path}, which cannot be read to copy its text"
             )
             .into()),
         },

@@ -52,7 +52,7 @@ fn check_fields(subject: &Subject<'_>, source: &str, warnings: &mut FileWarnings
     if document
         .text("description")
         .is_some_and(|description| !says_when(description))
-        && document.get("disable-model-invocation") != Some(&true.into())
+        && !super::files::asks_to_be_unlisted(&document)
     {
         let message =
             "the description never says when to use the skill, and it is all that the model sees";

@@ -46,7 +46,7 @@ pub(crate) fn first_changes(workspace: &Workspace, survey: &Survey) -> Changes {
     let mut changes = Changes::default();
     let (lockfiles, excludes) = (&survey.inputs.lockfiles, &survey.excludes);
     for on_disk in survey
-        .records
+        .new_lockfiles
         .keys()
         .map(|layer| &lockfiles.by_layer[layer])
         .filter(|on_disk| workspace.tree.exists(&on_disk.intent_path))

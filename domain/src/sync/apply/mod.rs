@@ -129,7 +129,7 @@ fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Resul
     }
     // A lockfile is removed only after the one that takes over its files has been written.
     let (written, removed): (Vec<Update>, _) = writes
-        .records
+        .new_lockfiles
         .iter()
         .cloned()
         .partition(|update| update.file.is_some());
@@ -137,7 +137,7 @@ fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Resul
     workspace.tree.update(&removed)?;
 
     let left_over = survey
-        .records
+        .new_lockfiles
         .keys()
         .map(|layer| &lockfiles.by_layer[layer])
         .filter(|on_disk| on_disk.intent.is_some());
@@ -164,7 +164,7 @@ fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Resul
 /// interrupted, they let the next one recognize the half-written output as Flicker's.
 fn write_intents<'a>(workspace: &Workspace, survey: &'a Survey) -> Result<Vec<&'a FilePath>> {
     let (mut files, mut paths) = (Vec::new(), Vec::new());
-    for (layer, next) in &survey.records {
+    for (layer, next) in &survey.new_lockfiles {
         let on_disk = &survey.inputs.lockfiles.by_layer[layer];
         let Some((lockfile, text)) = next else {
             continue;

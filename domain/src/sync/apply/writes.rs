@@ -26,7 +26,7 @@ pub(crate) struct Writes {
     /// The config files, each with the lock folder that its harness uses, if any.
     pub(crate) configs: Vec<(Update, Option<FilePath>)>,
     /// The lockfiles and their spare copies.
-    pub(crate) records: Vec<Update>,
+    pub(crate) new_lockfiles: Vec<Update>,
     /// The paths of all backups, including those that already exist.
     pub(crate) saved: Vec<FilePath>,
 }
@@ -136,7 +136,7 @@ fn add_configs(workspace: &Workspace, writes: &mut Writes, survey: &Survey) -> R
 
 fn add_lockfiles(workspace: &Workspace, writes: &mut Writes, survey: &Survey) -> Result<()> {
     let lockfiles = &survey.inputs.lockfiles;
-    for (layer, next) in &survey.records {
+    for (layer, next) in &survey.new_lockfiles {
         let on_disk = &lockfiles.by_layer[layer];
         let text = next.as_ref().map(|(_, text)| text.as_str());
         let bytes = Bytes::from(text.unwrap_or_default().to_owned());
@@ -146,7 +146,7 @@ fn add_lockfiles(workspace: &Workspace, writes: &mut Writes, survey: &Survey) ->
             None => exists,
         };
         if needs_update {
-            writes.records.push(workspace.text_update(
+            writes.new_lockfiles.push(workspace.text_update(
                 &on_disk.path,
                 bytes.clone(),
                 on_disk.found,
@@ -156,7 +156,7 @@ fn add_lockfiles(workspace: &Workspace, writes: &mut Writes, survey: &Survey) ->
             && let Some(spare) = lockfiles.spare_of(&on_disk.path)
         {
             writes
-                .records
+                .new_lockfiles
                 .extend(private_update(workspace, &spare, bytes)?);
         }
     }
@@ -210,7 +210,7 @@ impl Writes {
             .chain(&self.backups)
             .chain(&self.files)
             .chain(configs)
-            .chain(&self.records)
+            .chain(&self.new_lockfiles)
     }
 }
 

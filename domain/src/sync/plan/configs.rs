@@ -93,7 +93,7 @@ fn side_of_our_conflict(
 ) -> Option<String> {
     let [ours, theirs] = text::merge_sides(source)?;
     let written: Vec<&Written> = lockfiles
-        .records()
+        .iter()
         .flat_map(|(_, lockfile)| &lockfile.written)
         .filter(|written| written.destination.place == *path)
         .collect();
@@ -194,7 +194,7 @@ pub(crate) fn plan_rewrites(
 pub(crate) fn scaffolds_of(lockfiles: &Lockfiles) -> Scaffolds {
     let mut scaffolds = Scaffolds::new();
     for (path, what) in lockfiles
-        .records()
+        .iter()
         .flat_map(|(_, lockfile)| &lockfile.scaffolds)
     {
         scaffolds

@@ -104,7 +104,7 @@ impl Conflict {
         match &self.cause {
             Cause::Lost { how_to_keep, .. } => vec![
                 (**how_to_keep).clone(),
-                force("to go back with the library, "),
+                force("to use the library's version, "),
             ],
             Cause::Damaged => vec![sync_after(
                 "publish the same files again, which repairs it".into(),

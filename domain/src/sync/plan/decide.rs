@@ -233,3 +233,6 @@ pub(crate) fn clear_obstructions(
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -57,7 +57,7 @@ pub(crate) fn plan_excludes(
     if !orphans.is_empty() {
         let recorded = inputs
             .lockfiles
-            .records()
+            .iter()
             .flat_map(|(_, lockfile)| &lockfile.written);
         orphans = &orphans
             - &recorded
@@ -209,7 +209,8 @@ impl Excludes {
         }
         let paths = text::some_of(&self.orphans);
         let problem = format!(
-            "the record of {paths} is gone, so they stay ignored and are no longer kept up to date"
+            "no lockfile lists {paths} any more, so they stay ignored and are no longer kept up \
+             to date"
         );
         Some((
             problem,

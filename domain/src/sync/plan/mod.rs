@@ -50,7 +50,7 @@ pub(crate) struct Planned {
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
     /// Each layer's next lockfile and its text. `None` removes the lockfile.
-    pub(crate) records: BTreeMap<Layer, Option<(Lockfile, String)>>,
+    pub(crate) new_lockfiles: BTreeMap<Layer, Option<(Lockfile, String)>>,
     pub(crate) excludes: Excludes,
     pub(crate) lost: Vec<Lost>,
 }
@@ -108,7 +108,7 @@ pub(crate) async fn plan(
         plan,
         disk,
         rewrites,
-        records: lockfiles,
+        new_lockfiles: lockfiles,
         excludes,
         lost,
     })

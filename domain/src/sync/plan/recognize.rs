@@ -38,7 +38,7 @@ pub(crate) async fn recognize_published(
     {
         let locked = inputs
             .lockfiles
-            .records()
+            .iter()
             .flat_map(|(_, lockfile)| &lockfile.entries)
             .map(|locked| &locked.key);
         keys.extend(
@@ -263,7 +263,7 @@ fn recorded<'a>(
     destination: &'a Destination,
 ) -> impl Iterator<Item = Fingerprint> + 'a {
     lockfiles
-        .records()
+        .iter()
         .flat_map(|(_, lockfile)| &lockfile.written)
         .filter(move |written| written.destination == *destination)
         .map(|written| written.fingerprint)

@@ -42,9 +42,7 @@ impl ReadAhead {
 fn read_project(workspace: &Workspace) -> Result<ProjectState> {
     let lockfiles = project_lockfiles(workspace)?;
     let (facts, ignoring) = read_facts(workspace, &lockfiles);
-    let written = lockfiles
-        .records()
-        .flat_map(|(_, lockfile)| &lockfile.written);
+    let written = lockfiles.iter().flat_map(|(_, lockfile)| &lockfile.written);
     let paths = written
         .filter(|written| written.destination.is_file())
         .map(|written| written.destination.place.clone());

@@ -69,7 +69,7 @@ pub(crate) fn read_facts(workspace: &Workspace, lockfiles: &Lockfiles) -> (RepoF
     let ignoring = workspace.tree.ignoring(&asked);
 
     let local = lockfiles
-        .records()
+        .iter()
         .filter(|(layer, _)| *layer != Layer::Shared)
         .flat_map(|(_, lockfile)| &lockfile.written);
     let local: BTreeSet<&RelPath> = local
@@ -85,14 +85,14 @@ pub(crate) fn read_facts(workspace: &Workspace, lockfiles: &Lockfiles) -> (RepoF
                     .scaffolds
                     .contains(&(file_path.clone(), MADE_FILE.into()))
         };
-        let is_shared = lockfiles.records().any(|(layer, lockfile)| {
+        let is_shared = lockfiles.iter().any(|(layer, lockfile)| {
             layer == Layer::Shared
                 && lockfile
                     .written
                     .iter()
                     .any(|written| written.destination.place == file_path)
         });
-        !is_shared && lockfiles.records().any(|(_, lockfile)| made(lockfile))
+        !is_shared && lockfiles.iter().any(|(_, lockfile)| made(lockfile))
     };
     let ignored: Vec<RelPath> = (facts.files.keys())
         .filter(|path| match ignoring.checked {

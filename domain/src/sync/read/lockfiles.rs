@@ -193,7 +193,7 @@ impl Lockfiles {
     }
 
     /// Returns every layer's lockfile, each followed by its intent file if it has one.
-    pub(crate) fn records(&self) -> impl Iterator<Item = (Layer, &Lockfile)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Layer, &Lockfile)> {
         self.by_layer.iter().flat_map(|(layer, on_disk)| {
             [&on_disk.lockfile]
                 .into_iter()

@@ -234,7 +234,7 @@ fn complete_facts(workspace: &Workspace, inputs: &mut Inputs) -> Result<()> {
             .values()
             .any(|file| file.ignored && file.text.is_some())
         || lockfiles
-            .records()
+            .iter()
             .any(|(layer, lockfile)| layer == Layer::Personal && !lockfile.written.is_empty());
     if has_local_output {
         add_tracking(workspace, facts)
@@ -252,7 +252,7 @@ async fn unbound_snapshot(
 ) -> Result<Snapshot> {
     let lockfiles = project_lockfiles(workspace)?;
     if lockfiles
-        .records()
+        .iter()
         .flat_map(|(_, lockfile)| &lockfile.entries)
         .any(|locked| !is_guide(locked))
     {
@@ -319,7 +319,7 @@ async fn fetch_texts(
         .extend(assignments.map(|assigned| (layer, assigned.key().clone())));
     // A damaged rule whose text is intact in AGENTS.md is read from there, so that it does not
     // block the other rules.
-    for (_, lockfile) in inputs.lockfiles.records() {
+    for (_, lockfile) in inputs.lockfiles.iter() {
         for (_, text) in rules_in_document(workspace, lockfile) {
             damaged.remove(&inputs.blobs.insert(text.into()));
         }
@@ -361,7 +361,7 @@ impl Inputs {
 
     /// Returns the output groups that must be left unchanged in order to leave an entry unchanged.
     pub(crate) fn groups_of(&self, key: &EntryKey) -> Vec<OutputGroup> {
-        let lockfiles = || self.lockfiles.records().map(|(_, lockfile)| lockfile);
+        let lockfiles = || self.lockfiles.iter().map(|(_, lockfile)| lockfile);
         if !key.entry_kind().is_ordered() {
             return vec![
                 OutputGroup::Entry(key.clone()),
@@ -457,7 +457,8 @@ fn settle_committed(
 /// Returns the error for a lockfile that names a different library from the one in use.
 pub fn other_library(id: &str) -> Error {
     Error::conflict(format!(
-        "flicker.lock belongs to library {id}, which is not the one at hand; nothing was changed"
+        "flicker.lock belongs to library {id}, but a different library is in use; nothing was \
+         changed"
     ))
     .remedy(
         NextStep::StoreKey
@@ -519,9 +520,7 @@ async fn leave_project_entries(
 /// Fails if a lockfile has a kind of entry that this program did not ask the library for. The
 /// snapshot omits such entries, so a sync would remove them as no longer assigned.
 fn refuse_unknown_kinds(lockfiles: &Lockfiles, kinds: &KindSet) -> Result<()> {
-    let mut locked = lockfiles
-        .records()
-        .flat_map(|(_, lockfile)| &lockfile.entries);
+    let mut locked = lockfiles.iter().flat_map(|(_, lockfile)| &lockfile.entries);
     match locked.find(|locked| !kinds.has_kind_of(&locked.key)) {
         Some(LockedEntry { key, .. }) => Err(Error::conflict(format!(
             "{key} is synced here, and this program does not know its kind"
