@@ -233,7 +233,7 @@ fn no_write_of_a_shadow_or_draft_key_changes_what_a_project_gets() {
     );
     repo.ok("harness show a").says("new");
     repo.fails("harness proposal approve 10")
-        .says("base has moved");
+        .says("changed since it was proposed");
     repo.ok("harness proposal reject 10");
     repo.ok("harness proposal approve 6")
         .says("Assigned rule/idle");
