@@ -61,27 +61,6 @@ pub(crate) struct KindIdentity {
 pub struct KindSet(BTreeSet<EntryKind>);
 
 impl EntryKind {
-    pub const RULE: Self = Self(&KindIdentity {
-        base: Kind::Rule,
-        word: "rule",
-        main_file: "rule.md",
-    });
-    pub const SKILL: Self = Self(&KindIdentity {
-        base: Kind::Skill,
-        word: "skill",
-        main_file: "SKILL.md",
-    });
-    pub const MCP: Self = Self(&KindIdentity {
-        base: Kind::Mcp,
-        word: "mcp",
-        main_file: "server.json",
-    });
-    pub const AGENT: Self = Self(&KindIdentity {
-        base: Kind::Agent,
-        word: "agent",
-        main_file: "agent.md",
-    });
-
     pub fn word(self) -> &'static str {
         self.0.word
     }

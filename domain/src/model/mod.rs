@@ -17,6 +17,7 @@ pub use entry::{
     Citation, Content, DescribedBy, Entry, File, FileRef, Owner, Source, State, Version,
 };
 pub use key::{EntryId, EntryKey, Selector};
+pub(crate) use kind::KindIdentity;
 pub use kind::{EntryKind, Kind, KindSet};
 pub use name::Name;
 pub use path::RelPath;

@@ -18,7 +18,8 @@ use crate::harness::{
     AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders,
 };
 use crate::model::{
-    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name,
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
+    Name,
 };
 use crate::projection::{
     Builder, Context, Destination, Effective, GapKind, OutputGroup, PersonalDifference, Placed,
@@ -28,6 +29,14 @@ use crate::workspace::Workspace;
 use crate::{Result, limits, text};
 
 pub(super) struct AgentKind;
+
+impl EntryKind {
+    pub const AGENT: Self = Self(&KindIdentity {
+        base: Kind::Agent,
+        word: "agent",
+        main_file: "agent.md",
+    });
+}
 
 const PROPERTIES: Properties = Properties {
     kind: EntryKind::AGENT,

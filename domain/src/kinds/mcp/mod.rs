@@ -22,7 +22,8 @@ use crate::harness::{
     SkillFolders, personal_name,
 };
 use crate::model::{
-    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name,
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
+    Name,
 };
 use crate::projection::{
     Builder, Context, Destination, Effective, OutputGroup, PersonalDifference, ProjectionOptions,
@@ -32,6 +33,14 @@ use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, limits, text};
 
 pub(super) struct McpKind;
+
+impl EntryKind {
+    pub const MCP: Self = Self(&KindIdentity {
+        base: Kind::Mcp,
+        word: "mcp",
+        main_file: "server.json",
+    });
+}
 
 const PROPERTIES: Properties = Properties {
     kind: EntryKind::MCP,

@@ -16,7 +16,8 @@ use crate::harness::{
     AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders,
 };
 use crate::model::{
-    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name,
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
+    Name,
 };
 use crate::projection::{
     Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions,
@@ -27,6 +28,14 @@ use crate::{Error, NextStep, Result, document, limits, text};
 pub(crate) use project::{common_layout, part};
 
 pub(super) struct RuleKind;
+
+impl EntryKind {
+    pub const RULE: Self = Self(&KindIdentity {
+        base: Kind::Rule,
+        word: "rule",
+        main_file: "rule.md",
+    });
+}
 
 const PROPERTIES: Properties = Properties {
     kind: EntryKind::RULE,

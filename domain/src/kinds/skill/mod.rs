@@ -22,7 +22,8 @@ use crate::harness::{
     AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders, personal_name,
 };
 use crate::model::{
-    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, Name, RelPath,
+    AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
+    Name, RelPath,
 };
 use crate::projection::{
     Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions, Written,
@@ -38,6 +39,14 @@ pub use files::{
 pub(crate) const GROUPING_DEPTH: usize = 4;
 
 pub(super) struct SkillKind;
+
+impl EntryKind {
+    pub const SKILL: Self = Self(&KindIdentity {
+        base: Kind::Skill,
+        word: "skill",
+        main_file: "SKILL.md",
+    });
+}
 
 const PROPERTIES: Properties = Properties {
     kind: EntryKind::SKILL,
