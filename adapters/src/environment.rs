@@ -110,6 +110,48 @@ impl Environment {
             .unwrap_or(&self.folder)
     }
 
+    /// The same environment, for a command that runs in another folder.
+    #[must_use]
+    pub fn in_folder(&self, folder: PathBuf) -> Self {
+        Self {
+            folder,
+            variables: self.variables.clone(),
+        }
+    }
+
+    /// The folders at or below this one that have a `flicker.toml`, sorted. A repository inside another
+    /// is not searched, and no link is followed.
+    pub fn projects_below(&self) -> Vec<PathBuf> {
+        let is_searched = |entry: &walkdir::DirEntry| {
+            let path = entry.path();
+            let is_nested = || {
+                path.join(".git").exists() && path.parent().and_then(Repository::around).is_some()
+            };
+            // The last is how build tools mark their output.
+            let is_generated = || {
+                [".git", "node_modules"]
+                    .iter()
+                    .any(|name| entry.file_name() == *name)
+                    || path.join("CACHEDIR.TAG").exists()
+            };
+            entry.depth() == 0 || (entry.file_type().is_dir() && !is_generated() && !is_nested())
+        };
+        let folders = walkdir::WalkDir::new(&self.folder)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_searched)
+            .flatten();
+        folders
+            .map(walkdir::DirEntry::into_path)
+            .filter(|folder| {
+                folder
+                    .join(Settings::path().as_str())
+                    .symlink_metadata()
+                    .is_ok()
+            })
+            .collect()
+    }
+
     /// The checkout that the folder is in.
     pub fn checkout(&self, harnesses: &Harnesses) -> Result<Checkout> {
         self.checkout_at(self.project_root(), harnesses)

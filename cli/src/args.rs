@@ -100,6 +100,9 @@ pub(crate) struct AssignmentFlags {
     /// Personal assignments cannot override it
     #[arg(long)]
     enforced: bool,
+    /// The day (YYYY-MM-DD, UTC) from which locked projects must have it; by default in 14 days
+    #[arg(long, value_name = "DATE", requires = "enforced")]
+    pub(crate) by: Option<flicker_domain::model::Date>,
     /// Keep this version instead of following the latest
     #[arg(long, value_name = "N")]
     pin: Option<u32>,

@@ -1,13 +1,14 @@
 //! The state that a command runs with. This is where the adapters are wired to the use cases.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use flicker_adapters::{Connection, Environment, Fetcher, LibraryChoice};
-use flicker_domain::Result;
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::harness::Harnesses;
-use flicker_domain::library::Library;
+use flicker_domain::library::{Library, NoLibrary};
 use flicker_domain::model::{KindSet, Owner, Reach};
+use flicker_domain::{NextStep, Result};
 use tokio::sync::OnceCell;
 
 use crate::args::{Global, ScopeFlags};
@@ -47,6 +48,51 @@ impl Context {
             connection: OnceCell::new(),
             progress: Arc::default(),
         })
+    }
+
+    /// The context of the same command in another folder, which may use another library.
+    pub(crate) fn in_folder(&self, folder: PathBuf) -> Self {
+        Self {
+            global: self.global.clone(),
+            harnesses: self.harnesses.clone(),
+            environment: self.environment.in_folder(folder),
+            printer: self.printer.clone(),
+            checkout: std::cell::OnceCell::new(),
+            connection: OnceCell::new(),
+            progress: self.progress.clone(),
+        }
+    }
+
+    /// Whether the repository has no library, and the command does not ask for the person's own.
+    pub(crate) fn has_no_library(&self) -> Result<bool> {
+        Ok(!self.global.personal && self.checkout()?.settings()?.has_no_library)
+    }
+
+    /// The library for a command that is about this project, and so needs none if the project has none.
+    pub(crate) async fn project_library(&self, access: Access) -> Result<&dyn Library> {
+        if self.has_no_library()? {
+            Ok(NoLibrary::get())
+        } else {
+            self.library_for(access).await
+        }
+    }
+
+    /// The same, or `None` if this machine has no credential for the library that the lock names.
+    pub(crate) async fn project_library_if_available(
+        &self,
+        access: Access,
+    ) -> Result<Option<&dyn Library>> {
+        match self.project_library(access).await {
+            Err(error)
+                if error
+                    .remedies
+                    .iter()
+                    .any(|remedy| remedy.step == NextStep::Rebind) =>
+            {
+                Ok(None)
+            }
+            library => library.map(Some),
+        }
     }
 
     pub(crate) fn owner(&self) -> Owner {

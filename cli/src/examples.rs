@@ -2,6 +2,7 @@
 
 const EXAMPLES: &[&str] = &[
     "project use shop",
+    "project use shop --locked",
     "project list",
     "harness install skill ./release-notes",
     "harness install skill OWNER/REPO --all --pack tools",
@@ -10,6 +11,7 @@ const EXAMPLES: &[&str] = &[
     "harness skill publish ./release-notes --pack writing",
     "harness rule add testing testing.md",
     "harness rule add security security.md --org-wide --enforced",
+    "harness rule add testing testing.md --in-repo",
     "harness mcp add tracker tracker.json",
     "harness agent add reviewer reviewer.md",
     "harness assign release-notes --pin 2",
@@ -29,6 +31,12 @@ const EXAMPLES: &[&str] = &[
     "harness sync",
     "harness sync --personal",
     "harness sync --check --offline",
+    "harness sync --offline",
+    "harness sync --check --recursive",
+    "harness upgrade",
+    "harness upgrade security --dry-run",
+    "harness require security --by 2027-03-01",
+    "harness revoke tracker --version 2 --reason leaks-tokens",
     "harness diff",
     "harness diff release-notes --from 1 --to 2",
     "harness doctor --probe",

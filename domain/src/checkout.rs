@@ -4,20 +4,24 @@
 use std::sync::Arc;
 
 use crate::advice::{Subject, Warning};
+use crate::export::export_checkout;
 use crate::harness::Harnesses;
-use crate::library::{Library, Publish};
+use crate::library::{Library, NO_LIBRARY, Publish};
 use crate::lint::{Linted, lint_in_project, lint_library, lint_source, review};
-use crate::model::{EntryKind, Name, Owner, Selector};
+use crate::model::{EntryKind, File, Name, Owner, Selector};
 use crate::sources::{Collected, Fetched};
-use crate::sync::{Plan, Step, check_offline, locked_library_id, opened};
+use crate::sync::{Plan, Step, check_offline, locked_library_id, opened, project_lockfiles};
 use crate::workspace::Workspace;
-use crate::{Result, budget, diff, doctor, eject, guide, import, install, lint, sync, verify};
+use crate::{
+    Result, budget, diff, doctor, eject, guide, import, install, lint, sync, upgrade, verify,
+};
 
 pub use crate::budget::{Budget, HarnessBudget, SkillCost};
 pub use crate::doctor::{Check, Diagnosis, Finding, Level, Probed, ProbedTool, Prober};
 pub use crate::eject::Ejected;
 pub use crate::export::{export, export_notes};
 pub use crate::import::{ImportOptions, Imported};
+pub use crate::in_repo::source_folder;
 pub use crate::install::{InstallOptions, Installed};
 pub use crate::kinds::Arrival;
 pub use crate::ports::{
@@ -80,9 +84,42 @@ impl Checkout {
         self.0.bind(project)
     }
 
+    /// Binds the folder to a project that follows its lock. Returns whether that changed anything.
+    pub async fn bind_locked(&self, library: &dyn Library, project: &Name) -> Result<bool> {
+        upgrade::follow_lock(&self.0, library, project).await
+    }
+
+    /// Whether the repository has entries of its own, or had some at the last sync.
+    pub fn has_own_entries(&self) -> bool {
+        let was_synced_with_some = || {
+            project_lockfiles(&self.0).is_ok_and(|lockfiles| {
+                lockfiles
+                    .lock()
+                    .is_some_and(|lock| !lock.sources.is_empty())
+            })
+        };
+        self.0.tree.exists(&source_folder().into()) || was_synced_with_some()
+    }
+
+    /// Moves the lock to what applies now, or just in the named entries, and syncs.
+    /// [`Survey::upgrades`] says what was taken up.
+    pub async fn upgrade(
+        &self,
+        library: &dyn Library,
+        names: &[Selector],
+        options: &SyncOptions,
+    ) -> Result<Synced> {
+        upgrade::upgrade(&self.0, library, names, options).await
+    }
+
+    /// What applies here as ordinary files, in the layout of [`export()`].
+    pub async fn export(&self, library: &dyn Library, view: Owner) -> Result<Vec<File>> {
+        export_checkout(&self.0, library, view).await
+    }
+
     /// The library that this checkout's lock names.
     pub fn library_id(&self) -> Option<String> {
-        locked_library_id(&self.0)
+        locked_library_id(&self.0).filter(|id| id != NO_LIBRARY)
     }
 
     /// What a sync would do. It writes nothing at all.

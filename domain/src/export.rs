@@ -6,12 +6,14 @@ use crate::document::{Layout, Marker};
 use crate::formats::Blobs;
 use crate::formats::frontmatter::Document;
 use crate::harness::Harnesses;
+use crate::in_repo::source_folder;
 use crate::kinds::rule;
-use crate::library::{Library, Note};
+use crate::library::{Library, Note, Snapshot};
 use crate::model::{File, Name, Owner, RelPath, Surface};
 use crate::projection::Effective;
-use crate::sync::{fetch_available, needs_any};
-use crate::{Error, Result, document, kinds, text};
+use crate::sync::{SyncOptions, fetch_available, needs_any, opened};
+use crate::workspace::Workspace;
+use crate::{Error, NextStep, Result, document, kinds, sync, text};
 
 /// Returns `AGENTS.md`, `rules/`, `skills/`, `mcp/` and `agents/`. What only some harnesses get is
 /// under `only/HARNESS/`. With no project, it exports what applies everywhere.
@@ -22,6 +24,59 @@ pub async fn export(
     project: Option<&Name>,
 ) -> Result<Vec<File>> {
     let snapshot = library.snapshot(view, project).await?;
+    export_snapshot(library, harnesses, view, &snapshot, Blobs::default()).await
+}
+
+/// The same for a checkout, whose lock or own entries may make it differ from the library.
+pub(crate) async fn export_checkout(
+    workspace: &Workspace,
+    library: &dyn Library,
+    view: Owner,
+) -> Result<Vec<File>> {
+    let (settings, project) = (workspace.settings()?, workspace.project()?);
+    if !settings.follows_lock
+        && !settings.has_no_library
+        && !workspace.tree.exists(&source_folder().into())
+    {
+        return export(library, &workspace.harnesses, view, Some(&project)).await;
+    }
+    let options = SyncOptions {
+        personal: view == Owner::Personal,
+        ..SyncOptions::default()
+    };
+    let mut inputs = sync::survey(workspace, opened(library), &options)
+        .await?
+        .inputs;
+    if let Some(key) = inputs.set_aside.first() {
+        return Err(
+            Error::conflict(format!("the library no longer has the content of {key}"))
+                .remedy(NextStep::Upgrade.on(key)),
+        );
+    }
+    inputs.snapshot.org.retain(|assigned| {
+        assigned.assignment.terms.off || !assigned.version.content.files.is_empty()
+    });
+    if view == Owner::Org {
+        inputs.snapshot.personal = None;
+    }
+    export_snapshot(
+        library,
+        &workspace.harnesses,
+        view,
+        &inputs.snapshot,
+        inputs.blobs,
+    )
+    .await
+}
+
+/// `blobs` has the content that is at hand already.
+async fn export_snapshot(
+    library: &dyn Library,
+    harnesses: &Harnesses,
+    view: Owner,
+    snapshot: &Snapshot,
+    mut blobs: Blobs,
+) -> Result<Vec<File>> {
     let aimed_at: Vec<Name> = snapshot
         .rows()
         .filter_map(|assigned| assigned.assignment.target.harness.clone())
@@ -39,7 +94,6 @@ pub async fn export(
             .iter()
             .chain(&assigned.version.content.repaired)
     });
-    let mut blobs = Blobs::default();
     let damaged = fetch_available(
         library,
         view,

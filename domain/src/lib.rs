@@ -34,6 +34,7 @@ mod export;
 mod formats;
 mod guide;
 mod import;
+mod in_repo;
 mod install;
 mod kinds;
 mod lockfile;
@@ -42,6 +43,7 @@ mod ports;
 mod precedence;
 mod projection;
 mod sync;
+mod upgrade;
 mod verify;
 mod workspace;
 

@@ -18,6 +18,10 @@ pub const SKILL_FILES: Limit = Limit {
     max: 10_000,
     wording: "10,000 files for a skill",
 };
+pub(crate) const SOURCE_FILES: Limit = Limit {
+    max: 100_000,
+    wording: "100,000 files among a repository's sources",
+};
 pub const SKILL_BYTES: Limit = Limit {
     max: 64 * MIB,
     wording: "64 MiB for a skill",

@@ -137,6 +137,12 @@ pub trait WorkTree: Send + Sync {
         BTreeSet::new()
     }
 
+    /// The text that a file had at the base of the merge which left it in conflict, if git knows
+    /// one.
+    fn merge_base_text(&self, _path: &RelPath) -> Option<String> {
+        None
+    }
+
     /// The project's own files: those that git does not ignore.
     fn project_files(&self) -> Vec<RelPath> {
         Vec::new()

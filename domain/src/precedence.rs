@@ -29,6 +29,8 @@ pub enum Loss {
     PersonalRow,
     /// The org's enforced assignment beats it.
     Enforced,
+    /// The repository has an entry of its own with that name.
+    Repository,
 }
 
 /// One project's assignments, sorted by entry and then from the most specific to the least.
@@ -71,9 +73,10 @@ fn decide<'a>(
     surface: Surface,
 ) -> Resolution<'a> {
     let mut losers = Vec::new();
-    let (mut org, mut personal) = (None::<&AssignedVersion>, None::<&AssignedVersion>);
+    let [mut org, mut in_repo, mut personal] = [None::<&AssignedVersion>; 3];
     for &assigned in assignments {
         let best = match assigned.assignment.owner {
+            Owner::Org if assigned.is_in_repo() => &mut in_repo,
             Owner::Org => &mut org,
             Owner::Personal => &mut personal,
         };
@@ -86,14 +89,17 @@ fn decide<'a>(
             (None, Some(_)) => losers.push((assigned, Loss::TargetedRow)),
         }
     }
-    let (winner, runner_up) = match org {
-        Some(assigned) if assigned.assignment.terms.enforced => {
-            (org, personal.map(|assigned| (assigned, Loss::Enforced)))
-        }
-        Some(assigned) if personal.is_some() => (personal, Some((assigned, Loss::PersonalRow))),
-        _ => (personal.or(org), None),
+    let is_enforced = org.is_some_and(|assigned| assigned.assignment.terms.enforced);
+    let (ranking, loss) = if is_enforced {
+        ([org, personal, in_repo], Loss::Enforced)
+    } else if personal.is_some() {
+        ([personal, in_repo, org], Loss::PersonalRow)
+    } else {
+        ([in_repo, org, None], Loss::Repository)
     };
-    losers.splice(0..0, runner_up);
+    let mut ranking = ranking.into_iter().flatten();
+    let winner = ranking.next();
+    losers.splice(0..0, ranking.map(|assigned| (assigned, loss)));
     Resolution {
         key: assignments[0].key(),
         winner,
@@ -137,6 +143,9 @@ impl fmt::Display for Loss {
             Self::TargetedRow => "a more narrowly targeted assignment beats it",
             Self::PersonalRow => {
                 "a personal assignment beats an org assignment that is not enforced"
+            }
+            Self::Repository => {
+                "the repository's own entry beats an org assignment that is not enforced"
             }
             Self::Enforced => "the org's assignment is enforced",
         })

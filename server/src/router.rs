@@ -50,14 +50,8 @@ fn plain_routes(pages_only: bool) -> Routes {
 pub(crate) fn router(app: &App) -> Result<Router> {
     let mut routes = plain_routes(app.options.pages_only);
     if !app.options.pages_only {
-        let library = api::grpc_service(app.clone());
-        for path in api::rpc_paths() {
-            routes.mount(
-                Method::POST,
-                &path,
-                Rule::KeyOrToken,
-                post_service(library.clone()),
-            );
+        for (path, handler) in api::rpcs(app) {
+            routes.mount(Method::POST, &path, Rule::KeyOrToken, handler);
         }
         add_standard_services(&mut routes, app)?;
     }

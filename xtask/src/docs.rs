@@ -125,7 +125,10 @@ fn api() -> String {
     let files = FileDescriptorSet::decode(flicker_proto::DESCRIPTORS)
         .expect("the generated descriptors are valid")
         .file;
-    let mut page = "# API\n\n".to_owned();
+    let mut page =
+        "# API\n\nThe [`.proto` files](../proto/flicker/v1) describe every field. Reflection and \
+         `grpc.health.v1` need no credential.\n"
+            .to_owned();
     let short = |name: &str, streams: bool| {
         format!(
             "{}`{}`",
@@ -147,16 +150,9 @@ fn api() -> String {
                 excerpt(comment(file, &[6, 0, 2, at]), usize::MAX),
             ]
         });
+        page += &format!("\n## gRPC: `flicker.v1.{}`\n\n", service.name());
         page += &join(comment(file, &[6, 0]).lines().map(str::trim), "\n");
-        page += &format!(
-            "\n\n## gRPC: `flicker.v1.{}`\n\nThe [`.proto` files](../proto/flicker/v1) describe \
-             every field. ",
-            service.name()
-        );
-        page += &format!(
-            "Reflection and `grpc.health.v1` need no credential.\n{}",
-            table(&["Call", "Takes", "Gives", "Meaning"], calls)
-        );
+        page += &format!("\n{}", table(&["Call", "Takes", "Gives", "Meaning"], calls));
     }
     let description = flicker_server::openapi();
     let routes = description["paths"]

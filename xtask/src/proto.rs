@@ -17,7 +17,8 @@ fn committed_folder() -> PathBuf {
 }
 
 fn generate(folder: &Path) -> Result<()> {
-    let descriptors = protox::compile(["flicker/v1/library.proto"], [shell::root().join("proto")])?;
+    let files = ["flicker/v1/library.proto", "flicker/v1/mandate.proto"];
+    let descriptors = protox::compile(files, [shell::root().join("proto")])?;
     let encoded = descriptors.encode_to_vec();
     std::fs::write(folder.join("descriptors.bin"), &encoded)?;
     tonic_prost_build::configure()

@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use bytes::BytesMut;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed, Note,
-    Page, Paging, Proposal, Revision, Snapshot, Verdict,
+    Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed,
+    MandateChange, Mandates, Note, Page, Paging, Proposal, Revision, Snapshot, Verdict,
 };
 use flicker_domain::model::KindSet;
 use flicker_domain::model::{Assignment, Digest, Name, Owner, Reach, Selector};
@@ -316,6 +316,39 @@ impl Library for Remote {
         Wire::from_wire(call!(
             self.get_proposal(Owner::Org, v1::GetProposalRequest { id: id.to_wire() })
         ))
+    }
+
+    async fn mandates(&self, view: Owner, names: &[Name]) -> Result<Mandates> {
+        let request = self.request(
+            view,
+            v1::GetMandatesRequest {
+                view: wire_view(view),
+                names: names.to_vec().to_wire(),
+            },
+        )?;
+        let call = async {
+            match self.mandate_client.clone().get_mandates(request).await {
+                // A server of the first release has no mandates.
+                Err(status) if status.code() == tonic::Code::Unimplemented => Ok(None),
+                answer => Ok(Some(answer?.into_inner())),
+            }
+        };
+        self.within(ANSWER_TIME, call)
+            .await?
+            .map_or(Ok(Mandates::none()), Wire::from_wire)
+    }
+
+    async fn change_mandates(&self, changes: Vec<MandateChange>) -> Result<Applied> {
+        let request = self.request(
+            Owner::Org,
+            v1::ChangeMandatesRequest {
+                changes: changes.to_wire(),
+            },
+        )?;
+        Wire::from_wire(
+            self.answer(self.mandate_client.clone().change_mandates(request))
+                .await?,
+        )
     }
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {

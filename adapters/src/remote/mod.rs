@@ -9,6 +9,7 @@ pub(crate) use cache::Cache;
 use flicker_domain::model::{KindSet, Owner};
 use flicker_domain::{Error, ErrorKind, Result};
 use flicker_proto::v1::library_service_client::LibraryServiceClient;
+use flicker_proto::v1::mandate_service_client::MandateServiceClient;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Response, Status};
 use url::{Host, Url};
@@ -21,6 +22,7 @@ const LARGEST_ANSWER: usize = 256 << 20;
 
 pub struct Remote {
     client: LibraryServiceClient<Channel>,
+    mandate_client: MandateServiceClient<Channel>,
     login: Login,
     cache: Option<Cache>,
     progress: Option<Progress>,
@@ -63,9 +65,12 @@ impl Remote {
             .initial_stream_window_size(4 << 20)
             .initial_connection_window_size(8 << 20)
             .connect_lazy();
+        let mandate_client =
+            MandateServiceClient::new(channel.clone()).max_decoding_message_size(LARGEST_ANSWER);
         let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
         Ok(Self {
             client,
+            mandate_client,
             login: login.clone(),
             cache: None,
             progress: None,

@@ -14,8 +14,8 @@ use sea_orm::{
 
 use super::mapping::ORG;
 use super::tables::{
-    assignment, content, credential, entry, event, holding, lapse, member, note, org, password,
-    project, proposal, version,
+    assignment, content, credential, entry, event, holding, lapse, mandate, member, note, org,
+    password, project, proposal, version,
 };
 use super::{Database, Stored};
 use crate::files::{self, Failure};
@@ -154,7 +154,7 @@ impl Database {
         }
         copy!(
             org, member, password, credential, project, entry, version, content, holding,
-            assignment, lapse, event, note, proposal
+            assignment, lapse, mandate, event, note, proposal
         );
         // PostgreSQL's sequences do not advance when rows are inserted with explicit ids.
         if !self.is_sqlite() {

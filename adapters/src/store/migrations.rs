@@ -6,7 +6,7 @@ use sea_orm::{ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrai
 use super::tables::setting;
 
 /// The number of migrations, which the `format` setting holds.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 
 /// Runs the migrations that the database lacks. Each one ends by setting the format.
 ///
@@ -26,6 +26,30 @@ pub(super) async fn run(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     if format.is_none() {
         create_library(tx).await?;
     }
+    if format.is_none_or(|format| format.value == "1") {
+        add_mandates(tx).await?;
+    }
+    Ok(())
+}
+
+async fn add_mandates(tx: &DatabaseTransaction) -> Result<(), DbErr> {
+    let mut table = Table::create().table("mandates").take();
+    table
+        .col(number("org_id"))
+        .col(sortable_text(tx, "name"))
+        .col(sortable_text(tx, "kind"))
+        .col(boolean("in_force"))
+        .col(blob("body"))
+        .primary_key(&mut index(&["org_id", "name", "kind"]));
+    tx.execute(&table).await?;
+    tx.execute(
+        index(&["org_id", "in_force"])
+            .name("mandates_by_org_id_in_force")
+            .table("mandates"),
+    )
+    .await?;
+    tx.execute_unprepared("UPDATE settings SET value = '2' WHERE name = 'format'")
+        .await?;
     Ok(())
 }
 

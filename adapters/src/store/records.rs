@@ -4,13 +4,13 @@
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    AssignmentQuery, Caller, Change, EntryQuery, Event, Lapse, Listed, Note, Page, Paging,
-    Proposal, Records, Revision,
+    AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, Lapse, Listed, Mandates,
+    Note, Page, Paging, Proposal, Records, Revision,
 };
 use flicker_domain::model::{
     AssignedVersion, Assignment, Digest, Entry, EntryId, Name, Owner, Version,
 };
-use flicker_domain::model::{EntryKind, KindSet};
+use flicker_domain::model::{Date, EntryKind, KindSet};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use sea_orm::sea_query::{Expr, ExprTrait, LikeExpr, Query};
@@ -21,8 +21,8 @@ use sea_orm::{
 
 use super::mapping::{self, ORG, decode, or_empty, word};
 use super::tables::{
-    assignment, content, entry, event, holding, lapse, member, note, org, project, proposal,
-    version,
+    assignment, content, entry, event, holding, lapse, mandate, member, note, org, project,
+    proposal, version,
 };
 use super::{Stored, WriteTx};
 use crate::Clock;
@@ -88,6 +88,16 @@ impl<L: Link> Scoped<L> {
     /// Returns the `owner_id` values that are visible in a view.
     fn owners(&self, view: Owner) -> [i64; 2] {
         [ORG, self.owner_id(view)]
+    }
+
+    async fn mandates_where(&self, condition: Expr) -> Result<Vec<EntryMandates>> {
+        let select = mandate::Entity::find()
+            .filter(mandate::Column::OrgId.eq(self.org))
+            .filter(condition);
+        let rows = select.all(self.db()).await.stored()?;
+        rows.iter()
+            .map(|row| Wire::from_wire(decode::<v1::EntryMandates>(&row.body)?))
+            .collect()
     }
 
     fn visible_entries(&self, view: Owner) -> Select<entry::Entity> {
@@ -356,6 +366,31 @@ impl<L: Link> Records for Scoped<L> {
 
     async fn rows(&self, view: Owner, project: Option<&Name>) -> Result<Vec<AssignedVersion>> {
         self.competing_assignments(view, project).await
+    }
+
+    async fn mandates_in_force(&self) -> Result<Mandates> {
+        let entries = self
+            .mandates_where(mandate::Column::InForce.eq(true))
+            .await?;
+        Ok(Mandates::new(Date::at((self.clock)()), entries))
+    }
+
+    async fn mandates_named(&self, names: &[Name]) -> Result<Vec<EntryMandates>> {
+        self.mandates_where(mandate::Column::Name.is_in(names.iter().map(Name::as_str)))
+            .await
+    }
+
+    async fn entries_holding(&self, view: Owner, digest: &Digest) -> Result<Vec<EntryId>> {
+        let holders = Query::select()
+            .column(holding::Column::EntryId)
+            .from(holding::Entity)
+            .and_where(holding::Column::Digest.eq(digest.to_string()))
+            .to_owned();
+        let select = self
+            .visible_entries(view)
+            .filter(entry::Column::Id.in_subquery(holders));
+        let rows = select.all(self.db()).await.stored()?;
+        rows.iter().map(entry::Model::entry_id).collect()
     }
 
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>> {

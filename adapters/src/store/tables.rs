@@ -122,6 +122,15 @@ tables! {
         pub entry: String,
         pub at: i64,
     }
+    mandate "mandates" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub name: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub kind: String,
+        /// False for a row that holds only deleted versions, which most syncs need not read.
+        pub in_force: bool,
+        /// A `flicker.v1.EntryMandates`.
+        pub body: Vec<u8>,
+    }
     event "events" {
         #[sea_orm(primary_key)] pub id: i64,
         pub org_id: i64,

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
-use flicker_domain::library::{Change, Event, Note, Proposal, ProposalState, Transaction};
+use flicker_domain::library::{
+    Change, EntryMandates, Event, Note, Proposal, ProposalState, Transaction,
+};
 use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Reach, Version};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
@@ -19,8 +21,8 @@ use sea_orm::{
 use super::mapping::{ORG, or_empty};
 use super::records::{BATCH, LAPSE_SECONDS, Scoped};
 use super::tables::{
-    assignment, content, entry, event, holding, lapse, member, note, org, project, proposal,
-    version,
+    assignment, content, entry, event, holding, lapse, mandate, member, note, org, project,
+    proposal, version,
 };
 use super::{Stored, WriteTx};
 
@@ -393,6 +395,19 @@ impl Transaction for Scoped<WriteTx> {
             .await
             .stored()
             .map(drop)
+    }
+
+    async fn put_mandates(&self, mandates: &EntryMandates) -> Result<()> {
+        let row = mandate::Model {
+            org_id: self.org,
+            name: mandates.key.name.to_string(),
+            kind: mandates.key.entry_kind().to_string(),
+            in_force: mandates.is_in_force(),
+            body: mandates.clone().to_wire().encode_to_vec(),
+        };
+        let old = mandate::Entity::delete_by_id((row.org_id, row.name.clone(), row.kind.clone()));
+        old.exec(self.db()).await.stored()?;
+        insert(self.db(), row.into_active_model()).await
     }
 
     async fn add_note(&self, note: &Note) -> Result<()> {

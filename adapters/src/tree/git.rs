@@ -232,3 +232,23 @@ pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
     ignoring.ignored.retain(|path| !tracked.contains(path));
     Ok(ignoring)
 }
+
+/// The text that a file had at the base of the merge which left it in conflict.
+pub(crate) fn merge_base_text(root: &Path, path: &RelPath) -> Option<String> {
+    let run = |arguments: &[&str]| output(command(root).args(arguments), &[], 0).ok();
+    let text_in = |tree: &str| run(&["cat-file", "blob", &format!("{tree}:./{path}")]);
+    // The index has the base for as long as the conflict is open, in a rebase or a cherry-pick too.
+    if let Some(text) = text_in(":1") {
+        return Some(text);
+    }
+    // Otherwise the markers have been staged or, if the last merge holds them, committed.
+    let base = run(&["merge-base", "HEAD", "MERGE_HEAD"]).or_else(|| {
+        let merge = run(&["rev-list", "--merges", "--max-count=1", "HEAD"])?;
+        let merge = merge.trim();
+        if merge.is_empty() || !text_in(merge)?.contains("\n<<<<<<<") {
+            return None;
+        }
+        run(&["merge-base", &format!("{merge}^1"), &format!("{merge}^2")])
+    })?;
+    text_in(base.trim())
+}

@@ -261,6 +261,11 @@ impl WorkTree for Folder {
             .unwrap_or_default()
     }
 
+    fn merge_base_text(&self, path: &RelPath) -> Option<String> {
+        self.repository.as_ref()?;
+        git::merge_base_text(&self.root, path)
+    }
+
     fn tracked(&self, paths: &[RelPath]) -> Result<BTreeSet<RelPath>> {
         self.repository
             .as_ref()

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use flicker_domain::checkout::{Settings, source_folder};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::model::RelPath;
 use flicker_domain::{Error, Result};
@@ -35,7 +36,7 @@ pub(crate) fn copy(
     let mut wanted: BTreeSet<RelPath> = harnesses
         .project_paths()
         .into_iter()
-        .chain([lock.clone()])
+        .chain([lock.clone(), Settings::path(), source_folder()])
         .collect();
     let mut copied = BTreeSet::new();
     while !wanted.is_empty() {

@@ -52,16 +52,21 @@ impl SubjectFlags {
 
 impl Assign {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let mut assign = self
-            .terms
-            .assignment(cx.reach(&self.terms.scope)?)
-            .of(self.subject.subject(self.profile)?);
+        let assignment = self.terms.assignment(cx.reach(&self.terms.scope)?);
+        let mut assign = assignment.of(self.subject.subject(self.profile)?);
         // The flags replace all of the terms, so leaving `--pin` out unpins the entry. Only
         // `--before` with no other term keeps the existing ones.
         if assign.before.is_none() {
             assign.terms.get_or_insert_default();
         }
-        writes::apply(cx, vec![Change::Assign(assign)]).await
+        let library = cx.library().await?;
+        let mut applied = library
+            .apply(cx.owner(), vec![Change::Assign(assign)])
+            .await?;
+        if let Some(by) = self.terms.by {
+            library.enforce_by(&mut applied, &assignment, by).await?;
+        }
+        Ok(writes::report(&applied, cx))
     }
 }
 

@@ -54,13 +54,14 @@ impl Diff {
     }
 
     async fn pending(&self, cx: &Context) -> Result<Report> {
-        let library = cx.library_for(Access::Check).await?;
+        let library = cx.project_library(Access::Check).await?;
         let (survey, diffs) = cx
             .checkout()?
             .diff(library, &cx.sync_options(), self.name.as_ref())
             .await?;
         if diffs.is_empty()
             && let Some(name) = self.name.as_ref()
+            && survey.entry_named(name).is_err()
         {
             // An unknown name must be an error, and not an empty diff.
             library.history(cx.owner(), name).await?;

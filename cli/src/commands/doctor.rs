@@ -20,7 +20,7 @@ impl Doctor {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let host = ThisHost::new(cx.environment.clone());
         let prober = McpProber::new(cx.environment.clone());
-        let library = cx.library_for(Access::Check).await?;
+        let library = cx.project_library(Access::Check).await?;
         let (checkout, options) = (cx.checkout()?, cx.sync_options());
         let diagnosis = checkout.doctor(
             library,

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use flicker_adapters::write_new_files;
-use flicker_domain::checkout::{export, export_notes};
+use flicker_domain::checkout::export_notes;
 use flicker_domain::{Result, text};
 
-use crate::context::Context;
+use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
 
 #[derive(Args)]
@@ -22,9 +22,9 @@ pub(crate) struct Export {
 
 impl Export {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let library = cx.library().await?;
+        let library = cx.project_library(Access::Use).await?;
         let project = cx.checkout()?.project()?;
-        let mut files = export(library, &cx.harnesses, cx.owner(), Some(&project)).await?;
+        let mut files = cx.checkout()?.export(library, cx.owner()).await?;
         if self.notes {
             files.extend(export_notes(library, cx.owner()).await?);
         }

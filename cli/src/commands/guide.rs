@@ -3,7 +3,7 @@
 use clap::Subcommand;
 use flicker_domain::{Error, Result};
 
-use crate::context::Context;
+use crate::context::{Access, Context};
 use crate::output::Report;
 
 #[derive(Subcommand)]
@@ -44,7 +44,7 @@ impl Command {
             }
         };
         let Some(synced) = checkout
-            .set_guide(cx.library().await?, installed, hook)
+            .set_guide(cx.project_library(Access::Use).await?, installed, hook)
             .await?
         else {
             return Ok(Report::of_write(summary));

@@ -2,6 +2,7 @@
 
 use clap::Args;
 use flicker_domain::checkout::ImportOptions;
+use flicker_domain::library::NoLibrary;
 use flicker_domain::{Error, Result, text};
 
 use super::{plans, writes};
@@ -19,6 +20,9 @@ pub(crate) struct Import {
     /// Change nothing, and say what would be adopted and which files would change
     #[arg(long)]
     dry_run: bool,
+    /// Put new entries among this repository's own sources, and not in the library
+    #[arg(long)]
+    in_repo: bool,
 }
 
 impl Import {
@@ -34,23 +38,32 @@ impl Import {
         options.all = self.all;
         options.rebind = self.rebind;
         options.dry_run = self.dry_run;
-        let library = cx
-            .library_for(if self.rebind {
-                Access::IgnoringLock
-            } else {
-                Access::Use
-            })
+        options.in_repo = self.in_repo;
+        let checkout = cx.checkout()?;
+        let library = if self.rebind {
+            Some(cx.project_library(Access::IgnoringLock).await?)
+        } else if self.in_repo || checkout.has_own_entries() {
+            cx.project_library_if_available(Access::Use).await?
+        } else {
+            Some(cx.project_library(Access::Use).await?)
+        };
+        options.offline = library.is_none();
+        let imported = checkout
+            .import(library.unwrap_or(NoLibrary::get()), options)
             .await?;
-        let imported = cx.checkout()?.import(library, options).await?;
 
-        let adopted = imported
-            .adoptions
-            .iter()
-            .map(|(key, paths)| cells![%key, "publish", text::join(paths, " ")]);
+        let action = |key, in_library, in_repo| {
+            if imported.in_repo.contains(key) {
+                in_repo
+            } else {
+                in_library
+            }
+        };
+        let adopted = imported.adoptions.iter().map(|(key, paths)| cells![%key, action(key, "publish", "write source"), text::join(paths, " ")]);
         let removed = imported
             .removals
             .iter()
-            .map(|key| cells![%key, "unassign", "AGENTS.md"]);
+            .map(|key| cells![%key, action(key, "unassign", "remove source"), "AGENTS.md"]);
         let entries = Table::new(
             "entries",
             &["entry", "action", "from"],
@@ -81,9 +94,13 @@ impl Import {
             .listing(entries)
             .table(left)
             .warn(&imported.notices);
-        let flags = [(self.all, " --all"), (self.rebind, " --rebind")]
-            .map(|(set, flag)| if set { flag } else { "" })
-            .concat();
+        let flags = [
+            (self.all, " --all"),
+            (self.rebind, " --rebind"),
+            (self.in_repo, " --in-repo"),
+        ]
+        .map(|(set, flag)| if set { flag } else { "" })
+        .concat();
         Ok(
             match (
                 &imported.applied,
@@ -93,6 +110,7 @@ impl Import {
                     .warn(writes::warnings(applied))
                     .and(plans::synced(synced, cx)?),
                 (Some(applied), None) => writes::report(applied, cx),
+                (None, Some(synced)) if !self.dry_run => report.and(plans::synced(synced, cx)?),
                 (None, Some(dry_run)) => {
                     let import = cx.suggest(format_args!("harness import{flags}"));
                     report

@@ -10,7 +10,7 @@ use flicker_domain::{Error, Result, text};
 
 use crate::args::LintFlags;
 use crate::args::entry_kind;
-use crate::context::Context;
+use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells, first_cells};
 
 #[derive(Args)]
@@ -41,7 +41,13 @@ impl Lint {
             name => {
                 let only = name.map(entry_named).transpose()?;
                 checkout
-                    .lint_library(cx.library().await?, cx.owner(), only.as_ref(), off, now)
+                    .lint_library(
+                        cx.project_library(Access::Use).await?,
+                        cx.owner(),
+                        only.as_ref(),
+                        off,
+                        now,
+                    )
                     .await?
             }
         };

@@ -1,7 +1,7 @@
 //! `flicker harness list`: listing what applies here, or the whole library.
 
 use clap::Args;
-use flicker_domain::library::EntryQuery;
+use flicker_domain::library::{self, EntryQuery, Listed};
 use flicker_domain::model::{Entry, EntryKind, Name, State, Surface, Version};
 use flicker_domain::requires::Profile;
 use flicker_domain::{Result, text};
@@ -34,6 +34,9 @@ pub(crate) struct List {
     /// Only entries whose name or description holds these words
     #[arg(long, value_name = "WORDS", requires = "library")]
     search: Option<String>,
+    /// Only entries that have the same content as another, in groups
+    #[arg(long, requires = "library")]
+    duplicates: bool,
     /// Only what this harness gets
     #[arg(long, conflicts_with = "library")]
     harness: Option<String>,
@@ -57,6 +60,9 @@ impl List {
         query.search = self.search.clone().unwrap_or_default();
         let mut listed = cx.library().await?.all_entries(cx.owner(), &query).await?;
         listed.retain(|item| self.matches_filters(&item.entry, &item.version));
+        if self.duplicates {
+            return Ok(duplicates(&listed, cx));
+        }
         let rows = listed.iter().map(|item| {
             let Entry {
                 id,
@@ -117,7 +123,7 @@ impl List {
         options.surface = self.surface.unwrap_or_default();
         options.add_harnesses.extend(harness.map(Name::to_string));
         let survey = checkout
-            .survey(cx.library_for(Access::Sync).await?, &options)
+            .survey(cx.project_library(Access::Sync).await?, &options)
             .await?;
         let mut applying = survey.applying_in(cx.owner());
         applying.retain(|item| {
@@ -130,9 +136,14 @@ impl List {
             let content = &item.row.version.content;
             let tokens = content.always_loaded_tokens(key);
             let harnesses = item.harnesses.iter().map(Name::as_str).collect::<Vec<_>>();
+            let (version, owner) = if item.row.is_in_repo() {
+                (None, "repository".to_owned())
+            } else {
+                (Some(item.row.version.number), assignment.owner.to_string())
+            };
             cells![
-                %key.entry_kind(), %key.name, item.row.version.number, %assignment, tokens,
-                harnesses, content.tier, %assignment.owner, assignment.terms.enforced,
+                %key.entry_kind(), %key.name, version, item.row.origin(), tokens,
+                harnesses, content.tier, owner, assignment.terms.enforced,
                 assignment.terms.pin.is_some(), ?item.row.entry.pack, content.requires,
                 content.description
             ]
@@ -180,6 +191,7 @@ impl List {
         Ok(report
             .listing(Table::new("entries", columns, rows).showing(7))
             .warn(&survey.gaps)
+            .warn(survey.behind())
             .warn(budget.warnings())
             .or_try(cx.suggest(next)))
     }
@@ -193,4 +205,32 @@ impl List {
                 .profile
                 .is_none_or(|profile| profile.meets(&version.content.requires))
     }
+}
+
+fn duplicates(listed: &[Listed], cx: &Context) -> Report {
+    let groups = library::duplicates(listed);
+    let mut rows = Vec::new();
+    for (group, entries) in (1..).zip(&groups) {
+        for Listed { entry, version } in entries {
+            let key = &entry.id.key;
+            rows.push(cells![group, %key.entry_kind(), %key.name, version.number, %entry.id.owner, version.content.description]);
+        }
+    }
+    let summary = match groups.len() {
+        0 => "No two entries have the same content".to_owned(),
+        count => format!(
+            "{} of entries with the same content",
+            text::count(count, "group")
+        ),
+    };
+    let next = groups
+        .first()
+        .map(|group| cx.suggest(format_args!("harness show {}", group[0].entry.id.key)));
+    Report::new(summary)
+        .listing(Table::new(
+            "entries",
+            &["group", "kind", "name", "version", "owner", "description"],
+            rows,
+        ))
+        .or_try(next)
 }

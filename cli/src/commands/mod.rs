@@ -12,17 +12,20 @@ mod import;
 mod lint;
 mod list;
 mod log;
+mod mandate;
 mod note;
 mod paged;
 mod plans;
 mod project;
 mod proposals;
 mod publish;
+mod recursive;
 mod serve;
 mod show;
 mod status;
 mod sync;
 mod update;
+mod upgrade;
 mod verify;
 mod writes;
 
@@ -119,6 +122,12 @@ pub(crate) enum Harness {
     Import(import::Import),
     /// Write what applies here into each harness's files
     Sync(sync::Sync),
+    /// Move the lock of a project that follows it to what the library has now
+    Upgrade(upgrade::Upgrade),
+    /// Make locked projects take up an entry as it is today, by a date
+    Require(mandate::Require),
+    /// Withdraw harmful content from every project, locked or not
+    Revoke(mandate::Revoke),
     /// Show what a sync would change, or compare two versions
     Diff(diff::Diff),
     /// Find drift, and what keeps config from loading
@@ -199,6 +208,9 @@ impl Harness {
             Self::Why(command) => command.run(cx).await,
             Self::Import(command) => command.run(cx).await,
             Self::Sync(command) => command.run(cx).await,
+            Self::Upgrade(command) => command.run(cx).await,
+            Self::Require(command) => command.run(cx).await,
+            Self::Revoke(command) => command.run(cx).await,
             Self::Diff(command) => command.run(cx).await,
             Self::Doctor(command) => command.run(cx).await,
             Self::Verify(command) => command.run(cx).await,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use flicker_domain::checkout::{Survey, Synced};
-use flicker_domain::plan::{Drift, Plan, Step};
-use flicker_domain::{Result, text};
+use flicker_domain::plan::{Drift, LockFindingKind, Plan, Step};
+use flicker_domain::{NextStep, Remedy, Result, text};
 
 use crate::context::Context;
 use crate::output::{Report, Table, cells, first_cells};
@@ -36,7 +36,7 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
         survey,
     )
     .table(backups);
-    Ok(with_remarks(report, survey)
+    Ok(with_remarks(report, survey, false)
         .warn(cx.checkout()?.budget(survey).warnings())
         .or_try(cx.suggest("harness doctor")))
 }
@@ -45,7 +45,7 @@ pub(super) fn dry_run(survey: &Survey) -> Report {
     let work = describe_work(&survey.plan, ["write", "remove"])
         .unwrap_or_else(|| "change no entry".into());
     let report = Report::new(format!("A sync would {work}")).fact("fresh", survey.is_fresh());
-    with_remarks(with_files(report, survey), survey)
+    with_remarks(with_files(report, survey), survey, false)
 }
 
 /// Lists every file that changes, and why where that is not plain.
@@ -157,8 +157,9 @@ fn servers(survey: &Survey) -> Table {
     })
 }
 
-/// Adds the survey's gaps and notices as warnings.
-pub(super) fn with_remarks(report: Report, survey: &Survey) -> Report {
+/// Adds the survey's gaps, notices and findings about the lock. Only a check fails on those
+/// findings.
+pub(super) fn with_remarks(report: Report, survey: &Survey, is_check: bool) -> Report {
     let gaps = survey
         .gaps
         .iter()
@@ -172,7 +173,44 @@ pub(super) fn with_remarks(report: Report, survey: &Survey) -> Report {
         let [_entry, _harness, _kind, _reason, message] = first_cells(row);
         format!("warning: {message}")
     });
-    report.table(gaps).warn(&survey.notices)
+    with_lock_findings(report.table(gaps).warn(&survey.notices), survey, is_check)
+}
+
+fn with_lock_findings(mut report: Report, survey: &Survey, is_check: bool) -> Report {
+    let findings = survey.lock_findings();
+    let rows = findings.iter().map(|finding| cells![%finding.key, %finding.kind, finding.fails, finding.message, %finding.remedy]);
+    report = report
+        .table(Table::new("lock", &["entry", "kind", "fails", "message", "next"], rows).hidden());
+    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    for finding in findings {
+        match finding.kind {
+            LockFindingKind::Behind => {}
+            _ if finding.fails && is_check => errors.push(cells![finding.message, %finding.remedy]),
+            // This is the sync that its remedy names.
+            LockFindingKind::Revoked => warnings.push(finding.message.clone()),
+            _ => warnings.push(finding.to_string()),
+        }
+    }
+    warnings.extend(
+        survey
+            .behind()
+            .map(|behind| format!("{behind}; {}", Remedy::from(NextStep::Upgrade))),
+    );
+    if !errors.is_empty() {
+        let unmet = format!(
+            "The lock goes against {} of the org",
+            text::count(errors.len(), "mandate")
+        );
+        let errors = Table::new("errors", &["message", "next"], errors).in_problems(|row| {
+            let [message, next] = first_cells(row);
+            format!("error: {message}\nhint: {next}")
+        });
+        report = report
+            .adding_to_summary(&unmet)
+            .table(errors)
+            .failing_if(true);
+    }
+    report.warn(warnings)
 }
 
 /// Counts a plan's writes and removals, using the given verbs. Returns `None` if it has neither.

@@ -5,7 +5,7 @@ use flicker_domain::library::{Change, Effect};
 use flicker_domain::model::{Name, Owner};
 use flicker_domain::{Error, ErrorKind, Result, text};
 
-use crate::context::Context;
+use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells, first_cells};
 
 #[derive(Subcommand)]
@@ -14,6 +14,9 @@ pub(crate) enum Command {
     Use {
         /// The project's name
         name: Name,
+        /// Follow the lock, so that only `harness upgrade` changes the org's config here
+        #[arg(long)]
+        locked: bool,
     },
     /// List the library's projects
     List,
@@ -22,7 +25,7 @@ pub(crate) enum Command {
 impl Command {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         match self {
-            Self::Use { name } => bind(&name, cx).await,
+            Self::Use { name, locked } => bind(&name, locked, cx).await,
             Self::List => {
                 let projects = cx.library().await?.projects(cx.owner()).await?;
                 let bound = cx.checkout()?.bound_project()?;
@@ -42,13 +45,13 @@ impl Command {
     }
 }
 
-async fn bind(name: &Name, cx: &Context) -> Result<Report> {
+async fn bind(name: &Name, locked: bool, cx: &Context) -> Result<Report> {
     let enclosing_root =
         Some(cx.environment.project_root()).filter(|root| *root != cx.environment.folder());
     let checkout = cx.checkout_at(cx.environment.folder())?;
     let before = checkout.settings()?.project.filter(|before| before != name);
-    let library = cx.library().await?;
-    let created = !library.projects(Owner::Org).await?.contains(name);
+    let library = cx.project_library(Access::Use).await?;
+    let created = !cx.has_no_library()? && !library.projects(Owner::Org).await?.contains(name);
     if created {
         let applied = library
             .apply(Owner::Org, vec![Change::AddProject(name.clone())])
@@ -64,11 +67,19 @@ async fn bind(name: &Name, cx: &Context) -> Result<Report> {
             return Ok(super::writes::report(&applied, cx));
         }
     }
-    let summary = match (created, checkout.bind(name)?) {
+    let changed = if locked {
+        checkout.bind_locked(library, name).await?
+    } else {
+        checkout.bind(name)?
+    };
+    let mut summary = match (created, changed) {
         (true, _) => format!("Created project {name}, and bound this folder to it"),
         (false, true) => format!("Bound this folder to project {name}"),
         (false, false) => format!("This folder is already bound to project {name}"),
     };
+    if locked {
+        summary += "; it follows its lock";
+    }
     let next = if created {
         "harness install skill SOURCE"
     } else {

@@ -3,9 +3,9 @@
 use clap::{Args, Subcommand};
 use flicker_adapters::{Fetcher, write_new_files};
 use flicker_domain::ErrorKind;
-use flicker_domain::checkout::InstallOptions;
+use flicker_domain::checkout::{InstallOptions, Installed};
 use flicker_domain::content::skill;
-use flicker_domain::library::{self, Change};
+use flicker_domain::library::{self, Change, NoLibrary};
 use flicker_domain::model::{DescribedBy, EntryKind, File, Name, RelPath, Selector};
 use flicker_domain::sources::{self, Address, Choice, Collection, Sources};
 use flicker_domain::{Error, Result, text};
@@ -13,7 +13,7 @@ use flicker_domain::{Error, Result, text};
 use super::writes;
 use crate::args::entry_kind;
 use crate::args::{AssignmentFlags, PublishFlags, word};
-use crate::context::Context;
+use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells, in_one_line};
 use crate::signals::unless_interrupted;
 
@@ -31,6 +31,9 @@ pub(crate) struct Install {
     publish: PublishFlags,
     #[command(flatten)]
     terms: AssignmentFlags,
+    /// Put it among this repository's own sources, and not in the library
+    #[arg(long)]
+    in_repo: bool,
     /// Overwrite hand edits in the sync, after saving a backup
     #[arg(long)]
     force: bool,
@@ -91,6 +94,10 @@ pub(crate) enum FileCommand {
             ]
         )]
         no_assign: bool,
+        /// Put it among this repository's own sources, and not in the library
+        #[arg(long, conflicts_with = "no_assign")]
+        in_repo: bool,
+
         #[command(flatten)]
         publish: PublishFlags,
         #[command(flatten)]
@@ -147,6 +154,8 @@ impl Install {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut options = install_options(&self.publish, cx);
         options.assign = Some(self.terms.assignment(cx.reach(&self.terms.scope)?));
+        options.enforce_by = self.terms.by;
+        options.in_repo = self.in_repo || cx.has_no_library()?;
         // An unknown harness is refused before anything is published.
         cx.harnesses.select(&self.add_harness)?;
         let sync = options.sync.insert(cx.sync_options());
@@ -217,6 +226,7 @@ impl FileCommand {
             name,
             file,
             no_assign,
+            in_repo,
             publish: flags,
             terms,
         } = self;
@@ -226,6 +236,8 @@ impl FileCommand {
         let mut options = install_options(&flags, cx);
         if !no_assign {
             options.assign = Some(terms.assignment(cx.reach(&terms.scope)?));
+            options.enforce_by = terms.by;
+            options.in_repo = in_repo || cx.has_no_library()?;
         }
         let mut choice = Choice::default();
         choice.name = Some(name);
@@ -262,7 +274,17 @@ async fn publish(
     flags: &PublishFlags,
     options: &InstallOptions,
 ) -> Result<Report> {
-    let library = cx.library().await?;
+    let mut options = options.clone();
+    let library = if !options.in_repo {
+        Some(cx.library().await?)
+    } else if options.sync.is_some() && !cx.global.personal {
+        cx.project_library_if_available(Access::Use).await?
+    } else {
+        None
+    };
+    if let Some(sync) = &mut options.sync {
+        sync.offline = library.is_none();
+    }
     let collect =
         |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
     let Collection {
@@ -289,16 +311,19 @@ async fn publish(
     };
     let installed = cx
         .checkout()?
-        .install(library, collected, options)
+        .install(library.unwrap_or(NoLibrary::get()), collected, &options)
         .await
         .map_err(name_the_source)?;
 
     let rows = refused.iter().map(|error| cells![in_one_line(error)]);
     let table = Table::new("refused", &["reason"], rows)
         .in_problems(|row| format!("error: not taken: {}", row[0]));
-    let mut report = writes::report(&installed.applied, cx)
-        .table(table)
-        .failing_if(!refused.is_empty());
+    let mut report = if options.in_repo {
+        written_to_sources(&installed, cx)?
+    } else {
+        writes::report(&installed.applied, cx)
+    };
+    report = report.table(table).failing_if(!refused.is_empty());
     report = report.warn(warnings).warn(installed.warnings);
     if options.assign.is_none() {
         let first = installed
@@ -310,8 +335,42 @@ async fn publish(
             .or_try(first.map(|entry| cx.suggest(format_args!("harness assign {}", entry.key))));
     }
     if let Some(synced) = installed.synced {
-        let synced = synced.map_err(|error| error.about("it is published, but the sync failed"))?;
+        let synced = synced.map_err(|error| {
+            error.about(if options.in_repo {
+                "it is written, but the sync failed"
+            } else {
+                "it is published, but the sync failed"
+            })
+        })?;
         report = report.and(super::plans::synced(&synced, cx)?);
     }
     Ok(report)
+}
+
+fn written_to_sources(installed: &Installed, cx: &Context) -> Result<Report> {
+    let outcomes = &installed.applied.outcomes;
+    let changed = outcomes.iter().filter(|outcome| outcome.changed).count();
+    let summary = match changed {
+        0 => "Nothing to change in the repository's sources".to_owned(),
+        _ => format!(
+            "Wrote {} to the repository's sources",
+            text::count(changed, "entry")
+        ),
+    };
+    let rows = outcomes.iter().map(|outcome| cells![?outcome.entry.as_ref().map(|entry| &entry.key), outcome.changed, outcome.message]);
+    let outcomes = Table::new("outcomes", &["entry", "changed", "message"], rows)
+        .in_lines(|row| row[2].clone());
+    let saved = installed
+        .backups
+        .iter()
+        .map(|path| format!("saved the replaced source in {path}"));
+    let sync = if cx.has_no_library()? {
+        "harness sync"
+    } else {
+        "harness sync --offline"
+    };
+    Ok(Report::of_write(summary)
+        .table(outcomes)
+        .warn(saved)
+        .then((changed > 0).then(|| cx.suggest(sync))))
 }

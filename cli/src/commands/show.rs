@@ -1,11 +1,11 @@
 //! The commands that look at one entry.
 
 use clap::Args;
-use flicker_domain::model::{Selector, Surface};
-use flicker_domain::{Result, text};
+use flicker_domain::model::{Owner, Selector, Surface};
+use flicker_domain::{ErrorKind, Result, text};
 
 use crate::args::word;
-use crate::context::Context;
+use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
 
 #[derive(Args)]
@@ -69,6 +69,11 @@ impl Show {
                 ["source", "files", "assignments"],
                 cells![?source, files, assignments],
             );
+        let mandates = match library.mandates(cx.owner(), &[]).await?.of(key) {
+            Some(mandates) if entry.id.owner == Owner::Org => mandates.descriptions(),
+            _ => Vec::new(),
+        };
+        let report = report.fact("mandates", mandates);
         let body = library
             .file_text(cx.owner(), content, key.entry_kind().main_file())
             .await?;
@@ -122,13 +127,21 @@ pub(super) async fn history(name: &Selector, cx: &Context) -> Result<Report> {
 
 impl Why {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
-        let (checkout, library) = (cx.checkout()?, cx.library().await?);
+        let (checkout, library) = (cx.checkout()?, cx.project_library(Access::Use).await?);
         let project = checkout.project()?;
-        let key = library.history(cx.owner(), &self.name).await?.entry.id.key;
+
         let mut options = cx.sync_options();
         options.surface = self.surface.unwrap_or_default();
         options.add_harnesses.extend(self.harness.clone());
         let survey = checkout.survey(library, &options).await?;
+        // A lock can hold an entry that the library has deleted, and a repository has entries of
+        // its own.
+        let key = match library.history(cx.owner(), &self.name).await {
+            Err(error) if error.kind == ErrorKind::NotFound => {
+                survey.entry_named(&self.name).map_err(|_| error)?
+            }
+            history => history?.entry.id.key,
+        };
         let asked = self
             .harness
             .map_or(Ok(survey.harnesses().clone()), |name| {
@@ -148,15 +161,17 @@ impl Why {
                 let version = winner.version.number;
                 let reason = if winner.assignment.terms.off {
                     "it switches the entry off".into()
+                } else if winner.is_in_repo() {
+                    "it is the repository's own".into()
                 } else {
                     format!("it gives v{version}")
                 };
-                rows.push(cells![%harness, "wins", %winner.assignment, reason, "wins", version]);
+                rows.push(cells![%harness, "wins", winner.origin(), reason, "wins", version]);
             }
             for (loser, loss) in &standing.losers {
                 let code = <&str>::from(loss);
                 let version = loser.version.number;
-                rows.push(cells![%harness, "loses", %loser.assignment, %loss, code, version]);
+                rows.push(cells![%harness, "loses", loser.origin(), %loss, code, version]);
             }
         }
         let gaps = survey
@@ -164,7 +179,15 @@ impl Why {
             .iter()
             .filter(|gap| gap.key == key && asked.contains(&gap.harness));
 
+        let findings = survey
+            .lock_findings()
+            .iter()
+            .filter(|finding| finding.key == key);
+        let is_behind = findings.clone().count() > 0;
         let summary = match (rows.is_empty(), receiving.is_empty()) {
+            (true, _) if is_behind => {
+                format!("{key} does not apply to {project}: it is not in flicker.lock")
+            }
             (true, _) => format!(
                 "{key} does not apply to {project}: it is not assigned there, or everywhere"
             ),
@@ -174,7 +197,7 @@ impl Why {
                 text::join(&receiving, ", ")
             ),
         };
-        let assign = (receiving.is_empty() && gaps.clone().count() == 0)
+        let assign = (receiving.is_empty() && !is_behind && gaps.clone().count() == 0)
             .then(|| cx.suggest(format_args!("harness assign {key}")));
         let table = Table::new(
             "rows",
@@ -186,6 +209,7 @@ impl Why {
             .facts(["entry", "applies"], cells![%key, !receiving.is_empty()])
             .listing(table)
             .warn(gaps)
+            .warn(findings)
             .or_try(assign))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use flicker_domain::model::EntryKind;
-use flicker_domain::plan::Plan;
+use flicker_domain::plan::{LockFindingKind, Plan};
 use flicker_domain::{Error, Result, text};
 
 use crate::context::{Access, Context};
@@ -18,7 +18,16 @@ const LIBRARY_TIME: Duration = Duration::from_secs(2);
 
 pub(super) async fn status(cx: &Context) -> Result<Report> {
     let checkout = cx.checkout()?;
-    let connection = cx.connection(Access::Check).await?;
+    let library = cx.project_library(Access::Check).await?;
+    let location = if cx.has_no_library()? {
+        "none"
+    } else {
+        cx.connection(Access::Check)
+            .await?
+            .server
+            .as_deref()
+            .unwrap_or("embedded")
+    };
     let program = std::env::current_exe()
         .map(|path| path.display().to_string())
         .ok();
@@ -26,14 +35,14 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
         let facts = cells![
             program,
             "One library of agent config, synced into each coding harness",
-            connection.server.as_deref().unwrap_or("embedded")
+            location
         ];
         Report::new(summary)
             .facts(["program", "about", "library"], facts)
             .showing_facts()
     };
     let Some(project) = checkout.bound_project()? else {
-        let projects = connection.projects(cx.owner()).await?;
+        let projects = library.projects(cx.owner()).await?;
         let report =
             about("This folder belongs to no project".into()).fact("projects", projects.len());
         return Ok(report
@@ -42,7 +51,7 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
             .or_try(cx.suggest("harness list --library"))
             .then("flicker --help".to_owned()));
     };
-    let survey = checkout.survey(&**connection, &cx.sync_options()).await?;
+    let survey = checkout.survey(library, &cx.sync_options()).await?;
     let applying = survey.applying_in(cx.owner());
     let count = |kind| {
         applying
@@ -75,7 +84,14 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
             ]
             .map(count),
         )
-        .warn(&survey.plan.conflicts);
+        .warn(&survey.plan.conflicts)
+        .warn(survey.behind())
+        .warn(
+            survey
+                .lock_findings()
+                .iter()
+                .filter(|finding| finding.kind != LockFindingKind::Behind),
+        );
     Ok(report
         .then((!survey.is_fresh()).then(|| cx.suggest("harness sync")))
         .or_try(cx.suggest("harness list"))
@@ -93,11 +109,18 @@ pub(super) async fn hook(cx: &Context) -> Report {
         return Report::raw(String::new());
     };
     let _deadline = exit_after(HOOK_TIME);
+    let mut mandates = String::new();
     let online = async {
-        Ok(checkout
-            .survey(cx.library_for(Access::Check).await?, &cx.sync_options())
-            .await?
-            .plan)
+        let library = cx.project_library(Access::Check).await?;
+        let survey = checkout.survey(library, &cx.sync_options()).await?;
+        for finding in survey
+            .lock_findings()
+            .iter()
+            .filter(|finding| finding.fails)
+        {
+            mandates += &format!("Flicker: {finding}.\n");
+        }
+        Ok(survey.plan)
     };
     let plan = tokio::time::timeout(LIBRARY_TIME, online)
         .await
@@ -116,7 +139,7 @@ pub(super) async fn hook(cx: &Context) -> Report {
             )
         }
     };
-    Report::raw(printable(&lines))
+    Report::raw(printable(&(mandates + &lines)))
 }
 
 /// Ends the process after `time`, unless the returned sender is dropped first. An async timeout

@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use clap::Args;
 use flicker_domain::checkout::SyncOptions;
+use flicker_domain::library::NoLibrary;
 use flicker_domain::model::Surface;
-use flicker_domain::{ErrorKind, Result, text};
+use flicker_domain::plan::Layer;
+use flicker_domain::{Error, ErrorKind, Result, text};
 
 use super::plans::{checked, dry_run, synced, with_remarks};
+use super::recursive;
 use crate::args::word;
 use crate::context::{Access, Context};
 use crate::output::{Printer, Report};
@@ -21,15 +24,12 @@ pub(crate) struct Sync {
     /// Write nothing, and exit 1 if anything is stale
     #[arg(long, conflicts_with_all = ["dry_run", "force", "watch"])]
     check: bool,
-    /// Check against flicker.lock alone, with no library
-    #[arg(
-        long,
-        requires = "check",
-        conflicts_with_all = ["user", "overlay", "no_overlay", "surface", "add_harness"]
+    /// Use no library: take its entries from the committed files, checked against flicker.lock
+    #[arg(long, conflicts_with_all = ["watch", "user", "overlay", "no_overlay", "surface", "add_harness"]
     )]
     offline: bool,
     /// Check what git has staged, and not the files
-    #[arg(long, requires = "offline")]
+    #[arg(long, requires_all = ["offline", "check"])]
     staged: bool,
     /// Write nothing, and say what would change
     #[arg(long, conflicts_with = "watch")]
@@ -55,26 +55,33 @@ pub(crate) struct Sync {
     /// Write for this harness too, from now on
     #[arg(long, value_name = "HARNESS", value_delimiter = ',')]
     add_harness: Vec<String>,
+    /// Every project at or below this folder
+    #[arg(long, conflicts_with_all = ["watch", "user", "project"])]
+    recursive: bool,
 }
 
 impl Sync {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
+        if self.recursive {
+            recursive::in_each_project(cx, async |cx| self.in_project(cx).await).await
+        } else {
+            self.in_project(cx).await
+        }
+    }
+
+    async fn in_project(&self, cx: &Context) -> Result<Report> {
         let checkout = cx.checkout()?;
-        if self.offline {
+        if self.offline && self.check {
             // An overlay is never staged.
-            if self.staged && !checkout.settings()?.overlay {
-                return check_staged(cx);
-            }
-            let plan = checkout.check_offline()?;
-            return Ok(checked(
-                &plan,
-                &[],
-                "flicker.lock",
-                &cx.suggest("harness sync"),
-            ));
+            return if self.staged && !checkout.settings()?.overlay {
+                check_staged(cx)
+            } else {
+                check_offline(cx).await
+            };
         }
         let mut options = cx.sync_options();
         options.force = self.force;
+        options.offline = self.offline;
         options.user = self.user;
         options.surface = self.surface.unwrap_or_default();
         options.dry_run = self.dry_run;
@@ -87,6 +94,10 @@ impl Sync {
         };
         let library = cx.library_for(access);
         if self.watch {
+            if !self.user && cx.has_no_library()? {
+                return Err(Error::usage("this repository has no library to watch")
+                    .hint("run `flicker harness sync` after you edit a source"));
+            }
             library.await?;
             return watch(&options, cx).await;
         }
@@ -95,10 +106,13 @@ impl Sync {
         // take a tenth of its run time.
         if self.check {
             let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
-            return Ok(with_remarks(
-                checked(&survey.plan, &survey.stale_records(), "the library", &sync),
-                &survey,
-            ));
+            let report = checked(
+                &survey.plan,
+                &survey.stale_records(),
+                survey.authority(),
+                &sync,
+            );
+            return Ok(with_remarks(report, &survey, true));
         }
         let done = ManuallyDrop::new(checkout.sync_opening(library, &options).await?);
         if self.dry_run {
@@ -115,6 +129,7 @@ impl Sync {
             (self.overlay, "--overlay"),
             (self.no_overlay, "--no-overlay"),
             (self.force, "--force"),
+            (self.offline, "--offline"),
             (self.surface == Some(Surface::Runtime), "--surface runtime"),
         ];
         let switches = switches
@@ -132,6 +147,46 @@ impl Sync {
                 .chain(added),
             " ",
         )
+    }
+}
+
+/// Compares the files with the lock and, where the repository has sources, with what those give.
+async fn check_offline(cx: &Context) -> Result<Report> {
+    let checkout = cx.checkout()?;
+    let plan = checkout.check_offline()?;
+    if !checkout.has_own_entries() {
+        return Ok(checked(
+            &plan,
+            &[],
+            "flicker.lock",
+            &cx.suggest("harness sync"),
+        ));
+    }
+    let sync = cx.suggest("harness sync --offline");
+    let mut options = SyncOptions::default();
+    options.offline = true;
+    match checkout.survey(NoLibrary::get(), &options).await {
+        Ok(mut survey) => {
+            survey
+                .plan
+                .steps
+                .retain(|step| step.layer != Layer::Personal);
+            survey
+                .plan
+                .conflicts
+                .retain(|conflict| conflict.layer != Layer::Personal);
+            let mut stale = survey.stale_records();
+            stale.retain(|path| path.ends_with("flicker.lock"));
+            Ok(
+                checked(&survey.plan, &stale, "flicker.lock and the sources", &sync)
+                    .warn(&survey.notices),
+            )
+        }
+        // The files that differ say more than the text that is missing because of them.
+        Err(error) if !plan.steps.is_empty() || !plan.conflicts.is_empty() => {
+            Ok(checked(&plan, &[], "flicker.lock", &sync).warn([error.message]))
+        }
+        Err(error) => Err(error),
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Verify {
 impl Verify {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let checkout = cx.checkout()?;
-        let library = cx.library_for(Access::Check).await?;
+        let library = cx.project_library(Access::Check).await?;
         checkout.project()?;
         let (survey, all) = unless_interrupted(async |stop| {
             let sandbox =

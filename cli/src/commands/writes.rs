@@ -1,5 +1,7 @@
 //! Sending changes to the library, and saying what came of them.
 
+use std::collections::BTreeSet;
+
 use flicker_domain::library::{Action, Applied, Change, Effect};
 use flicker_domain::{Result, text};
 
@@ -55,11 +57,26 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     let is_projected = |action: Action| {
         !matches!(
             action,
-            Action::AddProject | Action::AddNote | Action::Reject
+            Action::AddProject | Action::AddNote | Action::Reject | Action::Require
         )
     };
     let needs_sync = applied.effect == Effect::Applied
         && changed.iter().any(|outcome| is_projected(outcome.action));
+    let follows_lock = cx.checkout().is_ok_and(|checkout| {
+        checkout
+            .settings()
+            .is_ok_and(|settings| settings.follows_lock)
+    });
+    let taken_up = changed
+        .iter()
+        .filter(|outcome| outcome.action != Action::Revoke)
+        .filter_map(|outcome| outcome.entry.as_ref());
+    let keys: BTreeSet<_> = taken_up.map(|entry| &entry.key).collect();
+    let next = if follows_lock && !cx.global.personal && !keys.is_empty() {
+        format!("harness upgrade {}", text::join(keys, " "))
+    } else {
+        "harness sync".to_owned()
+    };
     let is_bound = cx
         .checkout()
         .is_ok_and(|checkout| checkout.project().is_ok());
@@ -70,7 +87,7 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
         )
         .table(table)
         .warn(warnings(applied))
-        .then((needs_sync && is_bound).then(|| cx.suggest("harness sync")))
+        .then((needs_sync && is_bound).then(|| cx.suggest(next)))
         .or_try(
             applied
                 .effect

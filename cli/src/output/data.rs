@@ -36,6 +36,19 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
         .body
         .clone()
         .filter(|(name, _)| report.has_fact(name, fields));
+    let mut projects = Vec::new();
+    for (path, result) in report.projects {
+        let (code, mut own) = match result {
+            Ok(report) => (report.exit_code(), of(report, fields, brief)),
+            Err(error) => (super::exit_code_of(&error), of_error(&error)),
+        };
+        own["path"] = path.into();
+        own["exit_code"] = code.into();
+        projects.push(own);
+    }
+    if !projects.is_empty() {
+        data.insert("projects".into(), projects.into());
+    }
     for table in report.tables {
         let columns = table.chosen(fields).unwrap_or_else(|| {
             (0..table.columns.len())

@@ -70,10 +70,10 @@ impl Printer {
     }
 
     pub(crate) fn report(&self, mut report: Report) -> Result<ExitCode> {
-        let failed = report.failed;
+        let code = report.exit_code();
         if let Some(raw) = report.raw {
             print(&raw, "");
-            return Ok(exit_code(failed));
+            return Ok(exit_code(code));
         }
         let fields = match report.check_fields(&self.fields) {
             Ok(()) => &self.fields[..],
@@ -92,7 +92,7 @@ impl Printer {
                 self.format == Format::Toon && !self.full && fields.is_empty(),
             )),
         }
-        Ok(exit_code(failed))
+        Ok(exit_code(code))
     }
 
     pub(crate) fn error(&self, error: &Error) -> ExitCode {
@@ -100,11 +100,7 @@ impl Printer {
             Format::Text => print("", &text::problem("error", &error.message, &error.hints)),
             _ => self.print_data(&data::of_error(error)),
         }
-        ExitCode::from(match error.kind {
-            ErrorKind::Usage => 2,
-            ErrorKind::Unreachable | ErrorKind::RateLimited => 3,
-            _ => 1,
-        })
+        ExitCode::from(exit_code_of(error))
     }
 
     /// Says what is about to happen. It goes to stderr in every format.
@@ -145,6 +141,14 @@ fn print(out: &str, err: &str) {
     let _ = std::io::stderr().write_all([err, &complaint].concat().as_bytes());
 }
 
-fn exit_code(failed: bool) -> ExitCode {
-    ExitCode::from(u8::from(failed || IS_OUTPUT_LOST.load(Relaxed)))
+fn exit_code_of(error: &Error) -> u8 {
+    match error.kind {
+        ErrorKind::Usage => 2,
+        ErrorKind::Unreachable | ErrorKind::RateLimited => 3,
+        _ => 1,
+    }
+}
+
+fn exit_code(code: u8) -> ExitCode {
+    ExitCode::from(code.max(u8::from(IS_OUTPUT_LOST.load(Relaxed))))
 }

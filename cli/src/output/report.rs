@@ -22,6 +22,8 @@ pub(crate) struct Report {
     pub(super) wrote: bool,
     /// Output that is the same in every format, such as a completion script.
     pub(super) raw: Option<String>,
+    /// The results of a command that ran in several projects, by their paths.
+    pub(super) projects: Vec<(String, Result<Report>)>,
 }
 
 pub(crate) struct Table {
@@ -147,6 +149,31 @@ impl Report {
             wrote: true,
             ..Self::new(summary)
         }
+    }
+
+    pub(crate) fn of_projects(summary: String, projects: Vec<(String, Result<Self>)>) -> Self {
+        Self {
+            projects,
+            ..Self::of_write(summary)
+        }
+    }
+
+    pub(crate) fn has_passed(&self) -> bool {
+        !self.failed
+    }
+
+    /// The exit code, which for several projects is the highest of theirs.
+    pub(super) fn exit_code(&self) -> u8 {
+        let codes = self.projects.iter().map(|(_, result)| match result {
+            Ok(report) => report.exit_code(),
+            Err(error) => super::exit_code_of(error),
+        });
+        codes.max().unwrap_or(u8::from(self.failed))
+    }
+
+    pub(crate) fn adding_to_summary(mut self, sentence: &str) -> Self {
+        self.summary = format!("{}. {sentence}", self.summary);
+        self
     }
 
     pub(crate) fn raw(text: String) -> Self {

@@ -12,6 +12,17 @@ use super::{Report, Table, print};
 const CELL_CHARS: usize = 100;
 
 pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
+    for (path, result) in &report.projects {
+        print(&format!("## {}\n", escape_controls(path)), "");
+        match result {
+            Ok(report) => print_report(report, fields, full),
+            Err(error) => print(
+                "",
+                &problem("error", &format!("{path}: {}", error.message), &error.hints),
+            ),
+        }
+        print("\n", "");
+    }
     let (mut out, mut err) = (String::new(), String::new());
     let is_column = |name: &str| {
         report

@@ -6,7 +6,7 @@ use super::{Check, Finding, Level};
 use crate::harness::FilePath;
 use crate::model::EntryKind;
 use crate::projection::OutputGroup;
-use crate::sync::{Cause, Drift, Survey};
+use crate::sync::{Cause, Drift, LockFindingKind, Survey};
 use crate::{NextStep, Remedy, text};
 
 pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
@@ -71,7 +71,7 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
                 .filter(|key| key.is(EntryKind::MCP))
                 .count();
             let passes = [
-                Check::Drift.ok("its files match the library"),
+                Check::Drift.ok(format!("its files match {}", survey.authority())),
                 Check::McpRegistration.ok(format!("{} registered", text::count(servers, "server"))),
             ];
             let passes: Vec<_> = passes
@@ -90,18 +90,34 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
                 .map(|finding| finding.of(harness)),
         );
     }
-    let in_library = survey
-        .plan
-        .conflicts
-        .iter()
-        .filter(|conflict| matches!(conflict.cause, Cause::Damaged | Cause::Lost { .. }));
+    let in_library = survey.plan.conflicts.iter().filter(|conflict| {
+        matches!(
+            conflict.cause,
+            Cause::Damaged | Cause::Lost { .. } | Cause::NeverHeld | Cause::Deleted
+        )
+    });
     findings.extend(in_library.map(|conflict| {
         Check::Drift.found(Level::Hard, conflict.to_string(), conflict.remedies())
     }));
+    for finding in survey
+        .lock_findings()
+        .iter()
+        .filter(|finding| finding.kind != LockFindingKind::Behind)
+    {
+        let level = if finding.fails {
+            Level::Hard
+        } else {
+            Level::Warning
+        };
+        findings.push(Check::Drift.found(level, &finding.message, finding.remedy.clone()));
+    }
+    if let Some(behind) = survey.behind() {
+        findings.push(Check::Drift.found(Level::Warning, behind, Remedy::from(NextStep::Upgrade)));
+    }
     let stale_files = survey.stale_records();
     // A checkout that is out of date must fail, even if the change belongs to no harness.
     if !stale_files.is_empty()
-        || (!survey.is_fresh() && findings.iter().all(|finding| finding.level == Level::Ok))
+        || (!survey.is_fresh() && findings.iter().all(|finding| finding.level != Level::Hard))
     {
         let paths = survey
             .plan

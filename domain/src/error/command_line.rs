@@ -89,6 +89,11 @@ fn instruction(remedy: &Remedy) -> String {
         NextStep::Unassign => run(&format!(
             "harness unassign {subject} --project {detail}{personal}"
         )),
+        NextStep::Upgrade => run(format!("harness upgrade {subject}").trim_end()),
+        NextStep::LiftRevocation => run(&format!("harness revoke {subject} --lift")),
+        NextStep::FollowLock => run(&format!("project use {subject} --locked")),
+        NextStep::SyncOffline => run("harness sync --offline"),
+        NextStep::PutInLibrary => "leave out `--in-repo`".into(),
         NextStep::ActAsOrg => "leave out `--personal`".into(),
         NextStep::ActAsPerson => "add `--personal`".into(),
         NextStep::DoNotEnforce => "leave out `--enforced`".into(),

@@ -32,8 +32,7 @@ pub struct Remedy {
     pub tail: String,
 }
 
-/// Something that a person can do next. The variants from [`Self::ActAsOrg`] onward mean to repeat
-/// the request with other options.
+/// Something that a person can do next: run a command, or repeat the request with other options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -98,6 +97,13 @@ pub enum NextStep {
     ChooseFolder,
     StayInProject,
     ImportDocumentAlone,
+    /// The subject is the entries to take up. Without one, it is all.
+    Upgrade,
+    LiftRevocation,
+    /// The subject is the project.
+    FollowLock,
+    SyncOffline,
+    PutInLibrary,
 }
 
 impl NextStep {

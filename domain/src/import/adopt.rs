@@ -11,7 +11,7 @@ use crate::kinds::{FoundCopy, Search};
 use crate::library::{Amend, Change, History, Publish};
 use crate::model::{EntryKey, File, Owner, RelPath, Selector};
 use crate::projection::{Destination, OutputGroup};
-use crate::sync::{Layer, SyncOptions, is_guide, look_at_config, opened, sync_locked};
+use crate::sync::{Layer, SyncOptions, look_at_config, opened, sync_locked};
 use crate::{Result, kinds, text};
 
 impl<'a> Importer<'a> {
@@ -86,7 +86,12 @@ impl<'a> Importer<'a> {
             note: "Imported".into(),
             ..Publish::new(key.clone(), files)
         };
-        if clashes(&publish, histories)? {
+        if self.options.in_repo && self.own.has(key) {
+            return Err("the repository already has a source of that name; rename this one, or remove one of them".into());
+        }
+        // A repository's own entry may replace the library's, unless it runs code.
+        let may_replace = self.options.in_repo && !key.entry_kind().runs_code();
+        if !may_replace && clashes(&publish, histories)? {
             let reason = "the library already has a different entry of that name; rename this \
                           one, or publish it over that one";
             return Err(reason.into());
@@ -146,6 +151,7 @@ impl<'a> Importer<'a> {
         }
         let options = SyncOptions {
             dry_run: true,
+            offline: self.options.offline,
             ..SyncOptions::default()
         };
         // If this fails, so does the sync that follows the import, and that one reports it.
@@ -170,7 +176,8 @@ impl<'a> Importer<'a> {
             .foreign
             .into_iter()
             .flat_map(|lock| &lock.entries)
-            .filter(|locked| is_guide(locked));
+            // Flicker's own skill and the repository's own entries come from no library.
+            .filter(|locked| locked.version == 0);
         let guide: BTreeSet<&EntryKey> = guide.map(|locked| &locked.key).collect();
         let written = lockfiles
             .flat_map(|(_, lockfile)| &lockfile.written)

@@ -2,25 +2,30 @@
 //! takes over a user's file.
 
 mod adopt;
-
+mod edited;
+mod in_repo;
 mod rebind;
 mod rules;
-
+mod sections;
 mod targets;
 mod unmanaged;
 
 use std::collections::BTreeSet;
 
 use crate::harness::{FilePath, Harnesses, RepoFacts};
-use crate::library::{Applied, Assign, Change, Effect, Identity, Library, Publish};
+use crate::in_repo::{OwnEntries, PendingFiles, SourceEdits};
+use crate::library::{
+    Applied, Assign, Change, Effect, Identity, Library, NO_LIBRARY, NoLibrary, Publish, Subject,
+    Unassign,
+};
 use crate::lint::record_citations;
 use crate::lockfile::Lockfile;
-use crate::model::{EntryKey, Name, Owner, Reach, Target, Terms};
+use crate::model::{EntryKey, Name, Owner, Reach, Selector, Target, Terms};
 use crate::ports::Area;
 use crate::projection::LockedEntry;
 use crate::sync::{
-    Lockfiles, SyncOptions, Synced, enabled_harnesses, is_guide, opened, other_library,
-    project_lockfiles, read_facts, sync_locked,
+    Lockfiles, SyncOptions, Synced, Upgrade, enabled_harnesses, no_lock, opened, project_lockfiles,
+    read_facts, refuse_other_library, sync_locked,
 };
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, kinds, text};
@@ -33,6 +38,10 @@ pub struct ImportOptions {
     /// Rebuilds the entries of a lock that names another library.
     pub rebind: bool,
     pub dry_run: bool,
+    /// Puts new entries among the repository's sources, and not in the library.
+    pub in_repo: bool,
+    /// Uses no library, so that only the repository's own entries can change.
+    pub offline: bool,
 }
 
 /// The outcome of an import.
@@ -43,10 +52,12 @@ pub struct Imported {
     pub adoptions: Vec<(EntryKey, Vec<FilePath>)>,
     /// The rules whose sections were removed.
     pub removals: Vec<EntryKey>,
+    /// Those of the entries above that are the repository's own.
+    pub in_repo: BTreeSet<EntryKey>,
     /// What stays as it is, unmanaged, and why.
     pub left: Vec<String>,
     pub notices: Vec<String>,
-    /// The library's answer to the changes. It is `None` for a dry run.
+    /// The library's answer to the changes. It is `None` for a dry run, or if only sources change.
     pub applied: Option<Applied>,
     /// The sync that followed. It is `None` for a dry run, or if the changes were not applied.
     pub synced: Option<Synced>,
@@ -65,7 +76,13 @@ struct Importer<'a> {
     facts: &'a RepoFacts,
     /// The lock of another library, whose entries are being rebuilt.
     foreign: Option<&'a Lockfile>,
+    /// The changes, as if all were for the library. Those of the entries in `report.in_repo` become
+    /// edits of the sources.
     changes: Vec<Change>,
+    own: &'a OwnEntries,
+    source_edits: SourceEdits<'a>,
+    /// Whether there is no library to ask.
+    is_detached: bool,
     /// The harnesses that a sync writes for, before any is added.
     enabled: Harnesses,
     /// Whether `flicker.toml` lists the harnesses, in which case the import may not add any.
@@ -79,7 +96,7 @@ struct Importer<'a> {
 pub(crate) async fn import(
     workspace: &Workspace,
     library: &dyn Library,
-    options: ImportOptions,
+    mut options: ImportOptions,
 ) -> Result<Imported> {
     let _guard = workspace.tree.lock(Area::Project, !options.dry_run)?;
     let project = workspace.project()?;
@@ -97,17 +114,34 @@ pub(crate) async fn import(
         );
     }
     let lockfiles = project_lockfiles(workspace)?;
-    let Identity {
-        org, library_id, ..
-    } = library.whoami(Owner::Org).await?;
-    let foreign = lockfiles
-        .lock()
-        .filter(|lock| lock.library_id != library_id);
-    if !options.rebind
-        && let Some(lock) = foreign
+    options.in_repo |= settings.has_no_library;
+    let is_detached = options.offline || settings.has_no_library;
+    let library = if is_detached {
+        NoLibrary::get()
+    } else {
+        library
+    };
+    let (org, library_id) = match lockfiles.lock() {
+        _ if settings.has_no_library => (project.clone(), NO_LIBRARY.to_owned()),
+        Some(lock) if options.offline => (project.clone(), lock.library_id.clone()),
+        None if options.offline => return Err(no_lock()),
+        _ => {
+            let Identity {
+                org, library_id, ..
+            } = library.whoami(Owner::Org).await?;
+            (org, library_id)
+        }
+    };
+    let mut foreign = None;
+    if let Some(lock) = lockfiles.lock()
+        && let Err(refusal) = refuse_other_library(lock, &library_id)
     {
-        return Err(other_library(&lock.library_id));
+        if !options.rebind {
+            return Err(refusal);
+        }
+        foreign = Some(lock);
     }
+    let own = OwnEntries::read(workspace, &settings, &project, &PendingFiles::new())?;
     let (facts, _) = read_facts(workspace, &lockfiles);
     let mut importer = Importer {
         workspace,
@@ -119,18 +153,25 @@ pub(crate) async fn import(
         facts: &facts,
         foreign,
         changes: Vec::new(),
+        own: &own,
+        source_edits: SourceEdits::new(&own),
+        is_detached,
         enabled: enabled_harnesses(workspace, &settings, &lockfiles, &[])?,
         are_harnesses_fixed: settings.harnesses.is_some(),
         sync: SyncOptions {
             dry_run: options.dry_run,
             rebind: foreign.is_some(),
+            offline: options.offline,
             ..SyncOptions::default()
         },
         report: Imported::default(),
     };
     match foreign {
         Some(lock) => importer.rebuild_rules(lock).await?,
-        None => importer.take_document().await?,
+        None => {
+            importer.take_edited_output().await?;
+            importer.take_document().await?;
+        }
     }
     if options.all || foreign.is_some() {
         importer.take_the_rest().await?;
@@ -150,15 +191,15 @@ impl Importer<'_> {
                 record_citations(workspace, publish);
             }
         }
-        self.changes
-            .insert(0, Change::AddProject(self.project.clone()));
+        self.move_changes_to_sources()?;
+        self.sync.upgrade = self.touched();
         let rebuilt: BTreeSet<&EntryKey> =
             self.report.adoptions.iter().map(|(key, _)| key).collect();
         let locked = self
             .foreign
             .into_iter()
             .flat_map(|lock| &lock.entries)
-            .filter(|locked| !is_guide(locked));
+            .filter(|locked| locked.version > 0);
         self.sync.released = locked
             .map(|locked| &locked.key)
             .filter(|key| !rebuilt.contains(key))
@@ -166,10 +207,29 @@ impl Importer<'_> {
             .collect();
 
         let library = opened(self.library);
+        // Someone who may only read the library can still change the repository's own entries.
+        let needs_library = !self.is_detached
+            && (self.sync.sources.is_empty()
+                || !self.changes.is_empty()
+                || !self
+                    .library
+                    .projects(Owner::Org)
+                    .await?
+                    .contains(&self.project));
+        if needs_library {
+            self.changes
+                .insert(0, Change::AddProject(self.project.clone()));
+        }
         if self.options.dry_run {
             self.sync.pending = self.changes;
             return Ok(Imported {
                 dry_run: Some(sync_locked(workspace, library, &self.sync).await?),
+                ..self.report
+            });
+        }
+        if !needs_library {
+            return Ok(Imported {
+                synced: Some(sync_locked(workspace, library, &self.sync).await?),
                 ..self.report
             });
         }
@@ -194,6 +254,23 @@ impl Importer<'_> {
             synced: Some(sync_locked(workspace, library, &self.sync).await?),
             ..self.report
         })
+    }
+
+    /// What a project that follows its lock takes up: just what the import changes in the library.
+    fn touched(&self) -> Upgrade {
+        let (mut names, mut order) = (Vec::new(), Vec::new());
+        for change in &self.changes {
+            match change {
+                Change::Publish(publish) => names.push(Selector::from(&publish.key)),
+                Change::Unassign(Unassign {
+                    subject: Subject::Entry(name),
+                    ..
+                }) => names.push(name.clone()),
+                Change::Arrange { rules, .. } => order.clone_from(rules),
+                _ => {}
+            }
+        }
+        Upgrade::Entries { names, order }
     }
 
     fn reach(&self) -> Reach {
@@ -224,6 +301,9 @@ impl Importer<'_> {
         paths: Vec<FilePath>,
     ) {
         let key = publish.key.clone();
+        if self.options.in_repo {
+            self.report.in_repo.insert(key.clone());
+        }
         let warnings = kinds::prepare(&key, &publish.files)
             .map(|prepared| prepared.warnings)
             .unwrap_or_default();

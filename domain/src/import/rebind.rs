@@ -96,6 +96,7 @@ impl Importer<'_> {
             return Ok(rules
                 .iter()
                 .zip(&parts)
+                .filter(|((rule, _), _)| !rule.is_in_repo)
                 .filter_map(|((rule, _), part)| publish_of(rule.key.name.clone(), part))
                 .collect());
         }
@@ -118,7 +119,7 @@ impl Importer<'_> {
                 continue;
             };
             let is_targeted_rule = |locked: &&LockedEntry| {
-                locked.key.is(EntryKind::RULE) && locked.in_document.is_none()
+                locked.key.is(EntryKind::RULE) && locked.in_document.is_none() && !locked.is_in_repo
             };
             let names: Vec<&Name> = lock
                 .entries

@@ -1,18 +1,13 @@
 //! Imports AGENTS.md as rules.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Importer;
 use crate::document::{Block, Layout, Revised, SplitDocument};
 use crate::formats::{Blobs, secrets};
 use crate::harness::FilePath;
 use crate::kinds::rule;
-use crate::library::{Assign, AssignmentQuery, Change, EntryQuery, History, Publish, Unassign};
+use crate::library::{History, Publish};
 use crate::lockfile::Lockfile;
-use crate::model::{
-    Assignment, Digest, EntryKey, EntryKind, Fingerprint, Name, Owner, RelPath, Selector, Surface,
-    Terms,
-};
+use crate::model::{Digest, EntryKey, EntryKind, Fingerprint, Name, Owner, RelPath, Surface};
 use crate::projection::{Destination, Effective, OutputGroup, Ownership};
 use crate::sync::{Layer, fetch_missing, ownership, unmade_link};
 use crate::{Error, NextStep, Result, document, kinds, limits, text};
@@ -117,7 +112,7 @@ impl Importer<'_> {
                 _ => Ok(Some((file_path, source, Fingerprint::of(&bytes)))),
             };
         }
-        if self.options.all {
+        if self.options.all || !self.own.entries.is_empty() {
             Ok(None)
         } else {
             Err(Error::not_found("there is no AGENTS.md to import").remedy(
@@ -215,213 +210,6 @@ impl Importer<'_> {
             ..layout
         }
         .block_digests())
-    }
-
-    /// Queues a new rule for each new section, a new version for each edited one and an
-    /// unassignment for each removed one.
-    async fn take_sections(
-        &mut self,
-        path: &FilePath,
-        split: &SplitDocument,
-        lock: Option<&Lockfile>,
-    ) -> Result<()> {
-        let locked: Vec<_> = lock
-            .into_iter()
-            .flat_map(Lockfile::document_rules)
-            .filter(|(_, at)| !at.appendix)
-            .map(|(rule, _)| rule)
-            .collect();
-        let selectors: Vec<Selector> = locked
-            .iter()
-            .map(|locked| Selector::from(&locked.key))
-            .collect();
-        let histories = self.library.histories(Owner::Org, &selectors).await?;
-        let histories: BTreeMap<&EntryKey, &History> = histories
-            .iter()
-            .map(|history| (&history.entry.id.key, history))
-            .collect();
-        // A rule that the library no longer has is treated as a new section.
-        let old: Vec<_> = locked
-            .iter()
-            .filter_map(|rule| {
-                Some((
-                    &rule.key,
-                    histories.get(&rule.key)?.version(rule.version).ok()?,
-                ))
-            })
-            .collect();
-        let mut blobs = Blobs::default();
-        let digests = old
-            .iter()
-            .flat_map(|(_, version)| &version.content.files)
-            .map(|file| file.print.exact)
-            .collect();
-        fetch_missing(self.library, Owner::Org, digests, &mut blobs).await?;
-        let parts = old
-            .iter()
-            .map(|(_, version)| rule::part(version, &blobs))
-            .collect::<Result<Vec<_>>>()?;
-        let revised = document::revise(&parts, split).map_err(|error| error.about(path))?;
-
-        let mut assignments = self
-            .library
-            .all_assignments(
-                Owner::Org,
-                &AssignmentQuery::in_scope(Owner::Org, self.reach()),
-            )
-            .await?;
-        assignments.retain(|assigned| assigned.entry.key.is(EntryKind::RULE));
-        assignments.sort_by_key(|assigned| assigned.position);
-        let reserved = old.iter().map(|(key, _)| &key.name).collect();
-        let mut new_names = self
-            .name_sections(&revised, &reserved, lock.is_none())
-            .await?
-            .into_iter();
-        let mut order = Vec::new();
-        for section in &revised {
-            let Some(name) = section
-                .rule
-                .map(|rule| old[rule].0.name.clone())
-                .or_else(|| new_names.next())
-            else {
-                continue;
-            };
-            order.push(name.clone());
-            match (publish_of(name, section), section.rule) {
-                (None, _) => {}
-                (Some(publish), None) => self.take(publish, vec![path.clone()]),
-                (Some(publish), Some(rule)) => {
-                    self.take_edit(publish, old[rule].1.number, &assignments, path)
-                }
-            }
-        }
-        let kept: BTreeSet<usize> = revised.iter().filter_map(|section| section.rule).collect();
-        for (_, (key, _)) in old
-            .iter()
-            .enumerate()
-            .filter(|(rule, _)| !kept.contains(rule))
-        {
-            self.changes
-                .push(Change::Unassign(Unassign::new(*key, self.reach())));
-            self.report.removals.push((*key).clone());
-        }
-        if lock.is_none() {
-            let imported: BTreeSet<Name> = order.iter().cloned().collect();
-            order.extend(
-                assignments
-                    .into_iter()
-                    .map(|assigned| assigned.entry.key.name)
-                    .filter(|name| !imported.contains(name)),
-            );
-        }
-        // If the rules were reordered in the library since the last sync, that order is kept,
-        // unless this edit adds or moves a section.
-        if revised.iter().any(|section| section.rule.is_none())
-            || !revised.is_sorted_by_key(|section| section.rule)
-        {
-            self.changes.push(Change::Arrange {
-                reach: self.reach(),
-                rules: order,
-            });
-        }
-        Ok(())
-    }
-
-    /// Queues an edited rule as the version after `base`.
-    fn take_edit(
-        &mut self,
-        publish: Publish,
-        base: u32,
-        assignments: &[Assignment],
-        path: &FilePath,
-    ) {
-        let key = publish.key.clone();
-        self.changes.push(Change::Publish(Publish {
-            base: Some(base),
-            ..publish
-        }));
-        // Pins move to the new version, or the following sync would undo the edit.
-        for assigned in assignments
-            .iter()
-            .filter(|assigned| assigned.entry.key == key && assigned.terms.pin == Some(base))
-        {
-            let terms = Some(Terms {
-                pin: Some(base + 1),
-                ..assigned.terms
-            });
-            self.changes.push(Change::Assign(Assign {
-                target: assigned.target.clone(),
-                terms,
-                ..Assign::new(&key, self.reach())
-            }));
-        }
-        self.report.adoptions.push((key, vec![path.clone()]));
-    }
-
-    /// Returns a rule name for each new section. An existing rule with the same name and text is
-    /// reused. If its text differs, a first import fails and a later one picks another name.
-    pub(crate) async fn name_sections(
-        &self,
-        revised: &[Revised],
-        reserved: &BTreeSet<&Name>,
-        is_first_import: bool,
-    ) -> Result<Vec<Name>> {
-        let new: Vec<&Revised> = revised
-            .iter()
-            .filter(|section| section.rule.is_none())
-            .collect();
-        let query = EntryQuery {
-            kinds: Some(EntryKind::RULE.into()),
-            search: format!("{}.", self.project),
-            ..EntryQuery::default()
-        };
-        let listed = if new.is_empty() {
-            Vec::new()
-        } else {
-            self.library.all_entries(Owner::Org, &query).await?
-        };
-        let existing: BTreeMap<_, _> = listed
-            .iter()
-            .map(|item| (&item.entry.id.key.name, &item.version.content))
-            .collect();
-        let differs = |index: usize, name: &Name| {
-            let fingerprint =
-                Fingerprint::of(new[index].text.as_deref().unwrap_or_default().as_bytes());
-            existing.get(name).is_some_and(|content| {
-                !content
-                    .files
-                    .iter()
-                    .all(|file| file.print.matches(&fingerprint))
-            })
-        };
-        let titles: Vec<_> = new.iter().map(|section| section.title.as_deref()).collect();
-        let names = document::section_names(&self.project, &titles, |index, name| {
-            reserved.contains(name) || (!is_first_import && differs(index, name))
-        });
-        let clashes = text::some_of(
-            names
-                .iter()
-                .enumerate()
-                .filter(|(index, name)| differs(*index, name))
-                .map(|(_, name)| name),
-        );
-        if !clashes.is_empty() {
-            return Err(Error::conflict(format!(
-                "the library already has different rules named {clashes}, so nothing was imported"
-            ))
-            .remedy(
-                NextStep::ShowEntry
-                    .on("NAME")
-                    .tail(" to compare them, then retitle the sections or delete those rules"),
-            )
-            .remedy(
-                NextStep::UseProject
-                    .on("NAME")
-                    .lead("if this is another project, ")
-                    .tail(" with a new name"),
-            ));
-        }
-        Ok(names)
     }
 }
 

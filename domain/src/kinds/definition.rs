@@ -35,6 +35,10 @@ pub(crate) struct Properties {
     /// A short main file to start from.
     pub(crate) example: &'static str,
     pub(crate) form: Form,
+    /// The folder of its entries in an export, and among a repository's sources.
+    pub(crate) folder: &'static str,
+    /// What follows an entry's name there, with its dot.
+    pub(crate) extension: &'static str,
     pub(crate) is_json: bool,
     /// Whether an entry can start programs on the machines that it reaches. Only managers may
     /// change the org's.

@@ -122,18 +122,21 @@ pub(crate) fn name_from_file(file_name: &str) -> Result<Name> {
     name.ok_or_else(|| Error::invalid("it has no usable name").remedy(NextStep::NameEntry))
 }
 
-/// An entry that is exported as the one file `FOLDER/NAME.EXTENSION`.
-pub(crate) fn exported_file(
-    folder: &'static str,
-    name: &Name,
-    extension: &'static str,
-    text: &str,
-) -> Vec<File> {
+/// An entry that is exported as one file.
+pub(crate) fn exported_file(key: &EntryKey, text: &str) -> Vec<File> {
     vec![File {
-        path: RelPath::fixed(folder).child(name, extension),
+        path: key.exported_path(),
         bytes: text.to_owned().into(),
         executable: false,
     }]
+}
+
+impl EntryKey {
+    /// Its file or folder, in the layout that `export` writes and that a repository's sources have.
+    pub(crate) fn exported_path(&self) -> RelPath {
+        let properties = self.entry_kind().properties();
+        RelPath::fixed(properties.folder).child(&self.name, properties.extension)
+    }
 }
 
 impl EntryKind {
@@ -264,9 +267,9 @@ impl Content {
 }
 
 impl AssignedVersion {
-    /// The sort key for an entry of an ordered kind. The org's entries come before personal ones,
-    /// and each owner's project entries come before those that apply everywhere.
-    pub(crate) fn rule_order(&self) -> Option<(Owner, bool, u32)> {
+    /// Its place among the entries of an ordered kind. The repository's own come first, then the
+    /// org's and then the person's. Of each owner's, the project's come first.
+    pub(crate) fn rule_order(&self) -> Option<(Owner, bool, bool, u32)> {
         let Assignment {
             owner,
             reach,
@@ -276,6 +279,7 @@ impl AssignedVersion {
         self.key().entry_kind().is_ordered().then_some((
             *owner,
             *reach == Reach::Everywhere,
+            !self.is_in_repo(),
             *position,
         ))
     }

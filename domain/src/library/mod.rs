@@ -1,11 +1,15 @@
 //! The library: what a caller can ask of it, and the one implementation of its rules.
 
+mod absent;
 mod caller;
 mod change;
 mod diff;
+mod duplicates;
+mod mandate;
 mod preview;
 mod proposal;
 mod reply;
+mod revoked;
 mod service;
 mod store;
 mod write;
@@ -14,13 +18,20 @@ use async_trait::async_trait;
 
 use crate::formats::{Blobs, Prepared};
 use crate::model::{
-    Assignment, Content, DescribedBy, Digest, EntryKey, File, KindSet, Name, Owner, Selector,
+    Assignment, Content, Date, DescribedBy, Digest, EntryId, EntryKey, File, KindSet, Name, Owner,
+    Selector,
 };
 use crate::{Error, Result, kinds, text};
 
 pub use crate::model::{Lapse, OrgAssignments, PersonalAssignments};
+pub(crate) use absent::NO_LIBRARY;
+pub use absent::NoLibrary;
 pub use caller::{Actor, Caller, Member, Org, Role, Stage};
 pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject, Unassign};
+pub use duplicates::duplicates;
+pub use mandate::{
+    Deadline, EntryMandates, MandateChange, Mandates, RequiredVersion, Revocation, VersionDigests,
+};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
 pub use reply::{
     Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
@@ -28,6 +39,9 @@ pub use reply::{
 };
 pub use service::Service;
 pub use store::{Records, Store, Transaction};
+
+/// What comes before the day in the message for an enforced assignment.
+const BINDS_FROM: &str = "; it binds locked projects from ";
 
 /// One org's library, as one caller sees it, whether embedded or behind a server.
 ///
@@ -88,6 +102,18 @@ pub trait Library: Send + Sync {
     async fn proposal(&self, id: u64) -> Result<Proposal>;
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied>;
+
+    /// Returns every mandate that is in force, and all that is kept for the entries with these names.
+    async fn mandates(&self, _view: Owner, _names: &[Name]) -> Result<Mandates> {
+        Ok(Mandates::none())
+    }
+
+    /// Makes all of the changes to the org's mandates, or none.
+    async fn change_mandates(&self, _changes: Vec<MandateChange>) -> Result<Applied> {
+        Err(Error::failed(
+            "this library keeps no dates, requirements or revocations",
+        ))
+    }
 }
 
 impl dyn Library + '_ {
@@ -96,6 +122,45 @@ impl dyn Library + '_ {
             self.histories(view, std::slice::from_ref(selector)).await?,
             |history| &history.entry.id,
         )
+    }
+
+    /// Sets the day from which the enforced assignments that `applied` has just made bind locked
+    /// projects, and says so in its outcomes.
+    pub async fn enforce_by(
+        &self,
+        applied: &mut Applied,
+        assignment: &NewAssignment,
+        by: Date,
+    ) -> Result<()> {
+        if applied.effect != Effect::Applied {
+            return Ok(());
+        }
+        let mut assigned: Vec<&mut Outcome> = applied
+            .outcomes
+            .iter_mut()
+            .filter(|outcome| outcome.action == Action::Assign)
+            .collect();
+        let change = |entry: &EntryId| MandateChange::Enforce {
+            entry: Selector::from(&entry.key),
+            reach: assignment.reach.clone(),
+            target: assignment.target.clone(),
+            by,
+        };
+        let changes = assigned
+            .iter()
+            .filter_map(|outcome| outcome.entry.as_ref())
+            .map(change)
+            .collect();
+        let dated = self
+            .change_mandates(changes)
+            .await
+            .map_err(|error| error.about("it is assigned, but its date is not set"))?;
+        for (outcome, dated) in assigned.iter_mut().zip(dated.outcomes) {
+            let message = outcome.message.split(BINDS_FROM).next().unwrap_or_default();
+            outcome.message = format!("{message}{BINDS_FROM}{by}");
+            outcome.changed |= dated.changed;
+        }
+        Ok(())
     }
 
     pub async fn all_entries(&self, view: Owner, query: &EntryQuery) -> Result<Vec<Listed>> {

@@ -147,6 +147,8 @@ pub enum Action {
     Reject,
     /// One that a later release added.
     Other,
+    Require,
+    Revoke,
 }
 
 /// One line of the audit trail.
@@ -283,6 +285,16 @@ impl Revision {
 }
 
 impl Snapshot {
+    pub(crate) fn empty(library_id: String) -> Self {
+        Self::new(
+            library_id,
+            Revision::default(),
+            Owner::Org,
+            Vec::new(),
+            Vec::new(),
+        )
+    }
+
     /// The org's view drops any assignment that is not wholly the org's.
     pub fn new(
         library_id: String,

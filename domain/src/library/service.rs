@@ -8,8 +8,8 @@ use async_trait::async_trait;
 use super::write::Writer;
 use super::{
     Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History,
-    Identity, Library, Listed, Note, Outcome, Page, Paging, Proposal, ProposalState, Records,
-    Revision, Snapshot, Stage, Store, Verdict, write,
+    Identity, Library, Listed, MandateChange, Mandates, Note, Outcome, Page, Paging, Proposal,
+    ProposalState, Records, Revision, Snapshot, Stage, Store, Verdict, revoked, write,
 };
 use crate::formats::Blobs;
 use crate::harness::Harnesses;
@@ -23,6 +23,7 @@ pub struct Service {
     harnesses: Harnesses,
     caller: Caller,
     kinds: KindSet,
+    shows_revoked: bool,
 }
 
 impl Service {
@@ -32,6 +33,7 @@ impl Service {
             harnesses,
             caller,
             kinds: KindSet::default(),
+            shows_revoked: false,
         }
     }
 
@@ -39,6 +41,26 @@ impl Service {
     #[must_use]
     pub fn with_kinds(self, kinds: KindSet) -> Self {
         Self { kinds, ..self }
+    }
+
+    /// Lets the caller read the text of revoked versions. It is for pages that people read, and
+    /// never for a client that writes files.
+    #[must_use]
+    pub fn showing_revoked(self) -> Self {
+        Self {
+            shows_revoked: true,
+            ..self
+        }
+    }
+
+    /// Refuses a key whose writes do not take effect at once. `act` completes "a key cannot …".
+    fn must_be_autonomous(&self, act: &str) -> Result<()> {
+        match self.caller.stage() {
+            Stage::Autonomous => Ok(()),
+            stage => Err(Error::denied(format!(
+                "a key in the {stage} stage cannot {act}"
+            ))),
+        }
     }
 
     /// Removes the proposal's bases whose kinds the caller has not asked for.
@@ -228,6 +250,7 @@ impl Library for Service {
             Vec::new()
         };
         assignments.retain(|assigned| self.kinds.has_kind_of(assigned.key()));
+        revoked::withhold_assignments(&*records, &mut assignments).await?;
         lapses.retain(|lapse| self.kinds.has_kind_of(&lapse.key));
         Ok(Snapshot::new(
             self.caller.org.library_id.clone(),
@@ -239,7 +262,11 @@ impl Library for Service {
     }
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
-        let blobs = self.records(view)?.contents(view, digests).await?;
+        let records = self.records(view)?;
+        if !self.shows_revoked {
+            revoked::refuse_files(&*records, view, digests).await?;
+        }
+        let blobs = records.contents(view, digests).await?;
         digests
             .iter()
             .try_for_each(|digest| blobs.get(digest).map(drop))?;
@@ -299,15 +326,37 @@ impl Library for Service {
         Ok(self.without_unknown_bases(read_proposal(&*self.records(Owner::Org)?, id).await?))
     }
 
+    async fn mandates(&self, view: Owner, names: &[Name]) -> Result<Mandates> {
+        let records = self.records(view)?;
+        let mut mandates = records.mandates_in_force().await?;
+        for names in names.chunks(Paging::MAX as usize) {
+            let named = records.mandates_named(names).await?;
+            mandates
+                .entries
+                .extend(named.into_iter().filter(|entry| !entry.is_in_force()));
+        }
+        mandates
+            .entries
+            .retain(|entry| self.kinds.has_kind_of(&entry.key));
+        Ok(mandates)
+    }
+
+    async fn change_mandates(&self, changes: Vec<MandateChange>) -> Result<Applied> {
+        limits::BATCH_CHANGES.check("this write", changes.len())?;
+        self.caller.may_write(Owner::Org)?;
+        self.must_be_autonomous("set a date, or require or revoke an entry")?;
+        let writer = self.writer(Owner::Org).await?;
+        let mut outcomes = Vec::new();
+        for change in &changes {
+            outcomes.push(writer.change_mandate(change).await?);
+        }
+        writer.commit(outcomes).await
+    }
+
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
         self.caller.may_write(Owner::Org)?;
         self.caller.must_manage("approve or reject a proposal")?;
-        if self.caller.stage() != Stage::Autonomous {
-            return Err(Error::denied(format!(
-                "a key in the {} stage cannot approve or reject proposals",
-                self.caller.stage()
-            )));
-        }
+        self.must_be_autonomous("approve or reject proposals")?;
         let mut writer = self.writer(Owner::Org).await?;
         let proposal = read_proposal(&*writer.tx, id).await?;
         let (action, state) = match verdict {

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 
 use super::{
-    AssignmentQuery, Caller, Change, EntryQuery, Event, Listed, Note, Page, Paging, Proposal,
-    ProposalState, Revision,
+    AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, Listed, Mandates, Note,
+    Page, Paging, Proposal, ProposalState, Revision,
 };
 use crate::Result;
 use crate::formats::Blobs;
@@ -58,6 +58,17 @@ pub trait Records: Send + Sync {
     async fn notes(&self, view: Owner, entry: Option<&EntryId>) -> Result<Vec<Note>>;
     async fn proposals(&self, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>>;
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>>;
+    /// Returns the mandates for which [`EntryMandates::is_in_force`] holds.
+    async fn mandates_in_force(&self) -> Result<Mandates> {
+        Ok(Mandates::none())
+    }
+    async fn mandates_named(&self, _names: &[Name]) -> Result<Vec<EntryMandates>> {
+        Ok(Vec::new())
+    }
+    /// Returns the visible entries of which some version has a file with this digest.
+    async fn entries_holding(&self, _view: Owner, _digest: &Digest) -> Result<Vec<EntryId>> {
+        Ok(Vec::new())
+    }
 }
 
 /// The writes to one org's library. They take effect together on commit.
@@ -83,6 +94,10 @@ pub trait Transaction: Records {
     async fn last_position(&self, owner: Owner, reach: &Reach) -> Result<u32>;
     /// Frees `position` in a scope, by adding one to every position at or after it.
     async fn open_position(&self, owner: Owner, reach: &Reach, position: u32) -> Result<()>;
+    /// Replaces what is kept for a kind and name. A store that keeps no mandates may ignore this.
+    async fn put_mandates(&self, _mandates: &EntryMandates) -> Result<()> {
+        Ok(())
+    }
     async fn add_note(&self, note: &Note) -> Result<()>;
     /// Stores the proposal under a new id, which it returns.
     async fn add_proposal(&self, proposal: &Proposal, changes: &[Change]) -> Result<u64>;

@@ -2,6 +2,7 @@
 
 use super::lint_in_project;
 use crate::advice::{Check, Subject, Warning};
+use crate::in_repo::{OwnEntries, OwnEntry, PendingFiles};
 use crate::library::{EntryQuery, Library, Listed};
 use crate::model::{EntryKind, File, Owner, Selector};
 use crate::sources::Fetched;
@@ -75,12 +76,44 @@ pub(crate) async fn lint_library(
     now: i64,
 ) -> Result<Vec<Linted>> {
     let mut listed = library.all_entries(view, &EntryQuery::default()).await?;
-    if let Some(selector) = only {
-        listed = vec![selector.pick(listed, |item| &item.entry.id)?];
-    }
     let mut linted = Vec::new();
+    if let Some(project) = workspace.bound_project()? {
+        let own = OwnEntries::read(
+            workspace,
+            &workspace.settings()?,
+            &project,
+            &PendingFiles::new(),
+        )?;
+        for OwnEntry { source, files, .. } in own
+            .entries
+            .iter()
+            .filter(|entry| only.is_none_or(|only| only.matches(&entry.source.key)))
+        {
+            let subject =
+                Subject::of_kind(source.key.entry_kind(), files, &workspace.harnesses, now);
+            let mut warnings = lint_in_project(workspace, subject, off)?;
+            let mut prefix = format!("{}/", source.path);
+            if !source.key.entry_kind().is_folder() {
+                prefix.clear();
+                for warning in &mut warnings {
+                    warning.file = source.path.clone();
+                }
+            }
+            linted.push(Linted { prefix, warnings });
+        }
+    }
+    match only {
+        // The repository's own entry is the one that applies here.
+        Some(_) if !linted.is_empty() => return Ok(linted),
+        Some(selector) => listed = vec![selector.pick(listed, |item| &item.entry.id)?],
+        None => {}
+    }
+    let mandates = library.mandates(view, &[]).await?;
     for Listed { entry, version } in listed {
         let key = &entry.id.key;
+        if entry.id.owner == Owner::Org && mandates.revocation(key, &version.content).is_some() {
+            continue;
+        }
         let files = library.files(view, &version.content).await?;
         let mut subject = Subject::of_kind(key.entry_kind(), &files, &workspace.harnesses, now);
         subject.citations = &version.citations;

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use super::{FORMAT, Lockfile, too_new};
+use super::{LockedAssignment, LockedSource, Lockfile, NEWEST_FORMAT, too_new};
 use crate::harness::FilePath;
 use crate::model::{Fingerprint, Name, RelPath};
 use crate::projection::{Destination, InDocument, LockedEntry, OutputGroup, Written};
@@ -36,12 +36,17 @@ impl Lockfile {
                     lockfile.merged = true;
                     Ok(())
                 }
-                ["format", format] if format.parse() == Ok(FORMAT) => {
+                ["format", format @ ("1" | "2")] => {
                     has_format = true;
+                    lockfile.needs_format_2 |= format == "2";
                     Ok(())
                 }
                 ["format", format] => {
-                    return Err(Error::newer_format("it", text::excerpt(format, 20), FORMAT));
+                    return Err(Error::newer_format(
+                        "it",
+                        text::excerpt(format, 20),
+                        NEWEST_FORMAT,
+                    ));
                 }
                 _ if !has_format => Err(Error::invalid("`format` must come first")),
                 ["library", id] => lockfile.set_library(id),
@@ -64,6 +69,7 @@ impl Lockfile {
         if lockfile.library_id.is_empty() {
             return Err(Error::invalid("it names no library"));
         }
+        lockfile.assignments.sort();
         for name in harnesses {
             if !lockfile.harnesses.contains(&name) {
                 lockfile.harnesses.push(name);
@@ -82,6 +88,23 @@ impl Lockfile {
 
     fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
         match *words {
+            ["follow", "lock", project] => self.locked_project = Some(project.parse()?),
+            [
+                key,
+                "assigned",
+                reach @ ("org" | "project"),
+                "version",
+                version,
+                ref details @ ..,
+            ] => {
+                self.assignments
+                    .push(LockedAssignment::parse(key, reach, version, details)?);
+            }
+            [key, "source", at, digest] => self.sources.push(LockedSource {
+                key: key.parse()?,
+                path: decode(at)?.parse()?,
+                digest: digest.parse()?,
+            }),
             ["scaffold", at, what] => {
                 self.scaffolds
                     .insert((parse_path(at)?, decode(what)?.into()));
@@ -130,12 +153,14 @@ fn parse_entry(
         key: key.parse()?,
         version: number(version)?,
         enforced: false,
+        is_in_repo: false,
         harnesses: harnesses.to_vec(),
         in_document: None,
     };
     for detail in details {
         match detail.split_once('=') {
             None if *detail == "enforced" => locked.enforced = true,
+            None if *detail == "in-repo" => locked.is_in_repo = true,
             Some(("for", names)) => {
                 locked.harnesses = names_of(names.split(',').filter(|name| !name.is_empty()))?
             }
@@ -183,7 +208,7 @@ fn names_of<'a>(names: impl Iterator<Item = &'a str>) -> Result<Vec<Name>> {
     names.map(str::parse).collect()
 }
 
-fn number<T: std::str::FromStr>(word: &str) -> Result<T> {
+pub(super) fn number<T: std::str::FromStr>(word: &str) -> Result<T> {
     word.parse().map_err(|_| malformed())
 }
 
@@ -208,7 +233,7 @@ fn decode(word: &str) -> Result<Cow<'_, str>> {
     }
 }
 
-fn malformed() -> Error {
+pub(super) fn malformed() -> Error {
     Error::invalid("this is not a line that Flicker writes")
 }
 
@@ -218,6 +243,9 @@ impl fmt::Display for Lockfile {
         let mut lines = Vec::with_capacity(self.entries.len() + self.written.len());
         for locked in &self.entries {
             let mut line = format!("{} version {}", locked.key, locked.version);
+            if locked.is_in_repo {
+                line += " in-repo";
+            }
             if locked.enforced {
                 line += " enforced";
             }
@@ -286,6 +314,10 @@ impl fmt::Display for Lockfile {
                 .iter()
                 .map(|(path, what)| format!("scaffold {} {}", word(path.as_str()), word(what))),
         );
+        lines.extend(self.assignments.iter().map(ToString::to_string));
+        for LockedSource { key, path, digest } in &self.sources {
+            lines.push(format!("{key} source {} {digest}", word(path.as_str())));
+        }
         lines.sort();
         lines.dedup();
 
@@ -295,10 +327,15 @@ impl fmt::Display for Lockfile {
         )?;
         writeln!(
             f,
-            "format {FORMAT}\nlibrary {}\nharnesses {}\n",
+            "format {}\nlibrary {}\nharnesses {}",
+            self.format(),
             self.library_id,
             text::join(&self.harnesses, " ")
         )?;
+        if let Some(project) = &self.locked_project {
+            writeln!(f, "follow lock {project}")?;
+        }
+        writeln!(f)?;
         lines
             .iter()
             .try_for_each(|line| f.write_str(line).and_then(|()| f.write_char('\n')))

@@ -1,6 +1,7 @@
 //! The lockfile, which records what a sync last wrote. `flicker.lock` and the local lockfiles share
 //! its format.
 
+mod assignment;
 mod format;
 mod trust;
 
@@ -8,11 +9,14 @@ use std::collections::BTreeSet;
 
 use crate::document::Block;
 use crate::harness::FilePath;
-use crate::model::{Digest, Name, RelPath};
-use crate::projection::{InDocument, LockedEntry, Written};
+use crate::model::{Digest, EntryKey, Name, RelPath};
+use crate::projection::{InDocument, LockedEntry, OutputGroup, Written};
 use crate::{Error, NextStep, Result};
 
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) use assignment::{LockedAssignment, RuleText};
+
+/// The newest format. A lockfile is written in format 1 for as long as that can hold it.
+const NEWEST_FORMAT: u32 = 2;
 
 /// The scaffold that marks a file behind a link as the user's, so that no sync removes it.
 pub(crate) const FOUND: &str = "found";
@@ -33,6 +37,14 @@ fn too_new(unknown_word: &Error) -> Error {
 /// What a sync last wrote for one layer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lockfile {
+    /// Whether it has format 2 even if format 1 could hold it, so that the first release leaves it
+    /// alone.
+    pub(crate) needs_format_2: bool,
+    /// The project whose assignments it decides. `None` if the project follows the library, or has not
+    /// been synced yet.
+    pub(crate) locked_project: Option<Name>,
+    pub(crate) assignments: Vec<LockedAssignment>,
+    pub(crate) sources: Vec<LockedSource>,
     pub(crate) library_id: String,
     pub(crate) harnesses: Vec<Name>,
     pub(crate) entries: Vec<LockedEntry>,
@@ -47,8 +59,36 @@ pub(crate) struct Lockfile {
     pub(crate) merged: bool,
 }
 
+/// One of the repository's own entries, as it was at the last sync.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LockedSource {
+    pub(crate) key: EntryKey,
+    pub(crate) path: RelPath,
+    pub(crate) digest: Digest,
+}
+
 impl Lockfile {
+    pub(crate) fn format(&self) -> u32 {
+        let is_new =
+            |locked: &LockedEntry| locked.is_in_repo || !locked.key.entry_kind().is_released();
+        if self.needs_format_2 || self.entries.iter().any(is_new) {
+            2
+        } else {
+            1
+        }
+    }
+
     /// Fails if the lockfile has an unresolved merge conflict.
+    /// Whether the group's output comes from an entry that the repository owns, at least in part.
+    pub(crate) fn has_own_entry_in(&self, group: &OutputGroup) -> bool {
+        let mut own = self.entries.iter().filter(|locked| locked.is_in_repo);
+        own.any(|locked| match group {
+            OutputGroup::Entry(key) => locked.key == *key,
+            OutputGroup::Document | OutputGroup::Rules(_) => locked.key.entry_kind().is_ordered(),
+            _ => false,
+        })
+    }
+
     pub(crate) fn refuse_merged(&self) -> Result<()> {
         if self.merged {
             Err(
@@ -63,9 +103,13 @@ impl Lockfile {
     /// Whether both have the same lines, in whatever order.
     pub(crate) fn says_the_same(&self, other: &Self) -> bool {
         fn same<T: Ord>(ours: &[T], theirs: &[T]) -> bool {
-            BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
+            ours == theirs || BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
         }
         let Self {
+            needs_format_2: _,
+            locked_project,
+            assignments,
+            sources,
             library_id,
             harnesses,
             entries,
@@ -81,6 +125,9 @@ impl Lockfile {
                 &other.scaffolds,
                 &other.merged,
             )
+            && (self.format(), locked_project) == (other.format(), &other.locked_project)
+            && same(assignments, &other.assignments)
+            && same(sources, &other.sources)
             && same(blocks, &other.blocks)
             && same(entries, &other.entries)
             && same(written, &other.written)
@@ -93,7 +140,9 @@ impl Lockfile {
             .iter()
             .filter_map(|locked| Some((locked, locked.in_document?)))
             .collect();
-        rules.sort_by_key(|(locked, at)| (at.appendix, at.position, &locked.key));
+        rules.sort_by_key(|(locked, at)| {
+            (at.appendix, !locked.is_in_repo, at.position, &locked.key)
+        });
         rules
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use super::{Entry, EntryId, EntryKey, Name, Owner, Version};
+use super::{Entry, EntryId, EntryKey, Name, Owner, State, Version};
 
 /// How a harness is being run.
 #[derive(
@@ -100,6 +100,11 @@ impl From<Option<Name>> for Reach {
 }
 
 impl Target {
+    pub(crate) fn includes(&self, harness: &Name, surface: Surface) -> bool {
+        self.harness.as_ref().is_none_or(|own| own == harness)
+            && self.surface.is_none_or(|own| own == surface)
+    }
+
     /// Whether some harness and surface would see both assignments.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         fn meet<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
@@ -147,14 +152,52 @@ impl Assignment {
 }
 
 impl AssignedVersion {
+    /// A live entry with this version, for an assignment that does not come from a library's answer.
+    pub(crate) fn with_version(assignment: Assignment, version: Version) -> Self {
+        let entry = Entry {
+            id: assignment.entry.clone(),
+            state: State::Live,
+            pack: None,
+            project_only: false,
+            source: None,
+            latest: version.number,
+        };
+        Self {
+            assignment,
+            entry,
+            version,
+        }
+    }
+
     pub fn key(&self) -> &EntryKey {
         &self.entry.id.key
+    }
+
+    /// The file or folder of an entry that the repository itself owns. Such an entry has the
+    /// version number 0.
+    pub fn repository_path(&self) -> Option<&str> {
+        match &self.version.source {
+            Some(source) if self.version.number == 0 => Some(&source.address),
+            _ => None,
+        }
+    }
+
+    pub fn is_in_repo(&self) -> bool {
+        self.repository_path().is_some()
+    }
+
+    /// Says where it comes from: its scope and terms, or its path in the repository.
+    pub fn origin(&self) -> String {
+        self.repository_path()
+            .map_or_else(|| self.assignment.to_string(), str::to_owned)
     }
 
     /// Whether both assignments deliver the same version of the same entry.
     pub(crate) fn same_content(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || (self.entry.id == other.entry.id && self.version.number == other.version.number)
+            || (self.entry.id == other.entry.id && self.version.number == other.version.number
+// A lock can hold a number that the library has used again, and sources have none.
+&& self.version.content.files == other.version.content.files)
     }
 }
 
@@ -205,6 +248,21 @@ pub struct Lapse {
 impl OrgAssignments {
     pub(crate) fn retain(&mut self, keep: impl FnMut(&AssignedVersion) -> bool) {
         self.0.retain(keep);
+    }
+
+    pub(crate) fn take(&mut self) -> Vec<AssignedVersion> {
+        std::mem::take(&mut self.0)
+    }
+
+    pub(crate) fn versions_mut(&mut self) -> impl Iterator<Item = (&EntryKey, &mut Version)> {
+        self.0
+            .iter_mut()
+            .map(|assigned| (&assigned.entry.id.key, &mut assigned.version))
+    }
+
+    /// Adds those of the assignments that are wholly the org's.
+    pub(crate) fn extend(&mut self, assignments: Vec<AssignedVersion>) {
+        self.0.extend(Self::split(assignments).0.0);
     }
 
     /// Separates the org's assignments of its own entries from the rest.

@@ -1,6 +1,7 @@
 //! The core types: entries, versions, assignments, and their names, paths and digests.
 
 mod assignment;
+mod date;
 mod digest;
 mod entry;
 mod key;
@@ -12,6 +13,7 @@ pub use assignment::{
     AssignedVersion, Assignment, Lapse, OrgAssignments, PersonalAssignments, Reach, Surface,
     Target, Terms,
 };
+pub use date::Date;
 pub use digest::{Digest, Fingerprint};
 pub use entry::{
     Citation, Content, DescribedBy, Entry, File, FileRef, Owner, Source, State, Version,

@@ -169,6 +169,7 @@ impl<'a> Builder<'a> {
                 key: assigned.key().clone(),
                 version: assigned.version.number,
                 enforced: false,
+                is_in_repo: assigned.is_in_repo(),
                 harnesses: Vec::new(),
                 in_document: None,
             });

@@ -67,6 +67,8 @@ pub(crate) struct LockedEntry {
     pub(crate) key: EntryKey,
     pub(crate) version: u32,
     pub(crate) enforced: bool,
+    /// Whether it is the repository's own, and so has no version.
+    pub(crate) is_in_repo: bool,
     pub(crate) harnesses: Vec<Name>,
     pub(crate) in_document: Option<InDocument>,
 }

@@ -62,6 +62,7 @@ fn entry() -> impl Strategy<Value = LockedEntry> {
             key: key.parse().unwrap(),
             version,
             enforced,
+            is_in_repo: version == 0,
             harnesses,
             in_document: in_document.map(|(appendix, position, size)| InDocument {
                 appendix,

@@ -9,6 +9,7 @@
 //! | [`apply`] | the [`Survey`] of all this | the writes, and the list of them |
 
 mod apply;
+mod follow;
 mod offline;
 mod options;
 mod plan;
@@ -25,8 +26,11 @@ use crate::{ErrorKind, Result};
 use apply::Progress;
 
 pub(crate) use apply::readable_value;
+pub(crate) use apply::source_updates;
 pub use apply::{FileAction, FileChange};
 pub(crate) use apply::{backup_updates, bytes_of, copy_of};
+pub use follow::{EntryUpgrade, LockFinding, LockFindingKind, UpgradeAction};
+pub(crate) use follow::{RuleFinder, Upgrade};
 pub(crate) use offline::check_offline;
 pub use options::SyncOptions;
 pub use plan::{Cause, Conflict, Drift, Layer, Plan, Step};
@@ -39,6 +43,7 @@ pub(crate) use read::{
     Inputs, Lockfiles, enabled_harnesses, fetch_available, fetch_missing, is_guide,
     locked_library_id, needs_any, ownership, project_lockfiles, read_facts, tracked_local_files,
 };
+pub(crate) use read::{no_lock, refuse_other_library};
 pub(crate) use resolve::resolve;
 pub use survey::{Applying, Survey};
 

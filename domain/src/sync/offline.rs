@@ -1,23 +1,34 @@
 //! Compares the disk with the lockfile, without a library.
 
 use super::plan::{Exceptions, States, look_at, refuse_unmade_links};
-use super::{Cause, Conflict, Layer, Lockfiles, Plan, Step, project_lockfiles};
+use super::{Cause, Conflict, Layer, Lockfiles, Plan, Step, no_lock, project_lockfiles};
+use crate::Result;
+use crate::in_repo::{OwnEntries, PendingFiles, source_folder};
 use crate::lockfile::Lockfile;
 use crate::ports::Area;
 use crate::projection::{Body, Wanted};
 use crate::workspace::Workspace;
-use crate::{Error, NextStep, Result};
 
 /// The plan that would restore what the lock records. It writes nothing at all.
 pub(crate) fn check_offline(workspace: &Workspace) -> Result<Plan> {
     let _guard = workspace.tree.lock(Area::Project, false)?;
     let lockfiles = project_lockfiles(workspace)?;
-    let lock = lockfiles.lock().ok_or_else(|| {
-        Error::not_found("there is no flicker.lock to check against")
-            .remedy(NextStep::Sync.tail(", and commit the lock"))
-    })?;
+    let lock = lockfiles.lock().ok_or_else(no_lock)?;
     lock.refuse_merged()?;
-    Ok(plan_to_restore(workspace, lock, &lockfiles))
+    let mut plan = plan_to_restore(workspace, lock, &lockfiles);
+    if !lock.sources.is_empty() || workspace.tree.exists(&source_folder().into()) {
+        let (settings, project) = (workspace.settings()?, workspace.project()?);
+        let own = OwnEntries::read(workspace, &settings, &project, &PendingFiles::new())?;
+        for source in own.changed_since(&lock.sources) {
+            plan.conflicts.push(Conflict::in_library(
+                Layer::Shared,
+                source.key.clone(),
+                source.path.clone().into(),
+                Cause::SourceChanged,
+            ));
+        }
+    }
+    Ok(plan)
 }
 
 /// The committed files that an overlay leaves alone, and that are no longer as their lock says.
@@ -41,6 +52,7 @@ pub(crate) fn committed_drift(workspace: &Workspace, lockfiles: &Lockfiles) -> V
             real,
             cause: Cause::Committed,
             found: None,
+            is_in_repo: false,
         },
     );
     steps

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::follow::Upgrade;
+use crate::in_repo::PendingFiles;
 use crate::library::Change;
 use crate::model::{Digest, EntryKey, Fingerprint, Surface};
 use crate::projection::{Destination, OutputGroup};
@@ -24,6 +26,12 @@ pub struct SyncOptions {
     pub add_harnesses: Vec<String>,
     /// Does all of a sync but the writing.
     pub dry_run: bool,
+    /// Uses no library. The library's entries are read back from the committed files.
+    pub offline: bool,
+    /// What a project that follows its lock takes up from the library.
+    pub(crate) upgrade: Upgrade,
+    /// Changes to the repository's sources that the sync works with, and writes.
+    pub(crate) sources: PendingFiles,
     /// Changes to `flicker.toml` that the sync works with, and writes.
     pub(crate) settings: Vec<SettingChange>,
     /// Changes to the library that a dry run treats as already applied.

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::{Disk, Excludes, Lost, Planned, Rewrite, spared_notice};
 use super::project::Layers;
-use super::{Drift, FileChange, Inputs, Layer, Plan, SyncOptions};
+use super::{
+    Drift, EntryUpgrade, FileChange, Inputs, Layer, LockFinding, LockFindingKind, Plan, SyncOptions,
+};
 use crate::formats::mcp::Spec;
 use crate::harness::{FilePath, Harness, Harnesses};
 use crate::library::Revision;
 use crate::lockfile::Lockfile;
-use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner};
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner, Selector};
 use crate::precedence::Candidates;
 use crate::projection::{Effective, Gap, Standing, Written};
 use crate::workspace::{Settings, Workspace};
-use crate::{NextStep, document};
+use crate::{NextStep, Result, document, text};
 
 /// A plan, with the inputs and the disk state that it was made from.
 pub struct Survey {
@@ -85,6 +87,50 @@ impl Survey {
             && self.stale_records().is_empty()
     }
 
+    /// Whether a check passes: the files are fresh, and the lock goes against no mandate.
+    pub fn passes_check(&self) -> bool {
+        self.is_fresh() && self.lock_findings().iter().all(|finding| !finding.fails)
+    }
+
+    /// Where the lock is behind the library, or goes against one of the org's mandates.
+    pub fn lock_findings(&self) -> &[LockFinding] {
+        &self.inputs.following.findings
+    }
+
+    /// One sentence about all the entries in which the lock is behind, if there are any.
+    pub fn behind(&self) -> Option<String> {
+        let behind = self
+            .lock_findings()
+            .iter()
+            .filter(|finding| finding.kind == LockFindingKind::Behind);
+        let keys = text::some_of(behind.map(|finding| &finding.key));
+        (!keys.is_empty()).then(|| format!("flicker.lock is behind the library in {keys}"))
+    }
+
+    /// What an upgrade, or the first sync of a project that follows its lock, takes up.
+    pub fn upgrades(&self) -> &[EntryUpgrade] {
+        &self.inputs.following.upgrades
+    }
+
+    /// Names what decides the files here, for people.
+    pub fn authority(&self) -> &'static str {
+        let settings = &self.inputs.settings;
+        if settings.follows_lock {
+            "flicker.lock"
+        } else if settings.has_no_library {
+            "the repository's sources"
+        } else {
+            "the library"
+        }
+    }
+
+    /// Finds the entry that a selector names among those that are assigned here or that the repository
+    /// owns.
+    pub fn entry_named(&self, selector: &Selector) -> Result<EntryKey> {
+        let found = selector.pick(self.inputs.snapshot.rows(), |assigned| &assigned.entry.id)?;
+        Ok(found.key().clone())
+    }
+
     /// Returns the paths that must change apart from the plan's steps: lockfiles, git's excludes,
     /// and config files with a merge conflict that a sync resolves.
     pub fn stale_records(&self) -> Vec<String> {
@@ -143,7 +189,13 @@ impl Survey {
             for assigned in effective.of(harness.id()) {
                 let (key, assignment) = (assigned.key(), &assigned.assignment);
                 let item = applying
-                    .entry((key.entry_kind(), assigned.rule_order(), key, assignment))
+                    .entry((
+                        key.entry_kind(),
+                        assigned.rule_order(),
+                        key,
+                        assignment,
+                        assigned.is_in_repo(),
+                    ))
                     .or_insert(Applying {
                         row: assigned,
                         harnesses: vec![],

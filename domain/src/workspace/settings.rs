@@ -13,6 +13,9 @@ use crate::{Error, Result, limits, text};
 /// What skill descriptions may cost before a warning, unless `budget_tokens` says otherwise.
 pub const DEFAULT_BUDGET_TOKENS: u64 = 3_000;
 
+/// The project of a repository that has no library, unless `flicker.toml` names one.
+const UNNAMED_PROJECT: &str = "repo";
+
 /// A project's settings from `flicker.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +31,12 @@ pub struct Settings {
     pub hook: bool,
     /// The lint checks that are switched off.
     pub lint_off: Vec<String>,
+    /// Whether the lock decides the org's config here, so that only an upgrade changes it.
+    pub follows_lock: bool,
+    /// Whether the repository has only entries of its own.
+    pub has_no_library: bool,
+    /// The repository's own entries that may hold what looks like a credential, as `KIND/NAME`.
+    pub allow_literal: Vec<String>,
     /// Keys that mean nothing to this release.
     pub unknown: Vec<String>,
 }
@@ -43,6 +52,9 @@ struct Keys {
     guide: bool,
     hook: bool,
     lint_off: Vec<String>,
+    follow: Option<String>,
+    library: Option<String>,
+    allow_literal: Vec<String>,
     /// The harnesses' own switches, and keys that mean nothing to this release.
     #[serde(flatten)]
     others: serde_json::Map<String, Value>,
@@ -79,8 +91,31 @@ impl Settings {
             guide: keys.guide,
             hook: keys.hook,
             lint_off: keys.lint_off,
+            allow_literal: keys.allow_literal,
             ..Self::default()
         };
+        match keys.follow.as_deref() {
+            None | Some("library") => {}
+            Some("lock") => settings.follows_lock = true,
+            Some(other) => {
+                return Err(Error::invalid(format!(
+                    "`follow` must be \"lock\" or \"library\", not {other:?}"
+                )));
+            }
+        }
+        match keys.library.as_deref() {
+            None => {}
+            Some("none") => {
+                settings.has_no_library = true;
+                settings.follows_lock = false;
+                settings.project.get_or_insert(UNNAMED_PROJECT.parse()?);
+            }
+            Some(other) => {
+                return Err(Error::invalid(format!(
+                    "`library` can only be \"none\", not {other:?}; flicker.lock names any other"
+                )));
+            }
+        }
         for (key, value) in keys.others {
             let harness = known
                 .iter()

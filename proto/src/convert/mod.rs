@@ -2,13 +2,14 @@
 //! name that is unsafe.
 
 mod change;
+mod mandate;
 mod model;
 mod reply;
 
 use flicker_domain::library::{Action, NoteKind, ProposalState, Role, Stage};
 use flicker_domain::model::{
-    DescribedBy, Digest, EntryKey, EntryKind, Kind, Name, Owner, Reach, RelPath, Selector, State,
-    Surface,
+    Date, DescribedBy, Digest, EntryKey, EntryKind, Kind, Name, Owner, Reach, RelPath, Selector,
+    State, Surface,
 };
 use flicker_domain::requires::Profile;
 use flicker_domain::{Error, Result, parse_word, text};
@@ -82,6 +83,7 @@ plain!(bool, u32, i64, String, bytes::Bytes);
 spelled! {
     Name: str::parse,
     RelPath: str::parse,
+    Date: str::parse,
     Digest: str::parse,
     EntryKey: str::parse,
     EntryKind: str::parse,

@@ -352,8 +352,7 @@ pub struct Publish {
     /// `KIND/NAME`.
     #[prost(string, tag = "1")]
     pub key: ::prost::alloc::string::String,
-    /// A skill's files, or the one file of any other kind. A large file can follow in pieces
-    /// instead.
+    /// A skill's files, or the one file of any other kind. A large file can follow in pieces instead.
     #[prost(message, repeated, tag = "2")]
     pub files: ::prost::alloc::vec::Vec<File>,
     /// A remark for the history.
@@ -383,8 +382,7 @@ pub struct Publish {
     /// A rule that the next one follows with no blank line between.
     #[prost(bool, tag = "11")]
     pub abuts_next: bool,
-    /// The latest version that the author saw, 0 for none. If there is a newer one, the write is
-    /// refused.
+    /// The latest version that the author saw, 0 for none. If there is a newer one, the write is refused.
     #[prost(uint32, optional, tag = "12")]
     pub base: ::core::option::Option<u32>,
     /// Takes the entry out of its pack, unless `pack` names one.
@@ -531,8 +529,7 @@ pub struct Outcome {
 /// The result of a write.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Applied {
-    /// `applied`; `shadowed` or `proposed` for a key in the shadow or draft stage, whose write had
-    /// no effect.
+    /// `applied`; `shadowed` or `proposed` for a key in the shadow or draft stage, whose write had no effect.
     #[prost(string, tag = "1")]
     pub effect: ::prost::alloc::string::String,
     /// The proposal that was made.
@@ -774,8 +771,7 @@ pub struct Loser {
     /// The assignment.
     #[prost(message, optional, tag = "1")]
     pub assignment: ::core::option::Option<Assignment>,
-    /// `other_harness`, `other_surface`, `not_live`, `project_row`, `targeted_row`, `personal_row`
-    /// or `enforced`.
+    /// `other_harness`, `other_surface`, `not_live`, `project_row`, `targeted_row`, `personal_row` or `enforced`.
     #[prost(string, tag = "2")]
     pub code: ::prost::alloc::string::String,
     /// The same, as a sentence.
@@ -873,8 +869,7 @@ pub struct WantedKey {
     /// The value, as JSON.
     #[prost(string, tag = "6")]
     pub value_json: ::prost::alloc::string::String,
-    /// `set`; `default`, to set only where the user has not; or `append`, for one element of a
-    /// list.
+    /// `set`; `default`, to set only where the user has not; or `append`, for one element of a list.
     #[prost(string, tag = "7")]
     pub mode: ::prost::alloc::string::String,
 }
@@ -911,8 +906,7 @@ pub struct WatchRequest {
     /// `org` or `personal`.
     #[prost(string, optional, tag = "1")]
     pub view: ::core::option::Option<::prost::alloc::string::String>,
-    /// The revision that the caller has. If it is not the present one, the first message comes at
-    /// once.
+    /// The revision that the caller has. If it is not the present one, the first message comes at once.
     #[prost(string, tag = "2")]
     pub known_revision: ::prost::alloc::string::String,
 }
@@ -932,8 +926,7 @@ pub struct ApplyRequest {
     /// The next changes.
     #[prost(message, repeated, tag = "2")]
     pub changes: ::prost::alloc::vec::Vec<Change>,
-    /// Files for the last change so far, which is a `publish`. One with the path of the file before
-    /// it continues that file.
+    /// Files for the last change so far, which is a `publish`. One with the path of the file before it continues that file.
     #[prost(message, repeated, tag = "3")]
     pub pieces: ::prost::alloc::vec::Vec<File>,
 }
@@ -1005,17 +998,15 @@ pub mod library_service_client {
     use tonic::codegen::http::Uri;
     /// One org's library, as the caller sees it.
     ///
-    /// Send `authorization: Bearer SECRET` with every call. The credential alone decides the org
-    /// and the owner. A request's `view` only says which is expected: `org` for the org's config,
-    /// `personal` to add the caller's own. Without it, an org key gets `org` and a personal token
-    /// `personal`. A key that asks for `personal` is denied.
+    /// Send `authorization: Bearer SECRET` with every call. The credential alone decides the org and the owner. A request's
+    /// `view` only says which is expected: `org` for the org's config, `personal` to add the caller's own. Without it, an
+    /// org key gets `org` and a personal token `personal`. A key that asks for `personal` is denied.
     ///
-    /// An error carries `google.rpc.ErrorInfo`. Its `reason` is the kind, and its `hints` say what
-    /// to do, one on each line. `remedies` has the same as a JSON list, for a client that words
-    /// them itself.
+    /// An error carries `google.rpc.ErrorInfo`. Its `reason` is the kind, and its `hints` say what to do, one on each line.
+    /// `remedies` has the same as a JSON list, for a client that words them itself.
     ///
-    /// Send `flicker-kinds: rule,skill,...` to name the kinds of entry that you understand. You are
-    /// shown no others. Without it they are `rule`, `skill`, `mcp` and `agent`.
+    /// Send `flicker-kinds: rule,skill,...` to name the kinds of entry that you understand. You are shown no others. Without
+    /// it they are `rule`, `skill`, `mcp` and `agent`.
     #[derive(Debug, Clone)]
     pub struct LibraryServiceClient<T> {
         inner: tonic::client::Grpc<T>,
@@ -1232,8 +1223,7 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "ListAssignments"));
             self.inner.unary(req, path, codec).await
         }
-        /// The assignments that compete in a project, unless the caller already has them. Any
-        /// credential.
+        /// The assignments that compete in a project, unless the caller already has them. Any credential.
         pub async fn get_snapshot(
             &mut self,
             request: impl tonic::IntoRequest<super::GetSnapshotRequest>,
@@ -1283,8 +1273,8 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "GetEffective"));
             self.inner.unary(req, path, codec).await
         }
-        /// The files and config keys of the shared layer, for a checkout with these facts. It never
-        /// holds personal config. Any credential.
+        /// The files and config keys of the shared layer, for a checkout with these facts. It never holds personal config.
+        /// Any credential.
         pub async fn project_checkout(
             &mut self,
             request: impl tonic::IntoRequest<super::ProjectCheckoutRequest>,
@@ -1309,8 +1299,7 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "ProjectCheckout"));
             self.inner.unary(req, path, codec).await
         }
-        /// Content by its digest, in pieces of up to 1 MiB. Fails unless a visible entry holds each
-        /// one. Any credential.
+        /// Content by its digest, in pieces of up to 1 MiB. Fails unless a visible entry holds each one. Any credential.
         pub async fn read_contents(
             &mut self,
             request: impl tonic::IntoRequest<super::ReadContentsRequest>,
@@ -1335,8 +1324,7 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "ReadContents"));
             self.inner.server_streaming(req, path, codec).await
         }
-        /// The view's revision, each time that it changes. It ends if the credential is revoked.
-        /// Any credential.
+        /// The view's revision, each time that it changes. It ends if the credential is revoked. Any credential.
         pub async fn watch(
             &mut self,
             request: impl tonic::IntoRequest<super::WatchRequest>,
@@ -1361,8 +1349,8 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "Watch"));
             self.inner.server_streaming(req, path, codec).await
         }
-        /// Makes all of the changes, in order, or none. A key that is not read-only changes the
-        /// org's config, and a token its member's own.
+        /// Makes all of the changes, in order, or none. A key that is not read-only changes the org's config, and a token its
+        /// member's own.
         pub async fn apply(
             &mut self,
             request: impl tonic::IntoStreamingRequest<Message = super::ApplyRequest>,
@@ -1516,8 +1504,7 @@ pub mod library_service_server {
         clippy::double_must_use,
     )]
     use tonic::codegen::*;
-    /// Generated trait containing gRPC methods that should be implemented for use with
-    /// LibraryServiceServer.
+    /// Generated trait containing gRPC methods that should be implemented for use with LibraryServiceServer.
     #[async_trait]
     pub trait LibraryService: std::marker::Send + std::marker::Sync + 'static {
         /// Who the credential is. Any credential.
@@ -1565,8 +1552,7 @@ pub mod library_service_server {
             tonic::Response<super::ListAssignmentsResponse>,
             tonic::Status,
         >;
-        /// The assignments that compete in a project, unless the caller already has them. Any
-        /// credential.
+        /// The assignments that compete in a project, unless the caller already has them. Any credential.
         async fn get_snapshot(
             &self,
             request: tonic::Request<super::GetSnapshotRequest>,
@@ -1582,8 +1568,8 @@ pub mod library_service_server {
             tonic::Response<super::GetEffectiveResponse>,
             tonic::Status,
         >;
-        /// The files and config keys of the shared layer, for a checkout with these facts. It never
-        /// holds personal config. Any credential.
+        /// The files and config keys of the shared layer, for a checkout with these facts. It never holds personal config.
+        /// Any credential.
         async fn project_checkout(
             &self,
             request: tonic::Request<super::ProjectCheckoutRequest>,
@@ -1597,8 +1583,7 @@ pub mod library_service_server {
             >
             + std::marker::Send
             + 'static;
-        /// Content by its digest, in pieces of up to 1 MiB. Fails unless a visible entry holds each
-        /// one. Any credential.
+        /// Content by its digest, in pieces of up to 1 MiB. Fails unless a visible entry holds each one. Any credential.
         async fn read_contents(
             &self,
             request: tonic::Request<super::ReadContentsRequest>,
@@ -1612,14 +1597,13 @@ pub mod library_service_server {
             >
             + std::marker::Send
             + 'static;
-        /// The view's revision, each time that it changes. It ends if the credential is revoked.
-        /// Any credential.
+        /// The view's revision, each time that it changes. It ends if the credential is revoked. Any credential.
         async fn watch(
             &self,
             request: tonic::Request<super::WatchRequest>,
         ) -> std::result::Result<tonic::Response<Self::WatchStream>, tonic::Status>;
-        /// Makes all of the changes, in order, or none. A key that is not read-only changes the
-        /// org's config, and a token its member's own.
+        /// Makes all of the changes, in order, or none. A key that is not read-only changes the org's config, and a token its
+        /// member's own.
         async fn apply(
             &self,
             request: tonic::Request<tonic::Streaming<super::ApplyRequest>>,
@@ -1661,17 +1645,15 @@ pub mod library_service_server {
     }
     /// One org's library, as the caller sees it.
     ///
-    /// Send `authorization: Bearer SECRET` with every call. The credential alone decides the org
-    /// and the owner. A request's `view` only says which is expected: `org` for the org's config,
-    /// `personal` to add the caller's own. Without it, an org key gets `org` and a personal token
-    /// `personal`. A key that asks for `personal` is denied.
+    /// Send `authorization: Bearer SECRET` with every call. The credential alone decides the org and the owner. A request's
+    /// `view` only says which is expected: `org` for the org's config, `personal` to add the caller's own. Without it, an
+    /// org key gets `org` and a personal token `personal`. A key that asks for `personal` is denied.
     ///
-    /// An error carries `google.rpc.ErrorInfo`. Its `reason` is the kind, and its `hints` say what
-    /// to do, one on each line. `remedies` has the same as a JSON list, for a client that words
-    /// them itself.
+    /// An error carries `google.rpc.ErrorInfo`. Its `reason` is the kind, and its `hints` say what to do, one on each line.
+    /// `remedies` has the same as a JSON list, for a client that words them itself.
     ///
-    /// Send `flicker-kinds: rule,skill,...` to name the kinds of entry that you understand. You are
-    /// shown no others. Without it they are `rule`, `skill`, `mcp` and `agent`.
+    /// Send `flicker-kinds: rule,skill,...` to name the kinds of entry that you understand. You are shown no others. Without
+    /// it they are `rule`, `skill`, `mcp` and `agent`.
     #[derive(Debug)]
     pub struct LibraryServiceServer<T> {
         inner: Arc<T>,
@@ -2556,6 +2538,493 @@ pub mod library_service_server {
     /// Generated gRPC service name
     pub const SERVICE_NAME: &str = "flicker.v1.LibraryService";
     impl<T> tonic::server::NamedService for LibraryServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}
+/// Which mandates to get.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetMandatesRequest {
+    /// `org` or `personal`.
+    #[prost(string, optional, tag = "1")]
+    pub view: ::core::option::Option<::prost::alloc::string::String>,
+    /// Adds what is kept for the entries with these names, such as their deleted versions.
+    #[prost(string, repeated, tag = "2")]
+    pub names: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// The org's mandates.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Mandates {
+    /// The day by the server's clock.
+    #[prost(string, tag = "1")]
+    pub today: ::prost::alloc::string::String,
+    /// One for each kind and name that has any.
+    #[prost(message, repeated, tag = "2")]
+    pub entries: ::prost::alloc::vec::Vec<EntryMandates>,
+}
+/// The mandates for one kind and name. They outlive the entry.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct EntryMandates {
+    /// `KIND/NAME`.
+    #[prost(string, tag = "1")]
+    pub key: ::prost::alloc::string::String,
+    /// An enforced assignment that has none binds already.
+    #[prost(message, repeated, tag = "2")]
+    pub deadlines: ::prost::alloc::vec::Vec<Deadline>,
+    /// What locked projects must catch up with.
+    #[prost(message, optional, tag = "3")]
+    pub required: ::core::option::Option<RequiredVersion>,
+    /// The versions that no project may have.
+    #[prost(message, repeated, tag = "4")]
+    pub revocations: ::prost::alloc::vec::Vec<Revocation>,
+    /// The versions of each earlier entry of this name, oldest first.
+    #[prost(message, repeated, tag = "5")]
+    pub deleted: ::prost::alloc::vec::Vec<VersionDigests>,
+}
+/// The day from which an enforced assignment binds locked projects.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Deadline {
+    /// The assignment's project. Not set for everywhere.
+    #[prost(string, optional, tag = "1")]
+    pub project: ::core::option::Option<::prost::alloc::string::String>,
+    /// The assignment's target.
+    #[prost(message, optional, tag = "2")]
+    pub target: ::core::option::Option<Target>,
+    /// The day.
+    #[prost(string, tag = "3")]
+    pub by: ::prost::alloc::string::String,
+}
+/// The state of an entry on the day that it was required.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RequiredVersion {
+    /// The day from which it binds.
+    #[prost(string, tag = "1")]
+    pub by: ::prost::alloc::string::String,
+    /// The number that the version had.
+    #[prost(uint32, tag = "2")]
+    pub version: u32,
+    /// How many versions the name had had, counting deleted ones.
+    #[prost(uint32, tag = "3")]
+    pub ordinal: u32,
+    /// Whether it was assigned org-wide.
+    #[prost(bool, tag = "4")]
+    pub is_everywhere: bool,
+    /// The projects that differed from that. Where it did not apply, it is required to be gone.
+    #[prost(string, repeated, tag = "5")]
+    pub exceptions: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// A version that no project may have.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Revocation {
+    /// The version.
+    #[prost(message, optional, tag = "1")]
+    pub version: ::core::option::Option<VersionDigests>,
+    /// Why, as checks show it.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+}
+/// What identifies a version, without its text.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct VersionDigests {
+    /// Its number.
+    #[prost(uint32, tag = "1")]
+    pub number: u32,
+    /// The digest that a lock holds.
+    #[prost(string, tag = "2")]
+    pub content: ::prost::alloc::string::String,
+    /// The digest of each file as harnesses get it, with LF line ends.
+    #[prost(string, repeated, tag = "3")]
+    pub files: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Changes to the mandates.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ChangeMandatesRequest {
+    /// They are made in order.
+    #[prost(message, repeated, tag = "1")]
+    pub changes: ::prost::alloc::vec::Vec<MandateChange>,
+}
+/// One change to the mandates.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct MandateChange {
+    /// `enforce`, `require`, `lift_requirement`, `revoke` or `lift_revocation`.
+    #[prost(string, tag = "1")]
+    pub action: ::prost::alloc::string::String,
+    /// `NAME` or `KIND/NAME`. It may have been deleted.
+    #[prost(string, tag = "2")]
+    pub entry: ::prost::alloc::string::String,
+    /// The day, for `enforce` and `require`.
+    #[prost(string, tag = "3")]
+    pub by: ::prost::alloc::string::String,
+    /// For `enforce`, the project of the enforced assignment. Not set for everywhere.
+    #[prost(string, optional, tag = "4")]
+    pub project: ::core::option::Option<::prost::alloc::string::String>,
+    /// For `enforce`, the target of that assignment.
+    #[prost(message, optional, tag = "5")]
+    pub target: ::core::option::Option<Target>,
+    /// For `revoke` and `lift_revocation`. Not set for every version so far.
+    #[prost(uint32, optional, tag = "6")]
+    pub version: ::core::option::Option<u32>,
+    /// For `revoke`.
+    #[prost(string, tag = "7")]
+    pub reason: ::prost::alloc::string::String,
+}
+/// Generated client implementations.
+pub mod mandate_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// What an org insists on, whatever a project's lock says. It takes the same credentials. Dates are `YYYY-MM-DD`, in UTC.
+    #[derive(Debug, Clone)]
+    pub struct MandateServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl<T> MandateServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> MandateServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            MandateServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// Every mandate that is in force. Any credential.
+        pub async fn get_mandates(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetMandatesRequest>,
+        ) -> std::result::Result<tonic::Response<super::Mandates>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.MandateService/GetMandates",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("flicker.v1.MandateService", "GetMandates"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Sets dates, requirements and revocations, all or none. Autonomous keys that are not read-only.
+        pub async fn change_mandates(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ChangeMandatesRequest>,
+        ) -> std::result::Result<tonic::Response<super::Applied>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.MandateService/ChangeMandates",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("flicker.v1.MandateService", "ChangeMandates"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod mandate_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with MandateServiceServer.
+    #[async_trait]
+    pub trait MandateService: std::marker::Send + std::marker::Sync + 'static {
+        /// Every mandate that is in force. Any credential.
+        async fn get_mandates(
+            &self,
+            request: tonic::Request<super::GetMandatesRequest>,
+        ) -> std::result::Result<tonic::Response<super::Mandates>, tonic::Status>;
+        /// Sets dates, requirements and revocations, all or none. Autonomous keys that are not read-only.
+        async fn change_mandates(
+            &self,
+            request: tonic::Request<super::ChangeMandatesRequest>,
+        ) -> std::result::Result<tonic::Response<super::Applied>, tonic::Status>;
+    }
+    /// What an org insists on, whatever a project's lock says. It takes the same credentials. Dates are `YYYY-MM-DD`, in UTC.
+    #[derive(Debug)]
+    pub struct MandateServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> MandateServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for MandateServiceServer<T>
+    where
+        T: MandateService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/flicker.v1.MandateService/GetMandates" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetMandatesSvc<T: MandateService>(pub Arc<T>);
+                    impl<
+                        T: MandateService,
+                    > tonic::server::UnaryService<super::GetMandatesRequest>
+                    for GetMandatesSvc<T> {
+                        type Response = super::Mandates;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetMandatesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MandateService>::get_mandates(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetMandatesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/flicker.v1.MandateService/ChangeMandates" => {
+                    #[allow(non_camel_case_types)]
+                    struct ChangeMandatesSvc<T: MandateService>(pub Arc<T>);
+                    impl<
+                        T: MandateService,
+                    > tonic::server::UnaryService<super::ChangeMandatesRequest>
+                    for ChangeMandatesSvc<T> {
+                        type Response = super::Applied;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ChangeMandatesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MandateService>::change_mandates(&inner, request)
+                                    .await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ChangeMandatesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for MandateServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "flicker.v1.MandateService";
+    impl<T> tonic::server::NamedService for MandateServiceServer<T> {
         const NAME: &'static str = SERVICE_NAME;
     }
 }

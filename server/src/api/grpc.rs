@@ -1,9 +1,11 @@
 //! The gRPC service.
 
+use axum::routing::{MethodRouter, post_service};
 use flicker_domain::library::Library;
 use flicker_domain::{Error, Result};
 use flicker_proto::Wire;
 use flicker_proto::v1::library_service_server::{LibraryService, LibraryServiceServer};
+use flicker_proto::v1::mandate_service_server::{MandateService, MandateServiceServer};
 use flicker_proto::v1::*;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
@@ -17,21 +19,32 @@ use crate::refusal;
 /// `ProjectCheckout` carries a few documents of up to 8 MiB. Other requests are far smaller.
 const LARGEST_REQUEST: usize = 16 << 20;
 
-pub(crate) struct Grpc(App);
+struct Grpc(App);
 
 type Answer<T> = Result<Response<T>, Status>;
 
-pub(crate) fn grpc_service(app: App) -> LibraryServiceServer<Grpc> {
-    LibraryServiceServer::new(Grpc(app)).max_decoding_message_size(LARGEST_REQUEST)
-}
-
-pub(crate) fn rpc_paths() -> Vec<String> {
-    let files = openapi::descriptors().file.into_iter();
-    files
-        .flat_map(|file| file.service)
-        .flat_map(|service| service.method)
-        .map(|method| format!("/{SERVICE_NAME}/{}", method.name()))
-        .collect()
+/// The path of each RPC, with its handler.
+pub(crate) fn rpcs(app: &App) -> Vec<(String, MethodRouter<App>)> {
+    let library =
+        LibraryServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
+    let mandates = MandateServiceServer::new(Grpc(app.clone()));
+    let mut rpcs = Vec::new();
+    for service in openapi::descriptors()
+        .file
+        .iter()
+        .flat_map(|file| &file.service)
+    {
+        let name = format!("flicker.v1.{}", service.name());
+        let handler = if name == SERVICE_NAME {
+            post_service(library.clone())
+        } else {
+            post_service(mandates.clone())
+        };
+        for method in &service.method {
+            rpcs.push((format!("/{name}/{}", method.name()), handler.clone()));
+        }
+    }
+    rpcs
 }
 
 fn status(error: Error) -> Status {
@@ -105,4 +118,23 @@ service! {
     list_proposals(PageRequest) -> ListProposalsResponse;
     get_proposal(GetProposalRequest) -> Proposal;
     decide_proposal(DecideProposalRequest) -> Applied;
+}
+
+#[tonic::async_trait]
+impl MandateService for Grpc {
+    async fn get_mandates(&self, request: Request<GetMandatesRequest>) -> Answer<Mandates> {
+        let (api, message) = self.split_request(request)?;
+        api.get_mandates(message)
+            .await
+            .map(Response::new)
+            .map_err(status)
+    }
+
+    async fn change_mandates(&self, request: Request<ChangeMandatesRequest>) -> Answer<Applied> {
+        let (api, message) = self.split_request(request)?;
+        api.change_mandates(message)
+            .await
+            .map(Response::new)
+            .map_err(status)
+    }
 }

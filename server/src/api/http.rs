@@ -160,6 +160,20 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
+            GET "/agent-config/mandates",
+            "The dates, requirements and revocations that are in force",
+            ["ViewRequest", "", "Mandates"],
+            like_rpc!(get_mandates)
+        ),
+        operation!(
+            POST "/agent-config/mandates",
+            "Set dates, requirements and revocations, all or none",
+            ["", "ChangeMandatesRequest", "Applied"],
+            async |api: Api, JsonBody(request)| -> Answer<_> {
+                Ok(Json(api.change_mandates(request).await?))
+            }
+        ),
+        operation!(
             GET "/agent-config/effective",
             "What a project gets in one harness, with what lost and why",
             ["GetEffectiveRequest", "", "GetEffectiveResponse"],

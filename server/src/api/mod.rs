@@ -17,7 +17,7 @@ use flicker_domain::view::{ProjectView, Standing};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 
-pub(crate) use self::grpc::{grpc_service, rpc_paths};
+pub(crate) use self::grpc::rpcs;
 pub(crate) use self::http::add_http;
 pub use openapi::openapi;
 pub(crate) use v1::library_service_server::SERVICE_NAME;
@@ -200,6 +200,23 @@ impl Api {
                 .map(standing)
                 .collect(),
         })
+    }
+
+    async fn get_mandates(&self, request: v1::GetMandatesRequest) -> Result<v1::Mandates> {
+        let names: Vec<Name> = Wire::from_wire(within_name_limit(request.names)?)?;
+        Ok(self
+            .library
+            .mandates(self.view(request.view)?, &names)
+            .await?
+            .to_wire())
+    }
+
+    async fn change_mandates(&self, request: v1::ChangeMandatesRequest) -> Result<v1::Applied> {
+        Ok(self
+            .library
+            .change_mandates(Wire::from_wire(request.changes)?)
+            .await?
+            .to_wire())
     }
 
     async fn list_events(&self, request: v1::PageRequest) -> Result<v1::ListEventsResponse> {

@@ -11,7 +11,7 @@ use super::http::{Operation, operations};
 
 pub(super) fn descriptors() -> FileDescriptorSet {
     FileDescriptorSet::decode(flicker_proto::DESCRIPTORS)
-        .expect("the build wrote valid descriptors")
+        .expect("the generated descriptors are valid")
 }
 
 pub fn openapi() -> Value {

@@ -24,6 +24,7 @@ struct EntryPage<'a> {
     body: Option<String>,
     diff: Vec<DiffLine>,
     notes: Vec<Note>,
+    mandates: Vec<String>,
 }
 
 pub(super) struct DiffLine {
@@ -103,6 +104,10 @@ pub(super) async fn show(page: Page) -> Result<Response> {
     let notes = library
         .notes(id.owner, Some(&Selector::from(&id.key)))
         .await?;
+    let mandates = match library.mandates(Owner::Org, &[]).await?.of(&id.key) {
+        Some(mandates) if id.owner == Owner::Org => mandates.descriptions(),
+        _ => Vec::new(),
+    };
     let versions = history
         .versions
         .iter()
@@ -120,6 +125,7 @@ pub(super) async fn show(page: Page) -> Result<Response> {
         body,
         diff,
         notes,
+        mandates,
     })
 }
 

@@ -296,9 +296,10 @@ impl FromRequest<App> for Page {
         let scheme = if app.cookies.secure { "https" } else { "http" };
         let mut page = Self {
             app: app.clone(),
-            library: visitor
-                .as_ref()
-                .map(|visitor| app.library(visitor.caller.clone(), KindSet::all())),
+            library: visitor.as_ref().map(|visitor| {
+                app.library(visitor.caller.clone(), KindSet::all())
+                    .showing_revoked()
+            }),
             visitor,
             path: head.uri.path().to_owned(),
             origin: app.options.public_url.clone().unwrap_or_else(|| {

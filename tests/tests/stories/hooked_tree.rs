@@ -50,6 +50,7 @@ impl<H: Hook> WorkTree for HookedTree<H> {
         release_excludes() -> Result<()>;
         other_excluder(path: &RelPath) -> Option<String>;
         unmade_links(paths: &[RelPath]) -> BTreeSet<RelPath>;
+        merge_base_text(path: &RelPath) -> Option<String>;
         project_files() -> Vec<RelPath>;
         files_holding(texts: &[&str]) -> Vec<(RelPath, String)>;
     }

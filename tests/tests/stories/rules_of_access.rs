@@ -118,7 +118,12 @@ async fn call(channel: &Channel, name: &str, secret: &str, view: Option<&str>) -
         .insert("authorization", format!("Bearer {secret}").parse().unwrap());
     let mut client = tonic::client::Grpc::new(channel.clone());
     client.ready().await.unwrap();
-    let path = format!("/flicker.v1.LibraryService/{name}")
+    let service = if name.ends_with("Mandates") {
+        "Mandate"
+    } else {
+        "Library"
+    };
+    let path = format!("/flicker.v1.{service}Service/{name}")
         .parse()
         .unwrap();
     let codec = tonic_prost::ProstCodec::<_, AnyResponse>::default();
@@ -148,21 +153,18 @@ async fn every_rpc() {
         .connect_lazy();
     let descriptors = prost_types::FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).unwrap();
     let mut answers = String::new();
-    for method in descriptors
-        .file
-        .iter()
-        .flat_map(|file| &file.service)
-        .flat_map(|service| &service.method)
-    {
+    let services = descriptors.file.iter().flat_map(|file| &file.service);
+    for method in services.flat_map(|service| &service.method) {
         let name = method.name();
-        let has_view = !method.name().contains("Proposal") && method.name() != "ProjectCheckout";
+        let has_view =
+            !name.contains("Proposal") && !["ProjectCheckout", "ChangeMandates"].contains(&name);
         let allowed = match name {
             "WhoAmI" | "ListHarnesses" | "ListProjects" | "ListEntries" | "GetHistories"
             | "ListAssignments" | "GetSnapshot" | "GetEffective" | "ProjectCheckout"
-            | "ReadContents" | "Watch" | "ListEvents" | "ListNotes" => VALID,
+            | "ReadContents" | "Watch" | "ListEvents" | "ListNotes" | "GetMandates" => VALID,
             "Apply" => WRITERS,
             "ListProposals" | "GetProposal" => KEYS,
-            "DecideProposal" => &[Key, OtherOrgsKey],
+            "DecideProposal" | "ChangeMandates" => &[Key, OtherOrgsKey],
             _ => panic!("{name} has no stated rule"),
         };
         for ((who, secret), view) in cast.iter().flat_map(|one| {
@@ -234,6 +236,9 @@ fn every_route() {
         let (allowed, is_page) = match path.split('/').nth(1).unwrap() {
             "healthz" | "metrics" | "openapi.json" | "assets" | "sign-in" | "invite" | "enter" => {
                 continue;
+            }
+            "agent-config" if method == "POST" && path.ends_with("/mandates") => {
+                (&[Key, OtherOrgsKey][..], false)
             }
             "whoami" | "agent-config" => (if method == "GET" { VALID } else { WRITERS }, false),
             "mcp" => (KEYS, false),

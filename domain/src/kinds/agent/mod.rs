@@ -44,6 +44,8 @@ const PROPERTIES: Properties = Properties {
     explanation: "Frontmatter that says when to delegate to it, and then its prompt.",
     example: "---\ndescription: Use after each change, to review it.\n---\n\nReview the change.",
     form: Form::File(limits::SPEC_BYTES),
+    folder: "agents",
+    extension: ".md",
     is_json: false,
     // Its frontmatter can name servers and hooks.
     runs_code: true,
@@ -131,12 +133,7 @@ impl Authoring for AgentKind {
         _: Option<&Harness>,
         blobs: &Blobs,
     ) -> Result<Vec<File>> {
-        Ok(exported_file(
-            "agents",
-            &assigned.key().name,
-            ".md",
-            blobs.text_of(assigned)?,
-        ))
+        Ok(exported_file(assigned.key(), blobs.text_of(assigned)?))
     }
 }
 

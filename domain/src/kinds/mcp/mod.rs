@@ -48,6 +48,8 @@ const PROPERTIES: Properties = Properties {
     explanation: "The server object as JSON, with each secret as ${VARIABLE}.",
     example: r#"{"command": "my-server", "env": {"TOKEN": "${TOKEN}"}}"#,
     form: Form::File(limits::SPEC_BYTES),
+    folder: "mcp",
+    extension: ".json",
     is_json: true,
     runs_code: true,
     is_ordered: false,
@@ -139,9 +141,7 @@ impl Authoring for McpKind {
             server.extend(harness.extras(&Spec::parse(name, source)?));
         }
         Ok(exported_file(
-            "mcp",
-            name,
-            ".json",
+            assigned.key(),
             &format!("{:#}\n", Value::Object(server)),
         ))
     }
@@ -307,8 +307,12 @@ fn place_servers(
 ) -> Result<()> {
     let cx = builder.cx;
     // Most versions go to every harness, so each is parsed once.
-    let version_of =
-        |assigned: &AssignedVersion| (assigned.entry.id.clone(), assigned.version.number);
+    let version_of = |assigned: &AssignedVersion| {
+        (
+            assigned.key().name.clone(),
+            assigned.version.content.digest(),
+        )
+    };
     let mut specs = BTreeMap::new();
     for harness in cx.enabled.iter().map(Harness::id) {
         for assigned in effective

@@ -43,6 +43,8 @@ const PROPERTIES: Properties = Properties {
     explanation: "Markdown that is loaded on every turn. Its first heading describes it.",
     example: "## Testing\n\nRun the tests before each commit.",
     form: Form::File(limits::TEXT_BYTES),
+    folder: "rules",
+    extension: ".md",
     is_json: false,
     runs_code: false,
     is_ordered: true,
@@ -119,12 +121,7 @@ impl Authoring for RuleKind {
         _: Option<&Harness>,
         blobs: &Blobs,
     ) -> Result<Vec<File>> {
-        Ok(exported_file(
-            "rules",
-            &assigned.key().name,
-            ".md",
-            blobs.text_of(assigned)?,
-        ))
+        Ok(exported_file(assigned.key(), blobs.text_of(assigned)?))
     }
 }
 

@@ -23,7 +23,7 @@ use crate::harness::{
 };
 use crate::model::{
     AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
-    Name, RelPath,
+    Name,
 };
 use crate::projection::{
     Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions, Written,
@@ -55,6 +55,8 @@ const PROPERTIES: Properties = Properties {
     example: "---\nname: release-notes\ndescription: Use when writing release notes.\n---\n\nThe \
          steps to follow.",
     form: Form::Folder,
+    folder: "skills",
+    extension: "",
     is_json: false,
     runs_code: false,
     is_ordered: false,
@@ -105,7 +107,7 @@ impl Authoring for SkillKind {
         _: Option<&Harness>,
         blobs: &Blobs,
     ) -> Result<Vec<File>> {
-        let folder = RelPath::fixed("skills").child(&assigned.key().name, "");
+        let folder = assigned.key().exported_path();
         let files = assigned.version.content.projected();
         files
             .map(|file| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::publish::make_live;
 use super::{Writer, require_project};
 use crate::library::{
-    Action, Assign, AssignmentQuery, EntryQuery, Outcome, Page, Subject, Unassign,
+    Action, Assign, AssignmentQuery, BINDS_FROM, EntryQuery, Outcome, Page, Subject, Unassign,
 };
 use crate::model::{Assignment, Entry, EntryKind, Name, Owner, Reach, State, Target};
 use crate::{Error, NextStep, Result, text};
@@ -46,6 +46,9 @@ impl Writer<'_> {
                 .partition(is_selected);
             for assignment in &removed {
                 self.authorize_assignment(assignment, &remaining)?;
+                if assignment.terms.enforced {
+                    self.note_enforcement(assignment, false).await?;
+                }
                 self.tx.remove_assignment(assignment).await?;
             }
             let scopes = |assignments: &[Assignment]| {
@@ -176,11 +179,17 @@ impl Writer<'_> {
             }
             self.tx.add_assignment(&assignment).await?;
         }
-        let message = if changed {
+        let mut message = if changed {
             format!("Assigned {key} ({assignment})")
         } else {
             format!("{key} is already assigned ({assignment})")
         };
+        let is_enforced = assignment.terms.enforced;
+        if old_terms.unwrap_or_default().enforced != is_enforced
+            && let Some(by) = self.note_enforcement(&assignment, is_enforced).await?
+        {
+            message += &format!("{BINDS_FROM}{by}");
+        }
         let mut outcome = Outcome::new(Action::Assign, changed, message).about(entry);
         if entry.state != State::Live {
             outcome.warn(
@@ -236,7 +245,7 @@ impl Writer<'_> {
 
     /// Checks that the project and the harness exist. Returns the target with any alias replaced by
     /// the harness's id.
-    async fn check_scope(&self, reach: &Reach, target: &Target) -> Result<Target> {
+    pub(super) async fn check_scope(&self, reach: &Reach, target: &Target) -> Result<Target> {
         if let Some(project) = reach.project() {
             require_project(&*self.tx, project).await?;
         }

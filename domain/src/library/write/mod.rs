@@ -1,6 +1,7 @@
 //! Making changes inside one transaction.
 
 mod assign;
+mod mandate;
 mod publish;
 
 use std::collections::BTreeMap;
@@ -240,6 +241,7 @@ impl Writer<'_> {
                     .remedy(NextStep::Deprecate.on(key).lead("or ")),
             );
         }
+        self.remember_deleted(&entry).await?;
         self.tx.delete_entry(&entry.id).await?;
         Ok(Outcome::new(Action::Delete, true, format!("Deleted {key}")).about(&entry))
     }

@@ -90,6 +90,7 @@ impl Writer<'_> {
             blobs,
             warnings,
         } = self.check(publish).map_err(|error| error.about(key))?;
+        self.refuse_revoked(key, &content).await?;
         let previous_version = existing.as_ref().map_or(0, |entry| entry.latest);
         let unchanged = match &existing {
             Some(entry) => {

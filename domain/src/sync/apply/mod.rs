@@ -20,8 +20,8 @@ use writes::{Writes, list_writes};
 
 pub(crate) use backups::{backup_updates, copy_of, folder_for};
 pub use changes::{FileAction, FileChange};
-pub(crate) use writes::bytes_of;
 pub(crate) use writes::readable_value;
+pub(crate) use writes::{bytes_of, source_updates};
 
 /// What a sync has done so far, over all of its attempts.
 #[derive(Default)]
@@ -113,6 +113,7 @@ fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Resul
     }
     confirm_ignored(workspace, survey)?;
     workspace.tree.update(&writes.backups)?;
+    workspace.tree.update(&writes.sources)?;
     workspace
         .tree
         .prune(&survey.plan.gone.iter().collect::<Vec<_>>());

@@ -4,13 +4,14 @@
 use bytes::Bytes;
 use serde_json::Value;
 
-use super::backup_updates;
 use super::backups::plan_backups;
+use super::{backup_updates, copy_of};
 use crate::harness::FilePath;
+use crate::in_repo::PendingFiles;
 use crate::model::Digest;
 use crate::ports::{NewFile, Update};
 use crate::projection::{Body, Wanted};
-use crate::sync::{Drift, Layer, Survey, SyncOptions};
+use crate::sync::{Drift, Layer, Lockfiles, Survey, SyncOptions};
 use crate::workspace::Workspace;
 use crate::{Result, limits};
 
@@ -20,6 +21,8 @@ pub(crate) struct Writes {
     /// `flicker.toml` and the cached personal assignments.
     pub(crate) inputs: Vec<Update>,
     pub(crate) backups: Vec<Update>,
+    /// The repository's own sources, if an import changes them.
+    pub(crate) sources: Vec<Update>,
     pub(crate) files: Vec<Update>,
     /// The files that only gain or lose their executable bit.
     pub(crate) modes: Vec<(FilePath, bool)>,
@@ -36,9 +39,12 @@ pub(crate) fn list_writes(
     survey: &Survey,
     options: &SyncOptions,
 ) -> Result<Writes> {
-    let backups = plan_backups(workspace, survey, options)?;
+    let (sources, mut backups) =
+        source_updates(workspace, &survey.inputs.lockfiles, &options.sources)?;
+    backups.extend(plan_backups(workspace, survey, options)?);
     let mut writes = Writes {
         backups: backup_updates(workspace, &backups)?,
+        sources,
         ..Writes::default()
     };
     writes.saved = backups.into_iter().map(|backup| backup.place).collect();
@@ -60,6 +66,42 @@ pub(crate) fn list_writes(
     add_configs(workspace, &mut writes, survey)?;
     add_lockfiles(workspace, &mut writes, survey)?;
     Ok(writes)
+}
+
+/// Returns the updates that change the repository's sources, and a backup of each file that they
+/// replace.
+pub(crate) fn source_updates(
+    workspace: &Workspace,
+    lockfiles: &Lockfiles,
+    pending: &PendingFiles,
+) -> Result<(Vec<Update>, Vec<NewFile>)> {
+    let (mut updates, mut backups) = (Vec::new(), Vec::new());
+    for (path, file) in pending {
+        let real = workspace.tree.resolve(&path.clone().into())?;
+        let (old, found) = workspace.read_for_update(&real, limits::SKILL_FILE_BYTES)?;
+        let is_unchanged = match file {
+            Some(file) => found.is_some() && file.bytes == old,
+            None => found.is_none(),
+        };
+        if is_unchanged {
+            continue;
+        }
+        if found.is_some() {
+            backups.push(copy_of(lockfiles, &real, old)?);
+        }
+        updates.push(match file {
+            Some(file) => Update::write(
+                NewFile {
+                    executable: Some(file.executable),
+                    ..NewFile::text(real, file.bytes.clone())
+                },
+                found,
+            )
+            .precious(),
+            None => Update::remove(real, found),
+        });
+    }
+    Ok((updates, backups))
 }
 
 /// Returns the update that saves to `flicker.toml` the options which also apply to later syncs.
@@ -208,6 +250,7 @@ impl Writes {
         self.inputs
             .iter()
             .chain(&self.backups)
+            .chain(&self.sources)
             .chain(&self.files)
             .chain(configs)
             .chain(&self.new_lockfiles)

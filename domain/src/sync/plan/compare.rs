@@ -7,7 +7,7 @@ use super::decide::{Decision, DestinationState};
 use super::{Cause, Conflict, Disk, decide};
 use crate::harness::FilePath;
 use crate::model::{Digest, Fingerprint};
-use crate::projection::{Body, Destination, OutputGroup, Wanted, Written};
+use crate::projection::{Body, Destination, LockedEntry, OutputGroup, Wanted, Written};
 
 /// A part of the output that has its own lockfile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -42,6 +42,8 @@ pub(crate) struct Exceptions {
     pub(crate) recognized: Recognized,
     /// Whether edits by hand are overwritten.
     pub(crate) force: bool,
+    /// The groups in which edits by hand are overwritten in any case.
+    pub(crate) forced: BTreeSet<OutputGroup>,
     /// Destinations that hold the wanted content as an earlier release rendered it.
     pub(crate) earlier_forms: BTreeSet<Destination>,
     /// Destinations that are dropped from the lockfile but left on disk once they are no longer
@@ -155,6 +157,23 @@ impl Plan {
         plan
     }
 
+    /// Whether the output of an entry is left as it is.
+    pub(crate) fn skips(&self, layer: Layer, locked: &LockedEntry) -> bool {
+        let skipped = |group: OutputGroup| self.skipped.contains(&(layer, group));
+        if self.skipped.is_empty() {
+            false
+        } else if locked.in_document.is_some() {
+            skipped(OutputGroup::Document)
+        } else if locked.key.entry_kind().is_ordered() {
+            locked
+                .harnesses
+                .iter()
+                .any(|harness| skipped(OutputGroup::Rules(harness.clone())))
+        } else {
+            skipped(OutputGroup::Entry(locked.key.clone()))
+        }
+    }
+
     /// Returns the steps that write output which git must ignore.
     pub(crate) fn ignored_writes(&self) -> impl Iterator<Item = &Step> {
         self.steps
@@ -178,6 +197,7 @@ impl Plan {
                     cause: cause.clone(),
                     real,
                     found: state.fingerprint(),
+                    is_in_repo: false,
                 });
             }
         }

@@ -22,6 +22,8 @@ pub struct Conflict {
     pub(crate) real: FilePath,
     /// The fingerprint of what is there now, if anything is.
     pub(crate) found: Option<Fingerprint>,
+    /// Whether it is output of the repository's own entries.
+    pub(crate) is_in_repo: bool,
 }
 
 /// Why a destination is in conflict.
@@ -48,6 +50,14 @@ pub enum Cause {
         version: u32,
         how_to_keep: Box<Remedy>,
     },
+    /// The lock names content that the library has never held.
+    NeverHeld,
+    /// The library has deleted the locked content, and it cannot be read back from the files.
+    Deleted,
+    /// The locked content cannot be read back from the files, and the library is not in use.
+    Offline,
+    /// One of the repository's sources has changed since its output was written.
+    SourceChanged,
 }
 
 impl Cause {
@@ -61,6 +71,10 @@ impl Cause {
             Self::Collision => "collision",
             Self::Unusable(_) => "unusable",
             Self::Committed => "committed",
+            Self::NeverHeld => "never_held",
+            Self::Deleted => "deleted",
+            Self::Offline => "offline",
+            Self::SourceChanged => "source_changed",
         }
     }
 }
@@ -81,6 +95,7 @@ impl Conflict {
             cause,
             real: lockfile,
             found: None,
+            is_in_repo: false,
         }
     }
 
@@ -109,6 +124,22 @@ impl Conflict {
             Cause::Damaged => vec![sync_after(
                 "publish the same files again, which repairs it".into(),
             )],
+            Cause::NeverHeld | Cause::Deleted => vec![
+                sync_after("restore flicker.lock and the entry's files from git".into()),
+                NextStep::Upgrade
+                    .on(&self.holder)
+                    .lead("to take what the library has now, "),
+            ],
+            Cause::Offline => vec![
+                NextStep::Sync
+                    .lead("restore its files from git, or ")
+                    .tail(" with the library"),
+            ],
+            Cause::SourceChanged => vec![NextStep::SyncOffline.into()],
+            Cause::Edited if self.is_in_repo => vec![
+                NextStep::Import.lead("to take the edit back into its source, "),
+                force("to discard it, "),
+            ],
             Cause::FileInTheWay(file) => vec![sync_after(format!("rename or remove {file}"))],
             Cause::Edited => vec![self.how_to_keep_edit(), force("to discard it, ")],
             Cause::NotOurs if is_entry && self.layer == Layer::Shared => {
@@ -219,6 +250,22 @@ impl fmt::Display for Conflict {
                 "skipped {group}: the library has gone back, as after a restore, and lacks the \
                  v{version} that is here"
             ),
+            Cause::NeverHeld => write!(
+                f,
+                "skipped {group}: flicker.lock names content that the library has never held"
+            ),
+            Cause::Deleted => write!(
+                f,
+                "skipped {group}: the library has deleted it, and its files here are not enough to write it \
+     again"
+            ),
+            Cause::Offline => write!(
+                f,
+                "{group} comes from the library, and the files here are not enough to write it again"
+            ),
+            Cause::SourceChanged => {
+                write!(f, "{destination} has changed since {group} was last synced")
+            }
             Cause::Unusable(reason) => write!(f, "skipped {group}: {reason}"),
         }
     }

@@ -151,7 +151,13 @@ impl<'a> DestinationState<'a> {
             Some(_) if is_ours() => Decision::Change(Drift::OutOfDate),
             None if is_ours() => Decision::Change(Drift::NoLongerAssigned),
             _ if !recorded => Decision::Refuse(Cause::NotOurs),
-            _ if exceptions.force => Decision::Change(Drift::Edited),
+            _ if exceptions.force
+                || self
+                    .groups()
+                    .any(|(_, group, _)| exceptions.forced.contains(group)) =>
+            {
+                Decision::Change(Drift::Edited)
+            }
             _ => Decision::Refuse(Cause::Edited),
         }
     }

@@ -13,8 +13,8 @@ use crate::model::{
 };
 use crate::ports::PersonalCache;
 use crate::projection::{LockedEntry, OutputGroup};
+use crate::sync::Inputs;
 use crate::sync::apply::folder_for;
-use crate::sync::{Inputs, is_guide};
 use crate::workspace::Workspace;
 use crate::{ErrorKind, NextStep, Result, text};
 
@@ -63,14 +63,21 @@ pub(crate) async fn lost_versions(
             if locked.key.entry_kind().is_ordered() {
                 return has_rules;
             }
-            replaced.contains(&OutputGroup::Entry(locked.key.clone())) && !is_guide(locked)
+            replaced.contains(&OutputGroup::Entry(locked.key.clone()))
         };
         let entries = on_disk
             .lockfile
             .entries
             .iter()
             .filter(is_replaced)
-            .filter(|locked| !is_current(inputs, locked));
+            // Flicker's own skill and the repository's own entries have the number 0.
+            .filter(|locked| locked.version > 0 && !is_current(inputs, locked))
+            .filter(|locked| {
+                !inputs
+                    .following
+                    .accounted_for
+                    .contains(&(locked.key.clone(), locked.version))
+            });
         if on_disk.lockfile.library_id == inputs.snapshot.library_id {
             suspects.extend(entries.map(|locked| (*layer, &on_disk.lockfile, locked)));
         }

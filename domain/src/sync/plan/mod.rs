@@ -8,10 +8,12 @@ mod disk;
 mod earlier_forms;
 mod excludes;
 mod links;
+mod lockfiles;
 mod look;
 mod lost;
 mod recognize;
 mod recover;
+mod unavailable;
 
 use std::collections::BTreeMap;
 
@@ -20,15 +22,16 @@ use super::project::Layers;
 use super::{Inputs, SyncOptions};
 use crate::Result;
 use crate::library::Library;
-use crate::lockfile::{FOUND, Lockfile};
+use crate::lockfile::Lockfile;
 use crate::model::EntryKey;
 use crate::ports::PendingLook;
-use crate::projection::{Destination, Projection, Written};
+use crate::projection::{Destination, OutputGroup, Written};
 use crate::workspace::Workspace;
 use configs::{Scaffolds, plan_rewrites};
 use earlier_forms::find_earlier_forms;
 use excludes::{find_unignorable, plan_excludes};
 use links::find_spared;
+use lockfiles::next_lockfiles;
 use look::{read_disk, refuse_oversized};
 use lost::lost_versions;
 use recognize::recognize_published;
@@ -99,6 +102,9 @@ pub(crate) async fn plan(
         plan.conflicts
             .extend(committed_drift(workspace, &inputs.lockfiles));
     }
+    let unavailable = unavailable::conflicts(inputs, &plan, &disk, options.offline)?;
+    plan.conflicts.extend(unavailable);
+    mark_own_output(&mut plan, inputs);
     lost.extend(inputs.lost.iter().cloned());
     plan.conflicts.extend(library_conflicts(
         inputs,
@@ -147,6 +153,10 @@ impl<'a> Planner<'a> {
                 .iter()
                 .flat_map(|key| inputs.groups_of(key)),
         );
+        // Revoked content goes even if it has been edited. The edit is saved in a backup.
+        exceptions
+            .forced
+            .extend(inputs.revoked().cloned().map(OutputGroup::Entry));
         let plan = Plan::make(&states, &disk, &exceptions);
         Ok(Self {
             workspace,
@@ -233,51 +243,6 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// The next state and text of each layer's lockfile. `None` removes it.
-fn next_lockfiles(
-    layers: &Layers,
-    inputs: &Inputs,
-    plan: &Plan,
-    mut scaffolds: Scaffolds,
-) -> BTreeMap<Layer, Option<(Lockfile, String)>> {
-    for path in &plan.found {
-        scaffolds
-            .entry(path.clone())
-            .or_default()
-            .insert(FOUND.to_owned());
-    }
-    let next = |(index, (layer, projection)): (usize, (Layer, &Projection))| {
-        let on_disk = &inputs.lockfiles.by_layer[&layer];
-        let mut lockfile = on_disk.next(layer, projection, plan);
-        lockfile.library_id.clone_from(&inputs.snapshot.library_id);
-        lockfile.harnesses = inputs.enabled.ids();
-        for path in lockfile
-            .written
-            .iter()
-            .map(|written| &written.destination.place)
-        {
-            lockfile.scaffolds.extend(
-                scaffolds
-                    .get(path)
-                    .into_iter()
-                    .flatten()
-                    .map(|what| (path.clone(), what.clone())),
-            );
-        }
-        // The first layer's lockfile is kept even if it lists no output, because it also says which
-        // library and harnesses the project has.
-        let is_lock = index == 0 && inputs.project.is_some() && !inputs.frozen;
-        let text = (is_lock || !lockfile.written.is_empty()).then(|| on_disk.text_of(&lockfile));
-        (layer, text.map(|text| (lockfile, text)))
-    };
-    layers
-        .each(inputs)
-        .into_iter()
-        .enumerate()
-        .map(next)
-        .collect()
-}
-
 /// Returns a conflict for each entry that the library has damaged or lost.
 fn library_conflicts(inputs: &Inputs, lost: &[Lost]) -> Vec<Conflict> {
     let damaged = inputs
@@ -301,4 +266,19 @@ fn library_conflicts(inputs: &Inputs, lost: &[Lost]) -> Vec<Conflict> {
         ))
     };
     damaged.chain(lost).filter_map(conflict).collect()
+}
+
+/// Notes which conflicts are in output of the repository's own entries, whose edits go back into
+/// their sources.
+fn mark_own_output(plan: &mut Plan, inputs: &Inputs) {
+    let Some(lock) = inputs.lockfiles.lock() else {
+        return;
+    };
+    for conflict in plan
+        .conflicts
+        .iter_mut()
+        .filter(|conflict| conflict.layer == Layer::Shared)
+    {
+        conflict.is_in_repo = lock.has_own_entry_in(&conflict.holder);
+    }
 }

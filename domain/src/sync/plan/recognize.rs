@@ -189,6 +189,21 @@ fn is_made_of_rules(
             texts.push(part.text);
         }
     }
+    for assigned in inputs
+        .snapshot
+        .org
+        .rows()
+        .iter()
+        .filter(|assigned| assigned.key().is(EntryKind::RULE))
+    {
+        // These rules are in no history: the repository's own, and those that were read back.
+        if (assigned.is_in_repo() || inputs.following.recovered.contains(assigned.key()))
+            && let Ok(part) = rule::part(&assigned.version, &inputs.blobs)
+        {
+            origins.push((assigned.key(), assigned.version.number));
+            texts.push(part.text);
+        }
+    }
     // This returns the indexes of the rules in `texts` that make up the whole text, if any do.
     let split_into_rules = |text: &str| {
         let from_root = || {

@@ -9,6 +9,13 @@ use crate::projection::{OutputGroup, Written};
 use crate::workspace::Workspace;
 use crate::{document, kinds, limits};
 
+/// A rule as it stands in the generated document.
+pub(crate) struct CutRule<'a> {
+    pub(crate) key: &'a EntryKey,
+    pub(crate) text: String,
+    pub(crate) abuts_next: bool,
+}
+
 /// The entry's files as they can be published again, or none if they cannot be read.
 pub(super) fn recover_files(
     workspace: &Workspace,
@@ -29,8 +36,8 @@ pub(super) fn recover_files(
         text_in_document: &|| {
             rules_in_document(workspace, lockfile)
                 .into_iter()
-                .find(|(rule, _)| *rule == key)
-                .map(|(_, text)| text)
+                .find(|rule| rule.key == key)
+                .map(|rule| rule.text)
         },
     };
     kinds::of(key).read_back(key, &output).unwrap_or_default()
@@ -41,7 +48,7 @@ pub(super) fn recover_files(
 pub(crate) fn rules_in_document<'a>(
     workspace: &Workspace,
     lockfile: &'a Lockfile,
-) -> Vec<(&'a EntryKey, String)> {
+) -> Vec<CutRule<'a>> {
     let rules = lockfile.document_rules();
     let sizes: Vec<_> = rules.iter().map(|(_, at)| (at.appendix, at.size)).collect();
     let cut = |path: FilePath| {
@@ -56,6 +63,12 @@ pub(crate) fn rules_in_document<'a>(
     rules
         .iter()
         .zip(parts.unwrap_or_default())
-        .filter_map(|((rule, _), part)| Some((&rule.key, part.text?)))
+        .filter_map(|((rule, _), part)| {
+            Some(CutRule {
+                key: &rule.key,
+                abuts_next: part.abuts_next,
+                text: part.text?,
+            })
+        })
         .collect()
 }

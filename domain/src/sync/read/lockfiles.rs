@@ -185,11 +185,15 @@ fn lockfile_path(layer: Layer) -> FilePath {
 impl Lockfiles {
     /// Returns the main lockfile, which says which library and harnesses the project has.
     pub(crate) fn lock(&self) -> Option<&Lockfile> {
+        self.main().map(|on_disk| &on_disk.lockfile)
+    }
+
+    pub(crate) fn main(&self) -> Option<&LockfileOnDisk> {
         let mut locks = self
             .by_layer
             .iter()
             .filter(|(layer, on_disk)| **layer != Layer::Personal && on_disk.text.is_some());
-        locks.next().map(|(_, on_disk)| &on_disk.lockfile)
+        locks.next().map(|(_, on_disk)| on_disk)
     }
 
     /// Returns every layer's lockfile, each followed by its intent file if it has one.
@@ -221,20 +225,7 @@ impl LockfileOnDisk {
     /// they describe what is still on disk.
     pub(crate) fn next(&self, layer: Layer, projection: &Projection, plan: &Plan) -> Lockfile {
         let skipped = |group: OutputGroup| plan.skipped.contains(&(layer, group));
-        let is_skipped = |locked: &&LockedEntry| {
-            if plan.skipped.is_empty() {
-                false
-            } else if locked.in_document.is_some() {
-                skipped(OutputGroup::Document)
-            } else if locked.key.entry_kind().is_ordered() {
-                locked
-                    .harnesses
-                    .iter()
-                    .any(|harness| skipped(OutputGroup::Rules(harness.clone())))
-            } else {
-                skipped(OutputGroup::Entry(locked.key.clone()))
-            }
-        };
+        let is_skipped = |locked: &&LockedEntry| plan.skips(layer, locked);
         let kept = self.lockfile.entries.iter().filter(is_skipped);
         Lockfile {
             entries: kept

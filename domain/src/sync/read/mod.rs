@@ -5,6 +5,7 @@ mod ahead;
 mod contents;
 mod facts;
 mod lockfiles;
+mod own_entries;
 mod own_skill;
 mod personal_cache;
 
@@ -12,11 +13,13 @@ use std::collections::BTreeSet;
 
 use bytes::Bytes;
 
+use super::follow::{self, Following, Upgrade};
 use super::plan::{Lost, rules_in_document};
-use super::{Layer, SyncOptions};
+use super::{Layer, LockFindingKind, SyncOptions};
 use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
-use crate::library::{AssignmentQuery, Library, Snapshot};
+use crate::in_repo::OwnEntries;
+use crate::library::{AssignmentQuery, Library, NO_LIBRARY, NoLibrary, Snapshot};
 use crate::lockfile::{Lockfile, lock_path};
 use crate::model::{
     AssignedVersion, EntryKey, EntryKind, KindSet, Name, OrgAssignments, Owner, Surface,
@@ -24,10 +27,11 @@ use crate::model::{
 use crate::ports::{Ignoring, PendingLook};
 use crate::projection::{LockedEntry, OutputGroup, Ownership, Written};
 use crate::workspace::{Settings, SettingsFile, Workspace, unbound};
-use crate::{Error, NextStep, Result, document, kinds, text};
+use crate::{Error, ErrorKind, NextStep, Result, document, kinds, text};
 use ahead::{ProjectState, ReadAhead};
 use facts::{add_imports_of, add_tracking};
 use lockfiles::user_lockfiles;
+use own_entries::source_warnings;
 use own_skill::add_own_skill;
 use personal_cache::refresh_cache;
 
@@ -71,10 +75,13 @@ pub(crate) struct Inputs {
     pub(crate) cache: Option<Bytes>,
     /// The entries whose content in the library is damaged.
     pub(crate) damaged: BTreeSet<(Layer, EntryKey)>,
-    /// The damaged entries that cannot be projected, and so were taken out of the snapshot.
+    /// The entries that cannot be projected for lack of their content, and so were taken out of the
+    /// snapshot.
     pub(crate) set_aside: BTreeSet<EntryKey>,
     /// The personal versions here that the library no longer has.
     pub(crate) lost: Vec<Lost>,
+    pub(crate) own: OwnEntries,
+    pub(crate) following: Following,
     pub(crate) notices: Vec<String>,
 }
 
@@ -87,16 +94,37 @@ pub(crate) async fn read<'a>(
     options: &SyncOptions,
 ) -> Result<(&'a dyn Library, Inputs)> {
     let ahead = (!options.user).then(|| ReadAhead::start(workspace));
-    let library = opening.await?;
-    Ok((
+    let (mut settings, settings_file) = if options.user {
+        Default::default()
+    } else {
+        workspace.settings_after(&options.settings)?
+    };
+    settings.overlay = options.overlay.unwrap_or(settings.overlay);
+    if options.offline && (options.personal || options.user) {
+        return Err(Error::usage("your own config cannot be fetched offline")
+            .remedy(NextStep::StayInProject));
+    }
+    let is_detached = options.offline || (settings.has_no_library && !options.personal);
+    let library = if is_detached {
+        NoLibrary::get()
+    } else {
+        opening.await?
+    };
+    let inputs = read_inputs(
+        workspace,
         library,
-        read_inputs(workspace, library, options, ahead).await?,
-    ))
+        (settings, settings_file),
+        options,
+        ahead,
+    )
+    .await?;
+    Ok((library, inputs))
 }
 
 async fn read_inputs(
     workspace: &Workspace,
     library: &dyn Library,
+    (settings, settings_file): (Settings, SettingsFile),
     options: &SyncOptions,
     ahead: Option<ReadAhead>,
 ) -> Result<Inputs> {
@@ -107,12 +135,6 @@ async fn read_inputs(
                 .remedy(NextStep::StayInProject),
         );
     }
-    let (mut settings, settings_file) = if options.user {
-        Default::default()
-    } else {
-        workspace.settings_after(&options.settings)?
-    };
-    settings.overlay = options.overlay.unwrap_or(settings.overlay);
     let project = if !options.user {
         workspace.project.clone().or(settings.project.clone())
     } else {
@@ -125,6 +147,11 @@ async fn read_inputs(
     };
     let mut blobs = Blobs::default();
     let snapshot = match (&project, options.user) {
+        _ if settings.has_no_library => personal_snapshot(library, view, project.as_ref()).await?,
+        (Some(_), _) if options.offline => {
+            Snapshot::empty(locked_library_id(workspace).ok_or_else(no_lock)?)
+        }
+        (None, _) if options.offline => return Err(unbound()),
         (None, false) if !settings.guide && locked_library_id(workspace).is_none() => {
             return Err(unbound());
         }
@@ -153,12 +180,15 @@ async fn read_inputs(
             files: None,
         },
     };
-    if let Some(lock) = lockfiles
-        .lock()
-        .filter(|lock| lock.library_id != snapshot.library_id && !options.rebind)
+    if let Some(lock) = lockfiles.lock()
+        && !options.rebind
     {
-        return Err(other_library(&lock.library_id));
+        refuse_other_library(lock, &snapshot.library_id)?;
     }
+    let own = match &project {
+        Some(project) => OwnEntries::read(workspace, &settings, project, &options.sources)?,
+        None => OwnEntries::default(),
+    };
     refuse_unknown_kinds(&lockfiles, &library.kinds())?;
 
     let enabled = enabled_harnesses(workspace, &settings, &lockfiles, &options.add_harnesses)?;
@@ -185,15 +215,21 @@ async fn read_inputs(
         damaged: BTreeSet::new(),
         set_aside: BTreeSet::new(),
         lost: Vec::new(),
+        own,
+        following: Following::default(),
         notices: Vec::new(),
     };
+    inputs.notices = source_warnings(workspace, &inputs)?;
+    follow::choose_assignments(workspace, library, &mut inputs, options).await?;
     if !runtime {
         refresh_cache(workspace, library, &mut inputs, options).await?;
+        follow::align_personal(&mut inputs);
     }
     if options.user {
         leave_project_entries(library, view, &mut inputs.snapshot, &mut inputs.notices).await?;
     }
     fetch_texts(workspace, library, &mut inputs, options).await?;
+    follow::note_rule_texts(&mut inputs);
     if inputs.settings.guide {
         add_own_skill(&mut inputs.snapshot, &mut inputs.blobs)?;
     }
@@ -203,6 +239,15 @@ async fn read_inputs(
     }
     (inputs.document, inputs.frozen) =
         settle_committed(&mut inputs.lockfiles, &mut inputs.facts, options);
+    if inputs.frozen
+        && !matches!(options.upgrade, Upgrade::Nothing)
+        && !inputs.following.upgrades.is_empty()
+    {
+        return Err(Error::conflict(
+            "an overlay changes no tracked file, so it cannot move flicker.lock",
+        )
+        .remedy(NextStep::EndOverlay.tail(" first")));
+    }
     Ok(inputs)
 }
 
@@ -265,6 +310,52 @@ async fn unbound_snapshot(
     })
 }
 
+/// Returns the snapshot for a repository that has no library. Only a person's own assignments are
+/// taken from theirs.
+async fn personal_snapshot(
+    library: &dyn Library,
+    view: Owner,
+    project: Option<&Name>,
+) -> Result<Snapshot> {
+    let snapshot = match library.snapshot(view, project).await {
+        Err(error) if error.kind == ErrorKind::NotFound => library.snapshot(view, None).await?,
+        snapshot => snapshot?,
+    };
+    Ok(Snapshot {
+        library_id: NO_LIBRARY.into(),
+        org: OrgAssignments::default(),
+        ..snapshot
+    })
+}
+
+pub(crate) fn no_lock() -> Error {
+    Error::not_found("there is no flicker.lock to check against")
+        .remedy(NextStep::Sync.tail(", and commit the lock"))
+}
+
+/// Fails if the lock belongs to another library than the one with this id. A repository may start
+/// or stop using a library while none of its entries would be lost.
+pub(crate) fn refuse_other_library(lock: &Lockfile, id: &str) -> Result<()> {
+    if lock.library_id == id || lock.library_id == NO_LIBRARY {
+        return Ok(());
+    }
+    if id != NO_LIBRARY {
+        return Err(other_library(&lock.library_id));
+    }
+    let keys = lock
+        .entries
+        .iter()
+        .filter(|locked| locked.version > 0)
+        .map(|locked| &locked.key);
+    match text::some_of(keys) {
+        keys if keys.is_empty() => Ok(()),
+        keys => Err(Error::conflict(format!(
+            "flicker.toml says that there is no library, but these came from one: {keys}"
+        ))
+        .remedy(NextStep::Rebind.lead("to make them the repository's own, "))),
+    }
+}
+
 /// Returns the harnesses to write for, plus `added`. The first of these decides: the settings, the
 /// lockfile, the harnesses detected on this machine, the default set.
 pub(crate) fn enabled_harnesses(
@@ -320,8 +411,8 @@ async fn fetch_texts(
     // A damaged rule whose text is intact in AGENTS.md is read from there, so that it does not
     // block the other rules.
     for (_, lockfile) in inputs.lockfiles.iter() {
-        for (_, text) in rules_in_document(workspace, lockfile) {
-            damaged.remove(&inputs.blobs.insert(text.into()));
+        for rule in rules_in_document(workspace, lockfile) {
+            damaged.remove(&inputs.blobs.insert(rule.text.into()));
         }
     }
     let assignments = inputs
@@ -330,7 +421,9 @@ async fn fetch_texts(
         .rows()
         .iter()
         .filter(|assigned| needs_any(assigned, &damaged));
-    inputs.set_aside = assignments.map(|assigned| assigned.key().clone()).collect();
+    inputs
+        .set_aside
+        .extend(assignments.map(|assigned| assigned.key().clone()));
     inputs
         .snapshot
         .org
@@ -339,6 +432,14 @@ async fn fetch_texts(
 }
 
 impl Inputs {
+    /// The entries of which a revoked version is here.
+    pub(crate) fn revoked(&self) -> impl Iterator<Item = &EntryKey> {
+        let findings = self.following.findings.iter();
+        findings
+            .filter(|finding| finding.kind == LockFindingKind::Revoked)
+            .map(|finding| &finding.key)
+    }
+
     /// The committed lock, if an overlay leaves its files as they are.
     pub(crate) fn frozen_lock(&self) -> Option<&Lockfile> {
         self.frozen
@@ -467,6 +568,7 @@ pub fn other_library(id: &str) -> Error {
     )
     .remedy(NextStep::StoreToken.lead("with a personal token, "))
     .remedy(NextStep::CheckOffline.lead("to check the files against the lock alone, "))
+    .remedy(NextStep::SyncOffline.lead("to sync the repository's own entries without it, "))
     .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
 }
 

@@ -3,8 +3,8 @@
 use crate::formats::Blobs;
 use crate::library::Snapshot;
 use crate::model::{
-    AssignedVersion, Assignment, Entry, EntryId, EntryKey, EntryKind, File, Fingerprint,
-    OrgAssignments, Owner, Reach, State, Version,
+    AssignedVersion, Assignment, EntryId, EntryKey, EntryKind, File, Fingerprint, Owner, Reach,
+    Version,
 };
 use crate::projection::LockedEntry;
 use crate::{Result, kinds};
@@ -17,7 +17,7 @@ const BUILT_IN: u32 = 0;
 
 /// Whether the lockfile entry is Flicker's own skill.
 pub(crate) fn is_guide(locked: &LockedEntry) -> bool {
-    locked.version == BUILT_IN
+    locked.version == BUILT_IN && !locked.is_in_repo
 }
 
 /// Adds the skill as an assignment of the org's, unless the org assigns a skill of that name
@@ -38,26 +38,18 @@ pub(crate) fn add_own_skill(snapshot: &mut Snapshot, blobs: &mut Blobs) -> Resul
     let prepared = kinds::prepare(&id.key, &[File::main_of(EntryKind::SKILL, GUIDE_SKILL)])?;
     blobs.extend(prepared.blobs);
     let (target, terms) = Default::default();
-    let assigned = AssignedVersion {
-        assignment: Assignment {
-            owner: Owner::Org,
-            reach: Reach::Everywhere,
-            entry: id.clone(),
-            target,
-            terms,
-            position: 0,
-        },
-        entry: Entry {
-            id,
-            state: State::Live,
-            pack: None,
-            project_only: false,
-            source: None,
-            latest: BUILT_IN,
-        },
-        version: Version::unpublished(BUILT_IN, prepared.content),
+    let assignment = Assignment {
+        owner: Owner::Org,
+        reach: Reach::Everywhere,
+        entry: id,
+        target,
+        terms,
+        position: 0,
     };
-    snapshot.org = OrgAssignments::split([snapshot.org.rows(), &[assigned]].concat()).0;
+    let version = Version::unpublished(BUILT_IN, prepared.content);
+    snapshot
+        .org
+        .extend(vec![AssignedVersion::with_version(assignment, version)]);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use crate::library::Library;
 use crate::model::{AssignedVersion, Digest, EntryKey, Owner, PersonalAssignments};
 use crate::ports::PersonalCache;
 use crate::sync::plan::lost_personal;
-use crate::sync::{Layer, SyncOptions};
+use crate::sync::{Layer, LockFinding, SyncOptions};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, limits};
 
@@ -43,6 +43,12 @@ pub(crate) async fn refresh_cache(
             .is_none_or(|own| Some(own) == project)
     });
     let Some(mut personal) = inputs.snapshot.personal.take() else {
+        let is_changed = remove_revoked(library, &mut old, inputs).await?;
+        let old_bytes = if is_changed {
+            encode(workspace, &old)?
+        } else {
+            old_bytes
+        };
         inputs.blobs.extend(old.blobs);
         inputs.snapshot.personal = Some(old.personal);
         inputs.cache = Some(old_bytes);
@@ -76,6 +82,7 @@ pub(crate) async fn refresh_cache(
     inputs
         .damaged
         .extend(stay.iter().map(|key| (Layer::Personal, key.clone())));
+    remove_revoked(library, &mut old, inputs).await?;
     inputs.lost = lost_personal(library, &old, &personal.rows).await?;
     if !options.force {
         stay.extend(inputs.lost.iter().map(|lost| lost.key.clone()));
@@ -99,16 +106,53 @@ pub(crate) async fn refresh_cache(
         personal,
         blobs,
     };
-    let bytes = if cache.personal == PersonalAssignments::default() {
-        Bytes::new()
-    } else {
-        workspace.formats.encode_kept(&cache)
-    };
-    limits::KEPT_BYTES.check("your own config", bytes.len())?;
+    let bytes = encode(workspace, &cache)?;
     inputs.blobs.extend(cache.blobs);
     inputs.snapshot.personal = Some(cache.personal);
     inputs.cache = Some(bytes);
     Ok(())
+}
+
+/// Returns the bytes of the cache, which are empty if it holds nothing.
+fn encode(workspace: &Workspace, cache: &PersonalCache) -> Result<Bytes> {
+    if cache.personal == PersonalAssignments::default() {
+        return Ok(Bytes::new());
+    }
+    let bytes = workspace.formats.encode_kept(cache);
+    limits::KEPT_BYTES.check("your own config", bytes.len())?;
+    Ok(bytes)
+}
+
+/// Drops the cached assignments of the org's entries whose content has been revoked since. Returns
+/// whether there were any.
+async fn remove_revoked(
+    library: &dyn Library,
+    cache: &mut PersonalCache,
+    inputs: &mut Inputs,
+) -> Result<bool> {
+    let is_orgs = |assigned: &AssignedVersion| {
+        assigned.entry.id.owner == Owner::Org && !assigned.assignment.terms.off
+    };
+    if !cache.personal.rows.iter().any(is_orgs) {
+        return Ok(false);
+    }
+    let mandates = library.mandates(inputs.view, &[]).await?;
+    let count = cache.personal.rows.len();
+    cache.personal.rows.retain(|assigned| {
+        let (key, version) = (assigned.key(), &assigned.version);
+        match mandates.revocation(key, &version.content) {
+            Some(revocation) if is_orgs(assigned) => {
+                inputs.following.findings.push(LockFinding::revoked(
+                    key,
+                    version.number,
+                    &revocation.reason,
+                ));
+                false
+            }
+            _ => true,
+        }
+    });
+    Ok(cache.personal.rows.len() < count)
 }
 
 /// Reads the cache, or else its spare copy, and returns it with its bytes.

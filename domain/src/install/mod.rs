@@ -1,13 +1,17 @@
 //! Publishes entries that were read from a source, assigns them and syncs.
 
+mod in_repo;
+
 use crate::advice::Check;
-use crate::library::{Applied, Change, Effect, Library, NewAssignment};
+use crate::harness::FilePath;
+use crate::library::{Applied, Change, Effect, Library, NewAssignment, Publish};
 use crate::lint::review;
-use crate::model::Owner;
+use crate::model::{Date, Owner, Selector};
 use crate::sources::Collected;
-use crate::sync::{SyncOptions, Synced, opened};
+use crate::sync::{SyncOptions, Synced, Upgrade, opened};
 use crate::workspace::Workspace;
 use crate::{Result, sync, text};
+use in_repo::write_sources;
 
 /// What to do with the entries that were read from a source.
 #[derive(Clone, Debug)]
@@ -22,12 +26,19 @@ pub struct InstallOptions {
     pub lint_off: Vec<Check>,
     /// The current time, in seconds since the Unix epoch.
     pub now: i64,
+    /// Writes the entries among the repository's sources, and not to the library.
+    pub in_repo: bool,
+    /// The day from which an enforced assignment binds locked projects, in place of two weeks from now.
+    pub enforce_by: Option<Date>,
 }
 
 /// The outcome of an install.
 #[non_exhaustive]
 pub struct Installed {
+    /// For entries that go into the repository, this says what was written there.
     pub applied: Applied,
+    /// Copies of the sources that were replaced.
+    pub backups: Vec<FilePath>,
     /// What was left out of the entries, and what lint found in them.
     pub warnings: Vec<String>,
     /// The result of the sync. It is `None` if no sync was asked for, if the library has not
@@ -43,6 +54,8 @@ impl InstallOptions {
             sync: None,
             lint_off: Vec::new(),
             now,
+            in_repo: false,
+            enforce_by: None,
         }
     }
 }
@@ -54,7 +67,7 @@ pub(crate) async fn install(
     entries: Vec<Collected>,
     options: &InstallOptions,
 ) -> Result<Installed> {
-    let (mut changes, mut warnings) = (Vec::new(), Vec::new());
+    let (mut publishes, mut warnings) = (Vec::new(), Vec::new());
     for Collected {
         mut publish,
         left_out,
@@ -70,25 +83,59 @@ pub(crate) async fn install(
         for warning in review(workspace, &mut publish, &options.lint_off, options.now)? {
             warnings.push(format!("{key}: {warning}"));
         }
-        changes.push(Change::Publish(publish));
-        if let Some(assign) = &options.assign {
-            changes.push(Change::Assign(assign.of(&key)));
-        }
+        publishes.push(publish);
     }
-    let applied = library.apply(options.owner, changes).await?;
+    let names = publishes
+        .iter()
+        .map(|publish| Selector::from(&publish.key))
+        .collect();
+    let (applied, backups) = if options.in_repo {
+        write_sources(workspace, &publishes, options)?
+    } else {
+        (publish_all(library, publishes, options).await?, Vec::new())
+    };
 
     let mut synced = None;
     if let Some(sync_options) = &options.sync
         && applied.effect == Effect::Applied
         && is_for_this_folder(workspace)?
     {
-        synced = Some(sync::sync(workspace, opened(library), sync_options).await);
+        let mut sync_options = sync_options.clone();
+        if options.owner == Owner::Org && !options.in_repo {
+            sync_options.upgrade = Upgrade::Entries {
+                names,
+                order: Vec::new(),
+            };
+        }
+        synced = Some(sync::sync(workspace, opened(library), &sync_options).await);
     }
     Ok(Installed {
         applied,
+        backups,
         warnings,
         synced,
     })
+}
+
+async fn publish_all(
+    library: &dyn Library,
+    publishes: Vec<Publish>,
+    options: &InstallOptions,
+) -> Result<Applied> {
+    let mut changes = Vec::new();
+    for publish in publishes {
+        let assign = options
+            .assign
+            .as_ref()
+            .map(|assign| assign.of(&publish.key));
+        changes.push(Change::Publish(publish));
+        changes.extend(assign.map(Change::Assign));
+    }
+    let mut applied = library.apply(options.owner, changes).await?;
+    if let (Some(assign), Some(by)) = (&options.assign, options.enforce_by) {
+        library.enforce_by(&mut applied, assign, by).await?;
+    }
+    Ok(applied)
 }
 
 /// Whether the command's project may be synced into this folder. It may not if `flicker.toml` names

@@ -1,0 +1,163 @@
+//! Works out which source files must change to add, replace, remove or reorder entries.
+
+use super::order::{self, Order};
+use super::{OwnEntries, OwnEntry, PendingFiles, source_folder};
+use crate::library::Publish;
+use crate::model::{EntryKey, File, Name, RelPath};
+use crate::workspace::Workspace;
+use crate::{Error, Result, kinds, text};
+
+/// Changes to the sources that are not written yet.
+pub(crate) struct SourceEdits<'a> {
+    own: &'a OwnEntries,
+    files: PendingFiles,
+    order: Order,
+    /// The names of all rules, in their next order.
+    rules: Vec<Name>,
+}
+
+impl<'a> SourceEdits<'a> {
+    pub(crate) fn new(own: &'a OwnEntries) -> Self {
+        let rules = own
+            .entries
+            .iter()
+            .map(|entry| &entry.source.key)
+            .filter(|key| key.entry_kind().is_ordered());
+        let rules = own
+            .order
+            .sorted(&rules.map(|key| key.name.clone()).collect());
+        Self {
+            own,
+            files: PendingFiles::new(),
+            order: own.order.clone(),
+            rules,
+        }
+    }
+
+    /// Adds or replaces an entry, for one harness or for all. A new rule goes last. Returns the
+    /// entry's path.
+    pub(crate) fn put(&mut self, publish: &Publish, harness: Option<&Name>) -> Result<RelPath> {
+        let (key, own) = (&publish.key, self.own);
+        let old = own
+            .of(key)
+            .find(|entry| entry.assigned.assignment.target.harness.as_ref() == harness);
+        let path = match (old, harness) {
+            (Some(old), _) => old.source.path.clone(),
+            (None, Some(harness)) => source_folder()
+                .join(&RelPath::fixed("only"))
+                .child(harness, "")
+                .join(&key.exported_path()),
+            (None, None) => source_folder().join(&key.exported_path()),
+        };
+        if let Some(old) = old {
+            self.remove_files(old);
+        }
+        // The checked files have the names and the form that the kind reads back.
+        let prepared = kinds::prepare(key, &publish.files).map_err(|error| error.about(key))?;
+        for file in &prepared.content.files {
+            let file = prepared.blobs.file(file)?;
+            if key.entry_kind().is_ordered() {
+                let is_verbatim =
+                    file.bytes.contains(&b'\r') || file.bytes.starts_with(text::BOM.as_bytes());
+                self.order
+                    .set_layout(&key.name, publish.abuts_next, is_verbatim);
+                if !self.rules.contains(&key.name) {
+                    self.rules.push(key.name.clone());
+                }
+            }
+            self.write(path_of(key, &path, &file), file)?;
+        }
+        Ok(path)
+    }
+
+    /// Replaces one of an entry's files.
+    pub(crate) fn put_file(&mut self, entry: &OwnEntry, file: File) -> Result<()> {
+        self.write(path_of(&entry.source.key, &entry.source.path, &file), file)
+    }
+
+    pub(crate) fn remove(&mut self, key: &EntryKey) {
+        let own = self.own;
+        for entry in own.of(key) {
+            self.remove_files(entry);
+        }
+        if key.entry_kind().is_ordered() {
+            self.rules.retain(|name| *name != key.name);
+            self.order.set_layout(&key.name, false, false);
+        }
+    }
+
+    /// Puts these rules in this order, in the places that they take up between them.
+    pub(crate) fn arrange(&mut self, rules: &[Name]) {
+        let present: Vec<Name> = rules
+            .iter()
+            .filter(|name| self.rules.contains(name))
+            .cloned()
+            .collect();
+        let places = self.rules.iter_mut().filter(|name| present.contains(name));
+        for (place, name) in places.zip(&present) {
+            place.clone_from(name);
+        }
+    }
+
+    pub(crate) fn move_before(&mut self, rule: &Name, next: &Name) -> Result<()> {
+        if rule == next {
+            return Ok(());
+        }
+        self.rules.retain(|name| name != rule);
+        let at = self
+            .rules
+            .iter()
+            .position(|name| name == next)
+            .ok_or_else(|| {
+                Error::not_found(format!(
+                    "the repository has no rule of its own named `{next}`"
+                ))
+                .hint("its own rules always come before the library's")
+            })?;
+        self.rules.insert(at, rule.clone());
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, workspace: &Workspace) -> Result<PendingFiles> {
+        if !self.files.is_empty() || self.rules != Self::new(self.own).rules {
+            self.order.set_rules(&self.rules);
+        }
+        if self.order != self.own.order {
+            let text = self.order.render(workspace)?;
+            let file = (!text.is_empty()).then(|| File {
+                path: order::path(),
+                bytes: text.into(),
+                executable: false,
+            });
+            self.files.insert(order::path(), file);
+        }
+        Ok(self.files)
+    }
+
+    fn remove_files(&mut self, entry: &OwnEntry) {
+        for file in &entry.files {
+            self.files
+                .entry(path_of(&entry.source.key, &entry.source.path, file))
+                .or_insert(None);
+        }
+    }
+
+    fn write(&mut self, path: RelPath, file: File) -> Result<()> {
+        match self.files.insert(path.clone(), Some(file.clone())) {
+            Some(Some(other)) if other.bytes != file.bytes => Err(Error::conflict(format!(
+                "two generated files were edited differently, and both come from {path}"
+            ))
+            .hint("undo one of the edits, or make them in that file")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The path in the project of one file of the entry at `entry_path`.
+fn path_of(key: &EntryKey, entry_path: &RelPath, file: &File) -> RelPath {
+    if key.entry_kind().is_folder() {
+        entry_path.join(&file.path)
+    } else {
+        entry_path.clone()
+    }
+}

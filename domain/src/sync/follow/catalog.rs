@@ -1,0 +1,99 @@
+//! What the library knows of the entries in which a lock differs from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::Result;
+use crate::library::{History, Library, Mandates, Revocation, VersionDigests};
+use crate::lockfile::LockedAssignment;
+use crate::model::{Digest, EntryKey, Name, Owner, Selector, Version};
+
+pub(super) struct Catalog {
+    pub(super) mandates: Mandates,
+    histories: BTreeMap<EntryKey, History>,
+}
+
+/// Where the content that a lock names has come from.
+pub(super) enum Origin<'a> {
+    Library(&'a History, &'a Version),
+    Deleted(&'a VersionDigests),
+    /// The library has never held it under that name.
+    Unknown,
+}
+
+impl Catalog {
+    /// Fetches the mandates in force, and the past of these entries.
+    pub(super) async fn fetch(
+        library: &dyn Library,
+        view: Owner,
+        keys: &BTreeSet<EntryKey>,
+    ) -> Result<Self> {
+        let mut histories = BTreeMap::new();
+        if !keys.is_empty() {
+            let selectors: Vec<Selector> = keys.iter().map(Selector::from).collect();
+            for history in library.histories(view, &selectors).await? {
+                if history.entry.id.owner == Owner::Org {
+                    histories.insert(history.entry.id.key.clone(), history);
+                }
+            }
+        }
+        // This is read last, so that an entry which is deleted meanwhile is in one of the two.
+        let names: Vec<Name> = keys.iter().map(|key| key.name.clone()).collect();
+        Ok(Self {
+            mandates: library.mandates(view, &names).await?,
+            histories,
+        })
+    }
+
+    /// The versions of the present entry, oldest first.
+    pub(super) fn versions(&self, key: &EntryKey) -> &[Version] {
+        self.histories
+            .get(key)
+            .map_or(&[], |history| &history.versions)
+    }
+
+    fn deleted(&self, key: &EntryKey) -> &[VersionDigests] {
+        self.mandates
+            .of(key)
+            .map_or(&[], |mandates| &mandates.deleted)
+    }
+
+    pub(super) fn origin(&self, locked: &LockedAssignment) -> Origin<'_> {
+        let is_it = |digest: Digest| locked.content == Some(digest);
+        if let Some(history) = self.histories.get(&locked.key)
+            && let Some(version) = history
+                .versions
+                .iter()
+                .rfind(|version| is_it(version.content.digest()))
+        {
+            return Origin::Library(history, version);
+        }
+        self.deleted(&locked.key)
+            .iter()
+            .rfind(|version| is_it(version.content))
+            .map_or(Origin::Unknown, Origin::Deleted)
+    }
+
+    /// Counts the versions that the name has had, up to the last one with this content. It is 0 for
+    /// unknown content.
+    pub(super) fn ordinal(&self, locked: &LockedAssignment) -> u32 {
+        let deleted = self
+            .deleted(&locked.key)
+            .iter()
+            .map(|version| version.content);
+        let present = self
+            .versions(&locked.key)
+            .iter()
+            .map(|version| version.content.digest());
+        let same = deleted
+            .chain(present)
+            .zip(1..)
+            .filter(|(digest, _)| locked.content == Some(*digest));
+        same.last().map_or(0, |(_, ordinal)| ordinal)
+    }
+
+    pub(super) fn revocation(&self, locked: &LockedAssignment) -> Option<&Revocation> {
+        self.mandates
+            .of(&locked.key)?
+            .revocation(locked.delivered()?)
+    }
+}
