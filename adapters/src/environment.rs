@@ -119,8 +119,8 @@ impl Environment {
         }
     }
 
-    /// The folders at or below this one that have a `flicker.toml`, sorted. A repository inside another
-    /// is not searched, and no link is followed.
+    /// The folders at or below this one that have a `flicker.toml`, sorted. A repository inside
+    /// another is not searched, and no link is followed.
     pub fn projects_below(&self) -> Vec<PathBuf> {
         let is_searched = |entry: &walkdir::DirEntry| {
             let path = entry.path();

@@ -68,7 +68,8 @@ impl Context {
         Ok(!self.global.personal && self.checkout()?.settings()?.has_no_library)
     }
 
-    /// The library for a command that is about this project, and so needs none if the project has none.
+    /// The library for a command that is about this project, and so needs none if the project has
+    /// none.
     pub(crate) async fn project_library(&self, access: Access) -> Result<&dyn Library> {
         if self.has_no_library()? {
             Ok(NoLibrary::get())

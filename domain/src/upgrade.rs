@@ -124,21 +124,21 @@ async fn refuse_unknown(
             .into_iter()
             .map(|history| history.entry.id.key),
     );
-    let mut ids: Vec<_> = keys
+    keys.extend(
+        library
+            .mandates(Owner::Org, &bare)
+            .await?
+            .entries
+            .into_iter()
+            .map(|mandates| mandates.key),
+    );
+    let ids: Vec<_> = keys
         .into_iter()
         .map(|key| EntryId {
             owner: Owner::Org,
             key,
         })
         .collect();
-    for mandates in library.mandates(Owner::Org, &bare).await?.entries {
-        if !ids.iter().any(|id| id.key.name == mandates.key.name) {
-            ids.push(EntryId {
-                owner: Owner::Org,
-                key: mandates.key,
-            });
-        }
-    }
     for name in names {
         name.pick(&ids, |id| *id)?;
     }

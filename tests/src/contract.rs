@@ -50,6 +50,7 @@ pub async fn check(library: &dyn Library, other: &dyn Library) {
     personal_config_is_its_owners_alone(library, other).await;
     deleting_lapses_personal_assignments(library).await;
     a_snapshot_holds_each_assignment_whole(library).await;
+    mandates_outlive_their_entry(library).await;
 }
 
 async fn versions_only_append(library: &dyn Library) {
@@ -336,4 +337,62 @@ async fn a_snapshot_holds_each_assignment_whole(library: &dyn Library) {
         );
         assert_eq!(assigned.assignment, history.assignments[0]);
     }
+}
+
+async fn mandates_outlive_their_entry(library: &dyn Library) {
+    let (key, shop): (_, Name) = (key("rule/harmful"), "shop".parse().unwrap());
+    let entry = || Selector::from(&key);
+    let changes = vec![
+        publish("rule/harmful", "shared"),
+        publish("rule/harmless", "shared"),
+        publish("rule/harmful", "its own"),
+        assign("rule/harmful"),
+    ];
+    library.apply(Org, changes).await.unwrap();
+    let by: Date = "2030-01-02".parse().unwrap();
+    let changes = vec![
+        MandateChange::Require { entry: entry(), by },
+        MandateChange::Revoke {
+            entry: entry(),
+            version: None,
+            reason: "Bad".into(),
+        },
+    ];
+    library.change_mandates(changes).await.unwrap();
+
+    let snapshot = library.snapshot(Org, Some(&shop)).await.unwrap();
+    assert!(snapshot.rows().all(|assigned| *assigned.key() != key));
+    let read = async |text: &str| library.contents(Org, &[Digest::of(text.as_bytes())]).await;
+    assert_eq!(read("its own").await.unwrap_err().kind, NotFound);
+    read("shared").await.unwrap();
+
+    let changes = vec![
+        Change::Unassign(Unassign::new(entry(), Reach::Project(shop))),
+        Change::Delete(entry()),
+    ];
+    library.apply(Org, changes).await.unwrap();
+    let mandates = library.mandates(Org, &[]).await.unwrap();
+    let kept = mandates.of(&key).unwrap();
+    assert_eq!(
+        kept.required
+            .as_ref()
+            .map(|required| (required.version, required.by)),
+        Some((2, by))
+    );
+    assert_eq!((kept.revocations.len(), kept.deleted.len()), (2, 2));
+
+    let changes = vec![
+        MandateChange::LiftRequirement { entry: entry() },
+        MandateChange::LiftRevocation {
+            entry: entry(),
+            version: None,
+        },
+    ];
+    library.change_mandates(changes).await.unwrap();
+    assert_eq!(library.mandates(Org, &[]).await.unwrap().of(&key), None);
+    let named = library
+        .mandates(Org, std::slice::from_ref(&key.name))
+        .await
+        .unwrap();
+    assert_eq!(named.of(&key).unwrap().deleted.len(), 2);
 }

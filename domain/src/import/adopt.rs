@@ -87,7 +87,11 @@ impl<'a> Importer<'a> {
             ..Publish::new(key.clone(), files)
         };
         if self.options.in_repo && self.own.has(key) {
-            return Err("the repository already has a source of that name; rename this one, or remove one of them".into());
+            return Err(
+                "the repository already has a source of that name; rename this one, or remove \
+                 one of them"
+                    .into(),
+            );
         }
         // A repository's own entry may replace the library's, unless it runs code.
         let may_replace = self.options.in_repo && !key.entry_kind().runs_code();

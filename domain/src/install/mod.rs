@@ -28,7 +28,8 @@ pub struct InstallOptions {
     pub now: i64,
     /// Writes the entries among the repository's sources, and not to the library.
     pub in_repo: bool,
-    /// The day from which an enforced assignment binds locked projects, in place of two weeks from now.
+    /// The day from which an enforced assignment binds locked projects, in place of two weeks from
+    /// now.
     pub enforce_by: Option<Date>,
 }
 

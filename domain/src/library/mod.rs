@@ -103,7 +103,8 @@ pub trait Library: Send + Sync {
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied>;
 
-    /// Returns every mandate that is in force, and all that is kept for the entries with these names.
+    /// Returns every mandate that is in force, and all that is kept for the entries with these
+    /// names.
     async fn mandates(&self, _view: Owner, _names: &[Name]) -> Result<Mandates> {
         Ok(Mandates::none())
     }

@@ -40,8 +40,8 @@ pub(crate) struct Lockfile {
     /// Whether it has format 2 even if format 1 could hold it, so that the first release leaves it
     /// alone.
     pub(crate) needs_format_2: bool,
-    /// The project whose assignments it decides. `None` if the project follows the library, or has not
-    /// been synced yet.
+    /// The project whose assignments it decides. `None` if the project follows the library, or has
+    /// not been synced yet.
     pub(crate) locked_project: Option<Name>,
     pub(crate) assignments: Vec<LockedAssignment>,
     pub(crate) sources: Vec<LockedSource>,

@@ -152,7 +152,8 @@ impl Assignment {
 }
 
 impl AssignedVersion {
-    /// A live entry with this version, for an assignment that does not come from a library's answer.
+    /// A live entry with this version, for an assignment that does not come from a library's
+    /// answer.
     pub(crate) fn with_version(assignment: Assignment, version: Version) -> Self {
         let entry = Entry {
             id: assignment.entry.clone(),

@@ -124,8 +124,8 @@ impl Survey {
         }
     }
 
-    /// Finds the entry that a selector names among those that are assigned here or that the repository
-    /// owns.
+    /// Finds the entry that a selector names among those that are assigned here or that the
+    /// repository owns.
     pub fn entry_named(&self, selector: &Selector) -> Result<EntryKey> {
         let found = selector.pick(self.inputs.snapshot.rows(), |assigned| &assigned.entry.id)?;
         Ok(found.key().clone())

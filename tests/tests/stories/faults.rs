@@ -157,8 +157,8 @@ fn a_hostile_lock_touches_nothing() {
         repo.fails("harness sync --force").says("flicker.lock");
         assert!(repo.has("src/main.rs") && repo.has("../outside") && repo.has(".git/hooks/x"));
     }
-    repo.write("flicker.lock", lock.replace("format 1", "format 2"));
-    repo.fails("harness sync").says("format 2").says("upgrade");
+    repo.write("flicker.lock", lock.replace("format 1", "format 3"));
+    repo.fails("harness sync").says("format 3").says("upgrade");
 }
 
 #[test]

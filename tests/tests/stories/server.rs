@@ -235,6 +235,9 @@ fn the_openapi_description_is_true() {
             _ if method == "GET" => "",
             "entries" => r#"{"kind": "mcp", "name": "tracker", "body": {"command": "tracker"}}"#,
             "changes" => r#"{"changes": [{"add_project": "other"}]}"#,
+            "mandates" => {
+                r#"{"changes": [{"action": "require", "entry": "tracker", "by": "2030-01-01"}]}"#
+            }
             _ => assign,
         };
         let filled = path

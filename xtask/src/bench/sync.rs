@@ -34,6 +34,13 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
         "harness sync",
         "--check",
     )];
+    tools.push((
+        flicker,
+        "flicker.toml",
+        "project = \"bench\"\nfollow = \"lock\"\n".to_owned(),
+        "harness sync",
+        "--check",
+    ));
     tools.extend(kasetto.map(|path| {
         (
             path,
@@ -67,7 +74,12 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
     for (round, (program, file, settings, sync, check)) in
         (0..RUNS).flat_map(|round| tools.iter().map(move |tool| (round, tool)))
     {
-        let project = new_project(format!("{file}-{round}"), file, settings)?;
+        let tool = if settings.contains("follow") {
+            "locked"
+        } else {
+            file.split('.').next().unwrap_or_default()
+        };
+        let project = new_project(format!("{tool}-{round}"), file, settings)?;
         fs::create_dir(project.join(".git/copy"))?;
         let phases = [
             ("cold", *program, sync.to_string()),
@@ -82,7 +94,7 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
             let started = Instant::now();
             shell::read(&mut command(program, &words, &project))?;
             times
-                .entry((file.split('.').next().unwrap_or_default(), phase))
+                .entry((tool, phase))
                 .or_default()
                 .push(started.elapsed());
         }

@@ -261,7 +261,8 @@ impl fmt::Display for Conflict {
             ),
             Cause::Offline => write!(
                 f,
-                "{group} comes from the library, and the files here are not enough to write it again"
+                "{group} comes from the library, and the files here are not enough to write it \
+                 again"
             ),
             Cause::SourceChanged => {
                 write!(f, "{destination} has changed since {group} was last synced")

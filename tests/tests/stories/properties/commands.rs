@@ -1,5 +1,8 @@
 //! What happens to a generated repository after its first import.
 
+use super::{Mode, Project};
+use flicker_domain::Result;
+use flicker_domain::checkout::{Checkout, SyncOptions, Synced};
 use flicker_domain::library::{Assign, Change, Library, Publish, Service, Unassign};
 use flicker_domain::model::{Kind, Owner, Reach};
 use flicker_tests::Sandbox;
@@ -30,6 +33,8 @@ pub(super) enum Event {
 pub(super) enum Command {
     ImportAll,
     Sync { force: bool },
+    SyncOffline,
+    Upgrade { force: bool },
 }
 
 pub(super) fn events() -> impl Strategy<Value = Event> {
@@ -47,7 +52,44 @@ pub(super) fn events() -> impl Strategy<Value = Event> {
 }
 
 pub(super) fn commands() -> impl Strategy<Value = Command> {
-    prop_oneof![1 => Just(Command::ImportAll), 3 => any::<bool>().prop_map(|force| Command::Sync { force })]
+    prop_oneof![
+        2 => Just(Command::ImportAll),
+        4 => any::<bool>().prop_map(|force| Command::Sync { force }),
+        1 => Just(Command::SyncOffline),
+        3 => any::<bool>().prop_map(|force| Command::Upgrade { force }),
+    ]
+}
+
+impl Command {
+    /// Runs it in a checkout of the project.
+    pub(super) async fn run(
+        self,
+        project: &Project,
+        checkout: &Checkout,
+        dry_run: bool,
+    ) -> Result<Synced> {
+        let library = &project.library;
+        let mut options = SyncOptions::default();
+        options.dry_run = dry_run;
+        options.offline = matches!(self, Self::SyncOffline);
+        options.personal = !options.offline;
+        options.force = matches!(
+            self,
+            Self::Sync { force: true } | Self::Upgrade { force: true }
+        );
+        match self {
+            Self::ImportAll => {
+                let imported = checkout
+                    .import(library, project.import_all_options(dry_run))
+                    .await?;
+                Ok(imported.synced.or(imported.dry_run).unwrap())
+            }
+            Self::Upgrade { .. } if project.mode != Mode::FollowsLibrary => {
+                checkout.upgrade(library, &[], &options).await
+            }
+            _ => checkout.sync(library, &options).await,
+        }
+    }
 }
 
 impl Event {
@@ -80,10 +122,16 @@ impl Event {
                     )
                     .await;
             }
-            Self::Harnesses(ids) => repo.write(
-                "flicker.toml",
-                format!("project = \"shop\"\nharnesses = {ids:?}\n"),
-            ),
+            Self::Harnesses(ids) => {
+                let settings = repo.read("flicker.toml");
+                let others = settings
+                    .split_inclusive('\n')
+                    .filter(|line| !line.starts_with("harnesses"));
+                repo.write(
+                    "flicker.toml",
+                    format!("harnesses = {ids:?}\n{}", String::from_iter(others)),
+                );
+            }
         }
     }
 }

@@ -1,19 +1,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use flicker_domain::checkout::{FileAction, FileChange, SyncOptions};
+use flicker_domain::checkout::{FileAction, FileChange};
 use proptest::collection::vec;
 
 use super::commands::{Command, commands, events};
-use super::untidy::pieces;
-use super::{Project, import_all_options};
+use super::{Project, projects};
 use crate::seeded;
 
 #[test]
 fn a_dry_run_lists_exactly_what_the_real_run_does_and_a_second_run_does_nothing() {
     seeded::check(
-        (pieces(), vec((events(), commands()), 0..4)),
-        async |(pieces, steps)| {
-            let project = Project::new(pieces).await;
+        (projects(), vec((events(), commands()), 0..4)),
+        async |(project, steps)| {
+            let project = Project::new(project).await;
             compare_runs(&project, Command::ImportAll).await;
             for (number, (event, command)) in steps.into_iter().enumerate() {
                 event.happen(&project.repo, &project.library, number).await;
@@ -63,22 +62,7 @@ async fn run(
     command: Command,
     dry_run: bool,
 ) -> Result<Vec<FileChange>, String> {
-    let synced = match command {
-        Command::ImportAll => {
-            let imported = project
-                .checkout
-                .import(&project.library, import_all_options(dry_run))
-                .await;
-            imported.map(|imported| imported.synced.or(imported.dry_run).unwrap())
-        }
-        Command::Sync { force } => {
-            let mut options = SyncOptions::default();
-            options.personal = true;
-            options.force = force;
-            options.dry_run = dry_run;
-            project.checkout.sync(&project.library, &options).await
-        }
-    };
+    let synced = command.run(project, &project.checkout, dry_run).await;
     synced
         .map(|synced| synced.survey.files().to_vec())
         .map_err(|error| error.message)

@@ -1,4 +1,4 @@
-//! Four promises, each as a property of generated repositories.
+//! Checks four promises on generated repositories: about loss, dry runs, access and silence.
 
 mod commands;
 mod dry_runs;
@@ -12,7 +12,25 @@ use flicker_domain::checkout::{Checkout, ImportOptions, Imported};
 use flicker_domain::library::Service;
 use flicker_tests::{Sandbox, conformance};
 
+use proptest::sample::select;
+use proptest::strategy::Strategy;
 use untidy::{Piece, Planted};
+
+/// Where a project's config is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mode {
+    FollowsLibrary,
+    FollowsLock,
+    /// It follows its lock, and imports into its own sources.
+    InRepo,
+}
+
+fn projects() -> impl Strategy<Value = (Vec<Piece>, Mode)> {
+    (
+        untidy::pieces(),
+        select(&[Mode::FollowsLibrary, Mode::FollowsLock, Mode::InRepo][..]),
+    )
+}
 
 /// A generated repository, and an empty library.
 struct Project {
@@ -20,14 +38,22 @@ struct Project {
     planted: Vec<Planted>,
     checkout: Checkout,
     library: Service,
+    mode: Mode,
 }
 
 impl Project {
-    async fn new(pieces: Vec<Piece>) -> Self {
+    async fn new((pieces, mode): (Vec<Piece>, Mode)) -> Self {
         let (repo, harnesses) = (Sandbox::unbound(), flicker::harnesses());
         let planted = untidy::plant(&repo, pieces);
+        if mode != Mode::FollowsLibrary {
+            repo.write(
+                "flicker.toml",
+                format!("follow = \"lock\"\n{}", repo.read("flicker.toml")),
+            );
+        }
         let checkout = environment(&repo).checkout(&harnesses).unwrap();
         Self {
+            mode,
             repo,
             planted,
             checkout,
@@ -35,9 +61,17 @@ impl Project {
         }
     }
 
+    fn import_all_options(&self, dry_run: bool) -> ImportOptions {
+        let mut options = ImportOptions::default();
+        options.all = true;
+        options.in_repo = self.mode == Mode::InRepo;
+        options.dry_run = dry_run;
+        options
+    }
+
     async fn import_all(&self, dry_run: bool) -> Imported {
         self.checkout
-            .import(&self.library, import_all_options(dry_run))
+            .import(&self.library, self.import_all_options(dry_run))
             .await
             .unwrap()
     }
@@ -48,11 +82,4 @@ fn environment(repo: &Sandbox) -> Environment {
         repo.root.clone(),
         [("HOME".into(), repo.home.display().to_string())],
     )
-}
-
-fn import_all_options(dry_run: bool) -> ImportOptions {
-    let mut options = ImportOptions::default();
-    options.all = true;
-    options.dry_run = dry_run;
-    options
 }

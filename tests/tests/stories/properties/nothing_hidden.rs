@@ -1,11 +1,11 @@
-use super::Project;
-use super::untidy::{Piece, pieces};
+use super::untidy::Piece;
+use super::{Project, projects};
 use crate::seeded;
 
 #[test]
 fn after_an_import_all_that_a_harness_loads_is_managed_or_named() {
-    seeded::check(pieces(), async |pieces| {
-        let project = Project::new(pieces).await;
+    seeded::check(projects(), async |project| {
+        let project = Project::new(project).await;
         let real = |path: &str| project.repo.root.join(path).canonicalize().ok();
         let real_before: Vec<_> = project
             .planted

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use flicker_adapters::{Folder, TextFormats};
 use flicker_domain::Result;
-use flicker_domain::checkout::{Checkout, SyncOptions};
+use flicker_domain::checkout::Checkout;
 use flicker_domain::harness::FilePath;
 use flicker_domain::library::{EntryQuery, Library, Paging};
 use flicker_domain::model::{Owner, Selector};
@@ -13,8 +13,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::commands::{Command, commands, events};
-use super::untidy::pieces;
-use super::{Project, environment, import_all_options};
+use super::{Project, environment, projects};
 use crate::hooked_tree::{Hook, HookedTree};
 use crate::seeded;
 
@@ -48,9 +47,9 @@ fn edits() -> impl Strategy<Value = Option<Edit>> {
 fn every_byte_of_the_users_stays_in_a_file_the_library_or_a_named_backup() {
     let steps = vec((events(), commands(), edits()), 0..5);
     seeded::check(
-        (pieces(), edits(), steps, edits()),
-        async |(pieces, during_import, steps, during_eject)| {
-            let mut history = History::new(Project::new(pieces).await);
+        (projects(), edits(), steps, edits()),
+        async |(project, during_import, steps, during_eject)| {
+            let mut history = History::new(Project::new(project).await);
             history.run(Some(Command::ImportAll), during_import).await;
             for (number, (event, command, edit)) in steps.into_iter().enumerate() {
                 event
@@ -109,24 +108,11 @@ impl History {
     /// Runs a command or, with `None`, ejects. A command may refuse, but it must lose nothing.
     async fn run(&mut self, command: Option<Command>, edit: Option<Edit>) {
         *self.tree.hook.next.lock().unwrap() = edit;
-        let library = &self.project.library;
         let backups: Result<Vec<FilePath>> = match command {
-            Some(Command::ImportAll) => {
-                let imported = self
-                    .checkout
-                    .import(library, import_all_options(false))
-                    .await;
-                imported.map(|imported| imported.synced.unwrap().backups)
-            }
-            Some(Command::Sync { force }) => {
-                let mut options = SyncOptions::default();
-                options.personal = true;
-                options.force = force;
-                self.checkout
-                    .sync(library, &options)
-                    .await
-                    .map(|synced| synced.backups)
-            }
+            Some(command) => command
+                .run(&self.project, &self.checkout, false)
+                .await
+                .map(|synced| synced.backups),
             None => self.checkout.eject().map(|ejected| ejected.backups),
         };
         self.named_backups

@@ -1,14 +1,14 @@
 use flicker_domain::content::frontmatter::Document;
 use serde_json::Value;
 
-use super::Project;
-use super::untidy::{Dialect, Piece, SERVER_FILES, TOOLS, pieces};
+use super::untidy::{Dialect, Piece, SERVER_FILES, TOOLS};
+use super::{Project, projects};
 use crate::seeded;
 
 #[test]
 fn after_an_import_no_harness_has_what_the_source_withheld() {
-    seeded::check(pieces(), async |pieces| {
-        let project = Project::new(pieces).await;
+    seeded::check(projects(), async |project| {
+        let project = Project::new(project).await;
         let before = project.repo.files();
         project.import_all(false).await;
         let after = project.repo.files();
