@@ -8,7 +8,7 @@ use crate::export::export_checkout;
 use crate::harness::Harnesses;
 use crate::library::{Library, NO_LIBRARY, Publish};
 use crate::lint::{Linted, lint_in_project, lint_library, lint_source, review};
-use crate::model::{EntryKind, File, Name, Owner, Selector};
+use crate::model::{EntryKind, File, Name, Owner, RelPath, Selector};
 use crate::sources::{Collected, Fetched};
 use crate::sync::{Plan, Step, check_offline, locked_library_id, opened, project_lockfiles};
 use crate::workspace::Workspace;
@@ -18,6 +18,7 @@ use crate::{
 
 pub use crate::budget::{Budget, HarnessBudget, SkillCost};
 pub use crate::doctor::{Check, Diagnosis, Finding, Level, Probed, ProbedTool, Prober};
+pub use crate::duplicates::duplicates;
 pub use crate::eject::Ejected;
 pub use crate::export::{export, export_notes};
 pub use crate::import::{ImportOptions, Imported};
@@ -87,6 +88,15 @@ impl Checkout {
     /// Binds the folder to a project that follows its lock. Returns whether that changed anything.
     pub async fn bind_locked(&self, library: &dyn Library, project: &Name) -> Result<bool> {
         upgrade::follow_lock(&self.0, library, project).await
+    }
+
+    /// The source of the repository's own entry with this name, as of the last sync.
+    pub fn source_of(&self, name: &Selector) -> Option<RelPath> {
+        let lockfiles = project_lockfiles(&self.0).ok()?;
+        let mut sources = lockfiles.lock()?.sources.iter();
+        sources
+            .find(|source| name.matches(&source.key))
+            .map(|source| source.path.clone())
     }
 
     /// Whether the repository has entries of its own, or had some at the last sync.

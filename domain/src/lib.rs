@@ -28,6 +28,7 @@ mod advice;
 mod budget;
 mod diff;
 mod doctor;
+mod duplicates;
 mod eject;
 mod error;
 mod export;

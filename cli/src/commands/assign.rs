@@ -6,7 +6,7 @@ use flicker_domain::model::{Name, Selector};
 use flicker_domain::requires::Profile;
 use flicker_domain::{Error, Result};
 
-use super::writes;
+use super::{project, writes};
 use crate::args::{AssignmentFlags, ScopeFlags, word};
 use crate::context::Context;
 use crate::output::Report;
@@ -59,6 +59,7 @@ impl Assign {
         if assign.before.is_none() {
             assign.terms.get_or_insert_default();
         }
+        project::create_for_person(&assignment.reach, cx).await?;
         let library = cx.library().await?;
         let mut applied = library
             .apply(cx.owner(), vec![Change::Assign(assign)])
@@ -71,6 +72,10 @@ impl Assign {
 }
 
 impl Unassign {
+    pub(super) fn name(&self) -> Option<&Selector> {
+        self.subject.name.as_ref()
+    }
+
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut unassign =
             library::Unassign::new(self.subject.subject(None)?, cx.reach(&self.scope)?);

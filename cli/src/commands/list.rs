@@ -1,7 +1,7 @@
 //! `flicker harness list`: listing what applies here, or the whole library.
 
 use clap::Args;
-use flicker_domain::library::{self, EntryQuery, Listed};
+use flicker_domain::library::{EntryQuery, Listed};
 use flicker_domain::model::{Entry, EntryKind, Name, State, Surface, Version};
 use flicker_domain::requires::Profile;
 use flicker_domain::{Result, text};
@@ -61,7 +61,7 @@ impl List {
         let mut listed = cx.library().await?.all_entries(cx.owner(), &query).await?;
         listed.retain(|item| self.matches_filters(&item.entry, &item.version));
         if self.duplicates {
-            return Ok(duplicates(&listed, cx));
+            return duplicates(&listed, cx).await;
         }
         let rows = listed.iter().map(|item| {
             let Entry {
@@ -207,8 +207,9 @@ impl List {
     }
 }
 
-fn duplicates(listed: &[Listed], cx: &Context) -> Report {
-    let groups = library::duplicates(listed);
+async fn duplicates(listed: &[Listed], cx: &Context) -> Result<Report> {
+    let groups =
+        flicker_domain::checkout::duplicates(cx.library().await?, cx.owner(), listed).await?;
     let mut rows = Vec::new();
     for (group, entries) in (1..).zip(&groups) {
         for Listed { entry, version } in entries {
@@ -226,11 +227,11 @@ fn duplicates(listed: &[Listed], cx: &Context) -> Report {
     let next = groups
         .first()
         .map(|group| cx.suggest(format_args!("harness show {}", group[0].entry.id.key)));
-    Report::new(summary)
+    Ok(Report::new(summary)
         .listing(Table::new(
             "entries",
             &["group", "kind", "name", "version", "owner", "description"],
             rows,
         ))
-        .or_try(next)
+        .or_try(next))
 }

@@ -9,6 +9,7 @@ mod doctor;
 mod export;
 mod guide;
 mod import;
+mod in_repo;
 mod lint;
 mod list;
 mod log;
@@ -191,6 +192,22 @@ pub(crate) async fn run(command: Option<Command>, cx: &Context) -> Result<Report
 
 impl Harness {
     async fn run(self, cx: &Context) -> Result<Report> {
+        let library_entry = match &self {
+            Self::Unassign(command) => command.name().cloned(),
+            Self::Show(command) => Some(command.name.clone()),
+            Self::Deprecate(entry) | Self::Delete(entry) | Self::History(entry) => {
+                Some(entry.name.clone())
+            }
+            _ => None,
+        };
+        let command = Box::pin(self.dispatch(cx));
+        match library_entry {
+            Some(name) => in_repo::naming_source(&name, cx, command).await,
+            None => command.await,
+        }
+    }
+
+    async fn dispatch(self, cx: &Context) -> Result<Report> {
         match self {
             Self::Install(command) => command.run(cx).await,
             Self::Skill(command) => command.run(cx).await,

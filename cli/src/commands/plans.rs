@@ -57,10 +57,18 @@ fn with_files(report: Report, survey: &Survey) -> Report {
         .iter()
         .filter(|step| step.drift != Drift::New)
     {
+        let is_revoked = survey.lock_findings().iter().any(|finding| {
+            finding.kind == LockFindingKind::Revoked && step.holder.entry() == Some(&finding.key)
+        });
+        let reason = if is_revoked {
+            "revoked".into()
+        } else {
+            step.drift.to_string().replace('_', " ")
+        };
         reasons
             .entry(step.real_spot().place.to_string())
             .or_default()
-            .insert(step.drift.to_string().replace('_', " "));
+            .insert(reason);
     }
     let reason = |path: &String| reasons.get(path).map(|reasons| text::join(reasons, ", "));
     let rows = survey
@@ -198,7 +206,7 @@ fn with_lock_findings(mut report: Report, survey: &Survey, is_check: bool) -> Re
     );
     if !errors.is_empty() {
         let unmet = format!(
-            "The lock goes against {} of the org",
+            "This project goes against {} of the org",
             text::count(errors.len(), "mandate")
         );
         let errors = Table::new("errors", &["message", "next"], errors).in_problems(|row| {

@@ -1,8 +1,8 @@
 //! `flicker project`: binding a folder to a project, and listing the projects.
 
 use clap::Subcommand;
-use flicker_domain::library::{Change, Effect};
-use flicker_domain::model::{Name, Owner};
+use flicker_domain::library::{Applied, Change, Effect, Library};
+use flicker_domain::model::{Name, Owner, Reach};
 use flicker_domain::{Error, ErrorKind, Result, text};
 
 use crate::context::{Access, Context};
@@ -53,16 +53,7 @@ async fn bind(name: &Name, locked: bool, cx: &Context) -> Result<Report> {
     let library = cx.project_library(Access::Use).await?;
     let created = !cx.has_no_library()? && !library.projects(Owner::Org).await?.contains(name);
     if created {
-        let applied = library
-            .apply(Owner::Org, vec![Change::AddProject(name.clone())])
-            .await
-            .map_err(|error| match error.kind {
-                ErrorKind::Denied => Error::denied(format!(
-                    "there is no project named {name}, and this credential cannot create one"
-                ))
-                .hint("run `flicker project list`, or ask someone with an org key to create it"),
-                _ => error,
-            })?;
+        let applied = create(library, name).await?;
         if applied.effect != Effect::Applied {
             return Ok(super::writes::report(&applied, cx));
         }
@@ -98,4 +89,34 @@ async fn bind(name: &Name, locked: bool, cx: &Context) -> Result<Report> {
         }))
         .or_try(cx.suggest(next))
         .or_try(cx.suggest("harness import --all --dry-run")))
+}
+
+async fn create(library: &dyn Library, name: &Name) -> Result<Applied> {
+    library
+        .apply(Owner::Org, vec![Change::AddProject(name.clone())])
+        .await
+        .map_err(|error| match error.kind {
+            ErrorKind::Denied => Error::denied(format!(
+                "there is no project named {name}, and this credential cannot create one"
+            ))
+            .hint("run `flicker project list`, or ask someone with an org key to create it"),
+            _ => error,
+        })
+}
+
+/// A repository with no library has not made itself known to the person's, which must know a
+/// project before it can assign to it.
+pub(super) async fn create_for_person(reach: &Reach, cx: &Context) -> Result<()> {
+    let Some(name) = reach.project().filter(|_| cx.global.personal) else {
+        return Ok(());
+    };
+    let settings = cx.checkout()?.settings()?;
+    if !settings.has_no_library || cx.global.project.is_some() {
+        return Ok(());
+    }
+    let library = cx.library().await?;
+    if !library.projects(Owner::Org).await?.contains(name) {
+        create(library, name).await?;
+    }
+    Ok(())
 }

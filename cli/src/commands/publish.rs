@@ -275,6 +275,11 @@ async fn publish(
     options: &InstallOptions,
 ) -> Result<Report> {
     let mut options = options.clone();
+    if let Some(assign) = &options.assign
+        && !options.in_repo
+    {
+        super::project::create_for_person(&assign.reach, cx).await?;
+    }
     let library = if !options.in_repo {
         Some(cx.library().await?)
     } else if options.sync.is_some() && !cx.global.personal {

@@ -28,7 +28,10 @@ pub(super) async fn in_each_project(
             path => path,
         };
         let project = cx.in_folder(folder);
-        parts.push((path, command(&project).await));
+        let report = command(&project)
+            .await
+            .map(|report| report.in_folder(&path));
+        parts.push((path, report));
         project.finish().await;
     }
     let failed = parts
@@ -37,7 +40,7 @@ pub(super) async fn in_each_project(
         .count();
     let projects = text::count(parts.len(), "project");
     let summary = if failed == 0 {
-        format!("{projects}, all fine")
+        format!("{projects}, of which none failed")
     } else {
         format!("{failed} of {projects} failed")
     };

@@ -11,7 +11,7 @@ use crate::output::{Report, Table, cells};
 #[derive(Args)]
 pub(crate) struct Show {
     /// NAME, or KIND/NAME
-    name: Selector,
+    pub(super) name: Selector,
     /// This version instead of the latest
     #[arg(long = "version", value_name = "N")]
     number: Option<u32>,
@@ -136,7 +136,18 @@ impl Why {
         let survey = checkout.survey(library, &options).await?;
         // A lock can hold an entry that the library has deleted, and a repository has entries of
         // its own.
-        let key = match library.history(cx.owner(), &self.name).await {
+        let history = library.history(cx.owner(), &self.name).await;
+        let is_assigned =
+            history
+                .iter()
+                .flat_map(|history| &history.assignments)
+                .any(|assignment| {
+                    assignment
+                        .reach
+                        .project()
+                        .is_none_or(|name| *name == project)
+                });
+        let key = match history {
             Err(error) if error.kind == ErrorKind::NotFound => {
                 survey.entry_named(&self.name).map_err(|_| error)?
             }
@@ -184,7 +195,16 @@ impl Why {
             .iter()
             .filter(|finding| finding.key == key);
         let is_behind = findings.clone().count() > 0;
+        let mandates = library.mandates(cx.owner(), &[]).await?;
+        let revocation = mandates
+            .of(&key)
+            .and_then(|mandates| mandates.revocations.last())
+            .filter(|_| is_assigned && rows.is_empty());
         let summary = match (rows.is_empty(), receiving.is_empty()) {
+            _ if !is_behind && let Some(revocation) = revocation => format!(
+                "{key} does not apply to {project}: v{} is revoked: {}",
+                revocation.version.number, revocation.reason
+            ),
             (true, _) if is_behind => {
                 format!("{key} does not apply to {project}: it is not in flicker.lock")
             }
@@ -197,7 +217,10 @@ impl Why {
                 text::join(&receiving, ", ")
             ),
         };
-        let assign = (receiving.is_empty() && !is_behind && gaps.clone().count() == 0)
+        let assign = (receiving.is_empty()
+            && !is_behind
+            && revocation.is_none()
+            && gaps.clone().count() == 0)
             .then(|| cx.suggest(format_args!("harness assign {key}")));
         let table = Table::new(
             "rows",
@@ -210,6 +233,10 @@ impl Why {
             .listing(table)
             .warn(gaps)
             .warn(findings)
+            .then(
+                revocation
+                    .map(|_| cx.suggest(format_args!("harness publish {key} --from-version N"))),
+            )
             .or_try(assign))
     }
 }

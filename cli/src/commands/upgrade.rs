@@ -106,6 +106,9 @@ fn headline(upgrade: &EntryUpgrade) -> String {
     let change = match (upgrade.action, upgrade.from, upgrade.to) {
         (UpgradeAction::Removed, Some(from), _) => format!("removed, was v{from}"),
         (UpgradeAction::New, _, Some(to)) => format!("new at v{to}"),
+        (_, Some(from), Some(to)) if from == to && !upgrade.versions.is_empty() => {
+            format!("v{from} was deleted, and has other content now")
+        }
         (_, Some(from), Some(to)) if !upgrade.versions.is_empty() => format!("v{from} to v{to}"),
         (action, ..) => action.to_string(),
     };

@@ -231,6 +231,17 @@ impl Report {
         self
     }
 
+    /// Makes the suggested commands work from the folder above a project.
+    pub(crate) fn in_folder(mut self, path: &str) -> Self {
+        if path != "." {
+            let path = flicker_domain::text::shell_word(path);
+            for (command, _) in &mut self.next {
+                *command = format!("(cd {path} && {command})");
+            }
+        }
+        self
+    }
+
     /// Suggests a command that an agent may want next. Only JSON and TOON show it.
     pub(crate) fn or_try(mut self, command: impl Into<Option<String>>) -> Self {
         self.next

@@ -85,6 +85,41 @@ impl Agent {
     }
 }
 
+const TOOL_LISTS: [&str; 2] = ["tools", "disallowedTools"];
+
+/// Fails if a typing error hides a limit, since the repaired agent would be free of it.
+pub(crate) fn refuse_hidden_limits(document: &Document) -> Result<()> {
+    for key in TOOL_LISTS.into_iter().chain(["permissionMode"]) {
+        if let Some(line) = document.mistyped_line_of(key)
+            && document.get(key).is_none()
+        {
+            return Err(Error::invalid(format!(
+                "`{key}` on line {line} is not read as a field, so it would not limit the agent"
+            ))
+            .hint(format!(
+                "start the line with `{key}: `, with a space after the colon and none in front"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// A message for each key that looks like a limit on tools, and that no harness reads as one.
+pub(crate) fn misspelled_limits(document: &Document) -> Vec<String> {
+    let is_misspelled = |key: &&str| {
+        let plain = key.to_lowercase().replace(['-', '_'], "");
+        !TOOL_LISTS.contains(key)
+            && ["tool", "tools", "allowedtools", "disallowedtools"].contains(&plain.as_str())
+    };
+    document
+        .keys()
+        .filter(is_misspelled)
+        .map(|key| {
+            format!("`{key}` does not limit an agent's tools; write `tools` or `disallowedTools`")
+        })
+        .collect()
+}
+
 /// The frontmatter's name, if it is the entry's or has the entry's as its slug.
 pub(crate) fn declared_name<'a>(document: &'a Document, name: &Name) -> Option<&'a str> {
     document

@@ -21,6 +21,8 @@ pub struct Document {
     line_end: &'static str,
     /// What had to change for the frontmatter to be read.
     pub repairs: Vec<String>,
+    /// The lines that a repair has made part of the field above them, with their numbers.
+    joined_lines: Vec<(usize, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +46,7 @@ impl Document {
             body: source.into(),
             line_end,
             repairs: vec![],
+            joined_lines: vec![],
         };
         let start = skip_comments(source);
         let (preamble, rest) = source.split_at(start);
@@ -97,6 +100,18 @@ impl Document {
         self.field(key).map(|field| field.line)
     }
 
+    /// The line that seems meant to set a key, if a repair has made it part of another field.
+    pub(crate) fn mistyped_line_of(&self, key: &str) -> Option<usize> {
+        let sets_key = |line: &str| {
+            line.split_once(':')
+                .is_some_and(|(start, _)| start.trim_end() == key)
+        };
+        self.joined_lines
+            .iter()
+            .find(|(_, line)| sets_key(line))
+            .map(|(number, _)| *number)
+    }
+
     pub fn body(&self) -> &str {
         &self.body
     }
@@ -130,6 +145,7 @@ impl Document {
             body: body.into(),
             line_end: text::line_end(body),
             repairs: vec![],
+            joined_lines: vec![],
         }
     }
 
@@ -202,6 +218,8 @@ impl Document {
                     Some(cause) => {
                         self.repairs
                             .push(format!("`{key}` on line {} {cause}", field.line));
+                        let lines = field.source.lines().map(|line| line.trim().to_owned());
+                        self.joined_lines.extend((field.line..).zip(lines).skip(1));
                         field = Field::written(
                             &key,
                             field.as_typed().into(),

@@ -1,15 +1,16 @@
 //! Takes edits of generated files, other than AGENTS.md, back into the repository's sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use similar::{DiffTag, TextDiff};
 
 use super::Importer;
-use crate::harness::Inexpressible;
+use crate::harness::{FilePath, Inexpressible};
 use crate::in_repo::OwnEntry;
-use crate::kinds::SyncedOutput;
-use crate::model::{EntryKey, File};
+use crate::kinds::{SyncedOutput, skill};
+use crate::lockfile::Lockfile;
+use crate::model::{EntryKey, File, RelPath};
 use crate::ports::Node;
 use crate::projection::{Body, Destination, OutputGroup, Wanted, Written};
 use crate::sync::{Drift, Layer, Step, Survey, SyncOptions, bytes_of, opened, sync_locked};
@@ -23,6 +24,7 @@ impl<'a> Importer<'a> {
         if lock.sources.is_empty() || lock.merged {
             return Ok(());
         }
+        self.name_added_files(lock);
         let options = SyncOptions {
             dry_run: true,
             force: true,
@@ -69,6 +71,56 @@ impl<'a> Importer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Names the files that were added to a generated copy of one of the repository's skills.
+    fn name_added_files(&mut self, lock: &Lockfile) {
+        let written: BTreeSet<&FilePath> = lock
+            .written
+            .iter()
+            .map(|written| &written.destination.place)
+            .collect();
+        for source in lock
+            .sources
+            .iter()
+            .filter(|source| source.key.entry_kind().is_folder())
+        {
+            let main = format!(
+                "/{}/{}",
+                source.key.name,
+                source.key.entry_kind().main_file()
+            );
+            let mut folders: Vec<RelPath> = lock
+                .written
+                .iter()
+                .filter(|written| written.group.entry() == Some(&source.key))
+                .filter_map(|written| written.destination.place.in_project())
+                .filter(|path| path.as_str().ends_with(&main))
+                .filter_map(RelPath::parent)
+                .collect();
+            let mut added = Vec::new();
+            while let Some(folder) = folders.pop() {
+                for item in self.workspace.tree.list(&folder.clone().into()) {
+                    let path = folder.join(&item.name);
+                    let is_below = |file: &&FilePath| file.below(&path.clone().into()).is_some();
+                    if item.is_folder && written.iter().any(is_below) {
+                        folders.push(path);
+                    } else if !written.contains(&FilePath::from(path.clone()))
+                        && !skill::is_litter(&path, &[])
+                    {
+                        added.push(path);
+                    }
+                }
+            }
+            if !added.is_empty() {
+                self.report.left.push(format!(
+                    "what was added to a copy of {}: {}; move it to {}",
+                    source.key,
+                    text::some_of(added),
+                    source.path
+                ));
+            }
+        }
     }
 
     fn note_edit(&mut self, key: &EntryKey, destination: &Destination) {

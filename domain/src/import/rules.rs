@@ -36,6 +36,12 @@ impl Importer<'_> {
             ))
             .remedy(NextStep::Sync.tail(" to resolve it, then make the edit again")));
         }
+        if lock.is_none() && self.is_personal(&path)? {
+            self.report.left.push(format!(
+                "{path}: git ignores its text, so it is treated as personal"
+            ));
+            return Ok(());
+        }
         if self.options.all
             && lock.is_none()
             && let Some(line) = source.lines().position(secrets::in_text)
@@ -70,6 +76,17 @@ impl Importer<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// Whether a document's text is kept out of git, and must stay out. A team may ignore AGENTS.md
+    /// itself because the library holds its text, but sources would be committed.
+    fn is_personal(&self, path: &FilePath) -> Result<bool> {
+        let real = self.workspace.tree.resolve(path)?;
+        if real == *path && !self.options.in_repo {
+            return Ok(false);
+        }
+        let real = Vec::from_iter(real.in_project().cloned());
+        Ok(!self.workspace.tree.ignoring(&real).ignored.is_empty())
     }
 
     /// Returns the path, text and fingerprint of AGENTS.md. With `--all`, it falls back to a

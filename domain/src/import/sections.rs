@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Importer;
 use super::rules::publish_of;
-use crate::document::{Revised, SplitDocument};
+use crate::document::{Part, Revised, SplitDocument};
 use crate::formats::Blobs;
 use crate::harness::FilePath;
+use crate::in_repo::source_folder;
 use crate::kinds::rule;
 use crate::library::{Assign, AssignmentQuery, Change, EntryQuery, History, Publish, Unassign};
 use crate::lockfile::Lockfile;
@@ -42,7 +43,10 @@ impl Importer<'_> {
             .iter()
             .map(|old| rule::part(&old.version, &blobs))
             .collect::<Result<Vec<_>>>()?;
-        let revised = document::revise(&parts, split).map_err(|error| error.about(path))?;
+        let mut revised = document::revise(&parts, split).map_err(|error| error.about(path))?;
+        if self.options.in_repo || self.is_detached {
+            self.put_own_sections_first(&mut revised, &old, &parts)?;
+        }
         let own_sections = self.count_own_sections(&revised, &old)?;
 
         let reserved = old.iter().map(|old| &old.locked.key.name).collect();
@@ -61,17 +65,7 @@ impl Importer<'_> {
                 continue;
             };
             order.push(name.clone());
-            let mut section = section.clone();
-            if at < own_sections
-                && let Some(index) = section.rule
-                && !old[index].locked.is_in_repo
-            {
-                // The repository takes the rule over, so that it keeps its place.
-                section
-                    .text
-                    .get_or_insert_with(|| parts[index].text.to_owned());
-            }
-            let Some(publish) = publish_of(name, &section) else {
+            let Some(publish) = publish_of(name, section) else {
                 continue;
             };
             if at < own_sections {
@@ -169,6 +163,10 @@ impl Importer<'_> {
             } else if let Some(prepared) = assignment.and_then(|assigned| finder.find(assigned)) {
                 blobs.extend(prepared.blobs);
                 Version::unpublished(locked.version, prepared.content)
+            } else if self.is_detached && assignment.is_none() {
+                return Err(Error::conflict(format!("flicker.lock does not say enough to find {key} in an edited AGENTS.md, and the library is \
+     not available here; nothing was changed"))
+ .hint(format!("undo the edit, and write the new rule in {}/rules/NAME.md", source_folder())));
             } else if self.is_detached {
                 return Err(Error::conflict(format!(
                     "an edit of {key} needs the library, which is not available here; nothing \
@@ -216,37 +214,70 @@ impl Importer<'_> {
         }
     }
 
+    /// Moves new and edited sections, which become the repository's own, above the rules that still
+    /// follow the library. Otherwise those would have to be copied to keep their places.
+    fn put_own_sections_first(
+        &mut self,
+        revised: &mut [Revised],
+        old: &[OldRule<'_>],
+        parts: &[Part<'_>],
+    ) -> Result<()> {
+        for section in revised.iter_mut() {
+            let Some(rule) = section.rule.filter(|rule| !old[*rule].locked.is_in_repo) else {
+                continue;
+            };
+            // A section that is added after a rule may change the blank lines at its end.
+            section
+                .text
+                .take_if(|text| text.trim_end() == parts[rule].text.trim_end());
+            if section.text.is_none() {
+                continue;
+            }
+            let LockedEntry { key, enforced, .. } = old[rule].locked;
+            if *enforced {
+                return Err(Error::conflict(format!(
+                    "the org enforces {key}, so this repository cannot replace it; nothing was \
+                 imported"
+                ))
+                .remedy(NextStep::Import.lead("undo that edit, then ")));
+            }
+            self.report.notices.push(format!(
+                "the edited {key} becomes this repository's own, and no longer follows the library"
+            ));
+        }
+        let follows_library = |section: &Revised| {
+            section.text.is_none()
+                && section
+                    .rule
+                    .is_some_and(|rule| !old[rule].locked.is_in_repo)
+        };
+        if !revised.is_sorted_by_key(follows_library) {
+            revised.sort_by_key(follows_library);
+            self.report.notices.push("the repository's own rules come before the library's, so some sections move up in \
+             AGENTS.md".into());
+        }
+        Ok(())
+    }
+
     /// How many sections, from the first, become the repository's own. Those always come before the
     /// library's.
     fn count_own_sections(&self, revised: &[Revised], old: &[OldRule<'_>]) -> Result<usize> {
-        let in_library = |section: &Revised| {
-            section
-                .rule
-                .map(|rule| old[rule].locked)
-                .filter(|locked| !locked.is_in_repo)
+        let is_own = |section: &Revised| match section.rule {
+            Some(rule) if old[rule].locked.is_in_repo => true,
+            _ => (self.options.in_repo || self.is_detached) && section.text.is_some(),
         };
-        let first_in_library = revised
+        let count = revised.iter().rposition(is_own).map_or(0, |at| at + 1);
+        let misplaced = revised[..count]
             .iter()
-            .position(|section| in_library(section).is_some())
-            .unwrap_or(revised.len());
-        let is_own = |at: &usize| {
-            let section = &revised[*at];
-            match section.rule {
-                Some(rule) if old[rule].locked.is_in_repo => true,
-                None if self.is_detached && *at < first_in_library => true,
-                _ => self.options.in_repo && section.text.is_some(),
-            }
-        };
-        let count = (0..revised.len()).rfind(is_own).map_or(0, |at| at + 1);
-        for locked in revised[..count].iter().filter_map(in_library) {
-            if locked.enforced || !self.options.in_repo {
-                return Err(Error::conflict(format!(
-                    "{} is the library's, so it must stay after the repository's own rules; \
-                     nothing was imported",
-                    locked.key
-                ))
-                .remedy(NextStep::Import.lead("move it down in AGENTS.md, then ")));
-            }
+            .filter(|section| !is_own(section))
+            .find_map(|section| section.rule);
+        if let Some(rule) = misplaced {
+            return Err(Error::conflict(format!(
+        "{} is the library's, so it must stay after the repository's own rules; nothing was \
+         imported",
+        old[rule].locked.key
+    ))
+    .remedy(NextStep::Import.lead("move it down in AGENTS.md, then ")));
         }
         Ok(count)
     }

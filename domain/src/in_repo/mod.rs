@@ -14,7 +14,7 @@ use crate::model::{
     Reach, RelPath, Source, Target, Terms, Version,
 };
 use crate::workspace::{Settings, Workspace};
-use crate::{Error, NextStep, Result, document, kinds, text};
+use crate::{Error, NextStep, Result, advice, document, kinds, text};
 use order::Order;
 
 pub(crate) use edit::SourceEdits;
@@ -182,7 +182,7 @@ impl OwnEntries {
             };
             let Some((kind, name, inner)) = locate(parts) else {
                 // These are files such as `.gitkeep`, and an editor's swap files.
-                if !path.file_name().starts_with('.') {
+                if !path.file_name().starts_with('.') || advice::is_markdown(&path) {
                     others.push(path);
                 }
                 continue;

@@ -4,7 +4,6 @@ mod absent;
 mod caller;
 mod change;
 mod diff;
-mod duplicates;
 mod mandate;
 mod preview;
 mod proposal;
@@ -28,7 +27,6 @@ pub(crate) use absent::NO_LIBRARY;
 pub use absent::NoLibrary;
 pub use caller::{Actor, Caller, Member, Org, Role, Stage};
 pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject, Unassign};
-pub use duplicates::duplicates;
 pub use mandate::{
     Deadline, EntryMandates, MandateChange, Mandates, RequiredVersion, Revocation, VersionDigests,
 };

@@ -76,9 +76,11 @@ fn a_person_has_their_own_config_in_a_repository_without_a_library() {
     repo.ok("harness sync");
     repo.commit();
     repo.add("rule", "mine", "Call me Sam.\n", "--personal --everywhere");
+    repo.add("rule", "here", "Here only.\n", "--personal");
     repo.ok("harness sync --personal");
     repo.ok("harness sync");
     assert!(repo.read("AGENTS.override.md").contains("Call me Sam."));
+    assert!(repo.read("AGENTS.override.md").contains("Here only."));
     assert_eq!(repo.git("status --porcelain"), "");
 }
 
@@ -127,6 +129,16 @@ fn a_source_that_is_broken_ignored_or_outside_is_named_and_loses_nothing() {
             "skills/other/SKILL.md",
             SKILL,
             "this skill's name is `review`",
+        ),
+        (
+            "agents/a.md",
+            "---\ndescription: Reviews\n tools: Read\n---\nGo.\n",
+            "`tools` on line 3",
+        ),
+        (
+            "agents/a.md",
+            "---\ndescription: Reviews\ntools:Read\n---\nGo.\n",
+            "would not limit the agent",
         ),
         ("only/emacs/rules/x.md", "x\n", "emacs"),
         ("order.toml", "rule = []\n", "unknown field `rule`"),
@@ -348,4 +360,79 @@ fn a_repository_can_leave_its_library() {
     assert!(repo.has(&source("rules/build.md")) && repo.has(&source("skills/review/SKILL.md")));
     assert_eq!(repo.read("AGENTS.md"), document);
     repo.on_another_machine().ok("harness sync --check");
+}
+
+#[test]
+fn an_import_copies_no_rule_of_the_library_that_was_not_edited() {
+    for added in ["\n## Mine\n\nm\n", "## Mine\nm"] {
+        let repo = Sandbox::project();
+        repo.add("rule", "a", "## A\n\na\n", "");
+        repo.add("rule", "b", "## B\n\nb\n", "");
+        repo.add("rule", "must", "## Must\n\nmust\n", "--enforced");
+        repo.ok("harness sync");
+        repo.write("AGENTS.md", repo.read("AGENTS.md") + added);
+        repo.ok("harness import --in-repo")
+            .says("some sections move up");
+        repo.edit("AGENTS.md", "\nb\n", "\nour b\n");
+        repo.ok("harness import --in-repo")
+            .says("rule/b becomes this repository's own");
+        assert!(!repo.has(&source("rules/a.md")) && !repo.has(&source("rules/must.md")));
+        repo.add("rule", "a", "## A\n\nnewer\n", "");
+        repo.ok("harness sync");
+        let document = repo.read("AGENTS.md");
+        assert!(
+            ["## Mine", "our b", "newer"]
+                .iter()
+                .all(|text| document.contains(text))
+        );
+
+        repo.edit("AGENTS.md", "\nmust\n", "\nmay\n");
+        repo.fails("harness import --in-repo")
+            .says("the org enforces rule/must");
+    }
+}
+
+#[test]
+fn an_import_leaves_a_document_that_git_ignores() {
+    for flags in ["--all", "--all --in-repo"] {
+        let repo = Sandbox::project();
+        repo.write(".gitignore", "*.local.md\n");
+        repo.write("CLAUDE.local.md", "# Mine\n\nprivate\n");
+        repo.link("CLAUDE.md", "CLAUDE.local.md");
+        repo.ok(&format!("harness import {flags}"))
+            .says("CLAUDE.md: git ignores its text");
+        assert!(!repo.has("AGENTS.md") && !repo.has(&source("rules")));
+    }
+    let repo = Sandbox::project();
+    repo.write(".gitignore", "AGENTS.md\n");
+    repo.write("AGENTS.md", "private\n");
+    repo.ok("harness import --in-repo")
+        .says("treated as personal");
+    assert!(!repo.has(&source("rules")));
+}
+
+#[test]
+fn what_would_be_passed_over_is_named() {
+    let repo = Sandbox::project();
+    write_one_of_each(&repo);
+    repo.write(&source("rules/.hidden.md"), "x\n");
+    repo.write(
+        &source("agents/a.md"),
+        "---\ndescription: Reviews\nallowed-tools: Read\n---\nGo.\n",
+    );
+    repo.ok("harness sync")
+        .says(".hidden.md")
+        .says("`allowed-tools` does not limit");
+    repo.write(".claude/skills/review/new.md", "new\n");
+    repo.ok("harness import")
+        .says(".claude/skills/review/new.md; move it to");
+    for command in ["show", "history", "unassign"] {
+        repo.fails(&format!("harness {command} build"))
+            .says(&source("rules/build.md"));
+    }
+    repo.ok("harness delete build")
+        .says(&source("rules/build.md"));
+    repo.add("rule", "build", "Theirs.\n", "");
+    repo.ok("harness show build")
+        .says(&source("rules/build.md"));
 }

@@ -383,3 +383,52 @@ fn mistakes_are_named_with_the_next_command() {
     repo.fails("harness upgrade")
         .says("project use shop --locked");
 }
+
+#[test]
+fn a_rule_that_is_switched_off_in_the_lock_is_reported_and_repaired() {
+    let repo = locked();
+    rule(
+        &repo,
+        "must",
+        "Always.",
+        "--org-wide --enforced --by 2020-01-01",
+    );
+    repo.ok("harness sync");
+    let lock = repo.read("flicker.lock");
+    let line = lock
+        .lines()
+        .find(|line| line.starts_with("rule/must assigned"))
+        .unwrap();
+    repo.edit(
+        "flicker.lock",
+        line,
+        &line.replace("enforced", "enforced off"),
+    );
+    repo.fails("harness sync --check")
+        .says("the org enforces it");
+    repo.ok("harness upgrade must");
+    repo.ok("harness sync --check");
+}
+
+#[test]
+fn a_revoked_rule_leaves_an_edited_document_and_fails_an_overlay() {
+    for repo in [locked(), Sandbox::project()] {
+        rule(&repo, "a", "harmful", "");
+        rule(&repo, "b", "fine", "");
+        repo.ok("harness sync");
+        repo.commit();
+        repo.ok("harness revoke a --reason Wrong");
+        repo.fails("harness sync --surface runtime")
+            .says("rule/a is revoked, but stays in the committed files");
+        repo.edit("AGENTS.md", "fine", "edited");
+        repo.ok("harness sync").says("Saved a backup");
+        assert_eq!(headings(&repo), ["b"]);
+        assert!(
+            repo.files()
+                .iter()
+                .any(|(path, bytes)| path.contains("/backups/")
+                    && String::from_utf8_lossy(bytes).contains("edited"))
+        );
+        repo.ok("harness why a").says("v1 is revoked: Wrong");
+    }
+}

@@ -12,7 +12,7 @@ fn recursive_takes_every_project_and_gives_the_worst_exit_code() {
     nested.ok("project use other");
     top.ok("harness sync --recursive")
         .says("## services/api")
-        .says("2 projects, all fine");
+        .says("2 projects, of which none failed");
     assert!(top.has("services/api/AGENTS.md") && !nested.has("AGENTS.md"));
 
     top.add("rule", "house", "Two.\n", "--no-assign");
@@ -51,7 +51,7 @@ fn duplicates_are_listed_in_groups() {
     let repo = Sandbox::project();
     for (name, text) in [
         ("a.tests", "Run.\n"),
-        ("b.tests", "Run.\r\n"),
+        ("b.tests", "Run.\r\n\r\n"),
         ("other", "Walk.\n"),
     ] {
         repo.add("rule", name, text, "");

@@ -10,7 +10,7 @@ use super::{
     Targets, every_text, exported_file, name_from_file,
 };
 use crate::advice::{FileWarnings, Subject, check_frontmatter};
-use crate::formats::agent::{Agent, declared_name};
+use crate::formats::agent::{Agent, declared_name, misspelled_limits, refuse_hidden_limits};
 use crate::formats::frontmatter::Document;
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared, frontmatter};
@@ -82,6 +82,7 @@ impl Authoring for AgentKind {
             mut document,
             ..
         } = Agent::parse(&source)?;
+        refuse_hidden_limits(&document)?;
         let mut repairs = std::mem::take(&mut document.repairs);
         if declared_name(&document, name).is_none() {
             repairs.push(format!("its `name` is set to `{name}`"));
@@ -103,6 +104,7 @@ impl Authoring for AgentKind {
                 repairs.join("; ")
             ));
         }
+        prepared.warnings.extend(misspelled_limits(&document));
         prepared.check_description()?;
         Ok(prepared)
     }

@@ -110,7 +110,10 @@ pub(super) fn differing(old: &[LockedAssignment], new: &[LockedAssignment]) -> B
 /// order.
 fn moved(old: &[LockedAssignment], new: &[LockedAssignment]) -> BTreeSet<EntryKey> {
     let [old, new] = [(old, new), (new, old)].map(|(list, other)| {
-        let shared: BTreeSet<_> = other.iter().map(LockedAssignment::id).collect();
+        let shared: BTreeSet<_> = rules_in_order(other)
+            .into_iter()
+            .map(LockedAssignment::id)
+            .collect();
         rules_in_order(list)
             .into_iter()
             .map(LockedAssignment::id)

@@ -58,6 +58,8 @@ pub enum Cause {
     Offline,
     /// One of the repository's sources has changed since its output was written.
     SourceChanged,
+    /// It is revoked and committed, and an overlay changes no tracked file.
+    Revoked,
 }
 
 impl Cause {
@@ -75,6 +77,7 @@ impl Cause {
             Self::Deleted => "deleted",
             Self::Offline => "offline",
             Self::SourceChanged => "source_changed",
+            Self::Revoked => "revoked",
         }
     }
 }
@@ -136,6 +139,9 @@ impl Conflict {
                     .tail(" with the library"),
             ],
             Cause::SourceChanged => vec![NextStep::SyncOffline.into()],
+            Cause::Revoked => {
+                vec![NextStep::Sync.tail(" in a checkout with no overlay, and commit the result")]
+            }
             Cause::Edited if self.is_in_repo => vec![
                 NextStep::Import.lead("to take the edit back into its source, "),
                 force("to discard it, "),
@@ -256,8 +262,8 @@ impl fmt::Display for Conflict {
             ),
             Cause::Deleted => write!(
                 f,
-                "skipped {group}: the library has deleted it, and its files here are not enough to write it \
-     again"
+                "skipped {group}: the library has deleted it, and its files here are not enough \
+                 to write it again"
             ),
             Cause::Offline => write!(
                 f,
@@ -267,6 +273,11 @@ impl fmt::Display for Conflict {
             Cause::SourceChanged => {
                 write!(f, "{destination} has changed since {group} was last synced")
             }
+            Cause::Revoked => write!(
+                f,
+                "{group} is revoked, but stays in the committed files, which this sync does not \
+                 change"
+            ),
             Cause::Unusable(reason) => write!(f, "skipped {group}: {reason}"),
         }
     }

@@ -22,10 +22,10 @@ use super::project::Layers;
 use super::{Inputs, SyncOptions};
 use crate::Result;
 use crate::library::Library;
-use crate::lockfile::Lockfile;
+use crate::lockfile::{Lockfile, lock_path};
 use crate::model::EntryKey;
 use crate::ports::PendingLook;
-use crate::projection::{Destination, OutputGroup, Written};
+use crate::projection::{Destination, Written};
 use crate::workspace::Workspace;
 use configs::{Scaffolds, plan_rewrites};
 use earlier_forms::find_earlier_forms;
@@ -98,9 +98,10 @@ pub(crate) async fn plan(
     }
     let lockfiles = next_lockfiles(layers, inputs, &plan, scaffolds);
     let excludes = plan_excludes(workspace, inputs, &plan, &disk)?;
-    if inputs.frozen {
+    if let Some(lock) = inputs.frozen_lock() {
         plan.conflicts
             .extend(committed_drift(workspace, &inputs.lockfiles));
+        plan.conflicts.extend(committed_revocations(inputs, lock));
     }
     let unavailable = unavailable::conflicts(inputs, &plan, &disk, options.offline)?;
     plan.conflicts.extend(unavailable);
@@ -156,7 +157,7 @@ impl<'a> Planner<'a> {
         // Revoked content goes even if it has been edited. The edit is saved in a backup.
         exceptions
             .forced
-            .extend(inputs.revoked().cloned().map(OutputGroup::Entry));
+            .extend(inputs.revoked().flat_map(|key| inputs.groups_of(key)));
         let plan = Plan::make(&states, &disk, &exceptions);
         Ok(Self {
             workspace,
@@ -241,6 +242,22 @@ impl<'a> Planner<'a> {
             self.compare_again();
         }
     }
+}
+
+/// Returns a conflict for each revoked entry that an overlay would leave in the committed files.
+fn committed_revocations(inputs: &Inputs, lock: &Lockfile) -> Vec<Conflict> {
+    inputs
+        .revoked()
+        .filter(|key| lock.entries.iter().any(|locked| locked.key == **key))
+        .map(|key| {
+            Conflict::in_library(
+                Layer::Shared,
+                key.clone(),
+                lock_path().into(),
+                Cause::Revoked,
+            )
+        })
+        .collect()
 }
 
 /// Returns a conflict for each entry that the library has damaged or lost.
