@@ -183,7 +183,7 @@ impl AuditedTx {
             Error::not_found(format!("{email} is not a member of {}", self.org.slug)).remedy(
                 NextStep::AddMember
                     .on(&self.org.slug)
-                    .with(&crate::text::shell_word(email)),
+                    .with(crate::text::shell_word(email)),
             )
         })
     }

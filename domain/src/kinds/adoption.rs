@@ -13,12 +13,14 @@ use crate::workspace::Workspace;
 pub(crate) const COPIES_DIFFER: &str =
     "its copies differ; make them the same or delete one, then import again";
 
+/// Gives the data of a config file, or the reason that it cannot be read.
+type ConfigReader<'a> = dyn Fn(&FilePath) -> Result<Value, String> + 'a;
+
 /// A search of one repository, with its results so far.
 pub(crate) struct Search<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) facts: &'a RepoFacts,
-    /// Gives the data of a config file, or the reason that it cannot be read.
-    pub(crate) read_config: Box<dyn Fn(&FilePath) -> Result<Value, String> + 'a>,
+    pub(crate) read_config: Box<ConfigReader<'a>>,
     pub(crate) found: Vec<FoundCopy<'a>>,
     /// What stays unmanaged, each with its reason.
     pub(crate) left: Vec<String>,
