@@ -23,8 +23,10 @@ pub(crate) enum Bench {
 
 impl Bench {
     pub(crate) fn run(self) -> Result<()> {
-        // The load comes from this program, so it needs an optimized build too.
-        if cfg!(debug_assertions) {
+        if matches!(self, Self::Sync { .. }) {
+            shell::run(&mut shell::cargo("build --locked --profile dist"))?;
+        } else if cfg!(debug_assertions) {
+            // The server's load comes from this program, so it needs an optimized build too.
             shell::run(&mut shell::cargo(
                 "build --locked --profile dist --package flicker --package flicker-xtask",
             ))?;
