@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use flicker_adapters::{Environment, LibraryChoice, ThrowawaySandbox};
 use flicker_domain::Result;
-use flicker_domain::checkout::{Arrival, HarnessRun, Sandbox, SyncOptions, Verdict};
+use flicker_domain::checkout::{self, Arrival, HarnessRun, SyncOptions, Verdict};
 use flicker_domain::harness::Declaration;
 use flicker_tests::{Sandbox, built, repository_file};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ const ALL: [&str; 4] = ["cc", "codex", "pi", "opencode"];
 
 struct Recording(ThrowawaySandbox, Mutex<BTreeMap<String, String>>);
 
-impl Sandbox for Recording {
+impl checkout::Sandbox for Recording {
     fn is_installed(&self, harness: &Declaration) -> bool {
         self.0.is_installed(harness)
     }
