@@ -38,6 +38,8 @@ struct Container {
 struct Editor<'a> {
     text: String,
     scaffolds: &'a mut BTreeSet<String>,
+    /// Whether the file ends its top level with a comma. Its formatter then wants one at each level.
+    uses_trailing_commas: bool,
 }
 
 pub(super) fn parse_with_comments(text: &str) -> Result<Value> {
@@ -69,7 +71,13 @@ pub(super) fn edit(
     let mut editor = Editor {
         text: text.to_owned(),
         scaffolds,
+        uses_trailing_commas: false,
     };
+    if let Some(ast::Value::Object(root)) = syntax_tree(text)?
+        && let Some(last) = root.properties.last()
+    {
+        editor.uses_trailing_commas = editor.comma_after(last.end()).is_some();
+    }
     let empty = format!(
         "{}{{}}\n",
         if text.is_empty() || text.ends_with('\n') {
@@ -217,9 +225,10 @@ impl Editor<'_> {
             .unwrap_or_default();
         let last_end = container.members.last().map(|last| last.end);
         let has_trailing_comma = last_end.is_some_and(|end| self.comma_after(end).is_some());
-        let ending = closing
-            .as_deref()
-            .unwrap_or(if has_trailing_comma { "," } else { "" });
+        let ends_with_comma =
+            has_trailing_comma || (closing.is_some() && self.uses_trailing_commas);
+        let comma = if ends_with_comma { "," } else { "" };
+        let ending = format!("{comma}{}", closing.as_deref().unwrap_or_default());
         let member = format!(
             "{gap}{label}{}{ending}",
             self.render(value, indent.as_deref(), label.len())
@@ -386,7 +395,8 @@ impl Editor<'_> {
         let inner = format!("{indent}{}", self.indent_unit());
         let mut text = String::from(open);
         for (index, (label, member)) in members.iter().enumerate() {
-            let comma = if index + 1 < members.len() { "," } else { "" };
+            let has_comma = index + 1 < members.len() || self.uses_trailing_commas;
+            let comma = if has_comma { "," } else { "" };
             let member = self.render(member, Some(&inner), label.chars().count() + comma.len());
             text += &format!("{line_end}{inner}{label}{member}{comma}");
         }
