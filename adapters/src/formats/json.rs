@@ -38,7 +38,8 @@ struct Container {
 struct Editor<'a> {
     text: String,
     scaffolds: &'a mut BTreeSet<String>,
-    /// Whether the file ends its top level with a comma. Its formatter then wants one at each level.
+    /// Whether the file ends its top level with a comma. Its formatter then wants one at each
+    /// level.
     uses_trailing_commas: bool,
 }
 

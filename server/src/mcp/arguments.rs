@@ -65,7 +65,20 @@ pub(super) struct AddNote {
 }
 
 pub(super) fn schema<T: JsonSchema + 'static>() -> Arc<JsonObject> {
-    rmcp::handler::server::common::schema_for_type::<T>()
+    let mut schema = rmcp::handler::server::common::schema_for_type::<T>();
+    // An optional argument is derived as its type or null. Clients expect one type, and leave it out.
+    let properties = Arc::make_mut(&mut schema)
+        .get_mut("properties")
+        .and_then(Value::as_object_mut);
+    for property in properties
+        .into_iter()
+        .flat_map(|properties| properties.values_mut())
+    {
+        if let Some(own_type) = property["type"].get(0).cloned() {
+            property["type"] = own_type;
+        }
+    }
+    schema
 }
 
 pub(super) fn parse<T: DeserializeOwned>(given: JsonObject) -> Result<T> {

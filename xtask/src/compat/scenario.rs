@@ -93,8 +93,14 @@ fn observe(
                     Some((_, value)) => value.as_str(),
                     None => word,
                 });
+        // These open the server's database themselves, so they are the server's own program.
+        let program = if line.starts_with("admin ") {
+            server
+        } else {
+            client
+        };
         let output = machine
-            .command(client, &filled.collect::<Vec<_>>().join(" "))
+            .command(program, &filled.collect::<Vec<_>>().join(" "))
             .arg("--json")
             .output()?;
         observed.insert(format!(
