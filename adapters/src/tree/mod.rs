@@ -12,8 +12,8 @@ use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::sync::Mutex;
-use std::sync::{Arc, LazyLock};
 use std::thread::JoinHandle;
 
 use bytes::Bytes;
@@ -28,12 +28,10 @@ use crate::files::{self, Failure};
 use excludes::Block;
 use flicker_domain::checkout::PendingLook;
 use git::Repository;
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const MOST_LINKS: usize = 40;
 const MOST_THREADS: usize = 8;
-/// How many files a thread takes on at a time.
+/// The fewest files that are worth a thread.
 const CHUNK_SIZE: usize = 64;
 
 /// A project's folder, with the user's home folder and the git repository around it.
@@ -366,22 +364,32 @@ pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
 }
 
 /// Runs `work` on chunks of a long list, on several cores. The results are in the chunks' order.
-fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Send + Sync) -> Vec<R> {
-    /// Rayon's own pool has a thread for every core, and starting them all takes longer than a sync
-    /// on a large machine.
-    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        ThreadPoolBuilder::new()
-            .num_threads(cores.min(MOST_THREADS))
-            .build()
-            .ok()
-    });
-    if items.len() >= 2 * CHUNK_SIZE
-        && let Some(pool) = &*POOL
-    {
-        return pool.install(|| items.par_chunks(CHUNK_SIZE).map(work).collect());
+///
+/// This thread takes a chunk too. A thread pool would leave it idle, and start one thread more.
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    if items.len() < 2 * CHUNK_SIZE {
+        return vec![work(items)];
     }
-    vec![work(items)]
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut chunks = items.chunks(
+        items
+            .len()
+            .div_ceil(cores.min(MOST_THREADS))
+            .max(CHUNK_SIZE),
+    );
+    let first = chunks.next().unwrap_or_default();
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = chunks.map(|chunk| scope.spawn(|| work(chunk))).collect();
+        let mut results = vec![work(first)];
+        for thread in threads {
+            results.push(
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
+        }
+        results
+    })
 }
 
 /// Files that another thread is reading.

@@ -66,7 +66,8 @@ pub(super) struct AddNote {
 
 pub(super) fn schema<T: JsonSchema + 'static>() -> Arc<JsonObject> {
     let mut schema = rmcp::handler::server::common::schema_for_type::<T>();
-    // An optional argument is derived as its type or null. Clients expect one type, and leave it out.
+    // An optional argument is derived as its type or null. Clients expect one type, and leave it
+    // out.
     let properties = Arc::make_mut(&mut schema)
         .get_mut("properties")
         .and_then(Value::as_object_mut);

@@ -28,12 +28,17 @@ impl Catalog {
         keys: &BTreeSet<EntryKey>,
     ) -> Result<Self> {
         let mut histories = BTreeMap::new();
-        if !keys.is_empty() {
-            let selectors: Vec<Selector> = keys.iter().map(Selector::from).collect();
-            for history in library.histories(view, &selectors).await? {
-                if history.entry.id.owner == Owner::Org {
-                    histories.insert(history.entry.id.key.clone(), history);
-                }
+        if keys.is_empty() {
+            // A lock that is up to date meets every mandate, so the usual check needs no second query.
+            return Ok(Self {
+                mandates: Mandates::none(),
+                histories,
+            });
+        }
+        let selectors: Vec<Selector> = keys.iter().map(Selector::from).collect();
+        for history in library.histories(view, &selectors).await? {
+            if history.entry.id.owner == Owner::Org {
+                histories.insert(history.entry.id.key.clone(), history);
             }
         }
         // This is read last, so that an entry which is deleted meanwhile is in one of the two.
