@@ -1,7 +1,14 @@
 //! Reading and checking what people publish.
 
-pub use crate::formats::{Blobs, Prepared, agent, frontmatter, mcp, template};
+pub use crate::formats::{
+    Blobs, Prepared, agent, command, frontmatter, hook, mcp, permission, template,
+};
 pub use crate::kinds::{describe, prepare};
+
+/// A rule, which may be scoped to some files.
+pub mod rule {
+    pub use crate::kinds::rule::with_paths;
+}
 
 /// A skill: a folder with SKILL.md.
 pub mod skill {

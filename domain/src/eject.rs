@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::document::{Block, has_edited_block};
 use crate::harness::{FilePath, Syntax};
+use crate::kinds::runtime::START_COMMAND;
 use crate::lockfile::{FOUND, Lockfile};
 use crate::model::Digest;
 use crate::ports::{Area, Edit, Node};
 use crate::projection::{Destination, OutputGroup, Written};
 use crate::sync::{
-    HOOK_COMMAND, Layer, Lockfiles, backup_updates, copy_of, found_value, is_bare, is_guide,
-    look_at_config, project_lockfiles, scaffolds_of,
+    Layer, Lockfiles, backup_updates, copy_of, found_value, is_bare, is_guide, look_at_config,
+    project_lockfiles, scaffolds_of,
 };
 use crate::workspace::{Settings, Workspace};
 use crate::{Error, Result, document, limits};
@@ -36,6 +37,8 @@ pub(crate) fn eject(workspace: &Workspace) -> Result<Ejected> {
     let written = lockfiles.iter().flat_map(|(_, lockfile)| &lockfile.written);
     let mut marked: BTreeSet<&Destination> = written
         .filter(|written| written.group.entry().is_none())
+        // Hooks and permissions go on working without Flicker.
+        .filter(|written| !matches!(written.group, OutputGroup::Runtime(_)))
         .map(|written| &written.destination)
         .collect();
     if workspace.tree.resolve(&document.place).is_ok() {
@@ -170,7 +173,7 @@ fn clean_key(
         .map(serde_json::Value::from);
     let edit = match &cleaned {
         Some(cleaned) if cleaned != value => Edit::Set(&destination.key, cleaned),
-        None if destination.item.is_some() && value.to_string().contains(HOOK_COMMAND) => {
+        None if destination.item.is_some() && value.to_string().contains(START_COMMAND) => {
             Edit::RemoveItem(&destination.key, value)
         }
         _ => return Ok(()),

@@ -60,7 +60,27 @@ pub const SECTIONS: Limit = Limit {
 };
 pub const SPEC_BYTES: Limit = Limit {
     max: MIB,
-    wording: "1 MiB for an MCP spec or an agent",
+    wording: "1 MiB for an MCP spec, an agent, a command, a hook's file or a permission",
+};
+pub(crate) const PERMISSION_RULES: Limit = Limit {
+    max: 2_000,
+    wording: "2,000 rules for a permission",
+};
+pub(crate) const PERMISSION_RULE_BYTES: Limit = Limit {
+    max: KIB,
+    wording: "1 KiB for a permission's rule",
+};
+pub(crate) const HOOK_HANDLERS: Limit = Limit {
+    max: 200,
+    wording: "200 handlers for a hook",
+};
+pub(crate) const HOOK_COMMAND_BYTES: Limit = Limit {
+    max: 16 * KIB,
+    wording: "16 KiB for a hook's command",
+};
+pub(crate) const RULE_PATHS: Limit = Limit {
+    max: 100,
+    wording: "100 globs for a rule",
 };
 pub const NOTE_BYTES: Limit = Limit {
     max: MIB,

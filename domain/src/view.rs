@@ -78,6 +78,8 @@ impl ProjectView {
             surface,
             facts,
             blobs: &self.blobs,
+            project: None,
+            approved_servers: &Default::default(),
         };
         let layer = shared_layer(
             &resolve(&self.snapshot, &known, surface).org,
@@ -121,6 +123,8 @@ impl ProjectView {
             surface,
             facts: &RepoFacts::default(),
             blobs: &self.blobs,
+            project: None,
+            approved_servers: &Default::default(),
         };
         let resolved = resolve(&self.snapshot, &known, surface);
         let shared = shared_layer(&resolved.org, &[], &ProjectionOptions::default(), cx)?;

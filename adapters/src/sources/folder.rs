@@ -317,6 +317,10 @@ impl Fetched for Unpacked {
         }
     }
 
+    fn is_folder(&self, path: Option<&RelPath>) -> bool {
+        self.locate(path).is_ok_and(|found| found.is_dir())
+    }
+
     fn submodules(&self) -> Vec<RelPath> {
         if !self.root.join(".gitmodules").exists() {
             return Vec::new();

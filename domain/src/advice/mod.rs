@@ -48,6 +48,10 @@ pub enum Check {
     Citation,
     /// A path that holds only where one harness keeps the skill.
     HarnessPath,
+    /// Something that works in some harnesses only, or differently in each.
+    Portability,
+    /// A rule that names paths, and is loaded everywhere all the same.
+    Unscoped,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +79,8 @@ pub struct Subject<'a> {
     /// Reads the project's files. Without a checkout it is `None`, and citations are not checked.
     pub(crate) cited: Option<CitedText<'a>>,
     pub(crate) harnesses: &'a Harnesses,
+    /// Whether the files are those of a version in the library.
+    pub(crate) is_published: bool,
     /// Days since the Unix epoch.
     pub(crate) today: i64,
 }
@@ -94,6 +100,7 @@ impl<'a> Subject<'a> {
             folder: None,
             citations: &[],
             cited: None,
+            is_published: false,
             harnesses,
             today: now / (24 * 60 * 60),
         }
@@ -149,6 +156,18 @@ pub(crate) struct FileWarnings<'a> {
 }
 
 impl FileWarnings<'_> {
+    /// Reports an error that a publish would fail with, at the line that it names.
+    pub(crate) fn refusal(&mut self, error: &crate::Error) {
+        let located = error
+            .message
+            .strip_prefix("line ")
+            .and_then(|rest| rest.split_once(": "));
+        let located = located.and_then(|(line, message)| Some((line.parse().ok()?, message)));
+        let (line, message) = located.unwrap_or((1, &error.message));
+        let fix = error.hints.first().map_or("correct it", String::as_str);
+        self.warn(Check::Spec, line, message, fix);
+    }
+
     pub(crate) fn warn(
         &mut self,
         check: Check,

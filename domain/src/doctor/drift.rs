@@ -111,6 +111,13 @@ pub(crate) fn findings(survey: &Survey) -> Vec<Finding> {
         };
         findings.push(Check::Drift.found(level, &finding.message, finding.remedy.clone()));
     }
+    for server in survey.unapproved_servers() {
+        findings.push(Check::McpRegistration.found(
+            Level::Hard,
+            server.to_string(),
+            server.remedies(),
+        ));
+    }
     if let Some(behind) = survey.behind() {
         findings.push(Check::Drift.found(Level::Warning, behind, Remedy::from(NextStep::Upgrade)));
     }

@@ -106,6 +106,9 @@ fn instruction(remedy: &Remedy) -> String {
         NextStep::ChooseSkills => "add `--all`, or `--skill NAME`".into(),
         NextStep::ChooseFolder => "pick a folder with `--path`".into(),
         NextStep::StayInProject => "leave out `--personal` and `--user`".into(),
+        NextStep::ScopeRule => "add the rule again with `--paths GLOB`".into(),
+        NextStep::ChoosePlugin => "add `--plugin NAME`".into(),
+        NextStep::RunHooks => "add `--run-hooks`".into(),
         NextStep::ImportDocumentAlone => "import without `--all`".into(),
     }
 }

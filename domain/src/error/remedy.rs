@@ -104,6 +104,9 @@ pub enum NextStep {
     FollowLock,
     SyncOffline,
     PutInLibrary,
+    ScopeRule,
+    ChoosePlugin,
+    RunHooks,
 }
 
 impl NextStep {

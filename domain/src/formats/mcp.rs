@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Map, Value, json};
 
 use super::frontmatter;
+use super::json;
 use super::template::{Part, Template};
 use crate::model::Name;
 use crate::{Error, Result, text};
@@ -268,28 +268,11 @@ pub fn portable_name(name: &str) -> Result<Name> {
 /// JSON as it is pasted from a README: with comments, trailing commas, or a Markdown fence around
 /// it.
 fn parse_pasted(source: &str) -> Result<Value> {
-    let fenced = source
-        .trim()
-        .strip_prefix("```")
-        .and_then(|rest| rest.strip_suffix("```"));
-    // The rest of the fence's first line names the language. Its line break stays, so that line
-    // numbers hold.
-    let json = fenced.map_or(source, |inner| {
-        inner.trim_start_matches(|c: char| c != '\n')
-    });
-    let options = ParseOptions {
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        ..ParseOptions::default()
-    };
-    let parsed = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &options).map_err(
-        |error| {
-            Error::invalid(format!("the MCP spec is not valid JSON: {error}"))
-                .hint(r#"write it as {"command": "my-server", "args": []} or {"url": "https://…"}"#)
-        },
-    )?;
-    Ok(parsed.value.map(Value::from).unwrap_or_default())
+    let parsed = json::syntax_tree(source).map_err(|error| {
+        Error::invalid(format!("the MCP spec is not valid JSON: {error}"))
+            .hint(r#"write it as {"command": "my-server", "args": []} or {"url": "https://…"}"#)
+    })?;
+    Ok(parsed.map(Value::from).unwrap_or_default())
 }
 
 /// Returns the server's JSON object. The source may be that object, a table of servers, or a config

@@ -1,10 +1,15 @@
 //! The file formats that people publish in. Reading is lenient, and writing is strict.
 
 pub mod agent;
+pub mod command;
 pub mod frontmatter;
+pub(crate) mod glob;
+pub mod hook;
+pub(crate) mod json;
 pub mod mcp;
+pub mod permission;
 pub(crate) mod secrets;
-
+pub(crate) mod shell;
 pub mod template;
 mod yaml;
 

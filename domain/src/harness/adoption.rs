@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::ConfigFile;
 use crate::formats::mcp::{Object, TOOL_LIMITS};
+use crate::formats::permission::Action;
 use crate::model::{EntryKey, File};
 
 /// A skill, server or subagent that the harness loads, and that is about to become an entry.
@@ -28,6 +29,28 @@ pub struct OtherConfig {
     pub path: &'static str,
     /// What it holds, in the plural, such as `slash commands`.
     pub holds: &'static str,
+}
+
+/// A rule in a harness's own config, which an import can put in a permission.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FoundRule {
+    pub action: Action,
+    /// The rule, in the syntax of a permission.
+    pub text: String,
+    /// The key of the list that has this text as an item. Without one, the rule is copied and the
+    /// harness's own stays.
+    pub list: Option<&'static [&'static str]>,
+}
+
+impl FoundRule {
+    pub fn new(action: Action, text: impl Into<String>) -> Self {
+        Self {
+            action,
+            text: text.into(),
+            list: None,
+        }
+    }
 }
 
 impl OtherConfig {

@@ -4,6 +4,7 @@ mod adoption;
 mod declaration;
 pub mod dialect;
 mod facts;
+mod hook;
 mod output;
 mod registry;
 mod request;
@@ -17,12 +18,13 @@ use crate::formats::frontmatter::Document;
 use crate::formats::mcp::{Object, Spec};
 use crate::model::{Name, RelPath};
 
-pub use adoption::{Adoption, OtherConfig};
+pub use adoption::{Adoption, FoundRule, OtherConfig};
 pub use declaration::{
     AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, PersonalRules, Shedding,
     SkillFolders, Syntax,
 };
 pub use facts::{FileFacts, FilePath, Homes, RepoFacts};
+pub use hook::{Asking, Bridge, Hook, HookSupport};
 pub use output::{Inexpressible, Output, Placement, Scope, personal_name};
 pub use registry::{Harness, Harnesses};
 pub use request::{CapturedRequest, Launch};
@@ -96,9 +98,41 @@ pub trait Projector: Send + Sync {
         item.unsupported()
     }
 
+    /// How it runs hooks. Without them, it gets neither hooks nor permissions.
+    fn hook_support(&self) -> Option<HookSupport> {
+        None
+    }
+
+    /// Puts one hook into its config. A harness that has a [`Self::bridge`] needs nothing here.
+    fn place_hook(&self, _hook: &Hook, _scope: Scope, _facts: &RepoFacts) -> Placement {
+        Ok(Vec::new())
+    }
+
+    /// Code that runs all of a layer's hooks. Its files must be among the declared ones.
+    fn bridge(&self, _bridge: &Bridge<'_>) -> Vec<Output> {
+        Vec::new()
+    }
+
+    /// The item that takes the place of a removed one, in a config whose lists must keep their
+    /// positions.
+    fn list_placeholder(&self, _config: &ConfigFile) -> Option<Value> {
+        None
+    }
+
     /// The folders that [`Self::place`] writes in.
     fn routes(&self) -> &'static [Route] {
         &[]
+    }
+
+    /// Reads one of the files on its routes back, as the main file of an entry of that kind.
+    /// `None` says that the file is of no such entry, and needs no mention.
+    fn read_item(&self, item: &Item<'_>) -> Option<Result<String, Inexpressible>> {
+        Some(Ok(item.text.to_owned()))
+    }
+
+    /// The rules in one of its config files that deny something, or ask about it.
+    fn read_permissions(&self, _config: &ConfigFile, _data: &Value) -> Vec<FoundRule> {
+        Vec::new()
     }
 
     /// Whether a subagent's file, as an earlier release wrote it, has the same effect as today's

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::ConfigFile;
+use super::{ConfigFile, DeclaredPath};
 use crate::model::{Name, RelPath};
 use crate::{Result, limits};
 
@@ -32,6 +32,13 @@ pub enum Output {
         path: RelPath,
         text: String,
     },
+    /// A file below one of the user's own folders.
+    #[non_exhaustive]
+    UserFile {
+        folder: DeclaredPath,
+        path: RelPath,
+        text: String,
+    },
     /// One key of a config file. Every other byte of the file stays.
     Key {
         config: &'static ConfigFile,
@@ -46,6 +53,13 @@ pub enum Output {
     },
     /// One element of the list at a key.
     Item {
+        config: &'static ConfigFile,
+        key: Vec<String>,
+        value: Value,
+    },
+    /// An element that is added only where the user has no equal one, which then stays theirs.
+    #[non_exhaustive]
+    DefaultItem {
         config: &'static ConfigFile,
         key: Vec<String>,
         value: Value,
@@ -72,6 +86,14 @@ impl ConfigFile {
 
     pub fn set_default(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
         Output::Default {
+            config: self,
+            key: owned(key),
+            value: value.into(),
+        }
+    }
+
+    pub fn append_default(&'static self, key: &[&str], value: impl Into<Value>) -> Output {
+        Output::DefaultItem {
             config: self,
             key: owned(key),
             value: value.into(),

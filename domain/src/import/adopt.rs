@@ -1,5 +1,5 @@
-//! Turns the copies of skills, MCP servers and subagents in a repository into library entries. A
-//! copy that cannot be imported whole is left as it is.
+//! Turns the config that a repository has beside AGENTS.md into library entries. A copy that cannot
+//! be imported whole is left as it is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,9 +46,25 @@ impl<'a> Importer<'a> {
         let (workspace, lockfiles) = (self.workspace, self.lockfiles);
         let read_config =
             Box::new(|path: &FilePath| look_at_config(workspace, path, lockfiles).data);
+        // In a rebind, the committed lock is another library's, and what it names is to be adopted.
+        let own_lockfiles = || {
+            let all = lockfiles.iter();
+            all.filter(|(layer, _)| self.foreign.is_none() || *layer != Layer::Shared)
+                .map(|(_, lockfile)| lockfile)
+        };
+        let locked = own_lockfiles()
+            .flat_map(|lockfile| &lockfile.entries)
+            .map(|locked| &locked.key);
+        let taken = locked
+            .chain(self.report.adoptions.iter().map(|(key, _)| key))
+            .chain(self.own.entries.iter().map(|entry| &entry.source.key));
+        let written = own_lockfiles().flat_map(|lockfile| &lockfile.written);
         let mut search = Search {
             workspace,
             facts: self.facts,
+            project: self.project.clone(),
+            taken: taken.cloned().collect(),
+            written: written.map(|written| &written.destination).collect(),
             read_config,
             found: Vec::new(),
             left: Vec::new(),
@@ -94,7 +110,8 @@ impl<'a> Importer<'a> {
             );
         }
         // A repository's own entry may replace the library's, unless it runs code.
-        let may_replace = self.options.in_repo && !key.entry_kind().runs_code();
+        let content = kinds::prepare(key, &publish.files)?.content;
+        let may_replace = self.options.in_repo && !content.runs_code(key);
         if !may_replace && clashes(&publish, histories)? {
             let reason = "the library already has a different entry of that name; rename this \
                           one, or publish it over that one";
@@ -111,7 +128,8 @@ impl<'a> Importer<'a> {
         histories: &[History],
     ) -> Result<(), Inexpressible> {
         let publish = self.merge(key, copies, histories)?;
-        let paths: Vec<_> = copies.iter().map(|copy| copy.path.clone()).collect();
+        let mut paths: Vec<_> = copies.iter().map(|copy| copy.path.clone()).collect();
+        paths.dedup();
         let is_locked = !self.locked(key).is_empty();
         let narrowed = if is_locked {
             None
@@ -120,6 +138,9 @@ impl<'a> Importer<'a> {
         };
         self.enable_harnesses_of(copies)?;
         self.claim(&publish, copies)?;
+        self.report
+            .notices
+            .extend(copies.iter().flat_map(|copy| copy.notices.clone()));
         match narrowed {
             None => self.take(publish, paths),
             Some((harnesses, reason)) => {
@@ -195,6 +216,7 @@ impl<'a> Importer<'a> {
                 (
                     real_path(&written.destination.place),
                     &written.destination.key,
+                    written.destination.item,
                 )
             })
             .collect();
@@ -202,6 +224,7 @@ impl<'a> Importer<'a> {
             managed.contains(&(
                 self.workspace.tree.resolve(&destination.place).ok(),
                 &destination.key,
+                destination.item,
             ))
         };
         found.retain(|copy| {
@@ -242,6 +265,9 @@ impl<'a> Importer<'a> {
                 return false;
             }
             copy.has_ignored_files = stays.contains(&false);
+            if !copy.has_ignored_files {
+                return true;
+            }
             // `destinations` and `files` are parallel lists, so the same flags filter both.
             let mut destination_stays = stays.iter();
             copy.destinations
@@ -259,7 +285,8 @@ impl<'a> Importer<'a> {
     /// not store are backed up first.
     fn claim(&mut self, publish: &Publish, copies: &[FoundCopy<'_>]) -> Result<()> {
         let stored = kinds::prepare(&publish.key, &publish.files)?.blobs;
-        for (destination, fingerprint) in copies.iter().flat_map(|copy| &copy.destinations) {
+        let claimed = copies.iter().filter(|copy| !copy.is_only_copied);
+        for (destination, fingerprint) in claimed.flat_map(|copy| &copy.destinations) {
             self.sync.adopted.push((
                 OutputGroup::Entry(publish.key.clone()),
                 destination.clone(),

@@ -234,6 +234,7 @@ impl Importer<'_> {
 pub(crate) fn publish_of(name: Name, section: &Revised) -> Option<Publish> {
     let publish = Publish::text(EntryKey::new(EntryKind::RULE, name), section.text.clone()?);
     Some(Publish {
+        files: rule::kept_unscoped(publish.files.clone()),
         abuts_next: section.abuts_next,
         note: "Imported".into(),
         ..publish

@@ -37,16 +37,18 @@ impl<'a> Importer<'a> {
             .find_map(|harness| self.limit_of(harness, copies, publish));
         let Some(reason) = limit
             .map(|limit| format!("{limit}, and the other harnesses would not keep to that"))
+            .or_else(|| copies.iter().find_map(|copy| copy.narrowed_by.clone()))
             .or_else(|| why_immovable(&all))
         else {
             return Ok(None);
         };
         if let Some(reason) = why_immovable(&readers) {
-            return Err(format!(
-                "it would have to move to a folder named `{}`, and {reason}",
-                key.name
-            )
-            .into());
+            let place = if key.entry_kind().is_folder() {
+                format!(" to a folder named `{}`", key.name)
+            } else {
+                String::new()
+            };
+            return Err(format!("it would have to move{place}, and {reason}").into());
         }
         Ok((readers.len() < all.len()).then(|| {
             (
@@ -73,7 +75,7 @@ impl<'a> Importer<'a> {
         };
         let lacking: BTreeSet<&Name> = copies
             .iter()
-            .filter(|copy| !is_written(copy))
+            .filter(|copy| !is_written(copy) && !copy.is_for_no_harness)
             .map(|copy| copy.harness.id())
             .collect();
         if self.are_harnesses_fixed && !lacking.is_empty() {
@@ -201,6 +203,11 @@ impl<'a> Importer<'a> {
         copies: &[FoundCopy<'_>],
         publish: &Publish,
     ) -> Option<String> {
+        // Projectors were written to expect only the first kinds here, and no rule.
+        let kind = publish.key.entry_kind();
+        if !kind.is_released() || kind.is_ordered() {
+            return None;
+        }
         let extras = kinds::of(&publish.key)
             .extras(&publish.key.name, &publish.files, harness)
             .ok()?;

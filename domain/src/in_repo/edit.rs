@@ -2,6 +2,7 @@
 
 use super::order::{self, Order};
 use super::{OwnEntries, OwnEntry, PendingFiles, source_folder};
+use crate::kinds::rule;
 use crate::library::Publish;
 use crate::model::{EntryKey, File, Name, RelPath};
 use crate::workspace::Workspace;
@@ -53,7 +54,8 @@ impl<'a> SourceEdits<'a> {
             self.remove_files(old);
         }
         // The checked files have the names and the form that the kind reads back.
-        let prepared = kinds::prepare(key, &publish.files).map_err(|error| error.about(key))?;
+        let files = with_scope_in_frontmatter(publish, old).map_err(|error| error.about(key))?;
+        let prepared = kinds::prepare(key, &files).map_err(|error| error.about(key))?;
         for file in &prepared.content.files {
             let file = prepared.blobs.file(file)?;
             if key.entry_kind().is_ordered() {
@@ -151,6 +153,24 @@ impl<'a> SourceEdits<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// The files to write. A rule's source is one file, so its frontmatter has to state its scope.
+fn with_scope_in_frontmatter(publish: &Publish, old: Option<&OwnEntry>) -> Result<Vec<File>> {
+    let key = &publish.key;
+    let earlier = old
+        .map(|old| rule::with_scope(key, old.files.clone(), None))
+        .transpose()?;
+    // Whatever its last version was, a source is scoped by its own frontmatter.
+    let earlier = earlier.filter(|files| files.len() > 1);
+    let files = rule::with_scope(key, publish.files.clone(), earlier.as_deref())?;
+    if !files.iter().any(|file| rule::is_scope_file(key, file)) {
+        return Ok(files);
+    }
+    Ok(vec![File::main_of(
+        key.entry_kind(),
+        rule::source_text(&files)?,
+    )])
 }
 
 /// The path in the project of one file of the entry at `entry_path`.

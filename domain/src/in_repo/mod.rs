@@ -7,7 +7,7 @@ mod order;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formats::{Blobs, Prepared};
-use crate::kinds::PublishCheck;
+use crate::kinds::{PublishCheck, rule};
 use crate::lockfile::LockedSource;
 use crate::model::{
     AssignedVersion, Assignment, Content, Digest, EntryId, EntryKey, EntryKind, File, Name, Owner,
@@ -250,7 +250,7 @@ impl OwnEntries {
                 main.bytes = source.into();
             }
         }
-        let mut prepared = kinds::prepare(key, &files)?;
+        let mut prepared = kinds::prepare(key, &rule::with_scope(key, files, None)?)?;
         prepared.content.abuts_next = kind.is_ordered() && self.order.abuts_next(&key.name);
         if !prepared.content.described {
             prepared

@@ -1,13 +1,15 @@
 //! What the kinds work with while an import looks for entries in a repository.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
-use crate::Result;
-use crate::harness::{FilePath, Harness, Homes, Inexpressible, RepoFacts};
-use crate::model::{EntryKey, File, Fingerprint};
+use crate::harness::{ConfigFile, FilePath, Harness, Homes, Inexpressible, RepoFacts, Scope};
+use crate::model::{EntryKey, EntryKind, File, Fingerprint, Name};
 use crate::ports::FolderItem;
 use crate::projection::Destination;
 use crate::workspace::Workspace;
+use crate::{Result, text};
 
 /// The reason for leaving an entry whose copies do not agree.
 pub(crate) const COPIES_DIFFER: &str =
@@ -20,6 +22,11 @@ type ConfigReader<'a> = dyn Fn(&FilePath) -> Result<Value, String> + 'a;
 pub(crate) struct Search<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) facts: &'a RepoFacts,
+    pub(crate) project: Name,
+    /// The entries that the project has already.
+    pub(crate) taken: BTreeSet<EntryKey>,
+    /// What Flicker has written in the project.
+    pub(crate) written: BTreeSet<&'a Destination>,
     pub(crate) read_config: Box<ConfigReader<'a>>,
     pub(crate) found: Vec<FoundCopy<'a>>,
     /// What stays unmanaged, each with its reason.
@@ -41,6 +48,14 @@ pub(crate) struct FoundCopy<'a> {
     pub(crate) has_ignored_files: bool,
     /// Why it cannot be moved.
     pub(crate) fixed_by: Option<String>,
+    /// Why only the harnesses that have it now may get it.
+    pub(crate) narrowed_by: Option<String>,
+    /// Whether it stays where it is as the user's, so that only a copy becomes the entry.
+    pub(crate) is_only_copied: bool,
+    /// Whether it is in a file that belongs to no harness, so that `harness` says nothing.
+    pub(crate) is_for_no_harness: bool,
+    /// What the user should know once it is imported.
+    pub(crate) notices: Vec<String>,
 }
 
 /// The harnesses that an adopted entry would be assigned to.
@@ -52,6 +67,39 @@ pub(crate) struct Targets<'a> {
 }
 
 impl Search<'_> {
+    /// A key for config that has no name of its own. It starts with the project's name, since every
+    /// repository of the org shares the library.
+    pub(crate) fn new_key(&self, kind: EntryKind, description: &str) -> EntryKey {
+        let slug =
+            Name::slug(&text::excerpt(description, 48)).unwrap_or_else(|| self.project.clone());
+        let base = self.project.dotted(&slug);
+        let mut key = EntryKey::new(kind, base.clone());
+        let mut number = 1;
+        while self.taken.contains(&key) || self.found.iter().any(|copy| copy.key == key) {
+            number += 1;
+            key = EntryKey::new(kind, base.with_suffix(&format!("-{number}"), 160));
+        }
+        key
+    }
+
+    /// The data of each committed config file that a harness reads. One that cannot be read is
+    /// left out, and is reported with the other unmanaged config.
+    pub(crate) fn project_configs(
+        &self,
+        harness: &Harness,
+    ) -> Vec<(&'static ConfigFile, FilePath, Value)> {
+        let mut configs = Vec::new();
+        for config in harness.declaration().configs {
+            let path = self.facts.homes.place(&config.address);
+            if config.scopes.contains(&Scope::Shared)
+                && let Ok(data) = (self.read_config)(&path)
+            {
+                configs.push((*config, path, data));
+            }
+        }
+        configs
+    }
+
     /// Lists a folder. If the folder is a link that leads out of the project, that is reported in
     /// `left`.
     pub(crate) fn list(&mut self, folder: &FilePath) -> Vec<FolderItem> {
@@ -78,6 +126,10 @@ impl<'a> FoundCopy<'a> {
             shown_name: shown_name.to_owned(),
             has_ignored_files: false,
             fixed_by: None,
+            narrowed_by: None,
+            is_only_copied: false,
+            is_for_no_harness: false,
+            notices: Vec::new(),
         }
     }
 
@@ -101,4 +153,28 @@ pub(crate) fn main_texts(copies: &[FoundCopy<'_>]) -> Result<Vec<String>, Inexpr
         );
     }
     Ok(texts)
+}
+
+/// The files of the first copy, for a kind whose copies must all be the same.
+pub(crate) fn same_files(copies: &[FoundCopy<'_>]) -> Result<Vec<File>, Inexpressible> {
+    let first = copies[0].files.clone()?;
+    if copies.iter().any(|copy| copy.files.as_ref() != Ok(&first)) {
+        return Err(COPIES_DIFFER.into());
+    }
+    Ok(first)
+}
+
+/// The destination of one item of a list in a config file, with its fingerprint.
+pub(crate) fn found_item(
+    path: &FilePath,
+    key: &[&str],
+    item: &Value,
+) -> (Destination, Fingerprint) {
+    let fingerprint = Fingerprint::of_value(item);
+    let destination = Destination {
+        place: path.clone(),
+        key: key.iter().map(|part| (*part).to_owned()).collect(),
+        item: Some(fingerprint.exact),
+    };
+    (destination, fingerprint)
 }

@@ -50,6 +50,10 @@ pub(crate) struct Properties {
     pub(crate) has_own_description: bool,
     /// Whether a sync into the user's own folders writes it.
     pub(crate) is_in_user_folders: bool,
+    /// Whether its entries work through the generated runner, and so share files with each other.
+    pub(crate) uses_runtime: bool,
+    /// Whether the model's first request can show that an entry has arrived.
+    pub(crate) is_in_request: bool,
 }
 
 /// Whether an entry is one file or a folder of files.
@@ -119,6 +123,9 @@ pub(crate) trait Projecting {
         builder: &mut Builder<'_>,
         difference: &PersonalDifference<'_>,
     ) -> Result<()>;
+
+    /// The commands that an entry with this main file runs, apart from an MCP server's own.
+    fn commands(&self, main: &str) -> Vec<String>;
 
     /// Whether a lock may list `destination` as output of the entry `name`. The folders of the
     /// projectors' routes are allowed whatever this returns.

@@ -6,27 +6,36 @@
 
 mod adoption;
 mod agent;
+pub(crate) mod command;
+pub(crate) mod copies;
 mod definition;
+pub(crate) mod hook;
 mod mcp;
+pub(crate) mod permission;
+pub(crate) mod plugin;
 mod request;
+mod routes;
 pub(crate) mod rule;
+pub(crate) mod runtime;
 pub(crate) mod skill;
 
 use std::str::FromStr;
 
-use crate::formats::Prepared;
+use crate::formats::{Blobs, Prepared};
 use crate::harness::Harnesses;
 use crate::model::{
     AssignedVersion, Assignment, Content, Digest, EntryKey, EntryKind, File, KindSet, Name, Owner,
     Reach, RelPath, Selector,
 };
-use crate::{Error, NextStep, Result, text};
+use crate::projection::Written;
+use crate::{Error, NextStep, Result, limits, text};
 use definition::{Definition, Properties};
 
 pub(crate) use adoption::{FoundCopy, Search, Targets};
 pub(crate) use definition::{Form, LockScope, PublishCheck, SyncedOutput};
 pub use request::Arrival;
 pub(crate) use request::{RequestSearch, SearchResult, trimmed_lines};
+pub(crate) use runtime::is_runtime_file;
 
 /// Every kind, in the order that users see them.
 const ALL: &[&dyn Definition] = &[
@@ -34,6 +43,10 @@ const ALL: &[&dyn Definition] = &[
     &skill::SkillKind,
     &mcp::McpKind,
     &agent::AgentKind,
+    &command::CommandKind,
+    &hook::HookKind,
+    &permission::PermissionKind,
+    &plugin::PluginKind,
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn Definition> {
@@ -66,7 +79,8 @@ pub(crate) fn of(key: &EntryKey) -> &'static dyn Definition {
 /// ```
 pub fn prepare(key: &EntryKey, files: &[File]) -> Result<Prepared> {
     let kind = key.entry_kind();
-    if !kind.is_folder() && files.len() != 1 {
+    let texts = files.iter().filter(|file| !rule::is_scope_file(key, file));
+    if !kind.is_folder() && texts.count() != 1 {
         return Err(Error::invalid(format!(
             "each {kind} entry is exactly one file"
         )));
@@ -122,6 +136,55 @@ pub(crate) fn name_from_file(file_name: &str) -> Result<Name> {
     name.ok_or_else(|| Error::invalid("it has no usable name").remedy(NextStep::NameEntry))
 }
 
+/// An entry that is exported as a folder.
+pub(crate) fn exported_folder(assigned: &AssignedVersion, blobs: &Blobs) -> Result<Vec<File>> {
+    let folder = assigned.key().exported_path();
+    let files = assigned.version.content.projected();
+    files
+        .map(|file| {
+            Ok(File {
+                path: folder.join(&file.path),
+                ..blobs.file(file)?
+            })
+        })
+        .collect()
+}
+
+/// Reads the first copy of an entry's folder that a sync wrote.
+pub(crate) fn read_folder_back(key: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
+    let main_file = key.entry_kind().main_file();
+    let main = format!("/{}/{main_file}", key.name);
+    let main = output
+        .written
+        .iter()
+        .map(|written| written.destination.place.as_str())
+        .find(|path| path.ends_with(&main))?;
+    let folder = main.strip_suffix(main_file)?;
+    let mut files = Vec::new();
+    for Written {
+        destination,
+        executable,
+        ..
+    } in output.written
+    {
+        let Some(path) = destination.place.as_str().strip_prefix(folder) else {
+            continue;
+        };
+        let bytes = output
+            .workspace
+            .tree
+            .read(&destination.place, limits::SKILL_FILE_BYTES)
+            .ok()??;
+        files.push(File {
+            path: path.parse().ok()?,
+            bytes,
+            executable: *executable,
+        });
+    }
+    files.retain(|file| !skill::is_litter(&file.path, &file.bytes));
+    Some(files)
+}
+
 /// An entry that is exported as one file.
 pub(crate) fn exported_file(key: &EntryKey, text: &str) -> Vec<File> {
     vec![File {
@@ -160,8 +223,12 @@ impl EntryKind {
         self.properties().example
     }
 
-    /// Whether an entry is a folder of files, which is named by what it holds. Otherwise it is one
-    /// file.
+    /// Whether an entry is named by what its files say, and not by whoever publishes it.
+    pub fn is_named_by_content(self) -> bool {
+        self == Self::SKILL
+    }
+
+    /// Whether an entry is a folder of files. Otherwise it is one file.
     pub fn is_folder(self) -> bool {
         self.properties().form == Form::Folder
     }
@@ -260,6 +327,11 @@ impl FromStr for Selector {
 }
 
 impl Content {
+    /// Whether this content of an entry can start programs on the machines that it reaches.
+    pub(crate) fn runs_code(&self, key: &EntryKey) -> bool {
+        key.entry_kind().runs_code() || (key.is(EntryKind::COMMAND) && command::runs_code(self))
+    }
+
     /// The estimated tokens that this content adds to every request.
     pub fn always_loaded_tokens(&self, key: &EntryKey) -> u64 {
         of(key).tokens(&key.name, self).unwrap_or(0)

@@ -185,8 +185,8 @@ impl Assignment {
             Some("change an enforced assignment")
         } else if self.entry.key.entry_kind().runs_code() {
             Some(
-                "assign config that runs on colleagues' machines, such as MCP servers and \
-                 subagents",
+                "assign config that runs on colleagues' machines, such as MCP servers, \
+                 subagents, hooks and permissions",
             )
         } else {
             let replaces = others

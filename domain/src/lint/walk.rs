@@ -28,6 +28,14 @@ pub(crate) fn lint_source(
     off: &[Check],
     now: i64,
 ) -> Result<Vec<Linted>> {
+    if file_kind.is_folder() && !file_kind.is_named_by_content() && fetched.is_folder(None) {
+        let files = fetched.folder(None)?.files;
+        let subject = Subject::of_kind(file_kind, &files, &workspace.harnesses, now);
+        return Ok(vec![Linted {
+            prefix: format!("{}/", path.trim_end_matches('/')),
+            warnings: lint_in_project(workspace, subject, off)?,
+        }]);
+    }
     let Ok(folders) = fetched.skill_folders(None) else {
         let name = fetched.name(None);
         let files = [File::main_of(
@@ -117,6 +125,7 @@ pub(crate) async fn lint_library(
         let files = library.files(view, &version.content).await?;
         let mut subject = Subject::of_kind(key.entry_kind(), &files, &workspace.harnesses, now);
         subject.citations = &version.citations;
+        subject.is_published = true;
         linted.push(Linted {
             prefix: format!("{key}/"),
             warnings: lint_in_project(workspace, subject, off)?,

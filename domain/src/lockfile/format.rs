@@ -349,6 +349,8 @@ impl FromStr for OutputGroup {
         Ok(match text.split_once(':') {
             None if text == "rules" => Self::Document,
             Some(("rules", harness)) => Self::Rules(harness.parse()?),
+            None if text == "runtime" => Self::Runtime(None),
+            Some(("runtime", harness)) => Self::Runtime(Some(harness.parse()?)),
             Some(("off", key)) => Self::Switch(key.parse()?),
             Some(("settings", harness)) => Self::Settings(harness.parse()?),
             _ => Self::Entry(text.parse()?),

@@ -71,14 +71,18 @@ impl Lockfile {
     pub(crate) fn format(&self) -> u32 {
         let is_new =
             |locked: &LockedEntry| locked.is_in_repo || !locked.key.entry_kind().is_released();
-        if self.needs_format_2 || self.entries.iter().any(is_new) {
+        // Only a scoped rule has files of its own.
+        let is_scoped_rule = |written: &Written| matches!(&written.group, OutputGroup::Entry(key) if key.entry_kind().is_ordered());
+        if self.needs_format_2
+            || self.entries.iter().any(is_new)
+            || self.written.iter().any(is_scoped_rule)
+        {
             2
         } else {
             1
         }
     }
 
-    /// Fails if the lockfile has an unresolved merge conflict.
     /// Whether the group's output comes from an entry that the repository owns, at least in part.
     pub(crate) fn has_own_entry_in(&self, group: &OutputGroup) -> bool {
         let mut own = self.entries.iter().filter(|locked| locked.is_in_repo);
@@ -89,6 +93,7 @@ impl Lockfile {
         })
     }
 
+    /// Fails if the lockfile has an unresolved merge conflict.
     pub(crate) fn refuse_merged(&self) -> Result<()> {
         if self.merged {
             Err(

@@ -70,6 +70,12 @@ fn is_allowed(
         OutputGroup::Document | OutputGroup::Rules(_) => rule_files(lock)
             .into_iter()
             .any(|path| destination.place == path.into()),
+        OutputGroup::Runtime(_) => {
+            kinds::is_runtime_file(&destination.place, lock.scope)
+                || rule_files(lock)
+                    .into_iter()
+                    .any(|path| destination.place == path.into())
+        }
         OutputGroup::Settings(_) => false,
     }
 }
@@ -79,15 +85,13 @@ fn is_on_a_route(key: &EntryKey, path: &FilePath, lock: &LockScope<'_>) -> bool 
     let mut routes = lock.harnesses.iter().flat_map(|harness| harness.routes());
     routes.any(|route| {
         key.is(route.kind)
-            && lock
-                .homes
-                .place(&route.folder)
-                .child(&key.name, route.extension)
-                == *path
+            && route
+                .name_at(path, lock.homes)
+                .is_some_and(|name| lock.allows_name(&key.name, name))
     })
 }
 
-/// The files that may hold rules.
+/// The files that may hold rules, or the code that runs hooks.
 fn rule_files(lock: &LockScope<'_>) -> Vec<RelPath> {
     let declarations = lock.harnesses.iter().map(|harness| harness.declaration());
     if lock.scope == Scope::Personal {

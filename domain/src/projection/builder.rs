@@ -1,8 +1,10 @@
 //! Collects one layer's output, and keeps ignored output away from tracked files.
 
+use std::collections::BTreeMap;
+
 use super::{
-    Body, Context, Destination, Effective, Gap, GapKind, InDocument, LockedEntry, OutputGroup,
-    Projection, Wanted,
+    Body, Context, Destination, Effective, Gap, GapKind, InDocument, Loading, LockedEntry,
+    OutputGroup, Projection, Runtime, Wanted,
 };
 use crate::Result;
 use crate::document::{IndexLine, Layout};
@@ -19,6 +21,8 @@ pub(crate) struct Builder<'a> {
     pub(crate) scope: Scope,
     /// The skills that the generated document may list, each with the harnesses that get it.
     pub(crate) skill_index: Vec<(IndexLine, Vec<Name>)>,
+    /// What each harness's hooks and permissions need, which is written once they are all known.
+    pub(crate) runtimes: BTreeMap<Name, Runtime>,
     out: Projection,
     entries: Lookup<(EntryKey, Owner, u32), LockedEntry>,
 }
@@ -29,6 +33,7 @@ impl<'a> Builder<'a> {
             cx,
             scope,
             skill_index: Vec::new(),
+            runtimes: BTreeMap::new(),
             out: Projection::default(),
             entries: Lookup::default(),
         }
@@ -84,6 +89,12 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn push(&mut self, wanted: Wanted) {
         self.out.wanted.push(wanted);
+    }
+
+    pub(crate) fn note_loading(&mut self, key: &EntryKey, harness: &Name, loading: Loading) {
+        self.out
+            .loadings
+            .insert((harness.clone(), key.clone()), loading);
     }
 
     /// The size of the AGENTS.md that is wanted, or 0.
@@ -180,6 +191,17 @@ impl<'a> Builder<'a> {
     fn wanted(&self, group: &OutputGroup, output: Output) -> Wanted {
         let (config, key, is_item, fingerprint, body) = match output {
             Output::File { path, text } => return Wanted::file(group.clone(), path.into(), text),
+            Output::UserFile { folder, path, text } => {
+                let path = self.cx.facts.homes.place(&folder).join(&path);
+                return Wanted::file(group.clone(), path, text);
+            }
+            Output::DefaultItem { config, key, value } => (
+                config,
+                key,
+                true,
+                Fingerprint::of_value(&value),
+                Body::Default(value),
+            ),
             Output::Key { config, key, value } => (
                 config,
                 key,

@@ -8,12 +8,13 @@ mod output;
 mod personal;
 mod standing;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::document;
 use crate::document::Block;
 use crate::formats::Blobs;
-use crate::harness::{FilePath, Harnesses, RepoFacts};
+use crate::harness::{FilePath, Harnesses, Hook, RepoFacts};
 use crate::model::{Digest, EntryKey, Name, Surface};
 
 pub(crate) use builder::{Builder, Placed};
@@ -35,6 +36,10 @@ pub(crate) struct Context<'a> {
     pub(crate) facts: &'a RepoFacts,
     /// The fetched content, which includes every text that projecting the entries needs.
     pub(crate) blobs: &'a Blobs,
+    /// The project, unless this is for the user's own folders or for no checkout.
+    pub(crate) project: Option<&'a Name>,
+    /// The MCP servers that the org assigns here.
+    pub(crate) approved_servers: &'a BTreeSet<Name>,
 }
 
 /// Everything that one layer should contain.
@@ -45,6 +50,31 @@ pub(crate) struct Projection {
     /// The versions that are delivered, and the harnesses that get them.
     pub(crate) entries: Vec<LockedEntry>,
     pub(crate) blocks: Vec<(Block, Digest)>,
+    /// How each harness gets each scoped rule.
+    pub(crate) loadings: BTreeMap<(Name, EntryKey), Loading>,
+}
+
+/// How a harness gets a scoped rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Loading {
+    /// It is loaded when a matching file is read.
+    OnDemand,
+    /// Its whole text is always there, under its stated scope.
+    Always,
+    /// One sentence is always there, and says which file to read.
+    Pointer,
+}
+
+/// The hooks and permissions that one harness gets from one layer.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Runtime {
+    pub(crate) hooks: Vec<Hook>,
+    /// The lines that the guard reads.
+    pub(crate) policy: Vec<String>,
+    pub(crate) ask_prefixes: Vec<String>,
+    pub(crate) entries: Vec<EntryKey>,
 }
 
 /// A difference between what a harness should get and what it does.

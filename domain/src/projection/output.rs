@@ -59,6 +59,9 @@ pub enum OutputGroup {
     /// What switches a committed entry off for one person.
     Switch(EntryKey),
     Settings(Name),
+    /// What runs all of a layer's hooks and checks its permissions: for one harness, or with `None`
+    /// the part that they share.
+    Runtime(Option<Name>),
 }
 
 /// One version of an entry, and the harnesses that get it.
@@ -153,6 +156,8 @@ impl fmt::Display for OutputGroup {
             Self::Entry(key) => key.fmt(f),
             Self::Switch(key) => write!(f, "off:{key}"),
             Self::Settings(harness) => write!(f, "settings:{harness}"),
+            Self::Runtime(None) => f.write_str("runtime"),
+            Self::Runtime(Some(harness)) => write!(f, "runtime:{harness}"),
         }
     }
 }

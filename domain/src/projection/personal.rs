@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Destination, Effective, LockedEntry, Projection, Written};
+use crate::harness::personal_name;
 use crate::model::{AssignedVersion, EntryKey, EntryKind, Name};
 
 /// What reaches the harnesses without the personal layer.
@@ -33,6 +34,15 @@ impl<'a> PersonalDifference<'a> {
     /// Whether the harness has some version of the entry without the personal layer.
     pub(crate) fn is_held(&self, harness: &Name, key: &EntryKey) -> bool {
         self.held.contains_key(&(harness, key))
+    }
+
+    /// The name to write a personal entry under, which must differ from that of a committed one.
+    pub(crate) fn written_name(&self, key: &EntryKey) -> Name {
+        if self.held.keys().any(|(_, held)| *held == key) {
+            personal_name(&key.name)
+        } else {
+            key.name.clone()
+        }
     }
 
     /// The org's entries of a kind that a harness has, and that the person replaces or switches

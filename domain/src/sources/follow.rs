@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Address, Fetched, Sources, choose, read};
+use crate::kinds::rule;
 use crate::library::{EntryQuery, Library, Listed, Publish};
 use crate::model::{DescribedBy, EntryId, EntryKey, EntryKind, Owner, Selector, Source};
 use crate::{Error, NextStep, Result, kinds, text};
@@ -179,6 +180,10 @@ async fn find_update(
     if let Some(described_by) = kept_description {
         publish.files = kinds::describe(key, publish.files, &version.content.description)?;
         publish.described_by = described_by;
+    }
+    if rule::has_scope(&version.content) && key.is(EntryKind::RULE) {
+        let earlier = library.files(entry.id.owner, &version.content).await?;
+        publish.files = rule::with_scope(key, publish.files, Some(&earlier))?;
     }
     let diff = library
         .diff_to(

@@ -11,7 +11,7 @@ use crate::kinds::Form;
 use crate::library::Publish;
 use crate::limits::Limit;
 use crate::model::{DescribedBy, EntryKey, EntryKind, File, Kind, Name, RelPath, Source};
-use crate::{Error, NextStep, Result, kinds, text};
+use crate::{Error, NextStep, Result, kinds, limits, text};
 
 pub use address::Address;
 pub use follow::{Update, Upstream, outdated, outdated_or_older};
@@ -41,6 +41,11 @@ pub trait Fetched: Send + Sync {
     fn main_file(&self, path: Option<&RelPath>) -> Result<File>;
 
     fn file(&self, path: Option<&RelPath>, limit: Limit) -> Result<Bytes>;
+
+    /// Whether there is a folder at this path.
+    fn is_folder(&self, _path: Option<&RelPath>) -> bool {
+        false
+    }
 
     /// The git submodules in it, whose files it does not have.
     fn submodules(&self) -> Vec<RelPath> {
@@ -140,8 +145,15 @@ fn read(
         error.about(path.map_or_else(|| origin.to_owned(), |path| format!("{origin}/{path}")))
     };
     let SkillFolder { files, left_out } = match kind.properties().form {
-        Form::Folder => fetched.folder(path)?,
-        Form::File(limit) => {
+        Form::Folder if kind.is_named_by_content() || fetched.is_folder(path) => {
+            fetched.folder(path)?
+        }
+        form => {
+            // The main file of a folder can stand alone.
+            let limit = match form {
+                Form::File(limit) => limit,
+                Form::Folder => limits::SPEC_BYTES,
+            };
             let text = text_of_file(&fetched.file(path, limit)?).map_err(about)?;
             SkillFolder {
                 files: vec![File::main_of(kind, text)],
@@ -149,9 +161,8 @@ fn read(
             }
         }
     };
-    // A folder is always named by what it holds.
     let name = match name {
-        Some(name) if !kind.is_folder() => name.clone(),
+        Some(name) if !kind.is_named_by_content() => name.clone(),
         _ => kind.name_for(&files, &fetched.name(path)).map_err(about)?,
     };
     for file in &files {

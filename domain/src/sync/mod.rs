@@ -9,6 +9,7 @@
 //! | [`apply`] | the [`Survey`] of all this | the writes, and the list of them |
 
 mod apply;
+mod approval;
 mod follow;
 mod offline;
 mod options;
@@ -37,7 +38,7 @@ pub use plan::{Cause, Conflict, Drift, Layer, Plan, Step};
 pub(crate) use plan::{
     found_value, ignored_shared_paths, is_bare, look_at_config, scaffolds_of, unmade_link,
 };
-pub(crate) use project::{HOOK_COMMAND, personal_layer, shared_layer};
+pub(crate) use project::{personal_layer, shared_layer};
 pub use read::{GUIDE_SKILL, other_library};
 pub(crate) use read::{
     Inputs, Lockfiles, enabled_harnesses, fetch_available, fetch_missing, is_guide,
@@ -139,7 +140,12 @@ async fn make_survey(
         options,
     )
     .await?;
-    Ok(Survey::new(workspace, inputs, &layers, planned, options))
+    let unapproved =
+        approval::unapproved_servers(workspace, &inputs, resolved.org.entries(), &planned.plan);
+    Ok(Survey {
+        unapproved,
+        ..Survey::new(workspace, inputs, &layers, planned, options)
+    })
 }
 
 fn area_of(options: &SyncOptions) -> Area {

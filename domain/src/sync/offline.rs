@@ -1,5 +1,6 @@
 //! Compares the disk with the lockfile, without a library.
 
+use super::approval::unapproved_by_lock;
 use super::plan::{Exceptions, States, look_at, refuse_unmade_links};
 use super::{Cause, Conflict, Layer, Lockfiles, Plan, Step, no_lock, project_lockfiles};
 use crate::Result;
@@ -16,6 +17,7 @@ pub(crate) fn check_offline(workspace: &Workspace) -> Result<Plan> {
     let lock = lockfiles.lock().ok_or_else(no_lock)?;
     lock.refuse_merged()?;
     let mut plan = plan_to_restore(workspace, lock, &lockfiles);
+    plan.conflicts.extend(unapproved_by_lock(workspace, lock));
     if !lock.sources.is_empty() || workspace.tree.exists(&source_folder().into()) {
         let (settings, project) = (workspace.settings()?, workspace.project()?);
         let own = OwnEntries::read(workspace, &settings, &project, &PendingFiles::new())?;

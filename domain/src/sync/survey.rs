@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::plan::{Disk, Excludes, Lost, Planned, Rewrite, spared_notice};
 use super::project::Layers;
 use super::{
-    Drift, EntryUpgrade, FileChange, Inputs, Layer, LockFinding, LockFindingKind, Plan, SyncOptions,
+    Conflict, Drift, EntryUpgrade, FileChange, Inputs, Layer, LockFinding, LockFindingKind, Plan,
+    SyncOptions,
 };
 use crate::formats::mcp::Spec;
 use crate::harness::{FilePath, Harness, Harnesses};
@@ -13,9 +14,9 @@ use crate::library::Revision;
 use crate::lockfile::Lockfile;
 use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner, Selector};
 use crate::precedence::Candidates;
-use crate::projection::{Effective, Gap, Standing, Written};
+use crate::projection::{Effective, Gap, Loading, Standing, Written};
 use crate::workspace::{Settings, Workspace};
-use crate::{NextStep, Result, document, text};
+use crate::{NextStep, Result, document, kinds, text};
 
 /// A plan, with the inputs and the disk state that it was made from.
 pub struct Survey {
@@ -32,6 +33,9 @@ pub struct Survey {
     /// The versions here that the library no longer has.
     pub(crate) lost: Vec<Lost>,
     pub(crate) files: Vec<FileChange>,
+    pub(crate) unapproved: Vec<Conflict>,
+    /// How each harness gets each scoped rule.
+    pub(crate) loadings: BTreeMap<(Name, EntryKey), Loading>,
 }
 
 /// A version that applies, and the harnesses that it applies to.
@@ -77,6 +81,8 @@ impl Survey {
             excludes,
             lost,
             files: Vec::new(),
+            unapproved: Vec::new(),
+            loadings: layers.loadings(),
         }
     }
 
@@ -89,7 +95,15 @@ impl Survey {
 
     /// Whether a check passes: the files are fresh, and the lock goes against no mandate.
     pub fn passes_check(&self) -> bool {
-        self.is_fresh() && self.lock_findings().iter().all(|finding| !finding.fails)
+        self.is_fresh()
+            && self.unapproved.is_empty()
+            && self.lock_findings().iter().all(|finding| !finding.fails)
+    }
+
+    /// The MCP servers in the project's config that a permission forbids. They fail a check, and a
+    /// sync leaves them where they are.
+    pub fn unapproved_servers(&self) -> &[Conflict] {
+        &self.unapproved
     }
 
     /// Where the lock is behind the library, or goes against one of the org's mandates.
@@ -232,16 +246,8 @@ impl Survey {
 
     /// What each MCP server that the plan adds or changes will start or call.
     pub fn launches(&self) -> Vec<(Name, String)> {
-        let changed = self
-            .plan
-            .steps
-            .iter()
-            .filter(|step| !step.removes() && step.drift != Drift::ExecBit);
-        let changed: BTreeSet<&EntryKey> = changed
-            .filter_map(|step| step.holder.entry())
-            .filter(|key| key.is(EntryKind::MCP))
-            .collect();
-        if changed.is_empty() {
+        let changed = self.changed_entries();
+        if !changed.iter().any(|key| key.is(EntryKind::MCP)) {
             return Vec::new();
         }
         let servers = self
@@ -251,6 +257,37 @@ impl Survey {
         servers
             .map(|(assigned, spec)| (assigned.key().name.clone(), spec.launches()))
             .collect()
+    }
+
+    /// What each hook and command that the plan adds or changes will run.
+    pub fn commands(&self) -> Vec<(EntryKey, String)> {
+        let changed = self.changed_entries();
+        let mut commands = Vec::new();
+        if changed.is_empty() {
+            return commands;
+        }
+        for Applying { row, .. } in self.applying() {
+            let key = row.key();
+            if changed.contains(key)
+                && row.version.content.runs_code(key)
+                && let Ok(main) = self.inputs.blobs.text_of(row)
+            {
+                commands.extend(
+                    kinds::of(key)
+                        .commands(main)
+                        .into_iter()
+                        .map(|command| (key.clone(), command)),
+                );
+            }
+        }
+        commands.dedup();
+        commands
+    }
+
+    fn changed_entries(&self) -> BTreeSet<&EntryKey> {
+        let steps = self.plan.steps.iter();
+        let changed = steps.filter(|step| !step.removes() && step.drift != Drift::ExecBit);
+        changed.filter_map(|step| step.holder.entry()).collect()
     }
 
     /// Each effective MCP server, once.
@@ -319,7 +356,9 @@ impl Survey {
             document::personal_path(),
         ]
         .map(FilePath::from)
-        .contains(path);
+        .contains(path)
+            || kinds::rule::is_nested_document(path)
+            || kinds::copies::is_in_a_layer(path);
         let mut own = harness
             .written_addresses()
             .map(|address| self.inputs.facts.homes.place(&address));

@@ -52,6 +52,8 @@ const PROPERTIES: Properties = Properties {
     is_ordered: false,
     has_own_description: true,
     is_in_user_folders: true,
+    uses_runtime: false,
+    is_in_request: true,
 };
 
 impl Authoring for AgentKind {
@@ -178,6 +180,10 @@ impl Projecting for AgentKind {
             }
         }
         Ok(())
+    }
+
+    fn commands(&self, _: &str) -> Vec<String> {
+        Vec::new()
     }
 
     fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {

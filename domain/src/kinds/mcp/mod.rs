@@ -10,6 +10,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Value;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
+use super::permission::managed_only;
 use super::{
     Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
     Targets, every_text, exported_file, name_from_file,
@@ -55,6 +56,8 @@ const PROPERTIES: Properties = Properties {
     is_ordered: false,
     has_own_description: true,
     is_in_user_folders: true,
+    uses_runtime: false,
+    is_in_request: true,
 };
 
 impl Authoring for McpKind {
@@ -168,7 +171,18 @@ impl Projecting for McpKind {
     ) -> Result<()> {
         let mut committed = difference.org.clone();
         committed.retain(|harness, assigned| difference.is_held(harness, assigned.key()));
-        place_servers(builder, &difference.added, &committed)?;
+        let mut added = difference.added.clone();
+        for harness in builder.cx.enabled.iter().map(Harness::id) {
+            let Some(permission) = managed_only(difference.org, harness, builder.cx.blobs) else {
+                continue;
+            };
+            for assigned in difference.added.of_kind(harness, EntryKind::MCP) {
+                let reason = format!("{permission} allows only the servers that the org assigns");
+                builder.deliver(assigned, harness, Err(reason.into()));
+            }
+            added.retain(|other, _| other != harness);
+        }
+        place_servers(builder, &added, &committed)?;
         for harness in builder.cx.enabled.iter() {
             for key in difference
                 .withdrawn(harness.id(), EntryKind::MCP)
@@ -185,6 +199,10 @@ impl Projecting for McpKind {
             }
         }
         Ok(())
+    }
+
+    fn commands(&self, _: &str) -> Vec<String> {
+        Vec::new()
     }
 
     fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {

@@ -1,7 +1,10 @@
-//! A rule: Markdown that is loaded on every turn.
+//! A rule: Markdown that is loaded on every turn or, if it is scoped, for the files that it is about.
 
+mod adopt;
 mod personal;
 mod project;
+mod scope;
+mod scoped;
 mod verify;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
@@ -9,7 +12,8 @@ use super::{
     Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
     Targets, every_text, exported_file, name_from_file,
 };
-use crate::advice::{FileWarnings, Subject};
+use super::{copies, routes};
+use crate::advice::{Check, FileWarnings, Subject};
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared};
 use crate::harness::{
@@ -26,6 +30,11 @@ use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, document, limits, text};
 
 pub(crate) use project::{common_layout, part};
+pub use scope::with_paths;
+pub(crate) use scope::{
+    RuleScope, body_of, has_scope, is_scope_file, is_scoped, kept_unscoped, source_text,
+    unused_paths_line, with_scope,
+};
 
 pub(super) struct RuleKind;
 
@@ -50,6 +59,8 @@ const PROPERTIES: Properties = Properties {
     is_ordered: true,
     has_own_description: false,
     is_in_user_folders: false,
+    uses_runtime: false,
+    is_in_request: true,
 };
 
 impl Authoring for RuleKind {
@@ -66,7 +77,9 @@ impl Authoring for RuleKind {
     }
 
     fn prepare(&self, name: &Name, files: &[File]) -> Result<Prepared> {
-        let bytes = &files[0].bytes;
+        let key = EntryKey::new(EntryKind::RULE, name.clone());
+        let main = files.iter().find(|file| !is_scope_file(&key, file));
+        let bytes = &main.unwrap_or(&files[0]).bytes;
         limits::TEXT_BYTES.check("the rule", bytes.len())?;
         let body = text::decode("the rule", bytes)?;
         if let Some(marker) = document::reserved_line(&body) {
@@ -79,7 +92,9 @@ impl Authoring for RuleKind {
                     .tail(" to publish edits to a generated AGENTS.md"),
             ));
         }
-        let title = document::title(&body)
+        let scope = RuleScope::of_files(files)?.filter(|scope| !scope.is_empty());
+        let scoped_body = scope.as_ref().map(|_| body_of(&body));
+        let title = document::title(scoped_body.as_deref().unwrap_or(&body))
             .map_or_else(|| name.to_string(), |title| text::excerpt(&title, 200));
         // A byte-order mark stays, so that an imported file is written back with it.
         let mark = if bytes.starts_with(text::BOM.as_bytes()) {
@@ -87,11 +102,20 @@ impl Authoring for RuleKind {
         } else {
             ""
         };
-        Ok(Prepared::single(
-            EntryKind::RULE,
-            format!("{mark}{body}"),
-            title,
-        ))
+        let mut prepared = Prepared::single(EntryKind::RULE, format!("{mark}{body}"), title);
+        if let Some((scope, body)) = scope.zip(scoped_body) {
+            if body.trim().is_empty() {
+                return Err(Error::invalid("the rule has no text below its frontmatter"));
+            }
+            prepared
+                .content
+                .files
+                .push(prepared.blobs.add(&scope.file()));
+            // A program that knows no scopes loads this text, and so still states the scope.
+            let stated = File::main_of(EntryKind::RULE, scope.stated(&body));
+            prepared.content.repaired = Some(prepared.blobs.add(&stated));
+        }
+        Ok(prepared)
     }
 
     fn check_publish(&self, _: &PublishCheck<'_>) -> Result<()> {
@@ -108,12 +132,26 @@ impl Authoring for RuleKind {
     }
 
     fn tokens(&self, _: &Name, content: &Content) -> Option<u64> {
-        Some(text::tokens(
-            content.files.iter().map(|file| file.size as usize).sum(),
-        ))
+        let size = content.main_of(EntryKind::RULE).map_or(0, |main| main.size);
+        // What a scoped rule costs depends on the harness.
+        (!has_scope(content)).then(|| text::tokens(size as usize))
     }
 
-    fn lint(&self, _: &Subject<'_>, _: &str, _: &mut FileWarnings<'_>) {}
+    fn lint(&self, subject: &Subject<'_>, source: &str, warnings: &mut FileWarnings<'_>) {
+        if !subject.is_published {
+            if let Err(error) = RuleScope::of_frontmatter(source) {
+                warnings.refusal(&error);
+            }
+        } else if let Some(line) = unused_paths_line(subject.files) {
+            let message = "its frontmatter names paths, but the rule is loaded for every file";
+            warnings.warn(
+                Check::Unscoped,
+                line,
+                message,
+                NextStep::ScopeRule.lead("to scope it, ").to_string(),
+            );
+        }
+    }
 
     fn export(
         &self,
@@ -121,13 +159,24 @@ impl Authoring for RuleKind {
         _: Option<&Harness>,
         blobs: &Blobs,
     ) -> Result<Vec<File>> {
+        if is_scoped(assigned) {
+            let (scope, body) = RuleScope::of_version(&assigned.version.content, blobs)?;
+            return Ok(exported_file(
+                assigned.key(),
+                &scope.with_frontmatter(&body),
+            ));
+        }
         Ok(exported_file(assigned.key(), blobs.text_of(assigned)?))
     }
 }
 
 impl Projecting for RuleKind {
     fn texts_to_project(&self, content: &Content, _: &Harnesses) -> Vec<Digest> {
-        every_text(content)
+        let mut digests = every_text(content);
+        if has_scope(content) {
+            digests.extend(content.files.iter().map(|file| file.print.exact));
+        }
+        digests
     }
 
     fn project(
@@ -147,9 +196,16 @@ impl Projecting for RuleKind {
         personal::project(builder, difference)
     }
 
-    /// A file of rules is recorded for all of them together, and never for one.
-    fn may_record(&self, _: &Name, destination: &Destination, _: &LockScope<'_>) -> bool {
+    fn commands(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Only a scoped rule has files of its own. The others are recorded all together.
+    fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {
+        let key = EntryKey::new(EntryKind::RULE, name.clone());
         !destination.is_file()
+            || is_nested_document(&destination.place)
+            || copies::may_record(&key, destination, scope.scope)
     }
 
     fn is_written_as(&self, _: &Name, _: &str, _: Fingerprint, _: Context<'_>) -> bool {
@@ -160,7 +216,10 @@ impl Projecting for RuleKind {
         document::differ_in_spacing_only(files.earlier, files.current)
     }
 
-    fn read_back(&self, _: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
+    fn read_back(&self, key: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
+        if let Some(source) = copies::read_text_back(key, output) {
+            return with_scope(key, vec![File::main(Kind::Rule, source)], None).ok();
+        }
         Some(vec![File::main(Kind::Rule, (output.text_in_document)()?)])
     }
 
@@ -184,9 +243,20 @@ impl Projecting for RuleKind {
     }
 }
 
-/// Rules have no files of their own to find. An import makes them from the sections of AGENTS.md.
+/// Whether it is the AGENTS.md of a subfolder.
+pub(crate) fn is_nested_document(path: &FilePath) -> bool {
+    path.in_project().is_some_and(|path| {
+        path.depth() > 1
+            && path.file_name() == document::path().as_str()
+            && !path.as_str().starts_with(".flicker-agent/")
+    })
+}
+
+/// Only scoped rules have files to find. An import makes the others from the sections of AGENTS.md.
 impl Adopting for RuleKind {
-    fn find(&self, _: &mut Search<'_>) {}
+    fn find(&self, search: &mut Search<'_>) {
+        adopt::find(search);
+    }
 
     fn merge(&self, copies: &[FoundCopy<'_>], _: &RepoFacts) -> Result<Vec<File>, Inexpressible> {
         copies[0].files.clone()
@@ -196,8 +266,16 @@ impl Adopting for RuleKind {
         None
     }
 
-    fn destination(&self, _: &FoundCopy<'_>, _: &Harness, _: &Targets<'_>) -> Option<FilePath> {
-        None
+    fn destination(
+        &self,
+        copy: &FoundCopy<'_>,
+        harness: &Harness,
+        targets: &Targets<'_>,
+    ) -> Option<FilePath> {
+        if is_nested_document(&copy.path) || copies::holder_of(&copy.key, &copy.path).is_some() {
+            return Some(copy.path.clone());
+        }
+        routes::destination(copy, harness, targets)
     }
 
     fn extras(&self, _: &Name, _: &[File], _: &Harness) -> Result<Object> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project;
+use super::scoped::Scoped;
 use crate::document::{Block, Layout, Marker, Part};
 use crate::harness::{Harness, Inexpressible, Output};
 use crate::model::{AssignedVersion, EntryKey, EntryKind, Name};
@@ -13,7 +14,10 @@ pub(crate) fn project(
     builder: &mut Builder<'_>,
     difference: &PersonalDifference<'_>,
 ) -> Result<()> {
-    add_beside_committed(builder, difference)?;
+    let scoped = Scoped::place(builder, &difference.added, |key| {
+        difference.written_name(key)
+    })?;
+    add_beside_committed(builder, difference, &scoped)?;
     let files = builder
         .cx
         .enabled
@@ -21,13 +25,14 @@ pub(crate) fn project(
         .filter_map(|harness| harness.declaration().override_file());
     BTreeSet::from_iter(files)
         .into_iter()
-        .try_for_each(|file| write_override_document(builder, difference, file))
+        .try_for_each(|file| write_override_document(builder, difference, &scoped, file))
 }
 
 /// Delivers personal rules to the harnesses that read them beside the committed ones.
 fn add_beside_committed(
     builder: &mut Builder<'_>,
     difference: &PersonalDifference<'_>,
+    scoped: &Scoped,
 ) -> Result<()> {
     let cx = builder.cx;
     let common = project::common(&difference.added, cx.enabled);
@@ -35,7 +40,7 @@ fn add_beside_committed(
     let text = if common.is_empty() {
         None
     } else {
-        Some(Layout::of(project::parts(&common, cx.blobs)?).render(Marker::Copy))
+        Some(Layout::of(scoped.parts(&common, cx.blobs)?).render(Marker::Copy))
     };
     if let Some(text) = &text {
         builder.push(Wanted::file(
@@ -49,7 +54,7 @@ fn add_beside_committed(
         .iter()
         .filter(|harness| harness.declaration().override_file().is_none())
     {
-        let added = project::ordered(difference.added.of_kind(harness.id(), EntryKind::RULE));
+        let added = project::ordered(added_rules(difference, scoped, harness));
         let own: Vec<&AssignedVersion> = added
             .iter()
             .copied()
@@ -60,7 +65,7 @@ fn add_beside_committed(
             .iter()
             .map(|assigned| withdrawal_notice(builder, difference, assigned, &[harness], false))
             .collect::<Result<Vec<_>>>()?;
-        let mut parts = project::parts(&own, cx.blobs)?;
+        let mut parts = scoped.parts(&own, cx.blobs)?;
         parts.extend(notices.iter().map(|notice| Part::plain(notice)));
         let placement = project::ask(
             builder,
@@ -79,6 +84,7 @@ fn add_beside_committed(
 fn write_override_document(
     builder: &mut Builder<'_>,
     difference: &PersonalDifference<'_>,
+    scoped: &Scoped,
     file: &'static str,
 ) -> Result<()> {
     let cx = builder.cx;
@@ -90,7 +96,7 @@ fn write_override_document(
     let mut added = project::ordered(
         readers
             .iter()
-            .flat_map(|harness| difference.added.of_kind(harness.id(), EntryKind::RULE)),
+            .flat_map(|harness| added_rules(difference, scoped, harness)),
     );
     added.dedup_by(|a, b| a.same_content(b));
     let mut withdrawn: BTreeMap<&EntryKey, (&AssignedVersion, Vec<&Harness>)> = BTreeMap::new();
@@ -148,7 +154,7 @@ fn write_override_document(
         )
     });
     let notices = notices.collect::<Result<Vec<_>>>()?;
-    let mut parts = project::parts(&added, cx.blobs)?;
+    let mut parts = scoped.parts(&added, cx.blobs)?;
     parts.extend(notices.iter().map(|notice| Part::plain(notice)));
     let text = base
         .map(|base| Layout::of([&[Part::plain(&base)], &parts[..]].concat()).render(Marker::Copy));
@@ -271,6 +277,16 @@ fn withdrawal_notice(
     Ok(format!(
         "{only}The project's rule `{name}`, {called}, {instruction}.\n"
     ))
+}
+
+/// The personal rules that a harness does not have on demand.
+fn added_rules<'a>(
+    difference: &PersonalDifference<'a>,
+    scoped: &Scoped,
+    harness: &Harness,
+) -> impl Iterator<Item = &'a AssignedVersion> {
+    let rules = difference.added.of_kind(harness.id(), EntryKind::RULE);
+    rules.filter(move |assigned| !scoped.is_delivered(harness, assigned))
 }
 
 fn withdrawn_rules<'a>(

@@ -1,6 +1,8 @@
 //! Projecting the org's rules. Those that every harness gets go in the generated document, and each
 //! harness's projector delivers the rest.
 
+use super::scope::is_scoped;
+use super::scoped::Scoped;
 use crate::document::{Block, IndexLine, Layout, Marker, Part};
 use crate::formats::Blobs;
 use crate::harness::{Harness, Harnesses, Placement, RepoFacts, Rules};
@@ -33,6 +35,7 @@ pub(crate) fn project(
     options: &ProjectionOptions,
 ) -> Result<()> {
     let cx = builder.cx;
+    let scoped = Scoped::place(builder, effective, |key| key.name.clone())?;
     let is_in_agents_md = document_is_generated(options.document, cx.known, cx.facts);
     let path = if is_in_agents_md {
         document::path()
@@ -73,7 +76,7 @@ pub(crate) fn project(
     } else {
         text.as_deref().map(|text| (&path, text))
     };
-    deliver_by_own_routes(builder, effective, &common, beside)
+    deliver_by_own_routes(builder, effective, &scoped, &common, beside)
 }
 
 fn has_guide_block(facts: &RepoFacts) -> bool {
@@ -121,6 +124,7 @@ fn write_document(
 fn deliver_by_own_routes(
     builder: &mut Builder<'_>,
     effective: &Effective<'_>,
+    scoped: &Scoped,
     common: &[&AssignedVersion],
     beside: Option<(&RelPath, &str)>,
 ) -> Result<()> {
@@ -130,7 +134,8 @@ fn deliver_by_own_routes(
         ordered(
             effective
                 .of_kind(harness.id(), EntryKind::RULE)
-                .filter(|assigned| !in_document.contains(assigned.key())),
+                .filter(|assigned| !in_document.contains(assigned.key()))
+                .filter(|assigned| !scoped.is_delivered(harness, assigned)),
         )
     };
     // What an overlay cannot deliver here is left to the personal layer's routes.
@@ -141,7 +146,7 @@ fn deliver_by_own_routes(
                 builder,
                 harness,
                 beside,
-                &parts(&own_rules(harness), cx.blobs)?,
+                &scoped.parts(&own_rules(harness), cx.blobs)?,
             );
             builder.check(&OutputGroup::Document, placement).is_err()
         };
@@ -172,7 +177,7 @@ fn deliver_by_own_routes(
             (&[][..], None)
         };
 
-        let placement = ask(builder, harness, beside, &parts(&own, cx.blobs)?);
+        let placement = ask(builder, harness, beside, &scoped.parts(&own, cx.blobs)?);
         let placed = builder.place(&OutputGroup::Rules(harness.id().clone()), placement);
         for assigned in common {
             builder.deliver(
@@ -216,7 +221,7 @@ pub(crate) fn ask(
     harness.rules(&rules, builder.scope, builder.cx.facts)
 }
 
-/// The rules that every harness gets, in order.
+/// The rules that every harness gets for every file, in order.
 pub(crate) fn common<'a>(
     effective: &Effective<'a>,
     harnesses: &Harnesses,
@@ -226,9 +231,10 @@ pub(crate) fn common<'a>(
         .take(1)
         .flat_map(|first| effective.of_kind(first.id(), EntryKind::RULE));
     ordered(candidates.filter(|assigned| {
-        harnesses
-            .iter()
-            .all(|harness| effective.gives(harness.id(), assigned))
+        !is_scoped(assigned)
+            && harnesses
+                .iter()
+                .all(|harness| effective.gives(harness.id(), assigned))
     }))
 }
 
@@ -272,13 +278,6 @@ pub(crate) fn ordered<'a>(
     let mut rules: Vec<&AssignedVersion> = rules.collect();
     rules.sort_by_cached_key(|assigned| (assigned.rule_order(), assigned.key()));
     rules
-}
-
-pub(crate) fn parts<'a>(rules: &[&AssignedVersion], blobs: &'a Blobs) -> Result<Vec<Part<'a>>> {
-    rules
-        .iter()
-        .map(|assigned| part(&assigned.version, blobs))
-        .collect()
 }
 
 pub(crate) fn part<'a>(version: &Version, blobs: &'a Blobs) -> Result<Part<'a>> {

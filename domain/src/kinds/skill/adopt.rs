@@ -97,11 +97,7 @@ fn read_skill<'a>(
     folder: &FilePath,
     folder_name: &str,
 ) -> Result<FoundCopy<'a>> {
-    let mut files = Vec::new();
-    read_folder(workspace, folder, None, &mut files, &mut 0)?;
-    files
-        .iter()
-        .try_for_each(|file| refuse_lfs_pointer(&file.path, &file.bytes))?;
+    let files = read_files(workspace, folder)?;
     let key = EntryKey {
         kind: Kind::Skill,
         name: name_of(&files, folder_name)?,
@@ -120,6 +116,16 @@ fn read_skill<'a>(
         files: Ok(files),
         ..FoundCopy::new(key, folder_name, harness, folder.clone())
     })
+}
+
+/// Reads all files below a folder of the project, within the limits of a skill.
+pub(crate) fn read_files(workspace: &Workspace, folder: &FilePath) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    read_folder(workspace, folder, None, &mut files, &mut 0)?;
+    for file in &files {
+        refuse_lfs_pointer(&file.path, &file.bytes)?;
+    }
+    Ok(files)
 }
 
 fn read_folder(

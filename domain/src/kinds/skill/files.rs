@@ -233,7 +233,7 @@ fn read(main: &File) -> Result<Document> {
     Document::parse(&source).map_err(|error| error.about(Kind::Skill.main_file()))
 }
 
-fn check_folder(files: &[File]) -> Result<()> {
+pub(crate) fn check_folder(files: &[File]) -> Result<()> {
     limits::SKILL_FILES.check("the folder", files.len())?;
     limits::SKILL_BYTES.check(
         "the folder",

@@ -26,11 +26,13 @@ use crate::model::{
     Name,
 };
 use crate::projection::{
-    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions, Written,
+    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions,
 };
 use crate::workspace::Workspace;
-use crate::{Result, limits, text};
+use crate::{Result, text};
 
+pub(crate) use adopt::read_files;
+pub(crate) use files::check_folder;
 pub use files::{
     ADDED_FILE_MARKER, from_upload, is_env_file, is_litter, is_main, name_of, scaffold,
 };
@@ -62,6 +64,8 @@ const PROPERTIES: Properties = Properties {
     is_ordered: false,
     has_own_description: true,
     is_in_user_folders: true,
+    uses_runtime: false,
+    is_in_request: true,
 };
 
 impl Authoring for SkillKind {
@@ -107,16 +111,7 @@ impl Authoring for SkillKind {
         _: Option<&Harness>,
         blobs: &Blobs,
     ) -> Result<Vec<File>> {
-        let folder = assigned.key().exported_path();
-        let files = assigned.version.content.projected();
-        files
-            .map(|file| {
-                Ok(File {
-                    path: folder.join(&file.path),
-                    ..blobs.file(file)?
-                })
-            })
-            .collect()
+        super::exported_folder(assigned, blobs)
     }
 }
 
@@ -178,6 +173,10 @@ impl Projecting for SkillKind {
         Ok(())
     }
 
+    fn commands(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     fn may_record(&self, name: &Name, destination: &Destination, scope: &LockScope<'_>) -> bool {
         let mut below = scope
             .skill_folders
@@ -195,36 +194,7 @@ impl Projecting for SkillKind {
     }
 
     fn read_back(&self, key: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
-        let main = format!("/{}/{}", key.name, Kind::Skill.main_file());
-        let main = output
-            .written
-            .iter()
-            .map(|written| written.destination.place.as_str())
-            .find(|path| path.ends_with(&main))?;
-        let folder = main.strip_suffix(Kind::Skill.main_file())?;
-        let mut files = Vec::new();
-        for Written {
-            destination,
-            executable,
-            ..
-        } in output.written
-        {
-            let Some(path) = destination.place.as_str().strip_prefix(folder) else {
-                continue;
-            };
-            let bytes = output
-                .workspace
-                .tree
-                .read(&destination.place, limits::SKILL_FILE_BYTES)
-                .ok()??;
-            files.push(File {
-                path: path.parse().ok()?,
-                bytes,
-                executable: *executable,
-            });
-        }
-        files.retain(|file| !is_litter(&file.path, &file.bytes));
-        Some(files)
+        super::read_folder_back(key, output)
     }
 
     fn find_in_request(

@@ -46,6 +46,7 @@ impl Writer<'_> {
                 .partition(is_selected);
             for assignment in &removed {
                 self.authorize_assignment(assignment, &remaining)?;
+                self.authorize_version(&entry, entry.latest).await?;
                 if assignment.terms.enforced {
                     self.note_enforcement(assignment, false).await?;
                 }
@@ -158,6 +159,8 @@ impl Writer<'_> {
             self.authorize_assignment(old, &others)?;
         }
         self.authorize_assignment(&assignment, &others)?;
+        self.authorize_version(entry, assignment.terms.pin.unwrap_or(entry.latest))
+            .await?;
 
         let moved_to = match &assign.before {
             Some(next) => self.position_before(&assignment, next).await?,

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::harness::Harnesses;
 use crate::model::{
-    Assignment, Content, Entry, EntryKey, KindSet, Name, Owner, Reach, Selector, State, Version,
+    Assignment, Content, Entry, EntryKey, EntryKind, KindSet, Name, Owner, Reach, Selector, State,
+    Version,
 };
 use crate::{Error, NextStep, Result, limits, text};
 
@@ -290,7 +291,28 @@ impl Writer<'_> {
     async fn own_entry(&self, selector: &Selector) -> Result<Entry> {
         let entry = self.require_owned(self.find(selector).await?)?;
         self.authorize_entry(&entry.id.key).await?;
+        self.authorize_version(&entry, entry.latest).await?;
         Ok(entry)
+    }
+
+    /// Requires a manager for the org's version of a command if it runs code. Other kinds do so in
+    /// all of their versions, or in none.
+    async fn authorize_version(&self, entry: &Entry, number: u32) -> Result<()> {
+        if entry.id.key.is(EntryKind::COMMAND) && !self.caller.is_manager() {
+            let version = self.version(entry, number).await?;
+            self.authorize_content(&entry.id.key, &version.content)?;
+        }
+        Ok(())
+    }
+
+    fn authorize_content(&self, key: &EntryKey, content: &Content) -> Result<()> {
+        if self.owner == Owner::Org && content.runs_code(key) {
+            self.caller.must_manage(
+                "change or assign a command with a shell line or `allowed-tools`, which runs on \
+                 colleagues' machines",
+            )?;
+        }
+        Ok(())
     }
 
     fn require_owned(&self, entry: Entry) -> Result<Entry> {
@@ -310,8 +332,8 @@ impl Writer<'_> {
         }
         if key.entry_kind().runs_code() {
             return self.caller.must_manage(
-                "change config that runs on colleagues' machines, such as MCP servers and \
-                     subagents",
+                "change config that runs on colleagues' machines, such as MCP servers, \
+                 subagents, hooks and permissions",
             );
         }
         if self

@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use super::{ChangeResult, Writer};
 use crate::formats::Prepared;
-use crate::kinds::PublishCheck;
+use crate::kinds::{PublishCheck, rule};
 use crate::library::{Action, Amend, Outcome, Publish};
-use crate::model::{Assignment, Entry, EntryId, Name, Owner, Reach, Source, State, Version};
+use crate::model::{
+    Assignment, Content, Entry, EntryId, EntryKind, File, Name, Owner, Reach, Source, State,
+    Version,
+};
 use crate::{Error, NextStep, Remedy, Result, kinds, limits, text};
 
 impl Writer<'_> {
@@ -20,12 +23,43 @@ impl Writer<'_> {
             .tx
             .entries_named(self.owner, std::slice::from_ref(&id.key.name))
             .await?;
-        self.save(
-            entries.into_iter().find(|entry| entry.id == id),
-            publish,
-            false,
-        )
-        .await
+        let existing = entries.into_iter().find(|entry| entry.id == id);
+        if !id.key.is(EntryKind::RULE) {
+            return self.save(existing, publish, false).await;
+        }
+        let mut earlier = None;
+        if let Some(entry) = &existing {
+            // The text of an unscoped version has no say, so it is not read.
+            let content = self.version(entry, entry.latest).await?.content;
+            let files = if rule::has_scope(&content) {
+                self.files(&content).await
+            } else {
+                Ok(Vec::new())
+            };
+            // Publishing must go on working while the stored content is damaged, since that repairs it.
+            earlier = files.ok();
+        }
+        let files = rule::with_scope(&id.key, publish.files.clone(), earlier.as_deref());
+        let publish = Publish {
+            files: files.map_err(|error| error.about(&id.key))?,
+            ..publish.clone()
+        };
+        let (mut outcome, before) = self.save(existing, &publish, false).await?;
+        if outcome.changed && rule::unused_paths_line(&publish.files).is_some() {
+            let problem = format!(
+                "{} stays unscoped, although its frontmatter names paths",
+                id.key
+            );
+            outcome.warn(problem, NextStep::ScopeRule.lead("to scope it, "));
+        }
+        Ok((outcome, before))
+    }
+
+    /// The author's files of a version.
+    async fn files(&self, content: &Content) -> Result<Vec<File>> {
+        let digests: Vec<_> = content.files.iter().map(|file| file.print.exact).collect();
+        let blobs = self.tx.contents(self.owner, &digests).await?;
+        content.files.iter().map(|file| blobs.file(file)).collect()
     }
 
     pub(super) async fn amend(&self, amend: &Amend) -> Result<ChangeResult> {
@@ -33,20 +67,8 @@ impl Writer<'_> {
         let from = self
             .version(&entry, amend.from_version.unwrap_or(entry.latest))
             .await?;
-        let digests: Vec<_> = from
-            .content
-            .files
-            .iter()
-            .map(|file| file.print.exact)
-            .collect();
-        let blobs = self.tx.contents(self.owner, &digests).await?;
-        let mut files = from
-            .content
-            .files
-            .iter()
-            .map(|file| blobs.file(file))
-            .collect::<Result<Vec<_>>>()
-            .map_err(|error| error.about(&entry.id.key))?;
+        let files = self.files(&from.content).await;
+        let mut files = files.map_err(|error| error.about(&entry.id.key))?;
         let mut described_by = from.described_by;
         if let Some(description) = amend
             .description
@@ -90,6 +112,10 @@ impl Writer<'_> {
             blobs,
             warnings,
         } = self.check(publish).map_err(|error| error.about(key))?;
+        self.authorize_content(key, &content)?;
+        if let Some(entry) = &existing {
+            self.authorize_version(entry, entry.latest).await?;
+        }
         self.refuse_revoked(key, &content).await?;
         let previous_version = existing.as_ref().map_or(0, |entry| entry.latest);
         let unchanged = match &existing {

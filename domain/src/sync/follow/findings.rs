@@ -140,7 +140,10 @@ pub(super) fn of_entry_behind(
         LockFindingKind::Behind,
         format!("{key} {state}"),
     )];
-    if key.entry_kind().runs_code() && newest(locked).is_some() && newest(offered).is_none() {
+    let mut rows = inputs.snapshot.org.rows().iter();
+    let runs_code = key.entry_kind().runs_code()
+        || rows.any(|row| row.key() == key && row.version.content.runs_code(key));
+    if runs_code && newest(locked).is_some() && newest(offered).is_none() {
         findings.push(LockFinding::warning(
             key,
             LockFindingKind::Unassigned,

@@ -6,10 +6,11 @@ use super::catalog::Catalog;
 use super::findings::LockFinding;
 use super::upgrade::{lockable, of_entry};
 use crate::Result;
+use crate::kinds::rule;
 use crate::library::Library;
 use crate::lockfile::LockedAssignment;
 use crate::lookup::LookupSet;
-use crate::model::{EntryKey, Target};
+use crate::model::{AssignedVersion, EntryKey, Target};
 use crate::projection::LockedEntry;
 use crate::sync::{Inputs, Layer};
 
@@ -42,7 +43,10 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
         }
         keep_numbers(inputs, &replaced, &catalog);
     }
-    if !inputs.own.entries.is_empty() {
+    let needs_format_2 = |assigned: &AssignedVersion| {
+        !assigned.key().entry_kind().is_released() || rule::is_scoped(assigned)
+    };
+    if !inputs.own.entries.is_empty() || inputs.snapshot.org.rows().iter().any(needs_format_2) {
         inputs.following.assignments = lockable(inputs.snapshot.org.rows());
     }
     Ok(())

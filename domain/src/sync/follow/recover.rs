@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::formats::Prepared;
 use crate::kinds::SyncedOutput;
+use crate::kinds::copies::holder_of;
 use crate::lockfile::{LockedAssignment, Lockfile, RuleText};
 use crate::model::{Digest, EntryKey, File};
 use crate::ports::Node;
@@ -13,8 +14,8 @@ use crate::sync::found_value;
 use crate::workspace::Workspace;
 use crate::{document, kinds, limits, text};
 
-/// Recovers rules and folders. What a harness gets of any other kind is a translation, from which
-/// the original cannot be had.
+/// Recovers rules, folders and what has a stored copy. What a harness gets of any other kind is a
+/// translation, from which the original cannot be had.
 pub(super) struct Recovery<'a> {
     workspace: &'a Workspace,
     lock: Option<&'a Lockfile>,
@@ -37,7 +38,18 @@ impl<'a> Recovery<'a> {
 
     pub(super) fn recover(&self, locked: &LockedAssignment) -> Option<Prepared> {
         let (lock, kind) = (self.lock?, locked.key.entry_kind());
-        if kind.is_ordered() {
+        let written = self
+            .written
+            .get_or_init(|| files_by_entry(lock))
+            .get(&locked.key);
+        let has_stored_copy = written.is_some_and(|written| {
+            written
+                .iter()
+                .any(|written| holder_of(&locked.key, &written.destination.place).is_some())
+        });
+        if has_stored_copy {
+            self.stored_copy(lock, locked, written?)
+        } else if kind.is_ordered() {
             self.rules
                 .get_or_init(|| RuleFinder::read(self.workspace, lock))
                 .find(locked)
@@ -46,6 +58,38 @@ impl<'a> Recovery<'a> {
         } else {
             None
         }
+    }
+
+    /// Reads the copy that was stored for the locked version, if it is whole and unedited.
+    fn stored_copy(
+        &self,
+        lock: &Lockfile,
+        locked: &LockedAssignment,
+        written: &[&Written],
+    ) -> Option<Prepared> {
+        let key = &locked.key;
+        let mut entries = lock.entries.iter();
+        let entry = entries.find(|entry| entry.key == *key && entry.version == locked.version)?;
+        let first_harness = entry.harnesses.first().map(|harness| harness.as_str());
+        let mut copy = written.to_vec();
+        copy.retain(|written| {
+            holder_of(key, &written.destination.place)
+                .is_some_and(|harness| harness.is_none() || harness == first_harness)
+        });
+        self.read_back(key, &copy)
+    }
+
+    fn read_back(&self, key: &EntryKey, copy: &[&Written]) -> Option<Prepared> {
+        if !self.is_intact(copy) {
+            return None;
+        }
+        let output = SyncedOutput {
+            workspace: self.workspace,
+            written: copy,
+            value_at: &|_| None,
+            text_in_document: &|| None,
+        };
+        kinds::prepare(key, &kinds::of(key).read_back(key, &output)?).ok()
     }
 
     /// Reads the first copy of the folder that is whole and unedited.
@@ -64,17 +108,8 @@ impl<'a> Recovery<'a> {
                 .copied()
                 .filter(|written| written.destination.place.as_str().starts_with(folder))
                 .collect();
-            if !self.is_copy_of(lock, locked, main) || !self.is_intact(&copy) {
-                continue;
-            }
-            let output = SyncedOutput {
-                workspace: self.workspace,
-                written: &copy,
-                value_at: &|_| None,
-                text_in_document: &|| None,
-            };
-            if let Some(files) = kinds::of(key).read_back(key, &output)
-                && let Ok(prepared) = kinds::prepare(key, &files)
+            if self.is_copy_of(lock, locked, main)
+                && let Some(prepared) = self.read_back(key, &copy)
             {
                 return Some(prepared);
             }

@@ -169,6 +169,7 @@ impl Plan {
                 .harnesses
                 .iter()
                 .any(|harness| skipped(OutputGroup::Rules(harness.clone())))
+                || skipped(OutputGroup::Entry(locked.key.clone()))
         } else {
             skipped(OutputGroup::Entry(locked.key.clone()))
         }

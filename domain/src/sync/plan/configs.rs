@@ -218,7 +218,7 @@ fn edit_of<'a>(step: &'a Step, data: &'a Value) -> Option<Edit<'a>> {
             step.spot.item,
         ) {
             (Some(Body::Value(value) | Body::Default(value)), None) => Edit::Set(key, value),
-            (Some(Body::Value(value)), Some(_)) => Edit::Append(key, value),
+            (Some(Body::Value(value) | Body::Default(value)), Some(_)) => Edit::Append(key, value),
             (None, None) => Edit::Remove(key),
             (None, Some(_)) => Edit::RemoveItem(key, found_value(data, &step.spot).ok()??),
             _ => return None,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Layer;
 use crate::harness::FilePath;
+use crate::kinds::rule;
 use crate::model::{EntryKey, EntryKind, Fingerprint};
 use crate::projection::{Destination, OutputGroup};
 use crate::{NextStep, Remedy, document, text};
@@ -60,6 +61,8 @@ pub enum Cause {
     SourceChanged,
     /// It is revoked and committed, and an overlay changes no tracked file.
     Revoked,
+    /// It is an MCP server that the org did not assign, where a permission allows no other.
+    Unapproved,
 }
 
 impl Cause {
@@ -78,6 +81,7 @@ impl Cause {
             Self::Offline => "offline",
             Self::SourceChanged => "source_changed",
             Self::Revoked => "revoked",
+            Self::Unapproved => "unapproved",
         }
     }
 }
@@ -139,8 +143,20 @@ impl Conflict {
                     .tail(" with the library"),
             ],
             Cause::SourceChanged => vec![NextStep::SyncOffline.into()],
+            Cause::Unapproved => vec![
+                NextStep::PublishFile
+                    .on("mcp/NAME")
+                    .with("FILE")
+                    .lead("remove it, or have a manager "),
+            ],
             Cause::Revoked => {
                 vec![NextStep::Sync.tail(" in a checkout with no overlay, and commit the result")]
+            }
+            Cause::Edited if matches!(self.holder, OutputGroup::Runtime(_)) => {
+                vec![force("to restore it, ")]
+            }
+            Cause::NotOurs if matches!(self.holder, OutputGroup::Runtime(_)) => {
+                vec![sync_after("rename or remove it".into())]
             }
             Cause::Edited if self.is_in_repo => vec![
                 NextStep::Import.lead("to take the edit back into its source, "),
@@ -201,6 +217,9 @@ impl Conflict {
                     .lead("to keep the edit, "),
                 None => publish_skill.on("DIR").lead(in_own("skill's own folder")),
             },
+            Some(_) if rule::is_nested_document(&self.spot.place) => {
+                NextStep::Import.lead("to keep the edit, ")
+            }
             Some(key) => self.publish_file(key).lead(in_own("entry's own file")),
             None if self.spot.place == document::path().into() => {
                 NextStep::Import.lead("to keep the edit, ")
@@ -277,6 +296,10 @@ impl fmt::Display for Conflict {
                 f,
                 "{group} is revoked, but stays in the committed files, which this sync does not \
                  change"
+            ),
+            Cause::Unapproved => write!(
+                f,
+                "{destination} is an MCP server that the org has not assigned, which {group} forbids"
             ),
             Cause::Unusable(reason) => write!(f, "skipped {group}: {reason}"),
         }

@@ -64,7 +64,9 @@ pub(crate) fn find_earlier_forms(
         let (kind, key) = match &step.holder {
             OutputGroup::Document | OutputGroup::Rules(_) => (EntryKind::RULE, None),
             OutputGroup::Entry(key) => (key.entry_kind(), Some(key)),
-            OutputGroup::Switch(_) | OutputGroup::Settings(_) => return false,
+            OutputGroup::Switch(_) | OutputGroup::Settings(_) | OutputGroup::Runtime(_) => {
+                return false;
+            }
         };
         let Some((earlier, current)) = old_and_new_text(workspace, step, inputs, disk) else {
             return false;

@@ -69,8 +69,10 @@ fn add_format_2(
     plan: &Plan,
 ) {
     let settings = &inputs.settings;
-    lock.needs_format_2 =
-        settings.follows_lock || settings.has_no_library || !inputs.own.entries.is_empty();
+    lock.needs_format_2 = settings.follows_lock
+        || settings.has_no_library
+        || !inputs.own.entries.is_empty()
+        || lock.format() > 1;
     if !lock.needs_format_2 {
         return;
     }

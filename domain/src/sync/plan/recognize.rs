@@ -155,6 +155,8 @@ fn is_published_value(
         surface: *surface,
         facts,
         blobs,
+        project: inputs.project.as_ref(),
+        approved_servers: &BTreeSet::new(),
     };
     let own = histories
         .iter()

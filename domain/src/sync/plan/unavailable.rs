@@ -84,7 +84,8 @@ fn can_stay(key: &EntryKey, inputs: &Inputs, lock: &Lockfile, disk: &Disk) -> bo
         return false;
     }
 
-    // Rules share their files, so a change to any other one needs this one's text too.
+    // Rules share their files, and so do hooks and permissions. A change to one of them needs
+    // the text of the others too.
     let changed_sources = inputs
         .own
         .changed_since(&lock.sources)
@@ -92,9 +93,11 @@ fn can_stay(key: &EntryKey, inputs: &Inputs, lock: &Lockfile, disk: &Disk) -> bo
         .map(|source| &source.key);
     let upgraded = inputs.following.upgrades.iter().map(|upgrade| &upgrade.key);
     let mut changed = changed_sources.chain(upgraded).chain(inputs.revoked());
-    if changed.any(|other| {
-        other == key || (other.entry_kind().is_ordered() && key.entry_kind().is_ordered())
-    }) {
+    let shares_files = |other: &EntryKey| {
+        let [own, other] = [key, other].map(|key| key.entry_kind().properties());
+        (own.is_ordered && other.is_ordered) || (own.uses_runtime && other.uses_runtime)
+    };
+    if changed.any(|other| other == key || shares_files(other)) {
         return false;
     }
 

@@ -4,15 +4,21 @@
 mod personal;
 mod shared;
 
+use super::approval::approved_servers;
+use std::collections::BTreeMap;
+
 use super::plan::States;
 use super::resolve::Resolved;
 use super::{Inputs, Layer};
 use crate::Result;
-use crate::projection::{Committed, Context, Gap, Ownership, Projection, ProjectionOptions};
+use crate::model::{EntryKey, Name};
+use crate::projection::{
+    Committed, Context, Gap, Loading, Ownership, Projection, ProjectionOptions,
+};
 use shared::{SharedLayer, user_layer};
 
 pub(crate) use personal::personal_layer;
-pub(crate) use shared::{HOOK_COMMAND, shared_layer};
+pub(crate) use shared::shared_layer;
 
 /// The projection of each layer. The committed layer takes only a [`SharedLayer`], so nothing
 /// personal can be committed.
@@ -41,6 +47,8 @@ pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers
         surface: inputs.surface,
         facts,
         blobs,
+        project: inputs.project.as_ref(),
+        approved_servers: &approved_servers(inputs, resolved.org.entries()),
     };
     if inputs.user {
         return Ok(Layers {
@@ -111,6 +119,13 @@ impl Layers {
             }
         };
         self.each(inputs).into_iter().map(states).collect()
+    }
+
+    /// How each harness gets each scoped rule. A person's own version replaces the org's.
+    pub(crate) fn loadings(&self) -> BTreeMap<(Name, EntryKey), Loading> {
+        let mut loadings = self.org.loadings.clone();
+        loadings.extend(self.own.loadings.clone());
+        loadings
     }
 
     pub(crate) fn gaps(&self) -> Vec<Gap> {

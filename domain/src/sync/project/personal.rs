@@ -22,6 +22,7 @@ pub(crate) fn personal_layer(
         for kind in kinds::in_projection_order() {
             kind.project_personal(&mut builder, &difference)?;
         }
+        kinds::runtime::finish(&mut builder);
     }
     Ok(builder.finish())
 }

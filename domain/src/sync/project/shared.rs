@@ -12,9 +12,6 @@ use crate::projection::{
 use crate::sync::resolve::OrgEffective;
 use crate::{Result, kinds};
 
-/// What a harness's start-up hook runs.
-pub(crate) const HOOK_COMMAND: &str = "flicker hook";
-
 /// Output that is safe to commit. Only [`shared_layer`] makes one, from the org's entries alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SharedLayer(Projection);
@@ -68,6 +65,7 @@ fn project_whole_layer(
             kind.project(builder, effective, options)?;
         }
     }
+    kinds::runtime::finish(builder);
     let document_bytes = builder.document_bytes();
     for harness in builder.cx.enabled.iter() {
         let load = Load {
@@ -79,7 +77,7 @@ fn project_whole_layer(
         // costs.
         let _ = builder.place(&group, Ok(harness.settings(&load, builder.scope)));
         if options.hook {
-            let _ = builder.place(&group, harness.start_hook(HOOK_COMMAND));
+            let _ = builder.place(&group, harness.start_hook(kinds::runtime::START_COMMAND));
         }
     }
     Ok(())

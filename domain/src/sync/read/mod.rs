@@ -463,11 +463,16 @@ impl Inputs {
     /// Returns the output groups that must be left unchanged in order to leave an entry unchanged.
     pub(crate) fn groups_of(&self, key: &EntryKey) -> Vec<OutputGroup> {
         let lockfiles = || self.lockfiles.iter().map(|(_, lockfile)| lockfile);
+        let mut own = vec![
+            OutputGroup::Entry(key.clone()),
+            OutputGroup::Switch(key.clone()),
+        ];
+        if key.entry_kind().properties().uses_runtime {
+            let harnesses = self.known.ids().into_iter().map(Some);
+            own.extend(harnesses.chain([None]).map(OutputGroup::Runtime));
+        }
         if !key.entry_kind().is_ordered() {
-            return vec![
-                OutputGroup::Entry(key.clone()),
-                OutputGroup::Switch(key.clone()),
-            ];
+            return own;
         }
         let holding =
             lockfiles().filter(|lockfile| lockfile.entries.iter().any(|locked| locked.key == *key));
@@ -480,6 +485,7 @@ impl Inputs {
         groups
             .cloned()
             .chain([OutputGroup::personal_document()])
+            .chain(own)
             .collect()
     }
 }

@@ -33,7 +33,10 @@ impl Inputs {
                 source, assigned, ..
             } in self.own.of(key)
             {
-                if key.entry_kind().runs_code() && !terms.off {
+                let runs_code = [org, assigned]
+                    .iter()
+                    .any(|one| one.version.content.runs_code(key));
+                if runs_code && !terms.off {
                     return Err(Error::conflict(format!(
                         "{} has the name of the org's {key}, and a repository cannot replace \
                          config that runs code",
