@@ -1,9 +1,11 @@
 //! The files that Claude Code reads, and the capabilities that were verified for it.
 
 use flicker_domain::harness::{
-    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig, Scope,
+    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig, Route, Scope,
     Shedding, SkillFolders, Syntax,
 };
+
+use flicker_domain::model::EntryKind;
 
 pub(crate) const RULES: &str = ".claude/rules/flicker.md";
 pub(crate) const PERSONAL_RULES: &str = ".claude/rules/flicker-personal.md";
@@ -13,15 +15,31 @@ pub(crate) const IGNORED_DOCUMENT_COPY: &str = ".claude/rules/flicker-agents-loc
 pub(crate) const CLAUDE_FILES: &[&str] = &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 
 /// The date on which the claims were verified, and the version of the harness.
-const VERIFIED: (&str, &str) = ("2026-12-26", "2.1.358");
+const VERIFIED: (&str, &str) = ("2026-12-29", "2.1.358");
 
-const fn user(path: &'static str) -> DeclaredPath {
+pub(crate) const fn user(path: &'static str) -> DeclaredPath {
     DeclaredPath::User {
         variable: Some("CLAUDE_CONFIG_DIR"),
         default: ".claude",
         path,
     }
 }
+
+pub(crate) const DENY: &[&str] = &["permissions", "deny"];
+pub(crate) const ASK: &[&str] = &["permissions", "ask"];
+
+pub(crate) const SCOPED_RULES: Route = Route::new(
+    EntryKind::RULE,
+    DeclaredPath::Project(".claude/rules"),
+    ".md",
+)
+.with_prefix("flicker.");
+pub(crate) const COMMANDS: Route = Route::new(
+    EntryKind::COMMAND,
+    DeclaredPath::Project(".claude/commands"),
+    ".md",
+);
+pub(crate) const USER_COMMANDS: Route = Route::new(EntryKind::COMMAND, user("commands"), ".md");
 
 pub(crate) static SERVERS: ConfigFile = ConfigFile {
     address: DeclaredPath::Project(".mcp.json"),
@@ -34,7 +52,7 @@ pub(crate) static SERVERS: ConfigFile = ConfigFile {
 
 pub(crate) static SETTINGS: ConfigFile = ConfigFile {
     address: DeclaredPath::Project(".claude/settings.json"),
-    keys: &[&["hooks", "SessionStart"]],
+    keys: &[&["hooks", "*"], DENY, ASK],
     servers: None,
     ..SERVERS
 };
@@ -42,7 +60,13 @@ pub(crate) static SETTINGS: ConfigFile = ConfigFile {
 pub(crate) static LOCAL_SETTINGS: ConfigFile = ConfigFile {
     address: DeclaredPath::Project(".claude/settings.local.json"),
     scopes: &[Scope::Personal],
-    keys: &[&["skillOverrides", "*"], &["disabledMcpjsonServers"]],
+    keys: &[
+        &["skillOverrides", "*"],
+        &["disabledMcpjsonServers"],
+        &["hooks", "*"],
+        DENY,
+        ASK,
+    ],
     ..SETTINGS
 };
 
@@ -126,6 +150,22 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         Claim::seen(
             "start-up hook",
             "`.claude/settings.json`, when started at the project's root",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "scoped rules",
+            "on demand, from `.claude/rules/` or a nested AGENTS.md",
+            VERIFIED,
+        ),
+        Claim::seen("commands", "`.claude/commands/`, as `/NAME`", VERIFIED),
+        Claim::seen(
+            "hooks",
+            "`.claude/settings.json`, when started at the project's root",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "permissions",
+            "its own rules and a hook, when started at the project's root",
             VERIFIED,
         ),
     ],

@@ -1,10 +1,11 @@
 //! When Claude Code reads AGENTS.md, and when it silently does not.
 
 use flicker_domain::document;
-use flicker_domain::harness::{Obstacle, Output, RepoFacts, Situation};
+use flicker_domain::harness::{Item, Obstacle, Output, Placement, RepoFacts, Situation};
 use flicker_domain::model::RelPath;
+use serde_json::json;
 
-use crate::declaration::{CLAUDE_FILES, DOCUMENT_COPY, IGNORED_DOCUMENT_COPY};
+use crate::declaration::{CLAUDE_FILES, DOCUMENT_COPY, IGNORED_DOCUMENT_COPY, RULES, SCOPED_RULES};
 
 /// How far Claude Code follows imports.
 const IMPORT_HOPS: usize = 4;
@@ -57,6 +58,26 @@ pub(crate) fn rule_file(path: &'static str, text: &str, facts: &RepoFacts) -> Ou
     Output::file(
         path,
         document::with_imports_from(text, &location, |file| facts.files.contains_key(file)),
+    )
+}
+
+/// Builds a rule file that Claude Code loads once a matching file is read.
+pub(crate) fn scoped_rule(item: &Item<'_>, facts: &RepoFacts) -> Placement {
+    // Any CLAUDE file at the root keeps it from reading a nested AGENTS.md.
+    if item.is_nested_document && CLAUDE_FILES.iter().all(|path| facts.file(path).is_none()) {
+        return Ok(Vec::new());
+    }
+    // With a glob that is not quoted, the rule would always be loaded.
+    let mut text = "---\npaths:\n".to_owned();
+    for glob in item.paths {
+        text += &format!("  - {}\n", json!(glob));
+    }
+    let location = facts.real(&RelPath::fixed(RULES));
+    let body =
+        document::with_imports_from(item.text, &location, |file| facts.files.contains_key(file));
+    SCOPED_RULES.file(
+        item.name,
+        format!("{text}---\n\n{}", body.trim_start_matches(['\r', '\n'])),
     )
 }
 

@@ -1,21 +1,25 @@
 //! Flicker's projector for Claude Code.
 
+mod command;
 mod declaration;
 mod document;
+mod guardrails;
 mod limits;
+mod model;
 
 use declaration::{
-    DECLARATION, LOCAL_SETTINGS, OTHER_CONFIG, PERSONAL_RULES, RULES, SERVERS, SETTINGS, USER_STATE,
+    COMMANDS, DECLARATION, LOCAL_SETTINGS, OTHER_CONFIG, PERSONAL_RULES, RULES, SCOPED_RULES,
+    SERVERS, SETTINGS, USER_COMMANDS, USER_STATE,
 };
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
-    Adoption, CapturedRequest, ConfigFile, Declaration, FilePath, HiddenSkill, Inexpressible,
-    Launch, Obstacle, OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server,
-    Situation,
+    Adoption, CapturedRequest, ConfigFile, Declaration, FilePath, FoundRule, HiddenSkill, Hook,
+    HookObstacle, HookSupport, Inexpressible, Item, Launch, Obstacle, OtherConfig, Output,
+    Placement, Projector, RepoFacts, Route, Rules, Scope, Server, Situation, Trials,
 };
-use flicker_domain::model::Name;
+use flicker_domain::model::{EntryKind, Name};
 use serde_json::{Value, json};
 
 const SKILL_LIST: &str = "The following skills are available for use with the Skill tool:";
@@ -118,6 +122,31 @@ impl Projector for ClaudeCode {
             .to_string())
     }
 
+    fn place(&self, item: &Item<'_>, scope: Scope, facts: &RepoFacts) -> Placement {
+        match item.kind {
+            EntryKind::COMMAND => command::place(item, scope),
+            EntryKind::PERMISSION => guardrails::place_permission(item.text, scope, facts),
+            EntryKind::RULE if scope != Scope::User => document::scoped_rule(item, facts),
+            _ => item.unsupported(),
+        }
+    }
+
+    fn routes(&self) -> &'static [Route] {
+        &[SCOPED_RULES, COMMANDS, USER_COMMANDS]
+    }
+
+    fn hook_support(&self) -> Option<HookSupport> {
+        Some(guardrails::support())
+    }
+
+    fn place_hook(&self, hook: &Hook, scope: Scope, facts: &RepoFacts) -> Placement {
+        guardrails::place_hook(hook, scope, facts)
+    }
+
+    fn read_permissions(&self, _: &ConfigFile, data: &Value) -> Vec<FoundRule> {
+        guardrails::read_permissions(data)
+    }
+
     fn start_hook(&self, command: &str) -> Placement {
         Ok(vec![SETTINGS.append(
             &["hooks", "SessionStart"],
@@ -167,48 +196,20 @@ impl Projector for ClaudeCode {
         obstacles
     }
 
+    fn hook_obstacles(&self, situation: &Situation<'_>) -> Vec<HookObstacle> {
+        guardrails::obstacles(situation)
+    }
+
+    fn trials(&self) -> Option<&dyn Trials> {
+        Some(self)
+    }
+
     fn launch(&self, model_url: &str, _: &str) -> Launch {
-        let env = [
-            ("ANTHROPIC_BASE_URL", model_url),
-            ("ANTHROPIC_API_KEY", "dummy"),
-            ("ENABLE_TOOL_SEARCH", "false"),
-            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-        ];
-        Launch::new(&["-p", "hi"], &env)
+        model::launch(model_url, &["-p", "hi"])
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {
-        let usage = json!({"input_tokens": 1, "output_tokens": 1});
-        let message = json!({
-            "id": "m",
-            "type": "message",
-            "role": "assistant",
-            "model": "m",
-            "content": [],
-            "usage": usage,
-        });
-        path.ends_with("/messages").then(|| {
-            dialect::event_stream(&[
-                json!({"type": "message_start", "message": message}),
-                json!({
-                    "type": "content_block_start",
-                    "index": 0,
-                    "content_block": {"type": "text", "text": ""},
-                }),
-                json!({
-                    "type": "content_block_delta",
-                    "index": 0,
-                    "delta": {"type": "text_delta", "text": "ok"},
-                }),
-                json!({"type": "content_block_stop", "index": 0}),
-                json!({
-                    "type": "message_delta",
-                    "delta": {"stop_reason": "end_turn"},
-                    "usage": usage,
-                }),
-                json!({"type": "message_stop"}),
-            ])
-        })
+        path.ends_with("/messages").then(model::text_reply)
     }
 
     fn read_request(&self, request: &Value) -> CapturedRequest {

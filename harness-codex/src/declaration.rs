@@ -2,15 +2,17 @@
 
 use flicker_domain::harness::{
     AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, Listing, OtherConfig,
-    PersonalRules, Scope, Shedding, SkillFolders, Syntax,
+    PersonalRules, Route, Scope, Shedding, SkillFolders, Syntax,
 };
+
+use flicker_domain::model::EntryKind;
 
 /// The file of a skill, and the line in it, that keep the skill off the model's list.
 pub(crate) const SKILL_POLICY: (&str, &str) =
     ("agents/openai.yaml", "allow_implicit_invocation: false");
 
 /// The date on which the claims were verified, and the version of the harness.
-const VERIFIED: (&str, &str) = ("2026-12-26", "0.177.3");
+const VERIFIED: (&str, &str) = ("2026-12-29", "0.177.3");
 
 const fn user(path: &'static str) -> DeclaredPath {
     DeclaredPath::User {
@@ -28,6 +30,7 @@ pub(crate) static CONFIG: ConfigFile = ConfigFile {
     keys: &[
         &["mcp_servers", "*"],
         &["developer_instructions"],
+        &["hooks", "*"],
         &["project_doc_max_bytes"],
         &["features", "omit_skill_descriptions"],
     ],
@@ -50,9 +53,29 @@ pub(crate) static HOOKS: ConfigFile = ConfigFile {
     syntax: Syntax::Json,
     seed: "{}\n",
     scopes: &[Scope::Shared],
-    keys: &[&["hooks", "SessionStart"]],
+    keys: &[&["hooks", "*"]],
     servers: None,
 };
+
+/// Codex has no hooks file for one person in one project.
+pub(crate) static USER_HOOKS: ConfigFile = ConfigFile {
+    address: user("hooks.json"),
+    scopes: &[Scope::Personal],
+    ..HOOKS
+};
+
+pub(crate) const COMMAND_RULES: Route = Route::new(
+    EntryKind::PERMISSION,
+    DeclaredPath::Project(".codex/rules"),
+    ".rules",
+)
+.with_prefix("flicker.");
+pub(crate) const COMMANDS: Route = Route::new(
+    EntryKind::COMMAND,
+    DeclaredPath::Project(".codex/skills"),
+    "",
+);
+pub(crate) const USER_COMMANDS: Route = Route::new(EntryKind::COMMAND, user("skills"), "");
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
     OtherConfig::new("AGENTS.override.md", "instructions in place of AGENTS.md"),
@@ -65,7 +88,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     program: "codex",
     signs: &[user("installation_id"), user("sessions")],
     package: "@openai/codex",
-    configs: &[&CONFIG, &USER_CONFIG, &HOOKS],
+    configs: &[&CONFIG, &USER_CONFIG, &HOOKS, &USER_HOOKS],
     personal_rules: PersonalRules::Override("AGENTS.override.md"),
     project_skills: SkillFolders {
         common: DeclaredPath::Project(".agents/skills"),
@@ -139,6 +162,26 @@ pub(crate) static DECLARATION: Declaration = Declaration {
             "start-up hook",
             "`.codex/hooks.json`, once it is approved in Codex",
             ("2026-12-25", "0.177.3"),
+        ),
+        Claim::seen(
+            "scoped rules",
+            "always there under their scope, or as a pointer",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "commands",
+            "an unlisted skill in `.codex/skills/`, as `$NAME`",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "hooks",
+            "`.codex/hooks.json`, once each is approved in Codex",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "permissions",
+            "`.codex/rules/`, and a hook once it is approved in Codex",
+            VERIFIED,
         ),
     ],
     ..Declaration::EMPTY

@@ -1,17 +1,25 @@
 //! Flicker's projector for Codex.
 
+mod command;
 mod declaration;
+mod hooks;
+mod model;
+mod rules;
 mod server;
 
-use declaration::{CONFIG, DECLARATION, HOOKS, OTHER_CONFIG, SKILL_POLICY, USER_CONFIG};
+use declaration::{
+    COMMAND_RULES, COMMANDS, CONFIG, DECLARATION, HOOKS, OTHER_CONFIG, SKILL_POLICY, USER_COMMANDS,
+    USER_CONFIG,
+};
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::frontmatter::Document;
 use flicker_domain::content::mcp::{Object, without_empty};
-use flicker_domain::content::skill::ADDED_FILE_MARKER;
+
 use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
-    Adoption, CapturedRequest, Declaration, HiddenSkill, Inexpressible, Launch, Load, Obstacle,
-    OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation,
+    Adoption, CapturedRequest, ConfigFile, Declaration, HiddenSkill, Hook, HookObstacle,
+    HookSupport, Inexpressible, Item, Launch, Load, Obstacle, OtherConfig, Output, Placement,
+    Projector, RepoFacts, Route, Rules, Scope, Server, Situation, Trials,
 };
 use flicker_domain::model::{EntryKind, Name, RelPath};
 use serde_json::{Value, json};
@@ -92,7 +100,7 @@ impl Projector for Codex {
             .folder
             .in_project()
             .ok_or_else(|| format!("it needs `{line}` in the skill's {file}"))?;
-        let text = format!("{ADDED_FILE_MARKER}policy:\n  {line}\n");
+        let text = command::policy_file();
         Ok(vec![Output::File {
             path: folder.join(&RelPath::fixed(file)),
             text,
@@ -139,6 +147,37 @@ impl Projector for Codex {
             AGENT_KEYS,
         )?;
         toml::to_string(&fields).map_err(|error| error.to_string().into())
+    }
+
+    fn place(&self, item: &Item<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        match item.kind {
+            EntryKind::COMMAND => command::place(item, scope),
+            EntryKind::PERMISSION => rules::place(item),
+            _ => item.unsupported(),
+        }
+    }
+
+    fn routes(&self) -> &'static [Route] {
+        &[COMMAND_RULES, COMMANDS, USER_COMMANDS]
+    }
+
+    fn read_item(&self, item: &Item<'_>) -> Option<Result<String, Inexpressible>> {
+        match item.kind {
+            EntryKind::PERMISSION => rules::read(item.text),
+            _ => command::read(item).map(Ok),
+        }
+    }
+
+    fn hook_support(&self) -> Option<HookSupport> {
+        Some(hooks::support())
+    }
+
+    fn place_hook(&self, hook: &Hook, scope: Scope, facts: &RepoFacts) -> Placement {
+        hooks::place(hook, scope, facts)
+    }
+
+    fn list_placeholder(&self, config: &ConfigFile) -> Option<Value> {
+        hooks::placeholder(config)
     }
 
     fn start_hook(&self, command: &str) -> Placement {
@@ -203,10 +242,8 @@ impl Projector for Codex {
         let homes = &situation.facts.homes;
         let [project, user] = [&CONFIG, &USER_CONFIG].map(situation.config);
         let mut obstacles = situation.merged_servers(&USER_CONFIG, "mcp_servers");
-        let trust = [&homes.root, &homes.repository]
-            .into_iter()
-            .find_map(|folder| user["projects"][folder]["trust_level"].as_str());
-        if trust == Some("untrusted")
+        let trust = trust_level(situation);
+        if trust.as_deref() == Some("untrusted")
             || (trust.is_none()
                 && situation.wrote(&[".codex/config.toml", ".codex/agents", ".codex/hooks.json"]))
         {
@@ -256,40 +293,20 @@ impl Projector for Codex {
         obstacles
     }
 
+    fn hook_obstacles(&self, situation: &Situation<'_>) -> Vec<HookObstacle> {
+        hooks::obstacles(situation)
+    }
+
+    fn trials(&self) -> Option<&dyn Trials> {
+        Some(self)
+    }
+
     fn launch(&self, model_url: &str, _: &str) -> Launch {
-        let provider = format!(
-            r#"model_providers.mock={{name="mock",base_url="{model_url}/v1",env_key="MOCK_KEY",wire_api="responses"}}"#
-        );
-        let settings = [
-            "-c",
-            r#"model_provider="mock""#,
-            "-c",
-            &provider,
-            "-c",
-            "analytics.enabled=false",
-        ];
-        let args = [
-            &["exec", "--trust", "--skip-git-repo-check", "-m", "mock"],
-            &settings[..],
-            &["--disable", "plugins", "hi"],
-        ]
-        .concat();
-        Launch::new(&args, &[("MOCK_KEY", "dummy")])
+        model::launch(model_url, &["hi"])
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {
-        let item = json!({
-            "type": "message",
-            "id": "m",
-            "role": "assistant",
-            "content": [{"type": "output_text", "text": "ok"}],
-        });
-        let events = [
-            json!({"type": "response.output_item.done", "item": item}),
-            json!({"type": "response.completed", "response": {"id": "r"}}),
-        ];
-        path.ends_with("/responses")
-            .then(|| dialect::event_stream(&events))
+        path.ends_with("/responses").then(model::text_reply)
     }
 
     fn read_request(&self, request: &Value) -> CapturedRequest {
@@ -311,4 +328,15 @@ impl Projector for Codex {
         captured.skills = lines.filter_map(skill).collect();
         captured
     }
+}
+
+/// What the person has told Codex about this project.
+fn trust_level(situation: &Situation<'_>) -> Option<String> {
+    let (homes, user) = (&situation.facts.homes, (situation.config)(&USER_CONFIG));
+    let mut folders = [&homes.root, &homes.repository].into_iter();
+    folders.find_map(|folder| {
+        user["projects"][folder]["trust_level"]
+            .as_str()
+            .map(str::to_owned)
+    })
 }

@@ -1,15 +1,36 @@
 //! The files that opencode reads, and the capabilities that were verified for it.
 
 use flicker_domain::harness::{
-    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, Scope, SkillFolders,
-    Syntax,
+    AgentFolders, Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, Route, Scope,
+    SkillFolders, Syntax,
 };
+
+use flicker_domain::model::EntryKind;
 
 pub(crate) const RULES: &str = ".opencode/flicker-rules.md";
 pub(crate) const PERSONAL_RULES: &str = ".flicker-agent/local/opencode.md";
 
+/// The plugins that run the hooks of the committed, the overlay and the personal layer.
+pub(crate) const PLUGINS: [&str; 3] = [
+    ".opencode/plugins/flicker.js",
+    ".opencode/plugins/flicker-overlay.js",
+    ".opencode/plugins/flicker-personal.js",
+];
+pub(crate) const COMMANDS: Route = Route::new(
+    EntryKind::COMMAND,
+    DeclaredPath::Project(".opencode/commands"),
+    ".md",
+);
+pub(crate) const OLDER_COMMANDS: Route = Route::new(
+    EntryKind::COMMAND,
+    DeclaredPath::Project(".opencode/command"),
+    ".md",
+);
+pub(crate) const USER_COMMANDS: Route =
+    Route::new(EntryKind::COMMAND, user("opencode/commands"), ".md");
+
 /// The date on which the claims were verified, and the version of the harness.
-const VERIFIED: (&str, &str) = ("2026-12-26", "1.19.5");
+const VERIFIED: (&str, &str) = ("2026-12-29", "1.19.5");
 
 const fn user(path: &'static str) -> DeclaredPath {
     DeclaredPath::User {
@@ -77,8 +98,8 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         path: "opencode/opencode.db",
     }],
     package: "opencode-ai",
-    shared_files: &[RULES],
-    personal_files: &[PERSONAL_RULES],
+    shared_files: &[RULES, PLUGINS[0]],
+    personal_files: &[PERSONAL_RULES, PLUGINS[1], PLUGINS[2]],
     configs: &[
         &ROOT_JSON,
         &ROOT_JSONC,
@@ -158,6 +179,18 @@ pub(crate) static DECLARATION: Declaration = Declaration {
                 ("2026-12-25", "1.19.5"),
             )
         },
+        Claim::seen(
+            "scoped rules",
+            "a nested AGENTS.md on demand; others always, or as a pointer",
+            VERIFIED,
+        ),
+        Claim::seen("commands", "`.opencode/commands/`, as `/NAME`", VERIFIED),
+        Claim::seen("hooks", "a generated plugin", VERIFIED),
+        Claim::seen(
+            "permissions",
+            "the same plugin; it can ask only about a command's plain start",
+            VERIFIED,
+        ),
     ],
     ..Declaration::EMPTY
 };

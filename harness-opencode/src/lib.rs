@@ -1,23 +1,26 @@
 //! Flicker's projector for opencode.
 
 mod agent;
+mod command;
 mod declaration;
+mod guardrails;
 mod limits;
+mod model;
 mod permissions;
 mod server;
 
 use declaration::{
-    DECLARATION, INNER_JSON, INNER_JSONC, OTHER_CONFIG, PERSONAL_RULES, PROJECT_CONFIGS, ROOT_JSON,
-    RULES, USER_JSON, USER_JSONC,
+    COMMANDS, DECLARATION, INNER_JSON, INNER_JSONC, OLDER_COMMANDS, OTHER_CONFIG, PERSONAL_RULES,
+    PROJECT_CONFIGS, ROOT_JSON, RULES, USER_COMMANDS, USER_JSON, USER_JSONC,
 };
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    Adoption, AgentFiles, CapturedRequest, ConfigFile, Declaration, HiddenSkill, Inexpressible,
-    Launch, Obstacle, OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server,
-    Situation, dialect, personal_name,
+    Adoption, AgentFiles, Bridge, CapturedRequest, ConfigFile, Declaration, FoundRule, HiddenSkill,
+    HookSupport, Inexpressible, Item, Launch, Obstacle, OtherConfig, Output, Placement, Projector,
+    RepoFacts, Route, Rules, Scope, Server, Situation, Trials, dialect, personal_name,
 };
-use flicker_domain::model::{Name, RelPath};
+use flicker_domain::model::{EntryKind, Name, RelPath};
 use serde_json::{Value, json};
 
 pub struct Opencode;
@@ -100,6 +103,32 @@ impl Projector for Opencode {
         agent::write(name, agent)
     }
 
+    fn place(&self, item: &Item<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        match item.kind {
+            EntryKind::COMMAND => command::place(item, scope),
+            // The plugin adds the rules with which opencode asks.
+            EntryKind::PERMISSION => Ok(Vec::new()),
+            EntryKind::RULE if item.is_nested_document => Ok(Vec::new()),
+            _ => item.unsupported(),
+        }
+    }
+
+    fn routes(&self) -> &'static [Route] {
+        &[COMMANDS, OLDER_COMMANDS, USER_COMMANDS]
+    }
+
+    fn hook_support(&self) -> Option<HookSupport> {
+        Some(guardrails::support())
+    }
+
+    fn bridge(&self, bridge: &Bridge<'_>) -> Vec<Output> {
+        guardrails::bridge(bridge)
+    }
+
+    fn read_permissions(&self, _: &ConfigFile, data: &Value) -> Vec<FoundRule> {
+        guardrails::read_permissions(data)
+    }
+
     fn is_same_agent(&self, files: &AgentFiles<'_>) -> bool {
         agent::is_same(files)
     }
@@ -127,24 +156,12 @@ impl Projector for Opencode {
             .collect()
     }
 
+    fn trials(&self) -> Option<&dyn Trials> {
+        Some(self)
+    }
+
     fn launch(&self, model_url: &str, _: &str) -> Launch {
-        let options = json!({"baseURL": format!("{model_url}/v1"), "apiKey": "dummy"});
-        let provider =
-            json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}});
-        let config = json!({
-            "enabled_providers": ["mock"],
-            "provider": {"mock": provider},
-            "share": "disabled",
-        })
-        .to_string();
-        let env = [
-            ("OPENCODE_CONFIG_CONTENT", config.as_str()),
-            ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
-            ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
-            ("OPENCODE_DISABLE_DEFAULT_PLUGINS", "1"),
-            ("npm_config_offline", "true"),
-        ];
-        Launch::new(&["run", "-m", "mock/m", "--title", "t", "hi"], &env)
+        model::launch(model_url, json!({}), &["hi"])
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {

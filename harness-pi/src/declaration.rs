@@ -1,14 +1,29 @@
 //! The files that Pi reads, and the capabilities that were verified for it.
 
 use flicker_domain::harness::{
-    Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, PersonalRules, Scope, SkillFolders,
-    Syntax,
+    Claim, ConfigFile, Declaration, DeclaredPath, OtherConfig, PersonalRules, Route, Scope,
+    SkillFolders, Syntax,
 };
 
+use flicker_domain::model::EntryKind;
+
 pub(crate) const RULES: &str = ".pi/APPEND_SYSTEM.md";
+/// The extensions that run the hooks of the committed, the overlay and the personal layer.
+pub(crate) const EXTENSIONS: [&str; 3] = [
+    ".pi/extensions/flicker.js",
+    ".pi/extensions/flicker-overlay.js",
+    ".pi/extensions/flicker-personal.js",
+];
+pub(crate) const PROMPTS_FOLDER: &str = ".pi/prompts";
+pub(crate) const COMMANDS: Route = Route::new(
+    EntryKind::COMMAND,
+    DeclaredPath::Project(PROMPTS_FOLDER),
+    ".md",
+);
+pub(crate) const USER_COMMANDS: Route = Route::new(EntryKind::COMMAND, user("prompts"), ".md");
 
 /// The date on which the claims were verified, and the version of the harness.
-const VERIFIED: (&str, &str) = ("2026-12-26", "1.10.0");
+const VERIFIED: (&str, &str) = ("2026-12-29", "1.10.0");
 
 pub(crate) const fn user(path: &'static str) -> DeclaredPath {
     DeclaredPath::User {
@@ -50,7 +65,8 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     program: "pi",
     signs: &[user("auth.json"), user("sessions")],
     package: "@earendil-works/pi-coding-agent",
-    shared_files: &[RULES],
+    shared_files: &[RULES, EXTENSIONS[0]],
+    personal_files: &[EXTENSIONS[1], EXTENSIONS[2]],
     configs: &[&SERVERS, &USER_SERVERS],
     fallback_documents: &["CLAUDE.md"],
     personal_rules: PersonalRules::Override("AGENTS.override.md"),
@@ -102,6 +118,26 @@ pub(crate) static DECLARATION: Declaration = Declaration {
                 ("2026-12-25", "1.10.0"),
             )
         },
+        Claim::seen(
+            "scoped rules",
+            "always there under their scope, or as a pointer",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "commands",
+            "`.pi/prompts/`, as `/NAME`, when started at the project's root",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "hooks",
+            "a generated extension, when started at the project's root",
+            VERIFIED,
+        ),
+        Claim::seen(
+            "permissions",
+            "the same extension, when started at the project's root",
+            VERIFIED,
+        ),
     ],
     ..Declaration::EMPTY
 };

@@ -1,4 +1,5 @@
-//! Finding skills that Pi silently drops because an ignore file in the skills folder matches them.
+//! Finding skills and commands that Pi silently drops, because an ignore file in their folder
+//! matches them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +8,7 @@ use flicker_domain::model::RelPath;
 use flicker_domain::text;
 use wildmatch::WildMatch;
 
-use crate::declaration::DECLARATION;
+use crate::declaration::{DECLARATION, PROMPTS_FOLDER};
 
 /// The ignore files, in the order that Pi reads them. The last pattern that matches decides.
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".fdignore"];
@@ -32,10 +33,24 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
             }
         }
     }
-    let obstacle = |(file, skills): (String, BTreeSet<&str>)| {
+    for name in situation
+        .written
+        .iter()
+        .filter_map(|path| path.below(PROMPTS_FOLDER))
+    {
+        if let Some(file) = last_match(situation, PROMPTS_FOLDER, &[name]) {
+            hidden.entry(file).or_default().insert(name);
+        }
+    }
+    let obstacle = |(file, names): (String, BTreeSet<&str>)| {
+        let kind = if file.starts_with(PROMPTS_FOLDER) {
+            "commands"
+        } else {
+            "skills"
+        };
         let problem = format!(
-            "{file} makes Pi drop these skills: {}",
-            text::some_of(skills)
+            "{file} makes Pi drop these {kind}: {}",
+            text::some_of(names)
         );
         Obstacle::new(
             problem,

@@ -1,17 +1,23 @@
 //! Flicker's projector for Pi.
 
+mod command;
 mod declaration;
+mod hooks;
 mod ignore_files;
+mod model;
 mod server;
 
-use declaration::{DECLARATION, OTHER_CONFIG, RULES, SERVERS, USER_SERVERS, user};
+use declaration::{
+    COMMANDS, DECLARATION, OTHER_CONFIG, RULES, SERVERS, USER_COMMANDS, USER_SERVERS, user,
+};
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
-    Adoption, CapturedRequest, Declaration, HiddenSkill, Inexpressible, Launch, Obstacle,
-    OtherConfig, Output, Placement, Projector, RepoFacts, Rules, Scope, Server, Situation, dialect,
+    Adoption, Bridge, CapturedRequest, Declaration, HiddenSkill, HookObstacle, HookSupport,
+    Inexpressible, Item, Launch, Obstacle, OtherConfig, Output, Placement, Projector, RepoFacts,
+    Route, Rules, Scope, Server, Situation, Trials, dialect,
 };
-use flicker_domain::model::{Name, RelPath};
-use serde_json::{Value, json};
+use flicker_domain::model::{EntryKind, Name, RelPath};
+use serde_json::Value;
 
 pub struct Pi;
 
@@ -56,6 +62,25 @@ impl Projector for Pi {
         )])
     }
 
+    fn place(&self, item: &Item<'_>, scope: Scope, _: &RepoFacts) -> Placement {
+        match item.kind {
+            EntryKind::COMMAND => command::place(item, scope),
+            _ => item.unsupported(),
+        }
+    }
+
+    fn routes(&self) -> &'static [Route] {
+        &[COMMANDS, USER_COMMANDS]
+    }
+
+    fn hook_support(&self) -> Option<HookSupport> {
+        Some(hooks::support())
+    }
+
+    fn bridge(&self, bridge: &Bridge<'_>) -> Vec<Output> {
+        hooks::bridge(bridge)
+    }
+
     fn read_server(&self, entry: &Object) -> Result<Object, Inexpressible> {
         server::read(entry)
     }
@@ -75,18 +100,8 @@ impl Projector for Pi {
     }
 
     fn obstacles(&self, situation: &Situation<'_>) -> Vec<Obstacle> {
-        let own_file = |name| (situation.read)(situation.facts.homes.place(&user(name)).as_str());
-        let [trust, settings] = ["trust.json", "settings.json"].map(|name| {
-            own_file(name)
-                .and_then(|text| text.parse::<Value>().ok())
-                .unwrap_or_default()
-        });
-        let trusted = situation
-            .ancestors()
-            .find_map(|folder| trust[folder].as_bool())
-            .unwrap_or(settings["defaultProjectTrust"] == "always");
         let mut obstacles = ignore_files::obstacles(situation);
-        if !trusted && situation.wrote(&[".pi", ".agents/skills"]) {
+        if !is_trusted(situation) && situation.wrote(&[".pi", ".agents/skills"]) {
             obstacles.push(Obstacle::new(
                 "the project is not trusted, so Pi skips its skills and `.pi/`",
                 "run `pi` here once, and trust the folder",
@@ -98,7 +113,7 @@ impl Projector for Pi {
                 "start Pi at the project's root",
             ));
         }
-        if situation.wrote(&[RULES]) && own_file("APPEND_SYSTEM.md").is_some() {
+        if situation.wrote(&[RULES]) && user_file(situation, "APPEND_SYSTEM.md").is_some() {
             obstacles.push(Obstacle::new(
                 format!("{RULES} takes the place of your own APPEND_SYSTEM.md"),
                 "move that text into a personal rule",
@@ -107,21 +122,16 @@ impl Projector for Pi {
         obstacles
     }
 
+    fn hook_obstacles(&self, situation: &Situation<'_>) -> Vec<HookObstacle> {
+        hooks::obstacles(situation)
+    }
+
+    fn trials(&self) -> Option<&dyn Trials> {
+        Some(self)
+    }
+
     fn launch(&self, model_url: &str, _: &str) -> Launch {
-        let provider = json!({
-            "baseUrl": format!("{model_url}/v1"),
-            "api": "openai-completions",
-            "apiKey": "dummy",
-            "models": [{"id": "m"}],
-        });
-        Launch::new(
-            &["--model", "mock/m", "--no-session", "--approve", "-p", "hi"],
-            &[("PI_OFFLINE", "1")],
-        )
-        .with_home_file(
-            ".pi/agent/models.json",
-            json!({"providers": {"mock": provider}}).to_string(),
-        )
+        model::launch(model_url, "hi")
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {
@@ -143,4 +153,20 @@ impl Projector for Pi {
         }));
         captured
     }
+}
+
+fn user_file(situation: &Situation<'_>, name: &'static str) -> Option<String> {
+    (situation.read)(situation.facts.homes.place(&user(name)).as_str())
+}
+
+fn is_trusted(situation: &Situation<'_>) -> bool {
+    let [trust, settings] = ["trust.json", "settings.json"].map(|name| {
+        user_file(situation, name)
+            .and_then(|text| text.parse::<Value>().ok())
+            .unwrap_or_default()
+    });
+    let decision = situation
+        .ancestors()
+        .find_map(|folder| trust[folder].as_bool());
+    decision.unwrap_or(settings["defaultProjectTrust"] == "always")
 }

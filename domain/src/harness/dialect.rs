@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Inexpressible;
+use super::{Inexpressible, ToolCall};
 use crate::Result;
 use crate::formats::agent::Agent;
 use crate::formats::frontmatter::Document;
@@ -298,4 +298,22 @@ pub fn chat_completions_reply(path: &str) -> Option<String> {
         json!({"choices": [{"index": 0, "delta": {"content": "ok"}, "finish_reason": "stop"}]});
     path.ends_with("/chat/completions")
         .then(|| format!("data: {chunk}\n\ndata: [DONE]\n\n"))
+}
+
+/// The answer in which a model that speaks the chat completions API calls a tool.
+pub fn chat_completions_call(id: &str, call: &ToolCall) -> String {
+    let function = json!({"name": call.name, "arguments": call.input.to_string()});
+    let calls = json!([{"index": 0, "id": id, "type": "function", "function": function}]);
+    let choice = json!({"index": 0, "delta": {"tool_calls": calls}, "finish_reason": "tool_calls"});
+    format!("data: {}\n\ndata: [DONE]\n\n", json!({"choices": [choice]}))
+}
+
+/// A word that `sh` takes as it is.
+pub fn shell_quoted(word: &str) -> String {
+    crate::formats::shell::quoted(word)
+}
+
+/// Whether a hook's command is one that Flicker generated.
+pub fn is_generated_hook(command: &str) -> bool {
+    command.contains(crate::formats::shell::FIND_UPWARDS)
 }

@@ -67,6 +67,34 @@ pub struct Bridge<'a> {
     pub(crate) is_overlay: bool,
 }
 
+/// A reason that a harness will not run the project's hooks, and the next step that fixes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HookObstacle {
+    pub problem: String,
+    pub next: String,
+    /// Whether someone has switched hooks off, as opposed to a step that is still to be taken.
+    pub is_setting: bool,
+}
+
+impl HookObstacle {
+    /// A missing approval, or a starting folder.
+    pub fn new(problem: impl Into<String>, next: impl Into<String>) -> Self {
+        Self {
+            problem: problem.into(),
+            next: next.into(),
+            is_setting: false,
+        }
+    }
+
+    pub fn setting(problem: impl Into<String>, next: impl Into<String>) -> Self {
+        Self {
+            is_setting: true,
+            ..Self::new(problem, next)
+        }
+    }
+}
+
 impl HookSupport {
     pub const fn new(events: &'static [&'static str], asking: Asking) -> Self {
         Self {

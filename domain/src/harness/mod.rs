@@ -9,6 +9,7 @@ mod output;
 mod registry;
 mod request;
 mod route;
+mod trial;
 
 use serde_json::Value;
 
@@ -24,11 +25,12 @@ pub use declaration::{
     SkillFolders, Syntax,
 };
 pub use facts::{FileFacts, FilePath, Homes, RepoFacts};
-pub use hook::{Asking, Bridge, Hook, HookSupport};
+pub use hook::{Asking, Bridge, Hook, HookObstacle, HookSupport};
 pub use output::{Inexpressible, Output, Placement, Scope, personal_name};
 pub use registry::{Harness, Harnesses};
 pub use request::{CapturedRequest, Launch};
 pub use route::{Item, Route};
+pub use trial::{Call, ToolCall, TrialStart, Trials};
 
 /// Everything that Flicker knows about one harness. Every method is a pure function.
 pub trait Projector: Send + Sync {
@@ -181,6 +183,16 @@ pub trait Projector: Send + Sync {
     /// Why what was written will not load on this machine, and what to do about it.
     fn obstacles(&self, _situation: &Situation<'_>) -> Vec<Obstacle> {
         Vec::new()
+    }
+
+    /// Why the project's hooks, and with them its permissions, will not run on this machine.
+    fn hook_obstacles(&self, _situation: &Situation<'_>) -> Vec<HookObstacle> {
+        Vec::new()
+    }
+
+    /// Without this, `verify` reports its guardrails and commands as not checked.
+    fn trials(&self) -> Option<&dyn Trials> {
+        None
     }
 
     /// How to start it once, offline, against a stand-in model at `model_url`, with `root` trusted.

@@ -1,0 +1,130 @@
+//! Claude Code's hooks and permission rules.
+
+use flicker_domain::content::permission::{Action, Permission};
+use flicker_domain::harness::{
+    Asking, ConfigFile, FoundRule, Hook, HookObstacle, HookSupport, Placement, RepoFacts, Scope,
+    Situation,
+};
+use serde_json::Value;
+
+use crate::declaration::{ASK, DENY, LOCAL_SETTINGS, SETTINGS, user};
+
+const EVENTS: &[&str] = &[
+    "SessionStart",
+    "SessionEnd",
+    "Setup",
+    "UserPromptSubmit",
+    "UserPromptExpansion",
+    "PreToolUse",
+    "PermissionRequest",
+    "PermissionDenied",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "Notification",
+    "SubagentStart",
+    "SubagentStop",
+    "TaskCreated",
+    "TaskCompleted",
+    "Stop",
+    "StopFailure",
+    "TeammateIdle",
+    "InstructionsLoaded",
+    "ConfigChange",
+    "CwdChanged",
+    "FileChanged",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "PreCompact",
+    "PostCompact",
+    "Elicitation",
+    "ElicitationResult",
+    "MessageDisplay",
+    "DirectoryAdded",
+    "PreModelSwitch",
+    "PostModelSwitch",
+];
+
+pub(crate) fn support() -> HookSupport {
+    let mut support = HookSupport::new(EVENTS, Asking::Any);
+    support.start_variable = Some("CLAUDE_PROJECT_DIR");
+    support.is_native = true;
+    support
+}
+
+pub(crate) fn place_hook(hook: &Hook, scope: Scope, facts: &RepoFacts) -> Placement {
+    Ok(vec![
+        settings(scope, facts).append(&["hooks", &hook.event], hook.group()),
+    ])
+}
+
+/// A deny beats an allow in any of its files, so adding rules can only narrow.
+pub(crate) fn place_permission(source: &str, scope: Scope, facts: &RepoFacts) -> Placement {
+    let mut outputs = Vec::new();
+    for rule in Permission::parse(source)?.rules {
+        let list = if rule.action == Action::Ask {
+            ASK
+        } else {
+            DENY
+        };
+        outputs.push(settings(scope, facts).append_default(list, rule.to_string()));
+    }
+    Ok(outputs)
+}
+
+fn settings(scope: Scope, facts: &RepoFacts) -> &'static ConfigFile {
+    if scope == Scope::Personal || facts.overlay {
+        &LOCAL_SETTINGS
+    } else {
+        &SETTINGS
+    }
+}
+
+pub(crate) fn read_permissions(data: &Value) -> Vec<FoundRule> {
+    let mut found = Vec::new();
+    for (action, list) in [(Action::Deny, DENY), (Action::Ask, ASK)] {
+        let items = data[list[0]][list[1]].as_array().into_iter().flatten();
+        for text in items.filter_map(Value::as_str) {
+            let mut rule = FoundRule::new(action, text);
+            rule.list = Some(list);
+            found.push(rule);
+        }
+    }
+    found
+}
+
+pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
+    let homes = &situation.facts.homes;
+    let user_path = homes.place(&user("settings.json"));
+    let user_settings = (situation.read)(user_path.as_str()).and_then(|text| text.parse().ok());
+    let files: [(_, Value); 3] = [
+        (
+            homes.place(&LOCAL_SETTINGS.address),
+            (situation.config)(&LOCAL_SETTINGS),
+        ),
+        (
+            homes.place(&SETTINGS.address),
+            (situation.config)(&SETTINGS),
+        ),
+        (user_path, user_settings.unwrap_or_default()),
+    ];
+
+    let mut obstacles = Vec::new();
+    // The first file that has the key decides.
+    let deciding = files
+        .iter()
+        .find(|(_, data)| data["disableAllHooks"].is_boolean());
+    if let Some((path, _)) = deciding.filter(|(_, data)| data["disableAllHooks"] == true) {
+        obstacles.push(HookObstacle::setting(
+            format!("`disableAllHooks` in {path} switches every hook off"),
+            format!("remove `disableAllHooks` from {path}"),
+        ));
+    }
+    if situation.in_subfolder && situation.wrote(&[".claude/settings.json"]) {
+        obstacles.push(HookObstacle::new(
+            "Claude Code skips .claude/settings.json when it starts in a subfolder such as this one",
+            "start Claude Code at the project's root",
+        ));
+    }
+    obstacles
+}
