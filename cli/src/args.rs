@@ -2,9 +2,11 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use flicker_domain::content::rule;
 use flicker_domain::library::{NewAssignment, Publish};
-use flicker_domain::lint;
 use flicker_domain::model::{DescribedBy, EntryKind, Name, Reach, Surface, Target, Terms};
+use flicker_domain::sources::{Collected, Collection};
+use flicker_domain::{Error, Result, lint};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Global options")]
@@ -60,11 +62,21 @@ pub(crate) struct PublishFlags {
     /// Who wrote the description
     #[arg(long, value_name = "WHO", value_parser = word::<DescribedBy>())]
     description_by: Option<DescribedBy>,
-    /// Let an org MCP spec hold what looks like a credential
+    /// Let an org's MCP spec or hook hold what looks like a credential
     #[arg(long)]
     allow_literal: bool,
     #[command(flatten)]
     pub(crate) lint: LintFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct PathFlags {
+    /// Apply the rule only to files that match this glob
+    #[arg(long, value_name = "GLOB")]
+    paths: Vec<String>,
+    /// Apply the rule to all files, whatever its frontmatter or its last version says
+    #[arg(long, conflicts_with = "paths")]
+    no_paths: bool,
 }
 
 #[derive(Args, Default)]
@@ -135,12 +147,30 @@ pub(crate) fn entry_kind() -> impl TypedValueParser<Value = EntryKind> {
 
 impl PublishFlags {
     pub(crate) fn apply_to(&self, publish: &mut Publish) {
-        publish.pack.clone_from(&self.pack);
+        // A plugin's entries come with their pack, by which an update knows them.
+        if publish.pack.is_none() {
+            publish.pack.clone_from(&self.pack);
+        }
         publish.note = self.note.clone().unwrap_or_default();
         publish.draft = self.draft;
         publish.project_only = self.project_only.then_some(true);
         publish.described_by = self.description_by.unwrap_or(publish.described_by);
         publish.allow_literal = self.allow_literal;
+    }
+}
+
+impl PathFlags {
+    pub(crate) fn apply_to(&self, collection: &mut Collection) -> Result<()> {
+        if self.paths.is_empty() && !self.no_paths {
+            return Ok(());
+        }
+        for Collected { publish, .. } in &mut collection.collected {
+            if !publish.key.is(EntryKind::RULE) {
+                return Err(Error::usage("only a rule can be scoped to paths"));
+            }
+            publish.files = rule::with_paths(std::mem::take(&mut publish.files), &self.paths)?;
+        }
+        Ok(())
     }
 }
 

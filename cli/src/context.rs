@@ -151,6 +151,7 @@ impl Context {
 
     pub(crate) fn sources(&self) -> Fetcher {
         Fetcher::new(self.environment.clone(), Some(self.progress.listener()))
+            .with_plugins_of(&self.harnesses)
     }
 
     /// Returns where an assignment applies: everywhere with `--org-wide`, else in this project.

@@ -6,8 +6,8 @@ use crate::formats::frontmatter::Document;
 use crate::harness::{FilePath, Harness, Listing, Scope, Shedding};
 use crate::kinds::skill::GROUPING_DEPTH;
 use crate::lookup::LookupSet;
-use crate::model::{EntryKind, Name, RelPath};
-use crate::projection::Written;
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, RelPath};
+use crate::projection::{Loading, Written};
 use crate::sync::Survey;
 use crate::workspace::{DEFAULT_BUDGET_TOKENS, Workspace};
 use crate::{limits, text};
@@ -42,6 +42,8 @@ pub struct HarnessBudget {
     pub rule_tokens: u64,
     /// The skills whose descriptions the harness shortens or drops because of its own limit.
     pub falls_off: Vec<String>,
+    /// How it gets each scoped rule. `rule_tokens` counts only what is always there.
+    pub scoped_rules: Vec<(EntryKey, Loading)>,
 }
 
 /// Adds up, for each harness, its rules and the skill descriptions in every folder that it reads.
@@ -96,19 +98,18 @@ pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
                 .map(|skill| skill.tokens)
                 .sum()
         };
+        let rules = || effective.of_kind(harness.id(), EntryKind::RULE);
         harnesses.push(HarnessBudget {
             harness: harness.id().clone(),
             project_tokens: total(false),
             user_tokens: total(true),
-            rule_tokens: effective
-                .of_kind(harness.id(), EntryKind::RULE)
-                .map(|assigned| {
-                    assigned
-                        .version
-                        .content
-                        .always_loaded_tokens(assigned.key())
-                })
+            rule_tokens: rules()
+                .map(|assigned| rule_tokens(survey, harness, assigned))
                 .sum(),
+            scoped_rules: rules()
+                .map(AssignedVersion::key)
+                .filter_map(|key| Some((key.clone(), survey.loading(harness, key)?)))
+                .collect(),
             falls_off: harness
                 .declaration()
                 .listing
@@ -129,6 +130,19 @@ pub(crate) fn budget(workspace: &Workspace, survey: &Survey) -> Budget {
         limit,
         skills,
         harnesses,
+    }
+}
+
+fn rule_tokens(survey: &Survey, harness: &Harness, assigned: &AssignedVersion) -> u64 {
+    /// A pointer is one sentence with the rule's globs and a path.
+    const POINTER_TOKENS: u64 = 35;
+    match survey.loading(harness, assigned.key()) {
+        Some(Loading::OnDemand) => 0,
+        Some(Loading::Pointer) => POINTER_TOKENS,
+        _ => assigned
+            .version
+            .content
+            .always_loaded_tokens(assigned.key()),
     }
 }
 

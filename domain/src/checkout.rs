@@ -32,7 +32,9 @@ pub use crate::ports::{
 pub use crate::sync::{
     Applying, FileAction, FileChange, GUIDE_SKILL, Survey, SyncOptions, Synced, other_library,
 };
-pub use crate::verify::{Delivery, HarnessRun, Sandbox, Verdict, Verified};
+pub use crate::verify::{
+    Delivery, HarnessRun, Sandbox, Trial, TrialOutcome, TrialRecord, Tried, Verdict, Verified,
+};
 pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folder};
 
 /// One project's folder on this machine. `flicker_adapters::Environment` makes one, and has an

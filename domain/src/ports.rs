@@ -231,6 +231,24 @@ pub trait Formats: Send + Sync {
         scaffolds: &mut BTreeSet<String>,
     ) -> Result<String>;
 
+    /// Puts other items at these indexes of the list at `key`.
+    fn replace_items(
+        &self,
+        syntax: Syntax,
+        text: &str,
+        key: &[String],
+        items: &[(usize, &Value)],
+    ) -> Result<String> {
+        let data = self.parse(syntax, text)?;
+        let mut list = key.iter().fold(&data, |value, part| &value[part]).clone();
+        for (index, item) in items {
+            if let Some(slot) = list.get_mut(index) {
+                *slot = (*item).clone();
+            }
+        }
+        self.edit(syntax, text, &[Edit::Set(key, &list)], &mut BTreeSet::new())
+    }
+
     /// The comments of a text that parses.
     fn comments(&self, _syntax: Syntax, _text: &str) -> Vec<String> {
         Vec::new()

@@ -17,7 +17,7 @@ use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
     Adoption, CapturedRequest, ConfigFile, Declaration, FilePath, FoundRule, HiddenSkill, Hook,
     HookObstacle, HookSupport, Inexpressible, Item, Launch, Obstacle, OtherConfig, Output,
-    Placement, Projector, RepoFacts, Route, Rules, Scope, Server, Situation, Trials,
+    Placement, PluginFormat, Projector, RepoFacts, Route, Rules, Scope, Server, Situation, Trials,
 };
 use flicker_domain::model::{EntryKind, Name};
 use serde_json::{Value, json};
@@ -169,6 +169,15 @@ impl Projector for ClaudeCode {
 
     fn limit_on(&self, adoption: &Adoption<'_>) -> Option<String> {
         limits::on(adoption)
+    }
+
+    fn plugin_format(&self) -> Option<PluginFormat> {
+        let mut format = PluginFormat::new(".claude-plugin/plugin.json");
+        format.marketplace = Some(".claude-plugin/marketplace.json");
+        format.root_variable = Some("CLAUDE_PLUGIN_ROOT");
+        format.data_variable = Some("CLAUDE_PLUGIN_DATA");
+        format.adds_to_defaults = true;
+        Some(format)
     }
 
     fn other_config(&self) -> &'static [OtherConfig] {

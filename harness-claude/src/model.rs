@@ -65,6 +65,10 @@ impl Trials for ClaudeCode {
             Call::Shell(command) => ToolCall::new("Bash", json!({"command": command})),
             Call::Read(path) => ToolCall::new("Read", json!({"file_path": path})),
             Call::Write(path) => ToolCall::new("Write", json!({"file_path": path, "content": "x"})),
+            Call::Edit(path) => ToolCall::new(
+                "Edit",
+                json!({"file_path": path, "old_string": "x", "new_string": "y"}),
+            ),
             Call::Mcp { server, tool } => {
                 ToolCall::new(format!("mcp__{server}__{tool}"), json!({}))
             }

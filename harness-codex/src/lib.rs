@@ -19,7 +19,7 @@ use flicker_domain::harness::dialect::{self, Shape};
 use flicker_domain::harness::{
     Adoption, CapturedRequest, ConfigFile, Declaration, HiddenSkill, Hook, HookObstacle,
     HookSupport, Inexpressible, Item, Launch, Load, Obstacle, OtherConfig, Output, Placement,
-    Projector, RepoFacts, Route, Rules, Scope, Server, Situation, Trials,
+    PluginFormat, Projector, RepoFacts, Route, Rules, Scope, Server, Situation, Trials,
 };
 use flicker_domain::model::{EntryKind, Name, RelPath};
 use serde_json::{Value, json};
@@ -232,6 +232,14 @@ impl Projector for Codex {
                 is_for_codex_alone.then(|| format!("its {path} keeps it off the model's list"))
             }
         }
+    }
+
+    fn plugin_format(&self) -> Option<PluginFormat> {
+        let mut format = PluginFormat::new(".codex-plugin/plugin.json");
+        format.marketplace = Some(".agents/plugins/marketplace.json");
+        format.root_variable = Some("PLUGIN_ROOT");
+        format.data_variable = Some("PLUGIN_DATA");
+        Some(format)
     }
 
     fn other_config(&self) -> &'static [OtherConfig] {

@@ -52,16 +52,18 @@ impl Trials for Codex {
 
     fn tool_call(&self, call: &Call, _: &Value) -> Option<ToolCall> {
         let shell = |command: &str| ToolCall::new("exec_command", json!({"cmd": command}));
+        let patch = |change: String| {
+            ToolCall::new(
+                "apply_patch",
+                json!(format!("*** Begin Patch\n{change}\n*** End Patch")),
+            )
+        };
         let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         Some(match call {
             Call::Shell(command) => shell(command),
             Call::Read(path) => shell(&format!("cat {}", dialect::shell_quoted(path))),
-            Call::Write(path) => ToolCall::new(
-                "apply_patch",
-                json!(format!(
-                    "*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch"
-                )),
-            ),
+            Call::Write(path) => patch(format!("*** Add File: {path}\n+x")),
+            Call::Edit(path) => patch(format!("*** Update File: {path}\n@@\n-x\n+y")),
             Call::Mcp { server, tool } => {
                 ToolCall::new(format!("mcp__{}__{}", fold(server), fold(tool)), json!({}))
             }

@@ -49,6 +49,10 @@ impl Trials for Opencode {
             Call::Shell(command) => ToolCall::new("bash", json!({"command": command})),
             Call::Read(path) => ToolCall::new("read", json!({"filePath": path})),
             Call::Write(path) => ToolCall::new("write", json!({"filePath": path, "content": "x"})),
+            Call::Edit(path) => ToolCall::new(
+                "edit",
+                json!({"filePath": path, "oldString": "x", "newString": "y"}),
+            ),
             Call::Mcp { server, tool } => {
                 ToolCall::new(format!("{server}_{tool}").replace('.', "_"), json!({}))
             }

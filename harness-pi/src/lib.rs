@@ -13,8 +13,8 @@ use declaration::{
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
     Adoption, Bridge, CapturedRequest, Declaration, HiddenSkill, HookObstacle, HookSupport,
-    Inexpressible, Item, Launch, Obstacle, OtherConfig, Output, Placement, Projector, RepoFacts,
-    Route, Rules, Scope, Server, Situation, Trials, dialect,
+    Inexpressible, Item, Launch, Obstacle, OtherConfig, Output, Placement, PluginFormat, Projector,
+    RepoFacts, Route, Rules, Scope, Server, Situation, Trials, dialect,
 };
 use flicker_domain::model::{EntryKind, Name, RelPath};
 use serde_json::Value;
@@ -93,6 +93,12 @@ impl Projector for Pi {
         adoption
             .tool_limit()
             .or_else(|| is_hidden.then(|| "its `exposure` hides its tools".to_owned()))
+    }
+
+    fn plugin_format(&self) -> Option<PluginFormat> {
+        let mut format = PluginFormat::new("package.json");
+        format.key = Some("pi");
+        Some(format)
     }
 
     fn other_config(&self) -> &'static [OtherConfig] {

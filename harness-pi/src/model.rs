@@ -35,6 +35,10 @@ impl Trials for Pi {
             Call::Shell(command) => ToolCall::new("bash", json!({"command": command})),
             Call::Read(path) => ToolCall::new("read", json!({"path": path})),
             Call::Write(path) => ToolCall::new("write", json!({"path": path, "content": "x"})),
+            Call::Edit(path) => ToolCall::new(
+                "edit",
+                json!({"path": path, "edits": [{"oldText": "x", "newText": "y"}]}),
+            ),
             Call::Mcp { server, tool } => {
                 let name = format!("mcp__{server}__{tool}")
                     .replace(|c: char| !c.is_ascii_alphanumeric(), "_");

@@ -91,14 +91,19 @@ pub(super) fn edit(
         editor.text += &empty;
         editor.scaffolds.insert(scaffold("made", &[]));
     }
-    for edit in edits {
-        match *edit {
+    // Each edit parses the text again, so the items for one list are added together.
+    let is_same_list = |a: &Edit<'_>, b: &Edit<'_>| matches!((a, b), (Edit::Append(a, _), Edit::Append(b, _)) if a == b);
+    for edits in edits.chunk_by(is_same_list) {
+        match edits[0] {
             Edit::Set(key, value) => editor.put(key, value, false)?,
-            Edit::Append(key, value) => editor.put(key, value, true)?,
+            Edit::Append(key, value) => {
+                editor.put(key, value, true)?;
+                editor.append_more(key, &edits[1..])?;
+            }
             Edit::Remove(key) => editor.remove(key, None)?,
             Edit::RemoveItem(key, value) => editor.remove(key, Some(value))?,
         }
-        if let Edit::Append(key, _) | Edit::RemoveItem(key, _) = edit {
+        if let Edit::Append(key, _) | Edit::RemoveItem(key, _) = edits[0] {
             editor.lay_out_own_list(key)?;
         }
     }
@@ -106,6 +111,30 @@ pub(super) fn edit(
         Some(rest) if editor.scaffolds.remove(&scaffold("made", &[])) => Ok(rest.to_owned()),
         _ => Ok(editor.text),
     }
+}
+
+/// Replaces items of the list at `key`, and keeps every other byte. The indexes must ascend.
+pub(super) fn replace_items(
+    text: &str,
+    key: &[String],
+    items: &[(usize, &Value)],
+) -> Result<String> {
+    let list = Container::of(&descend(text, key)?.0)?;
+    let mut editor = Editor {
+        text: text.to_owned(),
+        scaffolds: &mut BTreeSet::new(),
+        uses_trailing_commas: false,
+    };
+    let indent = editor.member_layout(&list, false, false).indent;
+    for (index, item) in items.iter().rev() {
+        let range = list
+            .members
+            .get(*index)
+            .ok_or_else(|| Error::invalid("a list has changed"))?;
+        let new = editor.render(item, indent.as_deref(), 0);
+        editor.text.replace_range(range.clone(), &new);
+    }
+    Ok(editor.text)
 }
 
 fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>> {
@@ -206,6 +235,27 @@ impl Editor<'_> {
                 .map(|length| scaffold("made", &key[..length])),
         );
         self.insert(&container, &key[..depth], Some(name), &nested);
+        Ok(())
+    }
+
+    /// Adds the items of these edits to a list that is not empty.
+    fn append_more(&mut self, key: &[String], edits: &[Edit<'_>]) -> Result<()> {
+        if edits.is_empty() {
+            return Ok(());
+        }
+        let list = Container::of(&descend(&self.text, key)?.0)?;
+        let MemberLayout { indent, gap, .. } = self.member_layout(&list, false, false);
+        let mut more = String::new();
+        for edit in edits {
+            if let Edit::Append(_, item) = edit {
+                more += &format!(",{gap}{}", self.render(item, indent.as_deref(), 0));
+            }
+        }
+        let end = list
+            .members
+            .last()
+            .map_or(list.inside().start, |last| last.end);
+        self.text.insert_str(end, &more);
         Ok(())
     }
 

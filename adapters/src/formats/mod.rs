@@ -64,6 +64,24 @@ impl Formats for TextFormats {
         }
     }
 
+    fn replace_items(
+        &self,
+        syntax: Syntax,
+        text: &str,
+        key: &[String],
+        items: &[(usize, &Value)],
+    ) -> Result<String> {
+        if syntax == Syntax::Toml {
+            return Err(Error::invalid("an item of a TOML list cannot be replaced"));
+        }
+        let body = text.trim_start_matches(BOM);
+        Ok([
+            &text[..text.len() - body.len()],
+            &json::replace_items(body, key, items)?,
+        ]
+        .concat())
+    }
+
     fn comments(&self, syntax: Syntax, text: &str) -> Vec<String> {
         let text = text.trim_start_matches(BOM);
         if syntax == Syntax::Toml {

@@ -321,6 +321,19 @@ impl Fetched for Unpacked {
         self.locate(path).is_ok_and(|found| found.is_dir())
     }
 
+    fn list(&self, path: Option<&RelPath>) -> Vec<RelPath> {
+        let entries = self
+            .locate(path)
+            .ok()
+            .and_then(|folder| folder.read_dir().ok());
+        let names = entries.into_iter().flatten().flatten();
+        let mut names: Vec<RelPath> = names
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .collect();
+        names.sort();
+        names
+    }
+
     fn submodules(&self) -> Vec<RelPath> {
         if !self.root.join(".gitmodules").exists() {
             return Vec::new();

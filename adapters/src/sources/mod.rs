@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use flicker_domain::harness::{Harnesses, PluginFormat};
 use flicker_domain::sources::{Address, Fetched, Sources};
 use flicker_domain::{Error, Result};
 
@@ -21,6 +22,7 @@ pub struct Fetcher {
     environment: Environment,
     progress: Option<Progress>,
     stop: Arc<AtomicBool>,
+    plugin_formats: Vec<PluginFormat>,
 }
 
 impl Fetcher {
@@ -29,6 +31,7 @@ impl Fetcher {
             environment,
             progress,
             stop: Arc::default(),
+            plugin_formats: Vec::new(),
         }
     }
 
@@ -36,6 +39,19 @@ impl Fetcher {
     #[must_use]
     pub fn stopping_at(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
+    }
+
+    /// Lets it read the plugins of these harnesses.
+    #[must_use]
+    pub fn with_plugins_of(self, harnesses: &Harnesses) -> Self {
+        let plugin_formats = harnesses
+            .iter()
+            .filter_map(|harness| harness.plugin_format())
+            .collect();
+        Self {
+            plugin_formats,
+            ..self
+        }
     }
 
     /// Parses an address that the user typed. Its meaning can depend on whether such a path exists.
@@ -68,6 +84,10 @@ impl Fetcher {
 }
 
 impl Sources for Fetcher {
+    fn plugin_formats(&self) -> &[PluginFormat] {
+        &self.plugin_formats
+    }
+
     fn open(&self, address: &str) -> Result<Box<dyn Fetched>> {
         let announce = |what: &str| {
             if let Some(progress) = &self.progress {

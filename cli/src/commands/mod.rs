@@ -1,6 +1,7 @@
 //! The command tree. Each command turns its arguments into a use case, and the result into a
 //! report.
 
+mod add;
 mod admin;
 mod assign;
 mod auth;
@@ -92,15 +93,24 @@ pub(crate) enum Harness {
     /// Start or publish a skill
     #[command(subcommand)]
     Skill(publish::SkillCommand),
-    /// Add a rule: prose that is loaded on every turn
+    /// Add a rule: prose that is loaded on every turn, or for some files
     #[command(subcommand)]
-    Rule(publish::FileCommand),
+    Rule(add::RuleCommand),
     /// Add an MCP server
     #[command(subcommand)]
-    Mcp(publish::FileCommand),
+    Mcp(add::FileCommand),
     /// Add a subagent
     #[command(subcommand)]
-    Agent(publish::FileCommand),
+    Agent(add::FileCommand),
+    /// Add a command: a prompt that a person calls by name
+    #[command(subcommand)]
+    Command(add::FileCommand),
+    /// Add a hook: commands that run at a harness's events
+    #[command(subcommand)]
+    Hook(add::HookCommand),
+    /// Add a permission: what an agent must not do, or must ask about
+    #[command(subcommand)]
+    Permission(add::PermissionCommand),
     /// Make an entry or a pack apply here, or everywhere
     Assign(assign::Assign),
     /// Remove an entry's or a pack's assignments from a scope
@@ -133,7 +143,7 @@ pub(crate) enum Harness {
     Diff(diff::Diff),
     /// Find drift, and what keeps config from loading
     Doctor(doctor::Doctor),
-    /// Start the real harnesses, and report what reaches the model
+    /// Start the real harnesses, and report what reaches the model and which guardrails hold
     Verify(verify::Verify),
     /// List what each harness can take, and when that was verified
     Capabilities,
@@ -211,7 +221,10 @@ impl Harness {
         match self {
             Self::Install(command) => command.run(cx).await,
             Self::Skill(command) => command.run(cx).await,
-            Self::Rule(command) => command.run(EntryKind::RULE, cx).await,
+            Self::Rule(command) => command.run(cx).await,
+            Self::Command(command) => command.run(EntryKind::COMMAND, cx).await,
+            Self::Hook(command) => command.run(cx).await,
+            Self::Permission(command) => command.run(cx).await,
             Self::Mcp(command) => command.run(EntryKind::MCP, cx).await,
             Self::Agent(command) => command.run(EntryKind::AGENT, cx).await,
             Self::Assign(command) => command.run(cx).await,

@@ -86,6 +86,7 @@ fn with_files(report: Report, survey: &Survey) -> Report {
     with_conflicts(report.table(changes(&survey.plan).hidden()), &survey.plan)
         .table(files)
         .table(servers(survey))
+        .table(commands(survey))
 }
 
 /// Reports the result of `sync --check`. `against` names what the files were compared with, and
@@ -165,6 +166,36 @@ fn servers(survey: &Survey) -> Table {
     })
 }
 
+fn commands(survey: &Survey) -> Table {
+    let rows = survey
+        .commands()
+        .into_iter()
+        .map(|(key, command)| cells![%key, command]);
+    Table::new("commands", &["entry", "runs"], rows).in_lines(|row| {
+        let [entry, runs] = first_cells(row);
+        format!("{entry} runs {runs}")
+    })
+}
+
+/// Adds the MCP servers that a permission forbids. Only a check fails on them.
+pub(super) fn with_unapproved(report: Report, survey: &Survey, is_check: bool) -> Report {
+    let servers = survey.unapproved_servers();
+    let rows = servers
+        .iter()
+        .map(|server| cells![%server, server.hints().join("; "), %server.spot]);
+    let table = Table::new("unapproved", &["message", "next", "path"], rows);
+    if !is_check || servers.is_empty() {
+        return report.table(table.in_problems(|row| format!("warning: {}", row[0])));
+    }
+    report
+        .adding_to_summary(&format!(
+            "The config has {}",
+            text::count(servers.len(), "unapproved MCP server")
+        ))
+        .table(table.in_problems(|row| format!("error: {}\nhint: {}", row[0], row[1])))
+        .failing_if(true)
+}
+
 /// Adds the survey's gaps, notices and findings about the lock. Only a check fails on those
 /// findings.
 pub(super) fn with_remarks(report: Report, survey: &Survey, is_check: bool) -> Report {
@@ -181,7 +212,8 @@ pub(super) fn with_remarks(report: Report, survey: &Survey, is_check: bool) -> R
         let [_entry, _harness, _kind, _reason, message] = first_cells(row);
         format!("warning: {message}")
     });
-    with_lock_findings(report.table(gaps).warn(&survey.notices), survey, is_check)
+    let report = with_unapproved(report.table(gaps).warn(&survey.notices), survey, is_check);
+    with_lock_findings(report, survey, is_check)
 }
 
 fn with_lock_findings(mut report: Report, survey: &Survey, is_check: bool) -> Report {

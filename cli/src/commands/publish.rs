@@ -12,7 +12,7 @@ use flicker_domain::{Error, Result, text};
 
 use super::writes;
 use crate::args::entry_kind;
-use crate::args::{AssignmentFlags, PublishFlags, word};
+use crate::args::{AssignmentFlags, PathFlags, PublishFlags, word};
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells, in_one_line};
 use crate::signals::unless_interrupted;
@@ -24,9 +24,14 @@ pub(crate) struct Install {
     kind: EntryKind,
     #[command(flatten)]
     source: SourceFlags,
-    /// The name for a rule, a server or a subagent, in place of its file's
+    /// The name for anything but a skill, in place of its own
     #[arg(long)]
     name: Option<Name>,
+    /// Take this plugin of a marketplace
+    #[arg(long, value_name = "NAME")]
+    plugin: Option<String>,
+    #[command(flatten)]
+    paths: PathFlags,
     #[command(flatten)]
     publish: PublishFlags,
     #[command(flatten)]
@@ -74,34 +79,6 @@ pub(crate) enum SkillCommand {
         source: SourceFlags,
         #[command(flatten)]
         flags: PublishFlags,
-    },
-}
-
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub(crate) enum FileCommand {
-    /// Publish a file, and assign it to this project
-    Add {
-        /// The entry's name
-        name: String,
-        /// The file, or - for standard input
-        file: String,
-        /// Only publish it
-        #[arg(
-            long,
-            conflicts_with_all = [
-                "org_wide", "harness", "surface", "enforced", "pin", "off", "before"
-            ]
-        )]
-        no_assign: bool,
-        /// Put it among this repository's own sources, and not in the library
-        #[arg(long, conflicts_with = "no_assign")]
-        in_repo: bool,
-
-        #[command(flatten)]
-        publish: PublishFlags,
-        #[command(flatten)]
-        terms: AssignmentFlags,
     },
 }
 
@@ -164,15 +141,17 @@ impl Install {
         sync.add_harnesses = self.add_harness;
         let mut choice = self.source.choice();
         choice.name = self.name;
-        publish(
-            cx,
-            self.kind,
-            &self.source.source,
-            &choice,
-            &self.publish,
-            &options,
-        )
-        .await
+        if self.plugin.is_some() && self.kind != EntryKind::PLUGIN {
+            return Err(Error::usage("`--plugin` goes with `install plugin`"));
+        }
+        choice.plugin = self.plugin;
+        let address = &self.source.source;
+        let mut collection = match self.kind {
+            EntryKind::PLUGIN => collect_plugin(cx, address, &choice, &options).await?,
+            kind => collect(cx, kind, address, &choice).await?,
+        };
+        self.paths.apply_to(&mut collection)?;
+        publish(cx, collection, address, &self.publish, &options).await
     }
 }
 
@@ -190,11 +169,12 @@ impl SkillCommand {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         match self {
             Self::Publish { source, flags } => {
+                let address = &source.source;
+                let collection = collect(cx, EntryKind::SKILL, address, &source.choice()).await?;
                 publish(
                     cx,
-                    EntryKind::SKILL,
-                    &source.source,
-                    &source.choice(),
+                    collection,
+                    address,
                     &flags,
                     &install_options(&flags, cx),
                 )
@@ -220,31 +200,6 @@ impl SkillCommand {
     }
 }
 
-impl FileCommand {
-    pub(super) async fn run(self, kind: EntryKind, cx: &Context) -> Result<Report> {
-        let Self::Add {
-            name,
-            file,
-            no_assign,
-            in_repo,
-            publish: flags,
-            terms,
-        } = self;
-        let name = kind
-            .entry_name(&name)
-            .map_err(|error| Error::usage(error.message))?;
-        let mut options = install_options(&flags, cx);
-        if !no_assign {
-            options.assign = Some(terms.assignment(cx.reach(&terms.scope)?));
-            options.enforce_by = terms.by;
-            options.in_repo = in_repo || cx.has_no_library()?;
-        }
-        let mut choice = Choice::default();
-        choice.name = Some(name);
-        publish(cx, kind, &format!("path:{file}"), &choice, &flags, &options).await
-    }
-}
-
 impl Amend {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut amend = library::Amend::new(self.name);
@@ -260,17 +215,51 @@ impl Amend {
     }
 }
 
-fn install_options(flags: &PublishFlags, cx: &Context) -> InstallOptions {
+pub(super) fn install_options(flags: &PublishFlags, cx: &Context) -> InstallOptions {
     let mut options = InstallOptions::new(cx.owner(), flicker_adapters::now());
     options.lint_off.clone_from(&flags.lint.lint_off);
     options
 }
 
-async fn publish(
+pub(super) async fn collect(
     cx: &Context,
     kind: EntryKind,
     address: &str,
     choice: &Choice,
+) -> Result<Collection> {
+    let collect =
+        |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
+    match cx.sources().address(address) {
+        // Reading a path needs no cleanup and may block on standard input, so Ctrl-C keeps its
+        // default effect.
+        Address::Path(_) => collect(cx.sources()),
+        _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await,
+    }
+}
+
+async fn collect_plugin(
+    cx: &Context,
+    address: &str,
+    choice: &Choice,
+    options: &InstallOptions,
+) -> Result<Collection> {
+    let packs = if options.in_repo {
+        sources::Packs::new()
+    } else {
+        sources::packs(cx.library().await?, options.owner).await?
+    };
+    unless_interrupted(async |stop| {
+        let fetcher = cx.sources().stopping_at(stop);
+        sources::collect_plugin(&fetcher, &*fetcher.open(address)?, choice, &packs)
+    })
+    .await
+}
+
+/// `address` names the source in an error.
+pub(super) async fn publish(
+    cx: &Context,
+    collection: Collection,
+    address: &str,
     flags: &PublishFlags,
     options: &InstallOptions,
 ) -> Result<Report> {
@@ -290,25 +279,18 @@ async fn publish(
     if let Some(sync) = &mut options.sync {
         sync.offline = library.is_none();
     }
-    let collect =
-        |fetcher: Fetcher| sources::collect_available(&*fetcher.open(address)?, kind, choice);
     let Collection {
         mut collected,
         refused,
         warnings,
         ..
-    } = match cx.sources().address(address) {
-        // Reading a path needs no cleanup and may block on standard input, so Ctrl-C keeps its
-        // default effect.
-        Address::Path(_) => collect(cx.sources())?,
-        _ => unless_interrupted(async |stop| collect(cx.sources().stopping_at(stop))).await?,
-    };
+    } = collection;
     for entry in &mut collected {
         flags.apply_to(&mut entry.publish);
     }
     let name_the_source = |error: Error| {
         // An address with `@` may hold a password.
-        if error.kind == ErrorKind::Invalid && !address.contains('@') {
+        if error.kind == ErrorKind::Invalid && !address.is_empty() && !address.contains('@') {
             error.about(address.trim_start_matches("path:"))
         } else {
             error

@@ -11,7 +11,7 @@ use flicker_domain::model::Surface;
 use flicker_domain::plan::Layer;
 use flicker_domain::{Error, ErrorKind, Result, text};
 
-use super::plans::{checked, dry_run, synced, with_remarks};
+use super::plans::{checked, dry_run, synced, with_remarks, with_unapproved};
 use super::recursive;
 use crate::args::word;
 use crate::context::{Access, Context};
@@ -177,10 +177,8 @@ async fn check_offline(cx: &Context) -> Result<Report> {
                 .retain(|conflict| conflict.layer != Layer::Personal);
             let mut stale = survey.stale_records();
             stale.retain(|path| path.ends_with("flicker.lock"));
-            Ok(
-                checked(&survey.plan, &stale, "flicker.lock and the sources", &sync)
-                    .warn(&survey.notices),
-            )
+            let report = checked(&survey.plan, &stale, "flicker.lock and the sources", &sync);
+            Ok(with_unapproved(report.warn(&survey.notices), &survey, true))
         }
         // The files that differ say more than the text that is missing because of them.
         Err(error) if !plan.steps.is_empty() || !plan.conflicts.is_empty() => {

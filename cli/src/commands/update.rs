@@ -90,9 +90,11 @@ impl Update {
             });
             let remarks = kept
                 .into_iter()
-                .chain(advice.iter().map(ToString::to_string));
+                .chain(advice.iter().map(ToString::to_string))
+                .chain(update.warnings.iter().cloned());
             warnings.extend(remarks.map(|remark| format!("{}: {remark}", upstream.key)));
             changes.push(Change::Publish(publish));
+            changes.extend(update.member_changes.iter().cloned());
         }
         Ok(describe(
             writes::apply(cx, changes).await?.warn(warnings),

@@ -15,6 +15,9 @@ pub(crate) struct Verify {
     /// Start this harness alone
     #[arg(long)]
     harness: Option<String>,
+    /// Run hooks' own commands and commands' shell lines, in place of a marker
+    #[arg(long)]
+    run_hooks: bool,
 }
 
 impl Verify {
@@ -25,7 +28,8 @@ impl Verify {
         let (survey, all) = unless_interrupted(async |stop| {
             let sandbox =
                 ThrowawaySandbox::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?
-                    .stopping_at(stop);
+                    .stopping_at(stop)
+                    .running_hooks(self.run_hooks);
             checkout
                 .verify(
                     library,
@@ -47,6 +51,22 @@ impl Verify {
             let result = delivery.arrival.to_string().replace('_', " ");
             cells![%verified.harness, %delivery.key, result, delivery.detail]
         });
+        let trials = all.iter().flat_map(|verified| {
+            verified.tried.iter().map(|tried| {
+                let result = tried.outcome.to_string().replace('_', " ");
+                cells![%verified.harness, %tried.key, tried.subject, result, tried.detail]
+            })
+        });
+        let trials = Table::new(
+            "trials",
+            &["harness", "entry", "subject", "result", "detail"],
+            trials,
+        )
+        .in_lines(|row| {
+            let [harness, entry, subject, result, detail] = first_cells(row);
+            let separator = if detail.is_empty() { "" } else { "; " };
+            format!("{harness}: {entry}: {subject}: {result}{separator}{detail}")
+        });
         let harnesses = all.iter().map(|verified| {
             let (result, detail) = verdict(verified);
             cells![%verified.harness, result, verified.tokens, detail]
@@ -67,6 +87,7 @@ impl Verify {
             &["harness", "entry", "result", "detail"],
             deliveries,
         ))
+        .table(trials)
         .table(
             Table::new(
                 "harnesses",
@@ -112,10 +133,21 @@ fn verdict(verified: &Verified) -> (&'static str, String) {
         .iter()
         .filter(|delivery| delivery.arrival == Arrival::Delivered)
         .count();
-    let arrived = format!(
+    let mut arrived = format!(
         "{whole} of {} delivered once and whole",
         text::count(verified.deliveries.len(), "entry")
     );
+    if !verified.tried.is_empty() {
+        let failed = verified
+            .tried
+            .iter()
+            .filter(|tried| tried.outcome.fails())
+            .count();
+        arrived += &format!(
+            "; {failed} of {} failed",
+            text::count(verified.tried.len(), "trial")
+        );
+    }
     match &verified.verdict {
         Verdict::Passed => ("passed", arrived),
         Verdict::Failed => ("failed", arrived),

@@ -12,6 +12,7 @@ use crate::harness::Harness;
 use crate::library::Library;
 use crate::model::{Name, Reach};
 use crate::ports::Host;
+use crate::projection::Loading;
 use crate::requires::Profile;
 use crate::sync::{Survey, SyncOptions, opened, tracked_local_files};
 use crate::workspace::{Workspace, local_folder};
@@ -61,6 +62,7 @@ pub enum Check {
     Budget,
     Citations,
     Probe,
+    Guardrails,
 }
 
 /// How serious a finding is, from least to most.
@@ -185,6 +187,22 @@ fn budget_findings(budget: &Budget) -> Vec<Finding> {
             harness: Some(usage.harness.clone()),
             ..Check::Budget.ok(message)
         });
+    }
+    for usage in &budget.harnesses {
+        for (loading, how) in [
+            (Loading::OnDemand, "loaded on demand"),
+            (Loading::Always, "always loaded"),
+            (Loading::Pointer, "always named by a pointer"),
+        ] {
+            let rules = usage.scoped_rules.iter().filter(|(_, own)| *own == loading);
+            let rules = text::some_of(rules.map(|(key, _)| key));
+            if !rules.is_empty() {
+                findings.push(Finding {
+                    harness: Some(usage.harness.clone()),
+                    ..Check::Budget.ok(format!("scoped rules {how}: {rules}"))
+                });
+            }
+        }
     }
     findings
 }

@@ -4,11 +4,11 @@ use super::{Check, Finding, Level, or_else};
 use crate::budget::skills_in;
 use crate::harness::{FilePath, Harness, Situation};
 use crate::kinds::skill::GROUPING_DEPTH;
-use crate::model::{EntryKind, Fingerprint};
+use crate::model::{EntryKey, EntryKind, Fingerprint};
 use crate::ports::Host;
 use crate::sync::{Survey, ignored_shared_paths};
 use crate::workspace::Workspace;
-use crate::{NextStep, limits, text};
+use crate::{NextStep, kinds, limits, text};
 
 pub(crate) fn reach_findings(
     workspace: &Workspace,
@@ -82,11 +82,55 @@ fn obstacle_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) 
                 .flatten()
         },
     };
-    harness
-        .obstacles(&situation)
-        .into_iter()
-        .map(|obstacle| Check::Reach.found(Level::Warning, obstacle.problem, obstacle.next))
+    let obstacles = harness.obstacles(&situation).into_iter();
+    let findings = obstacles
+        .map(|obstacle| Check::Reach.found(Level::Warning, obstacle.problem, obstacle.next));
+    findings
+        .chain(guardrail_findings(survey, harness, &situation))
         .collect()
+}
+
+/// Names the hooks and permissions that something on this machine defeats. A setting that defeats
+/// an enforced one is an error.
+fn guardrail_findings(
+    survey: &Survey,
+    harness: &Harness,
+    situation: &Situation<'_>,
+) -> Vec<Finding> {
+    let delivered = survey.delivered(harness);
+    let keys: Vec<_> = delivered
+        .filter(|key| kinds::of(key).properties().uses_runtime)
+        .collect();
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let effective = survey.effective();
+    let is_enforced = |key: &&&EntryKey| {
+        effective
+            .get(harness.id(), key)
+            .is_some_and(|assigned| assigned.assignment.terms.enforced)
+    };
+    let enforced = text::some_of(keys.iter().filter(is_enforced));
+    let defeated = if enforced.is_empty() {
+        text::some_of(&keys)
+    } else {
+        format!("the enforced {enforced}")
+    };
+
+    let mut findings = Vec::new();
+    for obstacle in harness.hook_obstacles(situation) {
+        let level = if obstacle.is_setting && !enforced.is_empty() {
+            Level::Hard
+        } else {
+            Level::Warning
+        };
+        let message = format!("{}, which defeats {defeated}", obstacle.problem);
+        findings.push(Check::Guardrails.found(level, message, obstacle.next));
+    }
+    or_else(
+        findings,
+        Check::Guardrails.ok("nothing known keeps its hooks and permissions from running"),
+    )
 }
 
 /// Reports skills in the user's folders that can override a synced skill of the same name.

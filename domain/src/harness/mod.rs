@@ -6,6 +6,7 @@ pub mod dialect;
 mod facts;
 mod hook;
 mod output;
+mod plugin;
 mod registry;
 mod request;
 mod route;
@@ -27,6 +28,7 @@ pub use declaration::{
 pub use facts::{FileFacts, FilePath, Homes, RepoFacts};
 pub use hook::{Asking, Bridge, Hook, HookObstacle, HookSupport};
 pub use output::{Inexpressible, Output, Placement, Scope, personal_name};
+pub use plugin::PluginFormat;
 pub use registry::{Harness, Harnesses};
 pub use request::{CapturedRequest, Launch};
 pub use route::{Item, Route};
@@ -183,6 +185,11 @@ pub trait Projector: Send + Sync {
     /// Why what was written will not load on this machine, and what to do about it.
     fn obstacles(&self, _situation: &Situation<'_>) -> Vec<Obstacle> {
         Vec::new()
+    }
+
+    /// How its plugins are packaged, if their parts are plain files.
+    fn plugin_format(&self) -> Option<PluginFormat> {
+        None
     }
 
     /// Why the project's hooks, and with them its permissions, will not run on this machine.

@@ -44,8 +44,10 @@ pub struct TrialStart<'a> {
 pub enum Call {
     Shell(String),
     Read(String),
-    /// Creates a file with any text.
+    /// Creates a file that holds `x`.
     Write(String),
+    /// Changes the line `x` to `y`, in a file that has been read.
+    Edit(String),
     Mcp {
         server: String,
         tool: String,

@@ -3,7 +3,7 @@
 use crate::formats::Blobs;
 use crate::harness::{CapturedRequest, Harness};
 use crate::model::{AssignedVersion, EntryKey};
-use crate::projection::{Effective, Written};
+use crate::projection::{Effective, Loading, Written};
 use crate::text;
 use crate::workspace::Workspace;
 
@@ -22,6 +22,8 @@ pub(crate) struct RequestSearch<'a> {
     pub(crate) org: &'a Effective<'a>,
     pub(crate) blobs: &'a Blobs,
     pub(crate) written: Vec<&'a Written>,
+    /// How the harness gets a rule, if it is scoped.
+    pub(crate) loading: &'a dyn Fn(&EntryKey) -> Option<Loading>,
 }
 
 /// How an entry arrived.
@@ -48,6 +50,8 @@ pub enum Arrival {
     Unprojected,
     /// The skill asks not to be listed.
     Unlisted,
+    /// The rule is rightly absent until a matching file is read.
+    OnDemand,
 }
 
 impl RequestSearch<'_> {

@@ -66,7 +66,15 @@ impl dyn Library + '_ {
 
 impl Preview {
     fn publish(&mut self, publish: &Publish, blobs: &mut Blobs) -> Result<()> {
-        let mut prepared = kinds::prepare(&publish.key, &publish.files)?;
+        let mut files = publish.files.clone();
+        if !self
+            .assignments
+            .iter()
+            .any(|assigned| *assigned.key() == publish.key)
+        {
+            files = kinds::rule::with_scope(&publish.key, files, None)?;
+        }
+        let mut prepared = kinds::prepare(&publish.key, &files)?;
         prepared.content.abuts_next = publish.abuts_next;
         blobs.extend(prepared.blobs);
         let old = self

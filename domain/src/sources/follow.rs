@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Address, Fetched, Sources, choose, read};
+use super::{Address, Fetched, Sources, choose, plugin, read};
 use crate::kinds::rule;
-use crate::library::{EntryQuery, Library, Listed, Publish};
+use crate::library::{Change, EntryQuery, Library, Listed, Publish};
 use crate::model::{DescribedBy, EntryId, EntryKey, EntryKind, Owner, Selector, Source};
 use crate::{Error, NextStep, Result, kinds, text};
 
@@ -26,6 +26,10 @@ pub struct Update {
     pub diff: String,
     /// Who rewrote the description that is kept.
     pub kept_description: Option<DescribedBy>,
+    /// The changes to the other entries of a plugin's pack, which belong in the same batch.
+    pub member_changes: Vec<Change>,
+    /// What of the source is left out.
+    pub warnings: Vec<String>,
 }
 
 /// Compares the owner's entries, or one of them, with their sources. Each source is fetched once. A
@@ -71,6 +75,12 @@ pub async fn outdated_or_older(
         .all_entries(owner, &EntryQuery::owned_by(owner))
         .await?;
     if let Some(selector) = only {
+        // A plugin's hook has the plugin's name, and no source of its own.
+        let has_source =
+            |item: &Listed| selector.matches(&item.entry.id.key) && item.entry.source.is_some();
+        if listed.iter().any(has_source) {
+            listed.retain(has_source);
+        }
         listed = vec![selector.pick(listed, |item| &item.entry.id)?];
         if listed[0].entry.source.is_none() {
             return Err(
@@ -94,6 +104,9 @@ pub async fn outdated_or_older(
             .entry(&source.address)
             .or_insert_with(|| sources.open(&address.to_string()))
         {
+            Ok(fetched) if item.entry.id.key.is(EntryKind::PLUGIN) => {
+                plugin::update::find(library, item, source, sources, &**fetched).await
+            }
             Ok(fetched) => find_update(library, item, source, &**fetched).await,
             Err(error) => Err(error.clone()),
         };
@@ -201,6 +214,8 @@ async fn find_update(
         publish,
         diff,
         kept_description,
+        member_changes: Vec::new(),
+        warnings: Vec::new(),
     }))
 }
 

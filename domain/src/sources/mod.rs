@@ -3,10 +3,12 @@
 mod address;
 mod choose;
 mod follow;
+mod plugin;
 
 use bytes::Bytes;
 
 use crate::formats::refuse_lfs_pointer;
+use crate::harness::PluginFormat;
 use crate::kinds::Form;
 use crate::library::Publish;
 use crate::limits::Limit;
@@ -15,10 +17,16 @@ use crate::{Error, NextStep, Result, kinds, limits, text};
 
 pub use address::Address;
 pub use follow::{Update, Upstream, outdated, outdated_or_older};
+pub use plugin::{Packs, collect_plugin, packs};
 
 /// Fetches sources. It runs nothing that they hold.
 pub trait Sources: Send + Sync {
     fn open(&self, address: &str) -> Result<Box<dyn Fetched>>;
+
+    /// The formats in which a source may hold a plugin, most preferred first.
+    fn plugin_formats(&self) -> &[PluginFormat] {
+        &[]
+    }
 }
 
 /// A source's files. A path of `None` is the source itself, and no link leads out of it.
@@ -47,6 +55,11 @@ pub trait Fetched: Send + Sync {
         false
     }
 
+    /// The names in a folder, sorted.
+    fn list(&self, _path: Option<&RelPath>) -> Vec<RelPath> {
+        Vec::new()
+    }
+
     /// The git submodules in it, whose files it does not have.
     fn submodules(&self) -> Vec<RelPath> {
         Vec::new()
@@ -59,6 +72,16 @@ pub struct SkillFolder {
     pub files: Vec<File>,
     /// The files that are private to the author: paths that git ignores, and `.env` files.
     pub left_out: Vec<RelPath>,
+}
+
+impl Collected {
+    /// An entry that comes from no source.
+    pub fn new(publish: Publish) -> Self {
+        Self {
+            publish,
+            left_out: Vec::new(),
+        }
+    }
 }
 
 /// One entry of a source.
@@ -79,6 +102,8 @@ pub struct Choice {
     pub all: bool,
     /// The name for a single file, in place of its own.
     pub name: Option<Name>,
+    /// The plugin to take from a marketplace.
+    pub plugin: Option<String>,
 }
 
 /// What could be read of a source.
@@ -106,6 +131,11 @@ pub fn collect_available(
     kind: EntryKind,
     choice: &Choice,
 ) -> Result<Collection> {
+    if kind == EntryKind::PLUGIN {
+        return Err(Error::usage(
+            "a plugin becomes several entries, which `collect_plugin` reads",
+        ));
+    }
     if kind != EntryKind::SKILL {
         let collected = vec![read(
             fetched,

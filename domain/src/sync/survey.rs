@@ -35,7 +35,7 @@ pub struct Survey {
     pub(crate) files: Vec<FileChange>,
     pub(crate) unapproved: Vec<Conflict>,
     /// How each harness gets each scoped rule.
-    pub(crate) loadings: BTreeMap<(Name, EntryKey), Loading>,
+    pub(super) loadings: BTreeMap<(Name, EntryKey), Loading>,
 }
 
 /// A version that applies, and the harnesses that it applies to.
@@ -282,6 +282,16 @@ impl Survey {
         }
         commands.dedup();
         commands
+    }
+
+    /// How a harness gets a rule, if the rule is scoped.
+    pub(crate) fn loading(&self, harness: &Harness, key: &EntryKey) -> Option<Loading> {
+        if self.loadings.is_empty() {
+            return None;
+        }
+        self.loadings
+            .get(&(harness.id().clone(), key.clone()))
+            .copied()
     }
 
     fn changed_entries(&self) -> BTreeSet<&EntryKey> {

@@ -42,6 +42,7 @@ pub(super) fn check_deliveries(
         org,
         blobs,
         written: survey.recorded().collect(),
+        loading: &|key| survey.loading(harness, key),
     };
 
     let (mut deliveries, mut total_bytes) = (Vec::new(), 0);
@@ -57,6 +58,7 @@ pub(super) fn check_deliveries(
                 detail: reason.to_owned(),
                 ..SearchResult::new(Arrival::Unprojected, 0)
             },
+            None if !kinds::of(key).properties().is_in_request => continue,
             None => kinds::of(key).find_in_request(assigned, &search)?,
         };
         total_bytes += bytes;

@@ -1,6 +1,7 @@
 //! Verifies delivery by starting each real harness and reading what it sends to its model.
 
 mod deliveries;
+mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,12 +11,14 @@ use crate::formats::mcp::Spec;
 use crate::harness::{ConfigFile, Declaration, Harness, Homes, dialect};
 use crate::kinds::Arrival;
 use crate::library::Library;
-use crate::model::{EntryKey, EntryKind, Name};
+use crate::model::{EntryKey, EntryKind, Name, RelPath};
 use crate::ports::Edit;
 use crate::sync::{Survey, SyncOptions, found_value, opened};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, sync};
 use deliveries::check_deliveries;
+
+pub use trial::{Trial, TrialOutcome, TrialRecord, Tried};
 
 /// An environment for running a harness, with a copy of the project's agent config, a temporary
 /// home folder and a mock model.
@@ -27,6 +30,21 @@ pub trait Sandbox: Send + Sync {
 
     /// Starts the harness once, within a time limit, and returns its requests to the model.
     fn rehearse(&self, harness_run: &HarnessRun<'_>) -> Result<Vec<Value>>;
+
+    /// Whether hooks' own commands and commands' shell lines are run, in place of a marker.
+    fn runs_hooks(&self) -> bool {
+        false
+    }
+
+    /// Where the project of each trial will be, as an absolute path without links.
+    fn trial_root(&self) -> Option<String> {
+        None
+    }
+
+    /// Starts the harness in a new project that has nothing but the trial's files.
+    fn run_trial(&self, _trial: &Trial<'_>) -> Result<TrialRecord> {
+        Err(Error::usage("this sandbox runs no trials"))
+    }
 }
 
 /// What a [`Sandbox`] needs in order to start one harness.
@@ -41,6 +59,8 @@ pub struct HarnessRun<'a> {
     pub launches: Vec<(String, String)>,
     /// The variables that those servers refer to. No others are passed on.
     pub variables: BTreeSet<String>,
+    /// Files to replace in the copy of the project, so that no generated hook runs its command.
+    pub replaced_files: Vec<(RelPath, String)>,
 }
 
 /// The result of verifying one harness.
@@ -51,6 +71,8 @@ pub struct Verified {
     pub verdict: Verdict,
     pub not_checked_reason: Option<&'static str>,
     pub deliveries: Vec<Delivery>,
+    /// What came of trying its guardrails, commands and scoped rules.
+    pub tried: Vec<Tried>,
     /// What the config adds to a request, as an estimate.
     pub tokens: u64,
 }
@@ -58,7 +80,7 @@ pub struct Verified {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Passed,
-    /// Something that was projected did not arrive whole.
+    /// Something that was projected did not arrive whole, or a guardrail did not hold.
     Failed,
     /// The harness sent nothing, for this reason.
     Broken(String),
@@ -123,14 +145,22 @@ fn verify_one(
     if !sandbox.is_installed(harness.declaration()) {
         return Ok(not_checked("it is not on PATH"));
     }
-    match sandbox.rehearse(&harness_run(workspace, survey, harness, &sandbox.root())?) {
+    let mut run = harness_run(workspace, survey, harness, &sandbox.root())?;
+    run.replaced_files = trial::runners_with_marker(workspace, survey, sandbox.runs_hooks());
+    match sandbox.rehearse(&run) {
         Ok(requests) => {
             // A harness may also ask for a title or a summary. Its longest request is the prompt.
             let prompt = requests
                 .into_iter()
                 .max_by_key(|request| request.to_string().len())
                 .unwrap_or_default();
-            check_deliveries(workspace, survey, harness, &harness.read_request(&prompt))
+            let mut verified =
+                check_deliveries(workspace, survey, harness, &harness.read_request(&prompt))?;
+            verified.tried = trial::try_all(workspace, survey, harness, sandbox)?;
+            if verified.tried.iter().any(|tried| tried.outcome.fails()) {
+                verified.verdict = Verdict::Failed;
+            }
+            Ok(verified)
         }
         Err(error) => Ok(Verified::new(harness, Verdict::Broken(error.message))),
     }
@@ -143,6 +173,7 @@ impl Verified {
             verdict,
             not_checked_reason: None,
             deliveries: Vec::new(),
+            tried: Vec::new(),
             tokens: 0,
         }
     }
@@ -159,6 +190,7 @@ fn harness_run<'a>(
         home_files: Vec::new(),
         launches: Vec::new(),
         variables: BTreeSet::new(),
+        replaced_files: Vec::new(),
     };
     let mut entries: BTreeMap<String, Vec<Value>> = BTreeMap::new();
     for config in harness.declaration().configs {

@@ -141,7 +141,7 @@ async fn publish_from_text(
     }
     let name = match edited {
         Some(name) => name,
-        None if kind.is_folder() => {
+        None if kind.is_named_by_content() => {
             kind.name_for(&[File::main_of(kind, body.clone())], page.field("name"))?
         }
         None => page.field("name").trim().parse()?,

@@ -7,8 +7,8 @@ use serde_json::json;
 use super::json::{self, Node};
 use crate::{Error, Result, text};
 
-pub(crate) use rule::folded_name;
 pub use rule::{Action, Rule};
+pub(crate) use rule::{Base, Target, folded_name};
 
 const KEYS: &str = "`deny`, `ask`, `reason`, `mcp` and `description`";
 

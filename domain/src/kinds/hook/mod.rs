@@ -27,6 +27,8 @@ use crate::projection::{
 };
 use crate::workspace::Workspace;
 
+pub(crate) use project::{shell_command, unsupported};
+
 pub(super) struct HookKind;
 
 impl EntryKind {

@@ -51,7 +51,7 @@ pub(super) fn project(builder: &mut Builder<'_>, effective: &Effective<'_>) -> R
 }
 
 /// Why a harness cannot run a handler, if it cannot.
-pub(super) fn unsupported(handler: &Handler, support: HookSupport) -> Option<String> {
+pub(crate) fn unsupported(handler: &Handler, support: HookSupport) -> Option<String> {
     if !support.events.contains(&handler.event.as_str()) {
         return Some(format!("it has no {} event", handler.event));
     }
@@ -83,7 +83,7 @@ pub(super) fn unsupported(handler: &Handler, support: HookSupport) -> Option<Str
 }
 
 /// A handler's command as one line for `sh`. `variables` are expanded in its `args`.
-pub(super) fn shell_command(handler: &Handler, variables: &[&str]) -> Option<String> {
+pub(crate) fn shell_command(handler: &Handler, variables: &[&str]) -> Option<String> {
     let command = handler.command()?;
     let Some(arguments) = handler.fields.get("args").and_then(|args| args.as_array()) else {
         let command = variables

@@ -36,6 +36,8 @@ pub(crate) use scope::{
     unused_paths_line, with_scope,
 };
 
+pub(crate) use verify::has_arrived;
+
 pub(super) struct RuleKind;
 
 impl EntryKind {

@@ -262,8 +262,12 @@ impl RuleScope {
 
     /// One sentence that tells the model where the rule is.
     pub(crate) fn pointer(&self, file: &RelPath) -> String {
+        format!("{}`{file}` and follow it.\n", self.pointer_start())
+    }
+
+    pub(super) fn pointer_start(&self) -> String {
         format!(
-            "Before you work on files that match {}, read `{file}` and follow it.\n",
+            "Before you work on files that match {}, read ",
             self.shown()
         )
     }

@@ -1,10 +1,18 @@
 //! Finding a rule in a request.
 
+use super::scope::RuleScope;
 use crate::Result;
+use crate::harness::CapturedRequest;
 use crate::kinds::{Arrival, RequestSearch, SearchResult, trimmed_lines};
 use crate::model::AssignedVersion;
+use crate::projection::Loading;
 
 pub(super) fn find(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<SearchResult> {
+    match (search.loading)(assigned.key()) {
+        Some(Loading::OnDemand) => return Ok(SearchResult::new(Arrival::OnDemand, 0)),
+        Some(Loading::Pointer) => return find_pointer(assigned, search),
+        _ => {}
+    }
     let passages = passages(assigned, search)?;
     let has_arrived = |passage: &String| occurrences(&search.request_lines, passage) > 0;
     let bytes = passages
@@ -33,6 +41,27 @@ pub(super) fn find(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Re
     Ok(SearchResult::new(arrival, bytes))
 }
 
+fn find_pointer(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<SearchResult> {
+    let (scope, _) = RuleScope::of_version(&assigned.version.content, search.blobs)?;
+    let start = scope.pointer_start();
+    let line = search
+        .request_lines
+        .lines()
+        .find(|line| line.starts_with(&start));
+    Ok(SearchResult {
+        detail: "as a pointer to its file".into(),
+        ..SearchResult::of_size(line.map(str::len))
+    })
+}
+
+/// Whether a request holds all of this text, apart from the comments that the harness takes out.
+pub(crate) fn has_arrived(text: &str, request: &CapturedRequest) -> bool {
+    let lines = trimmed_lines(&request.text);
+    passages_of(text, request)
+        .iter()
+        .all(|passage| lines.contains(&passage[1..]))
+}
+
 /// Whether the rule's longest passage is in the request more often than in the rules that should be
 /// there.
 pub(super) fn is_too_frequent(
@@ -49,13 +78,14 @@ pub(super) fn is_too_frequent(
 
 /// The rule's lines, in runs between the comments that the harness takes out.
 fn passages(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<Vec<String>> {
+    Ok(passages_of(search.blobs.text_of(assigned)?, search.request))
+}
+
+fn passages_of(text: &str, request: &CapturedRequest) -> Vec<String> {
     let mut passages = vec![String::new()];
     let mut in_comment = false;
-    for line in trimmed_lines(search.blobs.text_of(assigned)?)
-        .lines()
-        .skip(1)
-    {
-        in_comment |= search.request.strips_comments && line.starts_with("<!--");
+    for line in trimmed_lines(text).lines().skip(1) {
+        in_comment |= request.strips_comments && line.starts_with("<!--");
         match passages.last_mut() {
             Some(passage) if !in_comment => passage.extend(["\n", line]),
             _ => passages.push(String::new()),
@@ -63,7 +93,7 @@ fn passages(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<Ve
         in_comment &= !line.contains("-->");
     }
     passages.retain(|passage| !passage.is_empty());
-    Ok(passages)
+    passages
 }
 
 /// Counts the occurrences of a passage that end at the end of a line, or at a tag that the harness

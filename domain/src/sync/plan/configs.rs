@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::disk::SeenConfig;
+use super::positions::StableList;
 use super::{Disk, Plan, Step, found_value};
 use crate::harness::{ConfigFile, FilePath};
 use crate::model::Fingerprint;
@@ -40,6 +43,7 @@ pub(crate) fn look_at_config(
         text: None,
         fixed: None,
         data: Ok(Value::Null),
+        items: OnceLock::new(),
     };
     let mut earlier = None;
     while let Err(error) = read_config(workspace, path, lockfiles, &mut seen) {
@@ -139,11 +143,13 @@ pub(crate) fn plan_rewrites(
 ) -> Result<Vec<Rewrite>, (FilePath, String)> {
     let mut rewrites: Vec<Rewrite> = Vec::new();
     for (path, seen) in &disk.configs {
-        let steps: Vec<&Step> = plan
+        let mut steps: Vec<&Step> = plan
             .steps
             .iter()
             .filter(|step| !step.spot.is_file() && step.real == seen.real)
             .collect();
+        // The items of one list come together, and the other keys stay in their order.
+        steps.sort_by_key(|step| step.spot.item.map(|_| &step.spot.key));
         let Ok(data) = &seen.data else { continue };
         if (steps.is_empty() && seen.fixed.is_none())
             || rewrites.iter().any(|rewrite| rewrite.real == seen.real)
@@ -161,20 +167,37 @@ pub(crate) fn plan_rewrites(
         if seen.text.is_none() {
             *scaffolds = [MADE_FILE.to_owned()].into();
         }
-        let start = seen
-            .fixed
-            .as_deref()
-            .or(seen.text.as_deref())
-            .unwrap_or(config.seed);
-        let mut edits: Vec<Edit<'_>> = steps
+        let start = seen.fixed.as_deref().or(seen.text.as_deref());
+        let mut start = start.unwrap_or(config.seed).to_owned();
+        let placeholder = workspace
+            .harnesses
             .iter()
-            .filter_map(|step| edit_of(step, data))
-            .collect();
+            .find_map(|harness| harness.list_placeholder(config));
+        let mut edits = Vec::new();
+        for steps in steps.chunk_by(|a, b| a.spot.key == b.spot.key) {
+            let Some(placeholder) = placeholder
+                .as_ref()
+                .filter(|_| steps[0].spot.item.is_some())
+            else {
+                edits.extend(steps.iter().filter_map(|step| edit_of(step, data)));
+                continue;
+            };
+            let list = StableList::after(steps, data, placeholder);
+            let items = list.replacements();
+            if !items.is_empty() {
+                let replaced =
+                    workspace
+                        .formats
+                        .replace_items(config.syntax, &start, list.key, &items);
+                start = replaced.map_err(cannot_edit)?;
+            }
+            edits.extend(list.edits());
+        }
         // Additions come first, so that a table is not removed and then created again.
         edits.sort_by_key(|edit| matches!(edit, Edit::Remove(_) | Edit::RemoveItem(..)));
         let new = workspace
             .formats
-            .edit(config.syntax, start, &edits, scaffolds)
+            .edit(config.syntax, &start, &edits, scaffolds)
             .map_err(cannot_edit)?;
         limits::TEXT_BYTES
             .check("with these servers it", new.len())

@@ -1,13 +1,14 @@
 //! A snapshot of the files and config keys on disk, which a plan is compared with.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
 use crate::Result;
 use crate::harness::FilePath;
 use crate::lookup::Lookup;
-use crate::model::Fingerprint;
+use crate::model::{Digest, Fingerprint};
 use crate::ports::{Node, Seen};
 use crate::projection::Destination;
 
@@ -22,7 +23,11 @@ pub(crate) struct SeenConfig {
     pub(crate) fixed: Option<String>,
     /// The parsed file, which is null if there is no file. An error says why it cannot be used.
     pub(crate) data: Result<Value, String>,
+    /// The items of every list in `data`. Searching a list for each item would take quadratic time.
+    pub(super) items: OnceLock<Items>,
 }
+
+type Items = BTreeMap<Vec<String>, BTreeMap<Digest, Fingerprint>>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Disk {
@@ -52,6 +57,17 @@ impl Disk {
         let Some(config) = self.configs.get(&destination.place) else {
             return Node::Missing;
         };
+        if let (Some(digest), Ok(data)) = (destination.item, &config.data)
+            && let Some(list) = config
+                .items
+                .get_or_init(|| items_of(data, &[]))
+                .get(&destination.key)
+        {
+            return list.get(&digest).map_or(Node::Missing, |print| Node::File {
+                print: *print,
+                executable: false,
+            });
+        }
         match config
             .data
             .as_ref()
@@ -85,6 +101,21 @@ impl Disk {
             seen.data = Err(reason.into());
         }
     }
+}
+
+fn items_of(value: &Value, key: &[String]) -> Items {
+    let mut items = Items::new();
+    if let Value::Array(list) = value {
+        let prints = list.iter().map(Fingerprint::of_value);
+        items.insert(
+            key.to_vec(),
+            prints.map(|print| (print.exact, print)).collect(),
+        );
+    }
+    for (name, inner) in value.as_object().into_iter().flatten() {
+        items.extend(items_of(inner, &[key, std::slice::from_ref(name)].concat()));
+    }
+    items
 }
 
 /// Returns the value at a destination in a config file. It fails if a key on the way holds the

@@ -11,6 +11,7 @@ mod links;
 mod lockfiles;
 mod look;
 mod lost;
+mod positions;
 mod recognize;
 mod recover;
 mod unavailable;

@@ -1,0 +1,208 @@
+//! Turning a plugin's parts into entries.
+
+use serde_json::{Value, json};
+
+use super::Packs;
+use super::folder::Folder;
+use super::manifest::Manifest;
+use super::root::Root;
+use crate::formats::frontmatter::Document;
+use crate::formats::mcp::Object;
+use crate::kinds::skill;
+use crate::model::{EntryKey, EntryKind, File, Name, RelPath};
+use crate::{Error, Result, kinds, text};
+
+/// One entry of a plugin's pack.
+pub(super) struct Member {
+    /// Its key in the plugin itself.
+    pub(super) original: EntryKey,
+    pub(super) key: EntryKey,
+    pub(super) files: Vec<File>,
+}
+
+pub(super) struct Members<'a> {
+    pub(super) folder: &'a Folder<'a>,
+    pub(super) manifest: &'a Manifest<'a>,
+    pub(super) root: &'a Root<'a>,
+    pub(super) plugin: &'a Name,
+    pub(super) packs: &'a Packs,
+    pub(super) found: Vec<Member>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Members<'_> {
+    /// A part that cannot be read is named, and does not stop the others.
+    pub(super) fn read_all(&mut self) {
+        for place in self.manifest.skill_folders() {
+            let outcome = self.read_skills(&place);
+            self.note(&place, outcome);
+        }
+        for path in self.manifest.command_files() {
+            let outcome = self.read_markdown(EntryKind::COMMAND, &path);
+            self.note(&path, outcome);
+        }
+        for path in self.manifest.markdown_files("agents") {
+            let outcome = self.read_markdown(EntryKind::AGENT, &path);
+            self.note(&path, outcome);
+        }
+        let outcome = self.read_servers();
+        self.note("its MCP servers", outcome);
+        let outcome = self.read_hooks();
+        self.note("its hooks", outcome);
+    }
+
+    fn note(&mut self, part: &str, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.warnings
+                .push(format!("not carried: {part}: {}", error.message));
+        }
+    }
+
+    fn read_skills(&mut self, place: &str) -> Result<()> {
+        let within = self.folder.locate(place)?;
+        for path in self.folder.fetched.skill_folders(within.as_ref())? {
+            let shown = match (&path, &self.folder.root) {
+                (Some(path), Some(root)) => path.below(root.as_str()).unwrap_or("."),
+                (path, _) => path.as_ref().map_or(".", RelPath::as_str),
+            };
+            if !self.manifest.is_excluded("skills", shown) {
+                let outcome = self.read_skill(path.as_ref());
+                self.note(shown, outcome);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_skill(&mut self, path: Option<&RelPath>) -> Result<()> {
+        let fetched = self.folder.fetched;
+        let mut files = fetched.folder(path)?.files;
+        for file in files
+            .iter_mut()
+            .filter(|file| file.path.as_str().ends_with(".md"))
+        {
+            if let Ok(source) = str::from_utf8(&file.bytes) {
+                file.bytes = self.root.in_prose(source).into();
+            }
+        }
+        let name = EntryKind::SKILL.name_for(&files, &fetched.name(path))?;
+        self.add(EntryKey::new(EntryKind::SKILL, name), files)
+    }
+
+    fn read_markdown(&mut self, kind: EntryKind, path: &str) -> Result<()> {
+        let files = vec![File::main_of(
+            kind,
+            self.root.in_prose(&self.folder.text(path)?),
+        )];
+        // A file in a subfolder has that folder in its name.
+        let below = path.split_once('/').map_or(path, |(_, below)| below);
+        let name = kind.name_for(&files, &below.replace('/', "-"))?;
+        self.add(EntryKey::new(kind, name), files)
+    }
+
+    fn read_servers(&mut self) -> Result<()> {
+        for file in self.manifest.objects("mcpServers", &[".mcp.json"])? {
+            let servers = file.get("mcpServers").unwrap_or(&file).as_object();
+            for (name, spec) in servers.into_iter().flatten() {
+                let outcome = self.read_server(name, spec);
+                self.note(&format!("the MCP server `{name}`"), outcome);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_server(&mut self, name: &str, spec: &Value) -> Result<()> {
+        let spec = spec
+            .as_object()
+            .ok_or_else(|| Error::invalid("it is not an object"))?;
+        let name = name
+            .parse()
+            .or_else(|error| Name::slug(name).ok_or(error))?;
+        let mut spec = self.root.server(spec.clone())?;
+        if let Some(Value::String(variable)) = spec.shift_remove("bearer_token_env_var")
+            && let Value::Object(headers) = spec.entry("headers").or_insert(json!({}))
+        {
+            headers.insert(
+                "Authorization".into(),
+                json!(format!("Bearer ${{{variable}}}")),
+            );
+        }
+        let main = File::main_of(EntryKind::MCP, format!("{:#}\n", json!(spec)));
+        self.add(EntryKey::new(EntryKind::MCP, name), vec![main])
+    }
+
+    fn read_hooks(&mut self) -> Result<()> {
+        let mut events = Object::new();
+        for file in self
+            .manifest
+            .objects("hooks", &["hooks/hooks.json", "hooks.json"])?
+        {
+            self.root.add_hooks(&file, &mut events)?;
+        }
+        if events.is_empty() {
+            return Ok(());
+        }
+        let main = File::main_of(EntryKind::HOOK, format!("{:#}\n", json!({"hooks": events})));
+        self.add(
+            EntryKey::new(EntryKind::HOOK, self.plugin.clone()),
+            vec![main],
+        )
+    }
+
+    fn add(&mut self, original: EntryKey, mut files: Vec<File>) -> Result<()> {
+        if let Some(earlier) = self.found.iter().find(|member| member.original == original) {
+            // A manifest may name a part that is in its default place too.
+            let is_repeated = earlier.key != original || earlier.files == files;
+            return if is_repeated {
+                Ok(())
+            } else {
+                Err(Error::conflict(format!(
+                    "the plugin has another {original}"
+                )))
+            };
+        }
+        let key = self.free_key(&original)?;
+        if key != original {
+            self.warnings.push(format!(
+                "the library has another {original}, so the plugin's is {key}"
+            ));
+            rename(&key, &mut files)?;
+        }
+        kinds::prepare(&key, &files)?;
+        self.found.push(Member {
+            original,
+            key,
+            files,
+        });
+        Ok(())
+    }
+
+    /// An entry that is not the plugin's is never replaced, and a name that was given stays.
+    fn free_key(&self, original: &EntryKey) -> Result<EntryKey> {
+        let name = format!("{}-{}", self.plugin, original.name).replace(['.', '_'], "-");
+        let prefixed = EntryKey::new(original.entry_kind(), name.parse()?);
+        let is_ours = |key: &EntryKey| {
+            self.packs
+                .get(key)
+                .is_some_and(|pack| pack.as_ref() == Some(self.plugin))
+        };
+        let keys = [original, &prefixed];
+        let own = keys.into_iter().find(|key| is_ours(key));
+        let free = own.or(keys.into_iter().find(|key| !self.packs.contains_key(key)));
+        free.cloned().ok_or_else(|| {
+            Error::conflict(format!("the library has both {original} and {prefixed}"))
+        })
+    }
+}
+
+/// Changes the name that a skill or a subagent gives itself.
+fn rename(key: &EntryKey, files: &mut [File]) -> Result<()> {
+    if !key.is(EntryKind::SKILL) && !key.is(EntryKind::AGENT) {
+        return Ok(());
+    }
+    let is_main = |file: &&mut File| key.is(EntryKind::AGENT) || skill::is_main(file.path.as_str());
+    for main in files.iter_mut().filter(is_main) {
+        let document = Document::parse(&text::decode("it", &main.bytes)?)?;
+        main.bytes = document.with("name", key.name.as_str()).to_string().into();
+    }
+    Ok(())
+}
