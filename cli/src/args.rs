@@ -49,7 +49,7 @@ pub(crate) enum Format {
 pub(crate) struct PublishFlags {
     /// Put the entry in this pack
     #[arg(long)]
-    pack: Option<Name>,
+    pub(crate) pack: Option<Name>,
     /// A remark for the history
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,

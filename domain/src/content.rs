@@ -7,7 +7,7 @@ pub use crate::kinds::{describe, prepare};
 
 /// A rule, which may be scoped to some files.
 pub mod rule {
-    pub use crate::kinds::rule::with_paths;
+    pub use crate::kinds::rule::{paths_of, with_paths};
 }
 
 /// A skill: a folder with SKILL.md.

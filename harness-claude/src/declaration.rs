@@ -86,7 +86,7 @@ pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
     OtherConfig::new("CLAUDE.local.md", "instructions beside AGENTS.md"),
     OtherConfig::new(".claude/CLAUDE.md", "instructions beside AGENTS.md"),
     OtherConfig::new(".claude/AGENTS.md", "instructions beside AGENTS.md"),
-    OtherConfig::new(".claude/rules", "rule files"),
+    OtherConfig::new(".claude/rules", "rule files that name no paths"),
     OtherConfig::new(".claude/commands", "slash commands"),
     OtherConfig::new(".claude/output-styles", "output styles"),
     OtherConfig::new(".claude/hooks", "hook scripts"),

@@ -79,7 +79,7 @@ pub(crate) const USER_COMMANDS: Route = Route::new(EntryKind::COMMAND, user("ski
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
     OtherConfig::new("AGENTS.override.md", "instructions in place of AGENTS.md"),
-    OtherConfig::new(".codex/rules", "command rules"),
+    OtherConfig::new(".codex/rules", "rules that allow commands"),
 ];
 
 pub(crate) static DECLARATION: Declaration = Declaration {

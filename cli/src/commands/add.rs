@@ -164,7 +164,8 @@ impl AddFlags {
             options.enforce_by = self.terms.by;
             options.in_repo = self.in_repo || cx.has_no_library()?;
         }
-        publish(cx, collection, file, &self.publish, &options).await
+        // Unboxed, the nested futures pass the depth to which the compiler lays out a type.
+        Box::pin(publish(cx, collection, file, &self.publish, &options)).await
     }
 }
 

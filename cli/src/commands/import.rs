@@ -11,7 +11,8 @@ use crate::output::{Report, Table, cells};
 
 #[derive(Args)]
 pub(crate) struct Import {
-    /// Also adopt the skills, MCP servers and subagents that the repository has
+    /// Also adopt the skills, MCP servers, subagents, commands, hooks, permissions and scoped rules
+    /// that the repository has
     #[arg(long)]
     all: bool,
     /// Move this repository to the current library, rebuilding its entries from the files

@@ -144,6 +144,9 @@ impl Install {
         if self.plugin.is_some() && self.kind != EntryKind::PLUGIN {
             return Err(Error::usage("`--plugin` goes with `install plugin`"));
         }
+        if self.publish.pack.is_some() && self.kind == EntryKind::PLUGIN {
+            return Err(Error::usage("a plugin is a pack of its own").hint("name it with `--name`"));
+        }
         choice.plugin = self.plugin;
         let address = &self.source.source;
         let mut collection = match self.kind {

@@ -4,6 +4,7 @@
 use clap::Args;
 use flicker_adapters::ThrowawaySandbox;
 use flicker_domain::checkout::{Arrival, HarnessRun, Verdict, Verified};
+use flicker_domain::model::EntryKey;
 use flicker_domain::{Result, text};
 
 use crate::context::{Access, Context};
@@ -128,14 +129,17 @@ fn announce(harness_run: &HarnessRun<'_>) {
 
 /// Returns the `result` and `detail` cells of a harness's row.
 fn verdict(verified: &Verified) -> (&'static str, String) {
-    let whole = verified
-        .deliveries
+    let is_tried = |key: &EntryKey| verified.tried.iter().any(|tried| tried.key == *key);
+    let mut deliveries: Vec<_> = verified.deliveries.iter().collect();
+    // An entry that no first request can show is counted with the trials.
+    deliveries.retain(|delivery| delivery.fails || !is_tried(&delivery.key));
+    let whole = deliveries
         .iter()
         .filter(|delivery| delivery.arrival == Arrival::Delivered)
         .count();
     let mut arrived = format!(
         "{whole} of {} delivered once and whole",
-        text::count(verified.deliveries.len(), "entry")
+        text::count(deliveries.len(), "entry")
     );
     if !verified.tried.is_empty() {
         let failed = verified

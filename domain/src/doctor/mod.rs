@@ -102,6 +102,7 @@ pub(crate) async fn doctor(
             Check::Reach,
             Check::Budget,
             Check::Citations,
+            Check::Guardrails,
         ];
         if prober.is_some() {
             others.push(Check::Probe);

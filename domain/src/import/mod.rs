@@ -4,6 +4,7 @@
 mod adopt;
 mod edited;
 mod in_repo;
+mod nested;
 mod rebind;
 mod rules;
 mod sections;
@@ -33,7 +34,7 @@ use crate::{Error, NextStep, Result, kinds, text};
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct ImportOptions {
-    /// Also adopts skills, MCP servers and subagents.
+    /// Also adopts every other kind of entry.
     pub all: bool,
     /// Rebuilds the entries of a lock that names another library.
     pub rebind: bool,
@@ -170,6 +171,7 @@ pub(crate) async fn import(
         Some(lock) => importer.rebuild_rules(lock).await?,
         None => {
             importer.take_edited_output().await?;
+            importer.take_nested_documents()?;
             importer.take_document().await?;
         }
     }

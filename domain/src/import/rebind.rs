@@ -1,5 +1,6 @@
 //! Rebuilds another library's rules from the files that a sync from that library wrote.
 
+use crate::kinds::rule;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Importer;
@@ -113,13 +114,22 @@ impl Importer<'_> {
     /// ends and the next begins, so a harness's rules are merged into one.
     fn rebuild_targeted(&mut self, lock: &Lockfile, common: &str) -> Result<Vec<Publish>> {
         let common = document::without_markers(&text::with_lf(common));
+        // Only a scoped rule has files of its own, and it is rebuilt from those.
+        let scoped: BTreeSet<&EntryKey> = lock
+            .written
+            .iter()
+            .filter_map(|written| written.group.entry())
+            .collect();
         let mut rules: BTreeMap<Name, (String, Vec<_>)> = BTreeMap::new();
         for written in &lock.written {
             let OutputGroup::Rules(harness) = &written.group else {
                 continue;
             };
             let is_targeted_rule = |locked: &&LockedEntry| {
-                locked.key.is(EntryKind::RULE) && locked.in_document.is_none() && !locked.is_in_repo
+                locked.key.is(EntryKind::RULE)
+                    && locked.in_document.is_none()
+                    && !locked.is_in_repo
+                    && !scoped.contains(&locked.key)
             };
             let names: Vec<&Name> = lock
                 .entries
@@ -141,7 +151,7 @@ impl Importer<'_> {
             };
             let found =
                 document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
-            let found = document::without_markers(&text::with_lf(&found));
+            let found = rule::without_scoped(&document::without_markers(&text::with_lf(&found)));
             let body = found
                 .strip_prefix(&common)
                 .unwrap_or(&found)

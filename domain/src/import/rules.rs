@@ -129,7 +129,7 @@ impl Importer<'_> {
                 _ => Ok(Some((file_path, source, Fingerprint::of(&bytes)))),
             };
         }
-        if self.options.all || !self.own.entries.is_empty() {
+        if self.options.all || !self.own.entries.is_empty() || !self.changes.is_empty() {
             Ok(None)
         } else {
             Err(Error::not_found("there is no AGENTS.md to import").remedy(

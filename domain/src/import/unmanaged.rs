@@ -46,7 +46,7 @@ impl Importer<'_> {
         for ((path, holds), readers) in readers {
             let mut files = Vec::new();
             self.add_files(RelPath::fixed(path), &mut files);
-            files.retain(|file| !self.is_managed(file));
+            files.retain(|file| !self.is_managed(file) && !self.is_reported(file));
             if !files.is_empty() {
                 let files = text::join(files, ", ");
                 let readers = text::join(readers, " and ");
@@ -98,6 +98,13 @@ impl Importer<'_> {
                 .any(|(_, paths)| paths.contains(&path))
     }
 
+    /// Whether the report already says why the file is left, or that an entry has a copy of it.
+    fn is_reported(&self, file: &RelPath) -> bool {
+        let lines = self.report.left.iter().chain(&self.report.notices);
+        let mut words = lines.flat_map(|line| line.split([' ', ':', ';', ',']));
+        file.depth() > 2 && words.any(|word| word == file.as_str())
+    }
+
     /// Describes the keys of a config file that are neither MCP servers nor written by Flicker.
     fn other_keys(
         &self,
@@ -112,13 +119,20 @@ impl Importer<'_> {
             // The search for servers has said why it cannot be read.
             Err(reason) => return (!self.report.left.contains(&reason)).then_some(reason),
         };
-        let ours = self
+        let written = self
             .lockfiles
             .iter()
-            .flat_map(|(_, lockfile)| &lockfile.written)
-            .filter(|written| written.destination.place == file_path);
-        let ours: Vec<&Value> = ours
-            .filter_map(|written| found_value(&data, &written.destination).ok()?)
+            .flat_map(|(_, lockfile)| &lockfile.written);
+        let adopted = self
+            .sync
+            .adopted
+            .iter()
+            .map(|(_, destination, _)| destination);
+        let ours: Vec<&Value> = written
+            .map(|written| &written.destination)
+            .chain(adopted)
+            .filter(|destination| destination.place == file_path)
+            .filter_map(|destination| found_value(&data, destination).ok()?)
             .collect();
         let is_other = |(key, value): &(&String, &Value)| {
             *key != "$schema" && Some(key.as_str()) != config.servers && holds_other(value, &ours)
@@ -190,7 +204,7 @@ impl Importer<'_> {
                 && !loaded
                     .iter()
                     .chain(&projects)
-                    .chain([&local_folder()])
+                    .chain(&local_folder().parent())
                     .any(|path| file.is_within(path.as_str()))
                 && !self.is_managed(file)
         };

@@ -252,6 +252,10 @@ impl dyn Library + '_ {
                 )
                 .await?,
             );
+            // The library works the scope out again, so that an edit of the frontmatter counts.
+            publish
+                .files
+                .retain(|file| !kinds::rule::is_scope_file(&publish.key, file));
             publish.abuts_next = latest.content.abuts_next;
             publish.citations.clone_from(&latest.citations);
             let described = kinds::prepare(&publish.key, &publish.files)

@@ -103,7 +103,7 @@ pub(super) fn operations() -> Vec<Operation> {
         ),
         operation!(
             POST "/agent-config/entries",
-            "Publish an MCP spec, a rule, a subagent or a skill's SKILL.md",
+            "Publish an entry's main file, such as a rule or a skill's SKILL.md",
             ["ViewRequest", "NewEntry", "Applied"],
             publish
         ),

@@ -69,8 +69,7 @@ impl ServerHandler for Tools {
 // other.
 #[tool_router]
 impl Tools {
-    /// Find the org's rules, skills, MCP servers and subagents by words in their name or
-    /// description.
+    /// Find the org's rules, skills and other entries by words in their name or description.
     #[tool(input_schema = schema::<arguments::Search>())]
     async fn search(&self, given: JsonObject) -> CallToolResult {
         answer(self.find_entries(given).await)
@@ -88,9 +87,9 @@ impl Tools {
         answer(self.list_effective(given).await)
     }
 
-    /// Publish a version: a rule's Markdown, a SKILL.md, an MCP spec's JSON or a subagent. It
-    /// assigns nothing. Pass the version that you read as base. The key's stage may make it a
-    /// proposal.
+    /// Publish a version: the Markdown of a rule, skill, subagent or command, or the JSON of an MCP
+    /// spec, hook or permission. It assigns nothing. Pass the version that you read as base. The
+    /// key's stage may make it a proposal.
     #[tool(input_schema = schema::<arguments::Publish>())]
     async fn publish(&self, given: JsonObject) -> CallToolResult {
         answer(self.publish_version(given).await)

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use flicker_domain::content::skill;
+use flicker_domain::content::{rule, skill};
 use flicker_domain::library::{Change, Publish};
 use flicker_domain::model::{
     Content, DescribedBy, EntryId, EntryKey, EntryKind, File, Name, Owner,
@@ -56,11 +56,13 @@ pub(super) async fn show(mut page: Page) -> Result<Response> {
                     .map(Name::to_string)
                     .unwrap_or_default();
                 let project_only = if history.entry.project_only { "on" } else { "" }.to_owned();
-                page.typed.extend([
+                let fields = [
                     ("body".into(), body),
+                    ("paths".into(), paths_of(&page, owner, kind, latest).await?),
                     ("pack".into(), pack),
                     ("project_only".into(), project_only),
-                ]);
+                ];
+                page.typed.extend(fields);
             }
         }
     }
@@ -91,6 +93,11 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
     } else {
         publish_from_text(page, owner, kind, &old, edited.clone()).await?
     };
+    let paths = page.field("paths").trim();
+    if page.typed.contains_key("paths") && paths != paths_of(page, owner, kind, &old).await? {
+        let paths = Vec::from_iter((!paths.is_empty()).then(|| paths.to_owned()));
+        publish.files = rule::with_paths(publish.files, &paths)?;
+    }
     publish.note = page.field("note").trim().to_owned();
     publish.pack = page.optional("pack")?;
     publish.no_pack = publish.pack.is_none();
@@ -122,6 +129,15 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
         Page::summarize(&applied),
         Some(entry_path(&id)),
     ))
+}
+
+/// A rule's globs, as its form shows them.
+async fn paths_of(page: &Page, owner: Owner, kind: EntryKind, content: &Content) -> Result<String> {
+    if kind != EntryKind::RULE || content.files.len() < 2 {
+        return Ok(String::new());
+    }
+    let files = page.library().files(owner, content).await?;
+    Ok(rule::paths_of(&files)?.join(", "))
 }
 
 async fn publish_from_text(

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::files::is_script;
 use crate::formats::hook::{HOOK_DIR, Hooks};
-use crate::harness::{FilePath, Harness, HookSupport, Inexpressible};
+use crate::harness::{FilePath, Harness, HookSupport, Inexpressible, dialect};
 use crate::kinds::adoption::found_item;
 use crate::kinds::{FoundCopy, Search, copies, runtime, skill};
 use crate::model::{EntryKind, File, RelPath};
@@ -87,8 +87,9 @@ impl<'a> Group<'a, '_> {
                 .iter()
                 .filter_map(|handler| handler["command"].as_str())
         };
-        let is_ours =
-            |command: &str| runtime::is_generated(command) || command == runtime::START_COMMAND;
+        let is_ours = |command: &str| {
+            dialect::is_generated_hook(command) || command == runtime::START_COMMAND
+        };
         if self.value["hooks"] == json!([])
             || search.written.contains(&destination)
             || commands().any(is_ours)

@@ -30,11 +30,11 @@ use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, document, limits, text};
 
 pub(crate) use project::{common_layout, part};
-pub use scope::with_paths;
 pub(crate) use scope::{
     RuleScope, body_of, has_scope, is_scope_file, is_scoped, kept_unscoped, source_text,
-    unused_paths_line, with_scope,
+    unused_paths_line, with_scope, without_scoped,
 };
+pub use scope::{paths_of, with_paths};
 
 pub(crate) use verify::has_arrived;
 

@@ -13,6 +13,11 @@ use crate::{Error, Result, limits, text};
 
 const SCOPE_FILE: &str = "scope.json";
 
+/// The words around a rule that is always loaded, and those that a pointer starts with.
+const STATED_START: &str = "The following applies only to files that match ";
+const STATED_END: &str = "(This ends the rule for those files.)";
+const POINTER_START: &str = "Before you work on files that match ";
+
 /// The keys with which the frontmatter of different tools names a rule's files.
 const PATH_KEYS: &[&str] = &["paths", "globs", "applyTo"];
 
@@ -120,6 +125,27 @@ pub(crate) fn body_of(source: &str) -> String {
         }
         _ => source.to_owned(),
     }
+}
+
+/// A harness's generated rules, without the scoped ones among them.
+pub(crate) fn without_scoped(rules: &str) -> String {
+    let (mut kept, mut is_inside) = (String::new(), false);
+    for line in rules.split_inclusive('\n') {
+        is_inside |= line.starts_with(STATED_START);
+        if !is_inside && !line.starts_with(POINTER_START) {
+            kept += line;
+        }
+        is_inside &= line.trim_end() != STATED_END;
+    }
+    if kept.len() == rules.len() {
+        return kept;
+    }
+    format!("{}\n", kept.trim_end())
+}
+
+/// The globs that a rule's files scope it to. There are none for a rule that applies to all files.
+pub fn paths_of(files: &[File]) -> Result<Vec<String>> {
+    Ok(RuleScope::of_files(files)?.unwrap_or_default().paths)
 }
 
 /// The author's text among a rule's files. A fault in it is reported when the rule is prepared.
@@ -254,7 +280,7 @@ impl RuleScope {
     pub(crate) fn stated(&self, body: &str) -> String {
         let body = text::with_lf(body.trim_start_matches(text::BOM));
         format!(
-            "The following applies only to files that match {}:\n\n{}\n\n(This ends the rule for those files.)\n",
+            "{STATED_START}{}:\n\n{}\n\n{STATED_END}\n",
             self.shown(),
             body.trim_matches('\n').trim_end()
         )
@@ -266,10 +292,7 @@ impl RuleScope {
     }
 
     pub(super) fn pointer_start(&self) -> String {
-        format!(
-            "Before you work on files that match {}, read ",
-            self.shown()
-        )
+        format!("{POINTER_START}{}, read ", self.shown())
     }
 
     fn shown(&self) -> String {

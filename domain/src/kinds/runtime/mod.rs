@@ -60,11 +60,6 @@ pub(super) fn command(
     format!(r#"/bin/sh -c '{script}' {runner} "{start}" {arguments}"#)
 }
 
-/// Whether a hook's command is one that [`command`] made.
-pub(crate) fn is_generated(command: &str) -> bool {
-    command.contains(FIND_UPWARDS)
-}
-
 /// Whether a lock of this scope may name the path as part of the runtime.
 pub(crate) fn is_runtime_file(path: &FilePath, scope: Scope) -> bool {
     below_layer(path, scope)

@@ -9,7 +9,7 @@ use crate::harness::FilePath;
 use crate::library::{Action, Event, History, Library, Page};
 use crate::lockfile::Lockfile;
 use crate::model::{
-    AssignedVersion, Content, EntryKey, File, FileRef, Fingerprint, Owner, Selector,
+    AssignedVersion, Content, EntryKey, EntryKind, File, FileRef, Fingerprint, Owner, Selector,
 };
 use crate::ports::PersonalCache;
 use crate::projection::{LockedEntry, OutputGroup};
@@ -214,11 +214,11 @@ impl Lost {
             Some(_) if kind.is_folder() => text::shell_word(folder.as_str()),
             Some(file) => text::shell_word(folder.join(&file.path).as_str()),
         };
-        let publish = match (kind.is_folder(), self.is_assigned) {
-            (true, true) => NextStep::PublishSkill.on(path),
-            (true, false) => NextStep::Install.on(kind).with(path),
-            (false, true) => NextStep::PublishUnassignedFile.on(&self.key).with(path),
-            (false, false) => NextStep::PublishFile.on(&self.key).with(path),
+        let publish = match (kind, self.is_assigned) {
+            (EntryKind::SKILL, true) => NextStep::PublishSkill.on(path),
+            (EntryKind::SKILL | EntryKind::PLUGIN, _) => NextStep::Install.on(kind).with(path),
+            (_, true) => NextStep::PublishUnassignedFile.on(&self.key).with(path),
+            (_, false) => NextStep::PublishFile.on(&self.key).with(path),
         };
         let source = if self.files.is_empty() {
             "copy its text into a file"

@@ -9,7 +9,7 @@ use crate::formats::mcp::{Object, Spec};
 use crate::formats::shell::quoted;
 use crate::harness::{ConfigFile, Homes, Output, RepoFacts, Scope, Server, dialect};
 use crate::kinds::copies::is_in_a_layer;
-use crate::kinds::runtime::{self, BEFORE_COMMAND};
+use crate::kinds::runtime::BEFORE_COMMAND;
 use crate::model::{EntryKind, File, Name, RelPath};
 use crate::ports::Edit;
 use crate::projection::{OutputGroup, Written};
@@ -278,7 +278,7 @@ fn generated_hooks(cx: &Context<'_>, events: &Value) -> Value {
         handlers.all(|handler| {
             handler["command"]
                 .as_str()
-                .is_some_and(runtime::is_generated)
+                .is_some_and(dialect::is_generated_hook)
         })
     };
     let (from, to) = (quoted(&cx.workspace.machine.homes.root), quoted(&cx.root));
