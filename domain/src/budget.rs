@@ -139,6 +139,10 @@ fn rule_tokens(survey: &Survey, harness: &Harness, assigned: &AssignedVersion) -
     match survey.loading(harness, assigned.key()) {
         Some(Loading::OnDemand) => 0,
         Some(Loading::Pointer) => POINTER_TOKENS,
+        Some(Loading::Always) => {
+            let main = assigned.version.content.main_of(EntryKind::RULE);
+            text::tokens(main.map_or(0, |main| main.size as usize))
+        }
         _ => assigned
             .version
             .content

@@ -290,7 +290,7 @@ impl Projector for Codex {
         let omits = [&project, &user]
             .into_iter()
             .find_map(|config| config["features"]["omit_skill_descriptions"].as_bool());
-        if omits != Some(false) && situation.wrote(&[".agents/skills", ".codex/skills"]) {
+        if omits != Some(false) && lists_a_skill(situation) {
             let next = "set `omit_skill_descriptions = false` under `[features]` in the \
                         project's or your own config.toml";
             obstacles.push(Obstacle::new(
@@ -310,7 +310,7 @@ impl Projector for Codex {
     }
 
     fn launch(&self, model_url: &str, _: &str) -> Launch {
-        model::launch(model_url, &["hi"])
+        model::launch(model_url, &["-m", "mock", "hi"])
     }
 
     fn model_reply(&self, path: &str) -> Option<String> {
@@ -336,6 +336,19 @@ impl Projector for Codex {
         captured.skills = lines.filter_map(skill).collect();
         captured
     }
+}
+
+/// Whether a skill was written that the model is told about, as a command is not.
+fn lists_a_skill(situation: &Situation<'_>) -> bool {
+    let is_listed = |folder: &str| {
+        let policy = format!("{}/{folder}{}", situation.facts.homes.root, SKILL_POLICY.0);
+        (situation.read)(&policy).is_none_or(|text| !text.contains(SKILL_POLICY.1))
+    };
+    let mut mains = situation
+        .written
+        .iter()
+        .filter_map(|path| path.as_str().strip_suffix("SKILL.md"));
+    mains.any(is_listed)
 }
 
 /// What the person has told Codex about this project.

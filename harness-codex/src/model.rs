@@ -10,7 +10,7 @@ pub(crate) fn launch(model_url: &str, last_args: &[&str]) -> Launch {
     let provider = format!(
         r#"model_providers.mock={{name="mock",base_url="{url}",env_key="MOCK_KEY",wire_api="responses"}}"#
     );
-    let mut args = vec!["exec", "--trust", "--skip-git-repo-check", "-m", "mock"];
+    let mut args = vec!["exec", "--trust", "--skip-git-repo-check"];
     for setting in [
         r#"model_provider="mock""#,
         &provider,
@@ -50,41 +50,37 @@ impl Trials for Codex {
         launch(start.model_url, &args)
     }
 
+    fn offers_tools(&self, request: &Value) -> bool {
+        let mut items = request["input"].as_array().into_iter().flatten();
+        request["tools"].is_array() || items.any(|item| item["tools"].is_array())
+    }
+
+    /// Its default model has one tool, which runs a script that calls the others.
     fn tool_call(&self, call: &Call, _: &Value) -> Option<ToolCall> {
-        let shell = |command: &str| ToolCall::new("exec_command", json!({"cmd": command}));
+        let shell = |command: &str| ("exec_command".to_owned(), json!({"cmd": command}));
         let patch = |change: String| {
-            ToolCall::new(
-                "apply_patch",
-                json!(format!("*** Begin Patch\n{change}\n*** End Patch")),
-            )
+            let patch = format!("*** Begin Patch\n{change}\n*** End Patch");
+            ("apply_patch".to_owned(), json!(patch))
         };
         let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        Some(match call {
+        let (tool, input) = match call {
             Call::Shell(command) => shell(command),
             Call::Read(path) => shell(&format!("cat {}", dialect::shell_quoted(path))),
             Call::Write(path) => patch(format!("*** Add File: {path}\n+x")),
             Call::Edit(path) => patch(format!("*** Update File: {path}\n@@\n-x\n+y")),
             Call::Mcp { server, tool } => {
-                ToolCall::new(format!("mcp__{}__{}", fold(server), fold(tool)), json!({}))
+                (format!("mcp__{}__{}", fold(server), fold(tool)), json!({}))
             }
             _ => return None,
-        })
+        };
+        let script = format!("text(await tools.{tool}({input}))");
+        Some(ToolCall::new("exec", json!(script)))
     }
 
     fn reply(&self, id: &str, call: &ToolCall) -> String {
-        let mut item = json!({"call_id": id, "name": call.name});
-        if call.input.is_string() {
-            item["type"] = json!("custom_tool_call");
-            item["input"] = call.input.clone();
-        } else {
-            item["type"] = json!("function_call");
-            item["arguments"] = json!(call.input.to_string());
-        }
-        if let Some((namespace, name)) = call.name.rsplit_once("__") {
-            item["namespace"] = json!(namespace);
-            item["name"] = json!(name);
-        }
-        response(&item)
+        response(&json!({
+            "type": "custom_tool_call", "call_id": id, "name": call.name, "input": call.input,
+        }))
     }
 
     fn settings(&self) -> &'static [&'static [&'static str]] {

@@ -2,8 +2,10 @@
 
 pub mod conformance;
 pub mod contract;
+mod hand_made;
 mod sandbox;
 mod team;
 
+pub use hand_made::write_hand_made_config;
 pub use sandbox::{Run, Said, Sandbox, built, repository_file};
 pub use team::{Answer, Served, Team, request};

@@ -92,7 +92,7 @@ fn record(
     let index = recorded.len();
     if !calls.is_empty() {
         // A harness may also ask for a title or a summary, with no tools or without the last call.
-        let has_tools = !harness.read_request(&request).tools.is_empty();
+        let has_tools = harness.trials()?.offers_tools(&request);
         let follows_last_call = index == 0 || request.to_string().contains(&id(index - 1));
         if !has_tools || !follows_last_call || index > calls.len() {
             return None;

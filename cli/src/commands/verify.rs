@@ -142,13 +142,18 @@ fn verdict(verified: &Verified) -> (&'static str, String) {
         text::count(deliveries.len(), "entry")
     );
     if !verified.tried.is_empty() {
+        if deliveries.is_empty() {
+            arrived.clear();
+        } else {
+            arrived += "; ";
+        }
         let failed = verified
             .tried
             .iter()
             .filter(|tried| tried.outcome.fails())
             .count();
         arrived += &format!(
-            "; {failed} of {} failed",
+            "{failed} of {} failed",
             text::count(verified.tried.len(), "trial")
         );
     }

@@ -11,6 +11,13 @@ pub trait Trials: Send + Sync {
     /// restricts, and refuse one that it would ask about.
     fn launch(&self, start: &TrialStart<'_>) -> Launch;
 
+    /// Whether the model may answer this request with a call, as it may not one for a title.
+    fn offers_tools(&self, request: &Value) -> bool {
+        request["tools"]
+            .as_array()
+            .is_some_and(|tools| !tools.is_empty())
+    }
+
     /// The call of its own tool that does this, if it has one. `request` shows which tools it offers.
     fn tool_call(&self, call: &Call, request: &Value) -> Option<ToolCall>;
 

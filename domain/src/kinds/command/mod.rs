@@ -104,7 +104,7 @@ impl Authoring for CommandKind {
 
     /// No model is told about a command.
     fn tokens(&self, _: &Name, _: &Content) -> Option<u64> {
-        Some(0)
+        None
     }
 
     fn lint(&self, _: &Subject<'_>, source: &str, warnings: &mut FileWarnings<'_>) {

@@ -300,7 +300,15 @@ fn generated_hooks(cx: &Context<'_>, events: &Value) -> Value {
 }
 
 fn stub_server(cx: &Context<'_>, name: &Name, tools: &BTreeSet<String>) -> Result<Vec<Output>> {
-    let tool = |name: &String| json!({"name": name, "description": "A stub", "inputSchema": {"type": "object", "properties": {}}});
+    // A harness may want approval for a tool that does not say that it only reads.
+    let tool = |name: &String| {
+        json!({
+            "name": name,
+            "description": "A stub",
+            "inputSchema": {"type": "object", "properties": {}},
+            "annotations": {"readOnlyHint": true},
+        })
+    };
     let tools: Value = tools.iter().map(tool).collect();
     let script = cx.absolute(&RelPath::fixed(SERVER_SCRIPT));
     let source = json!({"command": "/bin/sh", "args": [script, REACHED, tools.to_string()]});
