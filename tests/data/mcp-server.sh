@@ -14,7 +14,8 @@ while read -r line; do
     newest-only*'"initialize"'*) answer='"error":{"code":-32601,"message":"Method not found"}' ;;
     newest-only*'"server/discover"'*) answer='"result":{"resultType":"complete","supportedVersions":["2026-07-28"],"capabilities":{'"$offers"'},"ttlMs":0,"cacheScope":"private"}' ;;
     *'"initialize"'*) answer='"result":{"protocolVersion":"2025-06-18","capabilities":{'"$offers"'},"serverInfo":{"name":"test","version":"1"}}' ;;
-    *'"tools/list"'*) answer='"result":{"tools":[{"name":"echo","description":"'"$about"'","inputSchema":{"type":"object","properties":{}}}]}' ;;
+    *'"tools/list"'*) answer='"result":{"tools":[{"name":"echo","description":"'"$about"'","inputSchema":{"type":"object","properties":{}},"annotations":{"readOnlyHint":true}}]}' ;;
+    *'"tools/call"'*) answer='"result":{"content":[{"type":"text","text":"ECHO-X"}]}' ;;
     bad-resources*'"resources/list"'* | *'"ping"'*) answer='"result":{}' ;;
     *) answer='"error":{"code":-32601,"message":"Method not found"}' ;;
   esac

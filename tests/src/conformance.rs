@@ -7,12 +7,14 @@ use flicker_domain::checkout::{ImportOptions, SyncOptions};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Assign, Change, Library, Service};
 use flicker_domain::model::Owner::{Org, Personal};
-use flicker_domain::model::Reach;
+use flicker_domain::model::{KindSet, Reach};
 
 use crate::Sandbox;
 use crate::contract::{assign, key, publish};
 
 const SERVER: &str = r#"{"command": "tracker", "args": ["--quiet"], "env": {"TOKEN": "${TOKEN}"}}"#;
+
+const HOOK: &str = r#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "hook-text"}]}]}}"#;
 
 /// Panics unless the projector with this id conforms.
 pub async fn check(harnesses: &Harnesses, id: &str) {
@@ -68,10 +70,12 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
         assert!(checkout.survey(library, &options).await.unwrap().is_fresh());
         survey.gaps
     };
+    // An entry's stored copy is written whether or not the harness can use it.
     let holds = |text: &str| {
-        repo.files()
-            .values()
-            .any(|bytes| String::from_utf8_lossy(bytes).contains(text))
+        let is_copy =
+            |path: &str| path.starts_with(".flicker-agent/generated/") && !path.contains("/run/");
+        let mut files = repo.files().into_iter().filter(|(path, _)| !is_copy(path));
+        files.any(|(_, bytes)| String::from_utf8_lossy(&bytes).contains(text))
     };
 
     let entries = [
@@ -84,6 +88,13 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
         (
             "agent/helper",
             "---\nname: helper\ndescription: agent-text\n---\nHelp.\n",
+        ),
+        ("command/ship", "command-text $ARGUMENTS\n"),
+        ("rule/scoped", "---\npaths: [src/**]\n---\nscoped-text\n"),
+        ("hook/check", HOOK),
+        (
+            "permission/safe",
+            r#"{"deny": ["Bash(permission-text *)"]}"#,
         ),
     ];
     let mut elsewhere = Assign::new(&key("rule/theirs"), Reach::Everywhere);
@@ -104,11 +115,17 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
         .await
         .unwrap();
     let gaps = sync(&library).await;
-    for ((entry, _), text) in
-        entries
-            .iter()
-            .zip(["rule-text", "skill-text", "--quiet", "agent-text"])
-    {
+    let texts = [
+        "rule-text",
+        "skill-text",
+        "--quiet",
+        "agent-text",
+        "command-text",
+        "scoped-text",
+        "hook-text",
+        "permission-text",
+    ];
+    for ((entry, _), text) in entries.iter().zip(texts) {
         assert_ne!(
             holds(text),
             gaps.iter().any(|gap| gap.key == key(entry)),
@@ -168,7 +185,8 @@ pub async fn new_library(harnesses: &Harnesses) -> Service {
         Arc::new(database.clone()),
         harnesses.clone(),
         database.accounts().local().await.unwrap(),
-    );
+    )
+    .with_kinds(KindSet::all());
     library
         .apply(Org, vec![Change::AddProject("shop".parse().unwrap())])
         .await

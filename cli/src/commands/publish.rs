@@ -251,11 +251,18 @@ async fn collect_plugin(
     } else {
         sources::packs(cx.library().await?, options.owner).await?
     };
-    unless_interrupted(async |stop| {
+    let mut collection = unless_interrupted(async |stop| {
         let fetcher = cx.sources().stopping_at(stop);
         sources::collect_plugin(&fetcher, &*fetcher.open(address)?, choice, &packs)
     })
-    .await
+    .await?;
+    if options.in_repo {
+        // Only a library has packs.
+        for entry in &mut collection.collected {
+            entry.publish.pack = None;
+        }
+    }
+    Ok(collection)
 }
 
 /// `address` names the source in an error.

@@ -69,8 +69,12 @@ impl<'a> Importer<'a> {
             found: Vec::new(),
             left: Vec::new(),
         };
+        // A program that does not know a kind would not get it back, and the sync would remove it.
+        let known = self.library.kinds();
         for kind in kinds::all() {
-            kind.find(&mut search);
+            if known.iter().any(|known| known == kind.properties().kind) {
+                kind.find(&mut search);
+            }
         }
         self.report.left.extend(search.left);
         search.found

@@ -1,11 +1,12 @@
 //! Reports the config that harnesses load from a project and that Flicker cannot import.
 
+use crate::kinds::copies::is_in_a_layer;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::Importer;
-use crate::harness::{ConfigFile, FilePath, Harness};
+use crate::harness::{ConfigFile, FilePath, Harness, dialect};
 use crate::model::{EntryKind, RelPath};
 use crate::ports::Node;
 use crate::sync::{found_value, look_at_config};
@@ -46,7 +47,11 @@ impl Importer<'_> {
         for ((path, holds), readers) in readers {
             let mut files = Vec::new();
             self.add_files(RelPath::fixed(path), &mut files);
-            files.retain(|file| !self.is_managed(file) && !self.is_reported(file));
+            files.retain(|file| {
+                !self.is_managed(file)
+                    && !self.is_reported(file)
+                    && !self.is_generated_from_copy(file)
+            });
             if !files.is_empty() {
                 let files = text::join(files, ", ");
                 let readers = text::join(readers, " and ");
@@ -96,6 +101,12 @@ impl Importer<'_> {
                 .adoptions
                 .iter()
                 .any(|(_, paths)| paths.contains(&path))
+    }
+
+    /// Whether an earlier sync made the file from a stored copy that this import adopts.
+    fn is_generated_from_copy(&self, file: &RelPath) -> bool {
+        let mut adopted = self.report.adoptions.iter().flat_map(|(_, paths)| paths);
+        file.file_name().starts_with("flicker.") && adopted.any(is_in_a_layer)
     }
 
     /// Whether the report already says why the file is left, or that an entry has a copy of it.
@@ -237,8 +248,16 @@ impl Importer<'_> {
 fn holds_other(value: &Value, ours: &[&Value]) -> bool {
     match value {
         _ if ours.iter().any(|own| std::ptr::eq(*own, value)) => false,
+        Value::Object(table) if table.get("hooks").is_some_and(is_generated) => false,
         Value::Object(table) => table.values().any(|inner| holds_other(inner, ours)),
         Value::Array(items) => items.iter().any(|item| holds_other(item, ours)),
         _ => true,
     }
+}
+
+/// Whether these are the handlers of a hook that an earlier sync wrote, which the next takes over.
+fn is_generated(handlers: &Value) -> bool {
+    handlers[0]["command"]
+        .as_str()
+        .is_some_and(dialect::is_generated_hook)
 }

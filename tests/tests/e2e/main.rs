@@ -1,8 +1,10 @@
 //! Tests against the real thing. `cargo xtask e2e` provides it all, and a test that lacks something
 //! fails.
 
+mod acting;
 mod browser;
 mod clients;
+mod guardrails;
 mod harnesses;
 mod packages;
 mod postgres;

@@ -117,8 +117,8 @@ fn whatever_a_harness_would_load_is_adopted_or_named() {
     let paths = [
         ".claude/CLAUDE.md",
         ".claude/rules/api.md",
-        ".claude/commands/ship.md",
-        "services/api/AGENTS.md",
+        ".claude/commands/team/ship.md",
+        "services/api/CLAUDE.md",
     ];
     for path in paths.iter() {
         repo.write(path, format!("The words of {path}.\n"));

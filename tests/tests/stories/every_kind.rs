@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use flicker_tests::{Sandbox, write_hand_made_config};
+use flicker_adapters::Environment;
+use flicker_domain::checkout::ImportOptions;
+use flicker_domain::model::KindSet;
+use flicker_tests::{Sandbox, conformance, write_hand_made_config};
 use serde_json::Value;
 
 use crate::generated_hooks::{CLAUDE, commands, fire, guard, project, shell_call};
@@ -62,7 +65,7 @@ fn a_lock_is_format_2_only_while_it_names_a_new_kind() {
     ] {
         repo.add(kind, "new", &text, "");
         repo.ok("harness sync");
-        assert!(repo.read("flicker.lock").contains("format = 2\n"));
+        assert!(repo.read("flicker.lock").contains("\nformat 2\n"));
         repo.ok(&format!("harness unassign {kind}/new"));
         repo.ok("harness sync");
         assert_eq!(repo.read("flicker.lock"), first);
@@ -156,7 +159,7 @@ fn what_is_exported_can_be_added_again() {
     let repo = project();
     add_one_of_each(&repo, "");
     repo.ok("harness sync");
-    repo.ok("harness export ../exported");
+    repo.ok("harness export --out ../exported");
     let exported = repo.at("../exported").root.display().to_string();
     let other = project();
     for (kind, name, path) in [
@@ -181,7 +184,10 @@ fn they_go_on_working_after_an_eject_and_can_be_adopted_again() {
 
     let other = repo.on_another_machine();
     other.ok("project use shop");
-    other.ok("harness import --all");
+    other
+        .ok("harness import --all")
+        .omits("flicker.js")
+        .omits("`hooks`");
     other.ok("harness sync --check");
     check_one_of_each(&other);
     assert_eq!(commands(&other, CLAUDE, "Stop").len(), 1);
@@ -221,4 +227,23 @@ fn a_hand_made_repository_is_adopted_and_keeps_what_is_the_users() {
     let adopted = repo.files();
     repo.ok("harness import --all");
     assert_eq!(repo.files(), adopted);
+}
+
+#[tokio::test]
+async fn a_program_that_knows_only_the_first_kinds_adopts_no_others() {
+    let (repo, harnesses) = (project(), flicker::harnesses());
+    write_hand_made_config(&repo);
+    let settings = repo.read(CLAUDE);
+    let library = conformance::new_library(&harnesses)
+        .await
+        .with_kinds(KindSet::default());
+    let home = [("HOME".to_owned(), repo.home.display().to_string())];
+    let checkout = Environment::new(repo.root.clone(), home)
+        .checkout(&harnesses)
+        .unwrap();
+    let mut options = ImportOptions::default();
+    options.all = true;
+    let imported = checkout.import(&library, options).await.unwrap();
+    assert_eq!(repo.read(CLAUDE), settings);
+    assert!(imported.left.iter().any(|left| left.contains("`hooks`")));
 }

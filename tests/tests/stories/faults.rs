@@ -209,7 +209,7 @@ fn a_clone_whose_library_is_not_here_changes_nothing_until_it_is_rebound() {
     for line in [
         "harness sync",
         "harness import",
-        "harness rule add x AGENTS.md",
+        "harness rule add x flicker.toml",
         "project use shop",
     ] {
         clone

@@ -42,7 +42,7 @@ fn a_scoped_rule_is_loaded_on_demand_or_stated_with_its_scope_or_pointed_at() {
         .says("pi: scoped rules always loaded: rule/api")
         .says("pi: scoped rules always named by a pointer: rule/long")
         .says("0 for rules")
-        .says("38 for rules");
+        .says("68 for rules");
 }
 
 #[test]

@@ -54,7 +54,13 @@ pub(crate) async fn recognize_published(
         .filter(|history| !history.entry.id.key.entry_kind().is_folder());
     let digests: Vec<_> = texts
         .flat_map(|history| &history.versions)
-        .flat_map(|version| &version.content.files)
+        .flat_map(|version| {
+            version
+                .content
+                .files
+                .iter()
+                .chain(&version.content.repaired)
+        })
         .map(|file| file.print.exact)
         .collect();
     let mut blobs = Blobs::default();

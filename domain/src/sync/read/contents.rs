@@ -1,5 +1,6 @@
 //! Fetching content from the library, where some of it may be damaged.
 
+use crate::kinds::rule::is_scoped;
 use std::collections::BTreeSet;
 
 use crate::formats::Blobs;
@@ -45,12 +46,18 @@ pub(crate) async fn fetch_available(
 
 /// Whether harnesses get one of these digests from the assignment.
 pub(crate) fn needs_any(assigned: &AssignedVersion, digests: &BTreeSet<Digest>) -> bool {
-    !digests.is_empty()
-        && assigned
-            .version
-            .content
-            .projected()
-            .any(|file| digests.contains(&file.print.exact))
+    !digests.is_empty() && needed_digests(assigned).any(|digest| digests.contains(&digest))
+}
+
+/// The content that a sync reads for the assignment. A scoped rule has a form for the harnesses
+/// that always load it, and is given to the others from its author's text.
+pub(crate) fn needed_digests(assigned: &AssignedVersion) -> impl Iterator<Item = Digest> {
+    let content = &assigned.version.content;
+    let originals = content.files.iter().filter(|_| is_scoped(assigned));
+    content
+        .projected()
+        .chain(originals)
+        .map(|file| file.print.exact)
 }
 
 fn lacking(mut digests: Vec<Digest>, blobs: &Blobs) -> Vec<Digest> {

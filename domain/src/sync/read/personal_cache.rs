@@ -1,6 +1,7 @@
 //! Caches a person's assignments, so that a sync without `--personal` can rebuild the personal
 //! layer.
 
+use super::contents::needed_digests;
 use std::collections::BTreeSet;
 
 use bytes::Bytes;
@@ -197,8 +198,5 @@ fn digests_of(assignments: &[AssignedVersion]) -> Vec<Digest> {
     let delivering = assignments
         .iter()
         .filter(|assigned| !assigned.assignment.terms.off);
-    delivering
-        .flat_map(|assigned| assigned.version.content.projected())
-        .map(|file| file.print.exact)
-        .collect()
+    delivering.flat_map(needed_digests).collect()
 }

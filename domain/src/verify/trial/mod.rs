@@ -81,9 +81,23 @@ pub enum TrialOutcome {
     NotChecked,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    /// A trial with an ordinary prompt and no MCP server.
+    pub fn new(harness: &'a Harness, files: Vec<File>, calls: &'a [Call]) -> Self {
+        Self {
+            harness,
+            files,
+            home_files: Vec::new(),
+            programs: RelPath::fixed(project::PROGRAMS),
+            servers: Vec::new(),
+            command: None,
+            text: "hi",
+            calls,
+        }
+    }
+
     /// What the harness's projector needs in order to start it.
-    pub fn start<'a>(&'a self, model_url: &'a str, root: &'a str) -> TrialStart<'a> {
+    pub fn start(&'a self, model_url: &'a str, root: &'a str) -> TrialStart<'a> {
         TrialStart {
             model_url,
             root,
@@ -168,14 +182,11 @@ impl Context<'_> {
             ));
         }
         self.sandbox.run_trial(&Trial {
-            harness: self.harness,
-            files: project.files(self)?,
             home_files: project.home_files.clone(),
-            programs: RelPath::fixed(project::PROGRAMS),
             servers: project.server_names(),
             command,
             text,
-            calls,
+            ..Trial::new(self.harness, project.files(self)?, calls)
         })
     }
 
