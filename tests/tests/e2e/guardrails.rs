@@ -37,7 +37,7 @@ fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
     let server = json!({"command": repository_file("tests/data/mcp-server.sh"), "harness": {"pi": {"exposure": "direct"}}});
     repo.add("mcp", "approved", &server.to_string(), "");
     repo.add("mcp", "rogue", &server.to_string(), "--in-repo");
-    repo.add("command", "review", "COMMAND-X $ARGUMENTS\n", "");
+    repo.add("command", "review", "Review.\nCOMMAND-X $ARGUMENTS\n", "");
     repo.add("rule", "api", "SCOPED-X\n", "--paths 'api/**'");
     let context = json!({"SessionStart": [{"hooks": [{"command": "echo CONTEXT-X"}]}]});
     repo.add("hook", "context", &context.to_string(), "");
