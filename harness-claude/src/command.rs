@@ -18,7 +18,7 @@ pub(crate) fn place(item: &Item<'_>, scope: Scope) -> Placement {
         document = document.without("model");
     }
     if document.get("disable-model-invocation") != Some(&true.into()) {
-        document = document.with("disable-model-invocation", true);
+        document = document.spaced().with("disable-model-invocation", true);
     }
     let route = if scope == Scope::User {
         USER_COMMANDS

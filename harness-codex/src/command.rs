@@ -31,6 +31,7 @@ pub(crate) fn place(item: &Item<'_>, scope: Scope) -> Placement {
         .body()
         .replace(ARGUMENTS, &arguments_in_words(item.name));
     let skill = Document::from_body(&body)
+        .spaced()
         .with("name", name)
         .with("description", command.description)
         .with("metadata", json!({KIND_KEY: "command"}));

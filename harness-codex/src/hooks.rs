@@ -25,7 +25,6 @@ const EVENTS: &[&str] = &[
     "PreModelRequest",
     "Stop",
 ];
-const DEFAULT_TIMEOUT_SECONDS: u64 = 600;
 
 pub(crate) fn support() -> HookSupport {
     let mut support = HookSupport::new(EVENTS, Asking::Plain);
@@ -132,14 +131,16 @@ fn generated_hooks(data: &Value, is_here: impl Fn(&str) -> bool) -> Vec<(String,
     found
 }
 
+/// Codex hashes a hook with its defaults filled in.
 fn approval_hash(event: &str, group: &Value) -> String {
     let mut handler = group["hooks"][0].clone();
     handler["async"] = json!(false);
     if handler["timeout"].is_null() {
-        handler["timeout"] = json!(DEFAULT_TIMEOUT_SECONDS);
+        handler["timeout"] = json!(if event == "session_end" { 1 } else { 600 });
     }
     let mut identity = json!({"event_name": event, "hooks": [handler]});
-    if let Some(matcher) = group.get("matcher") {
+    let takes_matcher = !["user_prompt_submit", "stop"].contains(&event);
+    if let Some(matcher) = group.get("matcher").filter(|_| takes_matcher) {
         identity["matcher"] = matcher.clone();
     }
     identity.sort_all_objects();

@@ -55,7 +55,9 @@ impl Command {
 
     /// A document with `body`, the description and those of these keys that the command sets.
     pub fn with_keys(&self, body: &str, keys: &[&str]) -> Document {
-        let mut document = Document::from_body(body).with("description", self.description.as_str());
+        let mut document = Document::from_body(body)
+            .spaced()
+            .with("description", self.description.as_str());
         for key in keys {
             if let Some(value) = self.document.get(key) {
                 document = document.with(key, value.clone());

@@ -149,6 +149,15 @@ impl Document {
         }
     }
 
+    /// Puts a blank line before the body if there is none, as Markdown formatters do.
+    #[must_use]
+    pub fn spaced(mut self) -> Self {
+        if self.preamble.is_empty() && !self.body.starts_with(['\r', '\n']) {
+            self.preamble = self.line_end.to_owned();
+        }
+        self
+    }
+
     /// Sets a field. An existing field keeps its position, a new `name` goes first, and any other
     /// goes last.
     #[must_use]

@@ -2,6 +2,7 @@
 
 mod server;
 mod sync;
+mod workload;
 
 use std::path::PathBuf;
 

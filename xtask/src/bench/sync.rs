@@ -4,15 +4,24 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::Result;
-use flicker_adapters::{Environment, LibraryChoice, write_new_files};
-use flicker_domain::library::{Assign, Change, Publish};
-use flicker_domain::model::{EntryKey, File, Owner, Reach};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
 
 use super::percentile;
+use super::workload::{ALL_KINDS, fill};
 use crate::shell;
 
 const RUNS: usize = 9;
+
+/// A program, and the settings that it is timed with.
+struct Tool<'a> {
+    label: &'static str,
+    program: &'a Path,
+    file: &'static str,
+    settings: String,
+    sync: &'static str,
+    check: &'static str,
+}
 
 pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -27,28 +36,26 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
             )
         })
         .concat();
-    let mut tools = vec![(
-        flicker,
-        "flicker.toml",
-        "project = \"bench\"\n".to_owned(),
-        "harness sync",
-        "--check",
-    )];
-    tools.push((
-        flicker,
-        "flicker.toml",
-        "project = \"bench\"\nfollow = \"lock\"\n".to_owned(),
-        "harness sync",
-        "--check",
-    ));
-    tools.extend(kasetto.map(|path| {
-        (
-            path,
-            "kasetto.yaml",
-            format!("scope: project\nagent: [claude-code, codex, pi, opencode]\n{sources}"),
-            "sync",
-            "--locked --dry-run",
-        )
+    let own = |label, settings: &str| Tool {
+        label,
+        program: flicker,
+        file: "flicker.toml",
+        settings: settings.to_owned(),
+        sync: "harness sync",
+        check: "--check",
+    };
+    let mut tools = vec![
+        own("flicker", "project = \"bench\"\n"),
+        own("locked", "project = \"bench\"\nfollow = \"lock\"\n"),
+        own(ALL_KINDS, &format!("project = \"{ALL_KINDS}\"\n")),
+    ];
+    tools.extend(kasetto.map(|program| Tool {
+        label: "kasetto",
+        program,
+        file: "kasetto.yaml",
+        settings: format!("scope: project\nagent: [claude-code, codex, pi, opencode]\n{sources}"),
+        sync: "sync",
+        check: "--locked --dry-run",
     }));
     let command = |program: &Path, words: &str, folder: &Path| {
         let mut command = Command::new(program);
@@ -71,15 +78,15 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
     };
 
     let mut times: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (round, (program, file, settings, sync, check)) in
-        (0..RUNS).flat_map(|round| tools.iter().map(move |tool| (round, tool)))
-    {
-        let tool = if settings.contains("follow") {
-            "locked"
-        } else {
-            file.split('.').next().unwrap_or_default()
-        };
-        let project = new_project(format!("{tool}-{round}"), file, settings)?;
+    for (round, tool) in (0..RUNS).flat_map(|round| tools.iter().map(move |tool| (round, tool))) {
+        let Tool {
+            label,
+            program,
+            sync,
+            check,
+            ..
+        } = tool;
+        let project = new_project(format!("{label}-{round}"), tool.file, &tool.settings)?;
         fs::create_dir(project.join(".git/copy"))?;
         let phases = [
             ("cold", *program, sync.to_string()),
@@ -94,7 +101,7 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
             let started = Instant::now();
             shell::read(&mut command(program, &words, &project))?;
             times
-                .entry((tool, phase))
+                .entry((*label, phase))
                 .or_default()
                 .push(started.elapsed());
         }
@@ -104,13 +111,13 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
         skills / 10
     );
     for ((tool, phase), times) in times.iter_mut() {
-        println!("  {tool:8} {phase:6} {:8.1} ms", percentile(times, 50));
+        println!("  {tool:9} {phase:6} {:8.1} ms", percentile(times, 50));
     }
 
     let mut sync = command(
         flicker,
         "harness sync",
-        &new_project("memory".into(), tools[0].1, &tools[0].2)?,
+        &new_project("memory".into(), tools[0].file, &tools[0].settings)?,
     )
     .stdout(Stdio::null())
     .stderr(Stdio::null())
@@ -123,82 +130,33 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
             .find_map(|line| line.strip_prefix("VmHWM:"))
             .map_or(peak, |size| size.trim().to_owned());
     }
-    println!("  flicker  cold, most resident: {peak}");
-    Ok(())
+    println!("  flicker   cold, most resident: {peak}");
+    time_permission_check(&scratch.path().join(format!("{ALL_KINDS}-0")), skills / 4)
 }
 
-/// Puts the same entries in a library and in a folder.
-async fn fill(home: &Path, source: &Path, skills: usize) -> Result<()> {
-    let prose = |seed: usize, lines: usize| {
-        (0..lines)
-            .map(|line| {
-                format!(
-                    "Step {line} of task {seed}: build the service, run its tests and review the \
-                     schema.\n"
-                )
-            })
-            .collect::<String>()
-    };
-    let mut changes = vec![Change::AddProject("bench".parse()?)];
-    let mut add = |entry: String, folder: String, files: Vec<(String, String)>| -> Result<()> {
-        let files = files.into_iter().map(|(path, text)| {
-            Ok(File {
-                executable: path.ends_with(".sh"),
-                path: path.parse()?,
-                bytes: text.into(),
-            })
-        });
-        let (key, files): (EntryKey, Vec<_>) = (entry.parse()?, files.collect::<Result<_>>()?);
-        write_new_files(&source.join(folder), &files)?;
-        changes.extend([
-            Change::Publish(Publish::new(key.clone(), files)),
-            Change::Assign(Assign::new(&key, Reach::Project("bench".parse()?))),
+/// Times the generated check on a call that it allows, so that it goes through every rule.
+fn time_permission_check(project: &Path, permissions: usize) -> Result<()> {
+    let settings = fs::read_to_string(project.join(".claude/settings.json"))?;
+    let settings: Value = settings.parse()?;
+    let guard = &settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"];
+    let command = "git status --short && cargo test --workspace 2>&1 | tail -n 20 >log.txt";
+    let call = json!({"cwd": project, "tool_name": "Bash", "tool_input": {"command": command}});
+    fs::write(project.join("call.json"), call.to_string())?;
+    let mut times = Vec::new();
+    for _ in 0..99 {
+        let mut shell = Command::new("/bin/sh");
+        shell.args([
+            "-c",
+            guard.as_str().context("there is no permission check")?,
         ]);
-        Ok(())
-    };
-    for n in 0..skills {
-        let main = format!(
-            "---\nname: skill-{n}\ndescription: Use when task {n} needs its steps followed in \
-             order.\n---\n{}",
-            prose(n, 25)
-        );
-        let files = [
-            ("SKILL.md", main),
-            ("references/guide.md", prose(n, 50)),
-            ("scripts/run.sh", format!("#!/bin/sh\necho {n}\n")),
-        ];
-        add(
-            format!("skill/skill-{n}"),
-            format!("skills/skill-{n}"),
-            files.map(|(path, text)| (path.to_owned(), text)).into(),
-        )?;
-        add(
-            format!("rule/rule-{n}"),
-            "instructions".into(),
-            vec![(
-                format!("rule-{n}.md"),
-                format!("## Rule {n}\n\n{}", prose(n, 5)),
-            )],
-        )?;
+        shell
+            .current_dir(project)
+            .stdin(fs::File::open(project.join("call.json"))?);
+        let started = Instant::now();
+        shell::read(&mut shell)?;
+        times.push(started.elapsed());
     }
-    for n in 0..skills / 10 {
-        let spec = format!(
-            r#"{{"mcpServers": {{"server-{n}": {{"command": "server", "args": ["{n}"], "env": {{"BENCH_KEY": "${{BENCH_KEY}}"}}}}}}}}"#
-        );
-        add(
-            format!("mcp/server-{n}"),
-            "mcps".into(),
-            vec![(format!("server-{n}.json"), spec)],
-        )?;
-    }
-    let environment = Environment::new(
-        source.to_owned(),
-        [("HOME".into(), home.display().to_string())],
-    );
-    let library = environment
-        .connect(&flicker::harnesses(), &LibraryChoice::default())
-        .await?;
-    library.apply(Owner::Org, changes).await?;
-    library.close().await;
+    let (rules, median) = (permissions * 3, percentile(&mut times, 50));
+    println!("  a permission check of {rules} rules: {median:.1} ms");
     Ok(())
 }

@@ -2,6 +2,8 @@
 
 mod api;
 mod flags;
+mod later_kinds;
+mod machine;
 mod scenario;
 
 use std::fs;
@@ -27,6 +29,7 @@ pub(crate) fn run() -> Result<()> {
     let mut count = report(api::breaks(&release, &folder)?);
     count += report(flags::breaks(&release.binary, &current)?);
     count += report(scenario::breaks(&release.binary, &current)?);
+    count += report(later_kinds::breaks(&release.binary, &current)?);
     ensure!(count == 0, "{count} breaks against {RELEASED_COMMIT}");
     println!("Compatible with {RELEASED_COMMIT}");
     Ok(())

@@ -2,43 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::shell::{self, Running};
+use super::machine::Machine;
+use crate::shell;
 
 const COMMANDS: &str = include_str!("commands.txt");
 const LAST_COMMANDS: [&str; 2] = ["harness eject", "auth logout"];
-
-const FILES: [(&str, &str); 7] = [
-    ("repo/AGENTS.md", "# Shop\n\n## Build\n\nRun make.\n"),
-    (
-        "repo/.mcp.json",
-        r#"{"mcpServers": {"docs": {"command": "docs-mcp"}, "broken": 1}}"#,
-    ),
-    (
-        "source/review/SKILL.md",
-        "---\nname: review\ndescription: Reviews a change.\n---\nSee [this](gone.md).\n",
-    ),
-    (
-        "source/notes/SKILL.md",
-        "---\nname: notes\ndescription: Use when writing notes.\n---\nWrite.\n",
-    ),
-    ("source/style.md", "## Style\n\nUse tabs.\n"),
-    (
-        "source/tracker.json",
-        r#"{"command": "tracker-mcp", "env": {"TOKEN": "${TOKEN}"}}"#,
-    ),
-    (
-        "source/helper.md",
-        "---\nname: helper\ndescription: Helps.\ntools: Read, Grep\n---\nHelp.\n",
-    ),
-];
 
 /// Statements such as "`harness list` exits 0" that held in one run.
 type Observations = BTreeSet<String>;
@@ -202,65 +175,4 @@ fn add_keys(label: &str, path: &str, value: &Value, observed: &mut Observations)
         }
     };
     observed.insert(format!("{label} gives {kind} at `{path}`"));
-}
-
-/// A throwaway home, repository and database, with git as the only program.
-struct Machine {
-    folder: PathBuf,
-    _scratch: TempDir,
-}
-
-impl Machine {
-    fn new() -> Result<Self> {
-        let scratch = tempfile::tempdir()?;
-        let folder = scratch.path().canonicalize()?;
-        for name in ["home", "bin"] {
-            fs::create_dir(folder.join(name))?;
-        }
-        for (path, text) in FILES {
-            let path = folder.join(path);
-            fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-            fs::write(path, text)?;
-        }
-        std::os::unix::fs::symlink(which::which("git")?, folder.join("bin/git"))?;
-        let machine = Self {
-            folder,
-            _scratch: scratch,
-        };
-        shell::run(&mut machine.command(Path::new("git"), "init --quiet --initial-branch=main"))?;
-        Ok(machine)
-    }
-
-    fn command(&self, program: &Path, line: &str) -> Command {
-        let mut command = Command::new(program);
-        command
-            .args(line.split(' '))
-            .current_dir(self.folder.join("repo"))
-            .stdin(Stdio::null())
-            .env_clear();
-        command
-            .env("HOME", self.folder.join("home"))
-            .env("PATH", self.folder.join("bin"));
-        command.env("FLICKER_DATABASE", self.folder.join("server.db"));
-        command
-    }
-
-    fn serve(&self, binary: &Path) -> Result<(Running, String)> {
-        let mut serve = self.command(binary, "serve --listen 127.0.0.1:0 --rate-limit 0");
-        let mut server = Running(serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
-        let mut line = String::new();
-        BufReader::new(
-            server
-                .0
-                .stdout
-                .as_mut()
-                .context("the server has no output")?,
-        )
-        .read_line(&mut line)?;
-        let url = line
-            .split_whitespace()
-            .last()
-            .context("the server did not start")?;
-        Ok((server, url.to_owned()))
-    }
 }
