@@ -89,7 +89,7 @@ pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
     OtherConfig::new(".claude/rules", "rule files that name no paths"),
     OtherConfig::new(".claude/commands", "slash commands"),
     OtherConfig::new(".claude/output-styles", "output styles"),
-    OtherConfig::new(".claude/hooks", "hook scripts"),
+    OtherConfig::new(".claude/hooks", "the scripts that hooks have no copy of"),
 ];
 
 pub(crate) static DECLARATION: Declaration = Declaration {

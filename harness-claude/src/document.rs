@@ -77,7 +77,10 @@ pub(crate) fn scoped_rule(item: &Item<'_>, facts: &RepoFacts) -> Placement {
         document::with_imports_from(item.text, &location, |file| facts.files.contains_key(file));
     SCOPED_RULES.file(
         item.name,
-        format!("{text}---\n\n{}", body.trim_start_matches(['\r', '\n'])),
+        format!(
+            "{text}---\n\n{}",
+            body.trim_start_matches(['\u{feff}', '\r', '\n'])
+        ),
     )
 }
 

@@ -187,10 +187,14 @@ pub(super) fn with_unapproved(report: Report, survey: &Survey, is_check: bool) -
     if !is_check || servers.is_empty() {
         return report.table(table.in_problems(|row| format!("warning: {}", row[0])));
     }
+    let names: BTreeSet<_> = servers
+        .iter()
+        .map(|server| server.spot.key.last())
+        .collect();
     report
         .adding_to_summary(&format!(
             "The config has {}",
-            text::count(servers.len(), "unapproved MCP server")
+            text::count(names.len(), "unapproved MCP server")
         ))
         .table(table.in_problems(|row| format!("error: {}\nhint: {}", row[0], row[1])))
         .failing_if(true)

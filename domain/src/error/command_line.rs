@@ -55,6 +55,7 @@ fn instruction(remedy: &Remedy) -> String {
             "harness assign {subject} --pin {detail}{personal}"
         )),
         NextStep::UnassignHere => run(&format!("harness unassign {subject}")),
+        NextStep::UnassignPack => run(&format!("harness unassign --pack {subject}")),
         NextStep::Update => run(&format!("harness update {subject}")),
         NextStep::Downgrade => run(&format!("harness update {subject} --allow-downgrade")),
         NextStep::ListProposals => run("harness proposal list"),

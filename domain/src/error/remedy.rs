@@ -58,6 +58,7 @@ pub enum NextStep {
     /// The detail is the version.
     MovePin,
     UnassignHere,
+    UnassignPack,
     /// The detail is the project. Without one, it is for every project.
     Unassign,
     Update,

@@ -1,5 +1,6 @@
 //! The `hooks.json` of a hook entry: which commands run at which events.
 
+use super::permission::{Action, Rule};
 use regex_lite::Regex;
 
 use super::json::{self, Node};
@@ -144,6 +145,13 @@ fn read_matcher(node: Node<'_>) -> Result<Option<String>> {
     let matcher = node.text("`matcher`")?.trim();
     if matches!(matcher, "" | "*") {
         return Ok(None);
+    }
+    if matcher.contains(' ') && Rule::parse(Action::Deny, matcher).is_ok() {
+        return Err(node
+            .error(format_args!(
+                "`{matcher}` is a permission's rule, and a matcher sees only the tool's name"
+            ))
+            .hint("name the tool alone, and let the script look at the call"));
     }
     // These forms are Rust's alone, and JavaScript would refuse them.
     let has_flags = matcher

@@ -313,6 +313,15 @@ pub fn shell_quoted(word: &str) -> String {
     crate::formats::shell::quoted(word)
 }
 
+/// The command of an item in an event's list of hooks, if Flicker generated it.
+pub fn generated_command(item: &Value) -> Option<&str> {
+    let handler = item["hooks"].get(0).unwrap_or(item);
+    let command = handler["command"]
+        .as_str()
+        .filter(|_| item["hooks"].get(1).is_none());
+    command.filter(|command| is_generated_hook(command))
+}
+
 /// Whether a hook's command is one that Flicker generated.
 pub fn is_generated_hook(command: &str) -> bool {
     command.contains(crate::formats::shell::FIND_UPWARDS)

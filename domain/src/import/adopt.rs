@@ -7,12 +7,13 @@ use super::Importer;
 use super::rules::clashes;
 use crate::formats::secrets;
 use crate::harness::{FilePath, Inexpressible};
-use crate::kinds::{FoundCopy, Search};
+use crate::kinds::copies::is_in_a_layer;
+use crate::kinds::{FoundCopy, Search, runtime};
 use crate::library::{Amend, Change, History, Publish};
-use crate::model::{EntryKey, File, Owner, RelPath, Selector};
+use crate::model::{EntryKey, File, Fingerprint, Owner, RelPath, Selector};
 use crate::projection::{Destination, OutputGroup};
 use crate::sync::{Layer, SyncOptions, look_at_config, opened, sync_locked};
-use crate::{Result, kinds, text};
+use crate::{Result, kinds, limits, text};
 
 impl<'a> Importer<'a> {
     /// Imports the unmanaged config other than AGENTS.md, and reports what cannot be imported.
@@ -32,10 +33,44 @@ impl<'a> Importer<'a> {
                 &copies.keys().map(Selector::from).collect::<Vec<_>>(),
             )
             .await?;
+        // For each stored copy of an earlier sync, whether it is adopted.
+        let mut stored = Vec::new();
         for (key, copies) in copies {
-            if let Err(Inexpressible(reason)) = self.adopt(&key, &copies, &histories) {
+            let adopted = self.adopt(&key, &copies, &histories);
+            stored.extend(is_in_a_layer(&copies[0].path).then_some(adopted.is_ok()));
+            if let Err(Inexpressible(reason)) = adopted {
                 let paths = text::join(copies.iter().map(|copy| &copy.path), " and ");
                 self.report.left.push(format!("{key} in {paths}: {reason}"));
+            }
+        }
+        if !stored.is_empty() && !stored.contains(&false) {
+            self.claim_runtime()?;
+        }
+        Ok(())
+    }
+
+    /// Lets the coming sync replace the code that has run the adopted hooks and permissions so far.
+    fn claim_runtime(&mut self) -> Result<()> {
+        let folder = FilePath::from(runtime::committed_folder());
+        for item in self
+            .workspace
+            .tree
+            .list(&folder)
+            .into_iter()
+            .filter(|item| !item.is_folder)
+        {
+            let destination = Destination::file(folder.join(&item.name));
+            if let Some(bytes) = self
+                .workspace
+                .tree
+                .read(&destination.place, limits::TEXT_BYTES)?
+            {
+                self.sync.unpreserved.insert(destination.clone());
+                self.sync.adopted.push((
+                    OutputGroup::Runtime(None),
+                    destination,
+                    Fingerprint::of(&bytes),
+                ));
             }
         }
         Ok(())

@@ -7,7 +7,9 @@ use crate::harness::FilePath;
 use crate::kinds::rule;
 use crate::library::{History, Publish};
 use crate::lockfile::Lockfile;
-use crate::model::{Digest, EntryKey, EntryKind, Fingerprint, Name, Owner, RelPath, Surface};
+use crate::model::{
+    Digest, EntryKey, EntryKind, FileRef, Fingerprint, Name, Owner, RelPath, Surface,
+};
 use crate::projection::{Destination, Effective, OutputGroup, Ownership};
 use crate::sync::{Layer, fetch_missing, ownership, unmade_link};
 use crate::{Error, NextStep, Result, document, kinds, limits, text};
@@ -243,16 +245,22 @@ pub(crate) fn publish_of(name: Name, section: &Revised) -> Option<Publish> {
 
 /// Whether the library holds other content under this name.
 pub(crate) fn clashes(publish: &Publish, histories: &[History]) -> Result<bool> {
-    let files = kinds::prepare(&publish.key, &publish.files)?.content.files;
+    let content = kinds::prepare(&publish.key, &publish.files)?.content;
+    // What a sync wrote may be in another form than its author's, and is the same entry.
     let same = |history: &History| {
-        let published = &history.latest().content.files;
-        published.len() == files.len()
-            && published
-                .iter()
-                .zip(&files)
-                .all(|(a, b)| a.path == b.path && a.print.matches(&b.print))
+        let published = &history.latest().content;
+        are_same(published.files.iter(), content.files.iter())
+            || are_same(published.projected(), content.projected())
     };
     Ok(histories
         .iter()
         .any(|history| history.entry.id.key == publish.key && !same(history)))
+}
+
+fn are_same<'a>(
+    one: impl Iterator<Item = &'a FileRef>,
+    other: impl Iterator<Item = &'a FileRef>,
+) -> bool {
+    let identity = |file: &'a FileRef| (&file.path, file.print.folded);
+    one.map(identity).eq(other.map(identity))
 }

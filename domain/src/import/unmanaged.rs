@@ -248,16 +248,10 @@ impl Importer<'_> {
 fn holds_other(value: &Value, ours: &[&Value]) -> bool {
     match value {
         _ if ours.iter().any(|own| std::ptr::eq(*own, value)) => false,
-        Value::Object(table) if table.get("hooks").is_some_and(is_generated) => false,
+        // The next sync takes over a hook that an earlier one wrote.
+        _ if dialect::generated_command(value).is_some() => false,
         Value::Object(table) => table.values().any(|inner| holds_other(inner, ours)),
         Value::Array(items) => items.iter().any(|item| holds_other(item, ours)),
         _ => true,
     }
-}
-
-/// Whether these are the handlers of a hook that an earlier sync wrote, which the next takes over.
-fn is_generated(handlers: &Value) -> bool {
-    handlers[0]["command"]
-        .as_str()
-        .is_some_and(dialect::is_generated_hook)
 }

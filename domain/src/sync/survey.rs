@@ -401,6 +401,15 @@ fn general_notices(workspace: &Workspace, inputs: &Inputs, options: &SyncOptions
         let remedy = NextStep::ActAsPerson.tail(" for your own config");
         notices.push(format!("nothing of the org's applies everywhere; {remedy}"));
     }
+    let guardrails = inputs.snapshot.rows().map(AssignedVersion::key);
+    let guardrails =
+        guardrails.filter(|key| inputs.user && kinds::of(key).properties().uses_runtime);
+    let guardrails = text::some_of(guardrails.collect::<BTreeSet<_>>());
+    if !guardrails.is_empty() {
+        notices.push(format!(
+            "guardrails hold only in a project that is synced: {guardrails}"
+        ));
+    }
     let enabled = inputs.enabled.ids();
     for harness in workspace
         .machine

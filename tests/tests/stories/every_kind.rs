@@ -183,7 +183,7 @@ fn they_go_on_working_after_an_eject_and_can_be_adopted_again() {
     check_one_of_each(&repo);
 
     let other = repo.on_another_machine();
-    other.ok("project use shop");
+    other.ok("project use renamed");
     other
         .ok("harness import --all")
         .omits("flicker.js")

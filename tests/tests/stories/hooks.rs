@@ -3,7 +3,7 @@
 use flicker_tests::Sandbox;
 use serde_json::{Value, json};
 
-use crate::generated_hooks::{CLAUDE, CODEX, call, commands, fire, project, shell_call};
+use crate::generated_hooks::{CLAUDE, CODEX, call, commands, fire, guard, project, shell_call};
 
 pub(crate) fn hook(event: &str, matcher: &str, command: &str) -> String {
     let group = json!({"matcher": matcher, "hooks": [{"type": "command", "command": command}]});
@@ -184,6 +184,11 @@ fn a_malformed_hook_is_refused_with_its_line_and_cause() {
             r#"{"hooks": [{"type": "command"}]}"#,
             "no `command`",
         ),
+        (
+            "PreToolUse",
+            r#"{"matcher": "Bash(rm *)", "hooks": []}"#,
+            "only the tool's name",
+        ),
         ("Stop", r#"{"command": "a"}"#, "`matcher` and `hooks`"),
         (
             "Stop",
@@ -233,5 +238,76 @@ fn a_person_can_switch_a_hook_off_unless_it_is_enforced() {
             [output("SessionStart"), output("UserPromptSubmit")],
             ["", "ran"]
         );
+    }
+}
+
+#[test]
+fn a_generated_hook_that_was_edited_is_a_conflict() {
+    let repo = project();
+    repo.add("hook", "check", &hook("Stop", "", "echo first"), "");
+    repo.ok("harness sync");
+    let synced = repo.read(CLAUDE);
+    repo.edit(CLAUDE, "echo first", "echo edited");
+    repo.fails("harness sync")
+        .says("edited by hand")
+        .says("--force");
+    repo.fails("harness sync --check");
+    repo.ok("harness sync --force").says("backups");
+    assert_eq!(repo.read(CLAUDE), synced);
+    let is_saved = |(path, bytes): (String, Vec<u8>)| {
+        path.contains("backups") && String::from_utf8_lossy(&bytes).contains("echo edited")
+    };
+    assert!(repo.files().into_iter().any(is_saved));
+}
+
+#[test]
+fn an_import_keeps_the_order_of_a_hooks_commands() {
+    let repo = project();
+    let words = ["one", "two", "three", "four"];
+    let handlers = words.map(|word| json!({"type": "command", "command": format!("echo {word}")}));
+    repo.write(
+        CODEX,
+        json!({"hooks": {"Stop": [{"hooks": handlers}]}}).to_string(),
+    );
+    repo.ok("harness import --all");
+    let commands = commands(&repo, CODEX, "Stop");
+    assert!(
+        commands.len() == 4
+            && commands
+                .iter()
+                .zip(words)
+                .all(|(command, word)| command.contains(word))
+    );
+}
+
+#[test]
+fn one_sync_resolves_a_merge_of_two_branches_guardrails() {
+    let repo = project();
+    let add = |name: &str| {
+        repo.add(
+            "hook",
+            name,
+            &hook("Stop", "", &format!("echo {name}")),
+            "--in-repo",
+        );
+        repo.ok(&format!(
+            "harness permission add {name} --deny 'Bash({name} *)' --in-repo"
+        ));
+        repo.ok("harness sync");
+        repo.commit();
+    };
+    add("base");
+    repo.git("checkout -qb other");
+    add("theirs");
+    repo.git("checkout -q main");
+    add("ours");
+    repo.try_git("merge other").exits(1);
+    repo.ok("harness sync");
+    repo.ok("harness sync --check");
+    for config in [CLAUDE, CODEX] {
+        assert_eq!(commands(&repo, config, "Stop").len(), 3);
+        for name in ["theirs", "ours"] {
+            fire(&repo, &guard(&repo, config), shell_call(&repo, name)).exits(2);
+        }
     }
 }

@@ -277,6 +277,11 @@ fn a_malformed_permission_is_refused_with_its_line_and_cause() {
         ("bash(ls *)", "did you mean `Bash`?"),
         ("Write(gen/**)", "write `Edit(gen/**)`"),
         ("Read(src/[a)", "`[`"),
+        ("Read(.env), Read(.key)", "several rules"),
+        ("Bash(CI=1 make *)", "starts with a variable"),
+        ("Read('.env')", "its quotes"),
+        ("Bash(git\u{a0}push *)", "U+00A0"),
+        ("Raed", "did you mean `Read`?"),
         ("mcp__srv(tool)", "takes no parentheses"),
         ("Bash(a\nb)", "line break"),
     ] {

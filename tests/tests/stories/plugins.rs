@@ -198,3 +198,20 @@ fn a_plugin_can_be_personal_or_the_repositorys_own() {
         repo.ok("harness sync --check");
     }
 }
+
+#[test]
+fn a_plugins_parts_name_each_other_as_the_pack_has_them() {
+    let repo = project();
+    let plugin = repo.at("../plugin");
+    write_plugin(&plugin, "shipping");
+    plugin.write(
+        "hooks/hooks.json",
+        hook("PreToolUse", "mcp__plugin_shipping_shipper__.*", "exit 2"),
+    );
+    plugin.write("commands/ship.md", "Then suggest /shipping:release.\n");
+    repo.ok("harness install plugin ../plugin");
+    assert!(repo.read(CODEX).contains("\"mcp__shipper__.*\""));
+    assert!(repo.read(COMMAND).contains("suggest /release."));
+    repo.ok("harness unassign plugin/shipping")
+        .says("unassign --pack shipping");
+}

@@ -1,5 +1,6 @@
 //! One rule of a permission, such as `Bash(git push --force *)`.
 
+use crate::formats::template::is_variable_name;
 use std::fmt;
 
 use regex_lite::Regex;
@@ -188,6 +189,20 @@ fn target_of(rule: &str) -> Result<Target> {
         ));
     }
     crate::limits::PERMISSION_RULE_BYTES.check("it", rule.len())?;
+    if let Some(space) = rule.chars().find(|c| c.is_whitespace() && *c != ' ') {
+        let problem = format!(
+            "it holds U+{:04X}, which only looks like a space",
+            u32::from(space)
+        );
+        return Err(Error::invalid(problem));
+    }
+    let starts_rule = |rest: &str| {
+        let tool = rest.trim_start_matches([',', ' ']).split_once('(');
+        tool.is_some_and(|(tool, _)| TOOLS.contains(&tool))
+    };
+    if rule.split(')').skip(1).any(starts_rule) {
+        return Err(Error::invalid("it is several rules in one").hint("give each rule by itself"));
+    }
     let Some((tool, rest)) = rule.split_once('(') else {
         return whole_tool(rule);
     };
@@ -282,10 +297,25 @@ fn command_pattern(argument: &str) -> Result<String> {
         Some(_) => pattern.split_whitespace().map(str::to_owned).collect(),
         None => return Err(Error::invalid("a quote in it is never closed")),
     };
+    if words
+        .first()
+        .and_then(|word| word.split_once('='))
+        .is_some_and(|(name, _)| is_variable_name(name))
+    {
+        return Err(Error::invalid(
+            "it starts with a variable, and commands are matched without those",
+        )
+        .hint("start it with the program's name"));
+    }
     Ok(words.join(" "))
 }
 
 fn path_pattern(argument: &str) -> Result<(Base, Glob)> {
+    if argument.starts_with(['"', '\'']) {
+        return Err(
+            Error::invalid("its quotes would be part of the file's name").hint("leave them out"),
+        );
+    }
     let starts = [
         ("//", Base::Absolute),
         ("~/", Base::Home),

@@ -1,5 +1,7 @@
 //! What in a command does not carry over to every harness.
 
+use std::collections::BTreeSet;
+
 use crate::advice::{Check, FileWarnings};
 use crate::formats::command::Command;
 
@@ -46,8 +48,8 @@ pub(super) fn check(source: &str, warnings: &mut FileWarnings<'_>) {
     let kinds = [SHELL_LINE, FILE_REFERENCE, POSITION];
     for (offsets, (message, fix)) in command.unportable_offsets().into_iter().zip(kinds) {
         // A few of each are enough, and counting the lines for every one would be slow.
-        for offset in offsets.into_iter().take(5) {
-            let line = source[..body_start + offset].matches('\n').count() + 1;
+        let line_of = |offset: &usize| source[..body_start + offset].matches('\n').count() + 1;
+        for line in offsets.iter().take(5).map(line_of).collect::<BTreeSet<_>>() {
             warnings.warn(Check::Portability, line, message, fix);
         }
     }

@@ -11,7 +11,7 @@ use crate::formats::hook::{HOOK_DIR, Hooks};
 use crate::harness::{FilePath, Harness, HookSupport, Inexpressible, dialect};
 use crate::kinds::adoption::found_item;
 use crate::kinds::{FoundCopy, Search, copies, runtime, skill};
-use crate::model::{EntryKind, File, RelPath};
+use crate::model::{EntryKind, File, Name, RelPath};
 use crate::{NextStep, text};
 
 /// The ways in which a script finds files from its own place, which a copy would not find.
@@ -37,13 +37,12 @@ static PATH_WORD: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn find(search: &mut Search<'_>) {
     let folder = copies::committed_folder(EntryKind::HOOK);
+    let start = search.found.len();
+    let call = |harness: &Harness, name: &Name| format!(" hook {} hooks/{name} ", harness.id());
     copies::find(search, EntryKind::HOOK, &folder, |search, harness, name| {
-        runtime::mentions(
-            search,
-            harness,
-            &format!(" hook {} hooks/{name} ", harness.id()),
-        )
+        runtime::mentions(search, harness, &call(harness, name))
     });
+    runtime::claim_hooks(search, start, |copy| call(copy.harness, &copy.key.name));
     for harness in search.workspace.harnesses.iter() {
         let Some(support) = harness.hook_support() else {
             continue;
@@ -115,7 +114,22 @@ impl<'a> Group<'a, '_> {
         let mut notices = Vec::new();
         if !scripts.is_empty() {
             let originals = text::join(scripts.keys(), " and ");
-            notices.push(format!("{key} now runs its own copy of {originals}; delete the original unless something else uses it"));
+            notices.push(format!(
+                "{key} now runs its own copy of {originals}, and edits of the original do nothing; \
+                 delete it unless something else uses it"
+            ));
+        }
+        let paths = commands().flat_map(|command| PATH_WORD.captures_iter(command));
+        for path in paths.filter_map(|found| found[5].parse::<RelPath>().ok()) {
+            if is_script(path.as_str())
+                && !scripts.contains_key(&path)
+                && search.workspace.tree.exists(&path.clone().into())
+            {
+                notices.push(format!(
+                    "{key} runs {path} where it is, since a copy might not work; so the hook \
+                     works only in a repository that has that file"
+                ));
+            }
         }
         let remedy = NextStep::Assign.on(&key).lead("to give it to all, ");
         Some(FoundCopy {

@@ -178,9 +178,23 @@ pub(super) fn lint(subject: &Subject<'_>, source: &str, warnings: &mut FileWarni
                     Check::Portability,
                     handler.line,
                     message,
-                    "assign it to the other harnesses alone",
+                    "do not rely on it there",
                 );
             }
+        }
+        let is_one_line =
+            |command: &&str| !command.contains(['\n', '#']) && !handler.fields.contains_key("args");
+        if handler
+            .command()
+            .filter(is_one_line)
+            .is_some_and(|command| shlex::split(command).is_none())
+        {
+            warnings.warn(
+                Check::Spec,
+                handler.line,
+                "a quote in the command is never closed",
+                "close it",
+            );
         }
         let names = handler.listed_names().filter(|_| handler.is_about_tools());
         for name in names.unwrap_or_default() {

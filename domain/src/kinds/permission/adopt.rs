@@ -8,11 +8,12 @@ use crate::kinds::adoption::found_item;
 use crate::kinds::{FoundCopy, Search, copies, routes, runtime};
 use crate::model::{EntryKey, EntryKind, File, Fingerprint, RelPath};
 use crate::projection::Destination;
-use crate::{NextStep, limits};
+use crate::{NextStep, limits, text};
 
 const KIND: EntryKind = EntryKind::PERMISSION;
 
 pub(super) fn find(search: &mut Search<'_>) {
+    let start = search.found.len();
     copies::find(
         search,
         KIND,
@@ -21,6 +22,9 @@ pub(super) fn find(search: &mut Search<'_>) {
             runtime::mentions(search, harness, &format!("The permission {name} "))
         },
     );
+    runtime::claim_hooks(search, start, |copy| {
+        format!(" guard {} ", copy.harness.id())
+    });
     for harness in search.workspace.harnesses.iter() {
         let has = rules_in_force(search, harness);
         for (config, path, data) in search.project_configs(harness) {
@@ -117,10 +121,15 @@ fn with_explanation(mut copy: FoundCopy<'_>) -> FoundCopy<'_> {
     copy.narrowed_by = Some(format!(
         "the other harnesses have not had these rules so far; {remedy}"
     ));
-    if copy.is_only_copied {
+    let main = copy.files.iter().flatten().next();
+    let permission =
+        main.and_then(|main| Permission::parse(str::from_utf8(&main.bytes).ok()?).ok());
+    if let Some(permission) = permission.filter(|_| copy.is_only_copied) {
         copy.notices.push(format!(
-            "the rules in {} stay yours, and {} has a copy of them",
-            copy.path, copy.key
+            "the rules in {} stay yours; {} has a copy of {}, and of no other",
+            copy.path,
+            copy.key,
+            text::join(&permission.rules, ", ")
         ));
     }
     copy

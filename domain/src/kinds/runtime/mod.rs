@@ -6,11 +6,13 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Search;
+use super::adoption::found_item;
 use super::copies::{self, below_layer, layer_folder};
+use super::{FoundCopy, Search};
 use crate::formats::shell::{FIND_UPWARDS, quoted};
+use crate::harness::dialect::generated_command;
 use crate::harness::{Bridge, FilePath, Harness, Hook, HookSupport, Inexpressible, Scope};
 use crate::model::{Name, RelPath};
 use crate::projection::{Builder, GapKind, OutputGroup, Runtime, Wanted};
@@ -58,6 +60,11 @@ pub(super) fn command(
     let arguments = text::join(arguments.iter().map(|word| quoted(word)), " ");
     let runner = quoted(runner_path(builder).as_str());
     format!(r#"/bin/sh -c '{script}' {runner} "{start}" {arguments}"#)
+}
+
+/// The folder of the committed runner, and of what it reads.
+pub(crate) fn committed_folder() -> RelPath {
+    RelPath::fixed(copies::COMMITTED).join(&RelPath::fixed("run"))
 }
 
 /// Whether a lock of this scope may name the path as part of the runtime.
@@ -159,6 +166,30 @@ pub(super) fn mentions(search: &Search<'_>, harness: &Harness, text: &str) -> bo
         .chain(in_file("hooks"))
         .chain(in_file("policy"));
     texts.any(|found| found.contains(text))
+}
+
+/// Adds to each copy that was found from `start` on the generated hooks that have run it so far, so
+/// that the next sync replaces them. `text` is what their commands hold.
+pub(super) fn claim_hooks(
+    search: &mut Search<'_>,
+    start: usize,
+    text: impl Fn(&FoundCopy<'_>) -> String,
+) {
+    for index in start..search.found.len() {
+        let copy = &search.found[index];
+        let (text, mut claimed) = (text(copy), Vec::new());
+        for (_, path, data) in search.project_configs(copy.harness) {
+            for (event, items) in data["hooks"].as_object().into_iter().flatten() {
+                let is_its = |item: &&Value| {
+                    generated_command(item).is_some_and(|command| command.contains(&text))
+                };
+                let items = items.as_array().into_iter().flatten().filter(is_its);
+                claimed.extend(items.map(|item| found_item(&path, &["hooks", event], item)));
+            }
+        }
+        claimed.retain(|(destination, _)| !search.written.contains(destination));
+        search.found[index].destinations.extend(claimed);
+    }
 }
 
 fn runner_text(builder: &Builder<'_>) -> String {

@@ -73,8 +73,21 @@ impl Writer<'_> {
             if !still_applying.is_empty() {
                 message += &format!("; it still applies through {}", scopes(&still_applying));
             }
-            outcomes
-                .push(Outcome::new(Action::Unassign, !removed.is_empty(), message).about(&entry));
+            let mut outcome =
+                Outcome::new(Action::Unassign, !removed.is_empty(), message).about(&entry);
+            if key.is(EntryKind::PLUGIN)
+                && outcome.changed
+                && matches!(unassign.subject, Subject::Entry(_))
+            {
+                let remedy = NextStep::UnassignPack
+                    .on(&key.name)
+                    .lead("to remove them too, ");
+                outcome.warn(
+                    "the plugin's other entries stay assigned, and may need its files".into(),
+                    remedy,
+                );
+            }
+            outcomes.push(outcome);
         }
         Ok(outcomes)
     }

@@ -74,7 +74,10 @@ fn location(source: &Value, marketplace: &Value) -> Result<(Option<Address>, Str
         let base = marketplace["metadata"]["pluginRoot"]
             .as_str()
             .filter(|_| !path.starts_with('.'));
-        return Ok((None, format!("{}/{path}", base.unwrap_or("."))));
+        return Ok((
+            None,
+            base.map_or(path.to_owned(), |base| format!("{base}/{path}")),
+        ));
     }
     let field = |key: &str| source[key].as_str();
     let required =

@@ -25,6 +25,8 @@ pub(super) struct Members<'a> {
     pub(super) manifest: &'a Manifest<'a>,
     pub(super) root: &'a Root<'a>,
     pub(super) plugin: &'a Name,
+    /// What the plugin calls itself.
+    pub(super) own_name: &'a str,
     pub(super) packs: &'a Packs,
     pub(super) found: Vec<Member>,
     pub(super) warnings: Vec<String>,
@@ -33,6 +35,9 @@ pub(super) struct Members<'a> {
 impl Members<'_> {
     /// A part that cannot be read is named, and does not stop the others.
     pub(super) fn read_all(&mut self) {
+        // The other parts may name their tools.
+        let outcome = self.read_servers();
+        self.note("its MCP servers", outcome);
         for place in self.manifest.skill_folders() {
             let outcome = self.read_skills(&place);
             self.note(&place, outcome);
@@ -45,8 +50,6 @@ impl Members<'_> {
             let outcome = self.read_markdown(EntryKind::AGENT, &path);
             self.note(&path, outcome);
         }
-        let outcome = self.read_servers();
-        self.note("its MCP servers", outcome);
         let outcome = self.read_hooks();
         self.note("its hooks", outcome);
     }
@@ -148,7 +151,30 @@ impl Members<'_> {
         )
     }
 
+    /// A harness puts the plugin's name in front of its tools and commands, and a pack has neither.
+    fn without_prefixes(&self, source: &str) -> String {
+        let mut source = source.replace(&format!("/{}:", self.own_name), "/");
+        for Member { original, key, .. } in self
+            .found
+            .iter()
+            .filter(|member| member.key.is(EntryKind::MCP))
+        {
+            let prefixed = format!("mcp__plugin_{}_{}__", self.own_name, original.name);
+            source = source.replace(&prefixed, &format!("mcp__{}__", key.name));
+        }
+        source
+    }
+
     fn add(&mut self, original: EntryKey, mut files: Vec<File>) -> Result<()> {
+        let kind = original.entry_kind();
+        for main in files
+            .iter_mut()
+            .filter(|file| file.path.as_str() == kind.main_file())
+        {
+            if let (Ok(source), false) = (str::from_utf8(&main.bytes), kind == EntryKind::MCP) {
+                main.bytes = self.without_prefixes(source).into();
+            }
+        }
         if let Some(earlier) = self.found.iter().find(|member| member.original == original) {
             // A manifest may name a part that is in its default place too.
             let is_repeated = earlier.key != original || earlier.files == files;

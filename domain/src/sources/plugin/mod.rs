@@ -98,6 +98,7 @@ pub fn collect_plugin(
         manifest: &manifest,
         root: &root,
         plugin: &name,
+        own_name: &own_name,
         packs,
         found: Vec::new(),
         warnings: Vec::new(),

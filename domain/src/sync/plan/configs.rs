@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::disk::SeenConfig;
 use super::positions::StableList;
-use super::{Disk, Plan, Step, found_value};
+use super::{Disk, Plan, States, Step, found_value};
 use crate::harness::{ConfigFile, FilePath};
 use crate::model::Fingerprint;
 use crate::ports::Edit;
@@ -138,18 +138,29 @@ fn side_of_our_conflict(
 pub(crate) fn plan_rewrites(
     workspace: &Workspace,
     plan: &Plan,
+    states: &[States<'_>],
     disk: &Disk,
     scaffolds: &mut Scaffolds,
 ) -> Result<Vec<Rewrite>, (FilePath, String)> {
     let mut rewrites: Vec<Rewrite> = Vec::new();
+    let wanted = states.iter().flat_map(|states| states.wanted);
+    let positions: BTreeMap<_, usize> = wanted
+        .filter_map(|wanted| wanted.spot.item)
+        .zip(0..)
+        .collect();
     for (path, seen) in &disk.configs {
         let mut steps: Vec<&Step> = plan
             .steps
             .iter()
             .filter(|step| !step.spot.is_file() && step.real == seen.real)
             .collect();
-        // The items of one list come together, and the other keys stay in their order.
-        steps.sort_by_key(|step| step.spot.item.map(|_| &step.spot.key));
+        // The items of one list come together, in the order in which they were wanted. The other
+        // keys stay in their order.
+        steps.sort_by_key(|step| {
+            step.spot
+                .item
+                .map(|item| (&step.spot.key, positions.get(&item)))
+        });
         let Ok(data) = &seen.data else { continue };
         if (steps.is_empty() && seen.fixed.is_none())
             || rewrites.iter().any(|rewrite| rewrite.real == seen.real)

@@ -6,6 +6,7 @@ mod conflict;
 mod decide;
 mod disk;
 mod earlier_forms;
+mod edited_hooks;
 mod excludes;
 mod links;
 mod lockfiles;
@@ -30,6 +31,7 @@ use crate::projection::{Destination, Written};
 use crate::workspace::Workspace;
 use configs::{Scaffolds, plan_rewrites};
 use earlier_forms::find_earlier_forms;
+use edited_hooks::add_edited_hooks;
 use excludes::{find_unignorable, plan_excludes};
 use links::find_spared;
 use lockfiles::next_lockfiles;
@@ -88,7 +90,7 @@ pub(crate) async fn plan(
         .keep_what_should_stay(library, layers, options.force)
         .await?;
     planner.refuse_what_git_would_see();
-    let (rewrites, scaffolds) = planner.edit_configs();
+    let (rewrites, scaffolds) = planner.edit_configs(options.force);
 
     let Planner { mut plan, disk, .. } = planner;
     if !options.adopted.is_empty()
@@ -191,6 +193,7 @@ impl<'a> Planner<'a> {
         .await?;
         self.exceptions.recognized.extend(published);
         self.exceptions.force = force;
+
         self.compare_again();
         Ok(())
     }
@@ -231,12 +234,21 @@ impl<'a> Planner<'a> {
 
     /// Works out the new text of each config file. One that cannot take its edits becomes a
     /// conflict.
-    fn edit_configs(&mut self) -> (Vec<Rewrite>, Scaffolds) {
+    fn edit_configs(&mut self, force: bool) -> (Vec<Rewrite>, Scaffolds) {
         // A refused file is not edited again, so there is at most one more round for each config
         // file.
         loop {
+            for states in &self.states {
+                add_edited_hooks(&mut self.plan, states, &self.disk, force);
+            }
             let mut scaffolds = scaffolds_of(&self.inputs.lockfiles);
-            match plan_rewrites(self.workspace, &self.plan, &self.disk, &mut scaffolds) {
+            match plan_rewrites(
+                self.workspace,
+                &self.plan,
+                &self.states,
+                &self.disk,
+                &mut scaffolds,
+            ) {
                 Ok(rewrites) => return (rewrites, scaffolds),
                 Err((real, reason)) => self.disk.refuse(&real, &reason),
             }

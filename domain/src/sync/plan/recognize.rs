@@ -89,6 +89,13 @@ pub(crate) async fn recognize_published(
             OutputGroup::Document | OutputGroup::Rules(_) => {
                 is_made_of_rules(workspace, conflict, &histories, &blobs, inputs, disk)?
             }
+            // Only a program reads these, and a merge leaves them with lines of both sides.
+            OutputGroup::Runtime(_) if conflict.spot.is_file() => {
+                let text = text_at(workspace, &conflict.spot, disk).unwrap_or_default();
+                conflict.cause == Cause::Edited
+                    && (inputs.lockfiles.by_layer[&conflict.layer].lockfile.merged
+                        || text::merge_sides(&text).is_some())
+            }
             _ => false,
         };
         if is_ours && let Some(found) = conflict.found {

@@ -273,14 +273,7 @@ fn is_copied(cx: &Context<'_>, written: &Written) -> bool {
 
 /// The items of a config's `hooks` that Flicker generated, pointed at the trial's project.
 fn generated_hooks(cx: &Context<'_>, events: &Value) -> Value {
-    let is_generated = |group: &&Value| {
-        let mut handlers = group["hooks"].as_array().into_iter().flatten();
-        handlers.all(|handler| {
-            handler["command"]
-                .as_str()
-                .is_some_and(dialect::is_generated_hook)
-        })
-    };
+    let is_generated = |group: &&Value| dialect::generated_command(group).is_some();
     let (from, to) = (quoted(&cx.workspace.machine.homes.root), quoted(&cx.root));
     let mut kept = Object::new();
     for (event, groups) in events.as_object().into_iter().flatten() {
