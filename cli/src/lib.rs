@@ -37,6 +37,10 @@ pub fn harnesses() -> Harnesses {
         Arc::new(flicker_harness_codex::Codex),
         Arc::new(flicker_harness_pi::Pi),
         Arc::new(flicker_harness_opencode::Opencode),
+        Arc::new(flicker_harness_copilot::Copilot),
+        Arc::new(flicker_harness_cursor::Cursor),
+        Arc::new(flicker_harness_gemini::Gemini),
+        Arc::new(flicker_harness_qwen::Qwen),
     ];
     Harnesses::new(projectors)
 }

@@ -52,7 +52,7 @@ pub(crate) static SERVERS: ConfigFile = ConfigFile {
 
 pub(crate) static SETTINGS: ConfigFile = ConfigFile {
     address: DeclaredPath::Project(".claude/settings.json"),
-    keys: &[&["hooks", "*"], DENY, ASK],
+    keys: &[&["hooks", "*"], &["disabledMcpjsonServers"], DENY, ASK],
     servers: None,
     ..SERVERS
 };
@@ -86,7 +86,7 @@ pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
     OtherConfig::new("CLAUDE.local.md", "instructions beside AGENTS.md"),
     OtherConfig::new(".claude/CLAUDE.md", "instructions beside AGENTS.md"),
     OtherConfig::new(".claude/AGENTS.md", "instructions beside AGENTS.md"),
-    OtherConfig::new(".claude/rules", "rule files that name no paths"),
+    OtherConfig::new(".claude/rules", "rule files that are not Markdown"),
     OtherConfig::new(".claude/commands", "slash commands"),
     OtherConfig::new(".claude/output-styles", "output styles"),
     OtherConfig::new(".claude/hooks", "the scripts that hooks have no copy of"),

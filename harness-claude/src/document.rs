@@ -3,7 +3,6 @@
 use flicker_domain::document;
 use flicker_domain::harness::{Item, Obstacle, Output, Placement, RepoFacts, Situation};
 use flicker_domain::model::RelPath;
-use serde_json::json;
 
 use crate::declaration::{CLAUDE_FILES, DOCUMENT_COPY, IGNORED_DOCUMENT_COPY, RULES, SCOPED_RULES};
 
@@ -67,21 +66,10 @@ pub(crate) fn scoped_rule(item: &Item<'_>, facts: &RepoFacts) -> Placement {
     if item.is_nested_document && CLAUDE_FILES.iter().all(|path| facts.file(path).is_none()) {
         return Ok(Vec::new());
     }
-    // With a glob that is not quoted, the rule would always be loaded.
-    let mut text = "---\npaths:\n".to_owned();
-    for glob in item.paths {
-        text += &format!("  - {}\n", json!(glob));
-    }
     let location = facts.real(&RelPath::fixed(RULES));
     let body =
         document::with_imports_from(item.text, &location, |file| facts.files.contains_key(file));
-    SCOPED_RULES.file(
-        item.name,
-        format!(
-            "{text}---\n\n{}",
-            body.trim_start_matches(['\u{feff}', '\r', '\n'])
-        ),
-    )
+    SCOPED_RULES.file(item.name, item.with_paths_list(&body))
 }
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {

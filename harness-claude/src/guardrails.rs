@@ -72,7 +72,7 @@ pub(crate) fn place_permission(source: &str, scope: Scope, facts: &RepoFacts) ->
     Ok(outputs)
 }
 
-fn settings(scope: Scope, facts: &RepoFacts) -> &'static ConfigFile {
+pub(crate) fn settings(scope: Scope, facts: &RepoFacts) -> &'static ConfigFile {
     if scope == Scope::Personal || facts.overlay {
         &LOCAL_SETTINGS
     } else {
@@ -94,32 +94,12 @@ pub(crate) fn read_permissions(data: &Value) -> Vec<FoundRule> {
 }
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
-    let homes = &situation.facts.homes;
-    let user_path = homes.place(&user("settings.json"));
-    let user_settings = (situation.read)(user_path.as_str()).and_then(|text| text.parse().ok());
-    let files: [(_, Value); 3] = [
-        (
-            homes.place(&LOCAL_SETTINGS.address),
-            (situation.config)(&LOCAL_SETTINGS),
-        ),
-        (
-            homes.place(&SETTINGS.address),
-            (situation.config)(&SETTINGS),
-        ),
-        (user_path, user_settings.unwrap_or_default()),
+    let files = [
+        LOCAL_SETTINGS.address,
+        SETTINGS.address,
+        user("settings.json"),
     ];
-
-    let mut obstacles = Vec::new();
-    // The first file that has the key decides.
-    let deciding = files
-        .iter()
-        .find(|(_, data)| data["disableAllHooks"].is_boolean());
-    if let Some((path, _)) = deciding.filter(|(_, data)| data["disableAllHooks"] == true) {
-        obstacles.push(HookObstacle::setting(
-            format!("`disableAllHooks` in {path} switches every hook off"),
-            format!("remove `disableAllHooks` from {path}"),
-        ));
-    }
+    let mut obstacles = Vec::from_iter(situation.disabled_hooks(&files));
     if situation.in_subfolder && situation.wrote(&[".claude/settings.json"]) {
         obstacles.push(HookObstacle::new(
             "Claude Code skips .claude/settings.json when it starts in a subfolder such as this one",

@@ -106,6 +106,14 @@ impl Projector for ClaudeCode {
         ])
     }
 
+    fn exclude_server(&self, name: &Name, facts: &RepoFacts) -> Placement {
+        let settings = guardrails::settings(Scope::Shared, facts);
+        Ok(vec![settings.append_default(
+            &["disabledMcpjsonServers"],
+            name.as_str(),
+        )])
+    }
+
     fn agent(&self, _: &Name, agent: &Agent) -> Result<String, Inexpressible> {
         if agent.tools.as_ref().is_some_and(Vec::is_empty) {
             return Err("it may read an empty `tools` as every tool".into());

@@ -164,7 +164,7 @@ impl Projector for Codex {
     fn read_item(&self, item: &Item<'_>) -> Option<Result<String, Inexpressible>> {
         match item.kind {
             EntryKind::PERMISSION => rules::read(item.text),
-            _ => command::read(item).map(Ok),
+            _ => dialect::command_from_skill(item.text).map(Ok),
         }
     }
 

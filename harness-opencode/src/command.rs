@@ -8,17 +8,8 @@ use crate::declaration::{COMMANDS, USER_COMMANDS};
 pub(crate) fn place(item: &Item<'_>, scope: Scope) -> Placement {
     let command = Command::parse(item.text)?;
     // It runs shell lines and attaches files before any rule or plugin is asked.
+    item.refuse_unchecked_shell_lines(&command)?;
     for rule in item.restrictions {
-        if command
-            .shell_lines()
-            .iter()
-            .any(|line| rule.may_apply_to_command(line))
-        {
-            return Err(format!(
-                "it would run the shell line unchecked, which could get round {rule}"
-            )
-            .into());
-        }
         if command
             .file_references()
             .iter()

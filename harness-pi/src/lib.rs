@@ -49,12 +49,7 @@ impl Projector for Pi {
         let config = match scope {
             Scope::Shared => &SERVERS,
             Scope::User => &USER_SERVERS,
-            Scope::Personal => {
-                return Err(
-                    "it has no MCP config for one person in one project; `sync --user` reaches it"
-                        .into(),
-                );
-            }
+            Scope::Personal => return Err(dialect::NO_PERSONAL_SERVERS.into()),
         };
         Ok(vec![config.set(
             &["mcpServers", server.name.as_str()],

@@ -32,8 +32,8 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
         && !claim.version.is_empty()
         && !claim.source.is_empty()));
     assert!(
-        format!("{launch:?}").contains("127.0.0.1:1"),
-        "it must start against the stand-in model"
+        launch.args.is_empty() || format!("{launch:?}").contains("127.0.0.1:1"),
+        "if it can be started, it must be against the stand-in model"
     );
     assert!(
         harness

@@ -75,6 +75,7 @@ fn install_node_packages(tools: &Path) -> Result<OsString> {
     let pinned = harnesses
         .iter()
         .map(|harness| harness.declaration())
+        .filter(|declaration| !declaration.package.is_empty())
         .map(|one| {
             format!(
                 "{}@{}",

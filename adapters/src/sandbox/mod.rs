@@ -4,7 +4,7 @@ mod mirror;
 mod model;
 mod trial;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -130,11 +130,19 @@ impl ThrowawaySandbox {
     fn spawn(&self, start: &Start<'_>, model_url: &str, run_folder: &Path) -> Result<Child> {
         let launch = (start.launch)(model_url);
         let (home, temporary) = (run_folder.join("home"), run_folder.join("tmp"));
-        let files = launch.home_files.iter().chain(start.home_files);
-        let files = files.map(|(path, text)| {
+        let mut files: BTreeMap<&String, String> = BTreeMap::new();
+        for (path, text) in launch.home_files.iter().chain(start.home_files) {
+            // One settings file may hold both how to reach the model and what Flicker wrote.
+            let text = files
+                .get(path)
+                .and_then(|earlier| merged(earlier, text))
+                .unwrap_or_else(|| text.clone());
+            files.insert(path, text);
+        }
+        let files = files.into_iter().map(|(path, text)| {
             Ok(File {
                 path: path.parse()?,
-                bytes: text.clone().into(),
+                bytes: text.into(),
                 executable: false,
             })
         });
@@ -257,4 +265,11 @@ impl Sandbox for ThrowawaySandbox {
             trial::changed_files(Path::new(&root), trial),
         ))
     }
+}
+
+/// One JSON object with the top-level keys of two.
+fn merged(one: &str, other: &str) -> Option<String> {
+    let mut object: serde_json::Map<String, Value> = serde_json::from_str(one).ok()?;
+    object.append(&mut serde_json::from_str(other).ok()?);
+    Some(Value::Object(object).to_string())
 }

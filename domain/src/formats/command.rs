@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
 use super::frontmatter::{self, Document};
@@ -111,6 +111,21 @@ impl Command {
             body.replace_range(offset..offset + line.len(), command);
         }
         body
+    }
+
+    /// The body with each whole shell line replaced by what `change` makes of its command.
+    pub(crate) fn map_shell_lines(&self, change: impl Fn(&str) -> String) -> String {
+        let replace = |found: &Captures<'_>| {
+            change(
+                found
+                    .get(1)
+                    .or(found.get(2))
+                    .map_or("", |line| line.as_str().trim()),
+            )
+        };
+        SHELL_LINE
+            .replace_all(self.document.body(), replace)
+            .into_owned()
     }
 
     /// The offset and text of the group of each match. Most bodies lack the `sign` that a match

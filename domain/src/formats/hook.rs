@@ -38,14 +38,23 @@ pub struct Handler {
     /// Its object as it was written, with `type`, `command`, `timeout` and the like.
     pub fields: Object,
     pub(crate) line: usize,
+    /// The one harness that it is for, whose own events, fields, input and answers it has.
+    pub(crate) harness: Option<String>,
 }
 
 impl Hooks {
     pub fn parse(source: &str) -> Result<Self> {
         let mut hooks = Self::default();
         json::read(source, |top| {
+            let mut harness = None;
             for (key, node) in top.fields("a hook's file")? {
-                hooks.read_field(key, node)?;
+                match key {
+                    "harness" => harness = Some(node.text("`harness`")?.to_owned()),
+                    _ => hooks.read_field(key, node)?,
+                }
+            }
+            for handler in &mut hooks.handlers {
+                handler.harness.clone_from(&harness);
             }
             Ok(())
         })?;
@@ -70,7 +79,7 @@ impl Hooks {
             "$schema" => {}
             // People often paste the events without the key around them.
             _ if key.starts_with(char::is_uppercase) => self.read_event(key, node)?,
-            _ => return Err(node.unknown_key(key, "`hooks`, `description` and `input`")),
+            _ => return Err(node.unknown_key(key, "`hooks`, `description`, `input` and `harness`")),
         }
         Ok(())
     }
@@ -83,6 +92,7 @@ impl Hooks {
                     "matcher" => matcher = read_matcher(node)?,
                     "hooks" => handlers = Some(node.items("`hooks`")?),
                     "description" | "id" | "name" => {}
+                    "sequential" if node.to_value() == false => {}
                     _ => return Err(node.unknown_key(key, "`matcher` and `hooks`")),
                 }
             }
@@ -94,6 +104,7 @@ impl Hooks {
                     matcher: matcher.clone(),
                     fields: read_handler(node)?,
                     line: node.line(),
+                    harness: None,
                 });
             }
         }
@@ -124,6 +135,28 @@ impl Handler {
             (None, Some(matcher)) => Regex::new(matcher).is_ok_and(|regex| regex.is_match(name)),
             (None, None) => true,
         }
+    }
+
+    /// Its matcher as a regular expression for awk. It is `None` if awk has no such syntax.
+    pub(crate) fn awk_matcher(&self) -> Option<String> {
+        let matcher = self.matcher.as_deref().unwrap_or_default();
+        if self.listed_names().is_some() {
+            return Some(format!("^({matcher})$"));
+        }
+        let classes = [("(?:", "("), (r"\d", "[0-9]"), (r"\w", "[A-Za-z0-9_]")];
+        let matcher = classes
+            .iter()
+            .fold(matcher.to_owned(), |matcher, (from, to)| {
+                matcher.replace(from, to)
+            });
+        let has_class = matcher
+            .split('\\')
+            .skip(1)
+            .any(|rest| rest.starts_with(char::is_alphanumeric));
+        let has_other = ["{", "*?", "+?", "[["]
+            .iter()
+            .any(|syntax| matcher.contains(syntax));
+        (!has_class && !has_other).then_some(matcher)
     }
 
     /// Its event and matcher, for people.

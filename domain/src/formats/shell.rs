@@ -75,3 +75,6 @@ fn a_variable_ends_up_in_double_quotes_wherever_it_stands() {
         assert_eq!(with_variable_quoted(command, "V"), expected);
     }
 }
+
+/// What every generated hook says after the name of its runner, if that does not take over.
+pub(crate) const RUNNER_IS_MISSING: &str = " is missing or damaged";

@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::ConfigFile;
+use super::dialect::lists;
 use crate::formats::mcp::{Object, TOOL_LIMITS};
 use crate::formats::permission::Action;
-use crate::model::{EntryKey, File};
+use crate::model::{EntryKey, EntryKind, File};
 
 /// A skill, server or subagent that the harness loads, and that is about to become an entry.
 #[derive(Clone, Copy)]
@@ -65,6 +66,23 @@ impl Adoption<'_> {
         keys.iter()
             .find(|key| self.extras.contains_key(**key))
             .map(|key| format!("its `{key}` limits it"))
+    }
+
+    /// Describes the limit that a config sets with `mcp.allowed`, `mcp.excluded` or
+    /// `skills.disabled`, each of which is a list of names.
+    pub fn listed_limit(&self, config: &ConfigFile) -> Option<String> {
+        let (settings, name) = ((self.config)(config), self.shown_name);
+        let allowed = &settings["mcp"]["allowed"];
+        let key = match self.key.entry_kind() {
+            EntryKind::MCP if lists(&settings["mcp"]["excluded"], name) => "mcp.excluded",
+            EntryKind::MCP if allowed.is_array() && !lists(allowed, name) => "mcp.allowed",
+            EntryKind::SKILL if lists(&settings["skills"]["disabled"], name) => "skills.disabled",
+            _ => return None,
+        };
+        Some(format!(
+            "`{key}` in {} limits it",
+            config.address.in_project()?
+        ))
     }
 
     /// Like [`Self::limiting_extra`], for the keys that restrict a server's tools.

@@ -251,6 +251,18 @@ impl Claim {
         }
     }
 
+    /// A capability that the documentation of `version` states, and that could not be tried.
+    pub const fn read(
+        capability: &'static str,
+        detail: &'static str,
+        verified: (&'static str, &'static str),
+    ) -> Self {
+        Self {
+            source: "its documentation: read, not measured",
+            ..Self::seen(capability, detail, verified)
+        }
+    }
+
     /// Like [`Self::seen`], for a capability that the harness was seen to lack.
     pub const fn lacking(
         capability: &'static str,

@@ -5,8 +5,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Output, Scope};
+use super::{Inexpressible, Output, RepoFacts, Scope};
 use crate::formats::mcp::Object;
+use crate::formats::shell::quoted;
 use crate::model::RelPath;
 
 /// How a harness runs hooks. Start from [`HookSupport::new`].
@@ -18,7 +19,7 @@ pub struct HookSupport {
     /// The common tools that it lacks, so that a matcher for them alone would never match.
     pub missing_tools: &'static [&'static str],
     /// The variable in which it tells a hook where it was started. Without one, it must run hooks
-    /// in that folder. Hooks get the project's root in this variable, in every harness.
+    /// in that folder. Where the harness runs another's hooks too, this tells them to step aside.
     pub start_variable: Option<&'static str>,
     /// The shell that it runs its own hooks with, if that is not `sh`.
     pub shell: Option<&'static str>,
@@ -26,6 +27,37 @@ pub struct HookSupport {
     /// Whether `hooks.json` is its own format, so that it takes every type of hook and every field,
     /// and nothing has to be translated.
     pub is_native: bool,
+    /// How its hooks' input and answers differ from the common ones, if they do.
+    pub dialect: Option<&'static HookDialect>,
+}
+
+/// The words that a harness uses with its hooks. The runner translates them, and decides itself
+/// whether a matcher applies. Start from [`HookDialect::COMMON`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HookDialect {
+    /// Its own name and the common name of each event that differs.
+    pub events: &'static [(&'static str, &'static str)],
+    /// Its own name and the common name of each tool that differs.
+    pub tools: &'static [(&'static str, &'static str)],
+    /// The fields of the input that differ: a tool's common name or `*`, the field's own path with
+    /// dots, and its common name.
+    pub fields: &'static [(&'static str, &'static str, &'static str)],
+    /// The path of the field that holds a shell command's output.
+    pub output_field: &'static str,
+    /// The paths of the fields that name an MCP call's server and its tool.
+    pub server_fields: Option<(&'static str, &'static str)>,
+    /// The character between the server and the tool, if only an MCP tool's name has one.
+    pub server_separator: Option<char>,
+    /// Whether its input leaves out which server a tool belongs to.
+    pub hides_servers: bool,
+    /// The JSON that adds context. `%s` is the text, and `%e` its own name for the event.
+    pub context: &'static str,
+    /// The events at which status 2 does not take a reason to the model, each with JSON that does.
+    pub blocks: &'static [(&'static str, &'static str)],
+    /// Whether it fills in each `$NAME` in its config before a shell sees it. It must then run its
+    /// hooks at the project's root.
+    pub expands_variables: bool,
 }
 
 /// Which calls a harness can hold until a person approves them.
@@ -46,12 +78,15 @@ pub enum Asking {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hook {
+    /// The harness's own name for it.
     pub event: String,
     pub matcher: Option<String>,
     /// Its object in the shape of `hooks.json`. Its `command` is ready to run.
     pub handler: Object,
     /// Whether it is the permission check, whose every failure must block the call.
     pub is_guard: bool,
+    /// Whether it was written for this harness, so that its fields mean what they do there.
+    pub is_own: bool,
 }
 
 /// All hooks of one layer, for a harness that runs them through generated code.
@@ -104,11 +139,57 @@ impl HookSupport {
             shell: None,
             asking,
             is_native: false,
+            dialect: None,
         }
     }
 }
 
+impl HookDialect {
+    pub const COMMON: Self = Self {
+        events: &[],
+        tools: &[],
+        fields: &[],
+        output_field: "",
+        server_fields: None,
+        server_separator: None,
+        hides_servers: false,
+        context: r#"{"hookSpecificOutput":{"hookEventName":"%e","additionalContext":"%s"}}"#,
+        blocks: &[],
+        expands_variables: false,
+    };
+
+    pub(crate) fn own_event<'a>(&self, event: &'a str) -> &'a str {
+        let found = self.events.iter().find(|(_, common)| *common == event);
+        found.map_or(event, |(own, _)| own)
+    }
+
+    pub(crate) fn common_event<'a>(&self, event: &'a str) -> &'a str {
+        let found = self.events.iter().find(|(own, _)| *own == event);
+        found.map_or(event, |(_, common)| common)
+    }
+}
+
 impl Hook {
+    /// The hook for a config that applies to every project. It does nothing unless `folder`, which
+    /// is a word for the shell, is the project's root.
+    pub fn only_in(&self, folder: &str, facts: &RepoFacts) -> Result<Self, Inexpressible> {
+        if facts.homes.root.contains('$') {
+            return Err("it would take the `$` in the project's path for a variable".into());
+        }
+        let (mut hook, root) = (self.clone(), quoted(&facts.homes.root));
+        let command = self.handler["command"].as_str().unwrap_or_default();
+        hook.handler["command"] = json!(format!("[ {folder} -ef {root} ] || exit 0; {command}"));
+        Ok(hook)
+    }
+
+    /// The seconds that it may take, which is 600 unless it says otherwise.
+    pub fn timeout(&self) -> u64 {
+        self.handler
+            .get("timeout")
+            .and_then(Value::as_u64)
+            .unwrap_or(600)
+    }
+
     /// The hook as an item of its event's list in `hooks.json`.
     pub fn group(&self) -> Value {
         match &self.matcher {
@@ -119,18 +200,22 @@ impl Hook {
 }
 
 impl Bridge<'_> {
+    /// Chooses among the paths for the committed, the overlay and the personal layer.
+    pub fn path(&self, [committed, overlay, personal]: [&'static str; 3]) -> &'static str {
+        match self.scope {
+            Scope::Personal => personal,
+            _ if self.is_overlay => overlay,
+            _ => committed,
+        }
+    }
+
     /// A JavaScript module that lies two folders below the project's root, and the list of hooks
     /// that it reads. No text of a user's is in the module.
     ///
     /// `paths` has the module's path for the committed, the overlay and the personal layer. `code`
     /// defines `TOOLS`, and calls the functions of `bridge.js` at the harness's events.
     pub fn javascript(&self, paths: [&'static str; 3], code: &str) -> Vec<Output> {
-        let [committed, overlay, personal] = paths;
-        let path = match self.scope {
-            Scope::Personal => personal,
-            _ if self.is_overlay => overlay,
-            _ => committed,
-        };
+        let path = self.path(paths);
         let module = format!(
             "{}\nconst TABLE = {};\n{}{code}",
             include_str!("imports.js"),

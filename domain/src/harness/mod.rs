@@ -6,6 +6,7 @@ pub mod dialect;
 mod facts;
 mod hook;
 mod output;
+mod overlap;
 mod plugin;
 mod registry;
 mod request;
@@ -26,8 +27,9 @@ pub use declaration::{
     SkillFolders, Syntax,
 };
 pub use facts::{FileFacts, FilePath, Homes, RepoFacts};
-pub use hook::{Asking, Bridge, Hook, HookObstacle, HookSupport};
+pub use hook::{Asking, Bridge, Hook, HookDialect, HookObstacle, HookSupport};
 pub use output::{Inexpressible, Output, Placement, Scope, personal_name};
+pub use overlap::Overlap;
 pub use plugin::PluginFormat;
 pub use registry::{Harness, Harnesses};
 pub use request::{CapturedRequest, Launch};
@@ -46,6 +48,22 @@ pub trait Projector: Send + Sync {
     /// harness.
     fn is_in_default_set(&self) -> bool {
         true
+    }
+
+    /// What it reads of the other harnesses' files.
+    fn overlap(&self) -> &'static Overlap {
+        &Overlap::NONE
+    }
+
+    /// The files in which people keep rules for this harness alone, which an import adopts.
+    fn own_documents(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Fails if something in the checkout keeps AGENTS.md from it, in spite of
+    /// [`Self::reveal_document`].
+    fn reads_document(&self, _facts: &RepoFacts) -> Result<(), Inexpressible> {
+        Ok(())
     }
 
     /// Delivers rules that AGENTS.md does not carry.
@@ -78,6 +96,12 @@ pub trait Projector: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// The length, in UTF-16 units, past which it drops a skill for its description. It then gets a
+    /// copy with a shorter one, in its own folder.
+    fn longest_description(&self) -> Option<usize> {
+        None
+    }
+
     /// The name by which the harness tells servers apart. Of several servers with the same
     /// identity, it is given only the first.
     fn server_identity(&self, name: &Name) -> String {
@@ -90,6 +114,12 @@ pub trait Projector: Send + Sync {
     /// Switches a committed server off for one person.
     fn hide_server(&self, _name: &Name, _facts: &RepoFacts) -> Placement {
         Err("it has no way to switch a project's server off for one person".into())
+    }
+
+    /// Switches off, for everyone, a server that is written for another harness in a file which this
+    /// one reads too.
+    fn exclude_server(&self, _name: &Name, _facts: &RepoFacts) -> Placement {
+        Err("it has no way to switch a server off".into())
     }
 
     /// The text of a subagent's file. Its tool access must be no wider than the definition's.
@@ -204,10 +234,16 @@ pub trait Projector: Send + Sync {
 
     /// How to start it once, offline, against a stand-in model at `model_url`, with `root` trusted.
     ///
-    /// Only `verify` uses this method and the next two. Without them, it reports the harness as not
+    /// Only `verify` uses this method and the next three. Without them, it reports the harness as not
     /// checked.
     fn launch(&self, _model_url: &str, _root: &str) -> Launch {
         Launch::unsupported()
+    }
+
+    /// The files of a home folder that say that the person has accepted the project's subagents.
+    /// `agents` has the text of each one's file.
+    fn agent_approvals(&self, _root: &str, _agents: &[String]) -> Vec<(String, String)> {
+        Vec::new()
     }
 
     /// The event stream that answers a request to `path`, if that is where it asks its model.
@@ -323,6 +359,25 @@ impl Situation<'_> {
     pub fn ancestors(&self) -> impl Iterator<Item = &str> {
         std::iter::successors(Some(self.facts.homes.root.as_str()), |path| {
             Some(path.rsplit_once('/')?.0)
+        })
+    }
+
+    /// The data of a JSON file that is none of its declared configs, or null.
+    pub fn json(&self, path: &DeclaredPath) -> Value {
+        let homes = &self.facts.homes;
+        dialect::parse_json(&(self.read)(&homes.absolute(&homes.place(path))).unwrap_or_default())
+    }
+
+    /// The obstacle that `disableAllHooks` is, if the first of these files that has it sets it.
+    pub fn disabled_hooks(&self, files: &[DeclaredPath]) -> Option<HookObstacle> {
+        let switch = |file| Some((file, self.json(file)["disableAllHooks"].as_bool()?));
+        let (file, is_set) = files.iter().find_map(switch)?;
+        let path = self.facts.homes.place(file);
+        is_set.then(|| {
+            HookObstacle::setting(
+                format!("`disableAllHooks` in {path} switches every hook off"),
+                format!("remove `disableAllHooks` from {path}"),
+            )
         })
     }
 

@@ -35,11 +35,13 @@ impl Harnesses {
         Self(projectors.into_iter().map(harness).collect())
     }
 
-    /// Returns these harnesses with one more added.
+    /// Returns these harnesses with one more added. It replaces one that has the same id.
     #[must_use]
     pub fn with(&self, projector: Arc<dyn Projector>) -> Self {
+        let id = projector.declaration().id;
         Self::new(
             self.iter()
+                .filter(|harness| harness.id != *id)
                 .map(|harness| harness.projector.clone())
                 .chain([projector]),
         )

@@ -96,6 +96,7 @@ impl CapturedRequest {
             let escaped = Self::between(skill, &start, &end)
                 .next()
                 .unwrap_or_default()
+                .trim()
                 .to_owned();
             let entities = [
                 ("&lt;", "<"),

@@ -1,6 +1,9 @@
 //! How a projector takes the kinds of entry that have no method of their own.
 
-use super::{DeclaredPath, FilePath, Homes, Output, Placement};
+use serde_json::json;
+
+use super::{DeclaredPath, FilePath, Homes, Inexpressible, Output, Placement};
+use crate::formats::command::Command;
 use crate::formats::permission::Rule;
 use crate::model::{EntryKey, EntryKind, Name, RelPath};
 
@@ -24,13 +27,15 @@ pub struct Item<'a> {
     pub has_skill_of_name: bool,
     /// The permission rules that a command must not get round.
     pub restrictions: &'a [Rule],
+    /// The route on which a file was found, when it is read back.
+    pub route: Option<&'static Route>,
 }
 
 /// A folder in which a projector writes the entries of one kind, each under the entry's name.
 ///
 /// A lock may name only what a projector declares, so an entry that is placed elsewhere cannot be
 /// synced twice.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Route {
     pub kind: EntryKind,
@@ -51,7 +56,41 @@ impl<'a> Item<'a> {
             is_nested_document: false,
             has_skill_of_name: false,
             restrictions: &[],
+            route: None,
         }
+    }
+
+    /// Refuses a command whose shell lines could get round a rule, in a harness that runs them
+    /// without asking any hook.
+    pub fn refuse_unchecked_shell_lines(&self, command: &Command) -> Result<(), Inexpressible> {
+        let lines = command.shell_lines();
+        let applies = |rule: &&Rule| lines.iter().any(|line| rule.may_apply_to_command(line));
+        match self.restrictions.iter().find(applies) {
+            Some(rule) => Err(format!(
+                "it would run the shell line unchecked, which could get round {rule}"
+            )
+            .into()),
+            None => Ok(()),
+        }
+    }
+
+    /// A scoped rule's globs with commas between them, for a harness that cannot leave files out.
+    pub fn joined_paths(&self) -> Result<String, Inexpressible> {
+        if self.paths.iter().any(|glob| glob.starts_with('!')) {
+            return Err("it has no glob that leaves files out".into());
+        }
+        Ok(self.paths.join(","))
+    }
+
+    /// A scoped rule's file, with its globs as the list `paths`.
+    pub fn with_paths_list(&self, body: &str) -> String {
+        // With a glob that is not quoted, the rule would always be loaded.
+        let globs = self
+            .paths
+            .iter()
+            .map(|glob| format!("  - {}\n", json!(glob)));
+        let body = body.trim_start_matches(['\u{feff}', '\r', '\n']);
+        format!("---\npaths:\n{}---\n\n{body}", globs.collect::<String>())
     }
 
     /// The answer of a projector whose harness has nothing like this kind.

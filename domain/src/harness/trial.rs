@@ -11,6 +11,11 @@ pub trait Trials: Send + Sync {
     /// restricts, and refuse one that it would ask about.
     fn launch(&self, start: &TrialStart<'_>) -> Launch;
 
+    /// Whether it expands a command in a prompt that it is started with.
+    fn takes_commands(&self) -> bool {
+        true
+    }
+
     /// Whether the model may answer this request with a call, as it may not one for a title.
     fn offers_tools(&self, request: &Value) -> bool {
         request["tools"]

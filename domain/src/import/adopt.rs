@@ -18,10 +18,15 @@ use crate::{Result, kinds, limits, text};
 impl<'a> Importer<'a> {
     /// Imports the unmanaged config other than AGENTS.md, and reports what cannot be imported.
     pub(crate) async fn take_the_rest(&mut self) -> Result<()> {
-        let found = self.search();
+        let (found, repeats) = self.search();
         let released = self.released_by_sync().await;
         let mut found = self.without_managed(found, &released);
         self.find_fixed(&mut found);
+        for copy in self.without_managed(repeats, &released) {
+            if let Err(Inexpressible(reason)) = self.remove_repeat(&copy) {
+                self.report.left.push(format!("{}: {reason}", copy.path));
+            }
+        }
         let mut copies: BTreeMap<EntryKey, Vec<FoundCopy<'_>>> = BTreeMap::new();
         for copy in found {
             copies.entry(copy.key.clone()).or_default().push(copy);
@@ -76,8 +81,25 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// Has the coming sync remove a file that says only what AGENTS.md does, after backing it up.
+    fn remove_repeat(&mut self, copy: &FoundCopy<'_>) -> Result<(), Inexpressible> {
+        self.enable_harnesses_of(std::slice::from_ref(copy))?;
+        for (destination, fingerprint) in &copy.destinations {
+            self.sync
+                .adopted
+                .push((OutputGroup::Document, destination.clone(), *fingerprint));
+            self.sync.unpreserved.insert(destination.clone());
+        }
+        self.report.notices.push(format!(
+            "{} only repeats AGENTS.md, so it is removed",
+            copy.path
+        ));
+        Ok(())
+    }
+
     /// Finds the copies of every kind of entry in the project, whether or not Flicker manages them.
-    fn search(&mut self) -> Vec<FoundCopy<'a>> {
+    /// The second list has the files that only repeat AGENTS.md.
+    fn search(&mut self) -> (Vec<FoundCopy<'a>>, Vec<FoundCopy<'a>>) {
         let (workspace, lockfiles) = (self.workspace, self.lockfiles);
         let read_config =
             Box::new(|path: &FilePath| look_at_config(workspace, path, lockfiles).data);
@@ -98,6 +120,8 @@ impl<'a> Importer<'a> {
             workspace,
             facts: self.facts,
             project: self.project.clone(),
+            document: self.document.clone(),
+            repeats: Vec::new(),
             taken: taken.cloned().collect(),
             written: written.map(|written| &written.destination).collect(),
             read_config,
@@ -112,7 +136,7 @@ impl<'a> Importer<'a> {
             }
         }
         self.report.left.extend(search.left);
-        search.found
+        (search.found, search.repeats)
     }
 
     /// Merges the copies into one entry to publish. It fails if the entry holds a credential, or if

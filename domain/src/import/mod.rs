@@ -88,6 +88,8 @@ struct Importer<'a> {
     enabled: Harnesses,
     /// Whether `flicker.toml` lists the harnesses, in which case the import may not add any.
     are_harnesses_fixed: bool,
+    /// The text of AGENTS.md, if Flicker manages that once the import is done.
+    document: Option<String>,
     /// The options for the sync that follows the import.
     sync: SyncOptions,
     report: Imported,
@@ -165,6 +167,7 @@ pub(crate) async fn import(
             offline: options.offline,
             ..SyncOptions::default()
         },
+        document: None,
         report: Imported::default(),
     };
     match foreign {

@@ -151,7 +151,8 @@ impl Importer<'_> {
             };
             let found =
                 document::with_imports_from_root(&found, &location.unwrap_or_else(document::path));
-            let found = rule::without_scoped(&document::without_markers(&text::with_lf(&found)));
+            let found = rule::body_of(&text::with_lf(&found));
+            let found = rule::without_scoped(&document::without_markers(&found));
             let body = found
                 .strip_prefix(&common)
                 .unwrap_or(&found)

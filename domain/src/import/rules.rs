@@ -30,6 +30,7 @@ impl Importer<'_> {
             lock.file(&ours)
                 .any(|written| written.fingerprint.matches(&fingerprint))
         }) {
+            self.document = Some(source);
             return Ok(());
         }
         if lockfile.merged || (owned && text::merge_sides(&source).is_some()) {
@@ -77,6 +78,7 @@ impl Importer<'_> {
                 "the rules of {path} now live in {ours}; delete {path}, or it will go stale"
             ));
         }
+        self.document = Some(source);
         Ok(())
     }
 

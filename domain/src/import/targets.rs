@@ -172,6 +172,7 @@ impl<'a> Importer<'a> {
             || kinds::of(&copy.key)
                 .shared_folders(harness)
                 .is_some_and(is_in_one)
+            || harness.also_reads(copy.key.entry_kind(), &copy.path, self.facts)
     }
 
     fn is_in(&self, copy: &FoundCopy<'_>, folder: &FilePath) -> bool {

@@ -18,12 +18,15 @@ impl Importer<'_> {
     pub(crate) fn name_unmanaged(&mut self) {
         let files = self.workspace.tree.project_files();
         let mut left = self.other_config();
+        // Several harnesses may have one file, which is named once.
+        let mut seen = BTreeSet::new();
         for harness in self.workspace.harnesses.iter() {
             left.extend(
                 harness
                     .declaration()
                     .configs
                     .iter()
+                    .filter(|config| seen.insert(config.address.in_project()))
                     .filter_map(|config| self.other_keys(harness, config, &files)),
             );
         }
@@ -101,6 +104,11 @@ impl Importer<'_> {
                 .adoptions
                 .iter()
                 .any(|(_, paths)| paths.contains(&path))
+            || self
+                .sync
+                .adopted
+                .iter()
+                .any(|(_, adopted, _)| adopted.is_file() && adopted.place == path)
     }
 
     /// Whether an earlier sync made the file from a stored copy that this import adopts.

@@ -23,6 +23,10 @@ pub(crate) struct Search<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) facts: &'a RepoFacts,
     pub(crate) project: Name,
+    /// The text of AGENTS.md, if Flicker manages that once the import is done.
+    pub(crate) document: Option<String>,
+    /// The files that say nothing but what `document` does.
+    pub(crate) repeats: Vec<FoundCopy<'a>>,
     /// The entries that the project has already.
     pub(crate) taken: BTreeSet<EntryKey>,
     /// What Flicker has written in the project.

@@ -17,6 +17,11 @@ pub(super) fn find<'a>(
     kind: EntryKind,
 ) -> Vec<FoundCopy<'a>> {
     let mut found = Vec::new();
+    let declared = [
+        harness.declaration().shared_files,
+        harness.declaration().personal_files,
+    ]
+    .concat();
     for route in project_routes(harness, kind) {
         let folder = search.facts.homes.place(&route.folder);
         for path in files_of(search, route, &folder, MAX_DEPTH) {
@@ -26,12 +31,13 @@ pub(super) fn find<'a>(
                 extension => below.strip_suffix(extension),
             };
             // A file with the route's prefix is read back from its stored copy.
-            let is_generated = !route.prefix.is_empty() && below.starts_with(route.prefix);
+            let is_generated = (!route.prefix.is_empty() && below.starts_with(route.prefix))
+                || declared.contains(&path.as_str());
             let is_written = search.written.contains(&Destination::file(path.clone()));
             let Some(stem) = stem.filter(|_| !is_generated && !is_written) else {
                 continue;
             };
-            match read(search, harness, kind, &path, stem) {
+            match read(search, harness, route, &path, stem) {
                 Ok(copy) => found.extend(copy),
                 Err(error) => search.left.push(format!("{path}: {error}")),
             }
@@ -82,7 +88,7 @@ fn files_of(
 fn read<'a>(
     search: &Search<'a>,
     harness: &'a Harness,
-    kind: EntryKind,
+    route: &'static Route,
     path: &FilePath,
     stem: &str,
 ) -> Result<Option<FoundCopy<'a>>> {
@@ -90,13 +96,18 @@ fn read<'a>(
         return Ok(None);
     };
     let name: Name = stem.parse().unwrap_or_else(|_| search.project.clone());
-    let key = EntryKey::new(kind, name);
-    let Some(main) = harness.read_item(&Item::new(&key, &text::decode("it", &bytes)?)) else {
+    let key = EntryKey::new(route.kind, name);
+    let source = text::decode("it", &bytes)?;
+    let item = Item {
+        route: Some(route),
+        ..Item::new(&key, &source)
+    };
+    let Some(main) = harness.read_item(&item) else {
         return Ok(None);
     };
     Ok(Some(FoundCopy {
         destinations: vec![(Destination::file(path.clone()), Fingerprint::of(&bytes))],
-        files: main.map(|main| vec![File::main_of(kind, main)]),
+        files: main.map(|main| vec![File::main_of(route.kind, main)]),
         ..FoundCopy::new(key, stem, harness, path.clone())
     }))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::overlap::Copies;
 use super::{
     Body, Context, Destination, Effective, Gap, GapKind, InDocument, Loading, LockedEntry,
     OutputGroup, Projection, Runtime, Wanted,
@@ -23,6 +24,9 @@ pub(crate) struct Builder<'a> {
     pub(crate) skill_index: Vec<(IndexLine, Vec<Name>)>,
     /// What each harness's hooks and permissions need, which is written once they are all known.
     pub(crate) runtimes: BTreeMap<Name, Runtime>,
+    /// Whether an enabled harness reads the files of another.
+    pub(super) has_overlap: bool,
+    pub(super) copies: Copies,
     out: Projection,
     entries: Lookup<(EntryKey, Owner, u32), LockedEntry>,
 }
@@ -34,12 +38,18 @@ impl<'a> Builder<'a> {
             scope,
             skill_index: Vec::new(),
             runtimes: BTreeMap::new(),
+            has_overlap: cx
+                .enabled
+                .iter()
+                .any(|harness| !harness.overlap().paths.is_empty()),
+            copies: Copies::new(),
             out: Projection::default(),
             entries: Lookup::default(),
         }
     }
 
     pub(crate) fn finish(mut self) -> Projection {
+        self.close_overlaps();
         self.out.gaps.sort();
         self.out.gaps.dedup();
         self.entries.sort_keys();
@@ -85,6 +95,19 @@ impl<'a> Builder<'a> {
             .iter()
             .try_for_each(|wanted| self.writable(&wanted.spot.place))?;
         Ok(wanted)
+    }
+
+    /// The file that the first of these outputs goes to.
+    pub(crate) fn first_path(&self, outputs: &[Output]) -> Option<FilePath> {
+        let homes = &self.cx.facts.homes;
+        Some(match outputs.first()? {
+            Output::File { path, .. } => path.clone().into(),
+            Output::UserFile { folder, path, .. } => homes.place(folder).join(path),
+            Output::Key { config, .. }
+            | Output::Default { config, .. }
+            | Output::Item { config, .. }
+            | Output::DefaultItem { config, .. } => homes.place(&config.address),
+        })
     }
 
     pub(crate) fn push(&mut self, wanted: Wanted) {

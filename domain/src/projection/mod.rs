@@ -5,6 +5,7 @@ mod builder;
 mod effective;
 mod options;
 mod output;
+mod overlap;
 mod personal;
 mod standing;
 
@@ -74,6 +75,8 @@ pub(crate) struct Runtime {
     /// The lines that the guard reads.
     pub(crate) policy: Vec<String>,
     pub(crate) ask_prefixes: Vec<String>,
+    /// The MCP servers that its rules name.
+    pub(crate) servers: Vec<String>,
     pub(crate) entries: Vec<EntryKey>,
 }
 

@@ -46,6 +46,8 @@ pub(super) fn unapproved_servers(
             ));
         }
     }
+    let mut named = BTreeSet::new();
+    found.retain(|conflict| named.insert(conflict.spot.clone()));
     found.retain(|conflict| {
         !plan
             .steps

@@ -369,8 +369,10 @@ impl Survey {
         .contains(path)
             || kinds::rule::is_nested_document(path)
             || kinds::copies::is_in_a_layer(path);
+        let others = harness.overlap().paths.iter().map(|(_, path)| *path);
         let mut own = harness
             .written_addresses()
+            .chain(others)
             .map(|address| self.inputs.facts.homes.place(&address));
         (is_document && self.inputs.enabled.ids().contains(harness.id()))
             || own.any(|own| own == *path || path.below(&own).is_some())

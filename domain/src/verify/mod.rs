@@ -141,7 +141,9 @@ fn verify_one(
         ..Verified::new(harness, Verdict::NotChecked)
     };
     if harness.launch("", "").is_unsupported {
-        return Ok(not_checked("its projector does not say how to start it"));
+        return Ok(not_checked(
+            "its projector cannot start it, so its claims are read, not measured",
+        ));
     }
     if !sandbox.is_installed(harness.declaration()) {
         return Ok(not_checked("it is not on PATH"));

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::HarnessRun;
-use crate::Result;
 use crate::formats::mcp::Spec;
 use crate::harness::{ConfigFile, Harness, Homes, dialect};
 use crate::model::EntryKind;
 use crate::ports::Edit;
 use crate::sync::{Survey, found_value};
 use crate::workspace::Workspace;
+use crate::{Result, limits};
 
 pub(super) fn harness_run<'a>(
     workspace: &Workspace,
@@ -45,6 +45,18 @@ pub(super) fn harness_run<'a>(
                 .home_files
                 .push((Homes::default().place(&config.address).to_string(), text));
         }
+    }
+    if let Some(folders) = harness.declaration().agents {
+        let folder = workspace.machine.homes.place(&folders.project);
+        let paths = survey.recorded().map(|written| &written.destination.place);
+        let read = |path| workspace.read_text(path, limits::SPEC_BYTES).ok()?;
+        let agents: Vec<_> = paths
+            .filter(|path| path.below(&folder).is_some())
+            .filter_map(read)
+            .collect();
+        harness_run
+            .home_files
+            .extend(harness.agent_approvals(root, &agents));
     }
     for (name, entry) in entries
         .iter()

@@ -77,7 +77,7 @@ async fn library() -> Service {
         assign("skill/review"),
         publish("rule/style", "Be brief.\n"),
     ];
-    for harness in flicker::harnesses().ids() {
+    for harness in flicker::harnesses().default_set().ids() {
         let mut targeted = Assign::new(&key("rule/style"), Reach::Everywhere);
         targeted.target.harness = Some(harness);
         changes.push(Change::Assign(targeted));

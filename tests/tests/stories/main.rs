@@ -2,7 +2,9 @@
 
 mod accounts;
 mod adapters;
+mod added_harnesses;
 mod adoption;
+mod harness_sets;
 mod agents;
 mod compatibility;
 mod configs;

@@ -2,11 +2,15 @@
 
 use flicker_tests::repository_file;
 
-const HARNESSES: [&str; 4] = [
+const HARNESSES: [&str; 8] = [
     "harness-claude",
     "harness-codex",
     "harness-pi",
     "harness-opencode",
+    "harness-copilot",
+    "harness-cursor",
+    "harness-gemini",
+    "harness-qwen",
 ];
 
 #[test]
@@ -65,10 +69,11 @@ fn no_crate_but_its_own_names_a_harness() {
             .lines()
             .filter(|line| !line.trim().starts_with("//") && !line.contains("flicker_harness_"));
         assert_eq!(
-            code.into_iter()
-                .find(|line| ["claude", "codex", "opencode", ".pi/"]
-                    .iter()
-                    .any(|name| line.contains(name))),
+            code.into_iter().find(|line| [
+                "claude", "codex", "opencode", ".pi/", "copilot", ".cursor", "gemini", "qwen"
+            ]
+            .iter()
+            .any(|name| line.contains(name))),
             None,
             "{file:?}"
         );

@@ -154,7 +154,7 @@ impl Projecting for AgentKind {
     ) -> Result<()> {
         builder.deliver_each(effective, EntryKind::AGENT, |builder, harness, assigned| {
             let agent = Agent::parse(builder.cx.blobs.text_of(assigned)?)?;
-            Ok(place_agent(builder, harness, assigned.key(), &agent))
+            Ok(place_agent(builder, harness, assigned, &agent))
         })
     }
 
@@ -237,13 +237,14 @@ impl Projecting for AgentKind {
         search: &RequestSearch<'_>,
     ) -> Result<SearchResult> {
         let agent = Agent::parse(search.blobs.text_of(assigned)?)?;
+        const SEPARATORS: [char; 6] = [':', ' ', '{', '*', '-', '>'];
         let name = agent.shown_name(&assigned.key().name);
         let description = single_spaced(&assigned.version.content.description);
         let start = text::excerpt(&description, 40);
         let request = single_spaced(&search.request.text);
         let is_listed = request.match_indices(name).any(|(at, _)| {
-            let after_name = request[at + name.len()..].trim_start_matches([':', ' ', '{']);
-            after_name.starts_with(start.trim_end_matches('…'))
+            let after_name = request[at + name.len()..].trim_start_matches(SEPARATORS);
+            after_name.starts_with(start.trim_start_matches(SEPARATORS).trim_end_matches('…'))
         });
         Ok(SearchResult::of_size(
             is_listed.then_some(name.len() + description.len()),
@@ -298,9 +299,10 @@ impl Adopting for AgentKind {
 fn place_agent(
     builder: &mut Builder<'_>,
     harness: &Harness,
-    key: &EntryKey,
+    assigned: &AssignedVersion,
     agent: &Agent,
 ) -> Placed {
+    let key = assigned.key();
     let text = harness.agent(&key.name, agent)?;
     let folders = harness
         .declaration()
@@ -312,7 +314,11 @@ fn place_agent(
         .homes
         .place(&folders.folder(builder.scope))
         .child(&key.name, folders.extension);
+    if !harness.prefers_own(EntryKind::AGENT) && builder.take_from_another(harness, assigned) {
+        return Ok(());
+    }
     builder.writable(&path)?;
+    builder.note_copy(harness, assigned, Some(path.clone()));
     builder.push(Wanted::file(OutputGroup::Entry(key.clone()), path, text));
     Ok(())
 }

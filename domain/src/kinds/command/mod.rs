@@ -21,10 +21,10 @@ use crate::model::{
     AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
     Name,
 };
+use crate::projection::GapKind;
 use crate::projection::{
     Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions,
 };
-use crate::projection::{GapKind, OutputGroup};
 use crate::workspace::Workspace;
 use crate::{Result, limits, text};
 
@@ -198,14 +198,20 @@ impl Projecting for CommandKind {
                 .iter()
                 .map(|written| &written.destination.place);
             let homes = &workspace.machine.homes;
-            let path = paths.find(|path| {
-                harness
-                    .routes()
-                    .iter()
-                    .any(|route| route.name_at(path, homes).is_some())
+            let (path, route) = paths.find_map(|path| {
+                let mut routes = harness.routes().iter();
+                Some((
+                    path,
+                    routes.find(|route| route.name_at(path, homes).is_some())?,
+                ))
             })?;
             let source = workspace.read_text(path, limits::SPEC_BYTES).ok()??;
-            harness.read_item(&Item::new(key, &source))?.ok()
+            harness
+                .read_item(&Item {
+                    route: Some(route),
+                    ..Item::new(key, &source)
+                })?
+                .ok()
         })?;
         Some(vec![File::main_of(EntryKind::COMMAND, main)])
     }
@@ -285,7 +291,7 @@ fn place_commands(
                 ..Item::new(key, cx.blobs.text_of(assigned)?)
             };
             let placement = harness.place(&item, builder.scope, cx.facts);
-            let placed = builder.place(&OutputGroup::Entry(key.clone()), placement);
+            let placed = builder.place_once(harness, assigned, placement);
             builder.deliver(assigned, harness.id(), placed);
         }
     }

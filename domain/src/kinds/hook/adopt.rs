@@ -10,9 +10,11 @@ use super::files::is_script;
 use crate::formats::hook::{HOOK_DIR, Hooks};
 use crate::harness::{FilePath, Harness, HookSupport, Inexpressible, dialect};
 use crate::kinds::adoption::found_item;
-use crate::kinds::{FoundCopy, Search, copies, runtime, skill};
+use crate::kinds::{FoundCopy, Search, copies, routes, runtime, skill};
 use crate::model::{EntryKind, File, Name, RelPath};
 use crate::{NextStep, text};
+
+const OWN_DIALECT: &str = "it is written in that harness's own dialect";
 
 /// The ways in which a script finds files from its own place, which a copy would not find.
 const SELF_REFERENCES: &[&str] = &[
@@ -47,6 +49,11 @@ pub(super) fn find(search: &mut Search<'_>) {
         let Some(support) = harness.hook_support() else {
             continue;
         };
+        for mut copy in routes::find(search, harness, EntryKind::HOOK) {
+            copy.key = search.new_key(EntryKind::HOOK, &copy.shown_name);
+            copy.narrowed_by = Some(OWN_DIALECT.to_owned());
+            search.found.push(copy);
+        }
         for (_, path, data) in search.project_configs(harness) {
             for (event, groups) in data["hooks"].as_object().into_iter().flatten() {
                 for group in groups.as_array().into_iter().flatten() {
@@ -56,6 +63,7 @@ pub(super) fn find(search: &mut Search<'_>) {
                         path: &path,
                         event,
                         value: group,
+                        group: as_group(group),
                     };
                     let copy = item.read(search);
                     search.found.extend(copy);
@@ -72,13 +80,30 @@ struct Group<'a, 'v> {
     path: &'v FilePath,
     event: &'v str,
     value: &'v Value,
+    /// The same, in the shape of `hooks.json`.
+    group: Value,
+}
+
+/// Some harnesses list each command by itself, with its matcher.
+fn as_group(item: &Value) -> Value {
+    let Some(mut handler) = item
+        .as_object()
+        .filter(|item| !item.contains_key("hooks"))
+        .cloned()
+    else {
+        return item.clone();
+    };
+    match handler.shift_remove("matcher") {
+        Some(matcher) => json!({"matcher": matcher, "hooks": [handler]}),
+        None => json!({"hooks": [handler]}),
+    }
 }
 
 impl<'a> Group<'a, '_> {
     /// Returns `None` for an item that is empty, or that Flicker generated.
     fn read(&self, search: &Search<'a>) -> Option<FoundCopy<'a>> {
         let (destination, fingerprint) = found_item(self.path, &["hooks", self.event], self.value);
-        let handlers = self.value["hooks"]
+        let handlers = self.group["hooks"]
             .as_array()
             .map_or(&[][..], Vec::as_slice);
         let commands = || {
@@ -135,9 +160,10 @@ impl<'a> Group<'a, '_> {
         Some(FoundCopy {
             destinations: vec![(destination, fingerprint)],
             files,
-            narrowed_by: Some(format!(
-                "the other harnesses have not run it so far; {remedy}"
-            )),
+            narrowed_by: Some(match self.support.dialect {
+                Some(_) => OWN_DIALECT.to_owned(),
+                None => format!("the other harnesses have not run it so far; {remedy}"),
+            }),
             notices,
             ..FoundCopy::new(key, self.event, self.harness, self.path.clone())
         })
@@ -149,7 +175,7 @@ impl<'a> Group<'a, '_> {
         search: &Search<'_>,
         scripts: &mut BTreeMap<RelPath, File>,
     ) -> Result<Vec<File>, Inexpressible> {
-        let mut group = self.value.clone();
+        let mut group = self.group.clone();
         for handler in group
             .get_mut("hooks")
             .and_then(Value::as_array_mut)
@@ -170,10 +196,13 @@ impl<'a> Group<'a, '_> {
         let mut main = json!({"hooks": {self.event: [group]}});
         let hooks = Hooks::parse(&main.to_string())
             .map_err(|error| error.message.replace("line 1: ", ""))?;
-        if !self.support.events.contains(&self.event) {
+        if self.support.dialect.is_some() {
+            main["harness"] = self.harness.id().as_str().into();
+        } else if !self.support.events.contains(&self.event) {
             return Err(format!("{} has no {} event", self.harness.title(), self.event).into());
         }
         if !self.support.is_native
+            && self.support.dialect.is_none()
             && hooks
                 .handlers
                 .iter()

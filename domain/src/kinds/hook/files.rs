@@ -139,6 +139,17 @@ pub(super) fn check_publish(publish: &PublishCheck<'_>) -> Result<()> {
 
 /// A harness drops a whole file over one event that it does not know.
 fn check_event(handler: &Handler, harnesses: &Harnesses) -> Result<()> {
+    if let Some(own) = &handler.harness {
+        let found = harnesses
+            .find(own)
+            .ok()
+            .filter(|harness| *harness.id() == **own);
+        return found.map(drop).ok_or_else(|| {
+            Error::invalid(format!(
+                "`harness` is `{own}`, which is not the id of a harness"
+            ))
+        });
+    }
     let supports = harnesses
         .iter()
         .filter_map(|harness| harness.hook_support());
@@ -169,9 +180,8 @@ pub(super) fn lint(subject: &Subject<'_>, source: &str, warnings: &mut FileWarni
             continue;
         }
         for harness in subject.harnesses.default_set().iter() {
-            if let Some(reason) = harness
-                .hook_support()
-                .and_then(|support| unsupported(handler, support))
+            if let Some(reason) =
+                unsupported(handler, harness).filter(|_| handler.harness.is_none())
             {
                 let message = format!("{} does not run this hook: {reason}", harness.title());
                 warnings.warn(
@@ -196,7 +206,9 @@ pub(super) fn lint(subject: &Subject<'_>, source: &str, warnings: &mut FileWarni
                 "close it",
             );
         }
-        let names = handler.listed_names().filter(|_| handler.is_about_tools());
+        let names = handler
+            .listed_names()
+            .filter(|_| handler.is_about_tools() && handler.harness.is_none());
         for name in names.unwrap_or_default() {
             let is_server = name
                 .strip_prefix("mcp__")

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::files::references;
 use crate::formats::hook::{HOOK_DIR, Handler, Hooks};
 use crate::formats::shell::{quoted, with_variable_quoted};
-use crate::harness::{Asking, Harness, Hook, HookSupport, Output, Scope};
+use crate::harness::{Asking, Harness, Hook, HookDialect, HookSupport, Output, Scope};
 use crate::kinds::copies::StoredCopy;
 use crate::kinds::runtime::{self, NO_HOOKS, OFF_FOLDER};
 use crate::model::{AssignedVersion, EntryKind, RelPath};
@@ -51,7 +51,13 @@ pub(super) fn project(builder: &mut Builder<'_>, effective: &Effective<'_>) -> R
 }
 
 /// Why a harness cannot run a handler, if it cannot.
-pub(crate) fn unsupported(handler: &Handler, support: HookSupport) -> Option<String> {
+pub(crate) fn unsupported(handler: &Handler, harness: &Harness) -> Option<String> {
+    let Some(support) = harness.hook_support() else {
+        return Some(NO_HOOKS.to_owned());
+    };
+    if let Some(own) = &handler.harness {
+        return (*harness.id() != **own).then(|| format!("it is written in the dialect of {own}"));
+    }
     if !support.events.contains(&handler.event.as_str()) {
         return Some(format!("it has no {} event", handler.event));
     }
@@ -63,6 +69,11 @@ pub(crate) fn unsupported(handler: &Handler, support: HookSupport) -> Option<Str
             "it runs no hook of the type {}",
             handler.fields["type"]
         ));
+    }
+    if support.dialect.is_some() && handler.awk_matcher().is_none() {
+        return Some(
+            "it takes no matcher with a count, a lazy repetition or a class such as `\\s`".into(),
+        );
     }
     let is_set = |field: &&&str| {
         handler
@@ -119,9 +130,12 @@ impl Delivery<'_> {
         let (key, id) = (self.assigned.key(), self.harness.id());
         let (mut hooks, mut outputs, mut reasons) = (Vec::new(), Vec::new(), Vec::new());
         for handler in &self.hooks.handlers {
-            if let Some(reason) = unsupported(handler, self.support) {
+            if let Some(reason) = unsupported(handler, self.harness) {
                 reasons.push(reason);
                 continue;
+            }
+            if handler.command().is_none() {
+                self.report_other_readers(builder);
             }
             let hook = self.hook(builder, handler);
             outputs.extend(
@@ -148,7 +162,27 @@ impl Delivery<'_> {
         Ok(())
     }
 
+    /// Only a command goes through the runner, which can step aside for another harness.
+    fn report_other_readers(&self, builder: &mut Builder<'_>) {
+        for other in builder
+            .cx
+            .enabled
+            .iter()
+            .filter(|other| other.runs_hooks_of(self.harness))
+        {
+            let reason = format!(
+                "it reads the hooks of {}, and may run one that is not a command",
+                self.harness.title()
+            );
+            builder.gap(GapKind::Leak, self.assigned.key(), other.id(), reason);
+        }
+    }
+
     fn hook(&self, builder: &Builder<'_>, handler: &Handler) -> Hook {
+        let is_own = handler.harness.is_some();
+        let dialect = self.support.dialect.unwrap_or(&HookDialect::COMMON);
+        let event = dialect.common_event(&handler.event);
+        let is_translated = self.support.dialect.is_some() && !is_own;
         let supports = builder
             .cx
             .known
@@ -159,12 +193,17 @@ impl Delivery<'_> {
         let mut fields = handler.fields.clone();
         if let Some(command) = shell_command(handler, &variables) {
             let options = self.options(builder.scope, handler);
+            let matcher = handler
+                .awk_matcher()
+                .filter(|_| is_translated)
+                .unwrap_or_default();
             let mut arguments = vec![
                 "hook",
                 self.harness.id().as_str(),
                 self.folder.as_str(),
-                &handler.event,
+                event,
                 &options,
+                &matcher,
                 &command,
             ];
             let files = &self.assigned.version.content.files;
@@ -174,28 +213,32 @@ impl Delivery<'_> {
                     .any(|file| file.path.as_str() == reference.path);
                 arguments.extend(is_file.then_some(reference.path));
             }
-            fields["command"] = json!(runtime::command(
-                builder,
-                self.support,
-                &handler.event,
-                &arguments
-            ));
+            fields["command"] = json!(runtime::command(builder, self.support, event, &arguments));
             fields.retain(|field, _| {
                 COMMON_FIELDS.contains(&field.as_str())
-                    || (self.support.is_native && !matches!(field.as_str(), "args" | "shell"))
+                    || ((self.support.is_native || is_own)
+                        && !matches!(field.as_str(), "args" | "shell"))
             });
         }
         Hook {
-            event: handler.event.clone(),
-            matcher: handler.matcher.clone(),
+            event: if is_own {
+                &handler.event
+            } else {
+                dialect.own_event(event)
+            }
+            .to_owned(),
+            matcher: handler.matcher.clone().filter(|_| !is_translated),
             handler: fields,
             is_guard: false,
+            is_own,
         }
     }
 
     /// The runner's options for one handler.
     fn options(&self, scope: Scope, handler: &Handler) -> String {
-        let is_native = self.support.is_native || self.hooks.has_native_input;
+        let is_native = self.support.is_native
+            || handler.harness.is_some()
+            || (self.hooks.has_native_input && self.support.dialect.is_none());
         let is_left_out = |tool| {
             !is_native
                 && handler.is_about_tools()

@@ -27,8 +27,7 @@ use crate::model::{
     Name,
 };
 use crate::projection::{
-    Builder, Context, Destination, Effective, OutputGroup, PersonalDifference, ProjectionOptions,
-    Written,
+    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions, Written,
 };
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, limits, text};
@@ -369,8 +368,18 @@ fn place_servers(
             extras: &harness.extras(spec),
             replaces,
         };
-        let placed = builder.place(
-            &OutputGroup::Entry(key.clone()),
+        let shared = builder
+            .file_of_another(harness, key)
+            .filter(|_| !harness.prefers_own(EntryKind::MCP));
+        if let Some(path) = shared.filter(|_| !server.extras.is_empty()) {
+            return Ok(Err(format!(
+                "it shares {path} with another harness, so it cannot have keys of its own"
+            )
+            .into()));
+        }
+        let placed = builder.place_once(
+            harness,
+            assigned,
             harness.server(&server, builder.scope, cx.facts),
         );
         if placed.is_ok() {

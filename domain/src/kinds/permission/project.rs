@@ -4,12 +4,12 @@ use serde_json::json;
 
 use crate::Result;
 use crate::formats::Blobs;
-use crate::formats::permission::{Action, Permission, Rule, folded_name};
+use crate::formats::permission::{Action, Permission, Rule, Target, folded_name};
 use crate::harness::Item;
 use crate::kinds::copies::StoredCopy;
 use crate::kinds::runtime::NO_HOOKS;
 use crate::model::{AssignedVersion, EntryKey, EntryKind, Name};
-use crate::projection::{Builder, Effective, OutputGroup};
+use crate::projection::{Builder, Effective, GapKind, OutputGroup};
 
 /// `name_of` gives the name under which a harness's own rules are written.
 pub(super) fn project(
@@ -21,15 +21,25 @@ pub(super) fn project(
         let (key, cx) = (assigned.key(), builder.cx);
         let permission = parse(cx.blobs, assigned)?;
         StoredCopy::of(builder, effective, harness, assigned).write(builder, assigned);
-        if harness.hook_support().is_none() {
+        let Some(support) = harness.hook_support() else {
             return Ok(Err(format!("{NO_HOOKS}, so nothing could check its calls").into()));
-        }
+        };
         let name = name_of(key);
         let item = Item { name: &name, ..Item::new(key, cx.blobs.text_of(assigned)?) };
         let own_rules = harness.place(&item, builder.scope, cx.facts);
         let has_own_rules = builder.place(&OutputGroup::Entry(key.clone()), own_rules).is_ok();
 
+        let servers = permission.rules.iter().filter_map(|rule| match &rule.target {
+            Target::Mcp { server, .. } => Some(server.clone()),
+            _ => None,
+        });
+        let servers: Vec<_> = servers.collect();
+        if support.dialect.is_some_and(|dialect| dialect.hides_servers) && (permission.is_managed_only || !servers.is_empty()) {
+            let reason = "it does not tell a hook which MCP server is called, so only the other rules hold";
+            builder.gap(GapKind::Unprojected, key, harness.id(), reason);
+        }
         let runtime = builder.runtimes.entry(harness.id().clone()).or_default();
+        runtime.servers.extend(servers);
         for rule in &permission.rules {
             let prefix = rule.prefix().filter(|_| has_own_rules);
             let message = permission.message(key.name.as_str(), rule);

@@ -1,9 +1,9 @@
-//! Finding the scoped rules that a repository holds: nested AGENTS.md files, and rule files that
-//! name paths.
+//! Finding the rules that a repository holds beside its AGENTS.md.
 
+use super::documents;
 use super::scope::{RuleScope, main_text, with_scope};
 use crate::harness::FilePath;
-use crate::kinds::{FoundCopy, Search, copies, routes};
+use crate::kinds::{FoundCopy, Search, copies};
 use crate::model::{EntryKind, File, Fingerprint, RelPath};
 use crate::projection::Destination;
 use crate::workspace::Settings;
@@ -33,21 +33,12 @@ pub(super) fn find(search: &mut Search<'_>) {
         );
     }
     find_nested_documents(search, &folders);
-    for harness in search.workspace.harnesses.iter() {
-        for mut copy in routes::find(search, harness, KIND) {
-            // A rule file with no paths is named with the other unmanaged config.
-            let source = main_text(copy.files.as_deref().unwrap_or_default());
-            if !RuleScope::of_frontmatter(&source).is_ok_and(|scope| scope.is_empty()) {
-                copy.key = search.new_key(KIND, &copy.shown_name);
-                search.found.push(copy);
-            }
-        }
-    }
     for copy in &mut search.found[start..] {
         if let Ok(files) = &copy.files {
             copy.files = with_scope(&copy.key, files.clone(), None).map_err(Into::into);
         }
     }
+    documents::find(search);
 }
 
 /// `known` has the folders whose rules were found already.

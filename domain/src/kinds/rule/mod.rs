@@ -1,8 +1,10 @@
 //! A rule: Markdown that is loaded on every turn or, if it is scoped, for the files that it is about.
 
 mod adopt;
+mod documents;
 mod personal;
 mod project;
+mod repeats;
 mod scope;
 mod scoped;
 mod verify;
@@ -254,7 +256,7 @@ pub(crate) fn is_nested_document(path: &FilePath) -> bool {
     })
 }
 
-/// Only scoped rules have files to find. An import makes the others from the sections of AGENTS.md.
+/// An import makes rules from the sections of AGENTS.md by itself.
 impl Adopting for RuleKind {
     fn find(&self, search: &mut Search<'_>) {
         adopt::find(search);
@@ -274,7 +276,12 @@ impl Adopting for RuleKind {
         harness: &Harness,
         targets: &Targets<'_>,
     ) -> Option<FilePath> {
-        if is_nested_document(&copy.path) || copies::holder_of(&copy.key, &copy.path).is_some() {
+        // A harness's own document is named in many places, and none of them needs it to exist.
+        let is_own_document = copy.harness.own_documents().contains(&copy.path.as_str());
+        if is_own_document
+            || is_nested_document(&copy.path)
+            || copies::holder_of(&copy.key, &copy.path).is_some()
+        {
             return Some(copy.path.clone());
         }
         routes::destination(copy, harness, targets)

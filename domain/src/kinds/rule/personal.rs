@@ -54,11 +54,19 @@ fn add_beside_committed(
         .iter()
         .filter(|harness| harness.declaration().override_file().is_none())
     {
-        let added = project::ordered(added_rules(difference, scoped, harness));
-        let own: Vec<&AssignedVersion> = added
+        let mut added = project::ordered(added_rules(difference, scoped, harness));
+        let count = added.len();
+        project::drop_taken(builder, harness, &mut added);
+        // It takes the rules that all get from another's file together, or not at all.
+        let is_common =
+            |assigned: &&AssignedVersion| common.iter().any(|other| other.same_content(assigned));
+        let text = text
+            .as_deref()
+            .filter(|_| added.len() == count || added.iter().any(is_common));
+        let own: Vec<_> = added
             .iter()
             .copied()
-            .filter(|assigned| !common.iter().any(|other| other.same_content(assigned)))
+            .filter(|assigned| !is_common(assigned))
             .collect();
         let withdrawn = withdrawn_rules(difference, harness.id());
         let notices = withdrawn
@@ -67,13 +75,8 @@ fn add_beside_committed(
             .collect::<Result<Vec<_>>>()?;
         let mut parts = scoped.parts(&own, cx.blobs)?;
         parts.extend(notices.iter().map(|notice| Part::plain(notice)));
-        let placement = project::ask(
-            builder,
-            harness,
-            text.as_deref().map(|text| (&path, text)),
-            &parts,
-        );
-        let placed = builder.place(&OutputGroup::Rules(harness.id().clone()), placement);
+        let placement = project::ask(builder, harness, text.map(|text| (&path, text)), &parts);
+        let placed = project::place_rules(builder, harness, placement, &added);
         record_delivery(builder, harness, &added, &withdrawn, &placed);
     }
     Ok(())

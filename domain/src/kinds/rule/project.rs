@@ -1,6 +1,7 @@
 //! Projecting the org's rules. Those that every harness gets go in the generated document, and each
 //! harness's projector delivers the rest.
 
+use super::repeats;
 use super::scope::is_scoped;
 use super::scoped::Scoped;
 use crate::document::{Block, IndexLine, Layout, Marker, Part};
@@ -9,7 +10,7 @@ use crate::harness::{Harness, Harnesses, Placement, RepoFacts, Rules};
 use crate::lookup::LookupSet;
 use crate::model::{AssignedVersion, EntryKind, Kind, Name, Reach, RelPath, Version};
 use crate::projection::{
-    Builder, Effective, InDocument, OutputGroup, Ownership, ProjectionOptions, Wanted,
+    Builder, Effective, InDocument, OutputGroup, Ownership, Placed, ProjectionOptions, Wanted,
 };
 use crate::{Result, document, text};
 
@@ -71,6 +72,9 @@ pub(crate) fn project(
             },
         );
     }
+    if let Some(text) = text.as_deref().filter(|_| is_in_agents_md) {
+        repeats::reveal_document(builder, text, &common)?;
+    }
     let beside = if is_in_agents_md {
         None
     } else {
@@ -108,14 +112,6 @@ fn write_document(
         text.clone(),
     ));
     builder.note_blocks(layout);
-    if is_in_agents_md {
-        for harness in builder.cx.enabled.iter() {
-            let _ = builder.place(
-                &OutputGroup::Document,
-                Ok(harness.reveal_document(&text, builder.cx.facts)),
-            );
-        }
-    }
     Some(text)
 }
 
@@ -141,15 +137,23 @@ fn deliver_by_own_routes(
     // What an overlay cannot deliver here is left to the personal layer's routes.
     let (mut unblocked, mut blocked) = (Vec::new(), Vec::new());
     for harness in cx.enabled.iter() {
-        let is_blocked = cx.facts.overlay && {
-            let placement = ask(
-                builder,
-                harness,
-                beside,
-                &scoped.parts(&own_rules(harness), cx.blobs)?,
-            );
-            builder.check(&OutputGroup::Document, placement).is_err()
-        };
+        // A harness that reads another's rules gets those from wherever the other does.
+        let reads_blocked = blocked.iter().any(|other: &&Harness| {
+            let mut files = other.declaration().personal_files.iter();
+            files.any(|path| {
+                harness.also_reads(EntryKind::RULE, &RelPath::fixed(path).into(), cx.facts)
+            })
+        });
+        let is_blocked = reads_blocked
+            || cx.facts.overlay && {
+                let placement = ask(
+                    builder,
+                    harness,
+                    beside,
+                    &scoped.parts(&own_rules(harness), cx.blobs)?,
+                );
+                builder.check(&OutputGroup::Document, placement).is_err()
+            };
         if is_blocked {
             blocked.push(harness);
         } else {
@@ -177,22 +181,61 @@ fn deliver_by_own_routes(
             (&[][..], None)
         };
 
-        let placement = ask(builder, harness, beside, &scoped.parts(&own, cx.blobs)?);
-        let placed = builder.place(&OutputGroup::Rules(harness.id().clone()), placement);
-        for assigned in common {
-            builder.deliver(
-                assigned,
-                harness.id(),
-                if beside.is_some() {
-                    placed.clone()
-                } else {
-                    Ok(())
-                },
-            );
+        let (mut in_file, mut beside) = (common, beside);
+        if beside.is_none()
+            || !common.is_empty()
+                && common
+                    .iter()
+                    .all(|rule| builder.take_from_another(harness, rule))
+        {
+            let arrived = if beside.is_none() {
+                harness.reads_document(cx.facts)
+            } else {
+                Ok(())
+            };
+            for assigned in common {
+                builder.deliver(assigned, harness.id(), arrived.clone());
+            }
+            (in_file, beside) = (&[], None);
         }
-        for assigned in own {
+        drop_taken(builder, harness, &mut own);
+        let placement = ask(builder, harness, beside, &scoped.parts(&own, cx.blobs)?);
+        let rules = [in_file, &own].concat();
+        let placed = place_rules(builder, harness, placement, &rules);
+        for assigned in rules {
             builder.deliver(assigned, harness.id(), placed.clone());
         }
+    }
+    Ok(())
+}
+
+/// Takes out of `rules`, and records as delivered, those that the harness reads in another's file.
+pub(super) fn drop_taken(
+    builder: &mut Builder<'_>,
+    harness: &Harness,
+    rules: &mut Vec<&AssignedVersion>,
+) {
+    rules.retain(|assigned| {
+        let is_taken = builder.take_from_another(harness, assigned);
+        if is_taken {
+            builder.deliver(assigned, harness.id(), Ok(()));
+        }
+        !is_taken
+    });
+}
+
+/// Adds the output that gives a harness these rules.
+pub(super) fn place_rules(
+    builder: &mut Builder<'_>,
+    harness: &Harness,
+    placement: Placement,
+    rules: &[&AssignedVersion],
+) -> Placed {
+    let outputs = placement?;
+    let path = builder.first_path(&outputs);
+    builder.place(&OutputGroup::Rules(harness.id().clone()), Ok(outputs))?;
+    for assigned in rules {
+        builder.note_copy(harness, assigned, path.clone());
     }
     Ok(())
 }

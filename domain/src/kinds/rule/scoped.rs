@@ -67,7 +67,11 @@ impl Scoped {
                     ..Item::new(key, &body)
                 };
                 let loading = if builder
-                    .place(&group, harness.place(&item, builder.scope, cx.facts))
+                    .place_once(
+                        harness,
+                        assigned,
+                        harness.place(&item, builder.scope, cx.facts),
+                    )
                     .is_ok()
                 {
                     builder.deliver(assigned, harness.id(), Ok(()));

@@ -1,5 +1,5 @@
 
-# Checks one tool call against a policy, and prints `allow`, `deny MESSAGE` or `ask JSON`.
+# Checks one tool call against a policy, and prints `allow`, `deny MESSAGE` or `answer JSON`.
 #
 # Each line of the policy has these fields, with tabs between them: `deny` or `ask`; what it is
 # about; a regular expression; 1 if the harness has the same rule of its own; a message, escaped as
@@ -10,14 +10,14 @@
 END {
     if (!read_policy(ENVIRON["POLICY"]))
         deny(ENVIRON["POLICY"] " is missing or damaged, so every call is blocked.")
-    if (!read_json(call) || field["tool_name"] == "")
+    if (!read_json(in_common_form(call)) || field["tool_name"] == "")
         deny("This call could not be read, so it is blocked.")
     is_plain = 1
     check_call(decoded(field["tool_name"]))
     if (question == "")
         finish("allow")
     if (ENVIRON["ASKING"] == "any")
-        finish("ask {\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\"," \
+        finish("answer {\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\"," \
             "\"permissionDecision\":\"ask\",\"permissionDecisionReason\":\"" restored(question) "\"}}")
     if (ENVIRON["ASKING"] == "plain" && is_plain && !needs_own_question)
         finish("allow")
@@ -29,8 +29,9 @@ function finish(verdict) {
     exit 0
 }
 
-function deny(message) {
-    finish("deny " message)
+function deny(message,    json) {
+    json = answer_with("block", message)
+    finish(json == "" ? "deny " message : "answer " json)
 }
 
 function read_policy(path,    line, part, about, n) {
@@ -94,7 +95,7 @@ function check_call(tool,    action, name, path, tool_of, count, i, command) {
         if (input(path[i]) != "")
             check_operand(action, input(path[i]), path[i] == "glob")
     if (tool == "WebFetch")
-        check("domain", host_of(input("url")))
+        check_domains(input("url") " " (input("url") == "" ? input("prompt") : ""))
     else if (tool == "Agent" || tool == "Task")
         check("agent", input("subagent_type"))
     else if (tool == "Skill")
@@ -125,6 +126,13 @@ function check_server(tool,    prefix) {
         if (index(tool, prefix) == 1)
             return
     check("unapproved", tool)
+}
+
+function check_domains(text,    word, count, i) {
+    count = split(text, word, /[ \t\n"'<>(),]+/)
+    for (i = 1; i <= count; i++)
+        if (word[i] != "")
+            check("domain", host_of(word[i]))
 }
 
 function host_of(url) {

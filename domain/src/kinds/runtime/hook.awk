@@ -38,14 +38,20 @@ function trimmed(text) {
     return text
 }
 
-function print_pieces(    i) {
-    for (i = 1; i <= pieces; i++)
-        printf "%s%s", restored(piece[i]), (i < pieces ? "\"" : "\n")
+# Whether the hook is for this tool, or else for this way to start or end. Without a dialect, the
+# harness has decided that.
+function is_wanted(name) {
+    if (name == "")
+        name = field["source"] field["trigger"] (ENVIRON["EVENT"] == "SessionEnd" ? field["reason"] : "")
+    # A harness may pass a tool's result on as a prompt with no text.
+    if (has_dialect && ENVIRON["EVENT"] == "UserPromptSubmit" && field["prompt"] == "")
+        return 0
+    return ENVIRON["MATCHER"] == "" || name == "" || name ~ ENVIRON["MATCHER"]
 }
 
 # A patch stands for one Edit or Write of each of its files.
 function print_inputs(    path, tool, count, i, at, opening, brace) {
-    if (!read_json(call))
+    if (!read_json(in_common_form(call)))
         exit 1
     if (field["tool_name"] == "Bash" && ("tool_response" in piece_of)) {
         at = piece_of["tool_response"]
@@ -53,18 +59,18 @@ function print_inputs(    path, tool, count, i, at, opening, brace) {
         piece[at + 1] = ",\"stderr\":\"\"}" piece[at + 1]
     }
     count = field["tool_name"] == "apply_patch" ? read_patch(field["tool_input.command"], path, tool) : 0
-    if (count == 0)
-        print_pieces()
+    if (count == 0 && is_wanted(field["tool_name"]))
+        print rejoined()
     at = opened_in["tool_input"]
     opening = piece[at]
     brace = index(opening, "{")
     for (i = 1; i <= count; i++) {
-        if (has_option("no-" tool[i]))
+        if (has_option("no-" tool[i]) || !is_wanted(tool[i]))
             continue
         piece[piece_of["tool_name"]] = tool[i]
         piece[at] = substr(opening, 1, brace) "\"file_path\":\"" absolute(path[i], field["cwd"]) "\"," \
             substr(opening, brace + 1)
-        print_pieces()
+        print rejoined()
     }
 }
 
@@ -104,11 +110,21 @@ function take_result(status, output, errors,    decision, reason, context) {
     }
 }
 
-function print_answer() {
-    if (reasons != "")
-        print "2 " reasons
-    else if (deciding != "")
+function print_answer(    own) {
+    if (has_dialect) {
+        if (contexts == "" && ENVIRON["EVENT"] ~ /^(SessionStart|UserPromptSubmit)$/)
+            own = plain
+        else
+            own = decoded(contexts)
+        plain = ""
+    }
+    if (reasons != "") {
+        own = answer_with("block", reasons)
+        print (own == "" ? "2 " reasons : "0 " own)
+    } else if (deciding != "")
         print "0 " deciding
+    else if (own != "")
+        print "0 " answer_with("context", own)
     else if (objects > 1 && contexts != "")
         print "0 {\"hookSpecificOutput\":{\"hookEventName\":\"" ENVIRON["EVENT"] \
             "\",\"additionalContext\":\"" restored(contexts) "\"}}"

@@ -7,6 +7,7 @@ function read_json(text,    depth, i, j, c, key, prefix, name) {
     split("", field)
     split("", piece_of)
     split("", opened_in)
+    split("", key_at)
     if (text !~ /^[ \t\r\n]*[{]/)
         return 0
     gsub(/\\\\/, "\001", text)
@@ -25,9 +26,10 @@ function read_json(text,    depth, i, j, c, key, prefix, name) {
                 } else if ((c == "}" || c == "]") && --depth < 0)
                     return 0
             }
-        } else if (piece[i + 1] ~ /^[ \t\r\n]*:/)
+        } else if (piece[i + 1] ~ /^[ \t\r\n]*:/) {
             key[depth] = piece[i]
-        else {
+            key_at[prefix[depth] piece[i]] = i
+        } else {
             name = prefix[depth] key[depth]
             if (name in piece_of)
                 field[name] = field[name] " " piece[i]

@@ -4,24 +4,28 @@
 //! harness's command looks for it from where the harness was started upwards. In a monorepo, or
 //! after a `cd` into another repository, it therefore never finds another project's.
 
-use std::collections::BTreeSet;
+mod runner;
 
 use serde_json::{Value, json};
 
 use super::adoption::found_item;
 use super::copies::{self, below_layer, layer_folder};
 use super::{FoundCopy, Search};
-use crate::formats::shell::{FIND_UPWARDS, quoted};
+use crate::formats::shell::{FIND_UPWARDS, RUNNER_IS_MISSING, quoted};
 use crate::harness::dialect::generated_command;
 use crate::harness::{Bridge, FilePath, Harness, Hook, HookSupport, Inexpressible, Scope};
 use crate::model::{Name, RelPath};
 use crate::projection::{Builder, GapKind, OutputGroup, Runtime, Wanted};
 use crate::{limits, text};
 
-const RUNNER: &str = include_str!("runner.sh");
-const HOOK_PROGRAM: &str = concat!(include_str!("json.awk"), include_str!("hook.awk"));
+const HOOK_PROGRAM: &str = concat!(
+    include_str!("json.awk"),
+    include_str!("dialect.awk"),
+    include_str!("hook.awk")
+);
 const GUARD_PROGRAM: &str = concat!(
     include_str!("json.awk"),
+    include_str!("dialect.awk"),
     include_str!("shell.awk"),
     include_str!("programs.awk"),
     include_str!("guard.awk"),
@@ -49,16 +53,28 @@ pub(super) fn command(
     arguments: &[&str],
 ) -> String {
     let failure = if event == GUARDED_EVENT { 2 } else { 1 };
+    let path = runner_path(builder);
+    let runner = quoted(path.as_str());
     // The runner always ends the shell, so the message also covers a file that was cut short.
+    let fail = |name: &str| format!(r#"echo "{name}{RUNNER_IS_MISSING}" >&2; exit {failure}"#);
+    if support
+        .dialect
+        .is_some_and(|dialect| dialect.expands_variables)
+    {
+        let escape = |word: &&str| quoted(&word.replace('\\', r"\\").replace('$', r"\0044"));
+        let arguments = text::join(arguments.iter().map(escape), " ");
+        let script = format!("d=.; [ -f {path} ] && . ./{path}; {}", fail(path.as_str()));
+        return format!("/bin/sh -c '{script}' {runner} escaped {arguments}");
+    }
     let script = format!(
-        r#"d=$1; {FIND_UPWARDS}; [ -f "$d/$0" ] && . "$d/$0"; echo "$0 is missing or damaged" >&2; exit {failure}"#
+        r#"d=$1; {FIND_UPWARDS}; [ -f "$d/$0" ] && . "$d/$0"; {}"#,
+        fail("$0")
     );
     let start = match support.start_variable {
         Some(variable) => format!("${{{variable}:-$PWD}}"),
         None => "$PWD".to_owned(),
     };
     let arguments = text::join(arguments.iter().map(|word| quoted(word)), " ");
-    let runner = quoted(runner_path(builder).as_str());
     format!(r#"/bin/sh -c '{script}' {runner} "{start}" {arguments}"#)
 }
 
@@ -79,7 +95,7 @@ pub(crate) fn finish(builder: &mut Builder<'_>) {
     if runtimes.is_empty() {
         return;
     }
-    let mut files = vec![(runner_path(builder), runner_text(builder))];
+    let mut files = vec![(runner_path(builder), runner::text(builder, &runtimes))];
     if runtimes.values().any(|runtime| !runtime.hooks.is_empty()) {
         files.push((run_file(builder, "hook.awk"), HOOK_PROGRAM.to_owned()));
     }
@@ -120,7 +136,10 @@ fn add_for_harness(
         let arguments = ["guard", id.as_str(), &support.asking.to_string()];
         let command = command(builder, support, GUARDED_EVENT, &arguments);
         let guard = Hook {
-            event: GUARDED_EVENT.to_owned(),
+            event: support
+                .dialect
+                .map_or(GUARDED_EVENT, |dialect| dialect.own_event(GUARDED_EVENT))
+                .to_owned(),
             matcher: None,
             handler: [
                 ("type".into(), json!("command")),
@@ -129,6 +148,7 @@ fn add_for_harness(
             .into_iter()
             .collect(),
             is_guard: true,
+            is_own: false,
         };
         builder.place(&group, harness.place_hook(&guard, scope, facts))?;
         hooks.insert(0, guard);
@@ -161,8 +181,20 @@ pub(super) fn mentions(search: &Search<'_>, harness: &Harness, text: &str) -> bo
             .ok()?
     };
     let configs = search.project_configs(harness).into_iter();
+    let files = harness
+        .declaration()
+        .shared_files
+        .iter()
+        .filter(|path| path.ends_with(".json"));
+    let read = |path: &&'static str| {
+        search
+            .workspace
+            .read_text(&RelPath::fixed(path).into(), limits::TEXT_BYTES)
+            .ok()?
+    };
     let mut texts = configs
         .map(|(_, _, data)| data["hooks"].to_string())
+        .chain(files.filter_map(read))
         .chain(in_file("hooks"))
         .chain(in_file("policy"));
     texts.any(|found| found.contains(text))
@@ -190,25 +222,6 @@ pub(super) fn claim_hooks(
         claimed.retain(|(destination, _)| !search.written.contains(destination));
         search.found[index].destinations.extend(claimed);
     }
-}
-
-fn runner_text(builder: &Builder<'_>) -> String {
-    let supports = builder
-        .cx
-        .known
-        .iter()
-        .filter_map(|harness| harness.hook_support());
-    let variables: BTreeSet<_> = supports
-        .filter_map(|support| support.start_variable)
-        .collect();
-    let exports = variables
-        .iter()
-        .map(|variable| format!(" {variable}=\"$root\""));
-    let exports = text::join(exports, "");
-    // Nothing runs before the last line, so a file that was cut short runs nothing.
-    format!(
-        "{RUNNER}\nexport_root() {{\n  export PROJECT_DIR=\"$root\"{exports}\n}}\n\nmain \"$@\"\n"
-    )
 }
 
 fn runner_path(builder: &Builder<'_>) -> RelPath {

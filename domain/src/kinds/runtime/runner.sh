@@ -5,8 +5,9 @@
 # from there, and reads it with one of these lists of arguments:
 #
 #   START guard HARNESS ASKING [ASKING]
-#   START hook HARNESS ENTRY EVENT OPTIONS COMMAND [SCRIPT...]
+#   START hook HARNESS ENTRY EVENT OPTIONS MATCHER COMMAND [SCRIPT...]
 #
+# A harness that would expand variables in those has `escaped` as START, and `.` as $d.
 # Status 2 blocks a tool call. Any other failure would let it run.
 
 # Ends with a message, and the status that a failure has for this event.
@@ -23,13 +24,13 @@ has_option() {
 guard() {
   verdict=$(
     LC_ALL=C POLICY="$layer/run/$1.policy" ASKING="${3:-$2}" ROOT="$root" REAL_ROOT="$PWD" \
-      awk -f "$layer/run/guard.awk"
+      EVENT=PreToolUse awk -f "$layer/run/guard.awk"
   )
   case $?:$verdict in
     0:allow) exit 0 ;;
     "0:deny "*) fail "${verdict#deny }" ;;
-    "0:ask "*)
-      printf '%s\n' "${verdict#ask }"
+    "0:answer "*)
+      printf '%s\n' "${verdict#answer }"
       exit 0
       ;;
   esac
@@ -37,7 +38,8 @@ guard() {
 }
 
 translate() {
-  LC_ALL=C STEP=$1 EVENT=$event OPTIONS=,$options, NAME=$name awk -f "$layer/run/hook.awk"
+  LC_ALL=C STEP=$1 EVENT=$event OPTIONS=,$options, NAME=$name MATCHER=$matcher \
+    awk -f "$layer/run/hook.awk"
 }
 
 # Runs the hook once for each line of $inputs. Each run prints its errors, its status and its output.
@@ -52,9 +54,12 @@ run_each() {
 }
 
 hook() {
-  harness=$1 name=${2##*/} event=$3 options=$4 command=$5
+  harness=$1 name=${2##*/} event=$3 options=$4 matcher=$5 command=$6
+  if [ "$start" = escaped ]; then
+    matcher=$(printf %b "$matcher") command=$(printf %b "$command")
+  fi
   export HOOK_DIR="$layer/$2"
-  shift 5
+  shift 6
   [ "$event" = PreToolUse ] || failure=1
   if has_option optional && [ -e "$root/.flicker-agent/local/off/$harness/$name" ]; then
     exit 0
@@ -67,6 +72,7 @@ hook() {
     exec /bin/sh -c "$command"
   fi
   inputs=$(translate inputs) || fail "The hook $name cannot run: its input could not be read."
+  [ -n "$inputs" ] || exit 0
   answer=$(run_each | translate answer)
   case $answer in
     "0 ") exit 0 ;;
@@ -84,11 +90,13 @@ hook() {
 
 main() {
   failure=2
+  [ "${d-}" != . ] || d=$PWD
   root=${d:-/}
   layer=${d-}/${0%/run/*}
   cd -P "$root" || fail "The project's folder $root cannot be entered."
-  mode=$2
+  start=$1 mode=$2
   shift 2
+  prepare "$1"
   case $mode in
     guard) guard "$@" ;;
     hook) hook "$@" ;;

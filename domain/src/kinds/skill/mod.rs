@@ -116,10 +116,11 @@ impl Authoring for SkillKind {
 }
 
 impl Projecting for SkillKind {
-    /// Returns only the files that can keep the skill off the model's list. A version can ask for
-    /// that only if it has a `repaired` file.
+    /// Returns only the files that can keep the skill off the model's list, which a version asks for
+    /// only if it has a `repaired` file, or whose description must be cut.
     fn texts_to_project(&self, content: &Content, harnesses: &Harnesses) -> Vec<Digest> {
-        if content.repaired.is_none() {
+        let is_too_long = |harness| project::exceeded_limit(harness, content).is_some();
+        if content.repaired.is_none() && !harnesses.iter().any(is_too_long) {
             return Vec::new();
         }
         let switches = harnesses

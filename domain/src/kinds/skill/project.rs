@@ -9,7 +9,7 @@ use crate::formats::Blobs;
 use crate::formats::frontmatter::Document;
 use crate::harness::{FilePath, Harness, HiddenSkill, Inexpressible, Placement, Scope};
 use crate::lookup::Lookup;
-use crate::model::{AssignedVersion, EntryKind, Kind, Name, RelPath};
+use crate::model::{AssignedVersion, Content, EntryKind, Kind, Name, RelPath};
 use crate::projection::{
     Body, Builder, Destination, Effective, GapKind, OutputGroup, PersonalDifference, Wanted,
 };
@@ -22,6 +22,8 @@ pub(crate) struct SkillCopy<'a> {
     /// The skills folder that it is in, with links followed.
     real_parent: FilePath,
     pub(crate) harnesses: Vec<Name>,
+    /// The length that its description must be cut to, if it is too long for its harness.
+    longest_description: Option<usize>,
 }
 
 /// Writes each enabled harness's skills, and returns the copies. A skill goes in a common folder
@@ -43,9 +45,11 @@ pub(crate) fn project<'a>(
         let [common, own] =
             [folders.common, folders.own].map(|folder| cx.facts.homes.place(&folder));
         for assigned in effective.of_kind(harness.id(), EntryKind::SKILL) {
-            let parent = if peers
-                .iter()
-                .all(|peer| effective.gives(peer.id(), assigned))
+            let longest_description = exceeded_limit(harness, &assigned.version.content);
+            let parent = if longest_description.is_none()
+                && peers
+                    .iter()
+                    .all(|peer| effective.gives(peer.id(), assigned))
             {
                 &common
             } else {
@@ -61,6 +65,7 @@ pub(crate) fn project<'a>(
                     folder: folder.clone(),
                     real_parent: cx.facts.real_path(parent),
                     harnesses: vec![],
+                    longest_description,
                 };
                 copies
                     .entry(folder.clone())
@@ -90,6 +95,14 @@ pub(crate) fn project<'a>(
     Ok(copies)
 }
 
+/// The harness's limit on descriptions, if this skill's is longer.
+pub(super) fn exceeded_limit(harness: &Harness, content: &Content) -> Option<usize> {
+    let is_exceeded = |limit: &usize| {
+        content.description.len() > *limit && content.description.encode_utf16().count() > *limit
+    };
+    harness.longest_description().filter(is_exceeded)
+}
+
 /// The skills folders that a harness reads, with links followed.
 pub(crate) fn folders_read(builder: &Builder<'_>, harness: &Harness) -> Vec<FilePath> {
     let facts = builder.cx.facts;
@@ -106,10 +119,21 @@ fn write(builder: &mut Builder<'_>, copy: &SkillCopy<'_>) -> Result<()> {
     for file in content.projected() {
         let group = OutputGroup::Entry(key.clone());
         let path = copy.folder.join(&file.path);
-        let wanted = if copy.name != key.name && file.path.as_str() == Kind::Skill.main_file() {
-            let renamed = Document::parse(builder.cx.blobs.main_text(Kind::Skill, content)?)?
-                .with("name", copy.name.as_str());
-            Wanted::file(group, path, renamed.to_string())
+        let is_rewritten = copy.name != key.name || copy.longest_description.is_some();
+        let wanted = if is_rewritten && file.path.as_str() == Kind::Skill.main_file() {
+            let mut main = Document::parse(builder.cx.blobs.main_text(Kind::Skill, content)?)?;
+            if copy.name != key.name {
+                main = main.with("name", copy.name.as_str());
+            }
+            if let Some(limit) = copy.longest_description {
+                let units: Vec<u16> = content.description.encode_utf16().take(limit - 1).collect();
+                let start = String::from_utf16_lossy(&units);
+                main = main.with(
+                    "description",
+                    format!("{}…", start.trim_end_matches(['\u{fffd}', ' '])),
+                );
+            }
+            Wanted::file(group, path, main.to_string())
         } else {
             Wanted {
                 holder: group,
@@ -137,7 +161,9 @@ fn hide_or_report_leak(
 ) {
     let key = copy.assigned.key();
     let closed = match effective.get(harness.id(), key) {
-        Some(own) if own.same_content(copy.assigned) => Ok(()),
+        Some(own) if own.same_content(copy.assigned) || harness.prefers_own(EntryKind::SKILL) => {
+            Ok(())
+        }
         Some(_) => Err(Inexpressible(
             "it picks at random between that version and its own".into(),
         )),

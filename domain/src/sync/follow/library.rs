@@ -46,7 +46,10 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
     let needs_format_2 = |assigned: &AssignedVersion| {
         !assigned.key().entry_kind().is_released() || rule::is_scoped(assigned)
     };
-    if !inputs.own.entries.is_empty() || inputs.snapshot.org.rows().iter().any(needs_format_2) {
+    if !inputs.own.entries.is_empty()
+        || inputs.has_added_harness()
+        || inputs.snapshot.org.rows().iter().any(needs_format_2)
+    {
         inputs.following.assignments = lockable(inputs.snapshot.org.rows());
     }
     Ok(())

@@ -72,6 +72,7 @@ fn add_format_2(
     lock.needs_format_2 = settings.follows_lock
         || settings.has_no_library
         || !inputs.own.entries.is_empty()
+        || inputs.has_added_harness()
         || lock.format() > 1;
     if !lock.needs_format_2 {
         return;

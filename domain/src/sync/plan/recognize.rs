@@ -221,6 +221,13 @@ fn is_made_of_rules(
     }
     // This returns the indexes of the rules in `texts` that make up the whole text, if any do.
     let split_into_rules = |text: &str| {
+        // A harness's rule file may need frontmatter in order to be loaded.
+        let body = rule::body_of(text);
+        let text = if conflict.holder == OutputGroup::Document || !document::is_generated(&body) {
+            text
+        } else {
+            &body
+        };
         let from_root = || {
             document::with_imports_from_root(
                 text,

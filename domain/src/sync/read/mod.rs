@@ -432,6 +432,13 @@ async fn fetch_texts(
 }
 
 impl Inputs {
+    /// Whether a harness is enabled that the first release did not have.
+    pub(crate) fn has_added_harness(&self) -> bool {
+        self.enabled
+            .iter()
+            .any(|harness| !harness.is_in_default_set())
+    }
+
     /// The entries of which a revoked version is here.
     pub(crate) fn revoked(&self) -> impl Iterator<Item = &EntryKey> {
         let findings = self.following.findings.iter();

@@ -25,14 +25,30 @@ pub(super) fn try_all(cx: &Context<'_>) -> Result<Vec<Tried>> {
 
 fn try_one(cx: &Context<'_>, mut project: Project, assigned: &AssignedVersion) -> Result<Tried> {
     let key = assigned.key();
+    if cx
+        .harness
+        .trials()
+        .is_some_and(|trials| !trials.takes_commands())
+    {
+        let reason = "it expands a command only in an interactive session";
+        return Ok(Tried::new(key, &key.name, TrialOutcome::NotChecked, reason));
+    }
     let command = Command::parse(cx.text_of(assigned)?)?;
     let files = files_of(cx, assigned);
     // A personal command that overrides a committed one is written last, under another name.
     let name = files.last().map_or(&key.name, |(_, name)| name);
     for (path, _) in &files {
-        if let Some(text) = project.text(path).and_then(|text| made_harmless(cx, text)) {
-            project.put(path.clone(), text, false);
+        let Some(text) = project.text(path) else {
+            continue;
+        };
+        let mut text = made_harmless(cx, text)
+            .filter(|_| path.as_str().ends_with(".md"))
+            .unwrap_or_else(|| text.to_owned());
+        if !cx.sandbox.runs_hooks() {
+            // Some harnesses have a shell line between braces. What follows it is plain text.
+            text = text.replace("!{", "!{echo marker} {");
         }
+        project.put(path.clone(), text, false);
     }
 
     let record = match cx.run_with_prompt(&project, &[], Some(name), ARGUMENT) {
@@ -72,7 +88,7 @@ fn try_one(cx: &Context<'_>, mut project: Project, assigned: &AssignedVersion) -
     Ok(Tried::new(key, name, outcome, detail))
 }
 
-/// The command's Markdown files for this harness, each with the name that it is called by.
+/// The command's files for this harness, each with the name that it is called by.
 fn files_of(cx: &Context<'_>, assigned: &AssignedVersion) -> Vec<(RelPath, Name)> {
     let homes = &cx.workspace.machine.homes;
     let written = cx
@@ -80,16 +96,14 @@ fn files_of(cx: &Context<'_>, assigned: &AssignedVersion) -> Vec<(RelPath, Name)
         .recorded()
         .filter(|written| written.group.entry() == Some(assigned.key()));
     let places = written.map(|written| &written.destination.place);
-    let named = places
-        .filter(|place| place.as_str().ends_with(".md"))
-        .filter_map(|place| {
-            let name = cx
-                .harness
-                .routes()
-                .iter()
-                .find_map(|route| route.name_at(place, homes))?;
-            Some((place.in_project()?.clone(), name.parse().ok()?))
-        });
+    let named = places.filter_map(|place| {
+        let name = cx
+            .harness
+            .routes()
+            .iter()
+            .find_map(|route| route.name_at(place, homes))?;
+        Some((place.in_project()?.clone(), name.parse().ok()?))
+    });
     named.collect()
 }
 

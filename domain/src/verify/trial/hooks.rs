@@ -35,7 +35,7 @@ pub(super) fn try_all(cx: &Context<'_>) -> Result<Vec<Tried>> {
     for assigned in &entries {
         let key = assigned.key();
         for handler in Hooks::parse(cx.text_of(assigned)?)?.handlers {
-            if unsupported(&handler, support).is_some() {
+            if unsupported(&handler, cx.harness).is_some() {
                 continue;
             }
             let subject = handler.occasion();
@@ -73,6 +73,9 @@ fn why_not_triggered(
 ) -> Option<&'static str> {
     if handler.command().is_none() {
         return Some("it is not a command, so no marker can stand in for it");
+    }
+    if handler.harness.is_some() && handler.matcher.is_some() {
+        return Some("its matcher has the harness's own names");
     }
     if handler.fields.contains_key("if") {
         return Some("it runs only under its own condition");

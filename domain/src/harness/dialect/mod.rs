@@ -1,5 +1,9 @@
 //! Pieces that several harnesses' dialects have in common.
 
+mod agents;
+mod commands;
+mod servers;
+
 use serde_json::{Value, json};
 
 use super::{Inexpressible, ToolCall};
@@ -9,6 +13,15 @@ use crate::formats::frontmatter::Document;
 use crate::formats::mcp;
 use crate::formats::mcp::{Object, Spec};
 use crate::formats::template::{Part, Template};
+
+pub use agents::{agent_file, agent_tools, read_agent_file};
+pub use commands::{
+    command_as_skill, command_from_braces, command_from_skill, command_with_braces,
+};
+pub use servers::{
+    NO_PERSONAL_SERVERS, expanded, read_server_entry, server_entry, with_braced_variables,
+    without_editor_variables,
+};
 
 /// The type that a harness's schema gives a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -324,5 +337,19 @@ pub fn generated_command(item: &Value) -> Option<&str> {
 
 /// Whether a hook's command is one that Flicker generated.
 pub fn is_generated_hook(command: &str) -> bool {
-    command.contains(crate::formats::shell::FIND_UPWARDS)
+    command.contains(&format!(
+        r#"{}" >&2; exit "#,
+        crate::formats::shell::RUNNER_IS_MISSING
+    ))
+}
+
+/// The data of JSON text that may have comments, or null if it does not parse.
+pub fn parse_json(text: &str) -> Value {
+    crate::formats::json::read(text, |top| Ok(top.to_value())).unwrap_or_default()
+}
+
+/// Whether a value is a list that has this string.
+pub fn lists(list: &Value, word: &str) -> bool {
+    list.as_array()
+        .is_some_and(|items| items.iter().any(|item| item == word))
 }
