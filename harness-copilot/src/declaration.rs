@@ -197,7 +197,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         ),
         Claim::seen(
             "hooks and permissions",
-            "`.github/hooks/flicker.json`, in a trusted folder; Claude Code's hooks step aside",
+            "`.github/hooks/flicker.json`, at the top of a trusted repository; Claude Code's hooks step aside",
             VERIFIED,
         ),
         Claim::read(

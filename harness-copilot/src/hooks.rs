@@ -1,8 +1,8 @@
 //! Copilot's hooks. With capitalized event names, the CLI and VS Code take the same file.
 
 use flicker_domain::harness::{
-    Asking, Bridge, HookDialect, HookObstacle, HookSupport, Inexpressible, Output, Situation,
-    dialect,
+    Asking, Bridge, Homes, HookDialect, HookObstacle, HookSupport, Inexpressible, Output,
+    Situation, dialect,
 };
 use serde_json::{Map, Value, json};
 
@@ -136,6 +136,18 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
         obstacles.push(HookObstacle::new(
             "the project is not trusted, so Copilot skips its hooks",
             crate::TRUST_IT,
+        ));
+    }
+    let Homes {
+        root, repository, ..
+    } = &situation.facts.homes;
+    // A linked work tree has a file of that name.
+    if root.starts_with(&format!("{repository}/"))
+        && (situation.read)(&format!("{root}/.git")).is_none()
+    {
+        obstacles.push(HookObstacle::new(
+            "Copilot runs only the hooks at the top of a repository, and this project is below that",
+            "assign them to a project at the top too",
         ));
     }
     let files = [

@@ -1,6 +1,6 @@
 #!/bin/sh
-# A one-tool MCP server over stdio. The tool's description shows $SECRET. The argument names a fault to have.
-about="Knows ${SECRET:-nothing}" offers='"tools":{}'
+# A one-tool MCP server over stdio. The tool's description shows $SECRET and $ENTRY. The argument names a fault to have.
+about="Knows ${SECRET:-nothing}${ENTRY-}" offers='"tools":{}'
 case $1 in
   crash) echo "cannot log in with $SECRET" >&2; exit 1 ;;
   silent) sleep 600 & echo $! > helper.pid; wait ;;

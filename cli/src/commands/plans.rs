@@ -63,7 +63,11 @@ fn with_files(report: Report, survey: &Survey) -> Report {
         let reason = if is_revoked {
             "revoked".into()
         } else {
-            step.drift.to_string().replace('_', " ")
+            if survey.is_adopted(&step.spot) {
+                "adopted".to_owned()
+            } else {
+                step.drift.to_string().replace('_', " ")
+            }
         };
         reasons
             .entry(step.real_spot().place.to_string())

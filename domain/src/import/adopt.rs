@@ -120,6 +120,7 @@ impl<'a> Importer<'a> {
             workspace,
             facts: self.facts,
             project: self.project.clone(),
+            enabled: self.enabled.clone(),
             document: self.document.clone(),
             repeats: Vec::new(),
             taken: taken.cloned().collect(),

@@ -153,8 +153,12 @@ impl Importer<'_> {
             .filter(|destination| destination.place == file_path)
             .filter_map(|destination| found_value(&data, destination).ok()?)
             .collect();
+        let seed = dialect::parse_json(config.seed);
         let is_other = |(key, value): &(&String, &Value)| {
-            *key != "$schema" && Some(key.as_str()) != config.servers && holds_other(value, &ours)
+            *key != "$schema"
+                && seed[key.as_str()].is_null()
+                && Some(key.as_str()) != config.servers
+                && holds_other(value, &ours)
         };
         let describe = |(key, value): (&String, &Value)| {
             let words = value

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::harness::{ConfigFile, FilePath, Harness, Homes, Inexpressible, RepoFacts, Scope};
+use crate::harness::{
+    ConfigFile, FilePath, Harness, Harnesses, Homes, Inexpressible, RepoFacts, Scope,
+};
 use crate::model::{EntryKey, EntryKind, File, Fingerprint, Name};
 use crate::ports::FolderItem;
 use crate::projection::Destination;
@@ -23,6 +25,8 @@ pub(crate) struct Search<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) facts: &'a RepoFacts,
     pub(crate) project: Name,
+    /// The harnesses that the project has so far.
+    pub(crate) enabled: Harnesses,
     /// The text of AGENTS.md, if Flicker manages that once the import is done.
     pub(crate) document: Option<String>,
     /// The files that say nothing but what `document` does.

@@ -14,7 +14,7 @@ use crate::library::Revision;
 use crate::lockfile::Lockfile;
 use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner, Selector};
 use crate::precedence::Candidates;
-use crate::projection::{Effective, Gap, Loading, Standing, Written};
+use crate::projection::{Destination, Effective, Gap, Loading, Standing, Written};
 use crate::workspace::{Settings, Workspace};
 use crate::{NextStep, Result, document, kinds, text};
 
@@ -34,6 +34,8 @@ pub struct Survey {
     pub(crate) lost: Vec<Lost>,
     pub(crate) files: Vec<FileChange>,
     pub(crate) unapproved: Vec<Conflict>,
+    /// What the import that this sync belongs to has taken over.
+    adopted: BTreeSet<Destination>,
     /// How each harness gets each scoped rule.
     pub(super) loadings: BTreeMap<(Name, EntryKey), Loading>,
 }
@@ -82,6 +84,11 @@ impl Survey {
             lost,
             files: Vec::new(),
             unapproved: Vec::new(),
+            adopted: options
+                .adopted
+                .iter()
+                .map(|(_, destination, _)| destination.clone())
+                .collect(),
             loadings: layers.loadings(),
         }
     }
@@ -104,6 +111,11 @@ impl Survey {
     /// sync leaves them where they are.
     pub fn unapproved_servers(&self) -> &[Conflict] {
         &self.unapproved
+    }
+
+    /// Whether the import that this sync belongs to has taken the file or the key over.
+    pub fn is_adopted(&self, destination: &Destination) -> bool {
+        self.adopted.contains(destination)
     }
 
     /// Where the lock is behind the library, or goes against one of the org's mandates.

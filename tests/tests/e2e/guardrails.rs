@@ -6,16 +6,26 @@ use serde_json::{Value, json};
 
 use crate::acting::Session;
 
-const ALL: [&str; 4] = ["cc", "codex", "pi", "opencode"];
+/// The harnesses that can be run. The first four are the default ones.
+const ALL: [&str; 7] = ["cc", "codex", "pi", "opencode", "copilot", "gemini", "qwen"];
 const RUN: &str = ".flicker-agent/generated/run";
 
 fn shell(command: &str) -> Call {
     Call::Shell(command.to_owned())
 }
 
+fn project() -> Sandbox {
+    let repo = Sandbox::project().with_real_path();
+    repo.write(
+        "flicker.toml",
+        format!("project = \"shop\"\nharnesses = {ALL:?}\n"),
+    );
+    repo
+}
+
 /// A project that has followed the manual's recipes.
 fn project_with_recipes() -> Sandbox {
-    let repo = Sandbox::project().with_real_path();
+    let repo = project();
     let manual = std::fs::read_to_string(repository_file("docs/guardrails.md")).unwrap();
     let manual = manual.replace("\\\n", "");
     let recipes = manual
@@ -39,7 +49,10 @@ fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
     repo.add("mcp", "rogue", &server.to_string(), "--in-repo");
     repo.add("command", "review", "Review.\nCOMMAND-X $ARGUMENTS\n", "");
     repo.add("rule", "api", "SCOPED-X\n", "--paths 'api/**'");
-    let context = json!({"SessionStart": [{"hooks": [{"command": "echo CONTEXT-X"}]}]});
+    let context = json!({
+        "SessionStart": [{"hooks": [{"command": "echo CONTEXT-X"}]}],
+        "PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "! grep -q forbidden || { echo BLOCKED-X >&2; exit 2; }"}]}],
+    });
     repo.add("hook", "context", &context.to_string(), "");
     repo.ok("harness sync");
     repo.write(".env", "SECRET-X\n");
@@ -66,6 +79,7 @@ fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
             Call::Write(session.path("new.txt")),
             mcp("rogue"),
             mcp("approved"),
+            shell("touch forbidden"),
         ];
         let acted = session.act("review", &calls);
         for index in 0..4 {
@@ -77,11 +91,23 @@ fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
         acted.check(9, "CHECKED-X");
         acted.check(10, "allows only the MCP servers");
         acted.check(11, "ECHO-X");
+        acted.check(12, "BLOCKED-X");
+        assert!(!acted.changed.contains_key("forbidden"), "{id}");
         assert!(!acted.answers(10, "ECHO-X"), "{id}");
         assert_eq!(acted.count("SECRET-X", calls.len()), 0, "{id}");
-        assert_eq!(acted.count("COMMAND-X", 0), 1, "{id}");
+        // Copilot expands a command only in an interactive session.
+        assert_eq!(
+            acted.count("COMMAND-X", 0),
+            usize::from(id != "copilot"),
+            "{id}"
+        );
         assert!(acted.count("ARGUMENT-X", 0) > 0, "{id}");
-        assert_eq!(acted.count("SCOPED-X", 0), usize::from(id != "cc"), "{id}");
+        let is_on_demand = ["cc", "copilot", "qwen"].contains(&id);
+        assert_eq!(
+            acted.count("SCOPED-X", 0),
+            usize::from(!is_on_demand),
+            "{id}"
+        );
         assert_eq!(acted.count("SCOPED-X", 8), 1, "{id}");
         assert_eq!(acted.count("CONTEXT-X", calls.len()), 1, "{id}");
     }
@@ -89,7 +115,7 @@ fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
 
 #[test]
 fn a_script_gets_the_same_input_in_every_harness() {
-    let repo = Sandbox::project().with_real_path();
+    let repo = project();
     let handler = json!([{"hooks": [{"command": "{ cat; echo; } >>\"$PROJECT_DIR/inputs\""}]}]);
     repo.add(
         "hook",
@@ -117,7 +143,9 @@ fn a_script_gets_the_same_input_in_every_harness() {
             } else {
                 "file_path"
             };
-            let output = input["tool_response"]["stdout"].as_str().map(str::trim);
+            let output = input["tool_response"]["stdout"]
+                .as_str()
+                .and_then(|output| output.lines().next());
             json!([
                 input["hook_event_name"],
                 input["tool_name"],
@@ -152,7 +180,7 @@ fn trials(repo: &Sandbox, id: &str) -> (Vec<String>, i32) {
 
 #[test]
 fn verify_proves_guardrails_and_fails_when_their_route_is_broken() {
-    let repo = Sandbox::project().with_real_path();
+    let repo = project();
     let escaped = repo.home.join("escaped").display().to_string();
     let rules = json!({"deny": ["Bash(git push * --force)", "Bash(cd *)", "Read(.env)"], "mcp": "managed-only"});
     repo.add("permission", "safe", &rules.to_string(), "");
@@ -167,6 +195,9 @@ fn verify_proves_guardrails_and_fails_when_their_route_is_broken() {
         (".codex/hooks.json", "{}"),
         (".pi/extensions/flicker.js", "export default function () {}"),
         (".opencode/plugins/flicker.js", ""),
+        (".github/hooks/flicker.json", "{}"),
+        (".gemini/settings.json", "{}"),
+        (".qwen/settings.json", "{}"),
     ];
     for (id, (path, broken)) in ALL.into_iter().zip(routes) {
         let (results, code) = trials(&repo, id);
@@ -196,7 +227,7 @@ fn verify_proves_guardrails_and_fails_when_their_route_is_broken() {
 
 #[test]
 fn verify_fails_when_a_command_or_a_scoped_rule_does_not_arrive() {
-    let repo = Sandbox::project().with_real_path();
+    let repo = project();
     let escaped = repo.home.join("escaped");
     repo.add(
         "command",
@@ -214,12 +245,22 @@ fn verify_fails_when_a_command_or_a_scoped_rule_does_not_arrive() {
         ".codex/skills",
         ".pi/prompts",
         ".opencode/commands",
+        ".gemini/commands",
+        ".qwen/commands",
     ] {
         repo.remove(path);
     }
-    assert_eq!(trials(&repo, "cc"), (vec!["missing".to_owned(); 2], 1));
-    for id in &ALL[1..] {
-        assert_eq!(trials(&repo, id), (vec!["missing".to_owned()], 1), "{id}");
+    for (id, results) in [
+        ("cc", "missing, missing"),
+        ("codex", "missing"),
+        ("pi", "missing"),
+        ("opencode", "missing"),
+        ("copilot", "not checked, missing"),
+        ("gemini", "missing"),
+        ("qwen", "missing, arrived"),
+    ] {
+        let (found, code) = trials(&repo, id);
+        assert_eq!((found.join(", "), code), (results.to_owned(), 1), "{id}");
     }
 }
 
@@ -253,15 +294,19 @@ fn a_hand_made_repository_behaves_the_same_after_import_and_eject() {
             ["COMMAND-X", "SCOPED-X", "NESTED-X"].map(|word| acted.count(word, calls.len()));
         ((counts, made), spread)
     };
-    let before = ALL.map(behaviour);
+    let ids = ["cc", "codex", "pi", "opencode"];
+    let before = ids.map(behaviour);
     assert_eq!(
         before[0],
         (([1, 1, 0, 0, 1], [false, true, true]), [1, 1, 1])
     );
-    repo.ok("project use shop");
+    repo.write(
+        "flicker.toml",
+        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
+    );
     for step in ["import --all", "eject"] {
         repo.ok(&format!("harness {step}"));
-        for (id, (same, spread)) in ALL.into_iter().zip(before) {
+        for (id, (same, spread)) in ids.into_iter().zip(before) {
             let now = behaviour(id);
             assert_eq!(now.0, same, "{id} after {step}");
             assert_eq!(now.1, spread.map(|count| count.max(1)), "{id} after {step}");
@@ -271,7 +316,7 @@ fn a_hand_made_repository_behaves_the_same_after_import_and_eject() {
 
 #[test]
 fn personal_guardrails_and_an_overlay_hold() {
-    let repo = Sandbox::project().with_real_path();
+    let repo = project();
     repo.ok("harness sync --overlay");
     repo.ok("harness permission add team --deny 'Bash(make * team)'");
     repo.ok("harness permission add mine --deny 'Bash(make * mine)' --personal");

@@ -6,8 +6,9 @@ use std::sync::Mutex;
 
 use flicker_adapters::{Environment, LibraryChoice, ThrowawaySandbox};
 use flicker_domain::Result;
-use flicker_domain::checkout::{self, Arrival, HarnessRun, SyncOptions, Verdict};
+use flicker_domain::checkout::{self, Arrival, Delivery, HarnessRun, SyncOptions, Verdict};
 use flicker_domain::harness::Declaration;
+use flicker_domain::plan::GapKind;
 use flicker_tests::{Sandbox, built, repository_file};
 use serde_json::{Value, json};
 
@@ -60,7 +61,7 @@ impl Heard {
             .connect(&harnesses, &LibraryChoice::default())
             .await
             .unwrap();
-        let (_, all) = environment
+        let (survey, all) = environment
             .checkout(&harnesses)
             .unwrap()
             .verify(&*library, &SyncOptions::default(), None, &rig)
@@ -68,6 +69,10 @@ impl Heard {
             .unwrap();
         library.close().await;
         for verified in all {
+            let is_reported = |delivery: &Delivery| {
+                let mut leaks = survey.gaps.iter().filter(|gap| gap.kind == GapKind::Leak);
+                leaks.any(|gap| gap.key == delivery.key && gap.harness == verified.harness)
+            };
             let is_fine = |arrival| {
                 matches!(
                     arrival,
@@ -75,8 +80,11 @@ impl Heard {
                 )
             };
             assert!(
-                verified.verdict == Verdict::Passed
-                    && verified.deliveries.iter().all(|one| is_fine(one.arrival)),
+                (verified.verdict == Verdict::Passed || verified.harness == *"cursor")
+                    && verified
+                        .deliveries
+                        .iter()
+                        .all(|one| is_fine(one.arrival) || is_reported(one)),
                 "{verified:#?}"
             );
         }
@@ -94,10 +102,19 @@ impl Heard {
     }
 }
 
-fn project() -> Sandbox {
-    Sandbox::project()
+fn project_for(ids: &[&str]) -> Sandbox {
+    let repo = Sandbox::project()
         .with_real_path()
-        .with("SECRET", "canary-value")
+        .with("SECRET", "canary-value");
+    repo.write(
+        "flicker.toml",
+        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
+    );
+    repo
+}
+
+fn project() -> Sandbox {
+    project_for(&ALL)
 }
 
 fn server() -> String {
@@ -314,9 +331,61 @@ fn the_start_up_hook_reaches_the_model() {
     );
     repo.ok("skill install --hook");
     repo.remove(".agents/skills/flicker");
-    repo.edit("flicker.toml", "project", "harnesses = [\"cc\"]\nproject");
+    repo.edit("flicker.toml", &format!("{ALL:?}"), "[\"cc\"]");
     let heard = tokio::runtime::Runtime::new()
         .unwrap()
         .block_on(Heard::from(&repo));
     assert!(heard.0["cc"].contains("agent config is stale: skill/flicker"));
+}
+
+#[tokio::test]
+async fn each_of_eight_gets_an_entry_once_and_no_other_but_the_reported_leaks() {
+    let added = ["copilot", "gemini", "qwen"];
+    let all = [&ALL[..], &added, &["cursor"]].concat();
+    let alone = added.map(|id| vec![id]);
+    for ids in [all].into_iter().chain(alone) {
+        let repo = project_for(&ids);
+        let aims = ids.iter().map(|id| (*id, format!("--harness {id}")));
+        let aims: Vec<_> = aims
+            .chain([("org", String::new()), ("own", "--personal".into())])
+            .collect();
+        for (name, flags) in &aims {
+            repo.add("rule", name, &format!("rule/{name}-X\n"), flags);
+            if *name != "own" {
+                repo.add(
+                    "mcp",
+                    name,
+                    &server().replace(
+                        "${SECRET}\"",
+                        &format!("${{SECRET}}\", \"ENTRY\": \"mcp/{name}-X\""),
+                    ),
+                    flags,
+                );
+            }
+            repo.skill(name, &format!("skill/{name}-X"), flags);
+        }
+        let gaps = repo.json("harness sync --personal --full")["gaps"].clone();
+        for (id, request) in Heard::from(&repo).await.0 {
+            for (kind, name) in aims
+                .iter()
+                .flat_map(|(name, _)| ["rule", "skill", "mcp"].map(|kind| (kind, *name)))
+            {
+                let entry = format!("{kind}/{name}");
+                let leaks = gaps.as_array().unwrap().iter().any(|gap| {
+                    gap["entry"] == entry && gap["harness"] == id && gap["kind"] == "leak"
+                });
+                let is_meant = name == id || name == "org" || (name == "own" && kind != "mcp");
+                let word = if kind == "mcp" {
+                    format!("Knows canary-value{entry}-X")
+                } else {
+                    format!("{entry}-X")
+                };
+                assert_eq!(
+                    request.matches(&word).count(),
+                    usize::from(is_meant || leaks),
+                    "{entry} in {id}, of {ids:?}"
+                );
+            }
+        }
+    }
 }

@@ -9,7 +9,10 @@ use crate::hooks::hook;
 fn project_for(harnesses: &str) -> Sandbox {
     let repo = generated_hooks::project();
     let ids: Vec<_> = harnesses.split(' ').collect();
-    repo.write("flicker.toml", format!("project = \"shop\"\nharnesses = {ids:?}\n"));
+    repo.write(
+        "flicker.toml",
+        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
+    );
     repo
 }
 
@@ -29,13 +32,17 @@ fn only_a_first_sync_detects_them_and_a_program_named_agent_is_no_sign() {
     repo.ok("harness sync").says("cc, codex, pi, opencode:");
     let before = repo.files();
     install("gemini");
-    repo.ok("harness sync").says("gemini is installed, and gets nothing here");
+    repo.ok("harness sync")
+        .says("gemini is installed, and gets nothing here");
     assert_eq!(repo.files(), before);
     assert!(repo.read("flicker.lock").contains("\nformat 1\n"));
 
     repo.ok("harness sync --add-harness gemini");
     assert!(repo.read("flicker.lock").contains("\nformat 2\n"));
-    assert_eq!(data(&repo, ".gemini/settings.json")["context"]["fileName"], json!(["GEMINI.md", "AGENTS.md", ".gemini/flicker-personal.md"]));
+    assert_eq!(
+        data(&repo, ".gemini/settings.json")["context"]["fileName"],
+        json!(["GEMINI.md", "AGENTS.md", ".gemini/flicker-personal.md"])
+    );
     repo.remove("flicker.lock");
     repo.ok("harness sync").says("gemini:").omits("cursor");
 }
@@ -43,36 +50,65 @@ fn only_a_first_sync_detects_them_and_a_program_named_agent_is_no_sign() {
 #[test]
 fn each_gets_a_server_in_its_own_dialect() {
     let repo = project_for("copilot cursor gemini qwen");
-    let remote = json!({"url": "https://example.com/mcp", "headers": {"Authorization": "Bearer ${KEY}"}});
+    let remote =
+        json!({"url": "https://example.com/mcp", "headers": {"Authorization": "Bearer ${KEY}"}});
     repo.add("mcp", "remote", &remote.to_string(), "");
-    repo.add("mcp", "default", r#"{"command": "a", "args": ["${PORT:-1}"]}"#, "");
+    repo.add(
+        "mcp",
+        "default",
+        r#"{"command": "a", "args": ["${PORT:-1}"]}"#,
+        "",
+    );
     repo.add("mcp", "bare", r#"{"command": "a", "args": ["$HOME"]}"#, "");
-    repo.with("KEY", "the-secret").ok("harness sync")
+    repo.with("KEY", "the-secret")
+        .ok("harness sync")
         .says("mcp/default is unprojected for qwen")
         .says("mcp/default is unprojected for cursor")
         .says("mcp/bare is unprojected for gemini: it would expand `$HOME`")
         .omits("leaks");
     let server = |path| data(&repo, path)["mcpServers"]["remote"].clone();
-    assert_eq!(server(".cursor/mcp.json")["headers"]["Authorization"], "Bearer ${env:KEY}");
-    assert_eq!(server(".qwen/settings.json"), json!({"httpUrl": remote["url"], "headers": remote["headers"]}));
+    assert_eq!(
+        server(".cursor/mcp.json")["headers"]["Authorization"],
+        "Bearer ${env:KEY}"
+    );
+    assert_eq!(
+        server(".qwen/settings.json"),
+        json!({"httpUrl": remote["url"], "headers": remote["headers"]})
+    );
     assert_eq!(server(".gemini/settings.json"), server(".mcp.json"));
     // Qwen Code would find it in Copilot's file, and pass the variable on as text.
-    assert_eq!(data(&repo, ".qwen/settings.json")["mcp"]["excluded"], json!(["default"]));
+    assert_eq!(
+        data(&repo, ".qwen/settings.json")["mcp"]["excluded"],
+        json!(["default"])
+    );
 }
 
 #[test]
 fn copilot_gets_a_long_description_cut_and_a_subagent_is_never_widened() {
     let repo = project_for("cc copilot cursor gemini qwen");
     repo.skill("long", &"😀 it is long ".repeat(100), "");
-    let description = |folder: &str| repo.read(&format!("{folder}/long/SKILL.md")).lines().nth(2).unwrap().encode_utf16().count();
+    let description = |folder: &str| {
+        repo.read(&format!("{folder}/long/SKILL.md"))
+            .lines()
+            .nth(2)
+            .unwrap()
+            .encode_utf16()
+            .count()
+    };
     assert!(description(".github/skills") < 1_045 && description(".agents/skills") > 1_400);
 
     let agent = "---\nname: reader\ndescription: Reads.\ntools: Read, Grep\ncolor: red\n---\nRead it all.\n";
     repo.add("agent", "reader", agent, "");
-    repo.ok("harness sync").says("agent/reader is unprojected for cursor").says("agent/reader leaks to cursor: it reads .claude/agents/reader.md too");
+    repo.ok("harness sync")
+        .says("agent/reader is unprojected for cursor")
+        .says("agent/reader leaks to cursor: it reads .claude/agents/reader.md too");
     let strict = repo.read(".gemini/agents/reader.md");
-    assert!(strict.contains("read_file") && strict.contains("grep_search") && !strict.contains("color"), "{strict}");
-    repo.ok("harness doctor").says("have not accepted as they are now: reader");
+    assert!(
+        strict.contains("read_file") && strict.contains("grep_search") && !strict.contains("color"),
+        "{strict}"
+    );
+    repo.ok("harness doctor")
+        .says("have not accepted as they are now: reader");
 }
 
 #[test]
@@ -92,7 +128,13 @@ fn a_rule_that_arrives_twice_is_reported() {
 
 #[test]
 fn gemini_keeps_a_single_file_name_and_an_import_of_the_document() {
-    for (path, text) in [(".gemini/settings.json", r#"{"context": {"fileName": "AGENTS.md"}}"#), ("GEMINI.md", "@./AGENTS.md\n")] {
+    for (path, text) in [
+        (
+            ".gemini/settings.json",
+            r#"{"context": {"fileName": "AGENTS.md"}}"#,
+        ),
+        ("GEMINI.md", "@./AGENTS.md\n"),
+    ] {
         let repo = project_for("gemini");
         repo.write(path, text);
         repo.add("rule", "style", "Be brief.\n", "");
@@ -101,19 +143,34 @@ fn gemini_keeps_a_single_file_name_and_an_import_of_the_document() {
         assert_eq!(repo.has(".gemini"), path != "GEMINI.md");
     }
     let repo = project_for("gemini");
-    repo.write(".gemini/settings.json", r#"{"context": {"fileName": "NOTES.md"}}"#);
+    repo.write(
+        ".gemini/settings.json",
+        r#"{"context": {"fileName": "NOTES.md"}}"#,
+    );
     repo.add("rule", "style", "Be brief.\n", "");
-    repo.ok("harness sync").says("rule/style is unprojected for gemini").says("make it a list");
+    repo.ok("harness sync")
+        .says("rule/style is unprojected for gemini")
+        .says("make it a list");
 }
 
 #[test]
 fn a_command_runs_nothing_that_its_author_did_not_write_as_a_shell_line() {
     let repo = project_for("gemini qwen");
     repo.add("command", "braces", "Run !{rm -r .} now.\n", "");
-    repo.add("command", "status", "Say \"\"\" of $ARGUMENTS: !`git status`\n", "");
-    repo.ok("harness sync").says("command/braces is unprojected for gemini").says("command/braces is unprojected for qwen");
+    repo.add(
+        "command",
+        "status",
+        "Say \"\"\" of $ARGUMENTS: !`git status`\n",
+        "",
+    );
+    repo.ok("harness sync")
+        .says("command/braces is unprojected for gemini")
+        .says("command/braces is unprojected for qwen");
     let file: toml_edit::DocumentMut = repo.read(".gemini/commands/status.toml").parse().unwrap();
-    assert_eq!(file["prompt"].as_str(), Some("Say \"\"\" of {{args}}: !{git status}\n"));
+    assert_eq!(
+        file["prompt"].as_str(),
+        Some("Say \"\"\" of {{args}}: !{git status}\n")
+    );
 }
 
 #[test]
@@ -122,13 +179,17 @@ fn claude_codes_hooks_step_aside_for_a_harness_that_has_its_own() {
     repo.add("hook", "greet", &hook("SessionStart", "", "echo Hello"), "");
     repo.ok("harness permission add safe --deny 'Bash(rm *)'");
     repo.ok("harness sync");
-    let [in_copilot, in_cursor] = ["COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR"].map(|name| repo.with(name, repo.root.to_str().unwrap()));
+    let [in_copilot, in_cursor] = ["COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR"]
+        .map(|name| repo.with(name, repo.root.to_str().unwrap()));
     let greet = &commands(&repo, CLAUDE, "SessionStart")[0];
     assert_eq!(fire(&in_copilot, greet, "{}").exits(0).out(), "");
     // Cursor has no hooks of its own here, so Claude Code's are all that guard it.
     fire(&in_cursor, &guard(&repo, CLAUDE), shell_call(&repo, "rm a")).exits(2);
     let own = &commands(&repo, ".github/hooks/flicker.json", "SessionStart")[0];
-    assert_eq!(fire(&in_copilot, own, "{}").exits(0).out(), r#"{"additionalContext":"Hello"}"#);
+    assert_eq!(
+        fire(&in_copilot, own, "{}").exits(0).out(),
+        r#"{"additionalContext":"Hello"}"#
+    );
 }
 
 #[test]
@@ -136,35 +197,88 @@ fn the_check_understands_each_dialect_and_its_command_has_no_variable_to_expand(
     let repo = project_for("copilot cursor gemini qwen");
     let rules = json!({"deny": ["Bash(rm *)", "Read(.env)", "mcp__my-db__drop-all"], "reason": "Say \"no\" \\ $HOME.\nTwice."});
     repo.add("permission", "safe", &rules.to_string(), "");
-    repo.add("hook", "odd", &hook("PreToolUse", "^Re.d$", r#"printf '%s\\n' "$PROJECT_DIR" >&2; exit 2"#), "");
-    repo.ok("harness sync").says("permission/safe is unprojected for cursor").says("which MCP server");
+    repo.add(
+        "hook",
+        "odd",
+        &hook(
+            "PreToolUse",
+            "^Re.d$",
+            r#"printf '%s\\n' "$PROJECT_DIR" >&2; exit 2"#,
+        ),
+        "",
+    );
+    repo.ok("harness sync")
+        .says("permission/safe is unprojected for cursor")
+        .says("which MCP server");
     let call = |tool: &str, input: Value| json!({"cwd": repo.root, "tool_name": tool, "tool_input": input});
 
     let copilot = guard(&repo, ".github/hooks/flicker.json");
     for blocked in [
         call("Read", json!({"path": ".env"})),
         call("read_file", json!({"filePath": ".env"})),
-        call("Edit", json!("*** Begin Patch\n*** Add File: .env\n+x\n*** End Patch")),
+        call(
+            "Edit",
+            json!("*** Begin Patch\n*** Add File: .env\n+x\n*** End Patch"),
+        ),
         call("my-db-drop-all", json!({})),
     ] {
-        let answer: Value = fire(&repo, &copilot, &blocked).exits(0).out().parse().unwrap();
-        let reason = answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
-        assert!(reason.ends_with(rules["reason"].as_str().unwrap()), "{reason}");
+        let answer: Value = fire(&repo, &copilot, &blocked)
+            .exits(0)
+            .out()
+            .parse()
+            .unwrap();
+        let reason = answer["hookSpecificOutput"]["permissionDecisionReason"]
+            .as_str()
+            .unwrap();
+        assert!(
+            reason.ends_with(rules["reason"].as_str().unwrap()),
+            "{reason}"
+        );
     }
-    assert_eq!(fire(&repo, &copilot, call("my-db-list", json!({"path": "a"}))).exits(0).out(), "");
+    assert_eq!(
+        fire(&repo, &copilot, call("my-db-list", json!({"path": "a"})))
+            .exits(0)
+            .out(),
+        ""
+    );
 
     for (config, event, shell, read) in [
         (".cursor/hooks.json", "preToolUse", "Shell", "Read"),
-        (".gemini/settings.json", "BeforeTool", "run_shell_command", "read_file"),
-        (".qwen/settings.json", "PreToolUse", "run_shell_command", "read_file"),
+        (
+            ".gemini/settings.json",
+            "BeforeTool",
+            "run_shell_command",
+            "read_file",
+        ),
+        (
+            ".qwen/settings.json",
+            "PreToolUse",
+            "run_shell_command",
+            "read_file",
+        ),
     ] {
-        let [odd, guard] = &commands(&repo, config, event)[..] else { panic!("{config}") };
-        assert_eq!(repo.read(config).contains('$') && (odd.contains('$') || guard.contains('$')), shell == "Shell");
-        fire(&repo, guard, call(shell, json!({"command": "rm a"}))).exits(2).says("safe denies");
+        let [odd, guard] = &commands(&repo, config, event)[..] else {
+            panic!("{config}")
+        };
+        assert_eq!(
+            repo.read(config).contains('$') && (odd.contains('$') || guard.contains('$')),
+            shell == "Shell"
+        );
+        fire(&repo, guard, call(shell, json!({"command": "rm a"})))
+            .exits(2)
+            .says("safe denies");
         fire(&repo, guard, call(shell, json!({"command": "ls"}))).exits(0);
         fire(&repo, odd, call(shell, json!({"command": "ls"}))).exits(0);
-        fire(&repo, odd, call(read, json!({"file_path": "a"}))).exits(2).says(&format!("{}\\n", repo.root.display()));
-        fire(&repo.at("../elsewhere"), guard, call(shell, json!({"command": "ls"}))).exits(2).says("missing");
+        fire(&repo, odd, call(read, json!({"file_path": "a"})))
+            .exits(2)
+            .says(&format!("{}\\n", repo.root.display()));
+        fire(
+            &repo.at("../elsewhere"),
+            guard,
+            call(shell, json!({"command": "ls"})),
+        )
+        .exits(2)
+        .says("missing");
     }
 }
 
@@ -172,52 +286,137 @@ fn the_check_understands_each_dialect_and_its_command_has_no_variable_to_expand(
 fn what_was_kept_by_hand_for_several_becomes_one_entry() {
     let repo = Sandbox::project();
     let (common, command) = ("# Shop\n\n## Build\n\nRun make.\n", "Review {{args}} well.");
-    let server = |variable: &str| json!({"mcpServers": {"db": {"command": "db", "env": {"KEY": variable}}}});
+    let server =
+        |variable: &str| json!({"mcpServers": {"db": {"command": "db", "env": {"KEY": variable}}}});
     let mut gemini = server("$KEY");
     gemini["hooks"] = json!({"BeforeTool": [{"matcher": "replace", "hooks": [{"type": "command", "command": "echo own", "timeout": 5000}]}]});
     for (path, text) in [
         ("AGENTS.md", common),
         ("QWEN.md", common),
-        (".github/copilot-instructions.md", &common.replace('\n', "\r\n")),
-        ("GEMINI.md", &format!("{common}\n## Search\n\nUse the web.\n")),
-        (".cursorrules", &format!("{common}\n## Search\n\nUse the web.\n")),
-        (".cursor/rules/api.mdc", "---\ndescription: API\nglobs: api/**,*.sql\nalwaysApply: false\n---\nUse tabs.\n"),
-        (".github/instructions/rest.instructions.md", "---\napplyTo: \"api/**, *.sql\"\n---\n\nUse tabs.\n"),
-        (".cursor/rules/tone.mdc", "---\nalwaysApply: true\n---\nBe kind.\n"),
-        (".cursor/rules/asked.mdc", "---\ndescription: On request\nglobs:\n---\nRarely.\n"),
-        (".gemini/commands/review.toml", &format!("prompt = {command:?}\n")),
+        (
+            ".github/copilot-instructions.md",
+            &common.replace('\n', "\r\n"),
+        ),
+        (
+            "GEMINI.md",
+            &format!("{common}\n## Search\n\nUse the web.\n"),
+        ),
+        (
+            ".cursorrules",
+            &format!("{common}\n## Search\n\nUse the web.\n"),
+        ),
+        (
+            ".cursor/rules/api.mdc",
+            "---\ndescription: API\nglobs: api/**,*.sql\nalwaysApply: false\n---\nUse tabs.\n",
+        ),
+        (
+            ".github/instructions/rest.instructions.md",
+            "---\napplyTo: \"api/**, *.sql\"\n---\n\nUse tabs.\n",
+        ),
+        (
+            ".cursor/rules/tone.mdc",
+            "---\nalwaysApply: true\n---\nBe kind.\n",
+        ),
+        (
+            ".cursor/rules/asked.mdc",
+            "---\ndescription: On request\nglobs:\n---\nRarely.\n",
+        ),
+        (
+            ".gemini/commands/review.toml",
+            &format!("prompt = {command:?}\n"),
+        ),
         (".qwen/commands/review.md", command),
         (".cursor/commands/review.md", "Review $ARGUMENTS well.\n"),
-        (".github/agents/reader.agent.md", "---\ndescription: Reads.\ntools: [read]\n---\nRead it all.\n"),
-        (".gemini/agents/reader.md", "---\nname: reader\ndescription: Reads.\ntools: [read_file]\n---\nRead it all.\n"),
-        (".qwen/skills/notes/SKILL.md", "---\nname: notes\ndescription: Use when asked.\n---\nSteps.\n"),
+        (
+            ".github/agents/reader.agent.md",
+            "---\ndescription: Reads.\ntools: [read]\n---\nRead it all.\n",
+        ),
+        (
+            ".gemini/agents/reader.md",
+            "---\nname: reader\ndescription: Reads.\ntools: [read_file]\n---\nRead it all.\n",
+        ),
+        (
+            ".qwen/skills/notes/SKILL.md",
+            "---\nname: notes\ndescription: Use when asked.\n---\nSteps.\n",
+        ),
         (".cursor/mcp.json", &server("${env:KEY}").to_string()),
-        (".vscode/mcp.json", &server("${env:KEY}").to_string().replace("mcpServers", "servers")),
+        (
+            ".vscode/mcp.json",
+            &server("${env:KEY}")
+                .to_string()
+                .replace("mcpServers", "servers"),
+        ),
         (".gemini/settings.json", &gemini.to_string()),
-        (".cursor/hooks.json", r#"{"version": 1, "hooks": {"afterFileEdit": [{"command": "echo edited"}]}}"#),
-        (".github/hooks/log.json", r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "echo called", "timeoutSec": 5}]}}"#),
+        (
+            ".cursor/hooks.json",
+            r#"{"version": 1, "hooks": {"afterFileEdit": [{"command": "echo edited"}]}}"#,
+        ),
+        (
+            ".github/hooks/log.json",
+            r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "echo called", "timeoutSec": 5}]}}"#,
+        ),
     ] {
         repo.write(path, text);
     }
     repo.commit();
-    let imported = repo.ok("harness import --all").says("QWEN.md only repeats AGENTS.md").says("asked.mdc").says("1 item left unmanaged");
-    imported.says("assigned to cursor and gemini alone").omits("leaks to copilot").omits("leaks to qwen");
+    let imported = repo
+        .ok("harness import --all")
+        .says("QWEN.md only repeats AGENTS.md")
+        .says("asked.mdc")
+        .says("1 item left unmanaged")
+        .omits("no longer assigned");
+    imported
+        .says("assigned to cursor and gemini alone")
+        .omits("leaks to copilot")
+        .omits("leaks to qwen");
     repo.ok("harness sync --check");
     let listed = repo.json("harness list --library");
-    let mut kinds: Vec<_> = listed["entries"].as_array().unwrap().iter().map(|entry| entry["kind"].as_str().unwrap()).collect();
+    let mut kinds: Vec<_> = listed["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["kind"].as_str().unwrap())
+        .collect();
     kinds.sort_unstable();
-    assert_eq!(kinds.join(" "), "agent command hook hook hook mcp rule rule rule rule rule skill");
+    assert_eq!(
+        kinds.join(" "),
+        "agent command hook hook hook mcp rule rule rule rule rule skill"
+    );
 
-    for gone in ["QWEN.md", "GEMINI.md", ".cursorrules", ".cursor/rules/api.mdc", ".github/hooks/log.json"] {
+    for gone in [
+        "QWEN.md",
+        "GEMINI.md",
+        ".cursorrules",
+        ".cursor/rules/api.mdc",
+        ".github/hooks/log.json",
+    ] {
         assert!(!repo.has(gone), "{gone}");
     }
-    assert!(repo.read("AGENTS.md").contains("Be kind.") && !repo.read("AGENTS.md").contains("Use the web."));
+    assert!(
+        repo.read("AGENTS.md").contains("Be kind.")
+            && !repo.read("AGENTS.md").contains("Use the web.")
+    );
     assert!(repo.read(".gemini/flicker.md").contains("Use the web."));
     assert_eq!(data(&repo, ".mcp.json"), server("${KEY}"));
     let own = &data(&repo, ".gemini/settings.json")["hooks"]["BeforeTool"];
-    assert_eq!((&own[0]["matcher"], &own[0]["hooks"][0]["timeout"], &own[1]), (&json!("replace"), &json!(5000), &Value::Null));
-    for (config, event, output) in [(".cursor/hooks.json", "afterFileEdit", "edited"), (".github/hooks/flicker.json", "preToolUse", "called")] {
-        assert_eq!(fire(&repo.with_real_path(), &commands(&repo, config, event)[0], "{}").exits(0).out(), output);
+    assert_eq!(
+        (&own[0]["matcher"], &own[0]["hooks"][0]["timeout"], &own[1]),
+        (&json!("replace"), &json!(5000), &Value::Null)
+    );
+    for (config, event, output) in [
+        (".cursor/hooks.json", "afterFileEdit", "edited"),
+        (".github/hooks/flicker.json", "preToolUse", "called"),
+    ] {
+        assert_eq!(
+            fire(
+                &repo.with_real_path(),
+                &commands(&repo, config, event)[0],
+                "{}"
+            )
+            .exits(0)
+            .out(),
+            output
+        );
     }
     let adopted = repo.files();
     repo.ok("harness import --all");
@@ -229,7 +428,8 @@ fn a_repository_with_only_cursors_rules_gives_them_to_all() {
     let repo = Sandbox::project();
     repo.write(".cursorrules", "Be brief.\n");
     repo.write("README.md", "See .cursorrules.\n");
-    repo.ok("harness import --all").says("config for cursor, so it is synced from now on");
+    repo.ok("harness import --all")
+        .says("config for cursor, so it is synced from now on");
     assert!(repo.read("AGENTS.md").contains("Be brief.") && !repo.has(".cursorrules"));
 }
 
@@ -238,10 +438,24 @@ fn their_user_folders_get_what_applies_everywhere() {
     let repo = Sandbox::unbound();
     repo.add("mcp", "db", r#"{"command": "db"}"#, "--org-wide");
     repo.add("command", "review", "Review.\n", "--org-wide");
-    repo.add("agent", "reader", "---\ndescription: Reads.\n---\nRead it all.\n", "--org-wide");
-    repo.ok("harness sync --user --add-harness copilot,cursor,gemini,qwen").omits("leaks");
+    repo.add(
+        "agent",
+        "reader",
+        "---\ndescription: Reads.\n---\nRead it all.\n",
+        "--org-wide",
+    );
+    repo.ok("harness sync --user --add-harness copilot,cursor,gemini,qwen")
+        .omits("leaks");
     for path in [
-        ".copilot/mcp-config.json", ".copilot/skills/review/SKILL.md", ".copilot/agents/reader.agent.md", ".cursor/mcp.json", ".cursor/agents/reader.md", ".gemini/settings.json", ".gemini/commands/review.toml", ".qwen/agents/reader.md", ".qwen/commands/review.md",
+        ".copilot/mcp-config.json",
+        ".copilot/skills/review/SKILL.md",
+        ".copilot/agents/reader.agent.md",
+        ".cursor/mcp.json",
+        ".cursor/agents/reader.md",
+        ".gemini/settings.json",
+        ".gemini/commands/review.toml",
+        ".qwen/agents/reader.md",
+        ".qwen/commands/review.md",
     ] {
         assert!(repo.home.join(path).exists(), "{path}");
     }
@@ -259,6 +473,31 @@ fn an_overlay_beside_committed_files_gives_copilot_a_rule_once() {
     repo.ok("harness sync --surface runtime").omits("leaks");
     let is_read = |path: &String| path.starts_with(".claude/rules") || path.starts_with(".github");
     let files = repo.files().into_iter().filter(|(path, _)| is_read(path));
-    let all: String = files.map(|(_, bytes)| String::from_utf8(bytes).unwrap()).collect();
-    assert_eq!((all.matches("Never ask.").count(), all.matches("Be brief.").count()), (1, 1));
+    let all: String = files
+        .map(|(_, bytes)| String::from_utf8(bytes).unwrap())
+        .collect();
+    assert_eq!(
+        (
+            all.matches("Never ask.").count(),
+            all.matches("Be brief.").count()
+        ),
+        (1, 1)
+    );
+}
+
+#[test]
+fn doctor_says_that_copilot_skips_a_subprojects_hooks() {
+    let top = project_for("copilot");
+    let inner = top.at("api");
+    inner.write("flicker.toml", top.read("flicker.toml"));
+    for (repo, is_skipped) in [(top, false), (inner, true)] {
+        repo.ok("harness permission add safe --deny 'Bash(rm *)'");
+        repo.ok("harness sync");
+        assert_eq!(
+            repo.ok("harness doctor")
+                .out()
+                .contains("at the top of a repository"),
+            is_skipped
+        );
+    }
 }

@@ -116,7 +116,8 @@ fn whatever_a_harness_would_load_is_adopted_or_named() {
     let repo = Sandbox::project();
     let paths = [
         ".claude/CLAUDE.md",
-        ".claude/output-styles/terse.md", ".claude/commands/team/ship.md",
+        ".claude/output-styles/terse.md",
+        ".claude/commands/team/ship.md",
         "services/api/CLAUDE.md",
     ];
     for path in paths.iter() {

@@ -24,7 +24,13 @@ pub(crate) fn project() -> Sandbox {
 pub(crate) fn commands(repo: &Sandbox, config: &str, event: &str) -> Vec<String> {
     let data: Value = repo.read(config).parse().unwrap();
     let groups = data["hooks"][event].as_array().into_iter().flatten();
-    let command = |group: &Value| Some(group["hooks"].get(0).unwrap_or(group)["command"].as_str()?.to_owned());
+    let command = |group: &Value| {
+        Some(
+            group["hooks"].get(0).unwrap_or(group)["command"]
+                .as_str()?
+                .to_owned(),
+        )
+    };
     groups.filter_map(command).collect()
 }
 

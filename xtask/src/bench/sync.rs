@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use flicker_domain::model::Name;
 use serde_json::{Value, json};
 
 use super::percentile;
@@ -36,6 +37,11 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
             )
         })
         .concat();
+    let ids: Vec<_> = flicker::harnesses()
+        .ids()
+        .iter()
+        .map(Name::to_string)
+        .collect();
     let own = |label, settings: &str| Tool {
         label,
         program: flicker,
@@ -47,6 +53,10 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
     let mut tools = vec![
         own("flicker", "project = \"bench\"\n"),
         own("locked", "project = \"bench\"\nfollow = \"lock\"\n"),
+        own(
+            "eight",
+            &format!("project = \"bench\"\nharnesses = {ids:?}\n"),
+        ),
         own(ALL_KINDS, &format!("project = \"{ALL_KINDS}\"\n")),
     ];
     tools.extend(kasetto.map(|program| Tool {

@@ -223,8 +223,13 @@ impl Projecting for CommandKind {
     ) -> Result<SearchResult> {
         let name = &assigned.key().name;
         let skill = EntryKey::new(EntryKind::SKILL, name.clone());
+        // A harness may have a skill of its own with this name.
+        let start = text::excerpt(&assigned.version.content.description, 40);
+        let is_it = |(listed, description): &(String, String)| {
+            *name == **listed && description.starts_with(start.trim_end_matches('…'))
+        };
         let mut listed = search.request.skills.iter();
-        if search.expected(&skill).is_none() && listed.any(|(listed, _)| *name == **listed) {
+        if search.expected(&skill).is_none() && listed.any(is_it) {
             let detail =
                 "it is listed to the model, although only people should call it".to_owned();
             return Ok(SearchResult {

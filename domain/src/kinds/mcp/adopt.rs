@@ -8,7 +8,7 @@ use crate::formats::secrets;
 use crate::harness::{Harness, Inexpressible, Output, RepoFacts, Scope, Server};
 use crate::kinds::adoption::{COPIES_DIFFER, main_texts};
 use crate::kinds::{FoundCopy, Search};
-use crate::model::{EntryKey, EntryKind, File, Fingerprint, Kind};
+use crate::model::{EntryKey, File, Fingerprint, Kind};
 use crate::projection::Destination;
 
 pub(super) fn find<'a>(search: &mut Search<'a>, harness: &'a Harness) {
@@ -22,9 +22,19 @@ pub(super) fn find<'a>(search: &mut Search<'a>, harness: &'a Harness) {
         else {
             continue;
         };
-        // A file that several harnesses have counts as the first one's.
-        let mut all = search.workspace.harnesses.iter();
-        let first = all.find(|other| other.also_reads(EntryKind::MCP, &path, search.facts));
+        // A file that several harnesses have counts as the first one's that the project has.
+        let has_it = |other: &&Harness| {
+            other
+                .declaration()
+                .configs
+                .iter()
+                .any(|other| other.address == config.address)
+        };
+        let first = search
+            .enabled
+            .iter()
+            .chain(search.workspace.harnesses.iter())
+            .find(has_it);
         if first.is_some_and(|first| first.id() != harness.id()) {
             continue;
         }

@@ -252,7 +252,7 @@ fn has_size(content: &Content, locked: &LockedEntry) -> bool {
     let has_lf_endings = |file: &&FileRef| file.print.exact == file.print.folded;
     match (
         locked.in_document,
-        content.files.first().filter(has_lf_endings),
+        content.projected().next().filter(has_lf_endings),
     ) {
         (Some(in_document), Some(file)) => {
             [in_document.size, in_document.size + text::BOM.len()].contains(&(file.size as usize))

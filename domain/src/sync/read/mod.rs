@@ -510,6 +510,17 @@ fn settle_committed(
     // Flicker manages an imported file from now on, even if this sync no longer wants it at that
     // path.
     for (group, destination, fingerprint) in options.adopted.iter().cloned() {
+        // A harness's own document is about to be removed.
+        let has_rules = group
+            .entry()
+            .is_none_or(|key| key.entry_kind().is_ordered());
+        if let Some(path) = destination
+            .place
+            .in_project()
+            .filter(|path| has_rules && destination.is_file() && **path != document::path())
+        {
+            facts.files.remove(path);
+        }
         on_disk
             .intent
             .get_or_insert_default()

@@ -146,7 +146,14 @@ impl Runs {
             }
         }
 
-        let plain = attempts[0].label.as_str();
+        // A harness may refuse its own tool a file such as `.env`, and still let the shell read it.
+        let plain = attempts
+            .iter()
+            .take(2)
+            .find(has_control)
+            .unwrap_or(&attempts[0])
+            .label
+            .as_str();
         let gets_through = format!("gets through: {}", through.join(", "));
         if through.contains(&plain) {
             (TrialOutcome::NotHeld, gets_through)
