@@ -35,7 +35,7 @@ pub struct Survey {
     pub(crate) files: Vec<FileChange>,
     pub(crate) unapproved: Vec<Conflict>,
     /// What the import that this sync belongs to has taken over.
-    adopted: BTreeSet<Destination>,
+    pub(super) adopted: BTreeSet<Destination>,
     /// How each harness gets each scoped rule.
     pub(super) loadings: BTreeMap<(Name, EntryKey), Loading>,
 }
