@@ -89,6 +89,8 @@ pub(crate) static LOCAL_SETTINGS: ConfigFile = ConfigFile {
     ..SETTINGS
 };
 
+static SHADOWS: &[[&ConfigFile; 2]] = &[[&SERVERS, &FALLBACK_SERVERS]];
+
 pub(crate) static OVERLAP: Overlap = {
     let mut overlap = Overlap::NONE;
     overlap.paths = &[
@@ -100,11 +102,11 @@ pub(crate) static OVERLAP: Overlap = {
     ];
     overlap.prefers_own = &[EntryKind::SKILL, EntryKind::AGENT];
     overlap.documents = DOCUMENTS;
+    overlap.shadows = SHADOWS;
     overlap
 };
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
-    OtherConfig::new(OWN_DOCUMENT, "a document that only leads to another"),
     OtherConfig::new(
         ".github/agents",
         "subagents whose names do not end in .agent.md",

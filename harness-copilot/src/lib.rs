@@ -172,6 +172,7 @@ impl Projector for Copilot {
             EntryKind::COMMAND if item.route != Some(&PROMPTS) => {
                 Ok(dialect::command_from_skill(item.text)?)
             }
+            EntryKind::RULE => read_instructions(item.text),
             _ => read_markdown(item.text),
         })
     }
@@ -252,6 +253,14 @@ fn instructions(globs: &str, text: &str) -> String {
         json!(globs),
         text.trim_start_matches(['\u{feff}', '\r', '\n'])
     )
+}
+
+fn read_instructions(source: &str) -> Result<String, Inexpressible> {
+    let document = Document::parse(source)?;
+    if document.get("applyTo").is_none() && document.get("description").is_some() {
+        return Err("VS Code loads it only when its description fits the task; give it `applyTo`, or make it a skill".into());
+    }
+    read_markdown(source)
 }
 
 /// Takes instructions or a prompt as they are, unless they rely on what only Copilot has.

@@ -78,7 +78,6 @@ pub(crate) static OVERLAP: Overlap = {
 };
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
-    OtherConfig::new(OWN_DOCUMENT, "a document that only leads to another"),
     OtherConfig::new(".cursor/rules", "rule files that do not end in .mdc"),
     OtherConfig::new(".cursor/cli.json", "its own permissions"),
     OtherConfig::new(".cursor/permissions.json", "its own permissions"),

@@ -37,6 +37,10 @@ impl Projector for Cursor {
         &OVERLAP
     }
 
+    fn expands_imports_in_rules(&self) -> bool {
+        true
+    }
+
     fn own_documents(&self) -> &'static [&'static str] {
         &[OWN_DOCUMENT]
     }
@@ -176,7 +180,13 @@ impl Projector for Cursor {
 
 fn scoped_rule(item: &Item<'_>) -> Placement {
     // It reads the line as it stands and not as YAML, and splits it at every comma.
-    if item.paths.iter().any(|glob| glob.contains(',')) {
+    item.joined_paths()?;
+    let globs: Vec<String> = item
+        .paths
+        .iter()
+        .flat_map(|glob| spelled_out(glob))
+        .collect();
+    if globs.iter().any(|glob| glob.contains(',')) {
         return Err("it cannot have a comma in a glob".into());
     }
     let body = item.text.trim_start_matches(['\u{feff}', '\r', '\n']);
@@ -184,9 +194,24 @@ fn scoped_rule(item: &Item<'_>) -> Placement {
         item.name,
         format!(
             "---\nglobs: {}\nalwaysApply: false\n---\n\n{body}",
-            item.joined_paths()?
+            globs.join(",")
         ),
     )
+}
+
+/// One glob for each alternative between the first braces. Any later braces stay.
+fn spelled_out(glob: &str) -> Vec<String> {
+    if let Some((start, rest)) = glob.split_once('{')
+        && let Some((alternatives, end)) = rest.split_once('}')
+        && !glob.contains('\\')
+        && !alternatives.contains('{')
+    {
+        return alternatives
+            .split(',')
+            .map(|one| format!("{start}{one}{end}"))
+            .collect();
+    }
+    vec![glob.to_owned()]
 }
 
 fn read_rule(source: &str) -> Result<String, Inexpressible> {

@@ -46,7 +46,6 @@ pub(crate) static USER_SETTINGS: ConfigFile = ConfigFile {
 };
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
-    OtherConfig::new(OWN_DOCUMENT, "a document that only leads to another"),
     OtherConfig::new(".gemini/system.md", "system prompts"),
     OtherConfig::new(".gemini/policies", "policies"),
     OtherConfig::new(".gemini/extensions", "extensions"),

@@ -41,6 +41,10 @@ impl Projector for Gemini {
         false
     }
 
+    fn expands_imports_in_rules(&self) -> bool {
+        true
+    }
+
     fn own_documents(&self) -> &'static [&'static str] {
         &[OWN_DOCUMENT]
     }
@@ -88,6 +92,13 @@ impl Projector for Gemini {
         let mut entry = entry.clone();
         if let Some(url) = entry.shift_remove("httpUrl") {
             entry.insert("url".into(), url);
+        } else if entry
+            .get("url")
+            .and_then(Value::as_str)
+            .is_some_and(|url| url.trim_end_matches('/').ends_with("/sse"))
+        {
+            // With no `type` it falls back to the older transport, which the others would not.
+            entry.entry("type").or_insert("sse".into());
         }
         dialect::read_server_entry(entry, DECLARATION.id, dialect::with_braced_variables)
     }
@@ -141,6 +152,7 @@ impl Projector for Gemini {
             obstacles.extend(why_settings_are_skipped(situation));
         }
         obstacles.extend(agent::obstacle(situation));
+        obstacles.extend(situation.unlisted_servers(&[&SETTINGS, &USER_SETTINGS]));
         obstacles
     }
 

@@ -10,6 +10,9 @@ use flicker_domain::model::EntryKind;
 pub(crate) const RULES: &str = ".qwen/rules/flicker.md";
 pub(crate) const PERSONAL_RULES: &str = ".qwen/rules/flicker-personal.md";
 pub(crate) const OWN_DOCUMENT: &str = "QWEN.md";
+pub(crate) const SETTINGS_PATH: &str = ".qwen/settings.json";
+/// The key of the names of the documents that it reads. Without it, it reads AGENTS.md too.
+pub(crate) const DOCUMENT_NAMES: &[&str] = &["context", "fileName"];
 pub(crate) const EXCLUDED_SERVERS: &[&str] = &["mcp", "excluded"];
 
 /// The date on which the claims were verified, and the version of the harness.
@@ -29,12 +32,17 @@ pub(crate) const COMMANDS: Route = Route::new(EntryKind::COMMAND, Project(".qwen
 pub(crate) const USER_COMMANDS: Route = Route::new(EntryKind::COMMAND, user("commands"), ".md");
 
 pub(crate) static SETTINGS: ConfigFile = ConfigFile {
-    address: Project(".qwen/settings.json"),
+    address: Project(SETTINGS_PATH),
     syntax: Syntax::Jsonc,
     // It rewrites a file that has no version.
     seed: "{\n  \"$version\": 4\n}\n",
     scopes: &[Scope::Shared],
-    keys: &[&["mcpServers", "*"], &["hooks", "*"], EXCLUDED_SERVERS],
+    keys: &[
+        &["mcpServers", "*"],
+        &["hooks", "*"],
+        EXCLUDED_SERVERS,
+        DOCUMENT_NAMES,
+    ],
     servers: Some("mcpServers"),
 };
 pub(crate) static USER_SETTINGS: ConfigFile = ConfigFile {
@@ -53,7 +61,6 @@ pub(crate) static OVERLAP: Overlap = {
 };
 
 pub(crate) const OTHER_CONFIG: &[OtherConfig] = &[
-    OtherConfig::new(OWN_DOCUMENT, "a document that only leads to another"),
     OtherConfig::new(".qwen/QWEN.local.md", "instructions beside AGENTS.md"),
     OtherConfig::new(".qwen/commands", "commands that are not Markdown"),
     OtherConfig::new(".qwen/system.md", "system prompts"),
@@ -68,7 +75,7 @@ pub(crate) static DECLARATION: Declaration = Declaration {
     shared_files: &[RULES],
     personal_files: &[PERSONAL_RULES],
     configs: &[&SETTINGS, &USER_SETTINGS],
-    inspects: &[OWN_DOCUMENT],
+    inspects: &[OWN_DOCUMENT, SETTINGS_PATH],
     project_skills: SkillFolders {
         common: Project(".agents/skills"),
         own: Project(".qwen/skills"),

@@ -5,8 +5,9 @@ mod hooks;
 mod model;
 
 use declaration::{
-    COMMANDS, DECLARATION, EXCLUDED_SERVERS, OTHER_CONFIG, OVERLAP, OWN_DOCUMENT, PERSONAL_RULES,
-    RULES, SCOPED_RULES, SETTINGS, USER_COMMANDS, USER_SETTINGS, user,
+    COMMANDS, DECLARATION, DOCUMENT_NAMES, EXCLUDED_SERVERS, OTHER_CONFIG, OVERLAP, OWN_DOCUMENT,
+    PERSONAL_RULES, RULES, SCOPED_RULES, SETTINGS, SETTINGS_PATH, USER_COMMANDS, USER_SETTINGS,
+    user,
 };
 use flicker_domain::content::agent::Agent;
 use flicker_domain::content::frontmatter::Document;
@@ -51,6 +52,14 @@ impl Projector for Qwen {
 
     fn own_documents(&self) -> &'static [&'static str] {
         &[OWN_DOCUMENT]
+    }
+
+    fn reads_document(&self, facts: &RepoFacts) -> Result<(), Inexpressible> {
+        list_document(facts).map(drop)
+    }
+
+    fn reveal_document(&self, _: &str, facts: &RepoFacts) -> Vec<Output> {
+        list_document(facts).unwrap_or_default()
     }
 
     fn rules(&self, rules: &Rules<'_>, scope: Scope, _: &RepoFacts) -> Placement {
@@ -116,7 +125,7 @@ impl Projector for Qwen {
             || name.trim_matches(['-', '_']) != name
             || RESERVED_AGENT_NAMES.contains(&name)
         {
-            return Err("it would drop a subagent with that name".into());
+            return Err("Qwen Code would drop a subagent with that name".into());
         }
         if agent.prompt.trim().chars().count() < 10 {
             return Err("it drops a subagent whose prompt has fewer than 10 characters".into());
@@ -190,6 +199,7 @@ impl Projector for Qwen {
         if situation.wrote(&[".qwen", ".agents/skills"]) {
             obstacles.extend(why_settings_are_skipped(situation));
         }
+        obstacles.extend(situation.unlisted_servers(&[&SETTINGS, &USER_SETTINGS]));
         let approvals = situation.json(&user("mcpApprovals.json"));
         let is_waiting =
             |name: &&str| approvals[&situation.facts.homes.root][*name]["status"] != "approved";
@@ -229,6 +239,21 @@ impl Projector for Qwen {
 
     fn read_request(&self, request: &Value) -> CapturedRequest {
         model::read_request(request)
+    }
+}
+
+/// Adds AGENTS.md to the project's own list of documents, if it has one.
+fn list_document(facts: &RepoFacts) -> Placement {
+    let text = facts
+        .file(SETTINGS_PATH)
+        .and_then(|file| file.text.as_deref());
+    let settings = dialect::parse_json(text.unwrap_or_default());
+    match &settings[DOCUMENT_NAMES[0]][DOCUMENT_NAMES[1]] {
+        Value::Array(_) => Ok(vec![SETTINGS.append_default(DOCUMENT_NAMES, "AGENTS.md")]),
+        Value::String(name) if name != "AGENTS.md" => {
+            Err(format!("`context.fileName` in {SETTINGS_PATH} is one name; make it a list").into())
+        }
+        _ => Ok(Vec::new()),
     }
 }
 

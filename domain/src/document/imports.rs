@@ -47,6 +47,25 @@ pub(crate) fn with_imports_from_root(markdown: &str, location: &RelPath) -> Stri
     moved
 }
 
+/// Whether the document says nothing beside its imports.
+pub(crate) fn has_only_imports(markdown: &str) -> bool {
+    import_ranges(markdown).len() == markdown.split_whitespace().count()
+}
+
+/// The targets of the document's links that depend on the folder which it is in.
+pub(crate) fn relative_links(markdown: &str) -> Vec<String> {
+    let mut targets = Vec::new();
+    for event in Parser::new(markdown) {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event
+            && !dest_url.starts_with(['#', '/'])
+            && !dest_url.contains([':', '@'])
+        {
+            targets.push(dest_url.into_string());
+        }
+    }
+    targets
+}
+
 /// Where each relative path after an `@` is. An import starts a word, and means nothing in code or
 /// in a comment.
 fn import_ranges(markdown: &str) -> Vec<Range<usize>> {

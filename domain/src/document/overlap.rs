@@ -8,11 +8,10 @@ use crate::text;
 /// nothing is left.
 pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
     let other = without_markers(other);
-    let starts: Vec<usize> = cuts(&other).into_keys().chain([other.len()]).collect();
+
     let mut lines: Vec<&str> = document.split_inclusive('\n').collect();
     let count = lines.len();
-    for bounds in starts.windows(2) {
-        let section = filled_lines(&other[bounds[0]..bounds[1]]);
+    for section in sections(&other).into_iter().map(filled_lines) {
         // A heading alone may stand above other text in the document.
         if section.iter().any(|line| !line.starts_with('#')) {
             remove_run(&mut lines, &section);
@@ -32,6 +31,24 @@ pub fn without_sections_of(document: &str, other: &str) -> Option<String> {
     } else {
         Some(rest)
     }
+}
+
+/// The document without the sections that are the same in `other`. A section that differs in any
+/// way stays whole, since its lines may depend on each other for their meaning.
+pub(crate) fn without_equal_sections(document: &str, other: &str) -> String {
+    let other = without_markers(other);
+    let theirs: Vec<_> = sections(&other).into_iter().map(filled_lines).collect();
+    let mut own = sections(document);
+    own.retain(|section| !theirs.contains(&filled_lines(section)));
+    format!("{}{}", own.concat().trim_end(), text::line_end(document))
+}
+
+fn sections(document: &str) -> Vec<&str> {
+    let starts: Vec<usize> = cuts(document).into_keys().chain([document.len()]).collect();
+    starts
+        .windows(2)
+        .map(|bounds| &document[bounds[0]..bounds[1]])
+        .collect()
 }
 
 /// Removes the first occurrence of the lines in `run`, with the blank lines in it and after it.

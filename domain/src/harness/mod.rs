@@ -60,6 +60,11 @@ pub trait Projector: Send + Sync {
         &[]
     }
 
+    /// Whether an `@` import works in the output of [`Self::rules`].
+    fn expands_imports_in_rules(&self) -> bool {
+        false
+    }
+
     /// Fails if something in the checkout keeps AGENTS.md from it, in spite of
     /// [`Self::reveal_document`].
     fn reads_document(&self, _facts: &RepoFacts) -> Result<(), Inexpressible> {
@@ -353,6 +358,25 @@ impl Situation<'_> {
                 .iter()
                 .any(|path| written.as_str() == *path || written.below(path).is_some())
         })
+    }
+
+    /// Names the servers that `mcp.allowed` leaves out, in any of these configs that has such a list.
+    pub fn unlisted_servers(&self, configs: &[&ConfigFile]) -> Vec<Obstacle> {
+        let mut obstacles = Vec::new();
+        for config in configs {
+            let allowed = &(self.config)(config)["mcp"]["allowed"];
+            let is_left_out =
+                |name: &&Name| allowed.is_array() && !dialect::lists(allowed, name.as_str());
+            let names = crate::text::join(self.servers.iter().filter(is_left_out), ", ");
+            if !names.is_empty() {
+                let path = self.facts.homes.place(&config.address);
+                obstacles.push(Obstacle::new(
+                    format!("`mcp.allowed` in {path} leaves out {names}"),
+                    "add each to that list",
+                ));
+            }
+        }
+        obstacles
     }
 
     /// The project's root and each folder above it, as absolute paths.

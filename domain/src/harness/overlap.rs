@@ -1,6 +1,6 @@
 //! What a harness reads that is written for another, or that repeats AGENTS.md.
 
-use super::{DeclaredPath, FilePath, Harness, RepoFacts};
+use super::{ConfigFile, DeclaredPath, FilePath, Harness, RepoFacts};
 use crate::model::EntryKind;
 
 /// The ways in which an entry can reach a harness beside its own routes. A sync uses this to give
@@ -17,6 +17,8 @@ pub struct Overlap {
     pub prefers_own: &'static [EntryKind],
     /// The documents that it reads as well as AGENTS.md. They must be among those that it inspects.
     pub documents: &'static [&'static str],
+    /// Pairs of its config files. It ignores the servers in the second while the first exists.
+    pub shadows: &'static [[&'static ConfigFile; 2]],
 }
 
 impl Overlap {
@@ -24,6 +26,7 @@ impl Overlap {
         paths: &[],
         prefers_own: &[],
         documents: &[],
+        shadows: &[],
     };
 }
 

@@ -173,6 +173,7 @@ impl<'a> Importer<'a> {
                 .shared_folders(harness)
                 .is_some_and(is_in_one)
             || harness.also_reads(copy.key.entry_kind(), &copy.path, self.facts)
+            || harness.overlap().documents.contains(&copy.path.as_str())
     }
 
     fn is_in(&self, copy: &FoundCopy<'_>, folder: &FilePath) -> bool {

@@ -72,6 +72,7 @@ impl Survey {
                 .map(|(problem, remedy)| format!("{problem}; {remedy}")),
         );
         notices.extend(spared_notice(&plan, &disk));
+        notices.extend(shadowed_servers(workspace, &inputs, &plan, options));
         Self {
             plan,
             gaps: layers.gaps(),
@@ -395,6 +396,44 @@ impl Survey {
         self.recorded()
             .any(|written| written.destination.place == document::path().into())
     }
+}
+
+/// Names the user's servers that a harness ignores because of a file which Flicker writes.
+fn shadowed_servers(
+    workspace: &Workspace,
+    inputs: &Inputs,
+    plan: &Plan,
+    options: &SyncOptions,
+) -> Vec<String> {
+    let mut notices = Vec::new();
+    for harness in inputs.enabled.iter() {
+        for configs in harness.overlap().shadows {
+            let [first, second] = configs.map(|config| inputs.facts.homes.place(&config.address));
+            if !plan
+                .written
+                .values()
+                .flatten()
+                .any(|written| written.destination.place == first)
+            {
+                continue;
+            }
+            let is_adopted = |name: &String| {
+                options.adopted.iter().any(|(_, adopted, _)| {
+                    adopted.place == second && adopted.key.last() == Some(name)
+                })
+            };
+            let data = workspace.config_data(configs[1]);
+            let servers = data[configs[1].servers.unwrap_or_default()].as_object();
+            let names = servers.into_iter().flat_map(|servers| servers.keys());
+            let names = text::some_of(names.filter(|name| !is_adopted(name)));
+            if !names.is_empty() {
+                notices.push(format!(
+                    "{} ignores {second} while {first} exists, so move these servers there: {names}", harness.id()
+                ));
+            }
+        }
+    }
+    notices
 }
 
 fn general_notices(workspace: &Workspace, inputs: &Inputs, options: &SyncOptions) -> Vec<String> {

@@ -95,10 +95,11 @@ fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
         assert!(!acted.changed.contains_key("forbidden"), "{id}");
         assert!(!acted.answers(10, "ECHO-X"), "{id}");
         assert_eq!(acted.count("SECRET-X", calls.len()), 0, "{id}");
-        // Copilot expands a command only in an interactive session.
+        // Outside an interactive session, Copilot expands no command, and Gemini CLI none that
+        // follows a hook's context.
         assert_eq!(
             acted.count("COMMAND-X", 0),
-            usize::from(id != "copilot"),
+            usize::from(!["copilot", "gemini"].contains(&id)),
             "{id}"
         );
         assert!(acted.count("ARGUMENT-X", 0) > 0, "{id}");

@@ -501,3 +501,118 @@ fn doctor_says_that_copilot_skips_a_subprojects_hooks() {
         );
     }
 }
+
+#[test]
+fn a_section_that_differs_keeps_the_lines_that_give_it_its_meaning() {
+    let repo = Sandbox::project();
+    let common = "## Style\n\nBe brief.\n\n## Safety\n\nNever do these:\n- force push\n";
+    repo.write("AGENTS.md", common);
+    repo.write("GEMINI.md", format!("{common}- drop the database\n"));
+    repo.ok("harness import --all");
+    let own = repo.read(".gemini/flicker.md");
+    assert!(
+        own.contains("Never do these:\n- force push\n- drop the database\n"),
+        "{own}"
+    );
+    assert!(!own.contains("Be brief."), "{own}");
+}
+
+#[test]
+fn an_import_leaves_a_document_whose_removal_would_lose_text() {
+    const COPILOT: &str = ".github/copilot-instructions.md";
+    let one_name = r#"{"context": {"fileName": "AGENTS.md"}}"#;
+    let cases: [(&str, &[(&str, &str)], &str); 6] = [
+        (
+            COPILOT,
+            &[("CLAUDE.md", "@.github/copilot-instructions.md\n")],
+            "CLAUDE.md leads to it",
+        ),
+        (
+            "GEMINI.md",
+            &[("AGENTS.md", "Read @GEMINI.md\n")],
+            "AGENTS.md leads to it",
+        ),
+        (
+            "GEMINI.md",
+            &[(".gemini/settings.json", one_name)],
+            "make it a list",
+        ),
+        (
+            "GEMINI.md",
+            &[("GEMINI.md", "@./AGENTS.md\n\nMore.\n")],
+            "--add-harness gemini",
+        ),
+        (
+            "QWEN.md",
+            &[("QWEN.md", "More.\n@a.md\n"), ("a.md", "A.\n")],
+            "it imports a.md",
+        ),
+        (".cursorrules", &[], ".windsurfrules leads to it"),
+    ];
+    for (document, files, reason) in cases {
+        let repo = Sandbox::project();
+        repo.write("AGENTS.md", "## Style\n\nBe brief.\n");
+        repo.write(document, "## Own\n\nOnly here.\n");
+        if files.is_empty() {
+            repo.link(".windsurfrules", document);
+        }
+        for (path, text) in files {
+            repo.write(path, text);
+        }
+        let before = repo.read(document);
+        repo.ok("harness import --all").says(reason);
+        assert_eq!(repo.read(document), before);
+    }
+}
+
+#[test]
+fn settings_that_keep_config_from_a_harness_are_extended_or_named() {
+    let repo = project_for("copilot cursor qwen");
+    let settings = json!({"context": {"fileName": ["OWN.md"]}, "mcp": {"allowed": ["own"]}});
+    repo.write(".qwen/settings.json", settings.to_string());
+    repo.write(
+        ".github/mcp.json",
+        r#"{"mcpServers": {"own": {"command": "own"}}}"#,
+    );
+    repo.add("rule", "style", "Be brief.\n", "");
+    repo.add("rule", "web", "Use hooks.\n", "--paths '**/*.{js,jsx}'");
+    repo.add("mcp", "docs", r#"{"command": "sh"}"#, "");
+    repo.ok("harness sync")
+        .says("copilot ignores .github/mcp.json while .mcp.json exists");
+    repo.ok("harness sync --check");
+    assert_eq!(
+        data(&repo, ".qwen/settings.json")["context"]["fileName"],
+        json!(["OWN.md", "AGENTS.md"])
+    );
+    assert!(
+        repo.read(".cursor/rules/flicker.web.mdc")
+            .contains("globs: **/*.js,**/*.jsx\n")
+    );
+    assert!(
+        repo.run("harness doctor --json")
+            .out
+            .contains("leaves out docs")
+    );
+}
+
+#[test]
+fn an_import_keeps_a_servers_transport_and_names_links_that_move() {
+    let repo = Sandbox::project();
+    let server = json!({"mcpServers": {"old": {"url": "https://mcp.example/sse"}}});
+    repo.write(".gemini/settings.json", server.to_string());
+    repo.write(
+        ".github/copilot-instructions.md",
+        "Follow [this](style.md).\n",
+    );
+    repo.write(
+        ".github/instructions/db.instructions.md",
+        "---\ndescription: Migrations\n---\nX\n",
+    );
+    repo.ok("harness import --all")
+        .says("root: style.md")
+        .says("only when its description fits");
+    assert_eq!(
+        data(&repo, ".gemini/settings.json")["mcpServers"]["old"]["type"],
+        "sse"
+    );
+}

@@ -89,6 +89,9 @@ pub fn command_from_braces(
     description: Option<&str>,
     prompt: &str,
 ) -> Result<String, Inexpressible> {
+    if prompt.contains(ARGUMENTS) {
+        return Err(format!("other harnesses would fill in its `{ARGUMENTS}`").into());
+    }
     let prompt = prompt.replace(BRACED_ARGUMENTS, ARGUMENTS);
     if Command::parse(&format!("Text\n{prompt}"))?.runs_code() {
         return Err("other harnesses would run what it has between `!` and backticks".into());
