@@ -32,6 +32,8 @@ pub struct LibraryChoice {
     pub progress: Option<Progress>,
     /// The kinds of entry that the program understands. By default, those of the first release.
     pub kinds: KindSet,
+    /// Turns each write to the org's config into a proposal.
+    pub proposes: bool,
 }
 
 /// An open library.
@@ -134,7 +136,11 @@ impl Environment {
             database.accounts().local().await?,
         );
         Ok(Connection {
-            library: Box::new(service.with_kinds(choice.kinds.clone())),
+            library: Box::new(
+                service
+                    .with_kinds(choice.kinds.clone())
+                    .proposing(choice.proposes),
+            ),
             database: Some(database),
             server: None,
         })
@@ -147,6 +153,7 @@ impl Environment {
         );
         let remote = Remote::new(login)?
             .with_kinds(choice.kinds.clone())
+            .proposing(choice.proposes)
             .with_cache(cache)
             .with_progress(choice.progress.clone());
         Ok(Connection {

@@ -168,6 +168,15 @@ impl Environment {
         ))
     }
 
+    /// A folder of the library as code. No link in it may lead outside.
+    pub fn library_folder(&self, path: &Path, create: bool) -> Result<Folder> {
+        let path = self.folder.join(path);
+        if create {
+            std::fs::create_dir_all(&path).cannot("create", &path)?;
+        }
+        Folder::new(&path, &self.home()?)
+    }
+
     /// Checks the files that git has staged against the staged lock. It needs no library.
     pub fn check_staged(&self, harnesses: &Harnesses) -> Result<Plan> {
         let scratch = private_scratch()?;

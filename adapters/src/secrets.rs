@@ -14,6 +14,11 @@ static HASHING: Semaphore = Semaphore::const_new(4);
 
 pub(crate) struct SystemSecrets;
 
+/// An id for a folder of the library as code.
+pub fn new_folder_id() -> Result<flicker_domain::model::Name> {
+    random_hex(8).parse()
+}
+
 /// Returns `length` random bytes, as hex.
 pub(crate) fn random_hex(length: usize) -> String {
     let mut bytes = vec![0; length];

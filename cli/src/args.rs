@@ -20,6 +20,10 @@ pub(crate) struct Global {
     /// Act on your own config, which stays out of git
     #[arg(long, global = true)]
     pub(crate) personal: bool,
+    /// Make a proposal for a manager, in place of a change to the org's config
+    #[arg(long, global = true)]
+    pub(crate) propose: bool,
+
     /// How to print the result
     #[arg(long, global = true, env = "FLICKER_FORMAT", hide_env_values = true)]
     pub(crate) format: Option<Format>,
@@ -97,6 +101,10 @@ pub(crate) struct ScopeFlags {
     /// Every project of the org or, with `--personal`, all of yours
     #[arg(long, visible_alias = "everywhere")]
     pub(crate) org_wide: bool,
+    /// Every project in this group
+    #[arg(long, conflicts_with = "org_wide")]
+    pub(crate) group: Option<Name>,
+
     /// This harness alone
     #[arg(long)]
     harness: Option<Name>,
@@ -114,7 +122,7 @@ pub(crate) struct AssignmentFlags {
     enforced: bool,
     /// The day (YYYY-MM-DD, UTC) from which locked projects must have it; by default in 14 days
     #[arg(long, value_name = "DATE", requires = "enforced")]
-    pub(crate) by: Option<flicker_domain::model::Date>,
+    by: Option<flicker_domain::model::Date>,
     /// Keep this version instead of following the latest
     #[arg(long, value_name = "N")]
     pin: Option<u32>,
@@ -193,6 +201,8 @@ impl AssignmentFlags {
         };
         let mut assign = NewAssignment::new(reach);
         assign.target = self.scope.target();
+        assign.group.clone_from(&self.scope.group);
+        assign.by = self.by;
         assign.terms = Some(terms).filter(|terms| *terms != Terms::default());
         assign.before = self.before.as_ref().map(|rule| rule.name.clone());
         assign

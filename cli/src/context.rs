@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use flicker_adapters::{Connection, Environment, Fetcher, LibraryChoice};
+use flicker_adapters::{Connection, Environment, Fetcher, GitRemotes, LibraryChoice};
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Library, NoLibrary};
 use flicker_domain::model::{KindSet, Owner, Reach};
-use flicker_domain::{NextStep, Result};
+use flicker_domain::{Error, NextStep, Result};
 use tokio::sync::OnceCell;
 
 use crate::args::{Global, ScopeFlags};
@@ -142,6 +143,7 @@ impl Context {
             choice.checks_id = matches!(access, Access::Sync | Access::Check);
             choice.traceless = access == Access::Check;
             choice.kinds = KindSet::all();
+            choice.proposes = self.global.propose;
             choice.insecure = self.global.insecure;
             choice.progress = Some(self.progress.listener());
             self.environment.connect(&self.harnesses, &choice).await
@@ -149,14 +151,34 @@ impl Context {
         self.connection.get_or_try_init(connect).await
     }
 
+    pub(crate) fn remotes(&self, stop: Arc<AtomicBool>) -> GitRemotes {
+        GitRemotes::new(
+            self.environment.clone(),
+            self.harnesses.clone(),
+            Some(self.progress.listener()),
+            stop,
+        )
+    }
+
+    /// The library, for a command that only the org has.
+    pub(crate) async fn org_library(&self) -> Result<&dyn Library> {
+        if self.global.personal {
+            return Err(
+                Error::usage("this command is about the org's config").remedy(NextStep::ActAsOrg)
+            );
+        }
+        self.library().await
+    }
+
     pub(crate) fn sources(&self) -> Fetcher {
         Fetcher::new(self.environment.clone(), Some(self.progress.listener()))
             .with_plugins_of(&self.harnesses)
     }
 
-    /// Returns where an assignment applies: everywhere with `--org-wide`, else in this project.
+    /// Returns where an assignment applies: everywhere with `--org-wide`, else in this project. A group
+    /// takes the place of either.
     pub(crate) fn reach(&self, scope: &ScopeFlags) -> Result<Reach> {
-        if scope.org_wide {
+        if scope.org_wide || scope.group.is_some() {
             Ok(Reach::Everywhere)
         } else {
             self.checkout()?.project().map(Reach::Project)

@@ -1,6 +1,7 @@
 //! The entry point for everything that reads or writes a project. Each method of [`Checkout`]
 //! delegates to one use case.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::advice::{Subject, Warning};
@@ -43,6 +44,11 @@ pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folde
 pub struct Checkout(Workspace);
 
 impl Checkout {
+    /// Those of the paths that git ignores.
+    pub(crate) fn ignored(&self, paths: &[RelPath]) -> BTreeSet<RelPath> {
+        self.0.tree.ignoring(paths).ignored
+    }
+
     pub fn new(
         tree: Arc<dyn WorkTree>,
         formats: Arc<dyn Formats>,

@@ -3,6 +3,8 @@
 //!
 //! - [`library`]: entries, versions and assignments, behind the [`library::Library`] port.
 //! - [`checkout`]: syncing a project, and everything else that reads or writes one.
+//! - [`fleet`]: reading many projects' repositories, and rolling upgrades out to them.
+//! - [`library_folder`]: the library as files that a team reviews.
 //! - [`harness`]: the [`harness::Projector`] trait, which adds a harness.
 //!
 //! `docs/architecture.md` describes each module, and which others it may use.
@@ -11,8 +13,10 @@ pub mod accounts;
 pub mod checkout;
 pub mod content;
 pub mod document;
+pub mod fleet;
 pub mod harness;
 pub mod library;
+pub mod library_folder;
 pub mod limits;
 pub mod lint;
 pub mod model;

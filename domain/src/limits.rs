@@ -107,6 +107,20 @@ pub const BATCH_CHANGES: Limit = Limit {
     wording: "20,000 changes in one write",
 };
 
+/// A folder's entries and their assignments are applied in one write.
+pub const SUBMITTED_CHANGES: Limit = Limit {
+    max: 100_000,
+    wording: "100,000 changes in one write",
+};
+pub(crate) const PROJECT_GROUPS: Limit = Limit {
+    max: 100,
+    wording: "100 groups for a project",
+};
+pub(crate) const REMOTE_BYTES: Limit = Limit {
+    max: 2 * KIB,
+    wording: "2 KiB for a remote",
+};
+
 /// Harnesses cut descriptions near this length, so a longer one earns a warning.
 pub const ADVISED_DESCRIPTION_CHARS: usize = 1_024;
 

@@ -31,6 +31,12 @@ pub enum Loss {
     Enforced,
     /// The repository has an entry of its own with that name.
     Repository,
+    /// An assignment to one of the project's groups beats it.
+    GroupRow,
+    /// An assignment to a group whose name sorts first beats it.
+    EarlierGroup,
+    /// It comes from a live pack, and an assignment of the entry itself beats it.
+    NamedRow,
 }
 
 /// One project's assignments, sorted by entry and then from the most specific to the least.
@@ -148,6 +154,9 @@ impl fmt::Display for Loss {
                 "the repository's own entry beats an org assignment that is not enforced"
             }
             Self::Enforced => "the org's assignment is enforced",
+            Self::GroupRow => "a group assignment beats an org-wide assignment",
+            Self::EarlierGroup => "of two groups, the one whose name sorts first wins",
+            Self::NamedRow => "an assignment of the entry itself beats that of its pack",
         })
     }
 }

@@ -117,6 +117,14 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
+/// The choice that `typed` is most likely a slip for, if one is near enough.
+pub(crate) fn nearest<T: Display>(typed: &str, choices: impl IntoIterator<Item = T>) -> Option<T> {
+    let lower = typed.to_lowercase();
+    let distance = |choice: &T| strsim::osa_distance(&choice.to_string().to_lowercase(), &lower);
+    let nearest = choices.into_iter().min_by_key(distance)?;
+    (distance(&nearest) <= (typed.len() / 3).min(2)).then_some(nearest)
+}
+
 /// One word of a shell command, so that a hint can be pasted whatever a path holds.
 pub fn shell_word(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), Cow::into_owned)

@@ -39,6 +39,7 @@ impl ProjectView {
         let mut digests = kinds::texts_to_project(snapshot.rows(), known);
         // A personal skill may be renamed, which rewrites its main file.
         let personal = snapshot.personal.iter().flat_map(|personal| &personal.rows);
+        let personal = personal.filter(|assigned| !assigned.assignment.terms.off);
         digests.extend(personal.filter_map(|assigned| {
             Some(
                 assigned

@@ -2,7 +2,7 @@
 
 use bytes::{Bytes, BytesMut};
 use flicker_domain::content::Blobs;
-use flicker_domain::library::Change;
+use flicker_domain::library::{Change, Submission};
 use flicker_domain::model::{File, Owner};
 use flicker_domain::{Error, Result, limits};
 use prost::Message;
@@ -22,12 +22,49 @@ struct Messages<M> {
     open_bytes: usize,
 }
 
+/// Some changes of a write, and pieces of files for the last change so far.
+struct Part<C> {
+    changes: Vec<C>,
+    pieces: Vec<v1::File>,
+}
+
+impl<C> Default for Part<C> {
+    fn default() -> Self {
+        Self {
+            changes: Vec::new(),
+            pieces: Vec::new(),
+        }
+    }
+}
+
 /// The messages of one write.
 pub fn upload_messages(owner: Owner, changes: Vec<Change>) -> Vec<v1::ApplyRequest> {
-    let mut messages = Messages::starting_with(v1::ApplyRequest {
-        view: Some(owner.to_wire()),
-        ..Default::default()
-    });
+    let mut view = Some(owner.to_wire());
+    let message = |Part { changes, pieces }| v1::ApplyRequest {
+        view: view.take(),
+        changes,
+        pieces,
+    };
+    parts(changes).into_iter().map(message).collect()
+}
+
+/// The messages of one write that may have any kind of change.
+pub fn submit_messages(submission: Submission) -> Vec<v1::SubmitRequest> {
+    let mut expected = submission.expected.map(|revision| revision.0);
+    let message = |Part { changes, pieces }| v1::SubmitRequest {
+        changes,
+        pieces,
+        propose: submission.propose,
+        expected_revision: expected.take(),
+    };
+    parts(submission.changes).into_iter().map(message).collect()
+}
+
+fn parts<C: Message>(changes: Vec<Change>) -> Vec<Part<C>>
+where
+    Change: Wire<C>,
+{
+    let mut messages = Messages::starting_with(Part::default());
     for mut change in changes {
         let files = match &mut change {
             Change::Publish(publish)
@@ -41,7 +78,7 @@ pub fn upload_messages(owner: Owner, changes: Vec<Change>) -> Vec<v1::ApplyReque
         if !messages.open.pieces.is_empty() {
             messages.start_next();
         }
-        let change = change.to_wire();
+        let change: C = change.to_wire();
         messages
             .with_room_for(change.encoded_len())
             .changes
@@ -134,8 +171,33 @@ impl Upload {
     /// is read.
     pub fn add(&mut self, message: v1::ApplyRequest) -> Result<()> {
         self.bytes += message.encoded_len();
+        self.add_part(
+            Part {
+                changes: message.changes,
+                pieces: message.pieces,
+            },
+            limits::BATCH_CHANGES,
+        )
+    }
+
+    /// Like [`Self::add`], for a write that may have any kind of change.
+    pub fn add_submitted(&mut self, message: v1::SubmitRequest) -> Result<()> {
+        self.bytes += message.encoded_len();
+        self.add_part(
+            Part {
+                changes: message.changes,
+                pieces: message.pieces,
+            },
+            limits::SUBMITTED_CHANGES,
+        )
+    }
+
+    fn add_part<C>(&mut self, message: Part<C>, most_changes: limits::Limit) -> Result<()>
+    where
+        Change: Wire<C>,
+    {
         limits::BATCH_BYTES.check("this write", self.bytes)?;
-        limits::BATCH_CHANGES.check("this write", self.changes.len() + message.changes.len())?;
+        most_changes.check("this write", self.changes.len() + message.changes.len())?;
         if !message.changes.is_empty() {
             self.close_file();
             self.change_bytes = 0;

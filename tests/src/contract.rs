@@ -51,6 +51,7 @@ pub async fn check(library: &dyn Library, other: &dyn Library) {
     deleting_lapses_personal_assignments(library).await;
     a_snapshot_holds_each_assignment_whole(library).await;
     mandates_outlive_their_entry(library).await;
+    groups_sightings_and_folders_are_kept(library).await;
 }
 
 async fn versions_only_append(library: &dyn Library) {
@@ -395,4 +396,88 @@ async fn mandates_outlive_their_entry(library: &dyn Library) {
         .await
         .unwrap();
     assert_eq!(named.of(&key).unwrap().deleted.len(), 2);
+}
+
+async fn groups_sightings_and_folders_are_kept(library: &dyn Library) {
+    let [old, new, group, pack] =
+        ["old_1", "new", "back_end", "kit"].map(|name| name.parse::<Name>().unwrap());
+    let mut set = SetProject::new(old.clone());
+    set.add_groups.push(group.clone());
+    set.remote = Some("https://me:secret@git.example/a.git".into());
+    let mut member = Publish::text(key("rule/in-kit"), "In the kit.");
+    member.pack = Some(pack.clone());
+    let mut live = Assign::new(Subject::Pack(pack, None), Reach::Everywhere);
+    (live.group, live.live) = (Some(group.clone()), true);
+    let mut record = FolderRecord::new(new.clone());
+    record.items.push(RecordedItem::default());
+    let changes = vec![
+        Change::SetProject(set),
+        Change::Publish(member),
+        Change::Assign(live),
+        publish("rule/own", "Own."),
+        Change::Assign(Assign::new(&key("rule/own"), Reach::Project(old.clone()))),
+        Change::RecordFolder(record.clone()),
+    ];
+    library.apply(Org, changes).await.unwrap();
+    let fleet = library.fleet();
+    let snapshot = library.snapshot(Org, Some(&old)).await.unwrap();
+    assert!(snapshot.rows().any(|row| *row.key() == key("rule/in-kit")));
+    let mut sighting = Sighting::new(old.clone(), SeenBy::Report);
+    sighting.commit = "a".repeat(40);
+    sighting.lock = format!(
+        "format 2\nlibrary {}\nharnesses\nfollow lock {old}\n",
+        snapshot.library_id
+    );
+    assert!(
+        fleet
+            .record_sightings(vec![sighting])
+            .await
+            .unwrap()
+            .is_empty()
+    );
+
+    let rename = Change::RenameProject {
+        old: old.clone(),
+        new: new.clone(),
+    };
+    library.apply(Org, vec![rename]).await.unwrap();
+    assert_eq!(
+        library.snapshot(Org, Some(&old)).await.unwrap().org,
+        snapshot.org
+    );
+    let mut query = FleetQuery::default();
+    (query.group, query.entries) = (Some(group), vec!["own".parse().unwrap()]);
+    let status = fleet.status(&query).await.unwrap().remove(0);
+    assert_eq!(
+        (&status.project.name, status.state),
+        (&new, FleetState::Behind)
+    );
+    assert_eq!(
+        status.project.remote.as_deref(),
+        Some("https://git.example/a.git")
+    );
+    assert!(status.entries[0].since.is_some());
+    assert_eq!(fleet.folder_record(&new).await.unwrap(), record);
+
+    let mut stale = Submission::default();
+    stale.expected = Some(snapshot.revision);
+    assert_eq!(
+        fleet.submit(stale).await.unwrap_err().kind,
+        flicker_domain::ErrorKind::Busy
+    );
+    let delete = |force| {
+        library.apply(
+            Org,
+            vec![Change::DeleteProject {
+                name: new.clone(),
+                force,
+            }],
+        )
+    };
+    assert_eq!(delete(false).await.unwrap_err().kind, Conflict);
+    delete(true).await.unwrap();
+    assert_eq!(
+        library.snapshot(Org, Some(&old)).await.unwrap_err().kind,
+        NotFound
+    );
 }

@@ -3,9 +3,11 @@
 pub mod conformance;
 pub mod contract;
 mod hand_made;
+mod remote;
 mod sandbox;
 mod team;
 
 pub use hand_made::write_hand_made_config;
+pub use remote::GitRemote;
 pub use sandbox::{Run, Said, Sandbox, built, repository_file};
 pub use team::{Answer, Served, Team, request};

@@ -17,12 +17,14 @@ const CLIENTS: [&str; 4] = [
     "@modelcontextprotocol/server-everything@2026.8.31",
     "prettier@3.10.3",
 ];
+const FORGE_TOOLS: [&str; 3] = ["gh", "glab", "actionlint"];
 const GRPC_TOOLS: &str = "grpcio-tools==1.86.0";
 
 pub(crate) fn run(filter: Option<String>) -> Result<()> {
     let tools = shell::target().join("e2e");
     fs::create_dir_all(&tools)?;
     let path = install_node_packages(&tools)?;
+    install_forge_tools(&tools)?;
     let (python, python_path) = generate_python_client(&tools)?;
     let postgres = Postgres::start()?;
     let (_driver, driver_url) = start_web_driver()?;
@@ -43,9 +45,13 @@ pub(crate) fn run(filter: Option<String>) -> Result<()> {
 fn install_node_packages(tools: &Path) -> Result<OsString> {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::join_paths(
-        [tools.join("node_modules/.bin"), tools.join("node/bin")]
-            .into_iter()
-            .chain(std::env::split_paths(&inherited)),
+        [
+            tools.join("node_modules/.bin"),
+            tools.join("node/bin"),
+            tools.join("forges/bin"),
+        ]
+        .into_iter()
+        .chain(std::env::split_paths(&inherited)),
     )?;
     let version =
         shell::read(Command::new("node").arg("--version").env("PATH", &path)).unwrap_or_default();
@@ -98,6 +104,23 @@ fn install_node_packages(tools: &Path) -> Result<OsString> {
         fs::write(stamp, packages.join(" "))?;
     }
     Ok(path)
+}
+
+fn install_forge_tools(tools: &Path) -> Result<()> {
+    let folder = tools.join("forges");
+    if FORGE_TOOLS
+        .iter()
+        .all(|name| folder.join("bin").join(name).exists() || which::which(name).is_ok())
+    {
+        return Ok(());
+    }
+    let mut micromamba = Command::new("micromamba");
+    micromamba
+        .args(["create", "-y", "-q", "-c", "conda-forge"])
+        .args(FORGE_TOOLS)
+        .arg("-p")
+        .arg(folder);
+    shell::run(&mut micromamba).context("install gh, glab and actionlint, or micromamba")
 }
 
 fn generate_python_client(tools: &Path) -> Result<(String, PathBuf)> {

@@ -17,7 +17,11 @@ fn committed_folder() -> PathBuf {
 }
 
 fn generate(folder: &Path) -> Result<()> {
-    let files = ["flicker/v1/library.proto", "flicker/v1/mandate.proto"];
+    let files = [
+        "flicker/v1/library.proto",
+        "flicker/v1/mandate.proto",
+        "flicker/v1/fleet.proto",
+    ];
     let descriptors = protox::compile(files, [shell::root().join("proto")])?;
     let encoded = descriptors.encode_to_vec();
     std::fs::write(folder.join("descriptors.bin"), &encoded)?;

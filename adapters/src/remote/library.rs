@@ -1,7 +1,6 @@
 //! The `Library` port, implemented as gRPC calls to a server.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::BytesMut;
@@ -12,14 +11,13 @@ use flicker_domain::library::{
 };
 use flicker_domain::model::KindSet;
 use flicker_domain::model::{Assignment, Digest, Name, Owner, Reach, Selector};
-use flicker_domain::{Error, Result, limits};
+use flicker_domain::{Error, NextStep, Result, limits};
 use flicker_proto::{DIGESTS_PER_READ, Wire, v1};
 use futures_util::{FutureExt, StreamExt};
 use prost::Message;
 
-use super::{ANSWER_TIME, Remote};
-
-const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
+use super::{ANSWER_TIME, Remote, WRITE_TIME};
+use flicker_domain::library::{Fleet, Submission};
 
 /// One unary call, with the credential that the view needs.
 macro_rules! call {
@@ -106,6 +104,10 @@ impl Remote {
 impl Library for Remote {
     fn kinds(&self) -> KindSet {
         self.kinds.clone()
+    }
+
+    fn fleet(&self) -> &dyn Fleet {
+        self
     }
 
     async fn whoami(&self, view: Owner) -> Result<Identity> {
@@ -253,6 +255,17 @@ impl Library for Remote {
     }
 
     async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
+        if self.proposes || !changes.iter().all(Change::is_released) {
+            if owner == Owner::Personal {
+                return Err(Error::usage(
+                    "only the org has groups, live packs, dates and proposals",
+                )
+                .remedy(NextStep::ActAsOrg));
+            }
+            let mut submission = Submission::default();
+            submission.changes = changes;
+            return self.submit(submission).await;
+        }
         let progress = self.progress.clone();
         let report = move |message: &v1::ApplyRequest| {
             if let Some(progress) = &progress {
@@ -339,6 +352,14 @@ impl Library for Remote {
     }
 
     async fn change_mandates(&self, changes: Vec<MandateChange>) -> Result<Applied> {
+        if self.proposes {
+            return self
+                .apply(
+                    Owner::Org,
+                    changes.into_iter().map(Change::Mandate).collect(),
+                )
+                .await;
+        }
         let request = self.request(
             Owner::Org,
             v1::ChangeMandatesRequest {
@@ -352,6 +373,11 @@ impl Library for Remote {
     }
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
+        if self.proposes {
+            return Err(Error::usage(
+                "a decision on a proposal cannot itself be proposed",
+            ));
+        }
         let request = v1::DecideProposalRequest {
             id: id.to_wire(),
             approve: verdict == Verdict::Approve,

@@ -1,8 +1,10 @@
 //! The gRPC client's connection to a server: TLS, credentials and timeouts.
 
 mod cache;
+mod fleet;
 mod library;
 
+use flicker_proto::v1::fleet_service_client::FleetServiceClient;
 use std::time::Duration;
 
 pub(crate) use cache::Cache;
@@ -17,12 +19,16 @@ use url::{Host, Url};
 use crate::{Login, Progress};
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);
+const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
+
 /// A snapshot comes in one message, and lists every file of every skill.
 const LARGEST_ANSWER: usize = 256 << 20;
 
 pub struct Remote {
     client: LibraryServiceClient<Channel>,
     mandate_client: MandateServiceClient<Channel>,
+    fleet_client: FleetServiceClient<Channel>,
+    proposes: bool,
     login: Login,
     cache: Option<Cache>,
     progress: Option<Progress>,
@@ -67,10 +73,14 @@ impl Remote {
             .connect_lazy();
         let mandate_client =
             MandateServiceClient::new(channel.clone()).max_decoding_message_size(LARGEST_ANSWER);
+        let fleet_client =
+            FleetServiceClient::new(channel.clone()).max_decoding_message_size(LARGEST_ANSWER);
         let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
         Ok(Self {
             client,
             mandate_client,
+            fleet_client,
+            proposes: false,
             login: login.clone(),
             cache: None,
             progress: None,
@@ -82,6 +92,12 @@ impl Remote {
     #[must_use]
     pub fn with_kinds(self, kinds: KindSet) -> Self {
         Self { kinds, ..self }
+    }
+
+    /// Turns each write to the org's config into a proposal.
+    #[must_use]
+    pub fn proposing(self, proposes: bool) -> Self {
+        Self { proposes, ..self }
     }
 
     #[must_use]

@@ -1,8 +1,8 @@
-//! Running git or npm for one fetch, within its time limit.
+//! Running git, npm or a forge's client for one task, within its time limit.
 
-use std::io::{IsTerminal, Read, Seek};
+use std::io::{IsTerminal, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -16,15 +16,15 @@ const LIMIT_VARIABLE: &str = "FLICKER_FETCH_TIMEOUT";
 const DEFAULT_SECONDS: u64 = 120;
 const POLL_TIME: Duration = Duration::from_millis(2);
 
-pub(super) struct Runner<'a> {
-    pub(super) environment: &'a Environment,
+pub(crate) struct Runner<'a> {
+    pub(crate) environment: &'a Environment,
     stop: &'a AtomicBool,
     started: Instant,
     limit: Duration,
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(environment: &'a Environment, stop: &'a AtomicBool) -> Result<Self> {
+    pub(crate) fn new(environment: &'a Environment, stop: &'a AtomicBool) -> Result<Self> {
         let seconds = environment
             .variable(LIMIT_VARIABLE)
             .map_or(Ok(DEFAULT_SECONDS), str::parse);
@@ -42,7 +42,12 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs the command and returns its stdout. If it fails, the error quotes its stderr.
-    pub(super) fn output(&self, command: &mut Command) -> Result<String> {
+    pub(crate) fn output(&self, command: &mut Command) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.run(command, &[])?.into_output()?).into_owned())
+    }
+
+    /// Runs the command with this input, and returns what it printed even if it fails.
+    pub(crate) fn run(&self, command: &mut Command, input: &[u8]) -> Result<Finished> {
         let program = command.get_program().to_string_lossy().into_owned();
         let cannot_run = |error| {
             Error::failed(format!("cannot run {program}: {error}"))
@@ -52,8 +57,13 @@ impl<'a> Runner<'a> {
         // exited.
         let capture = || tempfile::tempfile().cannot("write in", &std::env::temp_dir());
         let (out, err) = (capture()?, capture()?);
+        let mut stdin = capture()?;
+        stdin
+            .write_all(input)
+            .and_then(|()| stdin.rewind())
+            .map_err(cannot_run)?;
         command
-            .stdin(Stdio::null())
+            .stdin(stdin)
             .stdout(out.try_clone().map_err(cannot_run)?)
             .stderr(err.try_clone().map_err(cannot_run)?);
         // At a terminal it stays in our process group, where ssh can ask for a passphrase and
@@ -77,14 +87,12 @@ impl<'a> Runner<'a> {
             }
             std::thread::sleep(POLL_TIME);
         };
-        if status.success() {
-            Ok(text_of(out))
-        } else {
-            Err(Error::failed(format!(
-                "{program} failed: {}",
-                text::excerpt(&text_of(err), 400)
-            )))
-        }
+        Ok(Finished {
+            program,
+            has_succeeded: status.success(),
+            out: bytes_of(out),
+            err: bytes_of(err),
+        })
     }
 
     fn check_stop_and_timeout(&self, program: &str) -> Result<()> {
@@ -104,8 +112,29 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn text_of(mut file: std::fs::File) -> String {
+pub(crate) struct Finished {
+    program: String,
+    has_succeeded: bool,
+    pub(crate) out: Vec<u8>,
+    err: Vec<u8>,
+}
+
+impl Finished {
+    /// Its stdout or, if it failed, an error that quotes its stderr.
+    pub(crate) fn into_output(self) -> Result<Vec<u8>> {
+        if self.has_succeeded {
+            return Ok(self.out);
+        }
+        Err(Error::failed(format!(
+            "{} failed: {}",
+            self.program,
+            text::excerpt(&String::from_utf8_lossy(&self.err), 400)
+        )))
+    }
+}
+
+fn bytes_of(mut file: std::fs::File) -> Vec<u8> {
     let mut bytes = Vec::new();
     let _ = file.rewind().and_then(|()| file.read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).into_owned()
+    bytes
 }

@@ -11,9 +11,9 @@ use crate::files::Failure;
 use crate::tree::git::command;
 
 /// Files come out as they were committed: no line ends are converted, and no filter runs.
-const VERBATIM: &str = "* -text -filter -ident -working-tree-encoding\n";
+pub(crate) const VERBATIM: &str = "* -text -filter -ident -working-tree-encoding\n";
 
-const SAFE_SETTINGS: [&str; 5] = [
+pub(crate) const SAFE_SETTINGS: [&str; 5] = [
     "core.hooksPath=/dev/null",
     "core.symlinks=true",
     "protocol.ext.allow=never",
@@ -139,7 +139,7 @@ impl Scratch<'_> {
 
 /// Returns, as `GIT_CONFIG_*` variables, the user's transport settings that apply in their folder
 /// but not in the temporary one. `includeIf` causes such differences.
-fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, String)> {
+pub(crate) fn conditional_settings(scratch: &Path, runner: &Runner<'_>) -> Vec<(String, String)> {
     let settings_in = |folder: &Path| {
         let listed = runner
             .output(command(folder).args(["config", "--list", "--show-scope", "--null"]))

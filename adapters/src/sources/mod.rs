@@ -1,8 +1,8 @@
 //! Folders, git repositories and npm packages, fetched with the user's own tools.
 
-mod child;
+pub(crate) mod child;
 mod folder;
-mod git;
+pub(crate) mod git;
 mod npm;
 
 use std::path::Path;

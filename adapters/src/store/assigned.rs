@@ -76,11 +76,7 @@ impl<L: Link> Scoped<L> {
 fn as_array(backend: DbBackend) -> Expr {
     use {assignment::Column as A, entry::Column as E};
     let is_sqlite = backend == DbBackend::Sqlite;
-    let (aggregate, row_to_array) = if is_sqlite {
-        ("json_group_array", "json_array")
-    } else {
-        ("json_agg", "json_build_array")
-    };
+
     let flag = |flag: Expr| flag.cast_as("integer");
     let hex = |bytes: Expr| {
         if is_sqlite {
@@ -110,12 +106,22 @@ fn as_array(backend: DbBackend) -> Expr {
         column(E::Latest),
         hex(column(version::Column::Body)),
     ];
+    json_rows(backend, columns)
+}
+
+/// The aggregate that returns these columns of all rows as one JSON array of arrays.
+pub(super) fn json_rows(backend: DbBackend, columns: impl IntoIterator<Item = Expr>) -> Expr {
+    let (aggregate, row_to_array) = if backend == DbBackend::Sqlite {
+        ("json_group_array", "json_array")
+    } else {
+        ("json_agg", "json_build_array")
+    };
     Func::cust(aggregate)
         .arg(Func::cust(row_to_array).args(columns))
         .cast_as("text")
 }
 
-fn column(column: impl ColumnTrait) -> Expr {
+pub(super) fn column(column: impl ColumnTrait) -> Expr {
     Expr::col(column.as_column_ref())
 }
 

@@ -14,8 +14,9 @@ use sea_orm::{
 
 use super::mapping::ORG;
 use super::tables::{
-    assignment, content, credential, entry, event, holding, lapse, mandate, member, note, org,
-    password, project, proposal, version,
+    assignment, assignment_time, content, credential, entry, event, folder, holding,
+    indirect_assignment, lapse, mandate, member, note, org, password, project, proposal, sighting,
+    version,
 };
 use super::{Database, Stored};
 use crate::files::{self, Failure};
@@ -153,8 +154,25 @@ impl Database {
             ($($table:ident),*) => {$( copy::<$table::Entity>(from, to).await?; )*};
         }
         copy!(
-            org, member, password, credential, project, entry, version, content, holding,
-            assignment, lapse, mandate, event, note, proposal
+            org,
+            member,
+            password,
+            credential,
+            project,
+            entry,
+            version,
+            content,
+            holding,
+            assignment,
+            lapse,
+            mandate,
+            event,
+            note,
+            proposal,
+            indirect_assignment,
+            assignment_time,
+            sighting,
+            folder
         );
         // PostgreSQL's sequences do not advance when rows are inserted with explicit ids.
         if !self.is_sqlite() {

@@ -1,7 +1,7 @@
 //! Converting between database rows and domain values.
 
 use flicker_domain::accounts::{Credential, Membership, Ticket};
-use flicker_domain::library::Org;
+use flicker_domain::library::{Org, Project};
 use flicker_domain::model::{
     Assignment, Entry, EntryId, EntryKey, Name, Owner, Reach, Target, Terms, Version,
 };
@@ -9,7 +9,7 @@ use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use prost::Message;
 
-use super::tables::{assignment, credential, entry, member, org, ticket};
+use super::tables::{assignment, credential, entry, member, org, project, ticket};
 
 /// The `owner_id` of rows that belong to the org, and not to a member.
 pub(super) const ORG: i64 = 0;
@@ -98,6 +98,30 @@ impl assignment::Model {
             },
             position: self.position as u32,
         })
+    }
+}
+
+impl project::Model {
+    pub(super) fn read(self) -> Result<Project> {
+        let names = |list: &str| list.split_whitespace().map(word).collect::<Result<_>>();
+        let mut project = Project::new(word(&self.name)?);
+        project.groups = names(&self.groups)?;
+        project.former_names = names(&self.former_names)?;
+        project.remote = self.remote;
+        project.path = self.path.as_deref().map(word).transpose()?;
+        Ok(project)
+    }
+
+    pub(super) fn of(org_id: i64, project: &Project) -> Self {
+        let list = |names: &[Name]| names.iter().map(|name| format!(" {name} ")).collect();
+        Self {
+            org_id,
+            name: project.name.to_string(),
+            groups: list(&project.groups),
+            former_names: list(&project.former_names),
+            remote: project.remote.clone(),
+            path: project.path.clone().to_wire(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use sea_orm::{ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrai
 use super::tables::setting;
 
 /// The number of migrations, which the `format` setting holds.
-pub(super) const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 3;
 
 /// Runs the migrations that the database lacks. Each one ends by setting the format.
 ///
@@ -26,9 +26,68 @@ pub(super) async fn run(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     if format.is_none() {
         create_library(tx).await?;
     }
-    if format.is_none_or(|format| format.value == "1") {
+    let format = format.map_or("1".to_owned(), |format| format.value);
+    if format == "1" {
         add_mandates(tx).await?;
     }
+    if format == "1" || format == "2" {
+        add_fleet(tx).await?;
+    }
+    Ok(())
+}
+
+async fn add_fleet(tx: &DatabaseTransaction) -> Result<(), DbErr> {
+    // SQLite adds only one column in a statement.
+    for column in [
+        text("groups").default("").take(),
+        text("former_names").default("").take(),
+        text_null("remote"),
+        text_null("path"),
+    ] {
+        tx.execute(Table::alter().table("projects").add_column(column))
+            .await?;
+    }
+    // Each table has a name, the texts that follow `org_id` in its primary key, and its other columns.
+    let tables: [(&str, &[&str], Vec<ColumnDef>); 4] = [
+        (
+            "indirect_assignments",
+            &["carried", "audience", "harness", "surface"],
+            vec![number("position"), blob("body")],
+        ),
+        (
+            "assignment_times",
+            &["subject", "audience"],
+            vec![number("at")],
+        ),
+        ("sightings", &["project"], vec![blob("body")]),
+        ("folders", &["name"], vec![blob("body")]),
+    ];
+    for (name, key, others) in tables {
+        let mut table = Table::create().table(name).col(number("org_id")).take();
+        for column in key
+            .iter()
+            .map(|column| sortable_text(tx, column))
+            .chain(others)
+        {
+            table.col(column);
+        }
+        tx.execute(table.primary_key(&mut index(&[&["org_id"], key].concat())))
+            .await?;
+    }
+    let lookups: [(&str, &[&str]); 2] = [
+        ("indirect_assignments", &["org_id", "audience", "position"]),
+        ("entries", &["org_id", "pack"]),
+    ];
+    for (table, columns) in lookups {
+        tx.execute(
+            index(columns)
+                .name(format!("{table}_by_{}", columns.join("_")))
+                .table(table),
+        )
+        .await?;
+    }
+    tx.execute_unprepared("UPDATE settings SET value = '3' WHERE name = 'format'")
+        .await?;
     Ok(())
 }
 

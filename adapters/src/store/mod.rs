@@ -3,6 +3,8 @@
 mod assigned;
 mod backup;
 mod directory;
+mod fleet_records;
+mod fleet_writes;
 mod mapping;
 mod migrations;
 mod records;

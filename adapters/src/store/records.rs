@@ -4,8 +4,8 @@
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, Lapse, Listed, Mandates,
-    Note, Page, Paging, Proposal, Records, Revision,
+    AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, FleetRecords, Lapse, Listed,
+    Mandates, Note, Page, Paging, Proposal, Records, Revision,
 };
 use flicker_domain::model::{
     AssignedVersion, Assignment, Digest, Entry, EntryId, Name, Owner, Version,
@@ -100,7 +100,7 @@ impl<L: Link> Scoped<L> {
             .collect()
     }
 
-    fn visible_entries(&self, view: Owner) -> Select<entry::Entity> {
+    pub(super) fn visible_entries(&self, view: Owner) -> Select<entry::Entity> {
         entry::Entity::find()
             .filter(entry::Column::OrgId.eq(self.org))
             .filter(entry::Column::OwnerId.is_in(self.owners(view)))
@@ -145,6 +145,10 @@ pub(super) fn project_column_values(project: Option<&Name>) -> [String; 2] {
 
 #[async_trait]
 impl<L: Link> Records for Scoped<L> {
+    fn fleet(&self) -> &dyn FleetRecords {
+        self
+    }
+
     async fn revision(&self, view: Owner) -> Result<Revision> {
         let org = org::Entity::find_by_id(self.org)
             .one(self.db())
@@ -540,12 +544,14 @@ impl<L: Link> Records for Scoped<L> {
             .one(self.db())
             .await
             .stored()?;
-        Wire::from_wire(
-            decode::<v1::ApplyRequest>(
-                &found.map(|proposal| proposal.changes).unwrap_or_default(),
-            )?
-            .changes,
-        )
+        let stored = found.map(|proposal| proposal.changes).unwrap_or_default();
+        // Each of the two messages ignores the other's changes.
+        let mut changes: Vec<Change> =
+            Wire::from_wire(decode::<v1::ApplyRequest>(&stored)?.changes)?;
+        changes.extend(Vec::<Change>::from_wire(
+            decode::<v1::SubmitRequest>(&stored)?.changes,
+        )?);
+        Ok(changes)
     }
 }
 

@@ -66,6 +66,39 @@ tables! {
     project "projects" {
         #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
         #[sea_orm(primary_key, auto_increment = false)] pub name: String,
+        /// This and `former_names` are names with a space before and after each, or else empty.
+        pub groups: String,
+        pub former_names: String,
+        pub remote: Option<String>,
+        pub path: Option<String>,
+    }
+    indirect_assignment "indirect_assignments" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub carried: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub audience: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub harness: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub surface: String,
+        pub position: i64,
+        /// A `flicker.v1.IndirectAssignment`.
+        pub body: Vec<u8>,
+    }
+    assignment_time "assignment_times" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub subject: String,
+        #[sea_orm(primary_key, auto_increment = false)] pub audience: String,
+        pub at: i64,
+    }
+    sighting "sightings" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub project: String,
+        /// A `flicker.v1.Sighting`.
+        pub body: Vec<u8>,
+    }
+    folder "folders" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)] pub name: String,
+        /// A `flicker.v1.FolderRecord`.
+        pub body: Vec<u8>,
     }
     entry "entries" {
         #[sea_orm(primary_key)] pub id: i64,
@@ -154,7 +187,7 @@ tables! {
         pub state: String,
         /// A `flicker.v1.Proposal`.
         pub body: Vec<u8>,
-        /// A `flicker.v1.ApplyRequest`.
+        /// A `flicker.v1.SubmitRequest` or, from before format 3, an `ApplyRequest`.
         pub changes: Vec<u8>,
     }
 }

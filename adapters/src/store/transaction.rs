@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    Change, EntryMandates, Event, Note, Proposal, ProposalState, Transaction,
+    Change, EntryMandates, Event, FleetWrites, Note, Project, Proposal, ProposalState, Transaction,
 };
 use flicker_domain::model::{Assignment, Digest, Entry, EntryId, Name, Owner, Reach, Version};
 use flicker_domain::{Error, Result};
@@ -191,14 +191,14 @@ impl Transaction for Scoped<WriteTx> {
         (self.clock)()
     }
 
+    fn fleet_writes(&self) -> &dyn FleetWrites {
+        self
+    }
+
     async fn add_project(&self, name: &Name) -> Result<()> {
         insert(
             self.db(),
-            project::Model {
-                org_id: self.org,
-                name: name.to_string(),
-            }
-            .into_active_model(),
+            project::Model::of(self.org, &Project::new(name.clone())).into_active_model(),
         )
         .await
     }
@@ -444,9 +444,9 @@ impl Transaction for Scoped<WriteTx> {
         let last: Option<Option<i64>> = select.into_tuple().one(self.db()).await.stored()?;
         let number = last.flatten().unwrap_or(0) + 1;
         let body = proposal.clone().to_wire().encode_to_vec();
-        let changes = v1::ApplyRequest {
+        let changes = v1::SubmitRequest {
             changes: changes.to_vec().to_wire(),
-            ..v1::ApplyRequest::default()
+            ..v1::SubmitRequest::default()
         }
         .encode_to_vec();
         insert(

@@ -161,7 +161,7 @@ impl AddFlags {
         let mut options = install_options(&self.publish, cx);
         if !self.no_assign {
             options.assign = Some(self.terms.assignment(cx.reach(&self.terms.scope)?));
-            options.enforce_by = self.terms.by;
+
             options.in_repo = self.in_repo || cx.has_no_library()?;
         }
         // Unboxed, the nested futures pass the depth to which the compiler lays out a type.

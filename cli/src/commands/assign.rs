@@ -18,6 +18,10 @@ pub(crate) struct Assign {
     /// Only those of the pack's entries whose requirements this profile meets
     #[arg(long, value_parser = word::<Profile>(), conflicts_with = "name")]
     profile: Option<Profile>,
+    /// Follow the pack: entries that join it apply, and those that leave stop
+    #[arg(long, conflicts_with_all = ["name", "pin", "before"])]
+    live: bool,
+
     #[command(flatten)]
     terms: AssignmentFlags,
 }
@@ -60,14 +64,8 @@ impl Assign {
             assign.terms.get_or_insert_default();
         }
         project::create_for_person(&assignment.reach, cx).await?;
-        let library = cx.library().await?;
-        let mut applied = library
-            .apply(cx.owner(), vec![Change::Assign(assign)])
-            .await?;
-        if let Some(by) = self.terms.by {
-            library.enforce_by(&mut applied, &assignment, by).await?;
-        }
-        Ok(writes::report(&applied, cx))
+        assign.live = self.live;
+        writes::apply(cx, vec![Change::Assign(assign)]).await
     }
 }
 
@@ -80,6 +78,7 @@ impl Unassign {
         let mut unassign =
             library::Unassign::new(self.subject.subject(None)?, cx.reach(&self.scope)?);
         unassign.target = self.scope.target();
+        unassign.group = self.scope.group;
         writes::apply(cx, vec![Change::Unassign(unassign)]).await
     }
 }

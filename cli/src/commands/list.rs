@@ -1,7 +1,7 @@
 //! `flicker harness list`: listing what applies here, or the whole library.
 
 use clap::Args;
-use flicker_domain::library::{EntryQuery, Listed};
+use flicker_domain::library::{EntryQuery, Listed, Origins};
 use flicker_domain::model::{Entry, EntryKind, Name, State, Surface, Version};
 use flicker_domain::requires::Profile;
 use flicker_domain::{Result, text};
@@ -122,9 +122,9 @@ impl List {
         let mut options = cx.sync_options();
         options.surface = self.surface.unwrap_or_default();
         options.add_harnesses.extend(harness.map(Name::to_string));
-        let survey = checkout
-            .survey(cx.project_library(Access::Sync).await?, &options)
-            .await?;
+        let library = cx.project_library(Access::Sync).await?;
+        let survey = checkout.survey(library, &options).await?;
+        let origins = Origins::fetch(library, cx.owner(), &project).await?;
         let mut applying = survey.applying_in(cx.owner());
         applying.retain(|item| {
             self.matches_filters(&item.row.entry, &item.row.version)
@@ -142,7 +142,7 @@ impl List {
                 (Some(item.row.version.number), assignment.owner.to_string())
             };
             cells![
-                %key.entry_kind(), %key.name, version, item.row.origin(), tokens,
+                %key.entry_kind(), %key.name, version, origins.of(item.row), tokens,
                 harnesses, content.tier, owner, assignment.terms.enforced,
                 assignment.terms.pin.is_some(), ?item.row.entry.pack, content.requires,
                 content.description

@@ -8,9 +8,11 @@ mod auth;
 mod diff;
 mod doctor;
 mod export;
+mod fleet;
 mod guide;
 mod import;
 mod in_repo;
+mod library;
 mod lint;
 mod list;
 mod log;
@@ -32,9 +34,9 @@ mod verify;
 mod writes;
 
 use clap::{Parser, Subcommand};
-use flicker_domain::Result;
 use flicker_domain::library::Change;
 use flicker_domain::model::{EntryKind, Selector};
+use flicker_domain::{Error, Result};
 
 use crate::args::Global;
 use crate::context::Context;
@@ -53,12 +55,18 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Bind this folder to a project, or list the projects
+    /// Bind this folder to a project, or manage the projects
     #[command(subcommand)]
     Project(project::Command),
     /// Manage agent config, and write it into the harnesses
     #[command(subcommand)]
     Harness(Box<Harness>),
+    /// See what every project has, and roll upgrades out
+    #[command(subcommand)]
+    Fleet(fleet::Command),
+    /// Keep the org's library as files, and apply changes to them
+    #[command(subcommand)]
+    Library(library::Command),
     /// Teach the agents of this project to use Flicker
     #[command(subcommand)]
     Skill(guide::Command),
@@ -157,7 +165,7 @@ pub(crate) enum Harness {
     Export(export::Export),
     /// Stop using Flicker here, and keep the generated files as ordinary ones
     Eject,
-    /// Review the writes of keys in the draft stage
+    /// Review the changes that wait for a manager
     #[command(subcommand)]
     Proposal(proposals::ProposalCommand),
     /// Keep notes on an entry, which are never projected
@@ -174,6 +182,14 @@ pub(crate) struct Named {
 }
 
 impl Command {
+    /// Whether all that it changes for others goes through the library, and so can wait as a proposal.
+    fn can_propose(&self) -> bool {
+        matches!(
+            self,
+            Self::Project(_) | Self::Harness(_) | Self::Library(library::Command::Apply(_))
+        )
+    }
+
     /// Whether it answers requests, and so needs every core.
     pub(crate) fn serves(&self) -> bool {
         matches!(self, Self::Serve(_) | Self::Ui(_))
@@ -181,8 +197,16 @@ impl Command {
 }
 
 pub(crate) async fn run(command: Option<Command>, cx: &Context) -> Result<Report> {
+    if cx.global.propose && !command.as_ref().is_some_and(Command::can_propose) {
+        return Err(
+            Error::usage("this command makes no change that can be proposed")
+                .hint("leave out `--propose`"),
+        );
+    }
     match command {
         None => status::status(cx).await,
+        Some(Command::Fleet(command)) => Box::pin(command.run(cx)).await,
+        Some(Command::Library(command)) => Box::pin(command.run(cx)).await,
         Some(Command::Project(command)) => command.run(cx).await,
         Some(Command::Harness(command)) => command.run(cx).await,
         Some(Command::Skill(command)) => command.run(cx).await,

@@ -131,7 +131,7 @@ impl Install {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         let mut options = install_options(&self.publish, cx);
         options.assign = Some(self.terms.assignment(cx.reach(&self.terms.scope)?));
-        options.enforce_by = self.terms.by;
+
         options.in_repo = self.in_repo || cx.has_no_library()?;
         // An unknown harness is refused before anything is published.
         cx.harnesses.select(&self.add_harness)?;

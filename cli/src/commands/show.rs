@@ -1,6 +1,7 @@
 //! The commands that look at one entry.
 
 use clap::Args;
+use flicker_domain::library::Origins;
 use flicker_domain::model::{Owner, Selector, Surface};
 use flicker_domain::{ErrorKind, Result, text};
 
@@ -41,11 +42,16 @@ impl Show {
             .iter()
             .map(|file| file.path.as_str())
             .collect();
-        let assignments: Vec<_> = history
-            .assignments
+        let indirect = library
+            .fleet()
+            .indirect_assignments(cx.owner(), None)
+            .await?;
+        let indirect = indirect
             .iter()
-            .map(|assignment| format!("({assignment})"))
-            .collect();
+            .filter(|one| one.names(entry))
+            .map(|one| format!("({one})"));
+        let direct = history.assignments.iter().map(|one| format!("({one})"));
+        let assignments: Vec<_> = direct.chain(indirect).collect();
         let source = if self.number.is_some() {
             &version.source
         } else {
@@ -159,6 +165,7 @@ impl Why {
                 cx.harnesses.select([name])
             })?
             .ids();
+        let origins = Origins::fetch(library, cx.owner(), &project).await?;
         let (mut rows, mut receiving) = (Vec::new(), Vec::new());
         for (harness, standing) in survey
             .standings_of(&key, cx.owner())
@@ -177,12 +184,30 @@ impl Why {
                 } else {
                     format!("it gives v{version}")
                 };
-                rows.push(cells![%harness, "wins", winner.origin(), reason, "wins", version]);
+                rows.push(cells![%harness, "wins", origins.of(winner), reason, "wins", version]);
             }
             for (loser, loss) in &standing.losers {
                 let code = <&str>::from(loss);
                 let version = loser.version.number;
-                rows.push(cells![%harness, "loses", loser.origin(), %loss, code, version]);
+                rows.push(cells![%harness, "loses", origins.of(loser), %loss, code, version]);
+            }
+            let competing = standing
+                .winner
+                .iter()
+                .chain(standing.losers.iter().map(|(loser, _)| loser));
+            let mut listed: Vec<_> = competing
+                .clone()
+                .map(|assigned| origins.of(assigned))
+                .collect();
+            for (origin, loss) in
+                competing.flat_map(|assigned| origins.beaten_by(assigned, harness, options.surface))
+            {
+                if !listed.contains(&origin) {
+                    rows.push(
+                        cells![%harness, "loses", origin, %loss, <&str>::from(loss), None::<u32>],
+                    );
+                    listed.push(origin);
+                }
             }
         }
         let gaps = survey

@@ -3,7 +3,7 @@
 use clap::Args;
 use flicker_domain::checkout::Survey;
 use flicker_domain::model::Selector;
-use flicker_domain::plan::{EntryUpgrade, UpgradeAction};
+
 use flicker_domain::{Result, text};
 use serde_json::json;
 
@@ -87,7 +87,7 @@ fn table(survey: &Survey) -> Table {
             "version": version.number, "author": version.author, "date": text::timestamp(version.created_at), "note": version.note,
         }));
         let versions: Vec<_> = versions.collect();
-        cells![%upgrade.key, %upgrade.action, upgrade.from, upgrade.to, headline(upgrade), notes(upgrade), upgrade.detail, versions]
+        cells![%upgrade.key, %upgrade.action, upgrade.from, upgrade.to, upgrade.headline(), upgrade.notes(), upgrade.detail, versions]
     });
     let columns = &[
         "entry", "action", "from", "to", "message", "notes", "detail", "versions",
@@ -100,32 +100,4 @@ fn table(survey: &Survey) -> Table {
             format!("- {message}\n  - {notes}")
         }
     })
-}
-
-fn headline(upgrade: &EntryUpgrade) -> String {
-    let change = match (upgrade.action, upgrade.from, upgrade.to) {
-        (UpgradeAction::Removed, Some(from), _) => format!("removed, was v{from}"),
-        (UpgradeAction::New, _, Some(to)) => format!("new at v{to}"),
-        (_, Some(from), Some(to)) if from == to && !upgrade.versions.is_empty() => {
-            format!("v{from} was deleted, and has other content now")
-        }
-        (_, Some(from), Some(to)) if !upgrade.versions.is_empty() => format!("v{from} to v{to}"),
-        (action, ..) => action.to_string(),
-    };
-    match upgrade.detail.as_str() {
-        "" => format!("`{}`: {change}", upgrade.key),
-        detail => format!("`{}`: {change} ({detail})", upgrade.key),
-    }
-}
-
-/// Who published each version, and why.
-fn notes(upgrade: &EntryUpgrade) -> String {
-    let notes = upgrade.versions.iter().map(|version| {
-        let by = format!("v{} by {}", version.number, version.author);
-        match text::excerpt(&version.note, usize::MAX).as_str() {
-            "" => by,
-            note => format!("{by}: {note}"),
-        }
-    });
-    text::join(notes, "; ")
 }

@@ -57,7 +57,12 @@ pub(super) fn report(applied: &Applied, cx: &Context) -> Report {
     let is_projected = |action: Action| {
         !matches!(
             action,
-            Action::AddProject | Action::AddNote | Action::Reject | Action::Require
+            Action::AddProject
+                | Action::RenameProject
+                | Action::DeleteProject
+                | Action::AddNote
+                | Action::Reject
+                | Action::Require
         )
     };
     let needs_sync = applied.effect == Effect::Applied

@@ -108,6 +108,15 @@ pub enum NextStep {
     ScopeRule,
     ChoosePlugin,
     RunHooks,
+    /// The subject is the entry, and the detail the group.
+    UnassignGroup,
+    ForceDeleteProject,
+    /// The subject is the project, and the detail the group.
+    JoinGroup,
+    SetRemote,
+    Force,
+    Prune,
+    ExportLibrary,
 }
 
 impl NextStep {

@@ -6,7 +6,7 @@ use super::{PendingFiles, source_folder};
 use crate::harness::FilePath;
 use crate::kinds::skill;
 use crate::model::{File, RelPath};
-use crate::ports::Node;
+use crate::ports::{Node, WorkTree};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, limits, text};
 
@@ -26,7 +26,7 @@ pub(super) fn read(
     let mut found = Vec::new();
     if workspace.tree.exists(&source_folder().into()) {
         walk(
-            workspace,
+            &*workspace.tree,
             &source_folder(),
             &[],
             &mut Vec::new(),
@@ -40,7 +40,7 @@ pub(super) fn read(
     for (path, _) in pending.iter().filter(|(_, file)| file.is_some()) {
         found.push(Found {
             path: path.clone(),
-            paths_in_git: vec![real_path(workspace, path)?],
+            paths_in_git: vec![real_path(&*workspace.tree, path)?],
         });
     }
     let mut files = BTreeMap::new();
@@ -73,7 +73,7 @@ pub(super) fn read(
                 }
                 continue;
             }
-            None => Some(read_file(workspace, &path)?),
+            None => Some(read_file(&*workspace.tree, &path)?),
         };
         if let Some(file) = file.filter(|file| !skill::is_litter(&path, &file.bytes)) {
             size += file.bytes.len();
@@ -90,16 +90,23 @@ pub(super) fn read(
     Ok(files)
 }
 
+/// The paths of the files below a folder. It fails for a link that leads out of the tree.
+pub(crate) fn files_below(tree: &dyn WorkTree, folder: &RelPath) -> Result<Vec<RelPath>> {
+    let mut found = Vec::new();
+    walk(tree, folder, &[], &mut Vec::new(), &mut found)?;
+    Ok(found.into_iter().map(|file| file.path).collect())
+}
+
 /// Adds the files below `folder`. `links` are those that led to it, and `above` has the real paths
 /// of the folders that hold it.
 fn walk(
-    workspace: &Workspace,
+    tree: &dyn WorkTree,
     folder: &RelPath,
     links: &[RelPath],
     above: &mut Vec<RelPath>,
     found: &mut Vec<Found>,
 ) -> Result<()> {
-    let real_folder = real_path(workspace, folder)?;
+    let real_folder = real_path(tree, folder)?;
     if above.contains(&real_folder) {
         return Err(
             Error::invalid(format!("{folder} is a link to a folder that holds it"))
@@ -107,20 +114,20 @@ fn walk(
         );
     }
     above.push(real_folder.clone());
-    for item in workspace.tree.list(&folder.clone().into()) {
+    for item in tree.list(&folder.clone().into()) {
         if item.name.as_str().starts_with(".#") {
             // An editor's lock is a link that leads nowhere.
             continue;
         }
         let path = folder.join(&item.name);
-        let real = real_path(workspace, &path)?;
+        let real = real_path(tree, &path)?;
         let mut paths_in_git = links.to_vec();
         let location = real_folder.join(&item.name);
         if location != real {
             paths_in_git.push(location);
         }
         if item.is_folder {
-            walk(workspace, &path, &paths_in_git, above, found)?;
+            walk(tree, &path, &paths_in_git, above, found)?;
         } else {
             paths_in_git.push(real);
             found.push(Found { path, paths_in_git });
@@ -141,26 +148,26 @@ fn refuse_link_out(workspace: &Workspace) -> Result<()> {
         .iter()
         .any(|item| item.name.as_str() == folder.file_name())
     {
-        real_path(workspace, &folder)?;
+        real_path(&*workspace.tree, &folder)?;
     }
     Ok(())
 }
 
 /// Fails for a link that leads out of the project.
-fn real_path(workspace: &Workspace, path: &RelPath) -> Result<RelPath> {
-    let real = workspace.tree.resolve(&path.clone().into())?;
+fn real_path(tree: &dyn WorkTree, path: &RelPath) -> Result<RelPath> {
+    let real = tree.resolve(&path.clone().into())?;
     Ok(real.in_project().unwrap_or(path).clone())
 }
 
-fn read_file(workspace: &Workspace, path: &RelPath) -> Result<File> {
+pub(crate) fn read_file(tree: &dyn WorkTree, path: &RelPath) -> Result<File> {
     let file_path = FilePath::from(path.clone());
-    let Some(bytes) = workspace.tree.read(&file_path, limits::SKILL_FILE_BYTES)? else {
+    let Some(bytes) = tree.read(&file_path, limits::SKILL_FILE_BYTES)? else {
         return Err(
             Error::invalid(format!("{path} is a link that leads nowhere"))
                 .remedy(NextStep::Sync.lead("fix or remove it, then ")),
         );
     };
-    let executable = workspace.tree.look(&[&file_path]).iter().any(|seen| {
+    let executable = tree.look(&[&file_path]).iter().any(|seen| {
         matches!(
             seen.node,
             Node::File {

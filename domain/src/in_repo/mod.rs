@@ -18,6 +18,7 @@ use crate::{Error, NextStep, Result, advice, document, kinds, text};
 use order::Order;
 
 pub(crate) use edit::SourceEdits;
+pub(crate) use files::{files_below, read_file};
 
 /// Files that are about to be written or, with `None`, removed, by their paths in the project.
 pub(crate) type PendingFiles = BTreeMap<RelPath, Option<File>>;
@@ -282,7 +283,7 @@ impl OwnEntries {
 
 /// Reads the parts of a path as an entry's kind, its name, and the path within its folder, if it is
 /// one.
-fn locate<'a>(parts: &[&'a str]) -> Option<(EntryKind, &'a str, String)> {
+pub(crate) fn locate<'a>(parts: &[&'a str]) -> Option<(EntryKind, &'a str, String)> {
     let [folder, name, inner @ ..] = parts else {
         return None;
     };

@@ -6,7 +6,7 @@ use crate::advice::Check;
 use crate::harness::FilePath;
 use crate::library::{Applied, Change, Effect, Library, NewAssignment, Publish};
 use crate::lint::review;
-use crate::model::{Date, Owner, Selector};
+use crate::model::{Owner, Selector};
 use crate::sources::Collected;
 use crate::sync::{SyncOptions, Synced, Upgrade, opened};
 use crate::workspace::Workspace;
@@ -28,9 +28,6 @@ pub struct InstallOptions {
     pub now: i64,
     /// Writes the entries among the repository's sources, and not to the library.
     pub in_repo: bool,
-    /// The day from which an enforced assignment binds locked projects, in place of two weeks from
-    /// now.
-    pub enforce_by: Option<Date>,
 }
 
 /// The outcome of an install.
@@ -56,7 +53,6 @@ impl InstallOptions {
             lint_off: Vec::new(),
             now,
             in_repo: false,
-            enforce_by: None,
         }
     }
 }
@@ -132,11 +128,7 @@ async fn publish_all(
         changes.push(Change::Publish(publish));
         changes.extend(assign.map(Change::Assign));
     }
-    let mut applied = library.apply(options.owner, changes).await?;
-    if let (Some(assign), Some(by)) = (&options.assign, options.enforce_by) {
-        library.enforce_by(&mut applied, assign, by).await?;
-    }
-    Ok(applied)
+    library.apply(options.owner, changes).await
 }
 
 /// Whether the command's project may be synced into this folder. It may not if `flicker.toml` names

@@ -114,8 +114,10 @@ pub(crate) fn texts_to_project<'a>(
     assignments: impl IntoIterator<Item = &'a AssignedVersion>,
     harnesses: &Harnesses,
 ) -> Vec<Digest> {
+    // One that is off projects nothing, and may be pinned to content that is revoked.
     assignments
         .into_iter()
+        .filter(|assigned| !assigned.assignment.terms.off)
         .flat_map(|assigned| {
             of(assigned.key()).texts_to_project(&assigned.version.content, harnesses)
         })

@@ -130,7 +130,7 @@ impl Caller {
 
     /// Checks that the caller may use more than the owner's agent config, such as the audit trail.
     /// A personal token may not do so for the org.
-    pub(crate) fn may_review(&self, owner: Owner) -> Result<()> {
+    pub fn may_review(&self, owner: Owner) -> Result<()> {
         self.may_read(owner)?;
         if owner == Owner::Org && matches!(self.actor, Actor::Token(_)) {
             return Err(Error::denied(

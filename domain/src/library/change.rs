@@ -1,8 +1,8 @@
 //! The writes that a library takes.
 
-use super::NoteKind;
+use super::{FolderRecord, MandateChange, NoteKind, SetProject};
 use crate::model::{
-    Citation, DescribedBy, EntryKey, File, Name, Reach, Selector, Source, Target, Terms,
+    Citation, Date, DescribedBy, EntryKey, File, Name, Reach, Selector, Source, Target, Terms,
 };
 use crate::requires::Profile;
 
@@ -24,6 +24,24 @@ pub enum Change {
         rules: Vec<Name>,
     },
     AddNote(NewNote),
+    SetProject(SetProject),
+    /// The old name goes on leading to the project.
+    RenameProject {
+        old: Name,
+        new: Name,
+    },
+    /// Without `force`, it is refused if anything would go with the project.
+    DeleteProject {
+        name: Name,
+        force: bool,
+    },
+    /// Like [`Self::Arrange`], for the rules of a group.
+    ArrangeGroup {
+        group: Name,
+        rules: Vec<Name>,
+    },
+    Mandate(MandateChange),
+    RecordFolder(FolderRecord),
 }
 
 /// New content for an entry, which is created if need be.
@@ -82,6 +100,12 @@ pub struct Assign {
     pub terms: Option<Terms>,
     /// The rule to go in front of.
     pub before: Option<Name>,
+    /// The group to assign to. It takes the place of `reach`.
+    pub group: Option<Name>,
+    /// Whether to follow the pack, so that entries which join it apply and those which leave stop.
+    pub live: bool,
+    /// The day from which an enforced assignment binds locked projects, in place of two weeks from now.
+    pub by: Option<Date>,
 }
 
 /// An [`Assign`] that has no subject yet.
@@ -92,6 +116,8 @@ pub struct NewAssignment {
     pub target: Target,
     pub terms: Option<Terms>,
     pub before: Option<Name>,
+    pub group: Option<Name>,
+    pub by: Option<Date>,
 }
 
 /// Removes the subject's assignments from a scope: all of them, or those with the harness or
@@ -105,6 +131,10 @@ pub struct Unassign {
     /// Whether only the assignment with exactly this `target` is removed. Otherwise, a part that
     /// `target` leaves out matches any value.
     pub exact: bool,
+    /// The group to unassign from. It takes the place of `reach`.
+    pub group: Option<Name>,
+    /// Whether to remove only the live pack, and leave the assignments that name its entries.
+    pub live: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,6 +142,24 @@ pub struct NewNote {
     pub entry: Selector,
     pub kind: NoteKind,
     pub body: String,
+}
+
+impl Change {
+    /// Whether a library of the first release can make it.
+    pub fn is_released(&self) -> bool {
+        match self {
+            Self::Assign(assign) => assign.group.is_none() && !assign.live && assign.by.is_none(),
+            Self::Unassign(unassign) => unassign.group.is_none() && !unassign.live,
+            Self::AddProject(_)
+            | Self::Publish(_)
+            | Self::Amend(_)
+            | Self::Deprecate(_)
+            | Self::Delete(_)
+            | Self::Arrange { .. }
+            | Self::AddNote(_) => true,
+            _ => false,
+        }
+    }
 }
 
 impl Publish {
@@ -168,6 +216,9 @@ impl Assign {
             target: Target::default(),
             terms: None,
             before: None,
+            group: None,
+            live: false,
+            by: None,
         }
     }
 }
@@ -179,6 +230,8 @@ impl NewAssignment {
             target: Target::default(),
             terms: None,
             before: None,
+            group: None,
+            by: None,
         }
     }
 
@@ -188,6 +241,8 @@ impl NewAssignment {
             target,
             terms,
             before,
+            group,
+            by,
         } = self.clone();
         Assign {
             subject: subject.into(),
@@ -195,6 +250,9 @@ impl NewAssignment {
             target,
             terms,
             before,
+            group,
+            live: false,
+            by,
         }
     }
 }
@@ -206,6 +264,8 @@ impl Unassign {
             reach,
             target: Target::default(),
             exact: false,
+            group: None,
+            live: false,
         }
     }
 }

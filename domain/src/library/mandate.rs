@@ -1,6 +1,7 @@
 //! What an org insists on, whatever a project's lock says: dates for enforcement, required versions
 //! and revocations.
 
+use crate::lockfile::LockedAssignment;
 use crate::model::{
     Assignment, Content, Date, Digest, EntryKey, Name, Reach, Selector, Target, Version,
 };
@@ -203,6 +204,38 @@ impl RequiredVersion {
             ordinal: 0,
             is_everywhere: false,
             exceptions: Vec::new(),
+        }
+    }
+
+    /// Whether a project's assignments of the entry meet it. `offered` are those that the library has
+    /// for the project, and `ordinal` places a version among all that the name has had.
+    pub(crate) fn is_met(
+        &self,
+        project: &Name,
+        held: &[LockedAssignment],
+        offered: &[LockedAssignment],
+        ordinal: impl Fn(&LockedAssignment) -> u32,
+    ) -> bool {
+        let contents = |list: &[LockedAssignment]| {
+            list.iter()
+                .filter_map(LockedAssignment::delivered)
+                .collect::<std::collections::BTreeSet<_>>()
+        };
+        let offered = contents(offered);
+        if contents(held) == offered {
+            return true;
+        }
+        let delivered = || held.iter().filter(|locked| !locked.terms.off);
+        let mut others = delivered().filter(|locked| {
+            locked
+                .content
+                .is_none_or(|content| !offered.contains(&content))
+        });
+        if self.applies_in(project) {
+            delivered().next().is_some() && others.all(|locked| ordinal(locked) >= self.ordinal)
+        } else {
+            // A later version may have been assigned after the requirement.
+            others.all(|locked| ordinal(locked) > self.ordinal)
         }
     }
 

@@ -4,8 +4,13 @@ mod absent;
 mod caller;
 mod change;
 mod diff;
+mod expand;
+mod fleet;
+mod indirect;
 mod mandate;
+mod origins;
 mod preview;
+mod project;
 mod proposal;
 mod reply;
 mod revoked;
@@ -17,8 +22,7 @@ use async_trait::async_trait;
 
 use crate::formats::{Blobs, Prepared};
 use crate::model::{
-    Assignment, Content, Date, DescribedBy, Digest, EntryId, EntryKey, File, KindSet, Name, Owner,
-    Selector,
+    Assignment, Content, DescribedBy, Digest, EntryKey, File, KindSet, Name, Owner, Selector,
 };
 use crate::{Error, Result, kinds, text};
 
@@ -27,9 +31,18 @@ pub(crate) use absent::NO_LIBRARY;
 pub use absent::NoLibrary;
 pub use caller::{Actor, Caller, Member, Org, Role, Stage};
 pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject, Unassign};
+pub(crate) use expand::{Claim, settle};
+pub use fleet::{
+    AssignmentTime, EntryStatus, Fleet, FleetQuery, FleetRecords, FleetState, FleetWrites,
+    FolderRecord, ProjectStatus, RecordedItem, SeenBy, Sighting, Submission,
+};
+pub(crate) use indirect::enforcement_deadline;
+pub use indirect::{Audience, Carried, EntryDeadline, IndirectAssignment};
 pub use mandate::{
     Deadline, EntryMandates, MandateChange, Mandates, RequiredVersion, Revocation, VersionDigests,
 };
+pub use origins::Origins;
+pub use project::{Project, SetProject, parse_remote};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
 pub use reply::{
     Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
@@ -51,6 +64,11 @@ pub trait Library: Send + Sync {
     /// The kinds of entry that it shows. Entries of any other kind are left out of every answer.
     fn kinds(&self) -> KindSet {
         KindSet::default()
+    }
+
+    /// Its groups and live packs, and what it has seen of its projects.
+    fn fleet(&self) -> &dyn Fleet {
+        &fleet::NoFleet
     }
 
     async fn whoami(&self, view: Owner) -> Result<Identity>;
@@ -121,45 +139,6 @@ impl dyn Library + '_ {
             self.histories(view, std::slice::from_ref(selector)).await?,
             |history| &history.entry.id,
         )
-    }
-
-    /// Sets the day from which the enforced assignments that `applied` has just made bind locked
-    /// projects, and says so in its outcomes.
-    pub async fn enforce_by(
-        &self,
-        applied: &mut Applied,
-        assignment: &NewAssignment,
-        by: Date,
-    ) -> Result<()> {
-        if applied.effect != Effect::Applied {
-            return Ok(());
-        }
-        let mut assigned: Vec<&mut Outcome> = applied
-            .outcomes
-            .iter_mut()
-            .filter(|outcome| outcome.action == Action::Assign)
-            .collect();
-        let change = |entry: &EntryId| MandateChange::Enforce {
-            entry: Selector::from(&entry.key),
-            reach: assignment.reach.clone(),
-            target: assignment.target.clone(),
-            by,
-        };
-        let changes = assigned
-            .iter()
-            .filter_map(|outcome| outcome.entry.as_ref())
-            .map(change)
-            .collect();
-        let dated = self
-            .change_mandates(changes)
-            .await
-            .map_err(|error| error.about("it is assigned, but its date is not set"))?;
-        for (outcome, dated) in assigned.iter_mut().zip(dated.outcomes) {
-            let message = outcome.message.split(BINDS_FROM).next().unwrap_or_default();
-            outcome.message = format!("{message}{BINDS_FROM}{by}");
-            outcome.changed |= dated.changed;
-        }
-        Ok(())
     }
 
     pub async fn all_entries(&self, view: Owner, query: &EntryQuery) -> Result<Vec<Listed>> {

@@ -149,6 +149,9 @@ pub enum Action {
     Other,
     Require,
     Revoke,
+    SetProject,
+    RenameProject,
+    DeleteProject,
 }
 
 /// One line of the audit trail.

@@ -2,24 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::Records;
+use super::{Mandates, Records};
 use crate::model::{AssignedVersion, Digest, Name, Owner};
 use crate::{Error, Result};
 
-/// Drops the assignments that would deliver revoked content.
-pub(super) async fn withhold_assignments(
-    records: &dyn Records,
-    assignments: &mut Vec<AssignedVersion>,
-) -> Result<()> {
-    let mandates = records.mandates_in_force().await?;
-    assignments.retain(|assigned| {
-        assigned.entry.id.owner == Owner::Personal
-            || assigned.assignment.terms.off
-            || mandates
-                .revocation(assigned.key(), &assigned.version.content)
-                .is_none()
-    });
-    Ok(())
+/// Whether the assignment would deliver revoked content.
+pub(super) fn is_withheld(mandates: &Mandates, assigned: &AssignedVersion) -> bool {
+    assigned.entry.id.owner == Owner::Org
+        && !assigned.assignment.terms.off
+        && mandates
+            .revocation(assigned.key(), &assigned.version.content)
+            .is_some()
 }
 
 /// Fails if one of the files is held by revoked versions alone. A file that another version or

@@ -1,5 +1,6 @@
 //! The ports to the library's database. They hold no business rules.
 
+use super::fleet::{FleetRecords, FleetWrites, NoFleet};
 use async_trait::async_trait;
 
 use super::{
@@ -28,6 +29,10 @@ pub trait Store: Send + Sync {
 /// The queries on one org's library.
 #[async_trait]
 pub trait Records: Send + Sync {
+    fn fleet(&self) -> &dyn FleetRecords {
+        &NoFleet
+    }
+
     async fn revision(&self, view: Owner) -> Result<Revision>;
     async fn projects(&self) -> Result<Vec<Name>>;
     async fn has_project(&self, name: &Name) -> Result<bool>;
@@ -76,6 +81,10 @@ pub trait Records: Send + Sync {
 pub trait Transaction: Records {
     /// Seconds since the Unix epoch.
     fn now(&self) -> i64;
+    fn fleet_writes(&self) -> &dyn FleetWrites {
+        &NoFleet
+    }
+
     async fn add_project(&self, name: &Name) -> Result<()>;
     /// Creates the entry, or replaces its fields.
     async fn put_entry(&self, entry: &Entry) -> Result<()>;

@@ -71,20 +71,21 @@ impl LockedAssignment {
     }
 
     pub(crate) fn of(assigned: &AssignedVersion) -> Self {
-        let Assignment {
-            reach,
-            target,
-            terms,
-            position,
-            ..
-        } = &assigned.assignment;
+        Self::with_content(
+            &assigned.assignment,
+            assigned.version.number,
+            assigned.version.content.digest(),
+        )
+    }
+
+    pub(crate) fn with_content(assignment: &Assignment, version: u32, content: Digest) -> Self {
         Self {
-            is_everywhere: *reach == Reach::Everywhere,
-            target: target.clone(),
-            terms: *terms,
-            position: *position,
-            content: Some(assigned.version.content.digest()),
-            ..Self::new(assigned.key().clone(), assigned.version.number)
+            is_everywhere: assignment.reach == Reach::Everywhere,
+            target: assignment.target.clone(),
+            terms: assignment.terms,
+            position: assignment.position,
+            content: Some(content),
+            ..Self::new(assignment.entry.key.clone(), version)
         }
     }
 

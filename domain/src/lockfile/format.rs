@@ -86,7 +86,7 @@ impl Lockfile {
         Ok(())
     }
 
-    fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
+    pub(super) fn read_line(&mut self, words: &[&str], harnesses: &[Name]) -> Result<()> {
         match *words {
             ["follow", "lock", project] => self.locked_project = Some(project.parse()?),
             [

@@ -2,7 +2,9 @@
 //! its format.
 
 mod assignment;
+pub(crate) mod compare;
 mod format;
+mod summary;
 mod trust;
 
 use std::collections::BTreeSet;
@@ -14,6 +16,7 @@ use crate::projection::{InDocument, LockedEntry, OutputGroup, Written};
 use crate::{Error, NextStep, Result};
 
 pub(crate) use assignment::{LockedAssignment, RuleText};
+pub(crate) use summary::SummaryReader;
 
 /// The newest format. A lockfile is written in format 1 for as long as that can hold it.
 const NEWEST_FORMAT: u32 = 2;

@@ -105,6 +105,30 @@ impl Target {
             && self.surface.is_none_or(|own| own == surface)
     }
 
+    /// Whether it is aimed at every harness and surface that `other` is.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        (self.harness.is_none() || self.harness == other.harness)
+            && (self.surface.is_none() || self.surface == other.surface)
+    }
+
+    /// The end of a phrase about an assignment, such as `, codex only, pinned to v2`.
+    pub(crate) fn details_with(&self, terms: Terms) -> String {
+        let details = [
+            self.harness
+                .as_ref()
+                .map(|harness| format!("{harness} only")),
+            self.surface.map(|surface| format!("{surface} only")),
+            terms.pin.map(|pin| format!("pinned to v{pin}")),
+            terms.enforced.then(|| "enforced".to_owned()),
+            terms.off.then(|| "off".to_owned()),
+        ];
+        details
+            .iter()
+            .flatten()
+            .map(|detail| format!(", {detail}"))
+            .collect()
+    }
+
     /// Whether some harness and surface would see both assignments.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         fn meet<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
@@ -210,20 +234,7 @@ impl fmt::Display for Assignment {
             (Owner::Personal, Reach::Everywhere) => f.write_str("personal, everywhere")?,
             (owner, Reach::Project(project)) => write!(f, "{owner}, project {project}")?,
         }
-        let details = [
-            self.target
-                .harness
-                .as_ref()
-                .map(|harness| format!("{harness} only")),
-            self.target.surface.map(|surface| format!("{surface} only")),
-            self.terms.pin.map(|pin| format!("pinned to v{pin}")),
-            self.terms.enforced.then(|| "enforced".to_owned()),
-            self.terms.off.then(|| "off".to_owned()),
-        ];
-        details
-            .iter()
-            .flatten()
-            .try_for_each(|detail| write!(f, ", {detail}"))
+        f.write_str(&self.target.details_with(self.terms))
     }
 }
 

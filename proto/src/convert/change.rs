@@ -44,6 +44,8 @@ impl Wire<v1::Subject> for Subject {
 impl Wire<v1::Change> for Change {
     fn to_wire(self) -> v1::Change {
         let kind = match self {
+            // Without its group, an assignment would be taken for an org-wide one.
+            _ if !self.is_released() => return v1::Change { kind: None },
             Self::AddProject(name) => Kind::AddProject(name.to_wire()),
             Self::Publish(publish) => Kind::Publish(publish.to_wire()),
             Self::Amend(amend) => Kind::Amend(amend.to_wire()),

@@ -2,11 +2,14 @@
 //! name that is unsafe.
 
 mod change;
+mod fleet;
 mod mandate;
 mod model;
 mod reply;
 
-use flicker_domain::library::{Action, NoteKind, ProposalState, Role, Stage};
+use flicker_domain::library::{
+    Action, Audience, Carried, FleetState, NoteKind, ProposalState, Role, SeenBy, Stage,
+};
 use flicker_domain::model::{
     Date, DescribedBy, Digest, EntryKey, EntryKind, Kind, Name, Owner, Reach, RelPath, Selector,
     State, Surface,
@@ -99,6 +102,7 @@ spelled! {
     Stage: |word| parse_word("stage", word),
     Action: |word| Ok(known(word).unwrap_or(Action::Other)),
     ProposalState: known,
+    Audience: str::parse, Carried: str::parse, SeenBy: |word| parse_word("way to be seen", word), FleetState: known,
 }
 
 fn known<T: std::str::FromStr>(word: &str) -> Result<T> {

@@ -3028,3 +3028,1042 @@ pub mod mandate_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
+/// One project, or all.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ProjectRequest {
+    /// `org` or `personal`.
+    #[prost(string, optional, tag = "1")]
+    pub view: ::core::option::Option<::prost::alloc::string::String>,
+    /// Its name, or a former one. Not set for all.
+    #[prost(string, optional, tag = "2")]
+    pub project: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// Projects.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListProjectDetailsResponse {
+    /// Sorted by name.
+    #[prost(message, repeated, tag = "1")]
+    pub projects: ::prost::alloc::vec::Vec<Project>,
+}
+/// A project, with what the org knows of it.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Project {
+    /// Its present name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Sorted by name.
+    #[prost(string, repeated, tag = "2")]
+    pub groups: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Where git finds its repository.
+    #[prost(string, optional, tag = "3")]
+    pub remote: ::core::option::Option<::prost::alloc::string::String>,
+    /// Its folder in that repository. Not set for the top.
+    #[prost(string, optional, tag = "4")]
+    pub path: ::core::option::Option<::prost::alloc::string::String>,
+    /// They still lead to it.
+    #[prost(string, repeated, tag = "5")]
+    pub former_names: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Assignments that a snapshot has ordinary ones in place of.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListIndirectAssignmentsResponse {
+    /// Those that reach the project, or all.
+    #[prost(message, repeated, tag = "1")]
+    pub assignments: ::prost::alloc::vec::Vec<IndirectAssignment>,
+}
+/// An assignment that names a group, a live pack, or both.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct IndirectAssignment {
+    /// `org`, `group/NAME` or `project/NAME`.
+    #[prost(string, tag = "1")]
+    pub audience: ::prost::alloc::string::String,
+    /// `KIND/NAME` or `pack/NAME`.
+    #[prost(string, tag = "2")]
+    pub carried: ::prost::alloc::string::String,
+    /// Leaves out those of a pack's entries whose requirements it does not meet.
+    #[prost(string, optional, tag = "3")]
+    pub profile: ::core::option::Option<::prost::alloc::string::String>,
+    /// Whom it is aimed at.
+    #[prost(message, optional, tag = "4")]
+    pub target: ::core::option::Option<Target>,
+    /// How it applies.
+    #[prost(message, optional, tag = "5")]
+    pub terms: ::core::option::Option<Terms>,
+    /// Orders the rules of an audience.
+    #[prost(uint32, tag = "6")]
+    pub position: u32,
+    /// The day from which it binds locked projects, if it is enforced.
+    #[prost(string, optional, tag = "7")]
+    pub by: ::core::option::Option<::prost::alloc::string::String>,
+    /// The days for the entries that have joined an enforced pack since.
+    #[prost(message, repeated, tag = "8")]
+    pub later: ::prost::alloc::vec::Vec<EntryDeadline>,
+}
+/// The day from which one entry of a pack binds.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EntryDeadline {
+    /// `KIND/NAME`.
+    #[prost(string, tag = "1")]
+    pub key: ::prost::alloc::string::String,
+    /// The day.
+    #[prost(string, tag = "2")]
+    pub by: ::prost::alloc::string::String,
+}
+/// Part of a write to the org's config.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SubmitRequest {
+    /// Files for the last change so far, as in `ApplyRequest`.
+    #[prost(message, repeated, tag = "3")]
+    pub pieces: ::prost::alloc::vec::Vec<File>,
+    /// The next changes.
+    #[prost(message, repeated, tag = "4")]
+    pub changes: ::prost::alloc::vec::Vec<SubmittedChange>,
+    /// Makes a proposal of them. Read from the first message.
+    #[prost(bool, tag = "5")]
+    pub propose: bool,
+    /// Refuses the write as `busy` if the org's revision is another. Read from the first message.
+    #[prost(string, optional, tag = "6")]
+    pub expected_revision: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// One write.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SubmittedChange {
+    /// What to do.
+    #[prost(oneof = "submitted_change::Kind", tags = "1, 2, 3, 4, 5, 6, 7, 8, 9")]
+    pub kind: ::core::option::Option<submitted_change::Kind>,
+}
+/// Nested message and enum types in `SubmittedChange`.
+pub mod submitted_change {
+    /// What to do.
+    #[derive(Clone, PartialEq, ::prost::Oneof)]
+    pub enum Kind {
+        /// Any change that `Apply` takes.
+        #[prost(message, tag = "1")]
+        Change(super::Change),
+        /// Assigns to a group, or assigns a live pack.
+        #[prost(message, tag = "2")]
+        Assign(super::AssignTo),
+        /// Unassigns from a group, or unassigns a live pack.
+        #[prost(message, tag = "3")]
+        Unassign(super::UnassignFrom),
+        /// Sets a project's groups, remote or folder.
+        #[prost(message, tag = "4")]
+        SetProject(super::SetProject),
+        /// Renames a project.
+        #[prost(message, tag = "5")]
+        RenameProject(super::RenameProject),
+        /// Deletes a project.
+        #[prost(message, tag = "6")]
+        DeleteProject(super::DeleteProject),
+        /// Reorders a group's rules.
+        #[prost(message, tag = "7")]
+        ArrangeGroup(super::ArrangeGroup),
+        /// Sets a date, a requirement or a revocation.
+        #[prost(message, tag = "8")]
+        Mandate(super::MandateChange),
+        /// Records what a folder holds.
+        #[prost(message, tag = "9")]
+        RecordFolder(super::FolderRecord),
+    }
+}
+/// An assignment with more choices.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AssignTo {
+    /// What to assign, and how.
+    #[prost(message, optional, tag = "1")]
+    pub assign: ::core::option::Option<Assign>,
+    /// Takes the place of the project.
+    #[prost(string, optional, tag = "2")]
+    pub group: ::core::option::Option<::prost::alloc::string::String>,
+    /// Follows the pack.
+    #[prost(bool, tag = "3")]
+    pub live: bool,
+    /// The day from which an enforced assignment binds locked projects.
+    #[prost(string, optional, tag = "4")]
+    pub by: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// A removal with more choices.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct UnassignFrom {
+    /// What to remove.
+    #[prost(message, optional, tag = "1")]
+    pub unassign: ::core::option::Option<Unassign>,
+    /// Takes the place of the project.
+    #[prost(string, optional, tag = "2")]
+    pub group: ::core::option::Option<::prost::alloc::string::String>,
+    /// Removes only the live pack, and leaves the assignments that name its entries.
+    #[prost(bool, tag = "3")]
+    pub live: bool,
+}
+/// A change to a project's settings.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetProject {
+    /// The project, which is created if need be.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The groups to join.
+    #[prost(string, repeated, tag = "2")]
+    pub add_groups: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The groups to leave.
+    #[prost(string, repeated, tag = "3")]
+    pub remove_groups: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Empty removes it. A password in it is not stored.
+    #[prost(string, optional, tag = "4")]
+    pub remote: ::core::option::Option<::prost::alloc::string::String>,
+    /// Empty is the top of the repository.
+    #[prost(string, optional, tag = "5")]
+    pub path: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// A new name for a project.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RenameProject {
+    /// It goes on leading to the project.
+    #[prost(string, tag = "1")]
+    pub old_name: ::prost::alloc::string::String,
+    /// No other project may have or have had it.
+    #[prost(string, tag = "2")]
+    pub new_name: ::prost::alloc::string::String,
+}
+/// The removal of a project.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DeleteProject {
+    /// Its present name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Deletes its assignments and settings too. Without this, a project that has any is refused.
+    #[prost(bool, tag = "2")]
+    pub force: bool,
+}
+/// Puts these rules of a group in this order, in the places that they take up between them.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ArrangeGroup {
+    /// The group.
+    #[prost(string, tag = "1")]
+    pub group: ::prost::alloc::string::String,
+    /// Their names.
+    #[prost(string, repeated, tag = "2")]
+    pub rules: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Which folder is meant.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetFolderRecordRequest {
+    /// The `id` in its `library.toml`.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+}
+/// What a folder held when it was last exported or applied.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct FolderRecord {
+    /// The `id` in its `library.toml`.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Sorted by name. There are none for an unknown folder.
+    #[prost(message, repeated, tag = "2")]
+    pub items: ::prost::alloc::vec::Vec<RecordedItem>,
+}
+/// One thing that a folder held. Only the client gives the texts a meaning.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RecordedItem {
+    /// Which thing.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// What it was.
+    #[prost(string, tag = "2")]
+    pub value: ::prost::alloc::string::String,
+}
+/// What projects were seen to have.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RecordSightingsRequest {
+    /// They are recorded together.
+    #[prost(message, repeated, tag = "1")]
+    pub sightings: ::prost::alloc::vec::Vec<Sighting>,
+}
+/// What was not recorded.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RecordSightingsResponse {
+    /// A sentence for each, such as a report of an older commit.
+    #[prost(string, repeated, tag = "1")]
+    pub left_out: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// One look at the lock on a project's default branch.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Sighting {
+    /// Its name.
+    #[prost(string, tag = "1")]
+    pub project: ::prost::alloc::string::String,
+    /// `scan` or `report`.
+    #[prost(string, tag = "2")]
+    pub seen_by: ::prost::alloc::string::String,
+    /// When. The server sets this.
+    #[prost(int64, tag = "3")]
+    pub seen_at: i64,
+    /// The id of the commit.
+    #[prost(string, tag = "4")]
+    pub commit: ::prost::alloc::string::String,
+    /// The committer's time.
+    #[prost(int64, tag = "5")]
+    pub committed_at: i64,
+    /// The ids of some commits before it, nearest first.
+    #[prost(string, repeated, tag = "6")]
+    pub ancestors: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The text of `flicker.lock`. It is left out of a status.
+    #[prost(string, tag = "7")]
+    pub lock: ::prost::alloc::string::String,
+    /// Why a scan could not read the remote, or why its lock does not count.
+    #[prost(string, tag = "8")]
+    pub problem: ::prost::alloc::string::String,
+    /// The last scan did not reach the remote, so the other fields are from before.
+    #[prost(bool, tag = "9")]
+    pub is_unreached: bool,
+}
+/// Which projects and entries to compare.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetFleetStatusRequest {
+    /// Only the projects in this group.
+    #[prost(string, optional, tag = "1")]
+    pub group: ::core::option::Option<::prost::alloc::string::String>,
+    /// Only this entry, as `NAME` or `KIND/NAME`.
+    #[prost(string, optional, tag = "2")]
+    pub entry: ::core::option::Option<::prost::alloc::string::String>,
+    /// These entries too.
+    #[prost(string, repeated, tag = "3")]
+    pub more_entries: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Sightings that count for this answer alone.
+    #[prost(message, repeated, tag = "4")]
+    pub unrecorded: ::prost::alloc::vec::Vec<Sighting>,
+}
+/// How the projects stand.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetFleetStatusResponse {
+    /// Sorted by name.
+    #[prost(message, repeated, tag = "1")]
+    pub projects: ::prost::alloc::vec::Vec<ProjectStatus>,
+}
+/// How one project stands.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ProjectStatus {
+    /// The project.
+    #[prost(message, optional, tag = "1")]
+    pub project: ::core::option::Option<Project>,
+    /// `up to date`, `exempt`, `behind`, `never seen`, `not reached` or `overdue`.
+    #[prost(string, tag = "2")]
+    pub state: ::prost::alloc::string::String,
+    /// It is overdue, or nothing is known of it while something is due.
+    #[prost(bool, tag = "3")]
+    pub fails: bool,
+    /// The last one, if there was any.
+    #[prost(message, optional, tag = "4")]
+    pub sighting: ::core::option::Option<Sighting>,
+    /// Those that are not up to date, and those that were asked about.
+    #[prost(message, repeated, tag = "5")]
+    pub entries: ::prost::alloc::vec::Vec<EntryStatus>,
+}
+/// How one project stands in one entry.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EntryStatus {
+    /// `KIND/NAME`.
+    #[prost(string, tag = "1")]
+    pub key: ::prost::alloc::string::String,
+    /// One of a project's states.
+    #[prost(string, tag = "2")]
+    pub state: ::prost::alloc::string::String,
+    /// The version that the project has.
+    #[prost(uint32, optional, tag = "3")]
+    pub held: ::core::option::Option<u32>,
+    /// The version that the library gives it.
+    #[prost(uint32, optional, tag = "4")]
+    pub wanted: ::core::option::Option<u32>,
+    /// What the project has is revoked.
+    #[prost(bool, tag = "5")]
+    pub is_revoked: bool,
+    /// When it fell behind.
+    #[prost(int64, optional, tag = "6")]
+    pub since: ::core::option::Option<i64>,
+    /// The day by which it must have caught up.
+    #[prost(string, optional, tag = "7")]
+    pub due: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// Generated client implementations.
+pub mod fleet_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// The org's projects as a whole. It takes the same credentials. The server never fetches a remote.
+    #[derive(Debug, Clone)]
+    pub struct FleetServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl<T> FleetServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> FleetServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            FleetServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// Projects with their groups. Any credential, but a personal token is not told of remotes.
+        pub async fn list_project_details(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ProjectRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListProjectDetailsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.FleetService/ListProjectDetails",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("flicker.v1.FleetService", "ListProjectDetails"),
+                );
+            self.inner.unary(req, path, codec).await
+        }
+        /// The assignments of groups and live packs. Any credential.
+        pub async fn list_indirect_assignments(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ProjectRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListIndirectAssignmentsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.FleetService/ListIndirectAssignments",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("flicker.v1.FleetService", "ListIndirectAssignments"),
+                );
+            self.inner.unary(req, path, codec).await
+        }
+        /// Like `Apply` for the org, with more kinds of change, and optionally as a proposal. Keys that are not read-only.
+        pub async fn submit(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<Message = super::SubmitRequest>,
+        ) -> std::result::Result<tonic::Response<super::Applied>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.FleetService/Submit",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("flicker.v1.FleetService", "Submit"));
+            self.inner.client_streaming(req, path, codec).await
+        }
+        /// How each project stands against the library. Keys.
+        pub async fn get_fleet_status(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetFleetStatusRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetFleetStatusResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.FleetService/GetFleetStatus",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("flicker.v1.FleetService", "GetFleetStatus"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Records what projects have. Any key may record reports. Scans take an autonomous key that is not read-only.
+        pub async fn record_sightings(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RecordSightingsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RecordSightingsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.FleetService/RecordSightings",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("flicker.v1.FleetService", "RecordSightings"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// What a folder of the library as code last held. Keys.
+        pub async fn get_folder_record(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetFolderRecordRequest>,
+        ) -> std::result::Result<tonic::Response<super::FolderRecord>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/flicker.v1.FleetService/GetFolderRecord",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("flicker.v1.FleetService", "GetFolderRecord"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod fleet_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with FleetServiceServer.
+    #[async_trait]
+    pub trait FleetService: std::marker::Send + std::marker::Sync + 'static {
+        /// Projects with their groups. Any credential, but a personal token is not told of remotes.
+        async fn list_project_details(
+            &self,
+            request: tonic::Request<super::ProjectRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListProjectDetailsResponse>,
+            tonic::Status,
+        >;
+        /// The assignments of groups and live packs. Any credential.
+        async fn list_indirect_assignments(
+            &self,
+            request: tonic::Request<super::ProjectRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListIndirectAssignmentsResponse>,
+            tonic::Status,
+        >;
+        /// Like `Apply` for the org, with more kinds of change, and optionally as a proposal. Keys that are not read-only.
+        async fn submit(
+            &self,
+            request: tonic::Request<tonic::Streaming<super::SubmitRequest>>,
+        ) -> std::result::Result<tonic::Response<super::Applied>, tonic::Status>;
+        /// How each project stands against the library. Keys.
+        async fn get_fleet_status(
+            &self,
+            request: tonic::Request<super::GetFleetStatusRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetFleetStatusResponse>,
+            tonic::Status,
+        >;
+        /// Records what projects have. Any key may record reports. Scans take an autonomous key that is not read-only.
+        async fn record_sightings(
+            &self,
+            request: tonic::Request<super::RecordSightingsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RecordSightingsResponse>,
+            tonic::Status,
+        >;
+        /// What a folder of the library as code last held. Keys.
+        async fn get_folder_record(
+            &self,
+            request: tonic::Request<super::GetFolderRecordRequest>,
+        ) -> std::result::Result<tonic::Response<super::FolderRecord>, tonic::Status>;
+    }
+    /// The org's projects as a whole. It takes the same credentials. The server never fetches a remote.
+    #[derive(Debug)]
+    pub struct FleetServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> FleetServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for FleetServiceServer<T>
+    where
+        T: FleetService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/flicker.v1.FleetService/ListProjectDetails" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListProjectDetailsSvc<T: FleetService>(pub Arc<T>);
+                    impl<
+                        T: FleetService,
+                    > tonic::server::UnaryService<super::ProjectRequest>
+                    for ListProjectDetailsSvc<T> {
+                        type Response = super::ListProjectDetailsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ProjectRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FleetService>::list_project_details(&inner, request)
+                                    .await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListProjectDetailsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/flicker.v1.FleetService/ListIndirectAssignments" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListIndirectAssignmentsSvc<T: FleetService>(pub Arc<T>);
+                    impl<
+                        T: FleetService,
+                    > tonic::server::UnaryService<super::ProjectRequest>
+                    for ListIndirectAssignmentsSvc<T> {
+                        type Response = super::ListIndirectAssignmentsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ProjectRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FleetService>::list_indirect_assignments(
+                                        &inner,
+                                        request,
+                                    )
+                                    .await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListIndirectAssignmentsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/flicker.v1.FleetService/Submit" => {
+                    #[allow(non_camel_case_types)]
+                    struct SubmitSvc<T: FleetService>(pub Arc<T>);
+                    impl<
+                        T: FleetService,
+                    > tonic::server::ClientStreamingService<super::SubmitRequest>
+                    for SubmitSvc<T> {
+                        type Response = super::Applied;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<
+                                tonic::Streaming<super::SubmitRequest>,
+                            >,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FleetService>::submit(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = SubmitSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.client_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/flicker.v1.FleetService/GetFleetStatus" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetFleetStatusSvc<T: FleetService>(pub Arc<T>);
+                    impl<
+                        T: FleetService,
+                    > tonic::server::UnaryService<super::GetFleetStatusRequest>
+                    for GetFleetStatusSvc<T> {
+                        type Response = super::GetFleetStatusResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetFleetStatusRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FleetService>::get_fleet_status(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetFleetStatusSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/flicker.v1.FleetService/RecordSightings" => {
+                    #[allow(non_camel_case_types)]
+                    struct RecordSightingsSvc<T: FleetService>(pub Arc<T>);
+                    impl<
+                        T: FleetService,
+                    > tonic::server::UnaryService<super::RecordSightingsRequest>
+                    for RecordSightingsSvc<T> {
+                        type Response = super::RecordSightingsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RecordSightingsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FleetService>::record_sightings(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RecordSightingsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/flicker.v1.FleetService/GetFolderRecord" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetFolderRecordSvc<T: FleetService>(pub Arc<T>);
+                    impl<
+                        T: FleetService,
+                    > tonic::server::UnaryService<super::GetFolderRecordRequest>
+                    for GetFolderRecordSvc<T> {
+                        type Response = super::FolderRecord;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetFolderRecordRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FleetService>::get_folder_record(&inner, request)
+                                    .await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetFolderRecordSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for FleetServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "flicker.v1.FleetService";
+    impl<T> tonic::server::NamedService for FleetServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}

@@ -4,6 +4,7 @@ use axum::routing::{MethodRouter, post_service};
 use flicker_domain::library::Library;
 use flicker_domain::{Error, Result};
 use flicker_proto::Wire;
+use flicker_proto::v1::fleet_service_server::{self, FleetService, FleetServiceServer};
 use flicker_proto::v1::library_service_server::{LibraryService, LibraryServiceServer};
 use flicker_proto::v1::mandate_service_server::{MandateService, MandateServiceServer};
 use flicker_proto::v1::*;
@@ -28,6 +29,8 @@ pub(crate) fn rpcs(app: &App) -> Vec<(String, MethodRouter<App>)> {
     let library =
         LibraryServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
     let mandates = MandateServiceServer::new(Grpc(app.clone()));
+    let fleet =
+        FleetServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
     let mut rpcs = Vec::new();
     for service in openapi::descriptors()
         .file
@@ -35,10 +38,10 @@ pub(crate) fn rpcs(app: &App) -> Vec<(String, MethodRouter<App>)> {
         .flat_map(|file| &file.service)
     {
         let name = format!("flicker.v1.{}", service.name());
-        let handler = if name == SERVICE_NAME {
-            post_service(library.clone())
-        } else {
-            post_service(mandates.clone())
+        let handler = match name.as_str() {
+            SERVICE_NAME => post_service(library.clone()),
+            fleet_service_server::SERVICE_NAME => post_service(fleet.clone()),
+            _ => post_service(mandates.clone()),
         };
         for method in &service.method {
             rpcs.push((format!("/{name}/{}", method.name()), handler.clone()));
@@ -137,4 +140,30 @@ impl MandateService for Grpc {
             .map(Response::new)
             .map_err(status)
     }
+}
+
+macro_rules! fleet_service {
+    ($($call:ident($request:ty) -> $response:ty;)*) => {
+        #[tonic::async_trait]
+        impl FleetService for Grpc {
+            $(async fn $call(&self, request: Request<$request>) -> Answer<$response> {
+                let (api, message) = self.split_request(request)?;
+                api.$call(message).await.map(Response::new).map_err(status)
+            })*
+
+            async fn submit(&self, request: Request<Streaming<SubmitRequest>>) -> Answer<Applied> {
+                let (api, messages) = self.split_request(request)?;
+                let messages = messages.map_err(|status| Error::invalid(status.message())).boxed();
+                api.submit(messages).await.map(Response::new).map_err(status)
+            }
+        }
+    };
+}
+
+fleet_service! {
+    list_project_details(ProjectRequest) -> ListProjectDetailsResponse;
+    list_indirect_assignments(ProjectRequest) -> ListIndirectAssignmentsResponse;
+    get_fleet_status(GetFleetStatusRequest) -> GetFleetStatusResponse;
+    record_sightings(RecordSightingsRequest) -> RecordSightingsResponse;
+    get_folder_record(GetFolderRecordRequest) -> FolderRecord;
 }

@@ -174,6 +174,48 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
+            GET "/fleet/projects",
+            "Projects, with their groups and remotes",
+            ["ProjectRequest", "", "ListProjectDetailsResponse"],
+            like_rpc!(list_project_details)
+        ),
+        operation!(
+            GET "/fleet/assignments",
+            "The assignments of groups and live packs",
+            ["ProjectRequest", "", "ListIndirectAssignmentsResponse"],
+            like_rpc!(list_indirect_assignments)
+        ),
+        operation!(
+            POST "/fleet/changes",
+            "Make or propose any changes to the org's config, all or none",
+            ["", "SubmitRequest", "Applied"],
+            async |api: Api, JsonBody(request)| -> Answer<_> {
+                Ok(Json(api.submit(futures_util::stream::iter([Ok(request)])).await?))
+            }
+        ),
+        operation!(
+            GET "/fleet/status",
+            "How each project stands against the library",
+            ["GetFleetStatusRequest", "", "GetFleetStatusResponse"],
+            like_rpc!(get_fleet_status)
+        ),
+        operation!(
+            POST "/fleet/sightings",
+            "Record what projects' default branches hold",
+            ["", "RecordSightingsRequest", "RecordSightingsResponse"],
+            async |api: Api, JsonBody(request)| -> Answer<_> {
+                Ok(Json(api.record_sightings(request).await?))
+            }
+        ),
+        operation!(
+            GET "/fleet/folders/{id}",
+            "What a folder of the library as code last held",
+            ["", "", "FolderRecord"],
+            async |api: Api, Path(id)| -> Answer<_> {
+                Ok(Json(api.get_folder_record(v1::GetFolderRecordRequest { id }).await?))
+            }
+        ),
+        operation!(
             GET "/agent-config/effective",
             "What a project gets in one harness, with what lost and why",
             ["GetEffectiveRequest", "", "GetEffectiveResponse"],

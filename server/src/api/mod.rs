@@ -1,6 +1,7 @@
 //! Translating between the API's messages and the use cases. gRPC and HTTP share this code.
 
 mod checkout;
+mod fleet;
 mod grpc;
 mod http;
 mod openapi;

@@ -92,20 +92,14 @@ impl Api {
         let mut owner = None;
         let mut upload = Upload::default();
         let mut permit = None;
-        let stalled = |_| Error::invalid("the write stopped before its end");
-        while let Some(mut message) = tokio::time::timeout(PIECE_TIME, messages.try_next())
-            .await
-            .map_err(stalled)??
-        {
+        while let Some(mut message) = next_message(&mut messages).await? {
             if owner.is_none() {
                 let view = self.view(message.view.take())?;
                 self.library.caller().may_write(view)?;
                 owner = Some(view);
             }
             upload.add(message)?;
-            if upload.bytes() > 2 * PIECE_BYTES && permit.is_none() {
-                permit = self.app.large_writes.acquire().await.ok();
-            }
+            self.permit_if_large(&upload, &mut permit).await;
         }
 
         let owner = match owner {
@@ -114,4 +108,23 @@ impl Api {
         };
         Ok((owner, upload.into_changes(), permit))
     }
+
+    pub(super) async fn permit_if_large<'a>(
+        &'a self,
+        upload: &Upload,
+        permit: &mut Option<SemaphorePermit<'a>>,
+    ) {
+        if upload.bytes() > 2 * PIECE_BYTES && permit.is_none() {
+            *permit = self.app.large_writes.acquire().await.ok();
+        }
+    }
+}
+
+pub(super) async fn next_message<M>(
+    messages: &mut (impl Stream<Item = Result<M>> + Unpin),
+) -> Result<Option<M>> {
+    let stalled = |_| Error::invalid("the write stopped before its end");
+    tokio::time::timeout(PIECE_TIME, messages.try_next())
+        .await
+        .map_err(stalled)?
 }

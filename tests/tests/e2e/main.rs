@@ -4,10 +4,12 @@
 mod acting;
 mod browser;
 mod clients;
+mod forge;
 mod guardrails;
 mod harnesses;
 mod packages;
 mod postgres;
+mod pull_requests;
 
 /// What `cargo xtask e2e` says in a variable.
 fn provided(name: &str) -> String {

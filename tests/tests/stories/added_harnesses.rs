@@ -521,7 +521,7 @@ fn a_section_that_differs_keeps_the_lines_that_give_it_its_meaning() {
 fn an_import_leaves_a_document_whose_removal_would_lose_text() {
     const COPILOT: &str = ".github/copilot-instructions.md";
     let one_name = r#"{"context": {"fileName": "AGENTS.md"}}"#;
-    let cases: [(&str, &[(&str, &str)], &str); 6] = [
+    let cases: [(_, &[_], _); 6] = [
         (
             COPILOT,
             &[("CLAUDE.md", "@.github/copilot-instructions.md\n")],

@@ -99,7 +99,12 @@ impl Message for AnyResponse {
 }
 
 /// Calls an RPC, and returns its status with its first response or its error's message.
-async fn call(channel: &Channel, name: &str, secret: &str, view: Option<&str>) -> (Code, String) {
+async fn call(
+    channel: &Channel,
+    [service, name]: [&str; 2],
+    secret: &str,
+    view: Option<&str>,
+) -> (Code, String) {
     // Every request that has a view has it as its first field, so this message can stand for all.
     let mut message = v1::ReadContentsRequest {
         view: view.map(Into::into),
@@ -118,14 +123,8 @@ async fn call(channel: &Channel, name: &str, secret: &str, view: Option<&str>) -
         .insert("authorization", format!("Bearer {secret}").parse().unwrap());
     let mut client = tonic::client::Grpc::new(channel.clone());
     client.ready().await.unwrap();
-    let service = if name.ends_with("Mandates") {
-        "Mandate"
-    } else {
-        "Library"
-    };
-    let path = format!("/flicker.v1.{service}Service/{name}")
-        .parse()
-        .unwrap();
+
+    let path = format!("/flicker.v1.{service}/{name}").parse().unwrap();
     let codec = tonic_prost::ProstCodec::<_, AnyResponse>::default();
     let first = async {
         client
@@ -154,17 +153,37 @@ async fn every_rpc() {
     let descriptors = prost_types::FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).unwrap();
     let mut answers = String::new();
     let services = descriptors.file.iter().flat_map(|file| &file.service);
-    for method in services.flat_map(|service| &service.method) {
+    for (service, method) in services.flat_map(|service| {
+        service
+            .method
+            .iter()
+            .map(move |method| (service.name(), method))
+    }) {
         let name = method.name();
-        let has_view =
-            !name.contains("Proposal") && !["ProjectCheckout", "ChangeMandates"].contains(&name);
+        let has_view = !name.contains("Proposal")
+            && !["ProjectCheckout", "ChangeMandates"].contains(&name)
+            && (service != "FleetService" || name.starts_with("List"));
         let allowed = match name {
-            "WhoAmI" | "ListHarnesses" | "ListProjects" | "ListEntries" | "GetHistories"
-            | "ListAssignments" | "GetSnapshot" | "GetEffective" | "ProjectCheckout"
-            | "ReadContents" | "Watch" | "ListEvents" | "ListNotes" | "GetMandates" => VALID,
+            "WhoAmI"
+            | "ListHarnesses"
+            | "ListProjects"
+            | "ListEntries"
+            | "GetHistories"
+            | "ListAssignments"
+            | "GetSnapshot"
+            | "GetEffective"
+            | "ProjectCheckout"
+            | "ReadContents"
+            | "Watch"
+            | "ListEvents"
+            | "ListNotes"
+            | "GetMandates"
+            | "ListProjectDetails"
+            | "ListIndirectAssignments" => VALID,
             "Apply" => WRITERS,
-            "ListProposals" | "GetProposal" => KEYS,
-            "DecideProposal" | "ChangeMandates" => &[Key, OtherOrgsKey],
+            "ListProposals" | "GetProposal" | "GetFleetStatus" | "RecordSightings"
+            | "GetFolderRecord" => KEYS,
+            "DecideProposal" | "ChangeMandates" | "Submit" => &[Key, OtherOrgsKey],
             _ => panic!("{name} has no stated rule"),
         };
         for ((who, secret), view) in cast.iter().flat_map(|one| {
@@ -173,7 +192,7 @@ async fn every_rpc() {
                 .take(if has_view { 3 } else { 1 })
                 .map(move |view| (one, view))
         }) {
-            let (code, answer) = call(&channel, name, secret, view).await;
+            let (code, answer) = call(&channel, [service, name], secret, view).await;
             check_secrecy(*who, &answer);
             if code == Code::Ok {
                 assert!(
@@ -241,7 +260,11 @@ fn every_route() {
                 (&[Key, OtherOrgsKey][..], false)
             }
             "whoami" | "agent-config" => (if method == "GET" { VALID } else { WRITERS }, false),
-            "mcp" => (KEYS, false),
+            "fleet" if path.ends_with("/changes") => (&[Key, OtherOrgsKey][..], false),
+            "fleet" if path.ends_with("/projects") || path.ends_with("/assignments") => {
+                (VALID, false)
+            }
+            "mcp" | "fleet" => (KEYS, false),
             "" | "library" | "new" | "entries" | "projects" | "proposals" | "settings"
             | "account" | "sign-out" => (&[][..], true),
             _ => panic!("{path} has no stated rule"),

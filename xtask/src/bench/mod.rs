@@ -1,10 +1,12 @@
 //! The figures in docs/performance.md.
 
+mod fleet;
 mod server;
 mod sync;
 mod workload;
 
 use std::path::PathBuf;
+use std::process::Stdio;
 
 use anyhow::Result;
 
@@ -20,11 +22,13 @@ pub(crate) enum Bench {
     },
     /// A server on PostgreSQL with a large library
     Server,
+    /// A fleet's status, a scan of its remotes, and applying a large folder
+    Fleet,
 }
 
 impl Bench {
     pub(crate) fn run(self) -> Result<()> {
-        if matches!(self, Self::Sync { .. }) {
+        if matches!(self, Self::Sync { .. } | Self::Fleet) {
             shell::run(&mut shell::cargo("build --locked --profile dist"))?;
         } else if cfg!(debug_assertions) {
             // The server's load comes from this program, so it needs an optimized build too.
@@ -44,9 +48,29 @@ impl Bench {
             Self::Sync { kasetto } => [200, 2_000].into_iter().try_for_each(|size| {
                 runtime.block_on(sync::run(&flicker, kasetto.as_deref(), size))
             }),
+            Self::Fleet => runtime.block_on(fleet::run(&flicker)),
             Self::Server => runtime.block_on(server::run(&flicker)),
         }
     }
+}
+
+/// Runs a command to its end, and returns the most memory that it had resident.
+fn peak_memory(command: &mut std::process::Command) -> Result<String> {
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let mut peak = String::new();
+    while child.try_wait()?.is_none() {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        if let Some(size) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+            peak = size.trim().to_owned();
+        }
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    anyhow::ensure!(child.wait()?.success(), "{command:?} failed");
+    Ok(peak)
 }
 
 /// In milliseconds.

@@ -1,15 +1,15 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use flicker_domain::model::Name;
 use serde_json::{Value, json};
 
-use super::percentile;
 use super::workload::{ALL_KINDS, fill};
+use super::{peak_memory, percentile};
 use crate::shell;
 
 const RUNS: usize = 9;
@@ -124,22 +124,8 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
         println!("  {tool:9} {phase:6} {:8.1} ms", percentile(times, 50));
     }
 
-    let mut sync = command(
-        flicker,
-        "harness sync",
-        &new_project("memory".into(), tools[0].file, &tools[0].settings)?,
-    )
-    .stdout(Stdio::null())
-    .stderr(Stdio::null())
-    .spawn()?;
-    let mut peak = String::new();
-    while sync.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", sync.id())).unwrap_or_default();
-        peak = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))
-            .map_or(peak, |size| size.trim().to_owned());
-    }
+    let project = new_project("memory".into(), tools[0].file, &tools[0].settings)?;
+    let peak = peak_memory(&mut command(flicker, "harness sync", &project))?;
     println!("  flicker   cold, most resident: {peak}");
     time_permission_check(&scratch.path().join(format!("{ALL_KINDS}-0")), skills / 4)
 }

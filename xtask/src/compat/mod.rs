@@ -2,6 +2,7 @@
 
 mod api;
 mod flags;
+mod groups;
 mod later_kinds;
 mod machine;
 mod scenario;
@@ -30,6 +31,7 @@ pub(crate) fn run() -> Result<()> {
     count += report(flags::breaks(&release.binary, &current)?);
     count += report(scenario::breaks(&release.binary, &current)?);
     count += report(later_kinds::breaks(&release.binary, &current)?);
+    count += report(groups::breaks(&release.binary, &current)?);
     ensure!(count == 0, "{count} breaks against {RELEASED_COMMIT}");
     println!("Compatible with {RELEASED_COMMIT}");
     Ok(())

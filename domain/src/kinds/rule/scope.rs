@@ -184,7 +184,7 @@ impl RuleScope {
     }
 
     /// Reads the scope file, if there is one.
-    pub(super) fn of_files(files: &[File]) -> Result<Option<Self>> {
+    pub(crate) fn of_files(files: &[File]) -> Result<Option<Self>> {
         let Some(file) = files.iter().find(|file| file.path.as_str() == SCOPE_FILE) else {
             return Ok(None);
         };
@@ -243,7 +243,7 @@ impl RuleScope {
         Self::of_paths(paths).map_err(|error| at_line(key, error))
     }
 
-    fn of_paths(paths: Vec<String>) -> Result<Self> {
+    pub(crate) fn of_paths(paths: Vec<String>) -> Result<Self> {
         limits::RULE_PATHS.check("its scope", paths.len())?;
         let mut scope = Self::default();
         for path in paths {
@@ -306,7 +306,7 @@ impl RuleScope {
         }
     }
 
-    fn added_to(&self, mut files: Vec<File>) -> Vec<File> {
+    pub(crate) fn added_to(&self, mut files: Vec<File>) -> Vec<File> {
         files.retain(|file| file.path.as_str() != SCOPE_FILE);
         files.push(self.file());
         files

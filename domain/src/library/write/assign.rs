@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::publish::make_live;
-use super::{Writer, require_project};
+use super::{Writer, find_project};
 use crate::library::{
     Action, Assign, AssignmentQuery, BINDS_FROM, EntryQuery, Outcome, Page, Subject, Unassign,
 };
+use crate::library::{Audience, Carried};
 use crate::model::{Assignment, Entry, EntryKind, Name, Owner, Reach, State, Target};
-use crate::{Error, NextStep, Result, text};
+use crate::{Error, ErrorKind, NextStep, Result, text};
 
 impl Writer<'_> {
     pub(super) async fn assign(&self, assign: &Assign) -> Result<Vec<Outcome>> {
@@ -17,64 +18,63 @@ impl Writer<'_> {
                 .remedy(NextStep::DoNotEnforce)
                 .remedy(NextStep::ActAsOrg.lead("or ")));
         }
-        let target = self.check_scope(&assign.reach, &assign.target).await?;
+        let (reach, target) = self.check_scope(&assign.reach, &assign.target).await?;
+        let assign = &Assign {
+            reach,
+            target,
+            ..assign.clone()
+        };
+        if assign.by.is_some() && !assign.terms.is_some_and(|terms| terms.enforced) {
+            return Err(Error::usage(
+                "only an enforced assignment has a day from which it binds",
+            ));
+        }
+        if assign.group.is_some() || assign.live {
+            return self.assign_indirectly(assign).await;
+        }
         let mut outcomes = Vec::new();
         for entry in self.entries_of(&assign.subject).await? {
-            outcomes.push(self.assign_entry(&entry, assign, &target).await?);
+            outcomes.push(self.assign_entry(&entry, assign).await?);
         }
         Ok(outcomes)
     }
 
     pub(super) async fn unassign(&self, unassign: &Unassign) -> Result<Vec<Outcome>> {
-        let target = self.check_scope(&unassign.reach, &unassign.target).await?;
-        let is_selected = |assignment: &Assignment| {
-            let matches_target = if unassign.exact {
-                assignment.target == target
+        let (reach, target) = self.check_scope(&unassign.reach, &unassign.target).await?;
+        let is_selected = |other: &Target| {
+            if unassign.exact {
+                *other == target
             } else {
-                (target.harness.is_none() || target.harness == assignment.target.harness)
-                    && (target.surface.is_none() || target.surface == assignment.target.surface)
-            };
-            assignment.owner == self.owner && assignment.reach == unassign.reach && matches_target
+                target.covers(other)
+            }
         };
+        let audience = Audience::new(unassign.group.as_ref(), &reach);
+        if unassign.group.is_some() || unassign.live {
+            self.must_manage_org("unassign from a group, or unassign a live pack")?;
+        }
         let mut outcomes = Vec::new();
-        for entry in self.entries_of(&unassign.subject).await? {
+        if let (Subject::Pack(pack, _), Owner::Org) = (&unassign.subject, self.owner) {
+            let live = self
+                .unassign_indirectly(&audience, Carried::Pack(pack.clone()), is_selected)
+                .await?;
+            outcomes.extend((live.changed || unassign.live).then_some(live));
+        }
+        let was_live = !outcomes.is_empty();
+        let entries = match self.entries_of(&unassign.subject).await {
+            _ if was_live && unassign.live => Vec::new(),
+            // A live pack may have lost its last entry.
+            Err(error) if was_live && error.kind == ErrorKind::NotFound => Vec::new(),
+            entries => entries?,
+        };
+        for entry in entries {
             let key = &entry.id.key;
-            let (removed, remaining): (Vec<_>, Vec<_>) = self
-                .visible_assignments(key)
-                .await?
-                .into_iter()
-                .partition(is_selected);
-            for assignment in &removed {
-                self.authorize_assignment(assignment, &remaining)?;
-                self.authorize_version(&entry, entry.latest).await?;
-                if assignment.terms.enforced {
-                    self.note_enforcement(assignment, false).await?;
-                }
-                self.tx.remove_assignment(assignment).await?;
-            }
-            let scopes = |assignments: &[Assignment]| {
-                text::some_of(
-                    assignments
-                        .iter()
-                        .map(|assignment| format!("({assignment})")),
-                )
-            };
-            let mut message = if removed.is_empty() {
-                format!("{key} was not assigned there")
+            let mut outcome = if unassign.group.is_some() {
+                self.unassign_indirectly(&audience, Carried::Entry(key.clone()), is_selected)
+                    .await?
+                    .about(&entry)
             } else {
-                format!("Unassigned {key} {}", scopes(&removed))
+                self.unassign_entry(&entry, &reach, is_selected).await?
             };
-            let applies_here = |assignment: &Assignment| {
-                unassign.reach == Reach::Everywhere
-                    || assignment.reach.project().is_none()
-                    || assignment.reach == unassign.reach
-            };
-            let still_applying: Vec<_> = remaining.into_iter().filter(applies_here).collect();
-            if !still_applying.is_empty() {
-                message += &format!("; it still applies through {}", scopes(&still_applying));
-            }
-            let mut outcome =
-                Outcome::new(Action::Unassign, !removed.is_empty(), message).about(&entry);
             if key.is(EntryKind::PLUGIN)
                 && outcome.changed
                 && matches!(unassign.subject, Subject::Entry(_))
@@ -87,15 +87,75 @@ impl Writer<'_> {
                     remedy,
                 );
             }
-            outcomes.push(outcome);
+            if outcome.changed || !was_live {
+                outcomes.push(outcome);
+            }
         }
         Ok(outcomes)
+    }
+
+    async fn unassign_entry(
+        &self,
+        entry: &Entry,
+        reach: &Reach,
+        is_selected: impl Fn(&Target) -> bool,
+    ) -> Result<Outcome> {
+        let key = &entry.id.key;
+        let (removed, mut remaining): (Vec<_>, Vec<_>) = self
+            .visible_assignments(key)
+            .await?
+            .into_iter()
+            .partition(|assignment| {
+                assignment.owner == self.owner
+                    && assignment.reach == *reach
+                    && is_selected(&assignment.target)
+            });
+        let applies_here = |assignment: &&Assignment| {
+            *reach == Reach::Everywhere
+                || assignment.reach.project().is_none()
+                || assignment.reach == *reach
+        };
+        let mut still_applying: Vec<_> = remaining
+            .iter()
+            .filter(applies_here)
+            .map(|one| format!("({one})"))
+            .collect();
+        let carriers = match reach {
+            Reach::Everywhere => self.carriers(entry).await?,
+            Reach::Project(_) => self.carriers_in(entry, reach).await?,
+        };
+        still_applying.extend(carriers.iter().map(|carrier| format!("({carrier})")));
+        remaining.extend(carriers.iter().map(|carrier| carrier.ordinary(key)));
+        for assignment in &removed {
+            self.authorize_assignment(assignment, &remaining)?;
+            self.authorize_version(entry, entry.latest).await?;
+            if assignment.terms.enforced {
+                self.set_deadline(assignment, None).await?;
+            }
+            self.tx.remove_assignment(assignment).await?;
+            self.note_time(Audience::new(None, reach), key).await?;
+        }
+        let mut message = if removed.is_empty() {
+            format!("{key} was not assigned there")
+        } else {
+            format!(
+                "Unassigned {key} {}",
+                text::some_of(removed.iter().map(|one| format!("({one})")))
+            )
+        };
+        if !still_applying.is_empty() {
+            message += &format!(
+                "; it still applies through {}",
+                text::some_of(still_applying)
+            );
+        }
+        Ok(Outcome::new(Action::Unassign, !removed.is_empty(), message).about(entry))
     }
 
     /// Puts the named rules of a scope in the given order, using the positions that they already
     /// have.
     pub(super) async fn arrange(&self, reach: &Reach, rules: &[Name]) -> Result<Outcome> {
-        self.check_scope(reach, &Target::default()).await?;
+        let (reach, _) = &self.check_scope(reach, &Target::default()).await?;
         if (self.owner, reach) == (Owner::Org, &Reach::Everywhere) {
             self.caller.must_manage("reorder the org-wide rules")?;
         }
@@ -119,6 +179,8 @@ impl Writer<'_> {
             if assignment.position == position {
                 continue;
             }
+            self.note_time(Audience::new(None, reach), &assignment.entry.key)
+                .await?;
             self.tx.remove_assignment(&assignment).await?;
             self.tx
                 .add_assignment(&Assignment {
@@ -136,14 +198,9 @@ impl Writer<'_> {
         Ok(Outcome::new(Action::Arrange, changed, message.into()))
     }
 
-    async fn assign_entry(
-        &self,
-        entry: &Entry,
-        assign: &Assign,
-        target: &Target,
-    ) -> Result<Outcome> {
-        let key = &entry.id.key;
-        let (mut same, others): (Vec<_>, Vec<_>) = self
+    async fn assign_entry(&self, entry: &Entry, assign: &Assign) -> Result<Outcome> {
+        let (key, target) = (&entry.id.key, &assign.target);
+        let (mut same, mut others): (Vec<_>, Vec<_>) = self
             .visible_assignments(key)
             .await?
             .into_iter()
@@ -151,6 +208,8 @@ impl Writer<'_> {
                 (assignment.owner, &assignment.reach, &assignment.target)
                     == (self.owner, &assign.reach, target)
             });
+        let carriers = self.carriers_in(entry, &assign.reach).await?;
+        others.extend(carriers.iter().map(|carrier| carrier.ordinary(key)));
         let old = same.pop();
         let old_terms = old
             .as_ref()
@@ -194,6 +253,8 @@ impl Writer<'_> {
                     self.tx.last_position(self.owner, &assignment.reach).await? + 1;
             }
             self.tx.add_assignment(&assignment).await?;
+            self.note_time(Audience::new(None, &assignment.reach), key)
+                .await?;
         }
         let mut message = if changed {
             format!("Assigned {key} ({assignment})")
@@ -201,12 +262,13 @@ impl Writer<'_> {
             format!("{key} is already assigned ({assignment})")
         };
         let is_enforced = assignment.terms.enforced;
-        if old_terms.unwrap_or_default().enforced != is_enforced
-            && let Some(by) = self.note_enforcement(&assignment, is_enforced).await?
-        {
-            message += &format!("{BINDS_FROM}{by}");
+        let mut is_dated = false;
+        if old_terms.unwrap_or_default().enforced != is_enforced || assign.by.is_some() {
+            let by = is_enforced.then(|| assign.by.unwrap_or(self.end_of_grace()));
+            is_dated = self.set_deadline(&assignment, by).await?;
+            message.extend(by.map(|by| format!("{BINDS_FROM}{by}")));
         }
-        let mut outcome = Outcome::new(Action::Assign, changed, message).about(entry);
+        let mut outcome = Outcome::new(Action::Assign, changed || is_dated, message).about(entry);
         if entry.state != State::Live {
             outcome.warn(
                 format!("{key} is not projected while it is {}", entry.state),
@@ -259,21 +321,30 @@ impl Writer<'_> {
         })
     }
 
-    /// Checks that the project and the harness exist. Returns the target with any alias replaced by
-    /// the harness's id.
-    pub(super) async fn check_scope(&self, reach: &Reach, target: &Target) -> Result<Target> {
-        if let Some(project) = reach.project() {
-            require_project(&*self.tx, project).await?;
-        }
+    /// Checks that the project and the harness exist. Returns the reach with the project's present
+    /// name, and the target with the harness's id in place of any alias.
+    pub(super) async fn check_scope(
+        &self,
+        reach: &Reach,
+        target: &Target,
+    ) -> Result<(Reach, Target)> {
+        let reach = match reach {
+            Reach::Project(name) => Reach::Project(find_project(&*self.tx, name).await?.name),
+            Reach::Everywhere => Reach::Everywhere,
+        };
         let harness = target
             .harness
             .as_ref()
             .map(|name| self.harnesses.find(name.as_str()))
             .transpose()?;
-        Ok(Target {
-            harness: harness.map(|harness| harness.id().clone()),
-            surface: target.surface,
-        })
+        let harness = harness.map(|harness| harness.id().clone());
+        Ok((
+            reach,
+            Target {
+                harness,
+                surface: target.surface,
+            },
+        ))
     }
 
     /// Refuses the change if only a manager may make it and the caller is not one.
@@ -285,7 +356,7 @@ impl Writer<'_> {
     }
 
     /// Returns the one entry that the subject names, or the entries of its pack.
-    async fn entries_of(&self, subject: &Subject) -> Result<Vec<Entry>> {
+    pub(super) async fn entries_of(&self, subject: &Subject) -> Result<Vec<Entry>> {
         let (pack, profile) = match subject {
             Subject::Entry(selector) => return Ok(vec![self.find(selector).await?]),
             Subject::Pack(pack, profile) => (pack, profile),

@@ -29,8 +29,7 @@ impl Writer<'_> {
         &self,
         change: &MandateChange,
     ) -> Result<Outcome> {
-        self.caller
-            .must_manage("enforce, require or revoke an entry")?;
+        self.must_manage_org("enforce, require or revoke an entry")?;
         let (action, selector) = match change {
             MandateChange::Enforce { entry, .. } => (Action::Assign, entry),
             MandateChange::Require { entry, .. } | MandateChange::LiftRequirement { entry } => {
@@ -53,7 +52,10 @@ impl Writer<'_> {
                 format!("{key} ({assignment}) binds locked projects from {by}")
             }
             MandateChange::Require { by, .. } => {
-                let assignments = self.own_assignments(key).await?;
+                let mut assignments = self.own_assignments(key).await?;
+                if let Some(entry) = &subject.entry {
+                    assignments = self.for_each_project(entry, assignments).await?;
+                }
                 warnings.extend(exemptions(&assignments, subject.versions.len() as u32));
                 subject.require(*by, &assignments)
             }
@@ -76,25 +78,30 @@ impl Writer<'_> {
         });
         Ok(Outcome {
             entry,
+            version: subject.entry.map(|entry| entry.latest),
             warnings,
             ..Outcome::new(action, changed, message)
         })
     }
 
-    /// Starts the grace period of an assignment that has just been enforced, or ends that of one
-    /// that no longer is. Returns the day from which it binds.
-    pub(super) async fn note_enforcement(
+    /// The day from which what is enforced today binds locked projects, unless the org names another.
+    pub(super) fn end_of_grace(&self) -> Date {
+        Date::at(self.tx.now() + GRACE_SECONDS)
+    }
+
+    /// Sets or removes the day from which an enforced assignment binds. Returns whether it changed.
+    pub(super) async fn set_deadline(
         &self,
         assignment: &Assignment,
-        is_enforced: bool,
-    ) -> Result<Option<Date>> {
-        let by = is_enforced.then(|| Date::at(self.tx.now() + GRACE_SECONDS));
+        by: Option<Date>,
+    ) -> Result<bool> {
         let mut mandates = self.mandates_of(&assignment.entry.key).await?;
-        if mandates.deadline_of(assignment) != by {
+        let changed = mandates.deadline_of(assignment) != by;
+        if changed {
             mandates.set_deadline(assignment, by);
             self.tx.put_mandates(&mandates).await?;
         }
-        Ok(by)
+        Ok(changed)
     }
 
     /// Keeps the digests of an org entry that is about to be deleted, since locks may still name
@@ -174,10 +181,10 @@ impl Writer<'_> {
         reach: &Reach,
         target: &Target,
     ) -> Result<Assignment> {
-        let target = self.check_scope(reach, target).await?;
+        let (reach, target) = self.check_scope(reach, target).await?;
         let mut assignments = self.own_assignments(key).await?.into_iter();
         let found = assignments.find(|assignment| {
-            assignment.terms.enforced && assignment.reach == *reach && assignment.target == target
+            assignment.terms.enforced && assignment.reach == reach && assignment.target == target
         });
         found.ok_or_else(|| {
             Error::not_found(format!("{key} has no enforced assignment in that scope"))

@@ -1,15 +1,17 @@
 //! Making changes inside one transaction.
 
 mod assign;
+mod indirect;
 mod mandate;
+mod project;
 mod publish;
 
 use std::collections::BTreeMap;
 
 use super::reply::no_version;
 use super::{
-    Action, Applied, AssignmentQuery, Base, Caller, Change, Effect, Event, NewNote, Note, Outcome,
-    Page, Proposal, ProposalState, Records, Transaction, diff,
+    Action, Applied, AssignmentQuery, AssignmentTime, Audience, Base, Caller, Change, Effect,
+    Event, NewNote, Note, Outcome, Page, Proposal, ProposalState, Records, Transaction, diff,
 };
 use crate::harness::Harnesses;
 use crate::model::{
@@ -17,6 +19,8 @@ use crate::model::{
     Version,
 };
 use crate::{Error, NextStep, Result, limits, text};
+
+pub(super) use project::find_project;
 
 /// Applies changes to one owner's config in one transaction, and checks that the caller may make
 /// each.
@@ -132,7 +136,6 @@ impl Writer<'_> {
     }
 
     async fn make_each(&self, changes: &[Change]) -> Result<Vec<ChangeResult>> {
-        limits::BATCH_CHANGES.check("this write", changes.len())?;
         let unversioned = |outcome: Outcome| {
             let version = outcome.version.unwrap_or(0);
             (outcome, version)
@@ -157,34 +160,28 @@ impl Writer<'_> {
                     made.push(unversioned(self.arrange(reach, rules).await?))
                 }
                 Change::AddNote(note) => made.push(unversioned(self.add_note(note).await?)),
+                Change::SetProject(set) => {
+                    made.extend(self.set_project(set).await?.into_iter().map(unversioned))
+                }
+                Change::RenameProject { old, new } => {
+                    made.push(unversioned(self.rename_project(old, new).await?))
+                }
+                Change::DeleteProject { name, force } => {
+                    made.push(unversioned(self.delete_project(name, *force).await?))
+                }
+                Change::ArrangeGroup { group, rules } => {
+                    made.push(unversioned(self.arrange_group(group, rules).await?))
+                }
+                Change::Mandate(change) => {
+                    made.push(unversioned(self.change_mandate(change).await?))
+                }
+                Change::RecordFolder(record) => {
+                    self.must_manage_org("keep the library in a folder")?;
+                    self.tx.fleet_writes().put_folder(record).await?;
+                }
             }
         }
         Ok(made)
-    }
-
-    async fn add_project(&self, name: &Name) -> Result<Outcome> {
-        if self.tx.has_project(name).await? {
-            return Ok(Outcome::new(
-                Action::AddProject,
-                false,
-                format!("Project {name} exists"),
-            ));
-        }
-        if self.owner == Owner::Personal {
-            return Err(Error::denied("projects belong to the org")
-                .remedy(NextStep::ActAsOrg.tail(" to create one")));
-        }
-        if name.as_str().len() > 100 {
-            return Err(Error::too_large(
-                "the name is past the limit of 100 bytes for a project",
-            ));
-        }
-        self.tx.add_project(name).await?;
-        Ok(Outcome::new(
-            Action::AddProject,
-            true,
-            format!("Created project {name}"),
-        ))
     }
 
     async fn deprecate(&self, selector: &Selector) -> Result<Outcome> {
@@ -196,6 +193,9 @@ impl Writer<'_> {
                 ..entry.clone()
             })
             .await?;
+        if changed {
+            self.note_time(Audience::Everywhere, &entry.id.key).await?;
+        }
         let message = if changed {
             format!(
                 "Deprecated {}; its assignments and history stay",
@@ -242,6 +242,20 @@ impl Writer<'_> {
                     .remedy(NextStep::Deprecate.on(key).lead("or ")),
             );
         }
+        let mut carriers = self.carriers(&entry).await?;
+        carriers.retain(|carrier| !carrier.carried.is_pack());
+        if let Some(group) = carriers
+            .first()
+            .and_then(|carrier| carrier.audience.group())
+        {
+            let scopes = text::some_of(carriers.iter().map(|carrier| format!("({carrier})")));
+            return Err(
+                Error::conflict(format!("{key} is still assigned: {scopes}"))
+                    .remedy(NextStep::UnassignGroup.on(key).with(group).tail(" first"))
+                    .remedy(NextStep::Deprecate.on(key).lead("or ")),
+            );
+        }
+        self.note_time(Audience::Everywhere, key).await?;
         self.remember_deleted(&entry).await?;
         self.tx.delete_entry(&entry.id).await?;
         Ok(Outcome::new(Action::Delete, true, format!("Deleted {key}")).about(&entry))
@@ -325,7 +339,8 @@ impl Writer<'_> {
         Ok(entry)
     }
 
-    /// Requires a manager for an org entry that runs code, is assigned org-wide or is enforced.
+    /// Requires a manager for an org entry that runs code, is enforced, or reaches projects that it does
+    /// not name.
     async fn authorize_entry(&self, key: &EntryKey) -> Result<()> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());
@@ -346,7 +361,40 @@ impl Writer<'_> {
                 .caller
                 .must_manage("change an entry that is assigned org-wide or enforced");
         }
+        for entry in self
+            .tx
+            .entries_named(Owner::Org, std::slice::from_ref(&key.name))
+            .await?
+        {
+            if entry.id.key == *key && !self.carriers(&entry).await?.is_empty() {
+                return self
+                    .caller
+                    .must_manage("change an entry that a group or a live pack carries");
+            }
+        }
         Ok(())
+    }
+
+    /// Refuses a change that only the org has, unless a manager makes it for the org.
+    fn must_manage_org(&self, act: &str) -> Result<()> {
+        if self.owner == Owner::Personal {
+            return Err(Error::usage(format!("only the org can {act}")).remedy(NextStep::ActAsOrg));
+        }
+        self.caller.must_manage(act)
+    }
+
+    /// Records that what the org gives an audience has changed, so that a project can be said to be
+    /// behind since then.
+    async fn note_time(
+        &self,
+        audience: Audience,
+        subject: &(impl ToString + Sync + ?Sized),
+    ) -> Result<()> {
+        if self.owner == Owner::Personal {
+            return Ok(());
+        }
+        let time = AssignmentTime::new(audience, subject.to_string(), self.tx.now());
+        self.tx.fleet_writes().put_assignment_time(&time).await
     }
 
     /// The writer's assignments, in every scope, for entries with this kind and name.
@@ -385,30 +433,4 @@ pub(super) async fn find(
     // asked for.
     entries.retain(|entry| selector.kind.is_some() || kinds.has_kind_of(&entry.id.key));
     selector.pick(entries, |entry| &entry.id)
-}
-
-/// Fails if the project does not exist, suggesting a similar name if there is one.
-pub(super) async fn require_project(records: &dyn Records, project: &Name) -> Result<()> {
-    if records.has_project(project).await? {
-        return Ok(());
-    }
-    let distance = |other: &Name| {
-        strsim::osa_distance(
-            &other.as_str().to_lowercase(),
-            &project.as_str().to_lowercase(),
-        )
-    };
-    let nearest = records.projects().await?.into_iter().min_by_key(distance);
-    let remedy = match nearest.filter(|near| distance(near) <= (project.as_str().len() / 4).min(2))
-    {
-        Some(near) => NextStep::UseProject
-            .on(&near)
-            .lead(format!("did you mean `{near}`? If so, ")),
-        None => NextStep::UseProject.on(project).tail(" to create it"),
-    };
-    Err(
-        Error::not_found(format!("the library has no project named `{project}`"))
-            .remedy(remedy)
-            .remedy(NextStep::ListProjects.tail(" to see the projects")),
-    )
 }

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use super::{ChangeResult, Writer};
 use crate::formats::Prepared;
 use crate::kinds::{PublishCheck, rule};
-use crate::library::{Action, Amend, Outcome, Publish};
+use crate::library::{Action, Amend, Audience, IndirectAssignment, Outcome, Publish};
 use crate::model::{
-    Assignment, Content, Entry, EntryId, EntryKind, File, Name, Owner, Reach, Source, State,
-    Version,
+    Assignment, Content, Entry, EntryId, EntryKind, File, Owner, Reach, Source, State, Version,
 };
 use crate::{Error, NextStep, Remedy, Result, kinds, limits, text};
 
@@ -186,6 +185,15 @@ impl Writer<'_> {
             Vec::new()
         };
         assignments.retain(|assignment| assignment.entry == entry.id && !assignment.terms.off);
+        let mut carriers = Vec::new();
+        if existing.is_some() || entry.pack.is_some() {
+            carriers = self.carriers(&entry).await?;
+            self.change_pack(&entry, existing.as_ref().and_then(|old| old.pack.as_ref()))
+                .await?;
+        }
+        if old_state.is_some_and(|old| old != state) {
+            self.note_time(Audience::Everywhere, key).await?;
+        }
         if changed {
             self.tx.put_entry(&entry).await?;
         }
@@ -206,7 +214,7 @@ impl Writer<'_> {
         let message = if repaired && !changed {
             format!("Repaired the stored content of {key} v{previous_version}")
         } else {
-            describe_change(existing.as_ref(), &entry, &assignments)
+            describe_change(existing.as_ref(), &entry, &assignments, &carriers)
         };
         let changed = changed || repaired;
 
@@ -217,7 +225,7 @@ impl Writer<'_> {
         };
         warn_of_state(&mut outcome, &entry, described);
         if !unchanged {
-            warn_of_pins(&mut outcome, &entry, &assignments);
+            warn_of_pins(&mut outcome, &entry, &assignments, &carriers);
         }
         if entry.project_only
             && assignments
@@ -255,7 +263,12 @@ impl Writer<'_> {
 
 /// Describes what a publish changed. An entry is shared by the whole library, so the message names
 /// the projects that get a new version.
-fn describe_change(old: Option<&Entry>, new: &Entry, assignments: &[Assignment]) -> String {
+fn describe_change(
+    old: Option<&Entry>,
+    new: &Entry,
+    assignments: &[Assignment],
+    carriers: &[IndirectAssignment],
+) -> String {
     let (key, number, state) = (&new.id.key, new.latest, new.state);
     let mut message = match old.filter(|old| old.latest == number) {
         None if state == State::Live => format!("Published {key} v{number}"),
@@ -266,15 +279,22 @@ fn describe_change(old: Option<&Entry>, new: &Entry, assignments: &[Assignment])
         }
         Some(_) => return format!("{key} is unchanged at v{number}"),
     };
-    let reached: BTreeSet<_> = assignments
+    let unpinned = assignments
         .iter()
-        .filter(|assignment| assignment.terms.pin.is_none())
-        .map(|assignment| &assignment.reach)
+        .filter(|assignment| assignment.terms.pin.is_none());
+    let mut reached: BTreeSet<_> = unpinned
+        .map(|assignment| Audience::new(None, &assignment.reach))
         .collect();
-    if state == State::Live && old.is_some_and(|old| old.latest != number) && !reached.is_empty() {
-        let projects = reached
-            .iter()
-            .map(|reach| reach.project().map_or("every project", Name::as_str));
+    let following = carriers
+        .iter()
+        .filter(|carrier| carrier.terms.pin.is_none() && !carrier.terms.off);
+    reached.extend(following.map(|carrier| carrier.audience.clone()));
+    if state == State::Live && old.is_none_or(|old| old.latest != number) && !reached.is_empty() {
+        let projects = reached.iter().map(|audience| match audience {
+            Audience::Everywhere => "every project".to_owned(),
+            Audience::Group(_) => audience.phrase(),
+            Audience::Project(project) => project.to_string(),
+        });
         message += &format!(", for {}", text::some_of(projects));
     }
     if let (Some(old), Some(source)) = (old, &new.source) {
@@ -314,13 +334,21 @@ pub(super) fn make_live(entry: &Entry) -> Remedy {
         .tail(" to make it live")
 }
 
-fn warn_of_pins(outcome: &mut Outcome, entry: &Entry, assignments: &[Assignment]) {
-    let pinned = text::some_of(
-        assignments
-            .iter()
-            .filter(|assignment| assignment.terms.pin.is_some())
-            .map(|assignment| format!("({assignment})")),
-    );
+fn warn_of_pins(
+    outcome: &mut Outcome,
+    entry: &Entry,
+    assignments: &[Assignment],
+    carriers: &[IndirectAssignment],
+) {
+    let direct = assignments
+        .iter()
+        .filter(|one| one.terms.pin.is_some())
+        .map(|one| format!("({one})"));
+    let indirect = carriers
+        .iter()
+        .filter(|one| one.terms.pin.is_some())
+        .map(|one| format!("({one})"));
+    let pinned = text::some_of(direct.chain(indirect));
     if pinned.is_empty() {
         return;
     }

@@ -1,5 +1,7 @@
 //! What the library knows of the entries in which a lock differs from it.
 
+use crate::library::{IndirectAssignment, enforcement_deadline};
+use crate::model::{AssignedVersion, Date};
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Result;
@@ -10,6 +12,9 @@ use crate::model::{Digest, EntryKey, Name, Owner, Selector, Version};
 pub(super) struct Catalog {
     pub(super) mandates: Mandates,
     histories: BTreeMap<EntryKey, History>,
+    /// The project under its present name, and the groups and live packs that reach it.
+    project: Option<Name>,
+    indirect: Vec<IndirectAssignment>,
 }
 
 /// Where the content that a lock names has come from.
@@ -33,6 +38,8 @@ impl Catalog {
             return Ok(Self {
                 mandates: Mandates::none(),
                 histories,
+                project: None,
+                indirect: Vec::new(),
             });
         }
         let selectors: Vec<Selector> = keys.iter().map(Selector::from).collect();
@@ -46,7 +53,55 @@ impl Catalog {
         Ok(Self {
             mandates: library.mandates(view, &names).await?,
             histories,
+            project: None,
+            indirect: Vec::new(),
         })
+    }
+
+    /// Adds what it takes to tell which mandates bind this project.
+    pub(super) async fn for_project(
+        mut self,
+        library: &dyn Library,
+        view: Owner,
+        project: &Name,
+    ) -> Result<Self> {
+        if !self.histories.is_empty() || !self.mandates.entries.is_empty() {
+            let fleet = library.fleet();
+            self.project = fleet
+                .project_details(view, Some(project))
+                .await?
+                .pop()
+                .map(|project| project.name);
+            self.indirect = fleet.indirect_assignments(view, Some(project)).await?;
+        }
+        Ok(self)
+    }
+
+    /// The name that mandates have for a project, which a checkout may know by a former one.
+    pub(super) fn current_name<'a>(&'a self, project: &'a Name) -> &'a Name {
+        self.project.as_ref().unwrap_or(project)
+    }
+
+    /// The day from which an enforced assignment binds, or `None` if it binds already.
+    pub(super) fn deadline(&self, assigned: &AssignedVersion) -> Option<Date> {
+        let mut assignment = assigned.assignment.clone();
+        assignment.reach = assignment
+            .reach
+            .project()
+            .map(|name| self.current_name(name).clone())
+            .into();
+        let direct = self
+            .histories
+            .get(assigned.key())
+            .into_iter()
+            .flat_map(|history| &history.assignments);
+        enforcement_deadline(
+            &assignment,
+            &assigned.entry,
+            direct,
+            &self.indirect,
+            self.mandates.of(assigned.key()),
+        )
     }
 
     /// The versions of the present entry, oldest first.

@@ -1,14 +1,13 @@
 //! What a check says about a lock: where it is behind the library, and where it goes against a
 //! mandate.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use strum::VariantArray;
 
 use super::catalog::Catalog;
-use super::upgrade::{newest, of_entry};
 use crate::lockfile::LockedAssignment;
+use crate::lockfile::compare::{newest, of_entry};
 use crate::model::{AssignedVersion, Date, EntryKey, Name, State, Surface};
 use crate::precedence::Candidates;
 use crate::sync::Inputs;
@@ -173,7 +172,6 @@ fn unmet_enforcement(
         return None;
     }
     let mandates = &comparison.catalog.mandates;
-    let deadline = |assigned: &AssignedVersion| mandates.of(key)?.deadline_of(&assigned.assignment);
 
     let mut deadlines = Vec::new();
     let mut problem = None;
@@ -205,7 +203,7 @@ fn unmet_enforcement(
                 other.assignment.terms.off == wanted.assignment.terms.off
                     && other.assignment.target.includes(harness, surface)
             });
-            deadlines.extend(alike.map(|other| deadline(other)));
+            deadlines.extend(alike.map(|other| comparison.catalog.deadline(other)));
         }
     }
     let deadline = deadlines.into_iter().min()?;
@@ -229,39 +227,20 @@ fn unmet_requirement(key: &EntryKey, comparison: &Comparison<'_>) -> Option<Lock
         project, catalog, ..
     } = comparison;
     let required = catalog.mandates.of(key)?.required.as_ref()?;
-    let delivered = |list| {
-        of_entry(list, key)
-            .iter()
-            .filter(|locked| !locked.terms.off)
-    };
-    let contents = |list| {
-        delivered(list)
-            .map(|locked| locked.content)
-            .collect::<BTreeSet<_>>()
-    };
-    let offered = contents(comparison.offered);
-    if contents(comparison.lock) == offered {
+    let project = catalog.current_name(project);
+    let (held, offered) = (
+        of_entry(comparison.lock, key),
+        of_entry(comparison.offered, key),
+    );
+    if required.is_met(project, held, offered, |locked| catalog.ordinal(locked)) {
         return None;
     }
-
-    let ordinals: Vec<u32> = delivered(comparison.lock)
-        .filter(|locked| !offered.contains(&locked.content))
-        .map(|locked| catalog.ordinal(locked))
-        .collect();
-    let has_it = delivered(comparison.lock).next().is_some();
     let message = if required.applies_in(project) {
-        if has_it && ordinals.iter().all(|ordinal| *ordinal >= required.ordinal) {
-            return None;
-        }
         format!(
             "the org requires v{} of {key}, or a later one",
             required.version
         )
     } else {
-        // A later version was assigned after the requirement.
-        if ordinals.iter().all(|ordinal| *ordinal > required.ordinal) {
-            return None;
-        }
         format!("the org requires that {key} is gone")
     };
     let finding = LockFinding::warning(key, LockFindingKind::Required, message);

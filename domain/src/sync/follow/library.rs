@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::catalog::Catalog;
 use super::findings::LockFinding;
-use super::upgrade::{lockable, of_entry};
+use super::upgrade::lockable;
 use crate::Result;
 use crate::kinds::rule;
 use crate::library::Library;
 use crate::lockfile::LockedAssignment;
+use crate::lockfile::compare::of_entry;
 use crate::lookup::LookupSet;
 use crate::model::{AssignedVersion, EntryKey, Target};
 use crate::projection::LockedEntry;

@@ -6,10 +6,11 @@ use super::catalog::{Catalog, Origin};
 use super::findings::{self, Comparison, LockFinding};
 use super::merge::{self, Judge};
 use super::recover::Recovery;
-use super::upgrade::{self, Upgrade, always_beats, differing, lockable, of_entry};
+use super::upgrade::{self, Upgrade, always_beats, lockable};
 use crate::Result;
 use crate::library::Library;
 use crate::lockfile::LockedAssignment;
+use crate::lockfile::compare::{differing, of_entry};
 use crate::model::{AssignedVersion, Assignment, Entry, EntryKey, Name, Reach, State, Version};
 use crate::sync::{Cause, Inputs, SyncOptions};
 use crate::workspace::Workspace;
@@ -41,6 +42,7 @@ pub(super) async fn follow(
         );
     }
     let catalog = Catalog::fetch(library, inputs.view, &doubtful).await?;
+    let catalog = catalog.for_project(library, inputs.view, project).await?;
     for locked in lock
         .iter()
         .flat_map(|lock| &lock.assignments)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::upgrade::{newest, of_entry};
+use crate::lockfile::compare::{newest, of_entry};
 use crate::lockfile::{LockedAssignment, Lockfile, lock_path};
 use crate::model::EntryKey;
 use crate::sync::Inputs;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::merge::{self, Judge};
 use super::recover::Recovery;
-use super::upgrade::of_entry;
+use crate::lockfile::compare::of_entry;
 use crate::lockfile::{LockedAssignment, Lockfile, RuleText};
 use crate::model::{AssignedVersion, Content, Name, Version};
 use crate::sync::plan::rules_in_document;

@@ -1,8 +1,7 @@
 //! Compares a lock with the library, and takes up what differs.
 
+use crate::lockfile::compare::{differing, moved, newest, of_entry, rules_in_order};
 use std::collections::{BTreeMap, BTreeSet};
-
-use similar::{Algorithm, DiffOp};
 
 use super::catalog::Catalog;
 use crate::lockfile::LockedAssignment;
@@ -46,6 +45,37 @@ pub enum UpgradeAction {
     Removed,
 }
 
+impl EntryUpgrade {
+    /// What changes, as one line of Markdown.
+    pub fn headline(&self) -> String {
+        let change = match (self.action, self.from, self.to) {
+            (UpgradeAction::Removed, Some(from), _) => format!("removed, was v{from}"),
+            (UpgradeAction::New, _, Some(to)) => format!("new at v{to}"),
+            (_, Some(from), Some(to)) if from == to && !self.versions.is_empty() => {
+                format!("v{from} was deleted, and has other content now")
+            }
+            (_, Some(from), Some(to)) if !self.versions.is_empty() => format!("v{from} to v{to}"),
+            (action, ..) => action.to_string(),
+        };
+        match self.detail.as_str() {
+            "" => format!("`{}`: {change}", self.key),
+            detail => format!("`{}`: {change} ({detail})", self.key),
+        }
+    }
+
+    /// Who published each version, and why.
+    pub fn notes(&self) -> String {
+        let notes = self.versions.iter().map(|version| {
+            let by = format!("v{} by {}", version.number, version.author);
+            match text::excerpt(&version.note, usize::MAX).as_str() {
+                "" => by,
+                note => format!("{by}: {note}"),
+            }
+        });
+        text::join(notes, "; ")
+    }
+}
+
 /// The assignments that a lock would hold today, sorted. One that can never win is left out, since
 /// a change to it changes nothing here.
 pub(super) fn lockable(assignments: &[AssignedVersion]) -> Vec<LockedAssignment> {
@@ -75,76 +105,9 @@ pub(super) fn lockable(assignments: &[AssignedVersion]) -> Vec<LockedAssignment>
 /// Whether a project's assignment beats an org-wide one of the same entry for every harness and
 /// surface that it is aimed at.
 pub(super) fn always_beats(project: &Assignment, everywhere: &Assignment) -> bool {
-    let (wide, narrow) = (&project.target, &everywhere.target);
     project.reach != Reach::Everywhere
         && everywhere.reach == Reach::Everywhere
-        && (wide.harness.is_none() || wide.harness == narrow.harness)
-        && (wide.surface.is_none() || wide.surface == narrow.surface)
-}
-
-/// The entries in which two sorted lists of assignments differ, in effect or in order.
-pub(super) fn differing(old: &[LockedAssignment], new: &[LockedAssignment]) -> BTreeSet<EntryKey> {
-    let is_same = |(old, new): (&LockedAssignment, &LockedAssignment)| {
-        old.effect() == new.effect() && old.position == new.position
-    };
-    if old.len() == new.len() && old.iter().zip(new).all(is_same) {
-        return BTreeSet::new();
-    }
-    let [old_effects, new_effects] = [old, new].map(|list| {
-        list.iter()
-            .map(LockedAssignment::effect)
-            .collect::<BTreeSet<_>>()
-    });
-    let gone = old
-        .iter()
-        .filter(|locked| !new_effects.contains(&locked.effect()));
-    let added = new
-        .iter()
-        .filter(|locked| !old_effects.contains(&locked.effect()));
-    let mut keys: BTreeSet<EntryKey> = gone.chain(added).map(|locked| locked.key.clone()).collect();
-    keys.extend(moved(old, new));
-    keys
-}
-
-/// The fewest rules that would have to move for the rules that both lists have to be in the same
-/// order.
-fn moved(old: &[LockedAssignment], new: &[LockedAssignment]) -> BTreeSet<EntryKey> {
-    let [old, new] = [(old, new), (new, old)].map(|(list, other)| {
-        let shared: BTreeSet<_> = rules_in_order(other)
-            .into_iter()
-            .map(LockedAssignment::id)
-            .collect();
-        rules_in_order(list)
-            .into_iter()
-            .map(LockedAssignment::id)
-            .filter(|id| shared.contains(id))
-            .collect::<Vec<_>>()
-    });
-    // The diff needs items that hash, so each rule stands in as its place in the old order.
-    let places: BTreeMap<_, usize> = old.iter().zip(0..).collect();
-    let new_order: Vec<usize> = new.iter().map(|id| places[id]).collect();
-    let mut moved = BTreeSet::new();
-    for change in
-        similar::capture_diff_slices(Algorithm::Myers, &Vec::from_iter(0..old.len()), &new_order)
-    {
-        if !matches!(change, DiffOp::Equal { .. }) {
-            moved.extend(
-                new[change.new_range()]
-                    .iter()
-                    .map(|(key, ..)| (*key).clone()),
-            );
-        }
-    }
-    moved
-}
-
-fn rules_in_order(list: &[LockedAssignment]) -> Vec<&LockedAssignment> {
-    let mut rules: Vec<_> = list
-        .iter()
-        .filter(|locked| locked.key.entry_kind().is_ordered() && !locked.terms.off)
-        .collect();
-    rules.sort_by_key(|locked| (locked.is_everywhere, locked.position, &locked.key));
-    rules
+        && project.target.covers(&everywhere.target)
 }
 
 /// Gives these entries the library's assignments, and leaves the others as they are.
@@ -262,20 +225,6 @@ pub(super) fn arrange(lock: &mut [LockedAssignment], order: &[Name]) {
     for (locked, position) in rules.into_iter().zip(positions) {
         locked.position = position;
     }
-}
-
-/// One entry's assignments in a sorted list.
-pub(super) fn of_entry<'a>(list: &'a [LockedAssignment], key: &EntryKey) -> &'a [LockedAssignment] {
-    let start = list.partition_point(|locked| locked.key < *key);
-    &list[start..list.partition_point(|locked| locked.key <= *key)]
-}
-
-/// The newest version that these assignments deliver.
-pub(super) fn newest(assignments: &[LockedAssignment]) -> Option<&LockedAssignment> {
-    assignments
-        .iter()
-        .filter(|locked| !locked.terms.off)
-        .max_by_key(|locked| locked.version)
 }
 
 /// Describes how one entry differs between two sorted lists. `latest` has the library's versions.

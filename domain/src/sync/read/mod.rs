@@ -19,7 +19,9 @@ use super::{Layer, LockFindingKind, SyncOptions};
 use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::in_repo::OwnEntries;
-use crate::library::{AssignmentQuery, Library, NO_LIBRARY, NoLibrary, Snapshot};
+use crate::library::{
+    AssignmentQuery, Audience, Carried, Library, NO_LIBRARY, NoLibrary, Snapshot,
+};
 use crate::lockfile::{Lockfile, lock_path};
 use crate::model::{
     AssignedVersion, EntryKey, EntryKind, KindSet, Name, OrgAssignments, Owner, Surface,
@@ -596,7 +598,7 @@ pub fn other_library(id: &str) -> Error {
     .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
 }
 
-/// Drops the entries that some project also assigns, because a copy in the user's folders would
+/// Drops the entries that some project or group also has, because a copy in the user's folders would
 /// override that assignment. It also drops the kinds that are never written there.
 async fn leave_project_entries(
     library: &dyn Library,
@@ -622,6 +624,20 @@ async fn leave_project_entries(
                 .map(|assigned| assigned.entry.key),
         );
     }
+    let mut indirect = library.fleet().indirect_assignments(view, None).await?;
+    indirect.retain(|assignment| assignment.audience != Audience::Everywhere);
+    let is_carried = |assigned: &&AssignedVersion| {
+        indirect.iter().any(|assignment| {
+            assignment.names(&assigned.entry)
+                || assignment.carried == Carried::Entry(assigned.key().clone())
+        })
+    };
+    left_out.extend(
+        snapshot
+            .rows()
+            .filter(is_carried)
+            .map(|assigned| assigned.key().clone()),
+    );
     let named: BTreeSet<&EntryKey> = snapshot
         .rows()
         .map(AssignedVersion::key)

@@ -1,5 +1,8 @@
 //! The library's use cases, over a store.
 
+mod fleet;
+mod snapshot;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,12 +12,12 @@ use super::write::Writer;
 use super::{
     Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History,
     Identity, Library, Listed, MandateChange, Mandates, Note, Outcome, Page, Paging, Proposal,
-    ProposalState, Records, Revision, Snapshot, Stage, Store, Verdict, revoked, write,
+    ProposalState, Records, Revision, Snapshot, Stage, Store, Submission, Verdict, revoked, write,
 };
 use crate::formats::Blobs;
 use crate::harness::Harnesses;
-use crate::model::{Assignment, Digest, KindSet, Name, Owner, Selector};
-use crate::{Error, NextStep, Result, limits};
+use crate::model::{Assignment, Digest, KindSet, Name, Owner, Reach, Selector};
+use crate::{Error, ErrorKind, NextStep, Result, limits};
 
 /// The library's use cases, each with its authorization, for one caller.
 #[derive(Clone)]
@@ -24,6 +27,7 @@ pub struct Service {
     caller: Caller,
     kinds: KindSet,
     shows_revoked: bool,
+    proposes: bool,
 }
 
 impl Service {
@@ -34,6 +38,7 @@ impl Service {
             caller,
             kinds: KindSet::default(),
             shows_revoked: false,
+            proposes: false,
         }
     }
 
@@ -51,6 +56,12 @@ impl Service {
             shows_revoked: true,
             ..self
         }
+    }
+
+    /// Turns each write to the org's config into a proposal.
+    #[must_use]
+    pub fn proposing(self, proposes: bool) -> Self {
+        Self { proposes, ..self }
     }
 
     /// Refuses a key whose writes do not take effect at once. `act` completes "a key cannot …".
@@ -93,17 +104,49 @@ impl Service {
         })
     }
 
+    async fn write(&self, owner: Owner, submission: Submission) -> Result<Applied> {
+        let Submission {
+            changes,
+            propose,
+            expected,
+        } = submission;
+        let is_proposal = propose || self.proposes;
+        if is_proposal && owner == Owner::Personal {
+            return Err(Error::usage(
+                "only a change to the org's config can be proposed",
+            ));
+        }
+        let writer = self.writer(owner).await?;
+        if let Some(expected) = expected
+            && writer.tx.revision(owner).await? != expected
+        {
+            return Err(Error::new(
+                ErrorKind::Busy,
+                "the library changed while this command ran",
+            )
+            .hint("run the command again"));
+        }
+        if is_proposal || self.caller.stage() != Stage::Autonomous {
+            return self.record_without_applying(writer, changes).await;
+        }
+        let outcomes = writer.make_all(&changes).await?;
+        writer.commit(outcomes).await
+    }
+
     /// Makes the changes in a transaction that is rolled back, then stores a proposal or logs them,
     /// as the key's stage requires.
-    async fn record_without_applying(&self, changes: Vec<Change>) -> Result<Applied> {
-        let trial = self.writer(Owner::Org).await?;
+    async fn record_without_applying(
+        &self,
+        trial: Writer<'_>,
+        changes: Vec<Change>,
+    ) -> Result<Applied> {
         let (outcomes, proposal) = trial.propose(&changes).await?;
         drop(trial);
 
         let writer = self.writer(Owner::Org).await?;
         let effect = match self.caller.stage() {
-            Stage::Draft if proposal.summary.is_empty() => Effect::Applied,
-            Stage::Draft => {
+            Stage::Draft | Stage::Autonomous if proposal.summary.is_empty() => Effect::Applied,
+            Stage::Draft | Stage::Autonomous => {
                 let id = writer.tx.add_proposal(&proposal, &changes).await?;
                 writer
                     .log(
@@ -113,7 +156,7 @@ impl Service {
                     .await?;
                 Effect::Proposed(id)
             }
-            _ => {
+            Stage::Shadow => {
                 for outcome in &outcomes {
                     writer
                         .log("shadow", format!("Not applied: {}", outcome.message))
@@ -131,6 +174,10 @@ impl Service {
 impl Library for Service {
     fn kinds(&self) -> KindSet {
         self.kinds.clone()
+    }
+
+    fn fleet(&self) -> &dyn super::Fleet {
+        self
     }
 
     async fn whoami(&self, view: Owner) -> Result<Identity> {
@@ -222,13 +269,17 @@ impl Library for Service {
         query: &AssignmentQuery,
         paging: Paging,
     ) -> Result<Page<Assignment>> {
-        let query = AssignmentQuery {
+        let records = self.records(view)?;
+        let mut query = AssignmentQuery {
             kinds: Some(self.kinds.limited_to(query.kinds.as_ref())),
             ..query.clone()
         };
-        self.records(view)?
-            .assignments(view, &query, paging.bounded())
-            .await
+        if let Some(Reach::Project(name)) = &mut query.reach
+            && let Some(project) = records.fleet().project(name).await?
+        {
+            *name = project.name;
+        }
+        records.assignments(view, &query, paging.bounded()).await
     }
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
@@ -236,21 +287,9 @@ impl Library for Service {
         // The revision is read first. Assignments that are newer than their revision cost one more
         // fetch, while older ones would stay stale.
         let revision = records.revision(view).await?;
-        let mut assignments = records.rows(view, project).await?;
-        if assignments
-            .iter()
-            .all(|assigned| assigned.assignment.reach.project().is_none())
-            && let Some(project) = project
-        {
-            write::require_project(&*records, project).await?;
-        }
-        let mut lapses = if view == Owner::Personal {
-            records.lapses(project).await?
-        } else {
-            Vec::new()
-        };
+        let (mut assignments, mut lapses) = snapshot::read(&*records, view, project).await?;
         assignments.retain(|assigned| self.kinds.has_kind_of(assigned.key()));
-        revoked::withhold_assignments(&*records, &mut assignments).await?;
+
         lapses.retain(|lapse| self.kinds.has_kind_of(&lapse.key));
         Ok(Snapshot::new(
             self.caller.org.library_id.clone(),
@@ -274,13 +313,15 @@ impl Library for Service {
     }
 
     async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Applied> {
-        self.caller.may_write(owner)?;
-        if self.caller.stage() != Stage::Autonomous {
-            return self.record_without_applying(changes).await;
-        }
-        let writer = self.writer(owner).await?;
-        let outcomes = writer.make_all(&changes).await?;
-        writer.commit(outcomes).await
+        limits::BATCH_CHANGES.check("this write", changes.len())?;
+        self.write(
+            owner,
+            Submission {
+                changes,
+                ..Submission::default()
+            },
+        )
+        .await
     }
 
     async fn changed(&self, view: Owner, since: &Revision) -> Result<Revision> {
@@ -344,6 +385,14 @@ impl Library for Service {
     async fn change_mandates(&self, changes: Vec<MandateChange>) -> Result<Applied> {
         limits::BATCH_CHANGES.check("this write", changes.len())?;
         self.caller.may_write(Owner::Org)?;
+        if self.proposes {
+            return self
+                .apply(
+                    Owner::Org,
+                    changes.into_iter().map(Change::Mandate).collect(),
+                )
+                .await;
+        }
         self.must_be_autonomous("set a date, or require or revoke an entry")?;
         let writer = self.writer(Owner::Org).await?;
         let mut outcomes = Vec::new();
@@ -357,6 +406,11 @@ impl Library for Service {
         self.caller.may_write(Owner::Org)?;
         self.caller.must_manage("approve or reject a proposal")?;
         self.must_be_autonomous("approve or reject proposals")?;
+        if self.proposes {
+            return Err(Error::usage(
+                "a decision on a proposal cannot itself be proposed",
+            ));
+        }
         let mut writer = self.writer(Owner::Org).await?;
         let proposal = read_proposal(&*writer.tx, id).await?;
         let (action, state) = match verdict {

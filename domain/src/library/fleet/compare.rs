@@ -1,0 +1,526 @@
+//! Compares each project's last sighting with what the library gives it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::catalog::Catalog;
+use super::unprojected::Takers;
+use super::{AssignmentTime, EntryStatus, FleetQuery, FleetState, ProjectStatus, Sighting};
+use crate::Result;
+use crate::harness::Harnesses;
+use crate::library::expand::Members;
+use crate::library::{Audience, Carried, Project, Records, enforcement_deadline};
+use crate::lockfile::compare::{differing, newest, of_entry};
+use crate::lockfile::{LockedAssignment, Lockfile, SummaryReader};
+use crate::lookup::{Lookup, LookupSet};
+use crate::model::{Date, EntryId, EntryKey, Name, Owner, Reach, Surface, Target};
+
+struct Comparer<'a> {
+    catalog: &'a Catalog,
+    members: Members<'a>,
+    /// The entries that were asked about. Empty is all.
+    asked: BTreeSet<EntryKey>,
+    /// The entries that are required, or enforced for more than one project.
+    insisted: BTreeSet<EntryKey>,
+    /// Whether a revocation or a requirement binds. Any project may go against one.
+    is_any_due: bool,
+    takers: Takers,
+}
+
+/// What one project has, and what it should have. Both lists are sorted.
+struct Holdings {
+    held: Vec<LockedAssignment>,
+    wanted: Vec<LockedAssignment>,
+    behind: BTreeSet<EntryKey>,
+    /// The enforced entries that a project which follows the library has in the wrong harnesses.
+    unmet: BTreeSet<EntryKey>,
+}
+
+pub(in crate::library) async fn statuses(
+    records: &dyn Records,
+    harnesses: &Harnesses,
+    projects: Vec<Project>,
+    sightings: &BTreeMap<Name, Sighting>,
+    query: &FleetQuery,
+) -> Result<Vec<ProjectStatus>> {
+    let mut reader = SummaryReader::default();
+    let mut locks = Vec::with_capacity(projects.len());
+    for project in &projects {
+        let sighting = sightings
+            .get(&project.name)
+            .filter(|sighting| !sighting.lock.is_empty());
+        locks.push(
+            sighting
+                .map(|sighting| reader.read(&sighting.lock))
+                .transpose()?,
+        );
+    }
+    let asked = query.entries.iter().map(|selector| selector.name.clone());
+    let catalog = Catalog::read(records, reader.names().chain(asked).collect()).await?;
+    let mut comparer = Comparer::new(&catalog, query)?;
+    comparer.takers = Takers::read(
+        records,
+        harnesses,
+        &comparer.members,
+        locks.iter().flatten(),
+    )
+    .await?;
+
+    let mut by_groups: BTreeMap<Vec<Name>, Vec<LockedAssignment>> = BTreeMap::new();
+    let mut statuses = Vec::with_capacity(projects.len());
+    for (project, lock) in projects.into_iter().zip(locks) {
+        let shared = by_groups
+            .entry(project.groups.clone())
+            .or_insert_with(|| comparer.shared(&project));
+        let offered = comparer.offered(&project, shared);
+        let sighting = sightings.get(&project.name);
+        statuses.push(comparer.status(project, sighting, lock, offered));
+    }
+    let has_problem = |status: &ProjectStatus| {
+        status
+            .sighting
+            .as_ref()
+            .is_some_and(|sighting| !sighting.problem.is_empty())
+    };
+    statuses.retain(|status| {
+        query.entries.is_empty()
+            || !status.entries.is_empty()
+            || status.fails
+            || has_problem(status)
+    });
+    comparer
+        .add_assignment_times(records, &mut statuses)
+        .await?;
+    Ok(statuses)
+}
+
+impl<'a> Comparer<'a> {
+    fn new(catalog: &'a Catalog, query: &FleetQuery) -> Result<Self> {
+        let mut asked = BTreeSet::new();
+        for selector in &query.entries {
+            let ids = catalog.keys().map(|key| EntryId {
+                owner: Owner::Org,
+                key: key.clone(),
+            });
+            asked.insert(selector.pick(ids, |id| id)?.key);
+        }
+        let members = Members::new(&catalog.entries);
+        let org_wide = catalog
+            .direct
+            .get(&Reach::Everywhere)
+            .into_iter()
+            .flatten()
+            .cloned();
+        let carried = members
+            .claims(catalog.indirect.values().flatten())
+            .into_iter()
+            .map(|claim| claim.assignment);
+        let enforced = org_wide
+            .chain(carried)
+            .filter(|assignment| assignment.terms.enforced);
+        let mut insisted: BTreeSet<_> = enforced.map(|assignment| assignment.entry.key).collect();
+        let mut is_any_due = false;
+        for (key, mandates) in &catalog.mandates {
+            insisted.extend(mandates.required.as_ref().map(|_| key.clone()));
+            let is_due = !mandates.revocations.is_empty()
+                || mandates
+                    .required
+                    .as_ref()
+                    .is_some_and(|required| required.by <= catalog.today);
+            is_any_due |= is_due && (asked.is_empty() || asked.contains(key));
+        }
+        Ok(Self {
+            catalog,
+            members,
+            asked,
+            insisted,
+            is_any_due,
+            takers: Takers::default(),
+        })
+    }
+
+    fn is_asked(&self, key: &EntryKey) -> bool {
+        self.asked.is_empty() || self.asked.contains(key)
+    }
+
+    /// What every project with the same groups is offered.
+    fn shared(&self, project: &Project) -> Vec<LockedAssignment> {
+        let mut audiences = Audience::all_of(project);
+        audiences.retain(|audience| audience.reach() == Reach::Everywhere);
+        let mut shared = self
+            .catalog
+            .offered(&self.members, &Reach::Everywhere, &audiences);
+        shared.sort();
+        shared
+    }
+
+    /// The assignments that the project's lock would hold today, sorted.
+    fn offered(&self, project: &Project, shared: &[LockedAssignment]) -> Vec<LockedAssignment> {
+        let audience = Audience::Project(project.name.clone());
+        let mut own = self
+            .catalog
+            .offered(&self.members, &audience.reach(), &[audience]);
+        own.sort();
+        let can_win = |wide: &&LockedAssignment| {
+            of_entry(&own, &wide.key)
+                .iter()
+                .all(|own| !own.target.covers(&wide.target))
+        };
+        let mut offered: Vec<_> = shared.iter().filter(can_win).cloned().collect();
+        offered.extend(own);
+        offered.sort();
+        offered
+    }
+
+    fn status(
+        &self,
+        project: Project,
+        sighting: Option<&Sighting>,
+        lock: Option<Lockfile>,
+        offered: Vec<LockedAssignment>,
+    ) -> ProjectStatus {
+        let mut status = ProjectStatus::new(project);
+        let project = &status.project;
+        if let Some((lock, sighting)) = lock.zip(sighting) {
+            let holdings = self.holdings(lock, &offered, sighting.seen_at);
+            let exceptions = offered
+                .iter()
+                .filter(|locked| locked.terms.off || locked.terms.pin.is_some());
+            let mut keys: BTreeSet<&EntryKey> = holdings.behind.iter().chain(&self.asked).collect();
+            keys.extend(
+                exceptions
+                    .map(|locked| &locked.key)
+                    .filter(|key| self.insisted.contains(key)),
+            );
+            keys.retain(|key| self.is_asked(key));
+            let entries = keys
+                .into_iter()
+                .filter_map(|key| self.entry_status(project, key, &holdings, &offered));
+            status.entries = entries.collect();
+            status.state = status
+                .entries
+                .iter()
+                .map(|entry| entry.state)
+                .max()
+                .unwrap_or(FleetState::UpToDate);
+        } else {
+            for key in self
+                .asked
+                .iter()
+                .filter(|key| !of_entry(&offered, key).is_empty())
+            {
+                let wanted = newest(of_entry(&offered, key)).map(|locked| locked.version);
+                status.entries.push(EntryStatus {
+                    state: FleetState::NeverSeen,
+                    wanted,
+                    ..EntryStatus::new(key.clone())
+                });
+            }
+        }
+        if sighting.is_some_and(|sighting| sighting.is_unreached) {
+            status.state = status.state.max(FleetState::NotReached);
+        }
+        let binds = |locked: &LockedAssignment| {
+            locked.terms.enforced
+                && self.is_asked(&locked.key)
+                && self.deadline(project, locked) <= Some(self.catalog.today)
+        };
+        status.fails = match status.state {
+            FleetState::Overdue => true,
+            FleetState::NeverSeen | FleetState::NotReached => {
+                self.is_any_due || offered.iter().any(binds)
+            }
+            _ => false,
+        };
+        status.sighting = sighting.map(|sighting| Sighting {
+            project: sighting.project.clone(),
+            commit: sighting.commit.clone(),
+            problem: sighting.problem.clone(),
+            ancestors: Vec::new(),
+            lock: String::new(),
+            ..*sighting
+        });
+        status
+    }
+
+    fn holdings(&self, lock: Lockfile, offered: &[LockedAssignment], seen_at: i64) -> Holdings {
+        if lock.locked_project.is_some() {
+            let behind = differing(&lock.assignments, offered);
+            return Holdings {
+                held: lock.assignments,
+                wanted: offered.to_vec(),
+                behind,
+                unmet: BTreeSet::new(),
+            };
+        }
+        // The lock of a project that follows the library lists only the versions that it delivers.
+        let delivered = |key: &EntryKey, version, content| LockedAssignment {
+            content,
+            ..LockedAssignment::new(key.clone(), version)
+        };
+        let mut held = Vec::new();
+        let mut in_repo = LookupSet::default();
+        for entry in &lock.entries {
+            if entry.is_in_repo {
+                in_repo.insert(&entry.key);
+            } else if entry.version > 0 {
+                held.push(delivered(
+                    &entry.key,
+                    entry.version,
+                    self.catalog.content_at(&entry.key, entry.version, seen_at),
+                ));
+            }
+        }
+        held.sort();
+        let mut winners: Vec<&LockedAssignment> = Vec::new();
+        let (mut reassigned, mut unmet) = (BTreeSet::new(), BTreeSet::new());
+        let lines: Lookup<_, _> = lock
+            .entries
+            .iter()
+            .map(|entry| ((&entry.key, entry.version), entry))
+            .collect();
+        for rivals in offered.chunk_by(|a, b| a.key == b.key) {
+            let key = &rivals[0].key;
+            for harness in &lock.harnesses {
+                let winner = winner_for(rivals, harness).filter(|winner| {
+                    !winner.terms.off && (winner.terms.enforced || !in_repo.contains(key))
+                });
+                let mut own = of_entry(&held, key)
+                    .iter()
+                    .map(|held| lines[&(key, held.version)]);
+                let line = own.find(|line| line.harnesses.contains(harness));
+                let is_as_assigned = match (line, winner) {
+                    (Some(line), Some(winner)) => line.enforced || !winner.terms.enforced,
+                    (Some(_), None) => false,
+                    (None, Some(winner)) => !self.takers.includes(winner, harness),
+                    (None, None) => true,
+                };
+                if !is_as_assigned {
+                    reassigned.insert(key.clone());
+                    if line.is_some() != winner.is_some()
+                        && winner_for(rivals, harness).is_some_and(|winner| winner.terms.enforced)
+                    {
+                        unmet.insert(key.clone());
+                    }
+                }
+                if let Some(winner) = winner
+                    && winners.last() != Some(&winner)
+                {
+                    winners.push(winner);
+                }
+            }
+        }
+        let mut wanted: Vec<_> = winners
+            .iter()
+            .map(|winner| delivered(&winner.key, winner.version, winner.content))
+            .collect();
+        wanted.sort();
+        wanted.dedup();
+        let mut behind = differing(&held, &wanted);
+        behind.extend(reassigned);
+        if behind.is_empty() {
+            behind.extend(first_misplaced(&lock, &winners));
+        }
+        Holdings {
+            held,
+            wanted,
+            behind,
+            unmet,
+        }
+    }
+
+    /// Returns `None` if the entry has nothing to do with the project.
+    fn entry_status(
+        &self,
+        project: &Project,
+        key: &EntryKey,
+        holdings: &Holdings,
+        offered: &[LockedAssignment],
+    ) -> Option<EntryStatus> {
+        let (held, wanted, offered) = (
+            of_entry(&holdings.held, key),
+            of_entry(&holdings.wanted, key),
+            of_entry(offered, key),
+        );
+        if held.is_empty() && offered.is_empty() {
+            return None;
+        }
+        let mut status = EntryStatus::new(key.clone());
+        status.held = newest(held).map(|locked| locked.version);
+        status.wanted = newest(wanted).map(|locked| locked.version);
+        if !holdings.behind.contains(key) {
+            let latest = self.members.get(key).map(|listed| listed.entry.latest);
+            let is_exception = |locked: &LockedAssignment| {
+                !locked.terms.enforced
+                    && (locked.terms.off || locked.terms.pin.is_some_and(|pin| Some(pin) != latest))
+            };
+            if offered.iter().any(is_exception) {
+                status.state = FleetState::Exempt;
+            }
+            return Some(status);
+        }
+
+        // A later version may have the same content, and then its number is not what differs.
+        if newest(held)
+            .zip(newest(wanted))
+            .is_some_and(|(held, wanted)| held.content == wanted.content)
+        {
+            status.wanted = status.held;
+        }
+        let mut deadlines = Vec::new();
+        for enforced in offered.iter().filter(|locked| locked.terms.enforced) {
+            if holdings.unmet.contains(key) || (!meets(held, enforced) && meets(wanted, enforced)) {
+                deadlines.push(self.deadline(project, enforced));
+            }
+        }
+        let required = self
+            .catalog
+            .mandates
+            .get(key)
+            .and_then(|mandates| mandates.required.as_ref());
+        let ordinal = |locked: &LockedAssignment| self.catalog.ordinal(locked);
+        if let Some(required) =
+            required.filter(|required| !required.is_met(&project.name, held, wanted, ordinal))
+        {
+            deadlines.push(Some(required.by));
+        }
+        let deadline = deadlines.into_iter().min();
+        status.due = deadline.flatten();
+        status.is_revoked = held.iter().any(|locked| self.catalog.is_revoked(locked));
+        let is_overdue =
+            status.is_revoked || deadline.is_some_and(|by| by <= Some(self.catalog.today));
+        status.state = if is_overdue {
+            FleetState::Overdue
+        } else {
+            FleetState::Behind
+        };
+        if let Some((held, wanted)) = newest(held).zip(newest(wanted))
+            && wanted.terms.pin.is_none()
+            && held.content != wanted.content
+        {
+            let next = self.catalog.past(key).get(ordinal(held) as usize);
+            status.since = next.and_then(|version| version.created_at);
+        }
+        Some(status)
+    }
+
+    /// The day from which an enforced assignment binds, or `None` if it always has.
+    fn deadline(&self, project: &Project, enforced: &LockedAssignment) -> Option<Date> {
+        let (assignment, audiences) = (
+            enforced.assignment(&project.name),
+            Audience::all_of(project),
+        );
+        enforcement_deadline(
+            &assignment,
+            &self.members.get(&enforced.key)?.entry,
+            self.catalog
+                .direct
+                .get(&assignment.reach)
+                .into_iter()
+                .flatten(),
+            self.catalog.indirect_for(&audiences),
+            self.catalog.mandates.get(&enforced.key),
+        )
+    }
+
+    /// Dates the differences that come from an assignment, and not from a new version.
+    async fn add_assignment_times(
+        &self,
+        records: &dyn Records,
+        statuses: &mut [ProjectStatus],
+    ) -> Result<()> {
+        let subjects_of = |key: &EntryKey| match self.members.get(key) {
+            Some(listed) => Carried::all_of(&listed.entry),
+            None => vec![Carried::Entry(key.clone())],
+        };
+        let undated = statuses
+            .iter()
+            .flat_map(ProjectStatus::behind)
+            .filter(|entry| entry.since.is_none());
+        let keys: BTreeSet<&EntryKey> = undated.map(|entry| &entry.key).collect();
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let mut subjects: Vec<String> = keys
+            .into_iter()
+            .flat_map(subjects_of)
+            .map(|carried| carried.to_string())
+            .collect();
+        subjects.push(AssignmentTime::GROUPS.to_owned());
+        let mut times: BTreeMap<String, BTreeMap<Audience, i64>> = BTreeMap::new();
+        for time in records.fleet().assignment_times(&subjects).await? {
+            times
+                .entry(time.subject)
+                .or_default()
+                .insert(time.audience, time.at);
+        }
+        for status in statuses {
+            let audiences = Audience::all_of(&status.project);
+            let latest = |subject: &str| {
+                audiences
+                    .iter()
+                    .filter_map(|audience| times.get(subject)?.get(audience))
+                    .max()
+                    .copied()
+            };
+            let is_undated = |entry: &&mut EntryStatus| {
+                entry.since.is_none()
+                    && matches!(entry.state, FleetState::Behind | FleetState::Overdue)
+            };
+            for entry in status.entries.iter_mut().filter(is_undated) {
+                for subject in subjects_of(&entry.key).iter().map(ToString::to_string) {
+                    entry.since = entry.since.max(latest(&subject));
+                    let mut assigned_to = times.get(&subject).into_iter().flat_map(BTreeMap::keys);
+                    if assigned_to.any(|audience| audience.group().is_some()) {
+                        entry.since = entry.since.max(latest(AssignmentTime::GROUPS));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The one of an entry's assignments that decides for a harness.
+fn winner_for<'a>(rivals: &'a [LockedAssignment], harness: &Name) -> Option<&'a LockedAssignment> {
+    let aimed = rivals
+        .iter()
+        .filter(|locked| locked.target.includes(harness, Surface::Operator));
+    aimed.max_by_key(|locked| {
+        (
+            !locked.is_everywhere,
+            locked.target.harness.is_some(),
+            locked.target.surface.is_some(),
+        )
+    })
+}
+
+/// Whether one entry's assignments give all that an enforced one asks for, in whichever version.
+fn meets(assignments: &[LockedAssignment], enforced: &LockedAssignment) -> bool {
+    let mut targets = assignments
+        .iter()
+        .filter(|locked| !locked.terms.off)
+        .map(|locked| &locked.target);
+    if enforced.terms.off {
+        !targets.any(|target: &Target| target.overlaps(&enforced.target))
+    } else {
+        targets.any(|target| target.covers(&enforced.target))
+    }
+}
+
+/// The first rule of the generated document that the library would put somewhere else.
+fn first_misplaced(lock: &Lockfile, winners: &[&LockedAssignment]) -> Option<EntryKey> {
+    for entry in lock.entries.iter().filter(|entry| entry.version > 0) {
+        let Some(at) = entry.in_document else {
+            continue;
+        };
+        let start = winners.partition_point(|winner| winner.key < entry.key);
+        let mut own = winners[start..]
+            .iter()
+            .take_while(|winner| winner.key == entry.key);
+        if !own.any(|winner| (winner.is_everywhere, winner.position) == (at.appendix, at.position))
+        {
+            return Some(entry.key.clone());
+        }
+    }
+    None
+}
