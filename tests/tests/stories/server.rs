@@ -5,7 +5,7 @@ use flicker_domain::ErrorKind;
 use flicker_domain::library::{Change, Library, Publish};
 use flicker_domain::model::{File, Owner};
 use flicker_tests::{Run, Sandbox, Served, Team, built, contract, repository_file};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[tokio::test]
 async fn the_contract_holds_through_grpc() {
@@ -207,10 +207,19 @@ fn the_rust_example_syncs() {
 #[test]
 fn the_openapi_description_is_true() {
     let team = Team::on_sqlite();
-    team.checkout().add("rule", "style", "Be brief.\n", "");
+    let repo = team.checkout();
+    repo.add("rule", "style", "Be brief.\n", "");
+    repo.ok("harness sync");
     let api = team.http("GET", "/openapi.json", "", "").json();
     let assign = r#"{"subject": {"entry": "tracker"}, "project": "shop"}"#;
     let digest = flicker_domain::model::Digest::of(b"Be brief.\n").to_string();
+    let sighting = json!({
+        "project": "shop",
+        "seen_by": "report",
+        "commit": "a".repeat(40),
+        "lock": repo.read("flicker.lock"),
+    });
+    let sightings = json!({"sightings": [sighting]}).to_string();
     let mut operations: Vec<_> = api["paths"]
         .as_object()
         .unwrap()
@@ -234,7 +243,11 @@ fn the_openapi_description_is_true() {
         let body = match path.rsplit('/').next().unwrap() {
             _ if method == "GET" => "",
             "entries" => r#"{"kind": "mcp", "name": "tracker", "body": {"command": "tracker"}}"#,
+            "changes" if path.starts_with("/fleet") => {
+                r#"{"changes": [{"change": {"add_project": "third"}}]}"#
+            }
             "changes" => r#"{"changes": [{"add_project": "other"}]}"#,
+            "sightings" => &sightings,
             "mandates" => {
                 r#"{"changes": [{"action": "require", "entry": "tracker", "by": "2030-01-01"}]}"#
             }
@@ -244,6 +257,7 @@ fn the_openapi_description_is_true() {
             .replace("{kind}", "mcp")
             .replace("{name}", "tracker")
             .replace("{number}", "1")
+            .replace("{id}", "config")
             .replace("{digest}", &digest);
         let answer = team.http(
             method,
