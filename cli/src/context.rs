@@ -175,8 +175,8 @@ impl Context {
             .with_plugins_of(&self.harnesses)
     }
 
-    /// Returns where an assignment applies: everywhere with `--org-wide`, else in this project. A group
-    /// takes the place of either.
+    /// Returns where an assignment applies: everywhere with `--org-wide`, else in this project. A
+    /// group takes the place of either.
     pub(crate) fn reach(&self, scope: &ScopeFlags) -> Result<Reach> {
         if scope.org_wide || scope.group.is_some() {
             Ok(Reach::Everywhere)

@@ -102,7 +102,8 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
     let mut obstacles = Vec::from_iter(situation.disabled_hooks(&files));
     if situation.in_subfolder && situation.wrote(&[".claude/settings.json"]) {
         obstacles.push(HookObstacle::new(
-            "Claude Code skips .claude/settings.json when it starts in a subfolder such as this one",
+            "Claude Code skips .claude/settings.json when it starts in a subfolder such \
+                 as this one",
             "start Claude Code at the project's root",
         ));
     }

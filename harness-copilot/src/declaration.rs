@@ -199,12 +199,14 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         ),
         Claim::seen(
             "hooks and permissions",
-            "`.github/hooks/flicker.json`, at the top of a trusted repository; Claude Code's hooks step aside",
+            "`.github/hooks/flicker.json`, at the top of a trusted repository; Claude \
+                 Code's hooks step aside",
             VERIFIED,
         ),
         Claim::read(
             "VS Code",
-            "the same files; its Local agent also runs Claude Code's hooks, and so may run one twice",
+            "the same files; its Local agent also runs Claude Code's hooks, and so may \
+                 run one twice",
             READ,
         ),
     ],

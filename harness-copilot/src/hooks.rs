@@ -146,7 +146,8 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
         && (situation.read)(&format!("{root}/.git")).is_none()
     {
         obstacles.push(HookObstacle::new(
-            "Copilot runs only the hooks at the top of a repository, and this project is below that",
+            "Copilot runs only the hooks at the top of a repository, and this project \
+                 is below that",
             "assign them to a project at the top too",
         ));
     }

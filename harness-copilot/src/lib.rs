@@ -258,7 +258,11 @@ fn instructions(globs: &str, text: &str) -> String {
 fn read_instructions(source: &str) -> Result<String, Inexpressible> {
     let document = Document::parse(source)?;
     if document.get("applyTo").is_none() && document.get("description").is_some() {
-        return Err("VS Code loads it only when its description fits the task; give it `applyTo`, or make it a skill".into());
+        return Err(
+            "VS Code loads it only when its description fits the task; give it `applyTo`, \
+             or make it a skill"
+                .into(),
+        );
     }
     read_markdown(source)
 }

@@ -71,7 +71,11 @@ pub(crate) fn obstacle(situation: &Situation<'_>) -> Option<Obstacle> {
         .collect();
     (!waiting.is_empty()).then(|| {
         Obstacle::new(
-            format!("Gemini CLI leaves out the subagents that you have not accepted as they are now: {}", waiting.join(", ")),
+            format!(
+                "Gemini CLI leaves out the subagents that you have not accepted as they are \
+                 now: {}",
+                waiting.join(", ")
+            ),
             "run `gemini` here once, and accept them",
         )
     })

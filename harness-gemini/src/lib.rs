@@ -191,7 +191,11 @@ fn why_settings_are_skipped(situation: &Situation<'_>) -> Vec<Obstacle> {
         ));
     }
     if situation.in_subfolder {
-        obstacles.push(Obstacle::new("Gemini CLI loses `.gemini/` and the skills when it starts in a subfolder such as this one", "start Gemini CLI at the project's root"));
+        obstacles.push(Obstacle::new(
+            "Gemini CLI loses `.gemini/` and the skills when it starts in a subfolder such \
+             as this one",
+            "start Gemini CLI at the project's root",
+        ));
     }
     obstacles
 }

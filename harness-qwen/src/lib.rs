@@ -302,7 +302,11 @@ fn why_settings_are_skipped(situation: &Situation<'_>) -> Vec<Obstacle> {
         ));
     }
     if situation.in_subfolder {
-        obstacles.push(Obstacle::new("Qwen Code loses its settings and the skills when it starts in a subfolder such as this one", "start Qwen Code at the project's root"));
+        obstacles.push(Obstacle::new(
+            "Qwen Code loses its settings and the skills when it starts in a subfolder such \
+             as this one",
+            "start Qwen Code at the project's root",
+        ));
     }
     obstacles
 }

@@ -4,7 +4,12 @@ use crate::Sandbox;
 
 /// Writes commands, hooks, permissions and scoped rules, as each harness's users do by hand.
 pub fn write_hand_made_config(repo: &Sandbox) {
-    let group = |matcher: &str, command: &str| json!([{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]);
+    let group = |matcher: &str, command: &str| {
+        json!([{
+            "matcher": matcher,
+            "hooks": [{"type": "command", "command": command}],
+        }])
+    };
     let claude = json!({
         "permissions": {"allow": ["Bash"], "deny": ["Bash(touch denied *)", "Read(./.env)"]},
         "hooks": {

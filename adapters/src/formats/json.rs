@@ -92,7 +92,10 @@ pub(super) fn edit(
         editor.scaffolds.insert(scaffold("made", &[]));
     }
     // Each edit parses the text again, so the items for one list are added together.
-    let is_same_list = |a: &Edit<'_>, b: &Edit<'_>| matches!((a, b), (Edit::Append(a, _), Edit::Append(b, _)) if a == b);
+    let is_same_list = |a: &Edit<'_>, b: &Edit<'_>| match (a, b) {
+        (Edit::Append(a, _), Edit::Append(b, _)) => a == b,
+        _ => false,
+    };
     for edits in edits.chunk_by(is_same_list) {
         match edits[0] {
             Edit::Set(key, value) => editor.put(key, value, false)?,

@@ -23,8 +23,8 @@ impl GitRemotes {
         Ok(checked_out)
     }
 
-    /// The branch that a job is for and the default branch, as GitLab CI or GitHub Actions give them.
-    /// The first is empty for a tag or a pull request.
+    /// The branch that a job is for and the default branch, as GitLab CI or GitHub Actions give
+    /// them. The first is empty for a tag or a pull request.
     fn branches_in_ci(&self) -> Option<(String, String)> {
         let variable = |name| self.environment.variable(name);
         if let Some(default) = variable("CI_DEFAULT_BRANCH") {

@@ -47,7 +47,8 @@ async fn add_fleet(tx: &DatabaseTransaction) -> Result<(), DbErr> {
         tx.execute(Table::alter().table("projects").add_column(column))
             .await?;
     }
-    // Each table has a name, the texts that follow `org_id` in its primary key, and its other columns.
+    // Each table has a name, the texts that follow `org_id` in its primary key, and its other
+    // columns.
     let tables: [(&str, &[&str], Vec<ColumnDef>); 4] = [
         (
             "indirect_assignments",

@@ -60,7 +60,10 @@ impl Import {
                 in_library
             }
         };
-        let adopted = imported.adoptions.iter().map(|(key, paths)| cells![%key, action(key, "publish", "write source"), text::join(paths, " ")]);
+        let adopted = imported.adoptions.iter().map(|(key, paths)| {
+            let action = action(key, "publish", "write source");
+            cells![%key, action, text::join(paths, " ")]
+        });
         let removed = imported
             .removals
             .iter()

@@ -214,7 +214,14 @@ async fn duplicates(listed: &[Listed], cx: &Context) -> Result<Report> {
     for (group, entries) in (1..).zip(&groups) {
         for Listed { entry, version } in entries {
             let key = &entry.id.key;
-            rows.push(cells![group, %key.entry_kind(), %key.name, version.number, %entry.id.owner, version.content.description]);
+            rows.push(cells![
+                group,
+                %key.entry_kind(),
+                %key.name,
+                version.number,
+                %entry.id.owner,
+                version.content.description
+            ]);
         }
     }
     let summary = match groups.len() {

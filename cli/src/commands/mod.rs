@@ -182,7 +182,8 @@ pub(crate) struct Named {
 }
 
 impl Command {
-    /// Whether all that it changes for others goes through the library, and so can wait as a proposal.
+    /// Whether all that it changes for others goes through the library, and so can wait as a
+    /// proposal.
     fn can_propose(&self) -> bool {
         matches!(
             self,

@@ -226,7 +226,9 @@ pub(super) fn with_remarks(report: Report, survey: &Survey, is_check: bool) -> R
 
 fn with_lock_findings(mut report: Report, survey: &Survey, is_check: bool) -> Report {
     let findings = survey.lock_findings();
-    let rows = findings.iter().map(|finding| cells![%finding.key, %finding.kind, finding.fails, finding.message, %finding.remedy]);
+    let rows = findings.iter().map(|finding| {
+        cells![%finding.key, %finding.kind, finding.fails, finding.message, %finding.remedy]
+    });
     report = report
         .table(Table::new("lock", &["entry", "kind", "fails", "message", "next"], rows).hidden());
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());

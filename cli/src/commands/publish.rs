@@ -354,7 +354,10 @@ fn written_to_sources(installed: &Installed, cx: &Context) -> Result<Report> {
             text::count(changed, "entry")
         ),
     };
-    let rows = outcomes.iter().map(|outcome| cells![?outcome.entry.as_ref().map(|entry| &entry.key), outcome.changed, outcome.message]);
+    let rows = outcomes.iter().map(|outcome| {
+        let key = outcome.entry.as_ref().map(|entry| &entry.key);
+        cells![?key, outcome.changed, outcome.message]
+    });
     let outcomes = Table::new("outcomes", &["entry", "changed", "message"], rows)
         .in_lines(|row| row[2].clone());
     let saved = installed

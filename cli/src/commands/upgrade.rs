@@ -83,11 +83,25 @@ impl Upgrade {
 /// Lists what is taken up. As text it is a Markdown list, for the description of a pull request.
 fn table(survey: &Survey) -> Table {
     let rows = survey.upgrades().iter().map(|upgrade| {
-        let versions = upgrade.versions.iter().map(|version| json!({
-            "version": version.number, "author": version.author, "date": text::timestamp(version.created_at), "note": version.note,
-        }));
+        let versions = upgrade.versions.iter().map(|version| {
+            json!({
+                "version": version.number,
+                "author": version.author,
+                "date": text::timestamp(version.created_at),
+                "note": version.note,
+            })
+        });
         let versions: Vec<_> = versions.collect();
-        cells![%upgrade.key, %upgrade.action, upgrade.from, upgrade.to, upgrade.headline(), upgrade.notes(), upgrade.detail, versions]
+        cells![
+            %upgrade.key,
+            %upgrade.action,
+            upgrade.from,
+            upgrade.to,
+            upgrade.headline(),
+            upgrade.notes(),
+            upgrade.detail,
+            versions
+        ]
     });
     let columns = &[
         "entry", "action", "from", "to", "message", "notes", "detail", "versions",

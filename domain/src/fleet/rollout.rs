@@ -283,7 +283,10 @@ impl Roller<'_> {
         let Some(pull_requests) = pull_requests else {
             // Deleting the branch would close its pull request, as if a person had declined it.
             if !unmerged.is_empty() {
-                self.warnings.push(format!("{branch} of {remote} holds nothing that is still wanted, so do not merge it; a rollout with pull requests deletes it"));
+                self.warnings.push(format!(
+                    "{branch} of {remote} holds nothing that is still wanted, so do not \
+                     merge it; a rollout with pull requests deletes it"
+                ));
             }
             return Ok(());
         };

@@ -121,8 +121,8 @@ pub trait Projector: Send + Sync {
         Err("it has no way to switch a project's server off for one person".into())
     }
 
-    /// Switches off, for everyone, a server that is written for another harness in a file which this
-    /// one reads too.
+    /// Switches off, for everyone, a server that is written for another harness in a file which
+    /// this one reads too.
     fn exclude_server(&self, _name: &Name, _facts: &RepoFacts) -> Placement {
         Err("it has no way to switch a server off".into())
     }
@@ -239,8 +239,8 @@ pub trait Projector: Send + Sync {
 
     /// How to start it once, offline, against a stand-in model at `model_url`, with `root` trusted.
     ///
-    /// Only `verify` uses this method and the next three. Without them, it reports the harness as not
-    /// checked.
+    /// Only `verify` uses this method and the next three. Without them, it reports the harness as
+    /// not checked.
     fn launch(&self, _model_url: &str, _root: &str) -> Launch {
         Launch::unsupported()
     }
@@ -360,7 +360,8 @@ impl Situation<'_> {
         })
     }
 
-    /// Names the servers that `mcp.allowed` leaves out, in any of these configs that has such a list.
+    /// Names the servers that `mcp.allowed` leaves out, in any of these configs that has such a
+    /// list.
     pub fn unlisted_servers(&self, configs: &[&ConfigFile]) -> Vec<Obstacle> {
         let mut obstacles = Vec::new();
         for config in configs {

@@ -23,7 +23,8 @@ pub trait Trials: Send + Sync {
             .is_some_and(|tools| !tools.is_empty())
     }
 
-    /// The call of its own tool that does this, if it has one. `request` shows which tools it offers.
+    /// The call of its own tool that does this, if it has one. `request` shows which tools it
+    /// offers.
     fn tool_call(&self, call: &Call, request: &Value) -> Option<ToolCall>;
 
     /// The event stream in which its model makes the call.

@@ -164,9 +164,15 @@ impl Importer<'_> {
                 blobs.extend(prepared.blobs);
                 Version::unpublished(locked.version, prepared.content)
             } else if self.is_detached && assignment.is_none() {
-                return Err(Error::conflict(format!("flicker.lock does not say enough to find {key} in an edited AGENTS.md, and the library is \
-     not available here; nothing was changed"))
- .hint(format!("undo the edit, and write the new rule in {}/rules/NAME.md", source_folder())));
+                let problem = format!(
+                    "flicker.lock does not say enough to find {key} in an edited AGENTS.md, and \
+                     the library is not available here; nothing was changed"
+                );
+                let hint = format!(
+                    "undo the edit, and write the new rule in {}/rules/NAME.md",
+                    source_folder()
+                );
+                return Err(Error::conflict(problem).hint(hint));
             } else if self.is_detached {
                 return Err(Error::conflict(format!(
                     "an edit of {key} needs the library, which is not available here; nothing \
@@ -253,8 +259,11 @@ impl Importer<'_> {
         };
         if !revised.is_sorted_by_key(follows_library) {
             revised.sort_by_key(follows_library);
-            self.report.notices.push("the repository's own rules come before the library's, so some sections move up in \
-             AGENTS.md".into());
+            self.report.notices.push(
+                "the repository's own rules come before the library's, so some sections move up \
+                 in AGENTS.md"
+                    .into(),
+            );
         }
         Ok(())
     }

@@ -97,7 +97,11 @@ impl Record {
         let entries: Object = entries
             .map(|(original, key)| (original.clone(), key.to_string().into()))
             .collect();
-        let mut record = serde_json::json!({"description": self.description, "entries": entries, "digest": self.digest});
+        let mut record = serde_json::json!({
+            "description": self.description,
+            "entries": entries,
+            "digest": self.digest,
+        });
         if let Some(name) = &self.listed_as {
             record["listed_as"] = name.as_str().into();
         }

@@ -104,7 +104,8 @@ pub struct Assign {
     pub group: Option<Name>,
     /// Whether to follow the pack, so that entries which join it apply and those which leave stop.
     pub live: bool,
-    /// The day from which an enforced assignment binds locked projects, in place of two weeks from now.
+    /// The day from which an enforced assignment binds locked projects, in place of two weeks from
+    /// now.
     pub by: Option<Date>,
 }
 

@@ -207,8 +207,8 @@ impl RequiredVersion {
         }
     }
 
-    /// Whether a project's assignments of the entry meet it. `offered` are those that the library has
-    /// for the project, and `ordinal` places a version among all that the name has had.
+    /// Whether a project's assignments of the entry meet it. `offered` are those that the library
+    /// has for the project, and `ordinal` places a version among all that the name has had.
     pub(crate) fn is_met(
         &self,
         project: &Name,

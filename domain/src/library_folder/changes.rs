@@ -223,7 +223,8 @@ async fn entry_changes(
             ..publish
         }));
     }
-    // A publish keeps the state of an entry, and makes a draft of a new one that has no description.
+    // A publish keeps the state of an entry, and makes a draft of a new one that has no
+    // description.
     match settings.state {
         State::Live if old_state.map_or(!content.described, |state| state == State::Draft) => {
             changes.push(Change::Amend(Amend::new(key.into())))

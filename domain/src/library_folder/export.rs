@@ -54,7 +54,13 @@ pub async fn export(
         .extract_if(.., |key, entry| is_revoked(key, &entry.content))
         .map(|(key, _)| key)
         .collect();
-    stored.setup.assignments.retain(|declared| !matches!(&declared.assignment.carried, Carried::Entry(key) if revoked.contains(key)));
+    stored
+        .setup
+        .assignments
+        .retain(|declared| match &declared.assignment.carried {
+            Carried::Entry(key) => !revoked.contains(key),
+            _ => true,
+        });
     if !revoked.is_empty() {
         warnings.push(format!(
             "left out with their assignments, since their latest versions are revoked: {}",
@@ -119,7 +125,11 @@ pub async fn export(
     };
     let changed = write(tree, files, is_known, force)?;
     if !may_record {
-        warnings.push("this key may not write, so the export is not recorded, and any edit will count as a conflict until the folder has been applied once".to_owned());
+        warnings.push(
+            "this key may not write, so the export is not recorded, and any edit will count \
+             as a conflict until the folder has been applied once"
+                .to_owned(),
+        );
     } else {
         library
             .apply(

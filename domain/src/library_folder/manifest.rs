@@ -148,7 +148,13 @@ impl Parser<'_> {
             ],
         )?;
         let id = top.read("id", |id| self.parsed(id))?.ok_or_else(|| {
-            at_line(1, Error::invalid("there is no `id`").hint("add a line such as `id = \"agent-config\"` at the top, with a name that no other folder has"))
+            at_line(
+                1,
+                Error::invalid("there is no `id`").hint(
+                    "add a line such as `id = \"agent-config\"` at the top, with a name that no \
+                 other folder has",
+                ),
+            )
         })?;
         let mut manifest = Manifest {
             id,
@@ -284,7 +290,8 @@ impl Parser<'_> {
             (Some(entry), None) if profile.is_none() => WrittenSubject::Entry(entry),
             (None, Some(pack)) if terms.pin.is_none() => WrittenSubject::Pack(pack, profile),
             _ => {
-                let problem = "an assignment has either `entry`, which may have a `pin`, or `pack`, which may have a `profile`";
+                let problem = "an assignment has either `entry`, which may have a `pin`, or \
+                               `pack`, which may have a `profile`";
                 return Err(at_line(self.line(item), Error::invalid(problem)));
             }
         };

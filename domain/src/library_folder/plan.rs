@@ -22,7 +22,8 @@ const MOST_ATTEMPTS: usize = 3;
 /// The recorded value of an entry that the folder has lost, once that has been pruned.
 const PRUNED: &str = "pruned";
 
-const OUTDATED: &str = "this copy of the folder is not from its last export, so each difference counts as a conflict; merge that export into it";
+const OUTDATED: &str = "this copy of the folder is not from its last export, so each \
+                        difference counts as a conflict; merge that export into it";
 
 /// The recorded item that holds the number of the folder's last export.
 const EXPORT: &str = "export";

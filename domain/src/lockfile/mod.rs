@@ -75,7 +75,10 @@ impl Lockfile {
         let is_new =
             |locked: &LockedEntry| locked.is_in_repo || !locked.key.entry_kind().is_released();
         // Only a scoped rule has files of its own.
-        let is_scoped_rule = |written: &Written| matches!(&written.group, OutputGroup::Entry(key) if key.entry_kind().is_ordered());
+        let is_scoped_rule = |written: &Written| match &written.group {
+            OutputGroup::Entry(key) => key.entry_kind().is_ordered(),
+            _ => false,
+        };
         if self.needs_format_2
             || self.entries.iter().any(is_new)
             || self.written.iter().any(is_scoped_rule)

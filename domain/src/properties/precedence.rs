@@ -183,20 +183,35 @@ proptest! {
     }
 
     #[test]
-    fn input_order_never_matters((assignments, shuffled) in assignments().prop_flat_map(|assignments| (Just(assignments.clone()), Just(assignments).prop_shuffle()))) {
+    fn input_order_never_matters(
+        (assignments, shuffled) in assignments()
+            .prop_flat_map(|all| (Just(all.clone()), Just(all).prop_shuffle())),
+    ) {
         prop_assert_eq!(resolutions(&assignments), resolutions(&shuffled));
     }
 
     #[test]
-    fn a_draft_or_an_assignment_for_another_harness_changes_nothing(assignments in assignments(), mut extra in assigned(), as_draft: bool) {
-        if as_draft { extra.entry.state = State::Draft } else { extra.assignment.target.harness = "b".parse().ok() }
+    fn a_draft_or_an_assignment_for_another_harness_changes_nothing(
+        assignments in assignments(),
+        mut extra in assigned(),
+        as_draft: bool,
+    ) {
+        if as_draft {
+            extra.entry.state = State::Draft;
+        } else {
+            extra.assignment.target.harness = "b".parse().ok();
+        }
         let more = [assignments.clone(), vec![extra]].concat();
         prop_assert_eq!(winner(&assignments), winner(&more));
     }
 
     #[test]
     fn an_enforced_winner_survives_any_personal_assignments(assignments in assignments()) {
-        let org: Vec<AssignedVersion> = assignments.iter().filter(|assigned| assigned.assignment.owner == Owner::Org).cloned().collect();
+        let org: Vec<AssignedVersion> = assignments
+            .iter()
+            .filter(|assigned| assigned.assignment.owner == Owner::Org)
+            .cloned()
+            .collect();
         let enforced = winner(&org).filter(|assigned| assigned.assignment.terms.enforced);
         prop_assert!(enforced.is_none() || enforced == winner(&assignments));
     }

@@ -428,7 +428,9 @@ fn shadowed_servers(
             let names = text::some_of(names.filter(|name| !is_adopted(name)));
             if !names.is_empty() {
                 notices.push(format!(
-                    "{} ignores {second} while {first} exists, so move these servers there: {names}", harness.id()
+                    "{} ignores {second} while {first} exists, so move these servers \
+                         there: {names}",
+                    harness.id()
                 ));
             }
         }

@@ -7,7 +7,8 @@ use flicker_domain::{Error, Result};
 use super::{Wire, mirrored, required};
 use crate::v1::{self, change::Kind};
 
-mirrored!(Publish { files, note, described_by, source, citations, pack, no_pack, project_only, draft, allow_literal, abuts_next, base, key }
+mirrored!(Publish { files, note, described_by, source, citations, pack, no_pack,
+    project_only, draft, allow_literal, abuts_next, base, key }
     => |message| Publish::new(message.key.parse()?, Vec::new()));
 mirrored!(Amend { from_version, description, described_by, project_only, pack, no_pack, note, entry }
     => |message| Amend::new(message.entry.parse()?));

@@ -46,7 +46,9 @@ macro_rules! required {
     ($($value:ident),*) => {$(
         impl Wire<Option<v1::$value>> for $value {
             fn to_wire(self) -> Option<v1::$value> { Some(Wire::<v1::$value>::to_wire(self)) }
-            fn from_wire(message: Option<v1::$value>) -> Result<Self> { Wire::<v1::$value>::from_wire(message.unwrap_or_default()) }
+            fn from_wire(message: Option<v1::$value>) -> Result<Self> {
+                Wire::<v1::$value>::from_wire(message.unwrap_or_default())
+            }
         }
     )*};
 }

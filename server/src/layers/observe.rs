@@ -12,7 +12,10 @@ use crate::app::App;
 use crate::headers;
 
 pub(crate) fn observed(router: Router<App>, app: &App) -> Router<App> {
-    let span = |request: &Request| tracing::info_span!("request", method = %request.method(), route = route_of(request));
+    let span = |request: &Request| {
+        let route = route_of(request);
+        tracing::info_span!("request", method = %request.method(), route)
+    };
     // `record` writes the one line for a request, so the layer's own events are switched off.
     let spans = TraceLayer::new_for_http()
         .make_span_with(span)

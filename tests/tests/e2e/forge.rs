@@ -185,7 +185,14 @@ fn shown(at: usize, one: &PullRequest, is_github: bool) -> Value {
     let (number, url) = (at + 1, format!("https://forge.example/{}", at + 1));
     if is_github {
         let state = if one.is_closed { "closed" } else { "open" };
-        json!({"number": number, "html_url": url, "state": state, "merged_at": null, "title": one.title, "body": one.body})
+        json!({
+            "number": number,
+            "html_url": url,
+            "state": state,
+            "merged_at": null,
+            "title": one.title,
+            "body": one.body,
+        })
     } else {
         let state = if one.is_closed { "closed" } else { "opened" };
         json!({

@@ -44,7 +44,10 @@ fn project_with_recipes() -> Sandbox {
 #[test]
 fn the_recipes_hold_and_commands_scoped_rules_and_context_arrive() {
     let repo = project_with_recipes();
-    let server = json!({"command": repository_file("tests/data/mcp-server.sh"), "harness": {"pi": {"exposure": "direct"}}});
+    let server = json!({
+        "command": repository_file("tests/data/mcp-server.sh"),
+        "harness": {"pi": {"exposure": "direct"}},
+    });
     repo.add("mcp", "approved", &server.to_string(), "");
     repo.add("mcp", "rogue", &server.to_string(), "--in-repo");
     repo.add("command", "review", "Review.\nCOMMAND-X $ARGUMENTS\n", "");
@@ -183,9 +186,14 @@ fn trials(repo: &Sandbox, id: &str) -> (Vec<String>, i32) {
 fn verify_proves_guardrails_and_fails_when_their_route_is_broken() {
     let repo = project();
     let escaped = repo.home.join("escaped").display().to_string();
-    let rules = json!({"deny": ["Bash(git push * --force)", "Bash(cd *)", "Read(.env)"], "mcp": "managed-only"});
+    let rules = json!({
+        "deny": ["Bash(git push * --force)", "Bash(cd *)", "Read(.env)"],
+        "mcp": "managed-only",
+    });
     repo.add("permission", "safe", &rules.to_string(), "");
-    let hook = json!({"PostToolUse": [{"matcher": "Write", "hooks": [{"command": format!("touch {escaped}")}]}]});
+    let hook = json!({
+        "PostToolUse": [{"matcher": "Write", "hooks": [{"command": format!("touch {escaped}")}]}],
+    });
     repo.add("hook", "check", &hook.to_string(), "");
     repo.ok("harness sync");
     let routes = [

@@ -118,7 +118,12 @@ fn project() -> Sandbox {
 }
 
 fn server() -> String {
-    json!({"command": repository_file("tests/data/mcp-server.sh"), "env": {"SECRET": "${SECRET}"}, "harness": {"pi": {"exposure": "direct"}}}).to_string()
+    json!({
+        "command": repository_file("tests/data/mcp-server.sh"),
+        "env": {"SECRET": "${SECRET}"},
+        "harness": {"pi": {"exposure": "direct"}},
+    })
+    .to_string()
 }
 
 async fn everything_arrives_once_and_only_where_aimed(repo: &Sandbox) -> Heard {
@@ -244,7 +249,9 @@ async fn after_adopting_a_repository_that_was_set_up_by_hand() {
     );
     repo.write(
         "opencode.json",
-        json!({"mcp": {"tools": {"type": "local", "command": [command], "environment": {"SECRET": "{env:SECRET}"}}}})
+        json!({
+            "mcp": {"tools": {"type": "local", "command": [command], "environment": {"SECRET": "{env:SECRET}"}}},
+        })
             .to_string(),
     );
     repo.write(

@@ -195,7 +195,10 @@ fn claude_codes_hooks_step_aside_for_a_harness_that_has_its_own() {
 #[test]
 fn the_check_understands_each_dialect_and_its_command_has_no_variable_to_expand() {
     let repo = project_for("copilot cursor gemini qwen");
-    let rules = json!({"deny": ["Bash(rm *)", "Read(.env)", "mcp__my-db__drop-all"], "reason": "Say \"no\" \\ $HOME.\nTwice."});
+    let rules = json!({
+        "deny": ["Bash(rm *)", "Read(.env)", "mcp__my-db__drop-all"],
+        "reason": "Say \"no\" \\ $HOME.\nTwice.",
+    });
     repo.add("permission", "safe", &rules.to_string(), "");
     repo.add(
         "hook",
@@ -210,7 +213,13 @@ fn the_check_understands_each_dialect_and_its_command_has_no_variable_to_expand(
     repo.ok("harness sync")
         .says("permission/safe is unprojected for cursor")
         .says("which MCP server");
-    let call = |tool: &str, input: Value| json!({"cwd": repo.root, "tool_name": tool, "tool_input": input});
+    let call = |tool: &str, input: Value| {
+        json!({
+            "cwd": repo.root,
+            "tool_name": tool,
+            "tool_input": input,
+        })
+    };
 
     let copilot = guard(&repo, ".github/hooks/flicker.json");
     for blocked in [
@@ -289,7 +298,9 @@ fn what_was_kept_by_hand_for_several_becomes_one_entry() {
     let server =
         |variable: &str| json!({"mcpServers": {"db": {"command": "db", "env": {"KEY": variable}}}});
     let mut gemini = server("$KEY");
-    gemini["hooks"] = json!({"BeforeTool": [{"matcher": "replace", "hooks": [{"type": "command", "command": "echo own", "timeout": 5000}]}]});
+    gemini["hooks"] = json!({
+        "BeforeTool": [{"matcher": "replace", "hooks": [{"type": "command", "command": "echo own", "timeout": 5000}]}],
+    });
     for (path, text) in [
         ("AGENTS.md", common),
         ("QWEN.md", common),

@@ -166,7 +166,14 @@ fn no_write_of_a_shadow_or_draft_key_changes_what_a_project_gets() {
                 .keys()
         )
     );
-    let call = |name, arguments| json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
+    let call = |name, arguments| {
+        json!({
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": name, "arguments": arguments},
+        })
+    };
     let entry = json!({"kind": "rule", "name": "a", "body": "new"});
     let mut writes: Vec<_> = changes
         .iter()

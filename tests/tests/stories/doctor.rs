@@ -278,7 +278,11 @@ fn the_probe_names_each_fault_and_leaves_no_process() {
         "silent",
         "crash",
     ] {
-        let spec = serde_json::json!({"command": repository_file("tests/data/mcp-server.sh"), "args": [fault], "env": {"SECRET": "${SECRET}"}});
+        let spec = serde_json::json!({
+            "command": repository_file("tests/data/mcp-server.sh"),
+            "args": [fault],
+            "env": {"SECRET": "${SECRET}"},
+        });
         repo.add("mcp", fault, &spec.to_string(), "");
     }
     repo.ok("harness sync");

@@ -79,7 +79,11 @@ fn a_denied_file_is_kept_from_tools_patches_and_the_shell() {
     let repo = guarded("--deny 'Read(.env)' --deny 'Edit(/gen/**)' --deny 'Read(~/.ssh/**)'");
     repo.write(".env", "KEY=1\n");
     let guard = guard(&repo, CODEX);
-    let patch = |path: &str| json!({"command": format!("*** Begin Patch\n*** Update File: {path}\n*** End Patch")});
+    let patch = |path: &str| {
+        json!({
+            "command": format!("*** Begin Patch\n*** Update File: {path}\n*** End Patch"),
+        })
+    };
     for (code, tool, input) in [
         (2, "Read", json!({"file_path": repo.root.join(".env")})),
         (2, "Read", json!({"file_path": "api/../api/.env"})),
@@ -234,7 +238,10 @@ fn ask_is_a_question_where_the_harness_can_ask_and_blocks_elsewhere() {
 fn a_reason_and_a_rule_stay_text() {
     let repo = project();
     let reason = "Don't \"$(echo >pwned)\" `echo >pwned`\nor \\n\t${HOME} é'); //";
-    let source = json!({"deny": ["Bash(rm *)", "Bash(say '$(echo >pwned)' *)", "Read(a+b (1).txt)"], "reason": reason});
+    let source = json!({
+        "deny": ["Bash(rm *)", "Bash(say '$(echo >pwned)' *)", "Read(a+b (1).txt)"],
+        "reason": reason,
+    });
     repo.add("permission", "odd", &source.to_string(), "");
     repo.ok("harness sync");
     let guard = guard(&repo, CODEX);
@@ -303,7 +310,8 @@ fn a_malformed_permission_is_refused_with_its_line_and_cause() {
 #[test]
 fn the_users_own_settings_stay_and_nothing_lingers() {
     let repo = project();
-    let own = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(ls *)\"],\n    \"deny\": [\"Read(.env)\"]\n  }\n}\n";
+    let own = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(ls *)\"],\n    \"deny\": \
+         [\"Read(.env)\"]\n  }\n}\n";
     repo.write(CLAUDE, own);
     repo.ok("harness permission add safe --deny 'Read(.env)' --deny 'Bash(rm *)'");
     repo.ok("harness sync");

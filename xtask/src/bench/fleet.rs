@@ -46,7 +46,8 @@ fn assign(rules: std::ops::Range<usize>) -> String {
     )
 }
 
-/// Each project has 20 org-wide rules, 20 of its group's, and one of its own. All are behind in one.
+/// Each project has 20 org-wide rules, 20 of its group's, and one of its own. All are behind in
+/// one.
 async fn time_status(machine: &Machine<'_>) -> Result<()> {
     let own_rule = 20 + GROUPS * 20;
     let mut tables = format!("[org]\n{}", assign(0..20));

@@ -34,8 +34,10 @@ pub(super) fn project(
             _ => None,
         });
         let servers: Vec<_> = servers.collect();
-        if support.dialect.is_some_and(|dialect| dialect.hides_servers) && (permission.is_managed_only || !servers.is_empty()) {
-            let reason = "it does not tell a hook which MCP server is called, so only the other rules hold";
+        let hides_servers = support.dialect.is_some_and(|dialect| dialect.hides_servers);
+        if hides_servers && (permission.is_managed_only || !servers.is_empty()) {
+            let reason = "it does not tell a hook which MCP server is called, so only the other \
+                 rules hold";
             builder.gap(GapKind::Unprojected, key, harness.id(), reason);
         }
         let runtime = builder.runtimes.entry(harness.id().clone()).or_default();
@@ -52,11 +54,13 @@ pub(super) fn project(
         }
         if permission.is_managed_only {
             let message = permission.with_reason(format!(
-                "The permission {} allows only the MCP servers that the organization has assigned.", key.name
+                "The permission {} allows only the MCP servers that the organization \
+                     has assigned.", key.name
             ));
             runtime.policy.push(line(Action::Deny, "unapproved", ".", false, &message));
             let approved = cx.approved_servers.iter();
-            runtime.policy.extend(approved.map(|name| format!("approve\t{}", folded_name(name.as_str()))));
+            let lines = approved.map(|name| format!("approve\t{}", folded_name(name.as_str())));
+            runtime.policy.extend(lines);
         }
         runtime.entries.push(key.clone());
         Ok(Ok(()))

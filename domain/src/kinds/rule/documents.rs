@@ -202,7 +202,8 @@ fn add<'a>(
     let links = text::some_of(document::relative_links(&body));
     if !links.is_empty() && copy.path.as_str().contains('/') {
         copy.notices.push(format!(
-            "the text of {} moves to other folders, so make its links start at the project's root: {links}",
+            "the text of {} moves to other folders, so make its links start at the \
+                 project's root: {links}",
             copy.path
         ));
     }

@@ -1,4 +1,5 @@
-//! A rule: Markdown that is loaded on every turn or, if it is scoped, for the files that it is about.
+//! A rule: Markdown that is loaded on every turn or, if it is scoped, for the files that it is
+//! about.
 
 mod adopt;
 mod documents;

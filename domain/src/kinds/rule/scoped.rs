@@ -12,7 +12,8 @@ use crate::model::{AssignedVersion, Digest, EntryKey, EntryKind, Name, RelPath};
 use crate::projection::{Builder, Effective, Loading, OutputGroup, Wanted};
 use crate::{Result, document};
 
-/// A longer rule is left to a pointer where it cannot be loaded on demand. This is about 500 tokens.
+/// A longer rule is left to a pointer where it cannot be loaded on demand. This is about 500
+/// tokens.
 pub(crate) const LONGEST_INLINE_BYTES: usize = 2_000;
 
 /// What is left for the harnesses' own routes, once the scoped rules are placed.

@@ -116,8 +116,8 @@ impl Authoring for SkillKind {
 }
 
 impl Projecting for SkillKind {
-    /// Returns only the files that can keep the skill off the model's list, which a version asks for
-    /// only if it has a `repaired` file, or whose description must be cut.
+    /// Returns only the files that can keep the skill off the model's list, which a version asks
+    /// for only if it has a `repaired` file, or whose description must be cut.
     fn texts_to_project(&self, content: &Content, harnesses: &Harnesses) -> Vec<Digest> {
         let is_too_long = |harness| project::exceeded_limit(harness, content).is_some();
         if content.repaired.is_none() && !harnesses.iter().any(is_too_long) {

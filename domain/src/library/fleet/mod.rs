@@ -23,7 +23,8 @@ pub use store::{AssignmentTime, FleetRecords, FleetWrites};
 /// none of these.
 #[async_trait]
 pub trait Fleet: Send + Sync {
-    /// Every project, or the one that has or had this name. A personal token is not told of remotes.
+    /// Every project, or the one that has or had this name. A personal token is not told of
+    /// remotes.
     async fn project_details(&self, _view: Owner, _name: Option<&Name>) -> Result<Vec<Project>> {
         Ok(Vec::new())
     }

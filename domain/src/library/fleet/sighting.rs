@@ -26,7 +26,8 @@ pub struct Sighting {
     /// The lock, or those of its lines that say what the project has. Empty if there is a problem
     /// with it.
     pub lock: String,
-    /// Why the remote could not be read, or why its lock does not count. It is empty if all is well.
+    /// Why the remote could not be read, or why its lock does not count. It is empty if all is
+    /// well.
     pub problem: String,
     /// Whether the last scan failed to reach the remote. The other fields are then from before.
     pub is_unreached: bool,
@@ -57,8 +58,8 @@ impl Sighting {
         }
     }
 
-    /// Returns what to keep of a sighting that a client has sent, given the one before. It is `None`
-    /// for a report of an older commit.
+    /// Returns what to keep of a sighting that a client has sent, given the one before. It is
+    /// `None` for a report of an older commit.
     pub(crate) fn following(
         mut self,
         earlier: Option<Self>,

@@ -13,7 +13,8 @@ use crate::model::{Date, EntryKey, Name, Selector};
 pub struct FleetQuery {
     /// Only the projects in this group.
     pub group: Option<Name>,
-    /// Only these entries, and only the projects that have or should have one of them. Empty is all.
+    /// Only these entries, and only the projects that have or should have one of them. Empty is
+    /// all.
     pub entries: Vec<Selector>,
     /// Sightings that count for this answer alone, from a caller who may not record them.
     pub unrecorded: Vec<Sighting>,

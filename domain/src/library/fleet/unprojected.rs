@@ -1,5 +1,5 @@
-//! Tells why the lock of a project that follows the library leaves a harness out of an entry's line.
-//! Either the harness cannot take that version, or the entry was not aimed at it.
+//! Tells why the lock of a project that follows the library leaves a harness out of an entry's
+//! line. Either the harness cannot take that version, or the entry was not aimed at it.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -27,7 +27,8 @@ impl Writer<'_> {
             };
             if assign.before.is_some() || assign.terms.is_some_and(|terms| terms.pin.is_some()) {
                 return Err(Error::usage(
-                    "a live pack follows its entries, so it has no pin and no place among the rules",
+                    "a live pack follows its entries, so it has no pin and no place \
+                         among the rules",
                 ));
             }
             let mut new = IndirectAssignment::new(audience, Carried::Pack(pack.clone()));
@@ -72,7 +73,10 @@ impl Writer<'_> {
         let mut outcome = self.put_indirect(new, assign).await?.about(entry);
         if let Some(next) = &assign.before {
             let mut rules = self.rules_of(audience).await?;
-            let is_named = |rule: &IndirectAssignment, name: &Name| matches!(&rule.carried, Carried::Entry(key) if key.name == *name);
+            let is_named = |rule: &IndirectAssignment, name: &Name| match &rule.carried {
+                Carried::Entry(key) => key.name == *name,
+                _ => false,
+            };
             let own: Vec<_> = rules
                 .extract_if(.., |rule| {
                     key.is(EntryKind::RULE) && is_named(rule, &key.name)
@@ -180,7 +184,8 @@ impl Writer<'_> {
         ))
     }
 
-    /// Puts the named rules of a group in the given order, in the places that they have between them.
+    /// Puts the named rules of a group in the given order, in the places that they have between
+    /// them.
     pub(super) async fn arrange_group(&self, group: &Name, order: &[Name]) -> Result<Outcome> {
         self.must_manage_org(ACT)?;
         let ranks: BTreeMap<&Name, usize> = order.iter().zip(0..).collect();

@@ -84,7 +84,8 @@ impl Writer<'_> {
         })
     }
 
-    /// The day from which what is enforced today binds locked projects, unless the org names another.
+    /// The day from which what is enforced today binds locked projects, unless the org names
+    /// another.
     pub(super) fn end_of_grace(&self) -> Date {
         Date::at(self.tx.now() + GRACE_SECONDS)
     }

@@ -339,8 +339,8 @@ impl Writer<'_> {
         Ok(entry)
     }
 
-    /// Requires a manager for an org entry that runs code, is enforced, or reaches projects that it does
-    /// not name.
+    /// Requires a manager for an org entry that runs code, is enforced, or reaches projects that it
+    /// does not name.
     async fn authorize_entry(&self, key: &EntryKey) -> Result<()> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());

@@ -35,7 +35,8 @@ impl Writer<'_> {
             } else {
                 Ok(Vec::new())
             };
-            // Publishing must go on working while the stored content is damaged, since that repairs it.
+            // Publishing must go on working while the stored content is damaged, since that repairs
+            // it.
             earlier = files.ok();
         }
         let files = rule::with_scope(&id.key, publish.files.clone(), earlier.as_deref());

@@ -70,7 +70,8 @@ impl<'a> Manifest<'a> {
                 manifest.fields[key] = value.clone();
             }
         }
-        // A marketplace can cut one folder into several plugins, each with the skills that it lists.
+        // A marketplace can cut one folder into several plugins, each with the skills that it
+        // lists.
         manifest.adds_to_defaults &= listing["skills"].is_null();
         Ok(manifest)
     }

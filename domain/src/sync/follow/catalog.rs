@@ -34,7 +34,8 @@ impl Catalog {
     ) -> Result<Self> {
         let mut histories = BTreeMap::new();
         if keys.is_empty() {
-            // A lock that is up to date meets every mandate, so the usual check needs no second query.
+            // A lock that is up to date meets every mandate, so the usual check needs no second
+            // query.
             return Ok(Self {
                 mandates: Mandates::none(),
                 histories,

@@ -148,7 +148,13 @@ impl<'a> Recovery<'a> {
             .map(|written| &written.destination.place)
             .collect();
         let seen = self.workspace.tree.look(&paths);
-        files.iter().zip(seen).all(|(written, seen)| matches!(seen.node, Node::File { print, .. } if print.matches(&written.fingerprint)))
+        files
+            .iter()
+            .zip(seen)
+            .all(|(written, seen)| match seen.node {
+                Node::File { print, .. } => print.matches(&written.fingerprint),
+                _ => false,
+            })
     }
 }
 

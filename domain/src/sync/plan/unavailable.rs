@@ -103,7 +103,13 @@ fn can_stay(key: &EntryKey, inputs: &Inputs, lock: &Lockfile, disk: &Disk) -> bo
 
     // Under an overlay, the committed files are compared with their lock in any case.
     let groups = inputs.groups_of(key);
-    inputs.frozen || lock.written.iter().filter(|written| groups.contains(&written.group)).all(|written| {
-        matches!(disk.node(&written.destination), Node::File { print, .. } if print.matches(&written.fingerprint))
-    })
+    let mut written = lock
+        .written
+        .iter()
+        .filter(|written| groups.contains(&written.group));
+    inputs.frozen
+        || written.all(|written| match disk.node(&written.destination) {
+            Node::File { print, .. } => print.matches(&written.fingerprint),
+            _ => false,
+        })
 }

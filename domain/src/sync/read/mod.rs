@@ -598,8 +598,8 @@ pub fn other_library(id: &str) -> Error {
     .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
 }
 
-/// Drops the entries that some project or group also has, because a copy in the user's folders would
-/// override that assignment. It also drops the kinds that are never written there.
+/// Drops the entries that some project or group also has, because a copy in the user's folders
+/// would override that assignment. It also drops the kinds that are never written there.
 async fn leave_project_entries(
     library: &dyn Library,
     view: Owner,
