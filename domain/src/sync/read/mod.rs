@@ -2,90 +2,50 @@
 //! repository's facts.
 
 mod ahead;
+mod committed;
 mod contents;
 mod facts;
+mod inputs;
+mod lock_checks;
 mod lockfiles;
 mod own_entries;
 mod own_skill;
 mod personal_cache;
+mod user_folders;
 
 use std::collections::BTreeSet;
 
-use bytes::Bytes;
-
 use super::follow::{self, Following, Upgrade};
-use super::plan::{Lost, rules_in_document};
-use super::{Layer, LockFindingKind, SyncOptions};
+use super::plan::rules_in_document;
+use super::{Layer, SyncOptions};
 use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::in_repo::OwnEntries;
-use crate::library::{
-    AssignmentQuery, Audience, Carried, Library, NO_LIBRARY, NoLibrary, Snapshot,
-};
-use crate::lockfile::{Lockfile, lock_path};
-use crate::model::{
-    AssignedVersion, EntryKey, EntryKind, KindSet, Name, OrgAssignments, Owner, Surface,
-};
-use crate::ports::{Ignoring, PendingLook};
-use crate::projection::{LockedEntry, OutputGroup, Ownership, Written};
+use crate::library::{Library, NO_LIBRARY, NoLibrary, Snapshot};
+use crate::model::{EntryKind, Name, OrgAssignments, Owner, Surface};
+use crate::ports::Ignoring;
+use crate::projection::Ownership;
 use crate::workspace::{Settings, SettingsFile, Workspace, unbound};
-use crate::{Error, ErrorKind, NextStep, Result, document, kinds, text};
+use crate::{Error, ErrorKind, NextStep, Result, kinds};
 use ahead::{ProjectState, ReadAhead};
+use committed::settle_committed;
 use facts::{add_imports_of, add_tracking};
+use lock_checks::refuse_unknown_kinds;
 use lockfiles::user_lockfiles;
 use own_entries::source_warnings;
 use own_skill::add_own_skill;
 use personal_cache::refresh_cache;
+use user_folders::leave_project_entries;
 
 pub(crate) use contents::{fetch_available, fetch_missing, needs_any};
 pub(crate) use facts::{ownership, read_facts};
+pub(crate) use inputs::Inputs;
+pub use lock_checks::other_library;
+pub(crate) use lock_checks::{no_lock, refuse_other_library};
 pub(crate) use lockfiles::{Lockfiles, locked_library_id, project_lockfiles, tracked_local_files};
 pub use own_skill::GUIDE_SKILL;
 pub(crate) use own_skill::is_earlier_own_skill;
 pub(crate) use own_skill::is_guide;
-
-/// Everything that a sync reads before it plans.
-pub(crate) struct Inputs {
-    pub(crate) project: Option<Name>,
-    /// Whether the sync writes to the user's own folders instead of a project.
-    pub(crate) user: bool,
-    /// Whose view of the library is read: the org's, or a person's, which includes the org's.
-    pub(crate) view: Owner,
-    pub(crate) surface: Surface,
-    /// The settings, with this sync's options applied.
-    pub(crate) settings: Settings,
-    pub(crate) settings_file: SettingsFile,
-    /// The harnesses that decide where files go.
-    pub(crate) known: Harnesses,
-    /// The harnesses that files are written for.
-    pub(crate) enabled: Harnesses,
-    /// The recorded files, which the work tree reads while the other steps go on.
-    pub(crate) files_read_ahead: Option<Box<dyn PendingLook>>,
-    pub(crate) lockfiles: Lockfiles,
-    /// The library's assignments, with the cached personal ones if none were fetched.
-    pub(crate) snapshot: Snapshot,
-    pub(crate) blobs: Blobs,
-    pub(crate) facts: RepoFacts,
-    pub(crate) ignoring: Ignoring,
-    pub(crate) document: Ownership,
-    /// Whether Flicker's own skill may stay as an earlier release wrote it.
-    pub(crate) keeps_own_skill: bool,
-    /// Whether an overlay leaves the committed layer as it is.
-    pub(crate) frozen: bool,
-    /// The next bytes of the personal cache. Empty bytes remove the cache, and `None` leaves it as
-    /// it is.
-    pub(crate) cache: Option<Bytes>,
-    /// The entries whose content in the library is damaged.
-    pub(crate) damaged: BTreeSet<(Layer, EntryKey)>,
-    /// The entries that cannot be projected for lack of their content, and so were taken out of the
-    /// snapshot.
-    pub(crate) set_aside: BTreeSet<EntryKey>,
-    /// The personal versions here that the library no longer has.
-    pub(crate) lost: Vec<Lost>,
-    pub(crate) own: OwnEntries,
-    pub(crate) following: Following,
-    pub(crate) notices: Vec<String>,
-}
 
 /// Reads a sync's inputs. It starts on the project, which must already be locked, before it waits
 /// for the library to open.
@@ -330,34 +290,6 @@ async fn personal_snapshot(
     })
 }
 
-pub(crate) fn no_lock() -> Error {
-    Error::not_found("there is no flicker.lock to check against")
-        .remedy(NextStep::Sync.tail(", and commit the lock"))
-}
-
-/// Fails if the lock belongs to another library than the one with this id. A repository may start
-/// or stop using a library while none of its entries would be lost.
-pub(crate) fn refuse_other_library(lock: &Lockfile, id: &str) -> Result<()> {
-    if lock.library_id == id || lock.library_id == NO_LIBRARY {
-        return Ok(());
-    }
-    if id != NO_LIBRARY {
-        return Err(other_library(&lock.library_id));
-    }
-    let keys = lock
-        .entries
-        .iter()
-        .filter(|locked| locked.version > 0)
-        .map(|locked| &locked.key);
-    match text::some_of(keys) {
-        keys if keys.is_empty() => Ok(()),
-        keys => Err(Error::conflict(format!(
-            "flicker.toml says that there is no library, but these came from one: {keys}"
-        ))
-        .remedy(NextStep::Rebind.lead("to make them the repository's own, "))),
-    }
-}
-
 /// Returns the harnesses to write for, plus `added`. The first of these decides: the settings, the
 /// lockfile, the harnesses detected on this machine, the default set.
 pub(crate) fn enabled_harnesses(
@@ -431,243 +363,4 @@ async fn fetch_texts(
         .org
         .retain(|assigned| !needs_any(assigned, &damaged));
     Ok(())
-}
-
-impl Inputs {
-    /// Whether a harness is enabled that the first release did not have.
-    pub(crate) fn has_added_harness(&self) -> bool {
-        self.enabled
-            .iter()
-            .any(|harness| !harness.is_in_default_set())
-    }
-
-    /// The entries of which a revoked version is here.
-    pub(crate) fn revoked(&self) -> impl Iterator<Item = &EntryKey> {
-        let findings = self.following.findings.iter();
-        findings
-            .filter(|finding| finding.kind == LockFindingKind::Revoked)
-            .map(|finding| &finding.key)
-    }
-
-    /// The committed lock, if an overlay leaves its files as they are.
-    pub(crate) fn frozen_lock(&self) -> Option<&Lockfile> {
-        self.frozen
-            .then(|| &self.lockfiles.by_layer[&Layer::Shared].lockfile)
-    }
-
-    /// Whether there is, or was, a personal layer, which may have keys in the harnesses' user
-    /// config.
-    pub(crate) fn may_touch_home(&self) -> bool {
-        self.snapshot
-            .personal
-            .as_ref()
-            .is_some_and(|personal| !personal.rows.is_empty())
-            || self
-                .lockfiles
-                .by_layer
-                .get(&Layer::Personal)
-                .is_some_and(|on_disk| on_disk.text.is_some())
-    }
-
-    /// Returns the output groups that must be left unchanged in order to leave an entry unchanged.
-    pub(crate) fn groups_of(&self, key: &EntryKey) -> Vec<OutputGroup> {
-        let lockfiles = || self.lockfiles.iter().map(|(_, lockfile)| lockfile);
-        let mut own = vec![
-            OutputGroup::Entry(key.clone()),
-            OutputGroup::Switch(key.clone()),
-        ];
-        if key.entry_kind().properties().uses_runtime {
-            let harnesses = self.known.ids().into_iter().map(Some);
-            own.extend(harnesses.chain([None]).map(OutputGroup::Runtime));
-        }
-        if !key.entry_kind().is_ordered() {
-            return own;
-        }
-        let holding =
-            lockfiles().filter(|lockfile| lockfile.entries.iter().any(|locked| locked.key == *key));
-        let groups = holding
-            .flat_map(|lockfile| &lockfile.written)
-            .map(|written| &written.group);
-        let groups =
-            groups.filter(|group| matches!(group, OutputGroup::Document | OutputGroup::Rules(_)));
-        // A person's own document repeats the org's rules.
-        groups
-            .cloned()
-            .chain([OutputGroup::personal_document()])
-            .chain(own)
-            .collect()
-    }
-}
-
-/// Adjusts the shared lockfile in memory for an import or a hand-written AGENTS.md. Returns who
-/// owns AGENTS.md, and whether an overlay must leave the committed layer alone.
-fn settle_committed(
-    lockfiles: &mut Lockfiles,
-    facts: &mut RepoFacts,
-    options: &SyncOptions,
-) -> (Ownership, bool) {
-    let Some(on_disk) = lockfiles.by_layer.get_mut(&Layer::Shared) else {
-        return (Ownership::HandWritten, false);
-    };
-    // Flicker manages an imported file from now on, even if this sync no longer wants it at that
-    // path.
-    for (group, destination, fingerprint) in options.adopted.iter().cloned() {
-        // A harness's own document is about to be removed.
-        let has_rules = group
-            .entry()
-            .is_none_or(|key| key.entry_kind().is_ordered());
-        if let Some(path) = destination
-            .place
-            .in_project()
-            .filter(|path| has_rules && destination.is_file() && **path != document::path())
-        {
-            facts.files.remove(path);
-        }
-        on_disk
-            .intent
-            .get_or_insert_default()
-            .written
-            .push(Written {
-                group,
-                destination,
-                fingerprint,
-                executable: false,
-            });
-    }
-    on_disk.lockfile.written.retain(|written| {
-        written
-            .group
-            .entry()
-            .is_none_or(|key| !options.released.contains(key))
-    });
-    let adopted = options
-        .adopted
-        .iter()
-        .any(|(_, destination, _)| destination.place == document::path().into());
-    let ownership = if adopted {
-        Ownership::Ours
-    } else {
-        ownership(facts, &on_disk.lockfile)
-    };
-    if ownership == Ownership::HandWritten {
-        let real = facts.real(&document::path());
-        on_disk.lockfile.written.retain(|written| {
-            written
-                .destination
-                .place
-                .in_project()
-                .is_none_or(|path| facts.real(path) != real)
-        });
-    }
-    let paths = || {
-        on_disk
-            .lockfile
-            .written
-            .iter()
-            .filter_map(|written| Some((written, written.destination.place.in_project()?)))
-    };
-    let committed = || {
-        facts.is_tracked(&lock_path())
-            || paths()
-                .any(|(written, path)| written.destination.is_file() && facts.is_tracked(path))
-    };
-    let frozen = facts.overlay
-        && on_disk.text.is_some()
-        && (options.surface == Surface::Runtime || committed());
-    if frozen {
-        let paths: Vec<_> = paths().map(|(_, path)| facts.real(path)).collect();
-        facts.tracked.extend(paths);
-    }
-    (ownership, frozen)
-}
-
-/// Returns the error for a lockfile that names a different library from the one in use.
-pub fn other_library(id: &str) -> Error {
-    Error::conflict(format!(
-        "flicker.lock belongs to library {id}, but a different library is in use; nothing was \
-         changed"
-    ))
-    .remedy(
-        NextStep::StoreKey
-            .lead("to use that library, ")
-            .tail(" for its org, or set FLICKER_API_KEY"),
-    )
-    .remedy(NextStep::StoreToken.lead("with a personal token, "))
-    .remedy(NextStep::CheckOffline.lead("to check the files against the lock alone, "))
-    .remedy(NextStep::SyncOffline.lead("to sync the repository's own entries without it, "))
-    .remedy(NextStep::Rebind.lead("to move this repository to your own library, "))
-}
-
-/// Drops the entries that some project or group also has, because a copy in the user's folders
-/// would override that assignment. It also drops the kinds that are never written there.
-async fn leave_project_entries(
-    library: &dyn Library,
-    view: Owner,
-    snapshot: &mut Snapshot,
-    notices: &mut Vec<String>,
-) -> Result<()> {
-    let is_written = |key: &EntryKey| kinds::of(key).properties().is_in_user_folders;
-    let names: BTreeSet<Name> = snapshot
-        .rows()
-        .filter(|assigned| is_written(assigned.key()))
-        .map(|assigned| assigned.key().name.clone())
-        .collect();
-    let mut left_out: BTreeSet<EntryKey> = BTreeSet::new();
-    for names in Vec::from_iter(names).chunks(500) {
-        let assignments = library
-            .all_assignments(view, &AssignmentQuery::named(names.to_vec()))
-            .await?;
-        left_out.extend(
-            assignments
-                .into_iter()
-                .filter(|assigned| assigned.reach.project().is_some())
-                .map(|assigned| assigned.entry.key),
-        );
-    }
-    let mut indirect = library.fleet().indirect_assignments(view, None).await?;
-    indirect.retain(|assignment| assignment.audience != Audience::Everywhere);
-    let is_carried = |assigned: &&AssignedVersion| {
-        indirect.iter().any(|assignment| {
-            assignment.names(&assigned.entry)
-                || assignment.carried == Carried::Entry(assigned.key().clone())
-        })
-    };
-    left_out.extend(
-        snapshot
-            .rows()
-            .filter(is_carried)
-            .map(|assigned| assigned.key().clone()),
-    );
-    let named: BTreeSet<&EntryKey> = snapshot
-        .rows()
-        .map(AssignedVersion::key)
-        .filter(|key| is_written(key) && left_out.contains(key))
-        .collect();
-    if !named.is_empty() {
-        notices.push(format!(
-            "left out, since a copy here would override their project assignments: {}",
-            text::join(named, ", ")
-        ));
-    }
-    let stays = |assigned: &AssignedVersion| {
-        is_written(assigned.key()) && !left_out.contains(assigned.key())
-    };
-    snapshot.org.retain(stays);
-    for personal in snapshot.personal.iter_mut() {
-        personal.rows.retain(stays);
-    }
-    Ok(())
-}
-
-/// Fails if a lockfile has a kind of entry that this program did not ask the library for. The
-/// snapshot omits such entries, so a sync would remove them as no longer assigned.
-fn refuse_unknown_kinds(lockfiles: &Lockfiles, kinds: &KindSet) -> Result<()> {
-    let mut locked = lockfiles.iter().flat_map(|(_, lockfile)| &lockfile.entries);
-    match locked.find(|locked| !kinds.has_kind_of(&locked.key)) {
-        Some(LockedEntry { key, .. }) => Err(Error::conflict(format!(
-            "{key} is synced here, and this program does not know its kind"
-        ))
-        .hint("upgrade the program")),
-        None => Ok(()),
-    }
 }
