@@ -371,6 +371,13 @@ pub enum Node {
     Unusable(String),
 }
 
+impl Node {
+    /// Whether this is a file whose content matches the fingerprint.
+    pub(crate) fn matches(&self, fingerprint: &Fingerprint) -> bool {
+        matches!(self, Self::File { print, .. } if print.matches(fingerprint))
+    }
+}
+
 impl Seen {
     /// The digest of the file that is there, if one is.
     pub(crate) fn digest(&self) -> Option<Digest> {

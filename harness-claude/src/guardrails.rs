@@ -103,7 +103,7 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
     if situation.in_subfolder && situation.wrote(&[".claude/settings.json"]) {
         obstacles.push(HookObstacle::new(
             "Claude Code skips .claude/settings.json when it starts in a subfolder such \
-                 as this one",
+             as this one",
             "start Claude Code at the project's root",
         ));
     }

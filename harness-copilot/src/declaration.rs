@@ -200,13 +200,13 @@ pub(crate) static DECLARATION: Declaration = Declaration {
         Claim::seen(
             "hooks and permissions",
             "`.github/hooks/flicker.json`, at the top of a trusted repository; Claude \
-                 Code's hooks step aside",
+             Code's hooks step aside",
             VERIFIED,
         ),
         Claim::read(
             "VS Code",
             "the same files; its Local agent also runs Claude Code's hooks, and so may \
-                 run one twice",
+             run one twice",
             READ,
         ),
     ],

@@ -147,7 +147,7 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
     {
         obstacles.push(HookObstacle::new(
             "Copilot runs only the hooks at the top of a repository, and this project \
-                 is below that",
+             is below that",
             "assign them to a project at the top too",
         ));
     }

@@ -114,6 +114,14 @@ impl Carried {
             .collect()
     }
 
+    /// The entry that is named, unless this is a pack.
+    pub(crate) fn entry(&self) -> Option<&EntryKey> {
+        match self {
+            Self::Entry(key) => Some(key),
+            Self::Pack(_) => None,
+        }
+    }
+
     pub(crate) fn is_pack(&self) -> bool {
         matches!(self, Self::Pack(_))
     }

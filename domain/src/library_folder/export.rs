@@ -12,7 +12,7 @@ use crate::formats::Blobs;
 use crate::harness::{FilePath, Harnesses};
 use crate::kinds::rule::{self, RuleScope};
 use crate::kinds::{self, PublishCheck};
-use crate::library::{Carried, Change, Library, Stage};
+use crate::library::{Change, Library, Stage};
 use crate::model::{Content, EntryKey, EntryKind, File, Fingerprint, Name, Owner, RelPath};
 use crate::ports::{NewFile, Node, Update, WorkTree};
 use crate::{Error, NextStep, Result, text};
@@ -54,13 +54,10 @@ pub async fn export(
         .extract_if(.., |key, entry| is_revoked(key, &entry.content))
         .map(|(key, _)| key)
         .collect();
-    stored
-        .setup
-        .assignments
-        .retain(|declared| match &declared.assignment.carried {
-            Carried::Entry(key) => !revoked.contains(key),
-            _ => true,
-        });
+    stored.setup.assignments.retain(|declared| {
+        let key = declared.assignment.carried.entry();
+        key.is_none_or(|key| !revoked.contains(key))
+    });
     if !revoked.is_empty() {
         warnings.push(format!(
             "left out with their assignments, since their latest versions are revoked: {}",

@@ -148,13 +148,9 @@ impl Parser<'_> {
             ],
         )?;
         let id = top.read("id", |id| self.parsed(id))?.ok_or_else(|| {
-            at_line(
-                1,
-                Error::invalid("there is no `id`").hint(
-                    "add a line such as `id = \"agent-config\"` at the top, with a name that no \
-                 other folder has",
-                ),
-            )
+            let hint = "add a line such as `id = \"agent-config\"` at the top, with a name that \
+                        no other folder has";
+            at_line(1, Error::invalid("there is no `id`").hint(hint))
         })?;
         let mut manifest = Manifest {
             id,

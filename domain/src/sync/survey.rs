@@ -429,7 +429,7 @@ fn shadowed_servers(
             if !names.is_empty() {
                 notices.push(format!(
                     "{} ignores {second} while {first} exists, so move these servers \
-                         there: {names}",
+                     there: {names}",
                     harness.id()
                 ));
             }

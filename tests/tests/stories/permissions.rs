@@ -310,8 +310,7 @@ fn a_malformed_permission_is_refused_with_its_line_and_cause() {
 #[test]
 fn the_users_own_settings_stay_and_nothing_lingers() {
     let repo = project();
-    let own = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(ls *)\"],\n    \"deny\": \
-         [\"Read(.env)\"]\n  }\n}\n";
+    let own = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(ls *)\"],\n    \"deny\": [\"Read(.env)\"]\n  }\n}\n";
     repo.write(CLAUDE, own);
     repo.ok("harness permission add safe --deny 'Read(.env)' --deny 'Bash(rm *)'");
     repo.ok("harness sync");

@@ -203,7 +203,7 @@ fn add<'a>(
     if !links.is_empty() && copy.path.as_str().contains('/') {
         copy.notices.push(format!(
             "the text of {} moves to other folders, so make its links start at the \
-                 project's root: {links}",
+             project's root: {links}",
             copy.path
         ));
     }

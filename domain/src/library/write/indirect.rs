@@ -28,7 +28,7 @@ impl Writer<'_> {
             if assign.before.is_some() || assign.terms.is_some_and(|terms| terms.pin.is_some()) {
                 return Err(Error::usage(
                     "a live pack follows its entries, so it has no pin and no place \
-                         among the rules",
+                     among the rules",
                 ));
             }
             let mut new = IndirectAssignment::new(audience, Carried::Pack(pack.clone()));
@@ -73,9 +73,8 @@ impl Writer<'_> {
         let mut outcome = self.put_indirect(new, assign).await?.about(entry);
         if let Some(next) = &assign.before {
             let mut rules = self.rules_of(audience).await?;
-            let is_named = |rule: &IndirectAssignment, name: &Name| match &rule.carried {
-                Carried::Entry(key) => key.name == *name,
-                _ => false,
+            let is_named = |rule: &IndirectAssignment, name: &Name| {
+                rule.carried.entry().is_some_and(|key| key.name == *name)
             };
             let own: Vec<_> = rules
                 .extract_if(.., |rule| {
@@ -212,8 +211,11 @@ impl Writer<'_> {
             .fleet()
             .indirect_for(Some(std::slice::from_ref(audience)))
             .await?;
-        rules
-            .retain(|rule| matches!(&rule.carried, Carried::Entry(key) if key.is(EntryKind::RULE)));
+        rules.retain(|rule| {
+            rule.carried
+                .entry()
+                .is_some_and(|key| key.is(EntryKind::RULE))
+        });
         rules.sort_by_key(|rule| rule.position);
         Ok(rules)
     }

@@ -8,7 +8,6 @@ use crate::kinds::SyncedOutput;
 use crate::kinds::copies::holder_of;
 use crate::lockfile::{LockedAssignment, Lockfile, RuleText};
 use crate::model::{Digest, EntryKey, File};
-use crate::ports::Node;
 use crate::projection::{OutputGroup, Written};
 use crate::sync::found_value;
 use crate::workspace::Workspace;
@@ -151,10 +150,7 @@ impl<'a> Recovery<'a> {
         files
             .iter()
             .zip(seen)
-            .all(|(written, seen)| match seen.node {
-                Node::File { print, .. } => print.matches(&written.fingerprint),
-                _ => false,
-            })
+            .all(|(written, seen)| seen.node.matches(&written.fingerprint))
     }
 }
 

@@ -300,7 +300,7 @@ impl fmt::Display for Conflict {
             Cause::Unapproved => write!(
                 f,
                 "{destination} is an MCP server that the org has not assigned, which \
-                     {group} forbids"
+                 {group} forbids"
             ),
             Cause::Unusable(reason) => write!(f, "skipped {group}: {reason}"),
         }

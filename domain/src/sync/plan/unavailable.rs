@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::{Cause, Conflict, Disk, Drift, Layer, Plan};
 use crate::lockfile::{Lockfile, lock_path};
 use crate::model::EntryKey;
-use crate::ports::Node;
 use crate::sync::Inputs;
 use crate::{Error, NextStep, Result, text};
 
@@ -108,8 +107,8 @@ fn can_stay(key: &EntryKey, inputs: &Inputs, lock: &Lockfile, disk: &Disk) -> bo
         .iter()
         .filter(|written| groups.contains(&written.group));
     inputs.frozen
-        || written.all(|written| match disk.node(&written.destination) {
-            Node::File { print, .. } => print.matches(&written.fingerprint),
-            _ => false,
+        || written.all(|written| {
+            disk.node(&written.destination)
+                .matches(&written.fingerprint)
         })
 }
