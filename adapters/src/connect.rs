@@ -13,7 +13,7 @@ use flicker_domain::model::KindSet;
 use flicker_domain::model::Owner;
 
 use crate::remote::Cache;
-use crate::{Credentials, Database, Environment, Login, Progress, Remote};
+use crate::{Credentials, Database, Environment, Login, Progress, Remote, Warnings};
 
 #[derive(Clone, Default)]
 #[non_exhaustive]
@@ -30,6 +30,7 @@ pub struct LibraryChoice {
     /// Allows plain HTTP to any host, for credentials from the environment.
     pub insecure: bool,
     pub progress: Option<Progress>,
+    pub warnings: Option<Warnings>,
     /// The kinds of entry that the program understands. By default, those of the first release.
     pub kinds: KindSet,
     /// Turns each write to the org's config into a proposal.
@@ -56,19 +57,8 @@ impl Environment {
             return self.embedded(harnesses, choice, !choice.traceless).await;
         }
         let stored = Credentials::load(self)?;
-        let [key, token] = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"]
-            .map(|name| self.variable(name).map(|secret| secret.trim().to_owned()));
-        if key.is_some() || token.is_some() {
-            let login = stored.default_login(self);
-            let remote = self.remote(
-                &Login {
-                    key,
-                    token,
-                    insecure: login.insecure || choice.insecure,
-                    ..login
-                },
-                choice,
-            )?;
+        if let Some(login) = self.login_from_variables(&stored, choice).await? {
+            let remote = self.remote(&login, choice)?;
             let has_other_libraries = !stored.orgs.is_empty() || self.library_path()?.exists();
             let can_skip_id_check =
                 choice.library_id.is_none() || (choice.checks_id && !has_other_libraries);
@@ -90,6 +80,29 @@ impl Environment {
             (None, None, Some(login)) => self.remote(login, choice),
             (None, None, None) => self.embedded(harnesses, choice, !choice.traceless).await,
         }
+    }
+
+    /// The key and the token in the environment. A CI job's own token takes the place of a key.
+    async fn login_from_variables(
+        &self,
+        stored: &Credentials,
+        choice: &LibraryChoice,
+    ) -> Result<Option<Login>> {
+        let [key, token, mut job_token] =
+            ["FLICKER_API_KEY", "FLICKER_USER_TOKEN", "FLICKER_ID_TOKEN"]
+                .map(|name| self.variable(name).map(|secret| secret.trim().to_owned()));
+        if key.is_none() && token.is_none() && job_token.is_none() && stored.orgs.is_empty() {
+            job_token = self.github_job_token().await?;
+        }
+        let mut login = stored.default_login(self);
+        login.insecure |= choice.insecure;
+        login.token = token;
+        login.key = key;
+        if login.key.is_none() && job_token.is_some() {
+            login.key = job_token;
+            login.org.clone_from(&choice.org);
+        }
+        Ok((login.key.is_some() || login.token.is_some()).then_some(login))
     }
 
     /// Opens the library that has this id. A library that was restored on a server shares its id
@@ -155,6 +168,7 @@ impl Environment {
             .with_kinds(choice.kinds.clone())
             .proposing(choice.proposes)
             .with_cache(cache)
+            .with_warnings(choice.warnings.clone())
             .with_progress(choice.progress.clone());
         Ok(Connection {
             library: Box::new(remote),

@@ -38,6 +38,9 @@ pub struct Login {
     pub token: Option<String>,
     /// Allows plain HTTP to a host that is not loopback.
     pub insecure: bool,
+    /// The org to ask for, when `key` is a CI job's token.
+    #[serde(skip)]
+    pub(crate) org: Option<String>,
 }
 
 impl Credentials {

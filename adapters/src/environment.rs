@@ -73,6 +73,14 @@ impl Environment {
         }
     }
 
+    /// This machine's name on the network.
+    pub fn machine_name(&self) -> String {
+        rustix::system::uname()
+            .nodename()
+            .to_string_lossy()
+            .into_owned()
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -10,6 +10,7 @@ mod environment;
 mod files;
 mod formats;
 mod host;
+mod job_token;
 mod probe;
 mod remote;
 mod repositories;
@@ -27,7 +28,7 @@ pub use files::{read_file, write_new_files};
 pub use formats::TextFormats;
 pub use host::ThisHost;
 pub use probe::McpProber;
-pub use remote::Remote;
+pub use remote::{Remote, TokenRequest};
 pub use repositories::GitRemotes;
 pub use sandbox::ThrowawaySandbox;
 pub use secrets::new_folder_id;
@@ -37,6 +38,9 @@ pub use tree::Folder;
 
 /// A callback for slow work. It is given the task's name and the number of bytes just transferred.
 pub type Progress = std::sync::Arc<dyn Fn(&str, u64) + Send + Sync>;
+
+/// Told of a server's warning about the credential in use, with each answer that has one.
+pub type Warnings = std::sync::Arc<dyn Fn(&str) + Send + Sync>;
 
 // Programs that were written against the first release use this name.
 pub use self::ThrowawaySandbox as ThrowawayRig;

@@ -167,11 +167,7 @@ impl McpProber {
         headers: &[(String, Template)],
         lifecycle: ClientLifecycleMode,
     ) -> Result<Probed, String> {
-        #[allow(
-            deprecated,
-            reason = "the provider with post-quantum key exchange needs cmake to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::remote::use_ring();
         let header = |(name, value): &(String, Template)| {
             name.parse()
                 .ok()

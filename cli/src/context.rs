@@ -1,10 +1,11 @@
 //! The state that a command runs with. This is where the adapters are wired to the use cases.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use flicker_adapters::{Connection, Environment, Fetcher, GitRemotes, LibraryChoice};
+use flicker_adapters::{Connection, Environment, Fetcher, GitRemotes, LibraryChoice, Warnings};
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Library, NoLibrary};
@@ -23,6 +24,8 @@ pub(crate) struct Context {
     checkout: std::cell::OnceCell<Checkout>,
     connection: OnceCell<Connection>,
     progress: Arc<ProgressLine>,
+    /// What servers have warned of. It is added to the command's report.
+    warnings: Arc<Mutex<BTreeSet<String>>>,
 }
 
 /// How a command connects to the library.
@@ -48,6 +51,7 @@ impl Context {
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: Arc::default(),
+            warnings: Arc::default(),
         })
     }
 
@@ -61,6 +65,7 @@ impl Context {
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: self.progress.clone(),
+            warnings: self.warnings.clone(),
         }
     }
 
@@ -146,6 +151,7 @@ impl Context {
             choice.proposes = self.global.propose;
             choice.insecure = self.global.insecure;
             choice.progress = Some(self.progress.listener());
+            choice.warnings = Some(self.warning_listener());
             self.environment.connect(&self.harnesses, &choice).await
         };
         self.connection.get_or_try_init(connect).await
@@ -206,6 +212,19 @@ impl Context {
             .map(|project| format!(" --project {project}"))
             .unwrap_or_default();
         format!("flicker {words}{}{org}{project}", self.owner().flag())
+    }
+
+    pub(crate) fn warning_listener(&self) -> Warnings {
+        let warnings = self.warnings.clone();
+        Arc::new(move |warning| {
+            let mut warnings = warnings.lock().unwrap_or_else(PoisonError::into_inner);
+            warnings.insert(warning.to_owned());
+        })
+    }
+
+    pub(crate) fn server_warnings(&self) -> BTreeSet<String> {
+        let warnings = self.warnings.lock();
+        warnings.unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(crate) fn clear_progress(&self) {

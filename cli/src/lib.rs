@@ -77,6 +77,7 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
         let context = Context::new(cli.global, harnesses, printer.clone())?;
         start_logging(cli.command.as_ref(), &context);
         let result = commands::run(cli.command, &context).await;
+        let result = result.map(|report| report.warn(context.server_warnings()));
         context.finish().await;
         result
     });

@@ -23,5 +23,11 @@ pub const DESCRIPTORS: &[u8] = include_bytes!("generated/descriptors.bin");
 /// the first four.
 pub const KINDS_HEADER: &str = "flicker-kinds";
 
+/// The header in which a CI job names its org, for a token that several orgs trust.
+pub const ORG_HEADER: &str = "flicker-org";
+
+/// The header in which the server warns that the request's credential is about to expire.
+pub const WARNING_HEADER: &str = "flicker-warning";
+
 /// The most digests that one `ReadContents` takes.
 pub const DIGESTS_PER_READ: usize = 10_000;

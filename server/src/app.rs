@@ -14,7 +14,9 @@ use tokio::sync::{Semaphore, watch};
 use crate::cookies::Cookies;
 use crate::limiter::Limiter;
 use crate::metrics::Metrics;
+use crate::oidc::Issuers;
 use crate::options::Options;
+use crate::watchers::Watchers;
 
 /// How long a client may send nothing in the middle of a request.
 pub(crate) const IDLE_TIME: Duration = Duration::from_secs(30);
@@ -23,7 +25,8 @@ const LARGE_WRITES: usize = 4;
 
 pub(crate) type App = Arc<Shared>;
 
-/// The server's state. Only counters outlast a request, so replicas share nothing but the database.
+/// The server's state. What outlasts a request is only counters, queues and issuers' public keys,
+/// so replicas share nothing but the database.
 pub(crate) struct Shared {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) accounts: Accounts,
@@ -35,6 +38,8 @@ pub(crate) struct Shared {
     pub(crate) failed_credentials: Limiter,
     pub(crate) sign_ins: Limiter,
     pub(crate) large_writes: Semaphore,
+    pub(crate) issuers: Issuers,
+    pub(crate) watchers: Watchers,
     pub(crate) metrics: Metrics,
     pub(crate) stopping: watch::Sender<bool>,
 }
@@ -57,6 +62,8 @@ impl Shared {
             failed_credentials: Limiter::new(100, 2_000),
             sign_ins: Limiter::new(2, 100),
             large_writes: Semaphore::new(LARGE_WRITES),
+            issuers: Issuers::default(),
+            watchers: Watchers::default(),
             metrics: Metrics::new(),
             stopping: watch::Sender::new(false),
             store,

@@ -1,4 +1,5 @@
-//! The signed cookie of a session, and the one that carries a notice across a redirect.
+//! The signed cookies of a session and of a single sign-on in progress, and the one that carries a
+//! notice across a redirect.
 
 use axum::response::Response;
 use cookie::{Cookie, SameSite};
@@ -9,10 +10,13 @@ use flicker_domain::{Error, Result};
 use http::header::{COOKIE, SET_COOKIE};
 use http::{HeaderMap, HeaderValue};
 use jsonwebtoken::{DecodingKey, EncodingKey, Header, Validation};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const SESSION: &str = "flicker_session";
 pub(crate) const NOTICE: &str = "flicker_notice";
+pub(crate) const SIGN_ON: &str = "flicker_sign_on";
+
 pub(crate) struct Cookies {
     encoding: EncodingKey,
     decoding: DecodingKey,
@@ -47,24 +51,26 @@ impl Cookies {
 
     /// Sets the sign-in cookie or, with no session, clears it.
     pub(crate) fn sign(&self, response: &mut Response, session: Option<Session>) -> Result<()> {
-        let token = session.map(|session| {
-            jsonwebtoken::encode(
-                &Header::default(),
-                &Claims {
-                    sid: session.id,
-                    exp: session.expires_at,
-                },
-                &self.encoding,
-            )
-        });
-        self.set(
-            response,
-            SESSION,
-            &token
-                .transpose()
-                .map_err(Error::failed)?
-                .unwrap_or_default(),
-        );
+        let Some(session) = session else {
+            self.set(response, SESSION, "");
+            return Ok(());
+        };
+        let claims = Claims {
+            sid: session.id,
+            exp: session.expires_at,
+        };
+        self.set_signed(response, SESSION, &claims)
+    }
+
+    /// `value` must have the field `exp`, which is when it expires.
+    pub(crate) fn set_signed(
+        &self,
+        response: &mut Response,
+        name: &str,
+        value: &impl Serialize,
+    ) -> Result<()> {
+        let token = jsonwebtoken::encode(&Header::default(), value, &self.encoding);
+        self.set(response, name, &token.map_err(Error::failed)?);
         Ok(())
     }
 
@@ -84,15 +90,13 @@ impl Cookies {
     }
 
     pub(crate) fn claims(&self, headers: &HeaderMap) -> Option<Claims> {
-        Some(
-            jsonwebtoken::decode(
-                read(headers, SESSION)?,
-                &self.decoding,
-                &Validation::default(),
-            )
-            .ok()?
-            .claims,
-        )
+        self.verified(&read(headers, SESSION)?)
+    }
+
+    /// Reads a cookie's value, if we signed it and it has not expired.
+    pub(crate) fn verified<T: DeserializeOwned>(&self, value: &str) -> Option<T> {
+        let token = jsonwebtoken::decode(value, &self.decoding, &Validation::default());
+        Some(token.ok()?.claims)
     }
 }
 

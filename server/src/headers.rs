@@ -1,9 +1,12 @@
 //! Reading the request headers that several parts of the server need.
 
+use std::net::SocketAddr;
+
+use axum::extract::{ConnectInfo, Request};
 use flicker_domain::model::KindSet;
 use flicker_domain::{Error, Result};
-use http::HeaderMap;
-use http::header::{AUTHORIZATION, CONTENT_TYPE, HOST};
+use http::header::{AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN};
+use http::{Extensions, HeaderMap};
 
 pub(crate) fn bearer(headers: &HeaderMap) -> Result<&str> {
     let given = headers
@@ -37,4 +40,22 @@ pub(crate) fn host<'a>(headers: &'a HeaderMap, uri: &'a http::Uri) -> &'a str {
         .and_then(|host| host.to_str().ok())
         .or(uri.authority().map(|authority| authority.as_str()))
         .unwrap_or_default()
+}
+
+/// Returns the client's IP address, which is the key for rate limits before authentication.
+pub(crate) fn peer_address(extensions: &Extensions) -> String {
+    let peer = extensions.get::<ConnectInfo<SocketAddr>>();
+    peer.map(|peer| peer.ip().to_string()).unwrap_or_default()
+}
+
+/// Whether a browser says that a page of another site made this request.
+pub(crate) fn has_foreign_origin(request: &Request, public_url: Option<&str>) -> bool {
+    let Some(origin) = request.headers().get(ORIGIN) else {
+        return false;
+    };
+    let origin = origin.to_str().unwrap_or_default();
+    let is_of_host = origin
+        .split_once("://")
+        .is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()));
+    !is_of_host && public_url.is_none_or(|url| url.trim_end_matches('/') != origin)
 }

@@ -9,10 +9,12 @@ mod layers;
 mod limiter;
 mod mcp;
 mod metrics;
+mod oidc;
 mod options;
 mod refusal;
 mod router;
 mod routes;
+mod watchers;
 mod web;
 
 use std::net::{SocketAddr, TcpListener};
@@ -28,7 +30,7 @@ use flicker_domain::{Error, Result};
 use hyper_util::rt::TokioTimer;
 
 pub use api::openapi;
-pub use options::{Options, Tls};
+pub use options::{Options, SingleSignOn, Tls};
 /// For the test that tries every route with every credential.
 #[doc(hidden)]
 pub use router::routes;
@@ -101,7 +103,10 @@ impl Server {
             .keep_alive_interval(IDLE_TIME)
             .max_concurrent_streams(256);
         tokio::spawn(async move {
-            stop.await;
+            tokio::select! {
+                () = stop => {}
+                () = app.watchers.poll_forever(&app.accounts) => {}
+            }
             tracing::info!("stopping");
             app.stopping.send_replace(true);
             handle.graceful_shutdown(Some(GRACE));

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use flicker_domain::accounts::Issuer;
+use openidconnect::ClientSecret;
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -12,6 +15,25 @@ pub struct Options {
     pub rate_limit: u32,
     /// Serves the web pages, and no API.
     pub pages_only: bool,
+    pub single_sign_on: Option<SingleSignOn>,
+}
+
+/// The OpenID Connect provider that people sign in with, and this server's client there.
+#[derive(Clone, Debug)]
+pub struct SingleSignOn {
+    pub(crate) issuer: Issuer,
+    pub(crate) client_id: String,
+    pub(crate) client_secret: ClientSecret,
+}
+
+impl SingleSignOn {
+    pub fn new(issuer: Issuer, client_id: String, client_secret: String) -> Self {
+        Self {
+            issuer,
+            client_id,
+            client_secret: ClientSecret::new(client_secret),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +55,7 @@ impl Default for Options {
             public_url: None,
             rate_limit: 20_000,
             pages_only: false,
+            single_sign_on: None,
         }
     }
 }

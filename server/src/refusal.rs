@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use flicker_domain::{Error, ErrorKind};
+use flicker_domain::{Error, ErrorKind, NextStep};
 use http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use http::{HeaderValue, StatusCode};
 use serde_json::{Value, json};
@@ -13,7 +13,11 @@ pub(crate) struct Refusal(pub(crate) Error);
 /// Returns an error that is safe to show. An internal failure is logged, and replaced by a generic
 /// message.
 pub(crate) fn public(error: Error) -> Error {
-    if !matches!(error.kind, ErrorKind::Failed | ErrorKind::Unreachable) {
+    let is_about_issuer = error
+        .remedies
+        .iter()
+        .any(|remedy| remedy.step == NextStep::CheckIssuer);
+    if is_about_issuer || !matches!(error.kind, ErrorKind::Failed | ErrorKind::Unreachable) {
         return error;
     }
     tracing::error!(%error);
@@ -22,6 +26,10 @@ pub(crate) fn public(error: Error) -> Error {
         "the server could not do it, and its log says why",
     )
     .hint("try again")
+}
+
+pub(crate) fn status(error: Error) -> tonic::Status {
+    flicker_proto::status_of(public(error))
 }
 
 pub(crate) fn as_json(error: &Error) -> Value {

@@ -50,8 +50,8 @@ fn plain_routes(pages_only: bool) -> Routes {
 pub(crate) fn router(app: &App) -> Result<Router> {
     let mut routes = plain_routes(app.options.pages_only);
     if !app.options.pages_only {
-        for (path, handler) in api::rpcs(app) {
-            routes.mount(Method::POST, &path, Rule::KeyOrToken, handler);
+        for (path, rule, handler) in api::rpcs(app) {
+            routes.mount(Method::POST, &path, rule, handler);
         }
         add_standard_services(&mut routes, app)?;
     }

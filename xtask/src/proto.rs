@@ -21,6 +21,8 @@ fn generate(folder: &Path) -> Result<()> {
         "flicker/v1/library.proto",
         "flicker/v1/mandate.proto",
         "flicker/v1/fleet.proto",
+        "flicker/v1/note.proto",
+        "flicker/v1/sign_in.proto",
     ];
     let descriptors = protox::compile(files, [shell::root().join("proto")])?;
     let encoded = descriptors.encode_to_vec();

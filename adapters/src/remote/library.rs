@@ -197,9 +197,10 @@ impl Library for Remote {
     }
 
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot> {
-        let name = Digest::of(
-            format!("{} {view} {project:?} {}", self.secret(view)?, self.kinds).as_bytes(),
-        );
+        let secret = self.secret(view)?;
+        let org = self.login.org.as_deref().unwrap_or_default();
+        let name =
+            Digest::of(format!("{secret}{org} {view} {project:?} {}", self.kinds).as_bytes());
         let known = self.cache.as_ref().and_then(|cache| cache.snapshot(&name));
         let known_revision = known
             .as_ref()
@@ -278,11 +279,10 @@ impl Library for Remote {
                 .inspect(report),
         )?;
         let mut client = self.client.clone();
-        Wire::from_wire(
-            self.within(WRITE_TIME, client.apply(request).boxed())
-                .await?
-                .into_inner(),
-        )
+        let answer = self
+            .within(WRITE_TIME, client.apply(request).boxed())
+            .await?;
+        Wire::from_wire(self.message_of(answer))
     }
 
     async fn changed(&self, view: Owner, since: &Revision) -> Result<Revision> {

@@ -3,20 +3,23 @@
 mod cache;
 mod fleet;
 mod library;
+mod sign_in;
 
-use flicker_proto::v1::fleet_service_client::FleetServiceClient;
 use std::time::Duration;
 
-pub(crate) use cache::Cache;
 use flicker_domain::model::{KindSet, Owner};
-use flicker_domain::{Error, ErrorKind, Result};
+use flicker_domain::{Error, ErrorKind, NextStep, Result};
+use flicker_proto::v1::fleet_service_client::FleetServiceClient;
 use flicker_proto::v1::library_service_client::LibraryServiceClient;
 use flicker_proto::v1::mandate_service_client::MandateServiceClient;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Response, Status};
 use url::{Host, Url};
 
-use crate::{Login, Progress};
+pub(crate) use cache::Cache;
+pub use sign_in::TokenRequest;
+
+use crate::{Login, Progress, Warnings};
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);
 const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
@@ -25,6 +28,7 @@ const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
 const LARGEST_ANSWER: usize = 256 << 20;
 
 pub struct Remote {
+    channel: Channel,
     client: LibraryServiceClient<Channel>,
     mandate_client: MandateServiceClient<Channel>,
     fleet_client: FleetServiceClient<Channel>,
@@ -32,6 +36,7 @@ pub struct Remote {
     login: Login,
     cache: Option<Cache>,
     progress: Option<Progress>,
+    warnings: Option<Warnings>,
     kinds: KindSet,
 }
 
@@ -46,11 +51,6 @@ impl Remote {
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none());
         let url = url.ok_or_else(malformed)?;
-        let is_loopback = match url.host().ok_or_else(malformed)? {
-            Host::Domain(name) => name == "localhost",
-            Host::Ipv4(address) => address.is_loopback(),
-            Host::Ipv6(address) => address.is_loopback(),
-        };
         let mut endpoint = Endpoint::from_shared(url.to_string()).map_err(|_| malformed())?;
         if url.scheme() == "https" {
             let tls = endpoint.tls_config(ClientTlsConfig::new().with_native_roots());
@@ -58,7 +58,7 @@ impl Remote {
                 Error::failed(format!("cannot set up TLS: {error}"))
                     .hint("set SSL_CERT_FILE to the certificates to trust")
             })?;
-        } else if !is_loopback && !login.insecure {
+        } else if !is_loopback(&url) && !login.insecure {
             return Err(Error::invalid(format!(
                 "plain HTTP would show the credential to the network on its way to {}",
                 login.server
@@ -75,8 +75,10 @@ impl Remote {
             MandateServiceClient::new(channel.clone()).max_decoding_message_size(LARGEST_ANSWER);
         let fleet_client =
             FleetServiceClient::new(channel.clone()).max_decoding_message_size(LARGEST_ANSWER);
-        let client = LibraryServiceClient::new(channel).max_decoding_message_size(LARGEST_ANSWER);
+        let client =
+            LibraryServiceClient::new(channel.clone()).max_decoding_message_size(LARGEST_ANSWER);
         Ok(Self {
+            channel,
             client,
             mandate_client,
             fleet_client,
@@ -84,6 +86,7 @@ impl Remote {
             login: login.clone(),
             cache: None,
             progress: None,
+            warnings: None,
             kinds: KindSet::default(),
         })
     }
@@ -111,6 +114,12 @@ impl Remote {
     #[must_use]
     pub(crate) fn with_progress(self, progress: Option<Progress>) -> Self {
         Self { progress, ..self }
+    }
+
+    /// Passes on what the server warns of, such as a credential in its last week.
+    #[must_use]
+    pub fn with_warnings(self, warnings: Option<Warnings>) -> Self {
+        Self { warnings, ..self }
     }
 
     /// Returns the credential to send for a view. A member who has only a token uses it for the
@@ -145,6 +154,13 @@ impl Remote {
             flicker_proto::KINDS_HEADER,
             kinds.to_string().parse().map_err(Error::failed)?,
         );
+        if let Some(org) = &self.login.org {
+            let invalid = |_| Error::usage(format!("{org:?} is not an org's name"));
+            let org = org.parse().map_err(invalid)?;
+            request
+                .metadata_mut()
+                .insert(flicker_proto::ORG_HEADER, org);
+        }
         Ok(request)
     }
 
@@ -152,9 +168,18 @@ impl Remote {
         &self,
         call: impl Future<Output = Result<Response<T>, Status>>,
     ) -> Result<T> {
-        self.within(ANSWER_TIME, call)
-            .await
-            .map(Response::into_inner)
+        Ok(self.message_of(self.within(ANSWER_TIME, call).await?))
+    }
+
+    /// Unwraps an answer, and passes its warning on.
+    fn message_of<T>(&self, response: Response<T>) -> T {
+        let warning = response.metadata().get(flicker_proto::WARNING_HEADER);
+        if let Some(warning) = warning.and_then(|warning| warning.to_str().ok())
+            && let Some(listener) = &self.warnings
+        {
+            listener(warning);
+        }
+        response.into_inner()
     }
 
     async fn within<T>(
@@ -171,7 +196,11 @@ impl Remote {
     /// Converts a gRPC status. For a connection failure, it names the server and the root cause.
     fn error_of(&self, status: &Status) -> Error {
         let error = flicker_proto::error_of(status);
-        if error.kind != ErrorKind::Unreachable {
+        let is_about_issuer = error
+            .remedies
+            .iter()
+            .any(|remedy| remedy.step == NextStep::CheckIssuer);
+        if error.kind != ErrorKind::Unreachable || is_about_issuer {
             return error;
         }
         let cause =
@@ -186,4 +215,22 @@ impl Remote {
              without it",
         )
     }
+}
+
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// Gives the HTTP client its cryptography, unless the program has chosen some already.
+pub(crate) fn use_ring() {
+    #[allow(
+        deprecated,
+        reason = "the provider with post-quantum key exchange needs cmake to build"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
 }

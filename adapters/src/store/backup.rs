@@ -13,10 +13,11 @@ use sea_orm::{
 };
 
 use super::mapping::ORG;
+use super::queue::Queue;
 use super::tables::{
-    assignment, assignment_time, content, credential, entry, event, folder, holding,
+    assignment, assignment_time, binding, content, credential, entry, event, folder, holding,
     indirect_assignment, lapse, mandate, member, note, org, password, project, proposal, sighting,
-    version,
+    sign_in_policy, trust, version,
 };
 use super::{Database, Stored};
 use crate::files::{self, Failure};
@@ -139,7 +140,7 @@ impl Database {
             .begin_with_config(isolation, None)
             .await
             .stored()?;
-        let write = self.begin_write().await?;
+        let write = self.begin_write(Queue::All).await?;
         let to = &write.tx;
         // The embedded org appears on first use with no event, and every other change logs one.
         if event::Entity::find().count(to).await.stored()? > 0 {
@@ -172,11 +173,16 @@ impl Database {
             indirect_assignment,
             assignment_time,
             sighting,
-            folder
+            folder,
+            sign_in_policy,
+            binding,
+            trust
         );
         // PostgreSQL's sequences do not advance when rows are inserted with explicit ids.
         if !self.is_sqlite() {
-            for table in ["orgs", "members", "entries", "lapses", "events", "notes"].iter() {
+            for table in [
+                "orgs", "members", "entries", "lapses", "events", "notes", "trusts",
+            ] {
                 let next_id = format!(
                     "SELECT setval(pg_get_serial_sequence('{table}', 'id'), COALESCE(MAX(id), 0) \
                      + 1, false) FROM {table}"

@@ -2,7 +2,9 @@
 
 use async_trait::async_trait;
 use flicker_domain::Result;
-use flicker_domain::accounts::{AccountsTx, Credential, Directory, Membership, Ticket};
+use flicker_domain::accounts::{
+    AccessRecords, AccountsTx, Bearer, Credential, Directory, Membership, Ticket,
+};
 use flicker_domain::library::{Actor, Caller, Event, Org};
 use flicker_domain::model::{Digest, Name};
 use sea_orm::ActiveValue::{NotSet, Set, Unchanged};
@@ -12,10 +14,15 @@ use sea_orm::{
     QuerySelect, RelationDef,
 };
 
+use super::access::Access;
 use super::mapping::ORG;
+use super::queue::Queue;
 use super::tables::{credential, member, org, password, setting, ticket};
 use super::transaction::{insert, log, new_stamp};
 use super::{Database, Stored, WriteTx};
+
+/// Both databases take at least this many parameters in one statement.
+const PREFIXES_PER_QUERY: usize = 30_000;
 
 impl sea_orm::Related<org::Entity> for credential::Entity {
     fn to() -> RelationDef {
@@ -42,29 +49,44 @@ impl Directory for Database {
     }
 
     async fn bearer(&self, prefix: &str) -> Result<Option<(Credential, Org, Option<Membership>)>> {
-        let select = credential::Entity::find_by_id(prefix)
-            .find_also_related(org::Entity)
-            .find_also_related(member::Entity);
-        let Some((credential, Some(org), member)) = select.one(&self.pool).await.stored()? else {
-            return Ok(None);
-        };
-        Ok(Some((
-            credential.read()?,
-            org.read()?,
-            member.map(member::Model::read).transpose()?,
-        )))
+        let found = self.bearers(&[prefix]).await?.pop();
+        Ok(found.map(|bearer| (bearer.credential, bearer.org, bearer.member)))
+    }
+
+    async fn bearers(&self, prefixes: &[&str]) -> Result<Vec<Bearer>> {
+        let mut bearers = Vec::new();
+        for batch in prefixes.chunks(PREFIXES_PER_QUERY) {
+            let select = credential::Entity::find()
+                .filter(credential::Column::Prefix.is_in(batch.iter().copied()))
+                .find_also_related(org::Entity)
+                .find_also_related(member::Entity);
+            for (row, org, member) in select.all(&self.pool).await.stored()? {
+                let Some(org) = org else { continue };
+                let details = row.details();
+                let member = member.map(member::Model::read).transpose()?;
+                bearers.push(Bearer::new(row.read()?, details, org.read()?, member));
+            }
+        }
+        Ok(bearers)
+    }
+
+    fn access(&self) -> Box<dyn AccessRecords + '_> {
+        Box::new(Access {
+            db: (&self.pool).into(),
+            now: self.now(),
+        })
     }
 
     async fn note_use(&self, prefix: &str) -> Result<()> {
-        let write = self.begin_write().await?;
+        // A read must not wait for someone else's write. The credential's next use is noted.
+        let _turn = match self.is_sqlite().then(|| self.writers.try_enter(Queue::All)) {
+            Some(None) => return Ok(()),
+            turn => turn,
+        };
         let update = credential::Entity::update_many()
-            .col_expr(credential::Column::LastUsedAt, Expr::value(self.now()));
-        update
-            .filter(credential::Column::Prefix.eq(prefix))
-            .exec(&write.tx)
-            .await
-            .stored()?;
-        write.commit().await
+            .col_expr(credential::Column::LastUsedAt, Expr::value(self.now()))
+            .filter(credential::Column::Prefix.eq(prefix));
+        update.exec(&self.pool).await.stored().map(drop)
     }
 
     async fn local(&self) -> Result<Option<Caller>> {
@@ -119,7 +141,7 @@ impl Directory for Database {
     }
 
     async fn begin(&self) -> Result<Box<dyn AccountsTx>> {
-        let write = self.begin_write().await?;
+        let write = self.begin_write(Queue::Accounts).await?;
         if !self.is_sqlite() {
             // Locking this row, which always exists, serialises all account writes.
             setting::Entity::find_by_id("format")
@@ -220,20 +242,21 @@ impl AccountsTx for WriteTx {
     }
 
     async fn put_credential(&self, credential: &Credential) -> Result<()> {
-        // The delete matches the digest too. If a new credential's prefix collides with another's,
+        let mut row = credential::Model::of(credential.clone())
+            .into_active_model()
+            .reset_all();
+        let new = row.clone();
+        (row.expires_at, row.created_by) = (NotSet, NotSet);
+        // The update matches the digest too. If a new credential's prefix collides with another's,
         // the insert then fails on the primary key instead of replacing it.
-        let same = credential::Column::Digest.eq(credential.digest.to_string());
-        credential::Entity::delete_many()
+        let update = credential::Entity::update_many()
+            .set(row)
             .filter(credential::Column::Prefix.eq(&credential.prefix))
-            .filter(same)
-            .exec(&self.tx)
-            .await
-            .stored()?;
-        insert(
-            &self.tx,
-            credential::Model::of(credential.clone()).into_active_model(),
-        )
-        .await
+            .filter(credential::Column::Digest.eq(credential.digest.to_string()));
+        if update.exec(&self.tx).await.stored()?.rows_affected == 0 {
+            insert(&self.tx, new).await?;
+        }
+        Ok(())
     }
 
     async fn password_hash(&self, email: &str) -> Result<Option<String>> {
@@ -322,5 +345,12 @@ impl AccountsTx for WriteTx {
 
     async fn commit(self: Box<Self>) -> Result<()> {
         WriteTx::commit(*self).await
+    }
+
+    fn access(&self) -> Box<dyn AccessRecords + '_> {
+        Box::new(Access {
+            db: (&self.tx).into(),
+            now: self.now(),
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! Converting between database rows and domain values.
 
-use flicker_domain::accounts::{Credential, Membership, Ticket};
+use flicker_domain::accounts::{
+    Credential, CredentialDetails, Membership, SignInMethod, Ticket, TicketDetails,
+};
 use flicker_domain::library::{Org, Project};
 use flicker_domain::model::{
     Assignment, Entry, EntryId, EntryKey, Name, Owner, Reach, Target, Terms, Version,
@@ -174,6 +176,7 @@ impl credential::Model {
             created_at,
             last_used_at,
             revoked,
+            ..
         } = self;
         let (digest, stage) = (digest.parse()?, word(&stage)?);
         Ok(Credential {
@@ -190,6 +193,14 @@ impl credential::Model {
         })
     }
 
+    pub(super) fn details(&self) -> CredentialDetails {
+        let mut details = CredentialDetails::default();
+        details.expires_at = self.expires_at;
+        details.created_by.clone_from(&self.created_by);
+        details
+    }
+
+    /// A row with no details.
     pub(super) fn of(credential: Credential) -> Self {
         let Credential {
             prefix,
@@ -215,11 +226,24 @@ impl credential::Model {
             created_at,
             last_used_at,
             revoked,
+            expires_at: None,
+            created_by: String::new(),
         }
     }
 }
 
 impl ticket::Model {
+    pub(super) fn details(&self) -> Result<TicketDetails> {
+        let mut details = TicketDetails::default();
+        details.issued_by.clone_from(&self.issued_by);
+        details.is_reset = self.is_reset;
+        details.method = word(&self.method)?;
+        for digest in self.matched.split_whitespace() {
+            details.matched.push(digest.parse()?);
+        }
+        Ok(details)
+    }
+
     pub(super) fn read(self) -> Result<Ticket> {
         let Self {
             digest,
@@ -228,6 +252,7 @@ impl ticket::Model {
             email,
             role,
             expires_at,
+            ..
         } = self;
         Ok(Ticket {
             digest: digest.parse()?,
@@ -256,6 +281,10 @@ impl ticket::Model {
             email,
             role: role.to_string(),
             expires_at,
+            issued_by: None,
+            is_reset: false,
+            method: SignInMethod::default().to_string(),
+            matched: String::new(),
         }
     }
 }

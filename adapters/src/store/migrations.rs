@@ -6,7 +6,7 @@ use sea_orm::{ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrai
 use super::tables::setting;
 
 /// The number of migrations, which the `format` setting holds.
-pub(super) const FORMAT: u32 = 3;
+pub(super) const FORMAT: u32 = 4;
 
 /// Runs the migrations that the database lacks. Each one ends by setting the format.
 ///
@@ -26,12 +26,74 @@ pub(super) async fn run(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     if format.is_none() {
         create_library(tx).await?;
     }
-    let format = format.map_or("1".to_owned(), |format| format.value);
-    if format == "1" {
+    let format = format.map_or(Ok(1), |format| format.value.parse::<u32>());
+    let format = format.map_err(|error| DbErr::Migration(error.to_string()))?;
+    if format < 2 {
         add_mandates(tx).await?;
     }
-    if format == "1" || format == "2" {
+    if format < 3 {
         add_fleet(tx).await?;
+    }
+    if format < 4 {
+        add_access(tx).await?;
+    }
+    Ok(())
+}
+
+async fn add_access(tx: &DatabaseTransaction) -> Result<(), DbErr> {
+    for (table, column) in [
+        ("credentials", number_null("expires_at")),
+        ("credentials", text("created_by").default("").take()),
+        ("tickets", text_null("issued_by")),
+        ("tickets", boolean("is_reset").default(false).take()),
+        ("tickets", text("method").default("password").take()),
+        ("tickets", text("matched").default("").take()),
+        ("proposals", text_null("seal")),
+    ] {
+        tx.execute(Table::alter().table(table).add_column(column))
+            .await?;
+    }
+    let name = |column| sortable_text(tx, column);
+    #[rustfmt::skip]
+    let tables = [
+        ("sign_in_policies", vec![
+            number("org_id").primary_key().take(), boolean("refuses_passwords"), text("domains"),
+        ]),
+        ("bindings", vec![name("email").primary_key().take(), name("issuer"), name("subject")]),
+        ("device_requests", vec![
+            name("digest").primary_key().take(), name("code").unique_key().take(), text("label"),
+            text("origin"), text_null("wanted_org"), number("token_seconds"), number("expires_at"),
+            number_null("org_id"), number_null("member_id"),
+        ]),
+        ("trusts", vec![
+            number("id").auto_increment().primary_key().take(), number("org_id"), name("issuer"),
+            text("audience"), text("claims"), boolean("may_write"),
+        ]),
+    ];
+    for (name, columns) in tables {
+        let mut table = Table::create().table(name).take();
+        for column in columns {
+            table.col(column);
+        }
+        tx.execute(&table).await?;
+    }
+    // Only the audit trail says who made a key or an invitation. An invitation lasts 604,800
+    // seconds, and its event may be from the second after it was made.
+    for statement in [
+        "CREATE UNIQUE INDEX bindings_by_issuer_subject ON bindings (issuer, subject)",
+        "UPDATE credentials SET created_by = events.actor FROM events
+         WHERE events.org_id = credentials.org_id
+           AND events.action IN ('create_key', 'create_token')
+           AND events.detail = 'Created ' || credentials.prefix",
+        "UPDATE tickets SET issued_by = events.actor FROM events
+         WHERE tickets.purpose = 'invitation'
+           AND events.org_id = tickets.org_id
+           AND events.action = 'invite'
+           AND events.detail = 'Invited ' || tickets.email || ' as a ' || tickets.role
+           AND tickets.expires_at - events.at IN (604799, 604800)",
+        "UPDATE settings SET value = '4' WHERE name = 'format'",
+    ] {
+        tx.execute_unprepared(statement).await?;
     }
     Ok(())
 }
@@ -119,8 +181,7 @@ async fn create_library(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     // Each table has a name, the columns of its primary key (none if it has an `id`), and its
     // columns.
     #[rustfmt::skip]
-        let tables: [(&str, &[&str], Vec<ColumnDef>); 15] = [
-            
+    let tables: [(&str, &[&str], Vec<ColumnDef>); 15] = [
         ("orgs", &[], vec![
             id(), name("slug").unique_key().take(), text("library_id"), number("stamp"),
         ]),

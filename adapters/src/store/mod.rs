@@ -1,12 +1,15 @@
-//! Opening the SQLite or PostgreSQL database that stores the library, and translating its errors.
+//! Opening the SQLite or PostgreSQL database that stores the library.
 
+mod access;
 mod assigned;
 mod backup;
 mod directory;
+mod errors;
 mod fleet_records;
 mod fleet_writes;
 mod mapping;
 mod migrations;
+mod queue;
 mod records;
 mod tables;
 mod transaction;
@@ -24,17 +27,16 @@ use flicker_domain::{Error, Result};
 use sea_orm::sqlx::Executor;
 use sea_orm::sqlx::sqlite::SqliteSynchronous;
 use sea_orm::{
-    ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr,
-    EntityTrait, QuerySelect, RuntimeErr, SqliteTransactionMode, TransactionOptions,
-    TransactionTrait,
+    ConnectOptions, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend,
+    EntityTrait, QuerySelect, SqliteTransactionMode, TransactionOptions, TransactionTrait,
 };
-
-use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::clock::{Clock, now};
 use crate::files::{self, Failure};
 use crate::secrets::SystemSecrets;
+use errors::Stored;
 use migrations::FORMAT;
+use queue::{Queue, Turn, Writers};
 use records::Scoped;
 
 /// How often a watcher polls for changes. Polling is the only way to see writes by other processes
@@ -51,9 +53,7 @@ const PREFER_INDEXES: &str = "SET random_page_cost = 1.1";
 #[derive(Clone)]
 pub struct Database {
     pool: DatabaseConnection,
-    /// SQLite allows one writer at a time. The others wait on this mutex, so that they do not
-    /// occupy the pool's connections.
-    writing: Arc<Mutex<()>>,
+    writers: Arc<Writers>,
     clock: Clock,
 }
 
@@ -61,7 +61,7 @@ pub struct Database {
 struct WriteTx {
     tx: DatabaseTransaction,
     clock: Clock,
-    _sqlite_write_lock: Option<OwnedMutexGuard<()>>,
+    _turn: Turn,
 }
 
 impl Database {
@@ -149,7 +149,7 @@ impl Database {
     async fn connect(options: ConnectOptions) -> Result<Self> {
         Ok(Self {
             pool: sea_orm::Database::connect(options).await.stored()?,
-            writing: Arc::default(),
+            writers: Arc::new(Writers::new()),
             clock: Arc::new(now),
         })
     }
@@ -180,7 +180,7 @@ impl Database {
                 .await
                 .stored()?;
         }
-        let write = self.begin_write().await?;
+        let write = self.begin_write(Queue::All).await?;
         if !self.is_sqlite() {
             write
                 .tx
@@ -197,12 +197,9 @@ impl Database {
         self.pool.get_database_backend() == DbBackend::Sqlite
     }
 
-    async fn begin_write(&self) -> Result<WriteTx> {
-        let sqlite_write_lock = if self.is_sqlite() {
-            Some(self.writing.clone().lock_owned().await)
-        } else {
-            None
-        };
+    async fn begin_write(&self, queue: Queue) -> Result<WriteTx> {
+        let queue = if self.is_sqlite() { Queue::All } else { queue };
+        let turn = self.writers.enter(queue).await;
         let mode = self.is_sqlite().then_some(SqliteTransactionMode::Immediate);
         let tx = self.pool.begin_with_options(TransactionOptions {
             sqlite_transaction_mode: mode,
@@ -211,7 +208,7 @@ impl Database {
         Ok(WriteTx {
             tx: tx.await.stored()?,
             clock: self.clock.clone(),
-            _sqlite_write_lock: sqlite_write_lock,
+            _turn: turn,
         })
     }
 }
@@ -229,9 +226,9 @@ impl Store for Database {
     }
 
     async fn write(&self, caller: &Caller) -> Result<Box<dyn Transaction>> {
-        let write = self.begin_write().await?;
+        let write = self.begin_write(Queue::Org(caller.org.id)).await?;
         if !self.is_sqlite() {
-            // Locking the org's row makes its other writers wait.
+            // Locking the org's row makes its writers in other processes wait.
             tables::org::Entity::find_by_id(caller.org.id)
                 .lock_exclusive()
                 .one(&write.tx)
@@ -277,76 +274,5 @@ fn sqlite_path(location: &str) -> Result<Option<PathBuf>> {
         ))
         .hint("pass a postgres:// URL, or the path of an SQLite file")),
         _ => Ok(Some(location.into())),
-    }
-}
-
-/// Converts a database error into one that a user can act on.
-trait Stored<T> {
-    fn stored(self) -> Result<T>;
-}
-
-impl<T> Stored<T> for Result<T, DbErr> {
-    fn stored(self) -> Result<T> {
-        self.map_err(|error| match &error {
-            DbErr::Conn(RuntimeErr::SqlxError(inner))
-            | DbErr::Exec(RuntimeErr::SqlxError(inner))
-            | DbErr::Query(RuntimeErr::SqlxError(inner)) => match inner.as_database_error() {
-                Some(refusal) => refused(&refusal.code().unwrap_or_default(), refusal.message()),
-                None => not_answering(inner),
-            },
-            DbErr::ConnectionAcquire(_) => not_answering(&error),
-            other => refused("", &other.to_string()),
-        })
-    }
-}
-
-fn not_answering(reason: impl std::fmt::Display) -> Error {
-    Error::unreachable(format!("the database does not answer: {reason}")).hint("try again")
-}
-
-/// Classifies an error by the database's code. PostgreSQL's codes have five characters, and
-/// SQLite's are shorter.
-fn refused(code: &str, reason: &str) -> Error {
-    const BUSY: u32 = 5;
-    const READ_ONLY: u32 = 8;
-    const IO_ERROR: u32 = 10;
-    const FULL: u32 = 13;
-    const CANNOT_OPEN: u32 = 14;
-    // The low byte of an SQLite code is its class.
-    let sqlite = if code.len() < 5 {
-        code.parse::<u32>().ok().map(|code| code & 0xff)
-    } else {
-        None
-    };
-    let hint = match sqlite {
-        Some(BUSY) => return not_answering(reason),
-        // These are PostgreSQL's classes for lost connections and for shutdowns.
-        None if code.starts_with("08") || code.starts_with("57") => {
-            return not_answering(reason);
-        }
-        _ if sqlite == Some(FULL) || code == "53100" => {
-            return Error::failed("the disk that holds the database is full")
-                .hint("free some space, then run the command again");
-        }
-        Some(IO_ERROR | CANNOT_OPEN | READ_ONLY) => {
-            "check that its disk has free space, and that you may write in its folder"
-        }
-        _ => "if it is damaged, run `flicker admin restore FILE` on a new one",
-    };
-    Error::failed(format!("the database failed: {reason}")).hint(hint)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::refused;
-
-    #[test]
-    fn a_full_disk_is_not_called_damage() {
-        for code in ["13", "53100"] {
-            assert_eq!(
-                refused(code, "no space").message,
-                "the disk that holds the database is full"
-            );
-        }
     }
 }

@@ -40,6 +40,7 @@ tables! {
         pub departed: bool,
     }
     password "passwords" {
+        /// An org's id, a space and an address or, from before format 4, an address alone.
         #[sea_orm(primary_key, auto_increment = false)] pub email: String,
         pub hash: String,
     }
@@ -54,6 +55,8 @@ tables! {
         pub created_at: i64,
         pub last_used_at: Option<i64>,
         pub revoked: bool,
+        pub expires_at: Option<i64>,
+        pub created_by: String,
     }
     ticket "tickets" {
         #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
@@ -62,6 +65,42 @@ tables! {
         pub email: String,
         pub role: String,
         pub expires_at: i64,
+        pub issued_by: Option<String>,
+        pub is_reset: bool,
+        pub method: String,
+        /// Digests, with spaces between them.
+        pub matched: String,
+    }
+    sign_in_policy "sign_in_policies" {
+        #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
+        pub refuses_passwords: bool,
+        /// They have spaces between them.
+        pub domains: String,
+    }
+    binding "bindings" {
+        #[sea_orm(primary_key, auto_increment = false)] pub email: String,
+        pub issuer: String,
+        pub subject: String,
+    }
+    device_request "device_requests" {
+        #[sea_orm(primary_key, auto_increment = false)] pub digest: String,
+        pub code: String,
+        pub label: String,
+        pub origin: String,
+        pub wanted_org: Option<String>,
+        pub token_seconds: i64,
+        pub expires_at: i64,
+        pub org_id: Option<i64>,
+        pub member_id: Option<i64>,
+    }
+    trust "trusts" {
+        #[sea_orm(primary_key)] pub id: i64,
+        pub org_id: i64,
+        pub issuer: String,
+        pub audience: String,
+        /// A JSON object with a pattern for each claim.
+        pub claims: String,
+        pub may_write: bool,
     }
     project "projects" {
         #[sea_orm(primary_key, auto_increment = false)] pub org_id: i64,
@@ -189,5 +228,7 @@ tables! {
         pub body: Vec<u8>,
         /// A `flicker.v1.SubmitRequest` or, from before format 3, an `ApplyRequest`.
         pub changes: Vec<u8>,
+        /// The digest of what the proposal showed. One from before format 4 has none.
+        pub seal: Option<String>,
     }
 }

@@ -457,6 +457,7 @@ impl Transaction for Scoped<WriteTx> {
                 state: proposal.state.to_string(),
                 body,
                 changes,
+                seal: None,
             }
             .into_active_model(),
         )

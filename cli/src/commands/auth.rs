@@ -2,19 +2,19 @@
 
 use clap::{Args, Subcommand};
 use flicker_adapters::{Credentials, Login, Remote, read_file};
-use flicker_domain::accounts::{Credential, KEY_START, TOKEN_START};
+use flicker_domain::accounts::{Credential, KEY_START, LOCAL, Lifetime, TOKEN_START};
 use flicker_domain::library::Library;
 use flicker_domain::model::Owner;
 use flicker_domain::{Error, ErrorKind, Result, limits, text};
 
 use crate::context::{Access, Context};
-use crate::output::{Report, Table, cells};
+use crate::output::{Printer, Report, Table, cells};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {
-    /// Store an org key, and make its org current
-    Login(Store),
+    /// Store an org key or, with `--web`, get a personal token; then make its org current
+    Login(LogIn),
     /// Store your personal token
     User(Store),
     /// List the stored credentials, by prefix
@@ -29,6 +29,27 @@ pub(crate) enum Command {
 pub(crate) struct Store {
     /// The secret, or - to read it from standard input
     secret: String,
+    #[command(flatten)]
+    server: ServerFlag,
+}
+
+#[derive(Args)]
+pub(crate) struct LogIn {
+    /// The key, or - to read it from standard input
+    #[arg(required_unless_present = "web", conflicts_with_all = ["web", "expires"])]
+    secret: Option<String>,
+    /// Print a code to type in a browser where you are signed in, on any machine
+    #[arg(long)]
+    web: bool,
+    /// How long the token lasts, such as 90d or 12h; 30d by default
+    #[arg(long, value_name = "DURATION")]
+    expires: Option<Lifetime>,
+    #[command(flatten)]
+    server: ServerFlag,
+}
+
+#[derive(Args)]
+struct ServerFlag {
     /// The server; else FLICKER_SERVER, the current org's, or one on this machine
     #[arg(long, value_name = "URL")]
     server: Option<String>,
@@ -47,7 +68,7 @@ pub(crate) enum OrgCommand {
 impl Command {
     pub(super) async fn run(self, cx: &Context) -> Result<Report> {
         match self {
-            Self::Login(store) => store.run(Owner::Org, cx).await,
+            Self::Login(log_in) => log_in.run(cx).await,
             Self::User(store) => store.run(Owner::Personal, cx).await,
             Self::List => list(cx),
             Self::Logout => logout(cx),
@@ -88,6 +109,40 @@ impl Command {
     }
 }
 
+impl LogIn {
+    async fn run(self, cx: &Context) -> Result<Report> {
+        let server = self.server;
+        if let Some(secret) = self.secret {
+            return Store { secret, server }.run(Owner::Org, cx).await;
+        }
+        let mut login = server.login(cx)?;
+        let remote = Remote::new(&login)?;
+        let label = format!("flicker on {}", cx.environment.machine_name());
+        let lifetime = self.expires.unwrap_or(Lifetime::THIRTY_DAYS);
+        let request = remote
+            .request_token(&label, cx.global.org.as_deref(), lifetime)
+            .await?;
+        Printer::notice(&format!(
+            "Open {} in a browser, and type this code within ten minutes: {}",
+            request.url, request.code
+        ));
+        login.token = Some(remote.await_token(request).await?);
+        keep(login, Owner::Personal, true, cx).await
+    }
+}
+
+impl ServerFlag {
+    fn login(&self, cx: &Context) -> Result<Login> {
+        let stored = Credentials::load(&cx.environment)?;
+        let mut login = match &self.server {
+            Some(server) => Login::at(server, false),
+            None => stored.default_login(&cx.environment),
+        };
+        login.insecure |= cx.global.insecure;
+        Ok(login)
+    }
+}
+
 impl Store {
     async fn run(self, owner: Owner, cx: &Context) -> Result<Report> {
         let typed = if self.secret == "-" {
@@ -96,11 +151,7 @@ impl Store {
             self.secret
         };
         let secret = typed.trim().to_owned();
-        let (start, what) = if owner == Owner::Org {
-            (KEY_START, "an org key")
-        } else {
-            (TOKEN_START, "a personal token")
-        };
+        let (start, what) = start_and_name(owner);
         if !secret.starts_with(start) {
             return Err(
                 Error::invalid(format!("this is not {what}, which starts with {start}")).hint(
@@ -109,32 +160,45 @@ impl Store {
                 ),
             );
         }
-        let stored = Credentials::load(&cx.environment)?;
-        let mut login = self.server.map_or_else(
-            || stored.default_login(&cx.environment),
-            |server| Login::at(&server, false),
-        );
-        login.insecure |= cx.global.insecure;
+        let mut login = self.server.login(cx)?;
         match owner {
             Owner::Org => login.key = Some(secret),
             Owner::Personal => login.token = Some(secret),
         }
-        let who = Remote::new(&login)?.whoami(owner).await?;
-        let summary = format!("Stored {what} for {} at {}", who.org, login.server);
-        let report =
-            Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]);
-        Credentials::update(&cx.environment, |credentials| {
-            let displaced = credentials.store(&who, login).map(|name| {
-                format!(
-                    "the earlier credentials for {}, from another server or library, are kept as \
-                     `{name}`; `flicker auth logout --org {name}` forgets them",
-                    who.org
-                )
-            });
-            let report = report.warn(displaced);
-            Ok(report.or_try(format!("flicker harness sync{}", owner.flag())))
-        })
+        keep(login, owner, owner == Owner::Org, cx).await
     }
+}
+
+/// How an owner's secret starts, and what it is called.
+fn start_and_name(owner: Owner) -> (&'static str, &'static str) {
+    match owner {
+        Owner::Org => (KEY_START, "an org key"),
+        Owner::Personal => (TOKEN_START, "a personal token"),
+    }
+}
+
+/// Stores a credential once its server has accepted it.
+async fn keep(login: Login, owner: Owner, makes_current: bool, cx: &Context) -> Result<Report> {
+    let remote = Remote::new(&login)?.with_warnings(Some(cx.warning_listener()));
+    let who = remote.whoami(owner).await?;
+    let (_, what) = start_and_name(owner);
+    let summary = format!("Stored {what} for {} at {}", who.org, login.server);
+    let report = Report::of_write(summary).facts(["org", "server"], cells![%who.org, login.server]);
+    Credentials::update(&cx.environment, |credentials| {
+        let displaced = credentials.store(&who, login).map(|name| {
+            format!(
+                "the earlier credentials for {}, from another server or library, are kept as \
+                 `{name}`; `flicker auth logout --org {name}` forgets them",
+                who.org
+            )
+        });
+        // An org on a server may be called `local`, which `select` takes for the embedded library.
+        if makes_current && who.org != *LOCAL {
+            credentials.select(who.org.as_str())?;
+        }
+        let report = report.warn(displaced);
+        Ok(report.or_try(format!("flicker harness sync{}", owner.flag())))
+    })
 }
 
 impl OrgCommand {
@@ -170,7 +234,7 @@ fn list(cx: &Context) -> Result<Report> {
         0 => "No credentials are stored, so commands use the embedded library".to_owned(),
         count => format!("Credentials for {}", text::count(count, "org")),
     };
-    let set = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN"]
+    let set = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN", "FLICKER_ID_TOKEN"]
         .into_iter()
         .filter(|name| cx.environment.variable(name).is_some());
     let report = Report::new(summary).listing(Table::new(

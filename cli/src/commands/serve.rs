@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use clap::Args;
 use flicker_adapters::{DEFAULT_SERVER, Database};
+use flicker_domain::accounts::Issuer;
 use flicker_domain::{Error, Result};
-use flicker_server::{Options, Server, Tls};
+use flicker_server::{Options, Server, SingleSignOn, Tls};
 
 use super::admin::DatabaseFlag;
 use crate::context::Context;
@@ -33,6 +34,12 @@ pub(crate) struct Serve {
     /// Requests a second for each credential, on each replica; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = Options::default().rate_limit)]
     rate_limit: u32,
+    /// The OpenID Connect provider that people sign in with
+    #[arg(long, value_name = "URL", requires = "oidc_client_id")]
+    oidc_issuer: Option<Issuer>,
+    /// This server's client there. Its secret is in FLICKER_OIDC_CLIENT_SECRET
+    #[arg(long, value_name = "ID", requires = "oidc_issuer")]
+    oidc_client_id: Option<String>,
 }
 
 #[derive(Args)]
@@ -54,6 +61,17 @@ impl Serve {
             .tls_cert
             .zip(self.tls_key)
             .map(|(certificate, key)| Tls::from_pem_files(certificate, key));
+        if let Some((issuer, client_id)) = self.oidc_issuer.zip(self.oidc_client_id) {
+            let secret = cx
+                .environment
+                .variable("FLICKER_OIDC_CLIENT_SECRET")
+                .ok_or_else(|| {
+                    Error::usage("single sign-on needs the client's secret")
+                        .hint("put it in FLICKER_OIDC_CLIENT_SECRET")
+                })?;
+            let secret = secret.trim().to_owned();
+            options.single_sign_on = Some(SingleSignOn::new(issuer, client_id, secret));
+        }
         let database = self.database.open(cx, true).await?;
         let (listener, address) = listen(&self.listen)?;
         let url = format!(

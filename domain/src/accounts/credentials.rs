@@ -1,7 +1,9 @@
 //! Org keys and personal tokens: random, shown once, and stored as digests.
 
-use super::{Accounts, AuditedTx, Authority, Credential, Email};
-use crate::library::{Actor, Caller, Stage};
+use super::{
+    ADMIN, Accounts, AuditedTx, Authority, Credential, CredentialDetails, Email, Lifetime,
+};
+use crate::library::{Caller, Stage};
 use crate::model::{Digest, Name};
 use crate::{Error, NextStep, Result, text};
 
@@ -10,9 +12,6 @@ pub const TOKEN_START: &str = "flk_usr_";
 
 /// How many of a secret's random characters are in its prefix, which names it in lists and logs.
 const PREFIX_CHARS: usize = 8;
-/// The least time between two records of a credential's use. Recording every use would turn each
-/// read into a write.
-const LAST_USE_SECONDS: i64 = 60;
 
 /// The settings of a new org key.
 #[derive(Clone, Debug, Default)]
@@ -22,100 +21,99 @@ pub struct KeyTerms {
     pub stage: Stage,
 }
 
-impl Accounts {
-    /// Returns the caller that a key or token stands for. Revocation and membership are checked on
-    /// every call.
-    pub async fn authenticate(&self, secret: &str) -> Result<Caller> {
-        let refused = || {
-            Error::unauthenticated("the server does not know this credential, or it was revoked")
-                .remedy(NextStep::StoreKey.tail(" to store a valid key"))
-                .remedy(
-                    NextStep::StoreToken
-                        .lead("or ")
-                        .tail(" for a personal token"),
-                )
-        };
-        let prefix = Credential::prefix_of(secret).ok_or_else(refused)?;
-        let (credential, org, member) = self.directory.bearer(prefix).await?.ok_or_else(refused)?;
-        let actor = match (credential.member, member) {
-            _ if credential.revoked || credential.digest != Digest::of(secret.as_bytes()) => {
-                return Err(refused());
-            }
-            (None, _) => Actor::Key {
-                prefix: credential.prefix,
-                read_only: credential.read_only,
-                stage: credential.stage,
-            },
-            (Some(_), Some(member)) if !member.departed => Actor::Token(member.into()),
-            (Some(_), _) => return Err(refused()),
-        };
-        if credential
-            .last_used_at
-            .is_none_or(|at| self.directory.now() - at >= LAST_USE_SECONDS)
-        {
-            self.directory.note_use(prefix).await?;
-        }
-        Ok(Caller { org, actor })
-    }
+/// A credential that is not revoked, though it may have expired.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ListedCredential {
+    pub credential: Credential,
+    pub details: CredentialDetails,
+    pub has_expired: bool,
+    /// Whether the person who created it, and so saw its secret, has been removed from the org.
+    pub creator_has_left: bool,
+}
 
+impl Accounts {
     /// Creates an org key and returns its secret, which is not stored.
     pub async fn create_key(&self, authority: Authority<'_>, terms: KeyTerms) -> Result<String> {
-        self.issue(self.manage(authority, "create a key").await?, None, terms)
-            .await
+        self.create_key_lasting(authority, terms, None).await
+    }
+
+    /// Like [`Self::create_key`], for a key that expires if it has a lifetime.
+    pub async fn create_key_lasting(
+        &self,
+        authority: Authority<'_>,
+        terms: KeyTerms,
+        lifetime: Option<Lifetime>,
+    ) -> Result<String> {
+        let audited = self.manage(authority, "create a key").await?;
+        self.issue(audited, None, terms, lifetime).await
     }
 
     /// Creates a personal token for the signed-in caller, and returns its secret.
     pub async fn create_own_token(&self, caller: &Caller, label: &str) -> Result<String> {
+        self.create_own_token_lasting(caller, label, None).await
+    }
+
+    /// Like [`Self::create_own_token`], for a token that expires if it has a lifetime.
+    pub async fn create_own_token_lasting(
+        &self,
+        caller: &Caller,
+        label: &str,
+        lifetime: Option<Lifetime>,
+    ) -> Result<String> {
         if caller.name() == super::LOCAL {
             return Err(Error::conflict("the embedded library needs no token")
                 .remedy(NextStep::ClaimLocalConfig.lead("to use this config on a server, ")));
         }
-        let terms = KeyTerms {
-            label: label.into(),
-            ..KeyTerms::default()
-        };
-        self.issue(
-            self.act_as(caller).await?,
-            caller.member().map(|member| member.id),
-            terms,
-        )
-        .await
+        let audited = self.act_as(caller).await?;
+        let member = caller.member().map(|member| member.id);
+        self.issue(audited, member, labelled(label), lifetime).await
     }
 
     /// Creates a personal token for a member, as an admin, and returns its secret.
     pub async fn create_token(&self, org: &Name, email: &Email, label: &str) -> Result<String> {
+        self.create_token_lasting(org, email, label, None).await
+    }
+
+    /// Like [`Self::create_token`], for a token that expires if it has a lifetime.
+    pub async fn create_token_lasting(
+        &self,
+        org: &Name,
+        email: &Email,
+        label: &str,
+        lifetime: Option<Lifetime>,
+    ) -> Result<String> {
         let audited = self.manage(Authority::Admin(org), "create a token").await?;
         let member = audited.member(email.as_str()).await?.id;
-        self.issue(
-            audited,
-            Some(member),
-            KeyTerms {
-                label: label.into(),
-                ..KeyTerms::default()
-            },
-        )
-        .await
+        self.issue(audited, Some(member), labelled(label), lifetime)
+            .await
     }
 
     /// The org's keys that are not revoked. An admin sees the members' tokens too.
     pub async fn keys(&self, authority: Authority<'_>) -> Result<Vec<Credential>> {
+        let listed = self.list_keys(authority).await?;
+        Ok(listed.into_iter().map(|one| one.credential).collect())
+    }
+
+    /// Like [`Self::keys`], with each one's details.
+    pub async fn list_keys(&self, authority: Authority<'_>) -> Result<Vec<ListedCredential>> {
         let audited = self.manage(authority, "see the org's keys").await?;
-        let mut all = audited.tx.credentials(audited.org.id).await?;
-        all.retain(|credential| {
-            !credential.revoked
-                && (credential.member.is_none() || matches!(authority, Authority::Admin(_)))
+        let mut all = audited.listed_credentials().await?;
+        all.retain(|one| {
+            one.credential.member.is_none() || matches!(authority, Authority::Admin(_))
         });
         Ok(all)
     }
 
     pub async fn own_tokens(&self, caller: &Caller) -> Result<Vec<Credential>> {
-        let mut all = self
-            .act_as(caller)
-            .await?
-            .tx
-            .credentials(caller.org.id)
-            .await?;
-        all.retain(|credential| !credential.revoked && is_own(credential, caller));
+        let listed = self.list_own_tokens(caller).await?;
+        Ok(listed.into_iter().map(|one| one.credential).collect())
+    }
+
+    /// Like [`Self::own_tokens`], with each one's details.
+    pub async fn list_own_tokens(&self, caller: &Caller) -> Result<Vec<ListedCredential>> {
+        let mut all = self.act_as(caller).await?.listed_credentials().await?;
+        all.retain(|one| is_own(&one.credential, caller));
         Ok(all)
     }
 
@@ -152,9 +150,8 @@ impl Accounts {
                     ..credential.clone()
                 })
                 .await?;
-            audited
-                .finish("revoke", format!("Revoked {}", credential.prefix))
-                .await?;
+            let detail = format!("Revoked {}", audited.describe(&credential).await?);
+            audited.finish("revoke", detail).await?;
         }
         Ok(credential.prefix)
     }
@@ -178,17 +175,17 @@ impl Accounts {
                 ..credential.clone()
             })
             .await?;
-        audited
-            .finish(
-                "stage",
-                format!("Moved {} to the {stage} stage", credential.prefix),
-            )
-            .await?;
+        let key = audited.describe(&credential).await?;
+        let detail = format!(
+            "Moved {key} to the {stage} stage, from {}",
+            credential.stage
+        );
+        audited.finish("stage", detail).await?;
         Ok(credential.prefix)
     }
 
     /// Stores a new token for `member`, or with `None` a new org key, and returns its secret.
-    async fn issue(
+    pub(super) async fn issue(
         &self,
         audited: AuditedTx,
         member: Option<i64>,
@@ -197,6 +194,7 @@ impl Accounts {
             read_only,
             stage,
         }: KeyTerms,
+        lifetime: Option<Lifetime>,
     ) -> Result<String> {
         let (start, action) = match member {
             Some(_) => (TOKEN_START, "create_token"),
@@ -223,14 +221,67 @@ impl Accounts {
             revoked: false,
         };
         audited.tx.put_credential(&credential).await?;
+        let details = CredentialDetails {
+            expires_at: lifetime.map(|lifetime| created_at + lifetime.seconds()),
+            created_by: audited.actor.clone(),
+        };
         audited
-            .finish(action, format!("Created {}", credential.prefix))
+            .tx
+            .access()
+            .set_credential_details(&credential.prefix, &details)
             .await?;
+
+        let mut detail = format!("Created {}", audited.describe(&credential).await?);
+        if read_only {
+            detail += ", read-only";
+        } else if stage != Stage::Autonomous {
+            detail += &format!(", in the {stage} stage");
+        }
+        if let Some(at) = details.expires_at {
+            detail += &format!(", until {}", text::timestamp(at));
+        }
+        audited.finish(action, detail).await?;
         Ok(secret)
     }
 }
 
 impl AuditedTx {
+    pub(super) async fn listed_credentials(&self) -> Result<Vec<ListedCredential>> {
+        let mut all_details = self.tx.access().credential_details(self.org.id).await?;
+        let members = self.tx.members(self.org.id).await?;
+        let mut listed = Vec::new();
+        for credential in self.tx.credentials(self.org.id).await? {
+            if credential.revoked {
+                continue;
+            }
+            let details = all_details.remove(&credential.prefix).unwrap_or_default();
+            let creator = members
+                .iter()
+                .rfind(|member| member.email == details.created_by);
+            listed.push(ListedCredential {
+                has_expired: details.expires_at.is_some_and(|at| at <= self.tx.now()),
+                creator_has_left: creator.is_some_and(|creator| creator.departed),
+                credential,
+                details,
+            });
+        }
+        Ok(listed)
+    }
+
+    /// Names a credential for the audit trail. The whole org reads that, so it leaves out the label
+    /// of a token that its owner is handling.
+    async fn describe(&self, credential: &Credential) -> Result<String> {
+        let mut words = credential.prefix.clone();
+        if !credential.label.is_empty() && (credential.member.is_none() || self.actor == ADMIN) {
+            words += &format!(" ({})", credential.label);
+        }
+        let members = self.tx.members(self.org.id).await?;
+        if let Some(owner) = members.iter().find(|one| Some(one.id) == credential.member) {
+            words += &format!(", a token of {}", owner.email);
+        }
+        Ok(words)
+    }
+
     async fn credential(&self, prefix: &str) -> Result<Credential> {
         let all = self.tx.credentials(self.org.id).await?;
         all.into_iter()
@@ -248,6 +299,13 @@ impl Credential {
         secret
             .get(..start.len() + PREFIX_CHARS)
             .filter(|prefix| prefix.chars().all(|c| c.is_ascii_graphic()))
+    }
+}
+
+pub(super) fn labelled(label: &str) -> KeyTerms {
+    KeyTerms {
+        label: label.into(),
+        ..KeyTerms::default()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 
+use super::access::{AccessRecords, Bearer, CredentialDetails, NoAccessRecords};
 use crate::Result;
 use crate::library::{Caller, Event, Member, Org, Role, Stage};
 use crate::model::{Digest, Name};
@@ -24,6 +25,22 @@ pub trait Directory: Send + Sync {
     /// Begins a transaction, once no one else is changing accounts. Dropping it without a commit
     /// undoes its changes.
     async fn begin(&self) -> Result<Box<dyn AccountsTx>>;
+
+    /// Like [`Self::bearer`], for many prefixes and with each credential's details.
+    async fn bearers(&self, prefixes: &[&str]) -> Result<Vec<Bearer>> {
+        let mut found = Vec::new();
+        for prefix in prefixes {
+            if let Some((credential, org, member)) = self.bearer(prefix).await? {
+                let details = CredentialDetails::default();
+                found.push(Bearer::new(credential, details, org, member));
+            }
+        }
+        Ok(found)
+    }
+    /// For reads that need no transaction.
+    fn access(&self) -> Box<dyn AccessRecords + '_> {
+        Box::new(NoAccessRecords)
+    }
 }
 
 /// A transaction on the [`Directory`].
@@ -41,6 +58,8 @@ pub trait AccountsTx: Send + Sync {
     async fn put_member(&self, member: &Membership) -> Result<()>;
     async fn credentials(&self, org: i64) -> Result<Vec<Credential>>;
     async fn put_credential(&self, credential: &Credential) -> Result<()>;
+    /// A password is kept under an org's id and an address, with a space between them, or else under
+    /// the address alone.
     async fn password_hash(&self, email: &str) -> Result<Option<String>>;
     async fn set_password_hash(&self, email: &str, hash: Option<&str>) -> Result<()>;
     /// Returns this person's unexpired tickets.
@@ -52,6 +71,10 @@ pub trait AccountsTx: Send + Sync {
     async fn shared_secret(&self, name: &str, fresh: &str) -> Result<String>;
     async fn log(&self, org: i64, event: &Event) -> Result<()>;
     async fn commit(self: Box<Self>) -> Result<()>;
+
+    fn access(&self) -> Box<dyn AccessRecords + '_> {
+        Box::new(NoAccessRecords)
+    }
 }
 
 /// Makes random secrets, and hashes and checks passwords.
@@ -75,7 +98,7 @@ pub struct Membership {
     pub stamp: i64,
     /// Whether this is the embedded library's person.
     pub local: bool,
-    /// Whether they have accepted this org's invitation. Until they do, they cannot sign in to it.
+    /// Whether they have ever signed in to this org.
     pub accepted: bool,
     /// Whether they were removed from the org. Their config is kept, but no one can read it.
     pub departed: bool,
@@ -113,7 +136,7 @@ pub enum Purpose {
     Invitation,
     SignInLink,
     Session,
-    /// One attempt at a password, kept for rate limiting.
+    /// One attempt at a password or a code, kept for rate limiting.
     Attempt,
 }
 
@@ -129,6 +152,11 @@ impl Membership {
             accepted: false,
             departed: false,
         }
+    }
+
+    /// Whether this is a current manager, other than the embedded library's person.
+    pub(super) fn is_manager(&self) -> bool {
+        self.role == Role::Manager && !self.departed && self.email != super::LOCAL
     }
 }
 

@@ -1,11 +1,12 @@
-//! Adding, inviting and removing an org's members, and changing their roles.
+//! Adding and removing an org's members, and changing their roles.
 
-use super::{Accounts, AuditedTx, Authority, Credential, Email, LOCAL, Membership, Purpose};
-use crate::library::{Caller, Role};
+use super::tickets::end_tickets;
+use super::{
+    Accounts, AuditedTx, Authority, Credential, Email, LOCAL, Membership, TicketDetails, passwords,
+};
+use crate::library::Role;
 use crate::model::Name;
-use crate::{Error, Result};
-
-const INVITATION_SECONDS: i64 = 7 * 24 * 60 * 60;
+use crate::{Error, Result, text};
 
 /// How an admin adds a member.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,8 +15,18 @@ pub struct Enrolment {
     pub role: Option<Role>,
     /// Makes the config of the embedded library's person theirs.
     pub claim_local: bool,
-    /// Forgets their password, so that the invitation sets a new one.
+    /// Forgets their password in this org, so that the invitation sets a new one.
     pub reset_password: bool,
+}
+
+/// The org keys that still work after a member was removed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Removal {
+    /// They created these, and so saw their secrets.
+    pub made: Vec<Credential>,
+    /// Someone may have shared these with them.
+    pub others: Vec<Credential>,
 }
 
 impl Accounts {
@@ -28,6 +39,9 @@ impl Accounts {
         enrolment: Enrolment,
     ) -> Result<(Role, String)> {
         let audited = self.manage(Authority::Admin(org), "add a member").await?;
+        if enrolment.reset_password {
+            audited.member(email.as_str()).await?;
+        }
         let members = audited.tx.members(audited.org.id).await?;
         let existing = members
             .iter()
@@ -63,58 +77,29 @@ impl Accounts {
             member.role
         });
         if role == Role::Member && existing.is_some() {
-            audited.refuse_if_last_manager(&member).await?;
+            audited.end_management(&member).await?;
         }
-        audited
-            .tx
-            .put_member(&Membership {
-                role,
-                departed: false,
-                ..member
-            })
-            .await?;
+        let (mut action, mut detail) = match existing.filter(|member| !member.departed) {
+            None => ("add_member", format!("Added {email} as a {role}")),
+            Some(old) if old.role != role => ("set_role", format!("Made {email} a {role}")),
+            Some(_) => ("new_link", format!("Issued a new link for {email}")),
+        };
+        let member = Membership {
+            role,
+            departed: false,
+            ..member
+        };
+        audited.tx.put_member(&member).await?;
         if enrolment.reset_password {
-            audited.forget_password(email.as_str()).await?;
+            passwords::reset(&*audited.tx, &member, None).await?;
+            action = "reset_password";
+            detail += ", and reset their password";
         }
         let secret = self
-            .ticket(
-                &*audited.tx,
-                Purpose::Invitation,
-                audited.org.id,
-                email.as_str(),
-                role,
-                INVITATION_SECONDS,
-            )
+            .issue_invitation(&audited, email, role, TicketDetails::default())
             .await?;
-        audited
-            .finish("add_member", format!("Added {email} as a {role}"))
-            .await?;
+        audited.finish(action, detail).await?;
         Ok((role, secret))
-    }
-
-    /// Returns the secret of an invitation. Whoever follows it becomes a member.
-    pub async fn invite(&self, caller: &Caller, email: &Email, role: Role) -> Result<String> {
-        let audited = self
-            .manage(Authority::Caller(caller), "invite a member")
-            .await?;
-        // Otherwise a manager could follow the link, and read that member's own config.
-        if audited.member(email.as_str()).await.is_ok() {
-            return Err(Error::conflict(format!("{email} is already a member")));
-        }
-        let secret = self
-            .ticket(
-                &*audited.tx,
-                Purpose::Invitation,
-                audited.org.id,
-                email.as_str(),
-                role,
-                INVITATION_SECONDS,
-            )
-            .await?;
-        audited
-            .finish("invite", format!("Invited {email} as a {role}"))
-            .await?;
-        Ok(secret)
     }
 
     pub async fn members(&self, authority: Authority<'_>) -> Result<Vec<Membership>> {
@@ -134,7 +119,7 @@ impl Accounts {
         let audited = self.manage(authority, "change a member's role").await?;
         let member = audited.member(email.as_str()).await?;
         if role == Role::Member {
-            audited.refuse_if_last_manager(&member).await?;
+            audited.end_management(&member).await?;
         }
         audited
             .tx
@@ -145,84 +130,85 @@ impl Accounts {
             .await
     }
 
-    /// Removes a member, and revokes their tokens, sessions and invitations.
+    /// Removes a member, and ends their tokens, their sessions, and the invitations to and from
+    /// them.
     pub async fn remove_member(&self, authority: Authority<'_>, email: &Email) -> Result<()> {
+        self.remove_member_listing_keys(authority, email).await?;
+        Ok(())
+    }
+
+    /// Like [`Self::remove_member`], and returns the keys that they may still hold.
+    pub async fn remove_member_listing_keys(
+        &self,
+        authority: Authority<'_>,
+        email: &Email,
+    ) -> Result<Removal> {
         let audited = self.manage(authority, "remove a member").await?;
+        let tx = &*audited.tx;
         let member = audited.member(email.as_str()).await?;
-        audited.refuse_if_last_manager(&member).await?;
-        for token in audited
-            .tx
-            .credentials(audited.org.id)
-            .await?
-            .into_iter()
-            .filter(|token| token.member == Some(member.id))
-        {
-            audited
-                .tx
-                .put_credential(&Credential {
-                    revoked: true,
-                    ..token
-                })
-                .await?;
+        audited.end_management(&member).await?;
+        let mut removal = Removal::default();
+        for listed in audited.listed_credentials().await? {
+            let mut credential = listed.credential;
+            if credential.member == Some(member.id) {
+                credential.revoked = true;
+                tx.put_credential(&credential).await?;
+            } else if credential.member.is_some() || listed.has_expired {
+                continue;
+            } else if listed.details.created_by == member.email {
+                removal.made.push(credential);
+            } else {
+                removal.others.push(credential);
+            }
         }
-        for ticket in audited
-            .tx
-            .tickets(email.as_str())
-            .await?
-            .iter()
-            .filter(|ticket| ticket.org == audited.org.id)
-        {
-            audited.tx.remove_ticket(&ticket.digest).await?;
-        }
-        audited
-            .tx
-            .put_member(&Membership {
-                departed: true,
-                ..member
-            })
-            .await?;
+        end_tickets(tx, email.as_str(), |ticket| ticket.org == member.org).await?;
+        tx.put_member(&Membership {
+            departed: true,
+            ..member
+        })
+        .await?;
         audited
             .finish("remove_member", format!("Removed {email}"))
-            .await
+            .await?;
+        Ok(removal)
+    }
+}
+
+impl Removal {
+    /// A sentence for each of the two lists that is not empty.
+    pub fn warnings(&self) -> Vec<String> {
+        let name = |key: &Credential| match key.label.as_str() {
+            "" => key.prefix.clone(),
+            label => format!("{} ({label})", key.prefix),
+        };
+        let mut warnings = Vec::new();
+        for (keys, how) in [(&self.made, "made"), (&self.others, "may have seen")] {
+            if !keys.is_empty() {
+                let names = text::join(keys.iter().map(name), ", ");
+                warnings.push(format!("keys that they {how} still work: {names}"));
+            }
+        }
+        warnings
     }
 }
 
 impl AuditedTx {
-    async fn refuse_if_last_manager(&self, leaving: &Membership) -> Result<()> {
-        let is_manager = |member: &Membership| {
-            member.role == Role::Manager && !member.departed && member.email != LOCAL
-        };
-        if is_manager(leaving)
-            && !self
-                .tx
-                .members(self.org.id)
-                .await?
-                .iter()
-                .any(|other| other.id != leaving.id && is_manager(other))
-        {
-            return Err(Error::conflict(format!(
-                "{} is the last manager of {}",
-                leaving.email, self.org.slug
-            ))
-            .hint("make someone else a manager first"));
+    /// Voids the links of a member who is about to stop being a manager. Refuses if that would
+    /// leave the org without a manager who can sign in.
+    async fn end_management(&self, leaving: &Membership) -> Result<()> {
+        if !leaving.is_manager() {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// Clears the password and every ticket of this person. Whoever sets the next password has to
-    /// be invited to each org again.
-    async fn forget_password(&self, email: &str) -> Result<()> {
-        for member in self.tx.memberships(email).await? {
-            self.tx
-                .put_member(&Membership {
-                    accepted: false,
-                    ..member
-                })
-                .await?;
+        let mut others = self.tx.members(self.org.id).await?;
+        others.retain(|other| other.id != leaving.id && other.is_manager());
+        let last = format!("{} is the last manager of {}", leaving.email, self.org.slug);
+        if others.is_empty() {
+            return Err(Error::conflict(last).hint("make someone else a manager first"));
         }
-        for ticket in self.tx.tickets(email).await? {
-            self.tx.remove_ticket(&ticket.digest).await?;
+        if leaving.accepted && !others.iter().any(|other| other.accepted) {
+            return Err(Error::conflict(format!("{last} who has signed in"))
+                .hint("wait until another manager has signed in"));
         }
-        self.tx.set_password_hash(email, None).await
+        self.void_invitations_from(&leaving.email).await
     }
 }

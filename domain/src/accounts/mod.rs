@@ -1,9 +1,21 @@
 //! Orgs, members and credentials: who a caller is, and who may change that.
 
+mod access;
+mod authentication;
 mod credentials;
+mod device;
 mod directory;
+mod invitations;
+mod issuer;
+mod jobs;
+mod lifetime;
 mod members;
+mod passwords;
+mod policy;
 mod sessions;
+mod single_sign_on;
+mod tickets;
+mod trusts;
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -12,13 +24,29 @@ use crate::library::{Actor, Caller, Event, Org, Role};
 use crate::model::Name;
 use crate::{Error, NextStep, Result};
 
-pub use credentials::{KEY_START, KeyTerms, TOKEN_START};
+pub use access::{
+    AccessRecords, Bearer, CredentialDetails, DeviceRequest, SignInMethod, SignInPolicy,
+    TicketDetails, Trust,
+};
+pub use authentication::Admission;
+pub use credentials::{KEY_START, KeyTerms, ListedCredential, TOKEN_START};
+pub use device::{DEVICE_SECONDS, DeviceCodes};
 pub use directory::{AccountsTx, Credential, Directory, Membership, Purpose, Secrets, Ticket};
-pub use members::Enrolment;
-pub use sessions::{Invitation, SESSION_SECONDS, Session};
+pub use invitations::{Invitation, OpenInvitation, Proof};
+pub use issuer::Issuer;
+pub use jobs::{Claims, Signatures};
+pub use lifetime::Lifetime;
+pub use members::{Enrolment, Removal};
+pub use policy::Domain;
+pub use sessions::{SESSION_SECONDS, Session, SessionView};
+pub use single_sign_on::Vouched;
+pub use trusts::{ClaimPattern, TrustTerms};
 
 /// The embedded library's org, and what its one person is called until someone claims their config.
 pub const LOCAL: &str = "local";
+
+/// How the audit trail names someone who acts on the database directly.
+const ADMIN: &str = "admin";
 
 /// The use cases for orgs, members, credentials and sign-in, each with its authorization.
 #[derive(Clone)]
@@ -100,7 +128,7 @@ impl Accounts {
         AuditedTx {
             tx,
             org,
-            actor: "admin".into(),
+            actor: ADMIN.into(),
         }
         .finish("create_org", format!("Created org {slug}"))
         .await?;
@@ -135,7 +163,7 @@ impl Accounts {
                 return Ok(AuditedTx {
                     tx,
                     org: org.ok_or_else(missing)?,
-                    actor: "admin".into(),
+                    actor: ADMIN.into(),
                 });
             }
         };
@@ -161,13 +189,7 @@ impl Accounts {
 impl AuditedTx {
     /// Adds an event to the audit trail, and commits.
     async fn finish(self, action: &str, detail: String) -> Result<()> {
-        let event = Event {
-            at: self.tx.now(),
-            actor: self.actor,
-            action: action.into(),
-            detail,
-        };
-        self.tx.log(self.org.id, &event).await?;
+        log(&*self.tx, self.org.id, &self.actor, action, detail).await?;
         self.tx.commit().await
     }
 
@@ -187,6 +209,23 @@ impl AuditedTx {
             )
         })
     }
+}
+
+/// Adds an event to an org's audit trail.
+async fn log(
+    tx: &dyn AccountsTx,
+    org: i64,
+    actor: &str,
+    action: &str,
+    detail: String,
+) -> Result<()> {
+    let event = Event {
+        at: tx.now(),
+        actor: actor.into(),
+        action: action.into(),
+        detail,
+    };
+    tx.log(org, &event).await
 }
 
 impl Email {

@@ -1,16 +1,16 @@
-//! Signing in to the web pages.
+//! Sessions on the web pages. Each is in one org, and records how it signed in.
 
-use super::{Accounts, AccountsTx, AuditedTx, Email, Membership, Purpose, Ticket};
+use super::passwords::{digest_of, hash_of};
+use super::policy::passwords_are_off;
+use super::single_sign_on::note_first_sign_in;
+use super::tickets::{NewTicket, link_used_or_expired};
+use super::{Accounts, AccountsTx, Membership, Purpose, SignInMethod, Ticket, TicketDetails};
 use crate::library::{Actor, Caller, Org, Role};
 use crate::model::{Digest, Name};
 use crate::{Error, ErrorKind, Result};
 
 pub const SESSION_SECONDS: i64 = 60 * 60;
 const LINK_SECONDS: i64 = 10 * 60;
-/// How many failed attempts at a password are allowed within `ATTEMPT_SECONDS`.
-const MAX_ATTEMPTS: usize = 5;
-const ATTEMPT_SECONDS: i64 = 5 * 60;
-const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 10..=1024;
 
 /// The secret that stands for one sign-in, until it expires or is ended.
 #[derive(Clone, Debug)]
@@ -19,174 +19,138 @@ pub struct Session {
     pub expires_at: i64,
 }
 
+/// What a person may know about their own session.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Invitation {
-    pub org: Name,
-    pub email: String,
-    pub role: Role,
-    /// Whether the person already has a password. If so, accepting asks for it instead of setting
-    /// one.
+pub struct SessionView {
+    pub method: SignInMethod,
+    /// Whether they have a password in the session's org, and it takes passwords.
     pub has_password: bool,
+    /// The other orgs that this sign-in opens.
+    pub other_orgs: Vec<Name>,
 }
 
 impl Accounts {
-    pub async fn invitation(&self, secret: &str) -> Result<Invitation> {
-        let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
-        let has_password = self
-            .directory
-            .begin()
-            .await?
-            .password_hash(&ticket.email)
-            .await?
-            .is_some();
-        Ok(Invitation {
-            org: org.slug,
-            email: ticket.email,
-            role: ticket.role,
-            has_password,
-        })
-    }
-
-    /// Accepts an invitation, which then cannot be used again, and signs the person in. It never
-    /// changes a password that is already set.
-    pub async fn accept(&self, secret: &str, password: &str) -> Result<Session> {
-        let Invitation {
-            email,
-            has_password,
-            ..
-        } = self.invitation(secret).await?;
-        let hash = if has_password {
-            self.check_password(&email, password).await?;
-            None
-        } else if PASSWORD_CHARS.contains(&password.chars().count()) {
-            Some(self.secrets.hash_password(password).await?)
-        } else {
-            return Err(Error::invalid("a password has from 10 to 1,024 characters"));
-        };
-        let (ticket, org, _) = self.find_ticket(secret, Purpose::Invitation).await?;
-        let audited = AuditedTx {
-            tx: self.directory.begin().await?,
-            org,
-            actor: email.clone(),
-        };
-        let set_meanwhile = hash.is_some() && audited.tx.password_hash(&email).await?.is_some();
-        if set_meanwhile || !audited.tx.remove_ticket(&ticket.digest).await? {
-            return Err(link_used_or_expired());
-        }
-        if hash.is_some() {
-            audited
-                .tx
-                .set_password_hash(&email, hash.as_deref())
-                .await?;
-        }
-        // A removed member gets their old config back only if their password has not been reset
-        // since. A reset clears `accepted`.
-        let existing = audited
-            .tx
-            .members(audited.org.id)
-            .await?
-            .into_iter()
-            .rfind(|member| member.email == email && (!member.departed || member.accepted));
-        let member =
-            existing.unwrap_or_else(|| Membership::new(audited.org.id, &email, ticket.role));
-        let role = if member.departed {
-            ticket.role
-        } else {
-            member.role
-        };
-        audited
-            .tx
-            .put_member(&Membership {
-                role,
-                accepted: true,
-                departed: false,
-                ..member
-            })
-            .await?;
-        let session = self
-            .start_session(&*audited.tx, audited.org.id, &email)
-            .await?;
-        audited
-            .finish("join", format!("{email} accepted an invitation"))
-            .await?;
-        Ok(session)
-    }
-
-    /// Signs in to the named org, or else to the first that they joined.
-    pub async fn sign_in(&self, email: &str, password: &str, org: Option<&str>) -> Result<Session> {
-        let email: Email = email.parse().map_err(|_| wrong_password())?;
-        self.check_password(email.as_str(), password).await?;
-        let tx = self.directory.begin().await?;
-        let joined = joined_orgs(&*tx, email.as_str()).await?;
-        let org = joined
-            .iter()
-            .find(|joined| org.is_none_or(|slug| joined.slug == *slug))
-            .ok_or_else(wrong_password)?;
-        let session = self.start_session(&*tx, org.id, email.as_str()).await?;
-        tx.commit().await?;
-        Ok(session)
-    }
-
     /// The secret of a link that signs the embedded library's person in, once.
     pub async fn local_link(&self) -> Result<String> {
         let caller = self.local().await?;
         let tx = self.directory.begin().await?;
-        let secret = self
-            .ticket(
-                &*tx,
-                Purpose::SignInLink,
-                caller.org.id,
-                caller.name(),
-                Role::Manager,
-                LINK_SECONDS,
-            )
-            .await?;
+        let link = NewTicket {
+            purpose: Purpose::SignInLink,
+            org: caller.org.id,
+            email: caller.name(),
+            role: Role::Manager,
+            seconds: LINK_SECONDS,
+            details: TicketDetails::default(),
+        };
+        let secret = self.ticket(&*tx, link).await?;
         tx.commit().await?;
         Ok(secret)
     }
 
     pub async fn follow_link(&self, secret: &str) -> Result<Session> {
-        let (ticket, ..) = self.find_ticket(secret, Purpose::SignInLink).await?;
+        let (ticket, _, member) = self.find_ticket(secret, Purpose::SignInLink).await?;
+        let member = member.ok_or_else(link_used_or_expired)?;
         let tx = self.directory.begin().await?;
         if !tx.remove_ticket(&ticket.digest).await? {
             return Err(link_used_or_expired());
         }
-        let session = self.start_session(&*tx, ticket.org, &ticket.email).await?;
+        let details = signed_in_by(SignInMethod::Link);
+        let session = self.start_session(&*tx, &member, details).await?;
         tx.commit().await?;
         Ok(session)
     }
 
-    /// Returns the caller that a session stands for. Sign-out and membership are checked on every
-    /// call.
+    /// Returns the caller that a session stands for. Sign-out, membership and the org's policy are
+    /// checked on every call.
     pub async fn resume(&self, session: &str) -> Result<Caller> {
-        match self.find_ticket(session, Purpose::Session).await {
-            Ok((_, org, Some(member))) => Ok(Caller {
-                org,
-                actor: Actor::Person(member.into()),
-            }),
-            Err(error) if error.kind != ErrorKind::NotFound => Err(error),
-            _ => Err(Error::unauthenticated("you are signed out")),
+        let (ticket, org, member) = match self.find_ticket(session, Purpose::Session).await {
+            Ok((ticket, org, Some(member))) => (ticket, org, member),
+            Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
+            _ => return Err(signed_out()),
+        };
+        let access = self.directory.access();
+        if access.policy(org.id).await?.refuses_passwords
+            && access.ticket_details(&ticket.digest).await?.method == SignInMethod::Password
+        {
+            return Err(signed_out());
         }
+        Ok(Caller {
+            org,
+            actor: Actor::Person(member.into()),
+        })
     }
 
     /// Gives a session that is in use its full time again.
     pub async fn renew(&self, session: &str) -> Result<Session> {
         let (ticket, ..) = self.find_ticket(session, Purpose::Session).await?;
+        let digest = ticket.digest;
         let tx = self.directory.begin().await?;
         let expires_at = tx.now() + SESSION_SECONDS;
-        if tx.remove_ticket(&ticket.digest).await? {
+        let details = tx.access().ticket_details(&digest).await?;
+        if tx.remove_ticket(&digest).await? {
             tx.add_ticket(&Ticket {
                 expires_at,
                 ..ticket
             })
             .await?;
+            tx.access().set_ticket_details(&digest, &details).await?;
         }
         tx.commit().await?;
         Ok(Session {
             id: session.to_owned(),
             expires_at,
         })
+    }
+
+    pub async fn view_session(&self, session: &str) -> Result<SessionView> {
+        let caller = self.resume(session).await?;
+        let tx = self.directory.begin().await?;
+        let digest = Digest::of(session.as_bytes());
+        let details = tx.access().ticket_details(&digest).await?;
+        let mut view = SessionView {
+            method: details.method,
+            has_password: false,
+            other_orgs: Vec::new(),
+        };
+        for (org, member) in current_memberships(&*tx, caller.name()).await? {
+            if org.id == caller.org.id {
+                view.has_password = hash_of(&*tx, &member).await?.is_some()
+                    && !tx.access().policy(org.id).await?.refuses_passwords;
+            } else if is_opened(&*tx, &details, &member).await? {
+                view.other_orgs.push(org.slug);
+            }
+        }
+        Ok(view)
+    }
+
+    /// Replaces a session by one in another org, if that org takes the way that it signed in.
+    pub async fn switch_org(&self, session: &str, slug: &Name) -> Result<Session> {
+        let caller = self.resume(session).await?;
+        let tx = self.directory.begin().await?;
+        let digest = Digest::of(session.as_bytes());
+        let details = tx.access().ticket_details(&digest).await?;
+        let memberships = current_memberships(&*tx, caller.name()).await?;
+        let found = memberships.into_iter().find(|(org, _)| org.slug == *slug);
+        let member = match found {
+            Some((_, member)) if is_opened(&*tx, &details, &member).await? => member,
+            _ => {
+                return Err(Error::denied(format!("this sign-in does not open {slug}"))
+                    .hint("sign out, then sign in to that org"));
+            }
+        };
+        if details.method == SignInMethod::Password
+            && tx.access().policy(member.org).await?.refuses_passwords
+        {
+            return Err(passwords_are_off(slug));
+        }
+        if !tx.remove_ticket(&digest).await? {
+            return Err(signed_out());
+        }
+        note_first_sign_in(&*tx, &member).await?;
+        let session = self.start_session(&*tx, &member, details).await?;
+        tx.commit().await?;
+        Ok(session)
     }
 
     pub async fn sign_out(&self, session: &str) -> Result<()> {
@@ -203,121 +167,67 @@ impl Accounts {
         Ok(key)
     }
 
-    /// Stores a ticket that expires after `seconds`, and returns its secret.
-    pub(super) async fn ticket(
+    pub(super) async fn start_session(
         &self,
         tx: &dyn AccountsTx,
-        purpose: Purpose,
-        org: i64,
-        email: &str,
-        role: Role,
-        seconds: i64,
-    ) -> Result<String> {
-        let secret = self.secrets.random(24);
-        let digest = Digest::of(secret.as_bytes());
-        let expires_at = tx.now() + seconds;
-        tx.add_ticket(&Ticket {
-            digest,
-            purpose,
-            org,
-            email: email.into(),
-            role,
-            expires_at,
-        })
-        .await?;
-        Ok(secret)
-    }
-
-    async fn start_session(&self, tx: &dyn AccountsTx, org: i64, email: &str) -> Result<Session> {
-        let id = self
-            .ticket(
-                tx,
-                Purpose::Session,
-                org,
-                email,
-                Role::Member,
-                SESSION_SECONDS,
-            )
-            .await?;
+        member: &Membership,
+        details: TicketDetails,
+    ) -> Result<Session> {
+        let session = NewTicket {
+            purpose: Purpose::Session,
+            org: member.org,
+            email: &member.email,
+            role: Role::Member,
+            seconds: SESSION_SECONDS,
+            details,
+        };
         Ok(Session {
-            id,
+            id: self.ticket(tx, session).await?,
             expires_at: tx.now() + SESSION_SECONDS,
         })
     }
+}
 
-    async fn revoke_ticket(&self, secret: &str) -> Result<()> {
-        let tx = self.directory.begin().await?;
-        tx.remove_ticket(&Digest::of(secret.as_bytes())).await?;
-        tx.commit().await
+pub(super) fn signed_in_by(method: SignInMethod) -> TicketDetails {
+    TicketDetails {
+        method,
+        ..TicketDetails::default()
     }
+}
 
-    /// Finds an unexpired ticket for this purpose, with its org and the current member that it
-    /// names, if any.
-    async fn find_ticket(
-        &self,
-        secret: &str,
-        purpose: Purpose,
-    ) -> Result<(Ticket, Org, Option<Membership>)> {
-        let found = self
-            .directory
-            .holder(&Digest::of(secret.as_bytes()))
-            .await?;
-        found
-            .filter(|(ticket, ..)| ticket.purpose == purpose)
-            .ok_or_else(link_used_or_expired)
-    }
-
-    /// Checks a password, with a rate limit. Each attempt is stored before the password is
-    /// compared, so that parallel attempts count too.
-    async fn check_password(&self, email: &str, password: &str) -> Result<()> {
-        let tx = self.directory.begin().await?;
-        let tickets = tx.tickets(email).await?;
-        let attempts = tickets
-            .iter()
-            .filter(|ticket| ticket.purpose == Purpose::Attempt)
-            .count();
-        if attempts >= MAX_ATTEMPTS {
-            return Err(Error::new(
-                ErrorKind::RateLimited,
-                "there were too many failed attempts to sign in",
-            )
-            .hint("wait five minutes"));
-        }
-        let attempt = self
-            .ticket(
-                &*tx,
-                Purpose::Attempt,
-                0,
-                email,
-                Role::Member,
-                ATTEMPT_SECONDS,
-            )
-            .await?;
-        let hash = tx.password_hash(email).await?;
-        tx.commit().await?;
-        if self.secrets.check_password(password, hash.as_deref()).await {
-            self.revoke_ticket(&attempt).await
-        } else {
-            Err(wrong_password())
+/// This person's memberships that were not ended, the oldest first.
+pub(super) async fn current_memberships(
+    tx: &dyn AccountsTx,
+    email: &str,
+) -> Result<Vec<(Org, Membership)>> {
+    let orgs = tx.orgs().await?;
+    let mut current = Vec::new();
+    for member in tx.memberships(email).await? {
+        if !member.departed
+            && let Some(org) = orgs.iter().find(|org| org.id == member.org)
+        {
+            current.push((org.clone(), member));
         }
     }
+    Ok(current)
 }
 
-async fn joined_orgs(tx: &dyn AccountsTx, email: &str) -> Result<Vec<Org>> {
-    let memberships = tx.memberships(email).await?;
-    let mut orgs = tx.orgs().await?;
-    orgs.retain(|org| {
-        memberships
-            .iter()
-            .any(|member| member.org == org.id && member.accepted && !member.departed)
-    });
-    Ok(orgs)
+/// Whether what a session proved when it signed in also holds for this membership.
+async fn is_opened(
+    tx: &dyn AccountsTx,
+    session: &TicketDetails,
+    member: &Membership,
+) -> Result<bool> {
+    Ok(match session.method {
+        SignInMethod::SingleSignOn => true,
+        SignInMethod::Link => false,
+        SignInMethod::Password => {
+            let hash = hash_of(tx, member).await?;
+            hash.is_some_and(|hash| session.matched.contains(&digest_of(&hash)))
+        }
+    })
 }
 
-fn wrong_password() -> Error {
-    Error::unauthenticated("the email or the password is wrong")
-}
-
-fn link_used_or_expired() -> Error {
-    Error::not_found("this link has been used, or has expired").hint("ask for a new one")
+fn signed_out() -> Error {
+    Error::unauthenticated("you are signed out")
 }

@@ -98,6 +98,14 @@ fn instruction(remedy: &Remedy) -> String {
         NextStep::ForceDeleteProject => run(&format!("project delete {subject} --force")),
         NextStep::JoinGroup => run(&format!("project set {subject} --group {detail}")),
         NextStep::SetRemote => run(&format!("project set {subject} --remote URL")),
+        NextStep::SignInOnWeb => run("auth login --web"),
+        NextStep::ResetPassword => run(&format!(
+            "admin member add {subject} {detail} --reset-password"
+        )),
+        NextStep::Unbind => run(&format!("admin member unbind {subject}")),
+        NextStep::ListTrusts => run("admin trust list ORG"),
+        NextStep::NameOrg => "pass `--org SLUG`".into(),
+        NextStep::CheckIssuer => format!("try again when {subject} answers"),
         NextStep::Force => "add `--force`".into(),
         NextStep::Prune => "add `--prune`".into(),
         NextStep::ExportLibrary => run("library export DIR"),

@@ -117,6 +117,15 @@ pub enum NextStep {
     Force,
     Prune,
     ExportLibrary,
+    SignInOnWeb,
+    /// The subject is the org, and the detail the email.
+    ResetPassword,
+    /// The subject is the email.
+    Unbind,
+    NameOrg,
+    ListTrusts,
+    /// The subject is an identity provider that does not answer.
+    CheckIssuer,
 }
 
 impl NextStep {

@@ -7,30 +7,34 @@ use flicker_proto::Wire;
 use flicker_proto::v1::fleet_service_server::{self, FleetService, FleetServiceServer};
 use flicker_proto::v1::library_service_server::{LibraryService, LibraryServiceServer};
 use flicker_proto::v1::mandate_service_server::{MandateService, MandateServiceServer};
+use flicker_proto::v1::note_service_server::NoteServiceServer;
+use flicker_proto::v1::sign_in_service_server::SignInServiceServer;
 use flicker_proto::v1::*;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Api, SERVICE_NAME, openapi};
+use super::{Api, SERVICE_NAME, admission_of, openapi, sign_in::SignIn};
 use crate::app::App;
-use crate::headers;
-use crate::refusal;
+use crate::refusal::status;
+use crate::routes::Rule;
 
 /// `ProjectCheckout` carries a few documents of up to 8 MiB. Other requests are far smaller.
 const LARGEST_REQUEST: usize = 16 << 20;
 
-struct Grpc(App);
+pub(super) struct Grpc(App);
 
 type Answer<T> = Result<Response<T>, Status>;
 
-/// The path of each RPC, with its handler.
-pub(crate) fn rpcs(app: &App) -> Vec<(String, MethodRouter<App>)> {
+/// The path of each RPC, with its rule and its handler.
+pub(crate) fn rpcs(app: &App) -> Vec<(String, Rule, MethodRouter<App>)> {
     let library =
         LibraryServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
     let mandates = MandateServiceServer::new(Grpc(app.clone()));
     let fleet =
         FleetServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
+    let notes = NoteServiceServer::new(Grpc(app.clone()));
+    let sign_in = SignInServiceServer::new(SignIn(app.clone())).max_decoding_message_size(4 << 10);
     let mut rpcs = Vec::new();
     for service in openapi::descriptors()
         .file
@@ -38,24 +42,22 @@ pub(crate) fn rpcs(app: &App) -> Vec<(String, MethodRouter<App>)> {
         .flat_map(|file| &file.service)
     {
         let name = format!("flicker.v1.{}", service.name());
-        let handler = match name.as_str() {
-            SERVICE_NAME => post_service(library.clone()),
-            fleet_service_server::SERVICE_NAME => post_service(fleet.clone()),
-            _ => post_service(mandates.clone()),
+        let (rule, handler) = match name.as_str() {
+            SERVICE_NAME => (Rule::KeyOrToken, post_service(library.clone())),
+            fleet_service_server::SERVICE_NAME => (Rule::KeyOrToken, post_service(fleet.clone())),
+            note_service_server::SERVICE_NAME => (Rule::KeyOrToken, post_service(notes.clone())),
+            sign_in_service_server::SERVICE_NAME => (Rule::Anyone, post_service(sign_in.clone())),
+            _ => (Rule::KeyOrToken, post_service(mandates.clone())),
         };
         for method in &service.method {
-            rpcs.push((format!("/{name}/{}", method.name()), handler.clone()));
+            rpcs.push((format!("/{name}/{}", method.name()), rule, handler.clone()));
         }
     }
     rpcs
 }
 
-fn status(error: Error) -> Status {
-    flicker_proto::status_of(refusal::public(error))
-}
-
 impl Grpc {
-    fn split_request<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
+    pub(super) fn split_request<M>(&self, request: Request<M>) -> Result<(Api, M), Status> {
         let (metadata, extensions, message) = request.into_parts();
         Ok((
             Api::new(&self.0, metadata.as_ref(), &extensions).map_err(status)?,
@@ -86,11 +88,9 @@ macro_rules! service {
             }
 
             async fn watch(&self, request: Request<WatchRequest>) -> Answer<Self::WatchStream> {
-                let secret = headers::bearer(request.metadata().as_ref())
-                    .map_err(status)?
-                    .to_owned();
+                let admission = admission_of(request.extensions()).map_err(status)?.clone();
                 let (api, message) = self.split_request(request)?;
-                let revisions = api.watch(message, secret).map_err(status)?;
+                let revisions = api.watch(message, admission).map_err(status)?;
                 Ok(Response::new(revisions.map_err(status).boxed()))
             }
 

@@ -4,13 +4,14 @@ mod checkout;
 mod fleet;
 mod grpc;
 mod http;
+mod notes;
 mod openapi;
+mod sign_in;
 mod streams;
 
 use ::http::{Extensions, HeaderMap};
-use flicker_domain::library::{
-    AssignmentQuery, Caller, EntryQuery, Library, Paging, Service, Verdict,
-};
+use flicker_domain::accounts::Admission;
+use flicker_domain::library::{AssignmentQuery, EntryQuery, Library, Paging, Service, Verdict};
 use flicker_domain::model::EntryKind;
 use flicker_domain::model::KindSet;
 use flicker_domain::model::{Name, Owner, Reach, Selector, Surface};
@@ -36,11 +37,8 @@ struct Api {
 }
 
 impl Api {
-    /// `extensions` holds the caller, which the authentication layer has put there.
     fn new(app: &App, headers: &HeaderMap, extensions: &Extensions) -> Result<Self> {
-        let caller = extensions
-            .get::<Caller>()
-            .ok_or_else(|| Error::unauthenticated("the request was not authenticated"))?;
+        let caller = admission_of(extensions)?.caller();
         Ok(Self {
             app: app.clone(),
             library: app.library(caller.clone(), headers::kinds(headers)),
@@ -274,6 +272,13 @@ impl Api {
             .await?
             .to_wire())
     }
+}
+
+/// The admission that the authentication layer has put in a request's extensions.
+fn admission_of(extensions: &Extensions) -> Result<&Admission> {
+    extensions
+        .get()
+        .ok_or_else(|| Error::unauthenticated("the request was not authenticated"))
 }
 
 fn within_name_limit(names: Vec<String>) -> Result<Vec<String>> {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use flicker_domain::library::{Change, Library};
+use flicker_domain::accounts::Admission;
+use flicker_domain::library::{Change, Library, Revision};
 use flicker_domain::model::Digest;
 use flicker_domain::model::Owner;
 use flicker_domain::{Error, Result};
@@ -12,10 +13,10 @@ use futures_util::{Stream, StreamExt, TryStreamExt};
 use tokio::sync::SemaphorePermit;
 
 use super::Api;
+use crate::watchers::Latest;
 
 /// How many contents are in memory at once.
 const DIGESTS_PER_QUERY: usize = 64;
-const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 const PIECE_TIME: Duration = Duration::from_secs(30);
 
 impl Api {
@@ -53,34 +54,31 @@ impl Api {
             .boxed())
     }
 
-    /// Streams each new revision. Every poll authenticates again, which reads the revision and also
-    /// ends the stream once the credential is revoked.
+    /// Streams each new revision, until the credential is revoked or expires.
     pub(super) fn watch(
         self,
         request: v1::WatchRequest,
-        secret: String,
+        admission: Admission,
     ) -> Result<BoxStream<'static, Result<v1::WatchResponse>>> {
-        let view = self.view(request.view)?;
-        self.library.caller().revision(view)?;
-        let next = move |known: String| {
-            let (app, secret) = (self.app.clone(), secret.clone());
+        let latest = self.app.watchers.add(admission, self.view(request.view)?)?;
+        let next = move |(mut latest, known): (Latest, String)| {
+            let mut stopping = self.app.stopping.subscribe();
             async move {
-                while !*app.stopping.borrow() {
-                    let revision = app.accounts.authenticate(&secret).await?.revision(view)?.0;
-                    if revision != known {
-                        return Ok(Some((
-                            v1::WatchResponse {
-                                revision: revision.clone(),
-                            },
-                            revision,
-                        )));
-                    }
-                    tokio::time::sleep(WATCH_INTERVAL).await;
-                }
-                Ok(None)
+                let is_news = |now: &Result<Revision>| !matches!(now, Ok(now) if now.0 == known);
+                let news = async { latest.wait_for(is_news).await.ok().map(|now| now.clone()) };
+                let stopped = async { stopping.wait_for(|stopping| *stopping).await.map(drop) };
+                let Some(revision) = (tokio::select! { news = news => news, _ = stopped => None })
+                else {
+                    return Ok(None);
+                };
+                let revision = revision?.0;
+                let response = v1::WatchResponse {
+                    revision: revision.clone(),
+                };
+                Ok(Some((response, (latest, revision))))
             }
         };
-        Ok(stream::try_unfold(request.known_revision, next).boxed())
+        Ok(stream::try_unfold((latest, request.known_revision), next).boxed())
     }
 
     /// Reads a whole write. A large one also takes a permit, which the caller must hold until the

@@ -5,12 +5,11 @@ mod observe;
 mod sessions;
 
 use std::convert::Infallible;
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::error_handling::HandleErrorLayer;
-use axum::extract::{ConnectInfo, Request, State};
+use axum::extract::{Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::MethodRouter;
@@ -23,7 +22,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 pub(crate) use observe::observed;
 
 use crate::app::App;
-use crate::refusal::{Refusal, public};
+use crate::refusal::{Refusal, status};
 use crate::routes::{Route, Rule};
 use crate::{headers, web};
 
@@ -49,11 +48,10 @@ pub(crate) fn guarded(app: &App, route: &Route, handler: MethodRouter<App>) -> M
         Rule::SignedIn => {
             handler.route_layer(from_fn_with_state(app.clone(), sessions::require_session))
         }
-        Rule::KeyOrToken => handler.route_layer(from_fn_with_state(
-            app.clone(),
-            credentials::require_key_or_token,
+        Rule::KeyOrToken | Rule::Key => handler.route_layer(from_fn_with_state(
+            (app.clone(), route.rule),
+            credentials::require_credential,
         )),
-        Rule::Key => handler.route_layer(from_fn_with_state(app.clone(), credentials::require_key)),
     };
     let is_page = matches!(route.rule, Rule::Visitor | Rule::SignedIn);
     let too_slow = async |_: BoxError| {
@@ -93,21 +91,10 @@ async fn render_refusal(State(is_page): State<bool>, request: Request, next: Nex
     let mut response = next.run(request).await;
     match response.extensions_mut().remove() {
         None => response,
-        Some(Refused(error)) if is_grpc => {
-            flicker_proto::status_of(public(error)).into_http::<Body>()
-        }
+        Some(Refused(error)) if is_grpc => status(error).into_http::<Body>(),
         Some(Refused(error)) if is_page => web::error_page(error),
         Some(Refused(error)) => Refusal(error).into_response(),
     }
-}
-
-/// Returns the client's IP address, which is the key for rate limits before authentication.
-fn peer_address(request: &Request) -> String {
-    request
-        .extensions()
-        .get::<ConnectInfo<SocketAddr>>()
-        .map(|peer| peer.ip().to_string())
-        .unwrap_or_default()
 }
 
 impl From<Error> for Refused {

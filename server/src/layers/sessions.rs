@@ -6,25 +6,24 @@ use axum::response::{IntoResponse, Redirect, Response};
 use flicker_domain::accounts::SESSION_SECONDS;
 use flicker_domain::{Error, ErrorKind, Result};
 use http::Method;
-use http::header::ORIGIN;
 
-use super::{Refused, peer_address};
+use super::Refused;
 use crate::app::App;
 use crate::cookies::{self, NOTICE, SignedIn};
-use crate::headers::host;
+use crate::headers::{has_foreign_origin, peer_address};
 use crate::web;
 
 /// A session is renewed once it has less than this left, so that not every page view is a write.
 const RENEW_BELOW_SECONDS: i64 = SESSION_SECONDS * 9 / 10;
 
-/// Guards the pages that need no session: it rate-limits their forms and refuses cross-site ones.
+/// Guards the pages that need no session: it rate-limits signing in, and refuses cross-site forms.
 pub(super) async fn admit_visitor(
     State(app): State<App>,
     request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
-    if request.method() == Method::POST {
-        app.sign_ins.admit(peer_address(&request))?;
+    if request.method() == Method::POST || request.uri().path().starts_with("/sso/") {
+        app.sign_ins.admit(peer_address(request.extensions()))?;
     }
     refuse_other_sites(&app, &request)?;
     Ok(next.run(request).await)
@@ -97,20 +96,8 @@ fn refuse_other_sites(app: &App, request: &Request) -> Result<()> {
 /// Checks the `Sec-Fetch-Site` header, or else `Origin`. Unlike the form token, this also protects
 /// the forms that are sent before there is a session.
 fn is_from_another_site(request: &Request, public_url: Option<&str>) -> bool {
-    let header = |name: &str| {
-        request
-            .headers()
-            .get(name)
-            .map(|value| value.to_str().unwrap_or_default())
-    };
-    let is_ours = |origin: &str| {
-        origin
-            .split_once("://")
-            .is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()))
-            || public_url.is_some_and(|url| url.trim_end_matches('/') == origin)
-    };
-    match header("sec-fetch-site") {
-        Some(site) => !matches!(site, "same-origin" | "none"),
-        None => header(ORIGIN.as_str()).is_some_and(|origin| !is_ours(origin)),
+    match request.headers().get("sec-fetch-site") {
+        Some(site) => site != "same-origin" && site != "none",
+        None => has_foreign_origin(request, public_url),
     }
 }

@@ -6,12 +6,10 @@ use std::sync::Arc;
 
 use axum::extract::{Extension, Request, State};
 use axum::response::{IntoResponse, Response};
-use flicker_domain::library::{
-    Applied, Caller, Change, EntryQuery, Library, NewNote, Paging, Service,
-};
+use flicker_domain::library::{Applied, Change, EntryQuery, Library, NewNote, Paging, Service};
 use flicker_domain::model::{DescribedBy, EntryKey, EntryKind, KindSet, Owner, Selector, Surface};
 use flicker_domain::view::ProjectView;
-use flicker_domain::{Result, parse_word, text};
+use flicker_domain::{Error, Result, parse_word, text};
 use rmcp::model::{
     CallToolResult, ContentBlock, Implementation, JsonObject, ServerCapabilities, ServerConfig,
 };
@@ -21,8 +19,10 @@ use rmcp::{ServerHandler, tool, tool_handler, tool_router};
 use serde_json::{Value, json};
 
 use crate::app::App;
-use crate::refusal;
+use crate::headers;
+use crate::refusal::{self, Refusal};
 use arguments::{parse, schema};
+use flicker_domain::accounts::Admission;
 
 const PAGE: u64 = 25;
 const LARGEST_REQUEST: usize = 12 << 20;
@@ -35,11 +35,14 @@ struct Tools {
 
 pub(crate) async fn handle(
     State(app): State<App>,
-    Extension(caller): Extension<Caller>,
+    Extension(admission): Extension<Admission>,
     request: Request,
 ) -> Response {
+    if headers::has_foreign_origin(&request, app.options.public_url.as_deref()) {
+        return Refusal(Error::denied("this request was sent from another site")).into_response();
+    }
     let tools = Tools {
-        library: app.library(caller, KindSet::all()),
+        library: app.library(admission.caller().clone(), KindSet::all()),
         app,
     };
     // The host check guards servers that take no credential against DNS rebinding. This one always
@@ -66,23 +69,32 @@ impl ServerHandler for Tools {
 }
 
 // Each tool parses its own arguments, so that a wrong one is a refusal of the same shape as any
-// other.
+// other. None is destructive, since a write only adds a version or a note.
 #[tool_router]
 impl Tools {
     /// Find the org's rules, skills and other entries by words in their name or description.
-    #[tool(input_schema = schema::<arguments::Search>())]
+    #[tool(
+        input_schema = schema::<arguments::Search>(),
+        annotations(read_only_hint = true, open_world_hint = false)
+    )]
     async fn search(&self, given: JsonObject) -> CallToolResult {
         answer(self.find_entries(given).await)
     }
 
     /// Read an entry's text, or another of a skill's files, with its notes.
-    #[tool(input_schema = schema::<arguments::Read>())]
+    #[tool(
+        input_schema = schema::<arguments::Read>(),
+        annotations(read_only_hint = true, open_world_hint = false)
+    )]
     async fn read(&self, given: JsonObject) -> CallToolResult {
         answer(self.read_entry(given).await)
     }
 
     /// List what a project gets, after precedence.
-    #[tool(input_schema = schema::<arguments::Effective>())]
+    #[tool(
+        input_schema = schema::<arguments::Effective>(),
+        annotations(read_only_hint = true, open_world_hint = false)
+    )]
     async fn effective(&self, given: JsonObject) -> CallToolResult {
         answer(self.list_effective(given).await)
     }
@@ -90,13 +102,19 @@ impl Tools {
     /// Publish a version: the Markdown of a rule, skill, subagent or command, or the JSON of an MCP
     /// spec, hook or permission. It assigns nothing. Pass the version that you read as base. The
     /// key's stage may make it a proposal.
-    #[tool(input_schema = schema::<arguments::Publish>())]
+    #[tool(
+        input_schema = schema::<arguments::Publish>(),
+        annotations(read_only_hint = false, destructive_hint = false, open_world_hint = false)
+    )]
     async fn publish(&self, given: JsonObject) -> CallToolResult {
         answer(self.publish_version(given).await)
     }
 
     /// Record why an entry exists, how to operate it, or what happened. Notes are never projected.
-    #[tool(input_schema = schema::<arguments::AddNote>())]
+    #[tool(
+        input_schema = schema::<arguments::AddNote>(),
+        annotations(read_only_hint = false, destructive_hint = false, open_world_hint = false)
+    )]
     async fn add_note(&self, given: JsonObject) -> CallToolResult {
         answer(self.write_note(given).await)
     }

@@ -3,17 +3,21 @@
 //! A page's forms post to the page's own address. A form that works redirects; one that is refused
 //! renders the page again, with what was typed and the reason.
 
-mod accounts;
+mod account;
+mod credentials;
+mod device;
 mod editor;
 mod entry;
 mod form;
 mod library;
+mod members;
 mod oversight;
 mod page;
 mod policy;
 mod project;
 mod remedies;
 mod sign_in;
+mod single_sign_on;
 
 use axum::extract::DefaultBodyLimit;
 use axum::response::Redirect;
@@ -59,6 +63,8 @@ pub(crate) fn add(routes: &mut Routes) {
     page!(Visitor "/sign-in", sign_in::form, sign_in::submit, 16 << 10);
     page!(Visitor "/invite/{secret}", sign_in::invitation, sign_in::accept, 16 << 10);
     page!(Visitor "/enter/{secret}", sign_in::enter);
+    page!(Visitor "/sso/start", single_sign_on::start);
+    page!(Visitor "/sso/callback", single_sign_on::callback);
     page!(SignedIn "/library", library::show);
     page!(SignedIn "/new/{owner}/{kind}", editor::show, editor::save, UPLOAD_BYTES);
     page!(SignedIn "/entries/{owner}/{kind}/{name}", entry::show, entry::act, 4 * FORM_BYTES);
@@ -69,10 +75,12 @@ pub(crate) fn add(routes: &mut Routes) {
     page!(SignedIn "/proposals/{id}", oversight::proposal, oversight::decide, FORM_BYTES);
     page!(SignedIn "/settings/agents", policy::show_org, policy::change_org, FORM_BYTES);
     page!(SignedIn "/settings/my-agents", policy::show_own, policy::change_own, FORM_BYTES);
-    page!(SignedIn "/settings/keys", accounts::keys, accounts::change_keys, FORM_BYTES);
-    page!(SignedIn "/settings/members", accounts::members, accounts::change_members, FORM_BYTES);
+    page!(SignedIn "/settings/keys", credentials::keys, credentials::change_keys, FORM_BYTES);
+    page!(SignedIn "/settings/members", members::show, members::change, FORM_BYTES);
     page!(SignedIn "/settings/audit", oversight::audit);
-    page!(SignedIn "/account/tokens", accounts::tokens, accounts::change_tokens, FORM_BYTES);
+    page!(SignedIn "/account/tokens", credentials::tokens, credentials::change_tokens, FORM_BYTES);
+    page!(SignedIn "/account/sign-in", account::show, account::change, FORM_BYTES);
+    page!(SignedIn "/device", device::show, device::answer, FORM_BYTES);
     routes.add(
         Method::POST,
         "/sign-out",

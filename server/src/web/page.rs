@@ -15,7 +15,7 @@ use http::{Method, StatusCode};
 
 use super::form::Form;
 use crate::app::App;
-use crate::cookies::{self, NOTICE, SignedIn};
+use crate::cookies::{self, NOTICE, SIGN_ON, SignedIn};
 use crate::{headers, refusal};
 
 const ROWS: u64 = 50;
@@ -34,7 +34,11 @@ pub(super) struct Page {
     /// parameters.
     pub(super) typed: BTreeMap<String, String>,
     pub(super) uploads: Vec<(String, Bytes)>,
+    /// Whether the request is a form, and not a link.
+    pub(super) is_form: bool,
     pub(super) notice: Option<String>,
+    /// The cookie of a single sign-on in progress.
+    pub(super) sign_on: Option<String>,
     pub(super) refusal: Option<Error>,
     /// What to show once, in the answer to a form.
     pub(super) secret: Option<String>,
@@ -48,6 +52,8 @@ pub(super) enum Done {
     SignedIn(Session, String),
     /// Renders the page again, with a secret that is shown only once.
     Secret(String),
+    /// Renders the page again, with what was typed, as the next step of its form.
+    Show,
 }
 
 /// Where in a long list a page is.
@@ -127,6 +133,11 @@ impl Page {
         self.library
             .as_ref()
             .expect("the session layer lets no visitor reach a page that has a library")
+    }
+
+    /// The session's secret, which is empty for someone who is not signed in.
+    pub(super) fn session(&self) -> &str {
+        self.visitor.as_ref().map_or("", |visitor| &visitor.session)
     }
 
     /// Returns the CSRF token that this session's forms must carry.
@@ -244,7 +255,7 @@ impl Page {
                         .into_response();
                 self.app
                     .cookies
-                    .set(&mut response, NOTICE, &text::excerpt(&message, 400));
+                    .set(&mut response, NOTICE, &text::excerpt(&message, 450));
                 return Some(response);
             }
             Ok(Done::SignedIn(session, target)) => {
@@ -253,6 +264,7 @@ impl Page {
             Ok(Done::Secret(secret)) => {
                 (self.secret, self.typed) = (Some(secret), self.query.clone())
             }
+            Ok(Done::Show) => {}
             Err(error) => self.refusal = Some(refusal::public(error)),
         }
         None
@@ -319,6 +331,8 @@ impl FromRequest<App> for Page {
             query,
             uploads: Vec::new(),
             notice: cookies::read(&head.headers, NOTICE),
+            is_form: head.method == Method::POST,
+            sign_on: cookies::read(&head.headers, SIGN_ON),
             refusal: None,
             secret: None,
         };

@@ -55,6 +55,7 @@ fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
         NextStep::ListProposals => ("open the proposals", "/proposals".to_owned()),
         NextStep::RejectProposal => ("reject it", format!("/proposals/{}", part(&remedy.subject))),
         NextStep::ListKeys => ("open the keys", "/settings/keys".to_owned()),
+        NextStep::CheckIssuer => return Some(("try again in a while", None)),
         NextStep::AllowLiteral => return Some(("tick “It holds no secret”", None)),
         NextStep::DoNotDraft => return Some(("untick the draft box", None)),
         NextStep::DoNotEnforce => return Some(("untick the enforced box", None)),

@@ -147,7 +147,7 @@ fn a_newer_format_is_refused_by_name() {
     let mut bytes = repo.at("..").files()[&path[3..]].clone();
     let at = bytes
         .windows(7)
-        .position(|window| window == b"format3")
+        .position(|window| window == b"format4")
         .unwrap();
     bytes[at + 6] = b'9';
     repo.write(path, bytes);

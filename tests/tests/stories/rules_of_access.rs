@@ -160,6 +160,16 @@ async fn every_rpc() {
             .map(move |method| (service.name(), method))
     }) {
         let name = method.name();
+        if service == "SignInService" {
+            // These take no credential, and so must answer the same for each.
+            for (who, secret) in &cast {
+                let (code, answer) = call(&channel, [service, name], secret, None).await;
+                check_secrecy(*who, &answer);
+                assert!(!answer.contains("flk_"), "{name} for {who:?}: {answer}");
+                assert_eq!(code == Code::Ok, name == "RequestToken", "{name}: {answer}");
+            }
+            continue;
+        }
         let has_view = !name.contains("Proposal")
             && !["ProjectCheckout", "ChangeMandates"].contains(&name)
             && (service != "FleetService" || name.starts_with("List"));
@@ -177,6 +187,7 @@ async fn every_rpc() {
             | "Watch"
             | "ListEvents"
             | "ListNotes"
+            | "PageNotes"
             | "GetMandates"
             | "ListProjectDetails"
             | "ListIndirectAssignments" => VALID,
@@ -253,7 +264,15 @@ fn every_route() {
             _ => "{}",
         };
         let (allowed, is_page) = match path.split('/').nth(1).unwrap() {
-            "healthz" | "metrics" | "openapi.json" | "assets" | "sign-in" | "invite" | "enter" => {
+            "healthz" | "metrics" | "openapi.json" | "assets" | "sign-in" | "invite" | "enter"
+            | "sso" | "readyz" => {
+                for (who, secret) in &cast {
+                    let answer = team.http(method, &path, secret, body);
+                    assert!(answer.status < 500, "{method} {path}: {}", answer.text);
+                    assert!(!answer.headers.contains_key("set-cookie") || answer.status >= 400);
+                    check_secrecy(Nobody, &answer.text);
+                    assert!(!answer.text.contains(&team.key), "{path} for {who:?}");
+                }
                 continue;
             }
             "agent-config" if method == "POST" && path.ends_with("/mandates") => {
@@ -266,7 +285,7 @@ fn every_route() {
             }
             "mcp" | "fleet" => (KEYS, false),
             "" | "library" | "new" | "entries" | "projects" | "proposals" | "settings"
-            | "account" | "sign-out" => (&[][..], true),
+            | "account" | "device" | "sign-out" => (&[][..], true),
             _ => panic!("{path} has no stated rule"),
         };
         for (who, secret) in &cast {
