@@ -3,7 +3,7 @@
 use bytes::{Bytes, BytesMut};
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{Change, Submission};
-use flicker_domain::model::{File, Owner};
+use flicker_domain::model::{Digest, File, Owner};
 use flicker_domain::{Error, Result, limits};
 use prost::Message;
 
@@ -102,9 +102,16 @@ where
 
 /// The messages that answer a request for this content.
 pub fn content_messages(blobs: &Blobs) -> Vec<v1::ReadContentsResponse> {
+    part_messages(blobs.iter().map(|(digest, bytes)| (*digest, bytes.clone())))
+}
+
+/// Like [`content_messages`], for contents or consecutive parts of them.
+pub fn part_messages(
+    parts: impl IntoIterator<Item = (Digest, Bytes)>,
+) -> Vec<v1::ReadContentsResponse> {
     let mut messages = Messages::starting_with(v1::ReadContentsResponse::default());
-    for (digest, bytes) in blobs.iter() {
-        for content in pieces_of(bytes) {
+    for (digest, bytes) in parts {
+        for content in pieces_of(&bytes) {
             messages
                 .with_room_for(content.len())
                 .pieces

@@ -6,22 +6,20 @@ use std::time::Duration;
 use flicker_domain::Result;
 use flicker_domain::accounts::Accounts;
 use flicker_domain::harness::Harnesses;
-use flicker_domain::library::{Applied, Caller, Change, Library, Service, Store};
-use flicker_domain::lint;
-use flicker_domain::model::{KindSet, Owner};
-use tokio::sync::{Semaphore, watch};
+use flicker_domain::library::{Caller, Service, Store};
+use flicker_domain::model::KindSet;
+use tokio::sync::watch;
 
 use crate::cookies::Cookies;
 use crate::limiter::Limiter;
 use crate::metrics::Metrics;
 use crate::oidc::Issuers;
 use crate::options::Options;
+use crate::spool::LargeBodies;
 use crate::watchers::Watchers;
 
 /// How long a client may send nothing in the middle of a request.
 pub(crate) const IDLE_TIME: Duration = Duration::from_secs(30);
-/// How many large writes may run at once. Each is held in memory whole.
-const LARGE_WRITES: usize = 4;
 
 pub(crate) type App = Arc<Shared>;
 
@@ -37,7 +35,7 @@ pub(crate) struct Shared {
     /// Both of these count by the peer's address.
     pub(crate) failed_credentials: Limiter,
     pub(crate) sign_ins: Limiter,
-    pub(crate) large_writes: Semaphore,
+    pub(crate) large_bodies: LargeBodies,
     pub(crate) issuers: Issuers,
     pub(crate) watchers: Watchers,
     pub(crate) metrics: Metrics,
@@ -61,7 +59,7 @@ impl Shared {
             by_credential: Limiter::new(options.rate_limit, options.rate_limit),
             failed_credentials: Limiter::new(100, 2_000),
             sign_ins: Limiter::new(2, 100),
-            large_writes: Semaphore::new(LARGE_WRITES),
+            large_bodies: LargeBodies::new(),
             issuers: Issuers::default(),
             watchers: Watchers::default(),
             metrics: Metrics::new(),
@@ -77,22 +75,5 @@ impl Shared {
     /// understands.
     pub(crate) fn library(&self, caller: Caller, kinds: KindSet) -> Service {
         Service::new(self.store.clone(), self.harnesses.clone(), caller).with_kinds(kinds)
-    }
-
-    /// Makes changes for a caller that has no linter of its own.
-    pub(crate) async fn apply_and_lint(
-        &self,
-        library: &dyn Library,
-        owner: Owner,
-        changes: Vec<Change>,
-    ) -> Result<Applied> {
-        lint::apply_with_warnings(
-            library,
-            &self.harnesses,
-            owner,
-            changes,
-            self.accounts.now(),
-        )
-        .await
     }
 }

@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod cookies;
 mod headers;
+mod health;
 mod hs256;
 mod layers;
 mod limiter;
@@ -14,6 +15,7 @@ mod options;
 mod refusal;
 mod router;
 mod routes;
+mod spool;
 mod watchers;
 mod web;
 

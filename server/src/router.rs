@@ -12,7 +12,7 @@ use http::{HeaderMap, Method};
 use crate::app::App;
 use crate::refusal::Refusal;
 use crate::routes::{Route, Routes, Rule};
-use crate::{api, headers, layers, mcp, web};
+use crate::{api, headers, health, layers, mcp, web};
 
 /// The HTTP routes and the pages. The RPCs are in the descriptor.
 pub fn routes() -> Vec<Route> {
@@ -34,6 +34,7 @@ fn plain_routes(pages_only: bool) -> Routes {
         Json(api::openapi())
     });
     routes.add(Method::GET, "/healthz", Rule::Anyone, async || "ok\n");
+    routes.add(Method::GET, "/readyz", Rule::Anyone, health::readiness);
     let metrics = async |State(app): State<App>| {
         (
             [(
@@ -50,8 +51,8 @@ fn plain_routes(pages_only: bool) -> Routes {
 pub(crate) fn router(app: &App) -> Result<Router> {
     let mut routes = plain_routes(app.options.pages_only);
     if !app.options.pages_only {
-        for (path, rule, handler) in api::rpcs(app) {
-            routes.mount(Method::POST, &path, rule, handler);
+        for (route, handler) in api::rpcs(app) {
+            routes.push(route, handler);
         }
         add_standard_services(&mut routes, app)?;
     }
@@ -66,18 +67,7 @@ pub(crate) fn router(app: &App) -> Result<Router> {
 /// Adds gRPC's health and reflection services.
 fn add_standard_services(routes: &mut Routes, app: &App) -> Result<()> {
     let (reporter, health) = tonic_health::server::health_reporter();
-    let mut stopping = app.stopping.subscribe();
-    tokio::spawn(async move {
-        reporter
-            .set_service_status(api::SERVICE_NAME, tonic_health::ServingStatus::Serving)
-            .await;
-        let _ = stopping.changed().await;
-        for service in ["", api::SERVICE_NAME] {
-            reporter
-                .set_service_status(service, tonic_health::ServingStatus::NotServing)
-                .await;
-        }
-    });
+    tokio::spawn(health::report(app.clone(), reporter));
     let reflection = || {
         let builder = tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(flicker_proto::DESCRIPTORS);

@@ -11,10 +11,11 @@ use anyhow::{Context, Result, ensure};
 use crate::postgres::Postgres;
 use crate::shell::{self, Running};
 
-const CLIENTS: [&str; 4] = [
+const CLIENTS: [&str; 5] = [
     "@toon-format/toon@4.4.0",
     "@modelcontextprotocol/sdk@1.32.3",
     "@modelcontextprotocol/server-everything@2026.8.31",
+    "oidc-provider@9.16.1",
     "prettier@3.10.3",
 ];
 const FORGE_TOOLS: [&str; 3] = ["gh", "glab", "actionlint"];

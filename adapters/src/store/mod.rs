@@ -3,6 +3,7 @@
 mod access;
 mod assigned;
 mod backup;
+mod contents;
 mod directory;
 mod errors;
 mod fleet_records;
@@ -236,6 +237,16 @@ impl Store for Database {
                 .stored()?;
         }
         Ok(Box::new(Scoped::new(write, caller, self.clock.clone())))
+    }
+
+    async fn check_ready(&self) -> Result<()> {
+        let format = tables::setting::Entity::find_by_id("format");
+        format.one(&self.pool).await.stored().map(drop)
+    }
+
+    async fn run_blocking(&self, work: Box<dyn FnOnce() + Send>) {
+        // If the work panics, its caller finds no result.
+        let _ = tokio::task::spawn_blocking(work).await;
     }
 
     async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision> {

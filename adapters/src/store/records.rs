@@ -1,11 +1,15 @@
 //! The store's read queries. Each sees only the caller's org and, within it, only the org's rows
 //! and the caller's own.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use async_trait::async_trait;
+use bytes::Bytes;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
     AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, FleetRecords, Lapse, Listed,
-    Mandates, Note, Page, Paging, Proposal, Records, Revision,
+    Mandates, Note, Page, Paging, Proposal, ProposalState, Records, Revision,
 };
 use flicker_domain::model::{
     AssignedVersion, Assignment, Digest, Entry, EntryId, Name, Owner, Version,
@@ -21,7 +25,7 @@ use sea_orm::{
 
 use super::mapping::{self, ORG, decode, or_empty, word};
 use super::tables::{
-    assignment, content, entry, event, holding, lapse, mandate, member, note, org, project,
+    assignment, credential, entry, event, holding, lapse, mandate, member, note, org, project,
     proposal, version,
 };
 use super::{Stored, WriteTx};
@@ -86,7 +90,7 @@ impl<L: Link> Scoped<L> {
     }
 
     /// Returns the `owner_id` values that are visible in a view.
-    fn owners(&self, view: Owner) -> [i64; 2] {
+    pub(super) fn owners(&self, view: Owner) -> [i64; 2] {
         [ORG, self.owner_id(view)]
     }
 
@@ -420,35 +424,19 @@ impl<L: Link> Records for Scoped<L> {
     }
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
-        // Content is readable only if an entry that the caller can see uses it.
-        let mut visible_holding = Query::select();
-        visible_holding
-            .expr(Expr::val(1))
-            .from(holding::Entity)
-            .and_where(
-                Expr::col((holding::Entity, holding::Column::Digest))
-                    .equals((content::Entity, content::Column::Digest)),
-            )
-            .and_where(holding::Column::OrgId.eq(self.org))
-            .and_where(holding::Column::OwnerId.is_in(self.owners(view)));
-        let mut blobs = Blobs::default();
-        for digests in digests.chunks(BATCH) {
-            let select = content::Entity::find()
-                .filter(content::Column::OrgId.eq(self.org))
-                .filter(content::Column::Digest.is_in(digests.iter().map(Digest::to_string)))
-                .filter(Expr::exists(visible_holding.clone()));
-            for bytes in select
-                .select_only()
-                .column(content::Column::Bytes)
-                .into_tuple::<Vec<u8>>()
-                .all(self.db())
-                .await
-                .stored()?
-            {
-                blobs.insert(bytes.into());
-            }
-        }
-        Ok(blobs)
+        self.read_contents(view, digests).await
+    }
+
+    async fn content_sizes(
+        &self,
+        view: Owner,
+        digests: &[Digest],
+    ) -> Result<Option<BTreeMap<Digest, u64>>> {
+        self.read_sizes(view, digests).await.map(Some)
+    }
+
+    async fn content_slice(&self, digest: &Digest, range: Range<u64>) -> Result<Bytes> {
+        self.read_slice(digest, range).await
     }
 
     async fn events(&self, owner: Owner, paging: Paging) -> Result<Page<Event>> {
@@ -537,6 +525,35 @@ impl<L: Link> Records for Scoped<L> {
             items: items.collect::<Result<_>>()?,
             total,
         })
+    }
+
+    async fn seal_of(&self, id: u64) -> Result<Option<Digest>> {
+        let select = proposal::Entity::find_by_id((self.org, id as i64))
+            .select_only()
+            .column(proposal::Column::Seal);
+        let seal: Option<Option<String>> = select.into_tuple().one(self.db()).await.stored()?;
+        seal.flatten().map(|seal| seal.parse()).transpose()
+    }
+
+    async fn open_proposals_with_seal(&self, seal: &Digest) -> Result<Vec<u64>> {
+        let select = proposal::Entity::find()
+            .filter(proposal::Column::OrgId.eq(self.org))
+            .filter(proposal::Column::State.eq(ProposalState::Open.to_string()))
+            .filter(proposal::Column::Seal.eq(seal.to_string()))
+            .select_only()
+            .column(proposal::Column::Number);
+        let ids: Vec<i64> = select.into_tuple().all(self.db()).await.stored()?;
+        Ok(ids.into_iter().map(|id| id as u64).collect())
+    }
+
+    async fn revoked_keys(&self, prefixes: &[&str]) -> Result<Vec<String>> {
+        let select = credential::Entity::find()
+            .filter(credential::Column::OrgId.eq(self.org))
+            .filter(credential::Column::Prefix.is_in(prefixes.iter().copied()))
+            .filter(credential::Column::Revoked.eq(true))
+            .select_only()
+            .column(credential::Column::Prefix);
+        select.into_tuple().all(self.db()).await.stored()
     }
 
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>> {

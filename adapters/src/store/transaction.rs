@@ -39,6 +39,14 @@ impl Scoped<WriteTx> {
         id.ok_or_else(|| Error::not_found(format!("the library has no {}", entry.key)))
     }
 
+    async fn set_in_proposal(&self, id: u64, column: proposal::Column, text: String) -> Result<()> {
+        let update = proposal::Entity::update_many()
+            .col_expr(column, Expr::value(text))
+            .filter(proposal::Column::OrgId.eq(self.org))
+            .filter(proposal::Column::Number.eq(id as i64));
+        update.exec(self.db()).await.stored().map(drop)
+    }
+
     async fn row_of(&self, assigned: &Assignment) -> Result<assignment::Model> {
         Ok(assignment::Model {
             org_id: self.org,
@@ -465,16 +473,14 @@ impl Transaction for Scoped<WriteTx> {
         Ok(number as u64)
     }
 
-    async fn close_proposal(&self, id: u64, state: ProposalState) -> Result<()> {
-        let update = proposal::Entity::update_many()
-            .col_expr(proposal::Column::State, Expr::value(state.to_string()));
-        update
-            .filter(proposal::Column::OrgId.eq(self.org))
-            .filter(proposal::Column::Number.eq(id as i64))
-            .exec(self.db())
+    async fn seal_proposal(&self, id: u64, seal: &Digest) -> Result<()> {
+        self.set_in_proposal(id, proposal::Column::Seal, seal.to_string())
             .await
-            .stored()
-            .map(drop)
+    }
+
+    async fn close_proposal(&self, id: u64, state: ProposalState) -> Result<()> {
+        self.set_in_proposal(id, proposal::Column::State, state.to_string())
+            .await
     }
 
     async fn log(&self, owner: Owner, event: &Event) -> Result<()> {

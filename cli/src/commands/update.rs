@@ -96,10 +96,9 @@ impl Update {
             changes.push(Change::Publish(publish));
             changes.extend(update.member_changes.iter().cloned());
         }
-        Ok(describe(
-            writes::apply(cx, changes).await?.warn(warnings),
-            &all,
-        ))
+        let applied = cx.library().await?.apply(cx.owner(), changes).await?;
+        let report = writes::report(&applied.without_lint(), cx);
+        Ok(describe(report.warn(warnings), &all))
     }
 }
 

@@ -185,6 +185,14 @@ impl FileWarnings<'_> {
     }
 }
 
+impl Warning {
+    /// Whether a line is a warning as `Display` writes it.
+    pub(crate) fn is_written_in(line: &str) -> bool {
+        let mut checks = <Check as strum::VariantArray>::VARIANTS.iter();
+        checks.any(|check| line.contains(&format!(" [{check}]; ")))
+    }
+}
+
 impl std::fmt::Display for Warning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(

@@ -40,12 +40,7 @@ impl Blobs {
     }
 
     pub fn get(&self, digest: &Digest) -> Result<&Bytes> {
-        self.0.get(digest).ok_or_else(|| {
-            Error::not_found(format!("the library has no content with digest {digest}")).hint(
-                "if an entry lists it, the stored bytes are damaged; publishing the same files \
-                 again repairs them",
-            )
-        })
+        self.0.get(digest).ok_or_else(|| missing_content(digest))
     }
 
     pub fn file(&self, file: &FileRef) -> Result<File> {
@@ -80,6 +75,13 @@ impl Blobs {
         self.0.insert(reference.print.exact, file.bytes.clone());
         reference
     }
+}
+
+pub(crate) fn missing_content(digest: &Digest) -> Error {
+    Error::not_found(format!("the library has no content with digest {digest}")).hint(
+        "if an entry lists it, the stored bytes are damaged; publishing the same files again \
+         repairs them",
+    )
 }
 
 /// Files that have been checked, and are ready to become a version.

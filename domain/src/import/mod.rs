@@ -238,7 +238,11 @@ impl Importer<'_> {
                 ..self.report
             });
         }
-        let mut applied = self.library.apply(Owner::Org, self.changes).await?;
+        let mut applied = self
+            .library
+            .apply(Owner::Org, self.changes)
+            .await?
+            .without_lint();
         applied.outcomes.retain(|outcome| outcome.changed);
         for outcome in &mut applied.outcomes {
             // The notices already include these warnings, each with the name of its file.

@@ -128,7 +128,7 @@ async fn publish_all(
         changes.push(Change::Publish(publish));
         changes.extend(assign.map(Change::Assign));
     }
-    library.apply(options.owner, changes).await
+    Ok(library.apply(options.owner, changes).await?.without_lint())
 }
 
 /// Whether the command's project may be synced into this folder. It may not if `flicker.toml` names

@@ -10,6 +10,7 @@ pub(crate) mod command;
 pub(crate) mod copies;
 mod definition;
 pub(crate) mod hook;
+mod lint;
 mod mcp;
 pub(crate) mod permission;
 pub(crate) mod plugin;
@@ -33,6 +34,7 @@ use definition::{Definition, Properties};
 
 pub(crate) use adoption::{FoundCopy, Search, Targets};
 pub(crate) use definition::{Form, LockScope, PublishCheck, SyncedOutput};
+pub use lint::lint;
 pub use request::Arrival;
 pub(crate) use request::{RequestSearch, SearchResult, trimmed_lines};
 pub(crate) use runtime::is_runtime_file;

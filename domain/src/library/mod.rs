@@ -48,7 +48,7 @@ pub use reply::{
     Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
     NoteKind, Outcome, Page, Paging, Revision, Snapshot,
 };
-pub use service::Service;
+pub use service::{ContentReader, Service};
 pub use store::{Records, Store, Transaction};
 
 /// What comes before the day in the message for an enforced assignment.

@@ -3,6 +3,7 @@
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Role, Stage};
+use crate::advice::Warning;
 use crate::model::{
     AssignedVersion, Assignment, Entry, EntryId, Kind, KindSet, Lapse, Name, OrgAssignments, Owner,
     PersonalAssignments, Reach, State, Version,
@@ -363,5 +364,19 @@ impl Outcome {
             version: Some(entry.latest),
             ..self
         }
+    }
+}
+
+impl Applied {
+    /// Leaves out lint's warnings. It is for a caller that has linted the same files with a
+    /// project's settings, which the library does not know.
+    #[must_use]
+    pub fn without_lint(mut self) -> Self {
+        for outcome in &mut self.outcomes {
+            outcome
+                .warnings
+                .retain(|line| !Warning::is_written_in(line));
+        }
+        self
     }
 }

@@ -1,8 +1,12 @@
 //! The ports to the library's database. They hold no business rules.
 
-use super::fleet::{FleetRecords, FleetWrites, NoFleet};
-use async_trait::async_trait;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
+use async_trait::async_trait;
+use bytes::Bytes;
+
+use super::fleet::{FleetRecords, FleetWrites, NoFleet};
 use super::{
     AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, Listed, Mandates, Note,
     Page, Paging, Proposal, ProposalState, Revision,
@@ -24,6 +28,16 @@ pub trait Store: Send + Sync {
 
     /// Returns once the view is at a revision other than `since`.
     async fn changed(&self, caller: &Caller, view: Owner, since: &Revision) -> Result<Revision>;
+
+    /// Fails if the store cannot be read now.
+    async fn check_ready(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs work that takes much CPU time, where it keeps no other request waiting.
+    async fn run_blocking(&self, work: Box<dyn FnOnce() + Send>) {
+        work();
+    }
 }
 
 /// The queries on one org's library.
@@ -59,10 +73,34 @@ pub trait Records: Send + Sync {
     async fn lapses(&self, project: Option<&Name>) -> Result<Vec<Lapse>>;
     /// Returns the content for those of the digests that a visible entry holds.
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
+    /// Like [`Self::contents`], with only the size of each. `None` means that the store can read
+    /// contents only whole.
+    async fn content_sizes(
+        &self,
+        _view: Owner,
+        _digests: &[Digest],
+    ) -> Result<Option<BTreeMap<Digest, u64>>> {
+        Ok(None)
+    }
+    /// Reads part of a content that [`Self::content_sizes`] has listed. It is not checked.
+    async fn content_slice(&self, _digest: &Digest, _range: Range<u64>) -> Result<Bytes> {
+        Ok(Bytes::new())
+    }
     async fn events(&self, owner: Owner, paging: Paging) -> Result<Page<Event>>;
     async fn notes(&self, view: Owner, entry: Option<&EntryId>) -> Result<Vec<Note>>;
     async fn proposals(&self, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>>;
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>>;
+    /// The digest of what a proposal showed, if the store has kept it.
+    async fn seal_of(&self, _id: u64) -> Result<Option<Digest>> {
+        Ok(None)
+    }
+    async fn open_proposals_with_seal(&self, _seal: &Digest) -> Result<Vec<u64>> {
+        Ok(Vec::new())
+    }
+    /// Those of these prefixes whose keys were revoked.
+    async fn revoked_keys(&self, _prefixes: &[&str]) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
     /// Returns the mandates for which [`EntryMandates::is_in_force`] holds.
     async fn mandates_in_force(&self) -> Result<Mandates> {
         Ok(Mandates::none())
@@ -110,6 +148,9 @@ pub trait Transaction: Records {
     async fn add_note(&self, note: &Note) -> Result<()>;
     /// Stores the proposal under a new id, which it returns.
     async fn add_proposal(&self, proposal: &Proposal, changes: &[Change]) -> Result<u64>;
+    async fn seal_proposal(&self, _id: u64, _seal: &Digest) -> Result<()> {
+        Ok(())
+    }
     async fn close_proposal(&self, id: u64, state: ProposalState) -> Result<()>;
     async fn log(&self, owner: Owner, event: &Event) -> Result<()>;
     /// Gives the owner's config a new revision.

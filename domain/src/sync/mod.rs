@@ -106,7 +106,7 @@ pub(crate) async fn sync_locked<'a>(
         let mut survey = make_survey(workspace, library, inputs, &options).await?;
         let damaged = apply::fetch_content(library, &mut survey).await?;
         if damaged.is_subset(&options.damaged) {
-            match apply::apply(workspace, &survey, &options, &mut progress) {
+            match apply::apply(workspace, library, &survey, &options, &mut progress).await {
                 Ok(()) => return Ok(progress.finish(workspace, survey)),
                 Err(error) if error.kind == ErrorKind::Busy && attempts < MOST_ATTEMPTS => {}
                 Err(error) => return Err(error),

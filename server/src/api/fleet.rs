@@ -4,10 +4,9 @@ use flicker_domain::Result;
 use flicker_domain::library::{Fleet, Revision, Submission};
 use flicker_domain::model::{Name, Owner};
 use flicker_proto::{Upload, Wire, v1};
-use futures_util::Stream;
+use futures_util::{Stream, TryStreamExt};
 
 use super::Api;
-use super::streams::next_message;
 
 impl Api {
     pub(super) async fn list_project_details(
@@ -44,14 +43,13 @@ impl Api {
     ) -> Result<v1::Applied> {
         self.library.caller().may_write(Owner::Org)?;
         let mut submission = Submission::default();
-        let (mut upload, mut permit) = (Upload::default(), None);
-        while let Some(mut message) = next_message(&mut messages).await? {
+        let mut upload = Upload::default();
+        while let Some(mut message) = messages.try_next().await? {
             submission.propose |= message.propose;
             submission.expected = submission
                 .expected
                 .or(message.expected_revision.take().map(Revision));
             upload.add_submitted(message)?;
-            self.permit_if_large(&upload, &mut permit).await;
         }
         submission.changes = upload.into_changes();
         Ok(self.library.submit(submission).await?.to_wire())

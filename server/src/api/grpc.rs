@@ -17,22 +17,20 @@ use tonic::{Request, Response, Status, Streaming};
 use super::{Api, SERVICE_NAME, admission_of, openapi, sign_in::SignIn};
 use crate::app::App;
 use crate::refusal::status;
-use crate::routes::Rule;
-
-/// `ProjectCheckout` carries a few documents of up to 8 MiB. Other requests are far smaller.
-const LARGEST_REQUEST: usize = 16 << 20;
+use crate::routes::{BodyLimit, LARGEST_MESSAGE, Route, Rule};
 
 pub(super) struct Grpc(App);
 
 type Answer<T> = Result<Response<T>, Status>;
 
-/// The path of each RPC, with its rule and its handler.
-pub(crate) fn rpcs(app: &App) -> Vec<(String, Rule, MethodRouter<App>)> {
+/// The route of each RPC, with its handler.
+pub(crate) fn rpcs(app: &App) -> Vec<(Route, MethodRouter<App>)> {
     let library =
-        LibraryServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
-    let mandates = MandateServiceServer::new(Grpc(app.clone()));
+        LibraryServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_MESSAGE);
+    let mandates =
+        MandateServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_MESSAGE);
     let fleet =
-        FleetServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_REQUEST);
+        FleetServiceServer::new(Grpc(app.clone())).max_decoding_message_size(LARGEST_MESSAGE);
     let notes = NoteServiceServer::new(Grpc(app.clone()));
     let sign_in = SignInServiceServer::new(SignIn(app.clone())).max_decoding_message_size(4 << 10);
     let mut rpcs = Vec::new();
@@ -50,10 +48,28 @@ pub(crate) fn rpcs(app: &App) -> Vec<(String, Rule, MethodRouter<App>)> {
             _ => (Rule::KeyOrToken, post_service(mandates.clone())),
         };
         for method in &service.method {
-            rpcs.push((format!("/{name}/{}", method.name()), rule, handler.clone()));
+            let route = Route {
+                method: http::Method::POST,
+                path: format!("/{name}/{}", method.name()),
+                rule,
+                body: if method.client_streaming() {
+                    BodyLimit::Write
+                } else {
+                    BodyLimit::Message
+                },
+            };
+            rpcs.push((route, handler.clone()));
         }
     }
     rpcs
+}
+
+/// Why a message of a write could not be read.
+fn unreadable(status: Status) -> Error {
+    match status.code() {
+        tonic::Code::OutOfRange => BodyLimit::Message.error(),
+        _ => Error::invalid(status.message()),
+    }
 }
 
 impl Grpc {
@@ -96,9 +112,8 @@ macro_rules! service {
 
             async fn apply(&self, request: Request<Streaming<ApplyRequest>>) -> Answer<Applied> {
                 let (api, messages) = self.split_request(request)?;
-                let messages = messages.map_err(|status| Error::invalid(status.message())).boxed();
-                let (owner, changes, _permit) = api.receive_write(messages).await.map_err(status)?;
-                // A gRPC client lints for itself, with its project's settings.
+                let messages = messages.map_err(unreadable).boxed();
+                let (owner, changes) = api.receive_write(messages).await.map_err(status)?;
                 let applied = api.library.apply(owner, changes).await.map_err(status)?;
                 Ok(Response::new(applied.to_wire()))
             }
@@ -153,7 +168,7 @@ macro_rules! fleet_service {
 
             async fn submit(&self, request: Request<Streaming<SubmitRequest>>) -> Answer<Applied> {
                 let (api, messages) = self.split_request(request)?;
-                let messages = messages.map_err(|status| Error::invalid(status.message())).boxed();
+                let messages = messages.map_err(unreadable).boxed();
                 api.submit(messages).await.map(Response::new).map_err(status)
             }
         }

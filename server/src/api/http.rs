@@ -1,6 +1,7 @@
 //! JSON over HTTP. One table makes both the routes and their OpenAPI description.
 
 use axum::Json;
+use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query, Request};
 use axum::response::IntoResponse;
 use axum::routing::{MethodFilter, MethodRouter, on};
@@ -8,8 +9,9 @@ use flicker_domain::library::{Change, Library};
 use flicker_domain::model::{DescribedBy, Digest, EntryKey, EntryKind, Owner, Selector};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
+use futures_util::TryStreamExt;
 use http::request::Parts;
-use http::{Method, StatusCode, header};
+use http::{Method, header};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -20,12 +22,11 @@ use crate::app::App;
 use crate::refusal::Refusal;
 use crate::routes::{Routes, Rule};
 
-/// A rule of 8 MiB, with room for its escapes.
-const LARGEST_BODY: usize = 12 << 20;
-
 pub(super) struct Operation {
     pub(super) method: Method,
     pub(super) path: &'static str,
+    /// Generated clients name their functions by it, so it must never change.
+    pub(super) id: &'static str,
     pub(super) summary: &'static str,
     /// The schema names of its query, body and response. An empty name means that there is none or,
     /// for the response, that it is raw bytes.
@@ -52,23 +53,25 @@ struct NewEntry {
 
 type Answer<T> = Result<Json<T>, Refusal>;
 
+/// The layer that spools a body also limits its size.
 pub(crate) fn add_http(routes: &mut Routes) {
     for operation in operations() {
         routes.mount(
             operation.method,
             operation.path,
             Rule::KeyOrToken,
-            operation.handler.layer(DefaultBodyLimit::max(LARGEST_BODY)),
+            operation.handler.layer(DefaultBodyLimit::disable()),
         );
     }
 }
 
 pub(super) fn operations() -> Vec<Operation> {
     macro_rules! operation {
-        ($method:ident $path:literal, $summary:literal, $shapes:expr, $handler:expr) => {
+        ($method:ident $path:literal as $id:ident, $summary:literal, $shapes:expr, $handler:expr) => {
             Operation {
                 method: Method::$method,
                 path: $path,
+                id: stringify!($id),
                 summary: $summary,
                 shapes: $shapes,
                 handler: on(MethodFilter::$method, $handler),
@@ -84,67 +87,67 @@ pub(super) fn operations() -> Vec<Operation> {
     }
     vec![
         operation!(
-            GET "/whoami",
+            GET "/whoami" as whoAmI,
             "Who the credential is",
             ["ViewRequest", "", "Identity"],
             like_rpc!(who_am_i)
         ),
         operation!(
-            GET "/agent-config/projects",
+            GET "/agent-config/projects" as listProjects,
             "The org's projects",
             ["ViewRequest", "", "ListProjectsResponse"],
             like_rpc!(list_projects)
         ),
         operation!(
-            GET "/agent-config/entries",
+            GET "/agent-config/entries" as listEntries,
             "Entries, each with its latest version",
             ["ListEntriesRequest", "", "ListEntriesResponse"],
             like_rpc!(list_entries)
         ),
         operation!(
-            POST "/agent-config/entries",
+            POST "/agent-config/entries" as publishEntry,
             "Publish an entry's main file, such as a rule or a skill's SKILL.md",
             ["ViewRequest", "NewEntry", "Applied"],
             publish
         ),
         operation!(
-            GET "/agent-config/entries/{kind}/{name}",
+            GET "/agent-config/entries/{kind}/{name}" as getEntry,
             "An entry, with its versions and assignments",
             ["ViewRequest", "", "History"],
             entry
         ),
         operation!(
-            DELETE "/agent-config/entries/{kind}/{name}",
+            DELETE "/agent-config/entries/{kind}/{name}" as deleteEntry,
             "Delete an entry that is not assigned",
             ["ViewRequest", "", "Applied"],
             delete
         ),
         operation!(
-            GET "/agent-config/entries/{kind}/{name}/versions",
+            GET "/agent-config/entries/{kind}/{name}/versions" as listVersions,
             "The same as the entry itself",
             ["ViewRequest", "", "History"],
             entry
         ),
         operation!(
-            GET "/agent-config/entries/{kind}/{name}/versions/{number}",
+            GET "/agent-config/entries/{kind}/{name}/versions/{number}" as getVersion,
             "One version",
             ["ViewRequest", "", "Version"],
             version
         ),
         operation!(
-            GET "/agent-config/contents/{digest}",
+            GET "/agent-config/contents/{digest}" as getContent,
             "The bytes of a version's file",
             ["ViewRequest", "", ""],
             content
         ),
         operation!(
-            GET "/agent-config/assignments",
+            GET "/agent-config/assignments" as listAssignments,
             "Assignments",
             ["ListAssignmentsRequest", "", "ListAssignmentsResponse"],
             like_rpc!(list_assignments)
         ),
         operation!(
-            POST "/agent-config/assignments",
+            POST "/agent-config/assignments" as assign,
             "Add or change an assignment",
             ["ViewRequest", "Assign", "Applied"],
             async |api: Api, View(owner), JsonBody::<v1::Assign>(assign)| {
@@ -152,7 +155,7 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
-            DELETE "/agent-config/assignments",
+            DELETE "/agent-config/assignments" as unassign,
             "Remove assignments",
             ["ViewRequest", "Unassign", "Applied"],
             async |api: Api, View(owner), JsonBody::<v1::Unassign>(unassign)| {
@@ -160,13 +163,13 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
-            GET "/agent-config/mandates",
+            GET "/agent-config/mandates" as getMandates,
             "The dates, requirements and revocations that are in force",
             ["ViewRequest", "", "Mandates"],
             like_rpc!(get_mandates)
         ),
         operation!(
-            POST "/agent-config/mandates",
+            POST "/agent-config/mandates" as changeMandates,
             "Set dates, requirements and revocations, all or none",
             ["", "ChangeMandatesRequest", "Applied"],
             async |api: Api, JsonBody(request)| -> Answer<_> {
@@ -174,19 +177,19 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
-            GET "/fleet/projects",
+            GET "/fleet/projects" as listProjectDetails,
             "Projects, with their groups and remotes",
             ["ProjectRequest", "", "ListProjectDetailsResponse"],
             like_rpc!(list_project_details)
         ),
         operation!(
-            GET "/fleet/assignments",
+            GET "/fleet/assignments" as listIndirectAssignments,
             "The assignments of groups and live packs",
             ["ProjectRequest", "", "ListIndirectAssignmentsResponse"],
             like_rpc!(list_indirect_assignments)
         ),
         operation!(
-            POST "/fleet/changes",
+            POST "/fleet/changes" as submitChanges,
             "Make or propose any changes to the org's config, all or none",
             ["", "SubmitRequest", "Applied"],
             async |api: Api, JsonBody(request)| -> Answer<_> {
@@ -194,13 +197,13 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
-            GET "/fleet/status",
+            GET "/fleet/status" as getFleetStatus,
             "How each project stands against the library",
             ["GetFleetStatusRequest", "", "GetFleetStatusResponse"],
             like_rpc!(get_fleet_status)
         ),
         operation!(
-            POST "/fleet/sightings",
+            POST "/fleet/sightings" as recordSightings,
             "Record what projects' default branches hold",
             ["", "RecordSightingsRequest", "RecordSightingsResponse"],
             async |api: Api, JsonBody(request)| -> Answer<_> {
@@ -208,7 +211,7 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
-            GET "/fleet/folders/{id}",
+            GET "/fleet/folders/{id}" as getFolderRecord,
             "What a folder of the library as code last held",
             ["", "", "FolderRecord"],
             async |api: Api, Path(id)| -> Answer<_> {
@@ -216,13 +219,13 @@ pub(super) fn operations() -> Vec<Operation> {
             }
         ),
         operation!(
-            GET "/agent-config/effective",
+            GET "/agent-config/effective" as getEffective,
             "What a project gets in one harness, with what lost and why",
             ["GetEffectiveRequest", "", "GetEffectiveResponse"],
             like_rpc!(get_effective)
         ),
         operation!(
-            POST "/agent-config/changes",
+            POST "/agent-config/changes" as applyChanges,
             "Make any changes, all or none",
             ["ViewRequest", "ApplyRequest", "Applied"],
             changes
@@ -268,15 +271,10 @@ async fn changes(
         return Err(Error::usage("the query and the body name different views").into());
     }
     request.view = request.view.or(asked.view);
-    let (owner, changes, _permit) = api
+    let (owner, changes) = api
         .receive_write(futures_util::stream::iter([Ok(request)]))
         .await?;
-    Ok(Json(
-        api.app
-            .apply_and_lint(&api.library, owner, changes)
-            .await?
-            .to_wire(),
-    ))
+    Ok(Json(api.library.apply(owner, changes).await?.to_wire()))
 }
 
 async fn entry(
@@ -329,14 +327,9 @@ async fn content(
         (header::CONTENT_TYPE, "application/octet-stream"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    Ok((
-        headers,
-        api.library
-            .contents(view, &[digest])
-            .await?
-            .get(&digest)?
-            .clone(),
-    ))
+    let parts = api.content_parts(view, &[digest]).await?;
+    let bytes = parts.map_ok(|mut parts| parts.pop().map(|(_, bytes)| bytes).unwrap_or_default());
+    Ok((headers, Body::from_stream(bytes)))
 }
 
 fn selector(kind: &str, name: &str) -> Result<Selector> {
@@ -350,10 +343,7 @@ impl Api {
 
     async fn change(&self, owner: Owner, change: Change) -> Answer<v1::Applied> {
         Ok(Json(
-            self.app
-                .apply_and_lint(&self.library, owner, vec![change])
-                .await?
-                .to_wire(),
+            self.library.apply(owner, vec![change]).await?.to_wire(),
         ))
     }
 }
@@ -403,13 +393,7 @@ impl<T: DeserializeOwned> FromRequest<App> for JsonBody<T> {
     async fn from_request(request: Request, app: &App) -> Result<Self, Refusal> {
         let bytes = bytes::Bytes::from_request(request, app)
             .await
-            .map_err(|rejection| match rejection.status() {
-                StatusCode::PAYLOAD_TOO_LARGE => {
-                    Error::too_large("the body is past the limit of 12 MiB")
-                        .hint("send a large skill through gRPC")
-                }
-                _ => Error::invalid(rejection.body_text()),
-            })?;
+            .map_err(|rejection| Error::invalid(rejection.body_text()))?;
         Ok(Self(serde_json::from_slice(&bytes).map_err(|error| {
             Error::invalid(format!("the body is not what this route takes: {error}"))
         })?))

@@ -1,5 +1,6 @@
 //! The tower layers that run before a handler. A route's [`Rule`] decides which ones it gets.
 
+mod bodies;
 mod credentials;
 mod observe;
 mod sessions;
@@ -40,6 +41,13 @@ struct Refused(Error);
 /// request first.
 pub(crate) fn guarded(app: &App, route: &Route, handler: MethodRouter<App>) -> MethodRouter<App> {
     let app = app.clone();
+    let has_caller = !matches!(route.rule, Rule::Anyone | Rule::Visitor);
+    let handler = if has_caller && route.method != Method::GET {
+        let state = (app.clone(), route.body);
+        handler.route_layer(from_fn_with_state(state, bodies::receive_whole))
+    } else {
+        handler
+    };
     let authenticated = match route.rule {
         Rule::Anyone => handler,
         Rule::Visitor => {

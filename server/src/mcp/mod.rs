@@ -21,11 +21,11 @@ use serde_json::{Value, json};
 use crate::app::App;
 use crate::headers;
 use crate::refusal::{self, Refusal};
+use crate::routes::BodyLimit;
 use arguments::{parse, schema};
 use flicker_domain::accounts::Admission;
 
 const PAGE: u64 = 25;
-const LARGEST_REQUEST: usize = 12 << 20;
 
 #[derive(Clone)]
 struct Tools {
@@ -51,7 +51,7 @@ pub(crate) async fn handle(
         .disable_allowed_hosts()
         .with_legacy_session_mode(false)
         .with_json_response(true)
-        .with_max_request_body_bytes(LARGEST_REQUEST);
+        .with_max_request_body_bytes(BodyLimit::Json.bytes());
     let service = StreamableHttpService::new(
         move || Ok(tools.clone()),
         Arc::new(NeverSessionManager::default()),
@@ -246,10 +246,7 @@ impl Tools {
     }
 
     async fn apply(&self, change: Change) -> Result<Value> {
-        let Applied { effect, outcomes } = self
-            .app
-            .apply_and_lint(&self.library, Owner::Org, vec![change])
-            .await?;
+        let Applied { effect, outcomes } = self.library.apply(Owner::Org, vec![change]).await?;
         let outcome = outcomes.first().map(|outcome| {
             json!({
                 "message": outcome.message,

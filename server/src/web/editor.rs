@@ -110,8 +110,8 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
         key: publish.key.clone(),
     };
     let applied = page
-        .app
-        .apply_and_lint(page.library(), owner, vec![Change::Publish(publish)])
+        .library()
+        .apply(owner, vec![Change::Publish(publish)])
         .await
         .map_err(|error| match (error.kind, edited) {
             (ErrorKind::Conflict, None) => {

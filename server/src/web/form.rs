@@ -8,12 +8,9 @@ use bytes::{Bytes, BytesMut};
 use flicker_domain::{Error, Result, limits};
 use http::StatusCode;
 use http::header::CONTENT_TYPE;
-use tokio::sync::Semaphore;
 
 use crate::app::IDLE_TIME;
-
-/// A larger form must first take one of the permits for large writes.
-const SMALL_BYTES: usize = 2 << 20;
+use crate::routes::BodyLimit;
 
 #[derive(Default)]
 pub(super) struct Form {
@@ -22,7 +19,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) async fn read(request: Request, large_writes: Option<&Semaphore>) -> Result<Self> {
+    pub(super) async fn read(request: Request) -> Result<Self> {
         let mut form = Self::default();
         if !request
             .headers()
@@ -39,17 +36,9 @@ impl Form {
         let mut parts = Multipart::from_request(request, &())
             .await
             .map_err(|error| read_error(error.status(), error.body_text()))?;
-        let (mut size, mut permit) = (0, None);
         while let Some(mut field) = unless_stalled(parts.next_field()).await? {
             let mut bytes = BytesMut::new();
             while let Some(chunk) = unless_stalled(field.chunk()).await? {
-                size += chunk.len();
-                if size > SMALL_BYTES
-                    && permit.is_none()
-                    && let Some(large_writes) = large_writes
-                {
-                    permit = Some(large_writes.acquire().await);
-                }
                 bytes.extend_from_slice(&chunk);
             }
             let name = field.name().unwrap_or_default().to_owned();
@@ -76,9 +65,7 @@ async fn unless_stalled<T>(next: impl Future<Output = Result<T, MultipartError>>
 
 fn read_error(status: StatusCode, message: String) -> Error {
     match status {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            Error::too_large("the form is past its size limit, which is 64 MiB for a skill")
-        }
+        StatusCode::PAYLOAD_TOO_LARGE => BodyLimit::Form.error(),
         _ => Error::invalid(message),
     }
 }

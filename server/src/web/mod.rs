@@ -28,12 +28,11 @@ use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 
 pub(crate) use page::{error_page, link};
 
-use crate::routes::{Routes, Rule};
+use crate::routes::{BodyLimit, Routes, Rule};
 use page::{Done, Page};
 
 const FORM_BYTES: usize = 2 << 20;
-/// A skill of 64 MiB, with room for the names of its files.
-const UPLOAD_BYTES: usize = 70 << 20;
+const UPLOAD_BYTES: usize = BodyLimit::Form.bytes();
 
 pub fn invitation_link(server: &str, secret: &str) -> String {
     format!("{}/invite/{secret}", server.trim_end_matches('/'))

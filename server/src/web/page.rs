@@ -337,8 +337,7 @@ impl FromRequest<App> for Page {
             secret: None,
         };
         if head.method == Method::POST {
-            let large_writes = page.visitor.as_ref().map(|_| &app.large_writes);
-            let form = Form::read(Request::from_parts(head, body), large_writes)
+            let form = Form::read(Request::from_parts(head, body))
                 .await
                 .map_err(error_page)?;
             page.typed = form.fields;

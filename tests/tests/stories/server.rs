@@ -307,9 +307,17 @@ fn fits(api: &Value, schema: &Value, value: &Value) {
             .unwrap_or_else(|| panic!("{value} is not described")),
         value,
     ) {
-        ("object", Value::Object(fields)) => fields
-            .iter()
-            .for_each(|(name, field)| fits(api, &schema["properties"][name], field)),
+        ("object", Value::Object(fields)) => {
+            for name in schema["required"].as_array().into_iter().flatten() {
+                assert!(
+                    fields.contains_key(name.as_str().unwrap()),
+                    "{value} lacks {name}"
+                );
+            }
+            for (name, field) in fields {
+                fits(api, &schema["properties"][name], field);
+            }
+        }
         ("array", Value::Array(items)) => items
             .iter()
             .for_each(|item| fits(api, &schema["items"], item)),

@@ -1,23 +1,28 @@
 //! The library's use cases, over a store.
 
+mod contents;
 mod fleet;
+mod proposals;
 mod snapshot;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
 use super::write::Writer;
 use super::{
-    Action, Actor, Applied, AssignmentQuery, Caller, Change, Effect, EntryQuery, Event, History,
-    Identity, Library, Listed, MandateChange, Mandates, Note, Outcome, Page, Paging, Proposal,
-    ProposalState, Records, Revision, Snapshot, Stage, Store, Submission, Verdict, revoked, write,
+    Action, Actor, Applied, AssignmentQuery, Caller, Change, EntryQuery, Event, History, Identity,
+    Library, Listed, MandateChange, Mandates, Note, Outcome, Page, Paging, Proposal, Publish,
+    Records, Revision, Snapshot, Stage, Store, Submission, Verdict, write,
 };
+use crate::advice::Subject;
 use crate::formats::Blobs;
 use crate::harness::Harnesses;
 use crate::model::{Assignment, Digest, KindSet, Name, Owner, Reach, Selector};
-use crate::{Error, ErrorKind, NextStep, Result, limits};
+use crate::{Error, ErrorKind, Result, kinds, limits};
+pub use contents::ContentReader;
+use proposals::{read_proposal, read_proposals};
 
 /// The library's use cases, each with its authorization, for one caller.
 #[derive(Clone)]
@@ -129,44 +134,58 @@ impl Service {
         if is_proposal || self.caller.stage() != Stage::Autonomous {
             return self.record_without_applying(writer, changes).await;
         }
+        let now = writer.tx.now();
         let outcomes = writer.make_all(&changes).await?;
-        writer.commit(outcomes).await
+        let mut applied = writer.commit(outcomes).await?;
+        self.lint(changes, &mut applied.outcomes, now).await?;
+        Ok(applied)
     }
 
-    /// Makes the changes in a transaction that is rolled back, then stores a proposal or logs them,
-    /// as the key's stage requires.
-    async fn record_without_applying(
+    /// Runs work that takes much CPU time. No transaction may be open meanwhile.
+    async fn run_blocking<T: Send + 'static>(
         &self,
-        trial: Writer<'_>,
-        changes: Vec<Change>,
-    ) -> Result<Applied> {
-        let (outcomes, proposal) = trial.propose(&changes).await?;
-        drop(trial);
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let work = Box::new(move || drop(sender.send(work())));
+        self.store.run_blocking(work).await;
+        receiver.try_recv().map_err(Error::failed)
+    }
 
-        let writer = self.writer(Owner::Org).await?;
-        let effect = match self.caller.stage() {
-            Stage::Draft | Stage::Autonomous if proposal.summary.is_empty() => Effect::Applied,
-            Stage::Draft | Stage::Autonomous => {
-                let id = writer.tx.add_proposal(&proposal, &changes).await?;
-                writer
-                    .log(
-                        "propose",
-                        format!("Proposal {id}: {}", proposal.summary.join("; ")),
-                    )
-                    .await?;
-                Effect::Proposed(id)
-            }
-            Stage::Shadow => {
-                for outcome in &outcomes {
-                    writer
-                        .log("shadow", format!("Not applied: {}", outcome.message))
-                        .await?;
+    /// Gives the outcome of each publish lint's warnings.
+    async fn lint(&self, changes: Vec<Change>, outcomes: &mut [Outcome], now: i64) -> Result<()> {
+        if !changes
+            .iter()
+            .any(|change| matches!(change, Change::Publish(_)))
+        {
+            return Ok(());
+        }
+        let harnesses = self.harnesses.clone();
+        let lint_all = move || {
+            let mut by_entry: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+            for change in changes {
+                if let Change::Publish(Publish { key, files, .. }) = change {
+                    let subject = Subject::of_kind(key.entry_kind(), &files, &harnesses, now);
+                    by_entry
+                        .entry(key)
+                        .or_default()
+                        .push_back(kinds::lint(&subject, &[]));
                 }
-                Effect::Shadowed
             }
+            by_entry
         };
-        writer.tx.commit().await?;
-        Ok(Applied { effect, outcomes })
+        let mut by_entry = self.run_blocking(lint_all).await?;
+        for outcome in outcomes
+            .iter_mut()
+            .filter(|one| one.action == Action::Publish)
+        {
+            let entry = outcome.entry.as_ref();
+            let own = entry.and_then(|entry| by_entry.get_mut(&entry.key)?.pop_front());
+            outcome
+                .warnings
+                .extend(own.iter().flatten().map(ToString::to_string));
+        }
+        Ok(())
     }
 }
 
@@ -301,10 +320,7 @@ impl Library for Service {
     }
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
-        let records = self.records(view)?;
-        if !self.shows_revoked {
-            revoked::refuse_files(&*records, view, digests).await?;
-        }
+        let records = self.records_with(view, digests).await?;
         let blobs = records.contents(view, digests).await?;
         digests
             .iter()
@@ -403,89 +419,6 @@ impl Library for Service {
     }
 
     async fn decide(&self, id: u64, verdict: Verdict) -> Result<Applied> {
-        self.caller.may_write(Owner::Org)?;
-        self.caller.must_manage("approve or reject a proposal")?;
-        self.must_be_autonomous("approve or reject proposals")?;
-        if self.proposes {
-            return Err(Error::usage(
-                "a decision on a proposal cannot itself be proposed",
-            ));
-        }
-        let mut writer = self.writer(Owner::Org).await?;
-        let proposal = read_proposal(&*writer.tx, id).await?;
-        let (action, state) = match verdict {
-            Verdict::Approve => (Action::Approve, ProposalState::Approved),
-            Verdict::Reject => (Action::Reject, ProposalState::Rejected),
-        };
-        let settled = format!("Proposal {id} is already {}", proposal.state);
-        if proposal.state == state {
-            return writer
-                .commit(vec![Outcome::new(action, false, settled)])
-                .await;
-        } else if proposal.state != ProposalState::Open {
-            return Err(Error::conflict(settled));
-        }
-        let mut outcomes = Vec::new();
-        if verdict == Verdict::Approve {
-            if let Some(moved) = proposal.moved() {
-                return Err(Error::conflict(format!(
-                    "proposal {id} cannot be approved, since {moved}"
-                ))
-                .remedy(
-                    NextStep::RejectProposal
-                        .on(id)
-                        .tail(", and have it proposed again"),
-                ));
-            }
-            writer.author = proposal.author;
-            outcomes = writer
-                .make_all(&writer.tx.proposed_changes(id).await?)
-                .await?;
-        }
-        writer.tx.close_proposal(id, state).await?;
-        outcomes.push(Outcome::new(
-            action,
-            true,
-            format!("Proposal {id} is {state}"),
-        ));
-        writer.commit(outcomes).await
+        self.decide_proposal(id, verdict).await
     }
-}
-
-async fn read_proposal(records: &dyn Records, id: u64) -> Result<Proposal> {
-    read_proposals(records, Some(id), Paging::first(1))
-        .await?
-        .items
-        .pop()
-        .ok_or_else(|| {
-            Error::not_found(format!("there is no proposal {id}")).remedy(NextStep::ListProposals)
-        })
-}
-
-/// Reads proposals, and sets `now` in each base to the entry's latest version.
-async fn read_proposals(
-    records: &dyn Records,
-    id: Option<u64>,
-    paging: Paging,
-) -> Result<Page<Proposal>> {
-    let mut page = records.proposals(id, paging).await?;
-    let names: Vec<Name> = page
-        .items
-        .iter()
-        .flat_map(|p| &p.bases)
-        .map(|base| base.key.name.clone())
-        .collect();
-    let entries = records.entries_named(Owner::Org, &names).await?;
-    let latest: BTreeMap<_, _> = entries
-        .into_iter()
-        .map(|entry| (entry.id.key, entry.latest))
-        .collect();
-    for base in page
-        .items
-        .iter_mut()
-        .flat_map(|proposal| &mut proposal.bases)
-    {
-        base.now = latest.get(&base.key).copied().unwrap_or(0);
-    }
-    Ok(page)
 }

@@ -261,6 +261,9 @@ impl Writer<'_> {
         } else {
             format!("{key} is already assigned ({assignment})")
         };
+        if let Some(old) = old.as_ref().filter(|old| old.terms != assignment.terms) {
+            message += &format!(", in place of ({old})");
+        }
         let is_enforced = assignment.terms.enforced;
         let mut is_dated = false;
         if old_terms.unwrap_or_default().enforced != is_enforced || assign.by.is_some() {

@@ -142,6 +142,9 @@ impl Writer<'_> {
         } else {
             format!("{} is already assigned ({new})", new.carried)
         };
+        if let Some(old) = old.as_ref().filter(|old| old.terms != new.terms) {
+            message += &format!(", in place of ({old})");
+        }
         if let Some(by) = new.by.filter(|by| old_by != Some(*by)) {
             message += &format!("{BINDS_FROM}{by}");
         }

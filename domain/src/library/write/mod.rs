@@ -5,13 +5,12 @@ mod indirect;
 mod mandate;
 mod project;
 mod publish;
-
-use std::collections::BTreeMap;
+mod trial;
 
 use super::reply::no_version;
 use super::{
-    Action, Applied, AssignmentQuery, AssignmentTime, Audience, Base, Caller, Change, Effect,
-    Event, NewNote, Note, Outcome, Page, Proposal, ProposalState, Records, Transaction, diff,
+    Action, Applied, AssignmentQuery, AssignmentTime, Audience, Caller, Change, Effect, Event,
+    NewNote, Note, Outcome, Page, Records, Transaction,
 };
 use crate::harness::Harnesses;
 use crate::model::{
@@ -21,6 +20,7 @@ use crate::model::{
 use crate::{Error, NextStep, Result, limits, text};
 
 pub(super) use project::find_project;
+pub(super) use trial::Trial;
 
 /// Applies changes to one owner's config in one transaction, and checks that the caller may make
 /// each.
@@ -44,62 +44,6 @@ impl Writer<'_> {
             .into_iter()
             .map(|(outcome, _)| outcome)
             .collect())
-    }
-
-    /// Makes the changes, and describes them for the manager who is to decide on them.
-    pub(super) async fn propose(&self, changes: &[Change]) -> Result<(Vec<Outcome>, Proposal)> {
-        let made = self.make_each(changes).await?;
-        // For each changed entry, this holds its version before the first change and after the
-        // last.
-        let mut touched = BTreeMap::new();
-        for (outcome, before) in made.iter().filter(|(outcome, _)| outcome.changed) {
-            if let Some(id) = &outcome.entry {
-                touched.entry(id).or_insert((*before, None)).1 = outcome.version;
-            }
-        }
-        let mut diff = String::new();
-        for (id, (before, after)) in &touched {
-            let Some(new) = self.tx.version(id, after.unwrap_or(0)).await? else {
-                continue;
-            };
-            let old = self
-                .tx
-                .version(id, *before)
-                .await?
-                .map_or_else(Content::default, |version| version.content);
-            let pairs = diff::changed_files(&old, &new.content);
-            if !pairs.is_empty() {
-                let blobs = self
-                    .tx
-                    .contents(self.owner, &diff::digests_of(&pairs))
-                    .await?;
-                diff += &format!("# {}\n{}", id.key, diff::diff_files(&pairs, &blobs)?);
-            }
-        }
-        let proposal = Proposal {
-            id: 0,
-            author: self.author.clone(),
-            at: self.tx.now(),
-            state: ProposalState::Open,
-            summary: made
-                .iter()
-                .filter(|(outcome, _)| outcome.changed)
-                .map(|(outcome, _)| outcome.message.clone())
-                .collect(),
-            diff,
-            bases: touched
-                .iter()
-                .map(|(id, (then, _))| Base {
-                    key: id.key.clone(),
-                    then: *then,
-                    now: *then,
-                })
-                .collect(),
-        };
-        Ok((
-            made.into_iter().map(|(outcome, _)| outcome).collect(),
-            proposal,
-        ))
     }
 
     /// Logs each change in the audit trail, advances the owner's revision, and commits.

@@ -298,16 +298,41 @@ fn describe_change(
         });
         message += &format!(", for {}", text::some_of(projects));
     }
-    if let (Some(old), Some(source)) = (old, &new.source) {
-        let is_same_source = old
-            .source
-            .as_ref()
-            .is_some_and(|was| was.address == source.address && was.path == source.path);
-        if !is_same_source {
-            message += &format!("; its source is now {source}");
+    match old {
+        Some(old) => message + &describe_settings(old, new),
+        None => message,
+    }
+}
+
+/// A clause for each setting that differs.
+fn describe_settings(old: &Entry, new: &Entry) -> String {
+    let mut clauses = String::new();
+    if old.state != new.state && old.latest != new.latest {
+        clauses += &format!("; it is now {}", new.state);
+    }
+    match (&old.pack, &new.pack) {
+        (None, Some(pack)) => clauses += &format!("; it is now in pack {pack}"),
+        (Some(was), None) => clauses += &format!("; it is no longer in pack {was}"),
+        (Some(was), Some(pack)) if was != pack => {
+            clauses += &format!("; it is now in pack {pack}, in place of {was}");
+        }
+        _ => {}
+    }
+    if old.project_only != new.project_only {
+        let word = if new.project_only { "now" } else { "no longer" };
+        clauses += &format!("; it is {word} project-only");
+    }
+    if let Some(source) = &new.source {
+        // A new version from the same place has a new revision too, which goes without saying.
+        let is_same = |was: &Source| {
+            let is_same_place = was.address == source.address && was.path == source.path;
+            was == source || (is_same_place && old.latest != new.latest)
+        };
+        if !old.source.as_ref().is_some_and(is_same) {
+            clauses += &format!("; its source is now {source}");
         }
     }
-    message
+    clauses
 }
 
 fn warn_of_state(outcome: &mut Outcome, entry: &Entry, described: bool) {

@@ -90,6 +90,15 @@ pub(crate) fn add_done(workspace: &Workspace, changes: &mut Changes, writes: &Wr
             changes.add(update);
         }
     }
+    for deferred in &writes.deferred {
+        let seen = workspace.tree.look(&[&deferred.update.place]);
+        if seen
+            .iter()
+            .any(|seen| seen.digest() == Some(deferred.content))
+        {
+            changes.add(&deferred.update);
+        }
+    }
 }
 
 impl Changes {
@@ -113,7 +122,8 @@ impl Changes {
     }
 
     pub(crate) fn add_all(&mut self, writes: &Writes) {
-        for update in writes.updates() {
+        let deferred = writes.deferred.iter().map(|file| &file.update);
+        for update in writes.updates().chain(deferred) {
             self.add(update);
         }
         for (path, _) in &writes.modes {

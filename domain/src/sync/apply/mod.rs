@@ -2,15 +2,14 @@
 
 mod backups;
 mod changes;
+mod deferred;
 mod writes;
 
-use std::collections::BTreeSet;
-
-use super::{Layer, Step, Survey, SyncOptions, Synced, fetch_available, ignored_shared_paths};
+use super::{Layer, Survey, SyncOptions, Synced, ignored_shared_paths};
 use crate::harness::FilePath;
 use crate::library::Library;
 use crate::lockfile::Lockfile;
-use crate::model::{Digest, RelPath};
+use crate::model::RelPath;
 use crate::ports::{NewFile, Update};
 use crate::projection::Written;
 use crate::workspace::Workspace;
@@ -20,6 +19,7 @@ use writes::{Writes, list_writes};
 
 pub(crate) use backups::{backup_updates, copy_of, folder_for};
 pub use changes::{FileAction, FileChange};
+pub(crate) use deferred::fetch_content;
 pub(crate) use writes::readable_value;
 pub(crate) use writes::{bytes_of, source_updates};
 
@@ -30,31 +30,11 @@ pub(crate) struct Progress {
     backups: Vec<FilePath>,
 }
 
-/// Fetches all content before anything is written, so that a library that goes away leaves the disk
-/// untouched. Returns the digests that the library could not give.
-pub(crate) async fn fetch_content(
-    library: &dyn Library,
-    survey: &mut Survey,
-) -> Result<BTreeSet<Digest>> {
-    let digests = survey
-        .plan
-        .steps
-        .iter()
-        .filter_map(Step::stored_content)
-        .collect();
-    fetch_available(
-        library,
-        survey.inputs.view,
-        digests,
-        &mut survey.inputs.blobs,
-    )
-    .await
-}
-
 /// Makes the writes, unless this is a dry run. It notes what has changed even if it has to stop.
 #[tracing::instrument(level = "debug", skip_all)]
-pub(crate) fn apply(
+pub(crate) async fn apply(
     workspace: &Workspace,
+    library: &dyn Library,
     survey: &Survey,
     options: &SyncOptions,
     progress: &mut Progress,
@@ -66,7 +46,7 @@ pub(crate) fn apply(
     let written = if options.dry_run {
         Ok(())
     } else {
-        make_writes(workspace, survey, &writes)
+        make_writes(workspace, library, survey, &writes).await
     };
     match written {
         Ok(()) => changes.add_all(&writes),
@@ -102,7 +82,12 @@ impl Progress {
 
 /// Makes the writes. Intent files, git's excludes and backups come before the output, and the
 /// lockfiles come after it, so that the next sync can recover from an interruption.
-fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Result<()> {
+async fn make_writes(
+    workspace: &Workspace,
+    library: &dyn Library,
+    survey: &Survey,
+    writes: &Writes,
+) -> Result<()> {
     let (lockfiles, excludes) = (&survey.inputs.lockfiles, &survey.excludes);
     workspace.tree.update(&writes.inputs)?;
     let intents = write_intents(workspace, survey)?;
@@ -118,6 +103,7 @@ fn make_writes(workspace: &Workspace, survey: &Survey, writes: &Writes) -> Resul
         .tree
         .prune(&survey.plan.gone.iter().collect::<Vec<_>>());
     workspace.tree.update(&writes.files)?;
+    deferred::write(workspace, library, survey, &writes.deferred).await?;
     for (path, executable) in &writes.modes {
         workspace.tree.set_executable(path, *executable)?;
     }

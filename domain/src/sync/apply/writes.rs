@@ -24,6 +24,7 @@ pub(crate) struct Writes {
     /// The repository's own sources, if an import changes them.
     pub(crate) sources: Vec<Update>,
     pub(crate) files: Vec<Update>,
+    pub(crate) deferred: Vec<Deferred>,
     /// The files that only gain or lose their executable bit.
     pub(crate) modes: Vec<(FilePath, bool)>,
     /// The config files, each with the lock folder that its harness uses, if any.
@@ -32,6 +33,13 @@ pub(crate) struct Writes {
     pub(crate) new_lockfiles: Vec<Update>,
     /// The paths of all backups, including those that already exist.
     pub(crate) saved: Vec<FilePath>,
+}
+
+/// A file whose content is fetched only when it is written.
+pub(crate) struct Deferred {
+    /// Its file has no bytes yet.
+    pub(super) update: Update,
+    pub(super) content: Digest,
 }
 
 pub(crate) fn list_writes(
@@ -230,14 +238,18 @@ fn add_files(writes: &mut Writes, survey: &Survey) -> Result<()> {
                 writes.modes.push((step.real.clone(), wanted.executable))
             }
             Some(wanted) => {
-                let file = NewFile::text(step.real.clone(), bytes_of(survey, wanted)?);
-                writes.files.push(Update::write(
-                    NewFile {
-                        executable: Some(wanted.executable),
-                        ..file
-                    },
-                    expected,
-                ));
+                let with_bytes = |bytes: Bytes| {
+                    let mut file = NewFile::text(step.real.clone(), bytes);
+                    file.executable = Some(wanted.executable);
+                    Update::write(file, expected)
+                };
+                match step.stored_content() {
+                    Some(content) if !survey.inputs.blobs.contains(&content) => {
+                        let update = with_bytes(Bytes::new());
+                        writes.deferred.push(Deferred { update, content });
+                    }
+                    _ => writes.files.push(with_bytes(bytes_of(survey, wanted)?)),
+                }
             }
         }
     }

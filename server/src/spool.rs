@@ -1,0 +1,136 @@
+//! Receiving a request's whole body before its handler runs. A large one waits in a temporary file,
+//! so a slow or unfinished upload holds neither memory nor anyone's turn.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::body::{Body, BodyDataStream};
+use bytes::{Bytes, BytesMut};
+use flicker_domain::{Error, ErrorKind, Result};
+use futures_util::TryStreamExt;
+use tokio::fs::File;
+use tokio::io::{AsyncSeekExt, AsyncWriteExt};
+use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
+use tokio_util::io::ReaderStream;
+
+use crate::app::IDLE_TIME;
+use crate::routes::BodyLimit;
+
+/// A body up to this size stays in memory, and waits for nothing.
+const SMALL_BYTES: usize = 256 << 10;
+/// How many bytes of large bodies may be with their handlers at once.
+const MEMORY_BYTES: usize = 192 << 20;
+/// How many bytes one org may have in temporary files.
+const DISK_BYTES: usize = 1 << 30;
+
+pub(crate) struct LargeBodies {
+    memory: Arc<Semaphore>,
+    by_org: Mutex<BTreeMap<i64, Share>>,
+}
+
+/// An org's large bodies take turns, so that it cannot fill the queue for memory.
+#[derive(Clone)]
+struct Share {
+    disk: Arc<Semaphore>,
+    turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+/// What a large body holds until its handler has answered.
+pub(crate) struct Held {
+    _disk: OwnedSemaphorePermit,
+    _turn: OwnedMutexGuard<()>,
+    _memory: OwnedSemaphorePermit,
+}
+
+/// A body that is arriving.
+struct Incoming {
+    chunks: BodyDataStream,
+    limit: BodyLimit,
+    size: usize,
+}
+
+impl LargeBodies {
+    pub(crate) fn new() -> Self {
+        Self {
+            memory: Arc::new(Semaphore::new(MEMORY_BYTES)),
+            by_org: Mutex::default(),
+        }
+    }
+
+    /// Returns the same bytes, once they have all arrived and there is memory to handle them.
+    pub(crate) async fn receive(
+        &self,
+        org: i64,
+        body: Body,
+        limit: BodyLimit,
+    ) -> Result<(Body, Option<Held>)> {
+        let mut incoming = Incoming {
+            chunks: body.into_data_stream(),
+            limit,
+            size: 0,
+        };
+        let mut start = BytesMut::new();
+        while start.len() <= SMALL_BYTES {
+            match incoming.next().await? {
+                Some(chunk) => start.extend_from_slice(&chunk),
+                None => return Ok((start.freeze().into(), None)),
+            }
+        }
+
+        let share = self.share_of(org);
+        let cannot_spool = |error| Error::failed(format!("cannot use a temporary file: {error}"));
+        let mut file = File::from_std(tempfile::tempfile().map_err(cannot_spool)?);
+        let mut disk = share.take_disk(0)?;
+        let mut next = Some(start.freeze());
+        while let Some(chunk) = next {
+            disk.merge(share.take_disk(chunk.len())?);
+            file.write_all(&chunk).await.map_err(cannot_spool)?;
+            drop(chunk);
+            next = incoming.next().await?;
+        }
+        file.flush().await.map_err(cannot_spool)?;
+        file.rewind().await.map_err(cannot_spool)?;
+
+        let turn = share.turn.lock_owned().await;
+        let memory = self.memory.clone().acquire_many_owned(incoming.size as u32);
+        let held = Held {
+            _disk: disk,
+            _turn: turn,
+            _memory: memory.await.map_err(Error::failed)?,
+        };
+        let body = Body::from_stream(ReaderStream::with_capacity(file, SMALL_BYTES));
+        Ok((body, Some(held)))
+    }
+
+    fn share_of(&self, org: i64) -> Share {
+        let mut by_org = self.by_org.lock().unwrap_or_else(PoisonError::into_inner);
+        let share = by_org.entry(org).or_insert_with(|| Share {
+            disk: Arc::new(Semaphore::new(DISK_BYTES)),
+            turn: Arc::default(),
+        });
+        share.clone()
+    }
+}
+
+impl Share {
+    fn take_disk(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
+        let taken = self.disk.clone().try_acquire_many_owned(bytes as u32);
+        taken.map_err(|_| {
+            let message = "this org's unfinished uploads are past the limit of 1 GiB";
+            Error::new(ErrorKind::RateLimited, message).hint("try again when they have ended")
+        })
+    }
+}
+
+impl Incoming {
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        let Ok(Ok(chunk)) = tokio::time::timeout(IDLE_TIME, self.chunks.try_next()).await else {
+            return Err(Error::invalid("the request stopped before its end"));
+        };
+        self.size += chunk.as_ref().map_or(0, Bytes::len);
+        if self.size > self.limit.bytes() {
+            return Err(self.limit.error());
+        }
+        Ok(chunk)
+    }
+}
