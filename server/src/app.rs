@@ -1,7 +1,6 @@
 //! What all requests share.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use flicker_domain::Result;
 use flicker_domain::accounts::Accounts;
@@ -17,9 +16,6 @@ use crate::oidc::Issuers;
 use crate::options::Options;
 use crate::spool::LargeBodies;
 use crate::watchers::Watchers;
-
-/// How long a client may send nothing in the middle of a request.
-pub(crate) const IDLE_TIME: Duration = Duration::from_secs(30);
 
 pub(crate) type App = Arc<Shared>;
 

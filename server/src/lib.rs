@@ -8,6 +8,7 @@ mod health;
 mod hs256;
 mod layers;
 mod limiter;
+mod limits;
 mod mcp;
 mod metrics;
 mod oidc;
@@ -40,7 +41,8 @@ pub use router::routes;
 pub use routes::{Route, Rule};
 pub use web::{invitation_link, sign_in_link};
 
-use app::{App, IDLE_TIME, Shared};
+use app::{App, Shared};
+use limits::IDLE_TIME;
 
 /// How long requests in flight get to finish.
 const GRACE: Duration = Duration::from_secs(10);

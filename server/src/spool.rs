@@ -13,8 +13,7 @@ use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio_util::io::ReaderStream;
 
-use crate::app::IDLE_TIME;
-use crate::routes::BodyLimit;
+use crate::limits::{BodyLimit, IDLE_TIME};
 
 /// A body up to this size stays in memory, and waits for nothing.
 const SMALL_BYTES: usize = 256 << 10;

@@ -112,6 +112,22 @@ impl Team {
         repo
     }
 
+    /// Starts `auth login --web`, and returns it with the code that it prints.
+    pub fn log_in_on_web(&self, machine: &Sandbox, flags: &str) -> (Child, String) {
+        let line = format!("auth login --web --server {} {flags}", self.server.url);
+        let mut command = machine.command(&line);
+        let command = command.stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut notice = String::new();
+        let mut output = BufReader::new(child.stderr.as_mut().unwrap());
+        output.read_line(&mut notice).unwrap();
+        assert!(
+            notice.contains(&format!("{}/device ", self.server.url)),
+            "{notice}"
+        );
+        (child, notice.split_whitespace().last().unwrap().to_owned())
+    }
+
     pub fn client(url: &str, key: Option<&str>, token: Option<&str>) -> Remote {
         let mut login = Login::at(url, false);
         login.key = key.map(Into::into);
@@ -155,6 +171,17 @@ pub fn request(method: &str, url: &str, headers: &[(&str, String)], body: &str) 
 }
 
 impl Answer {
+    /// Checks the status, and that the body holds this text.
+    #[track_caller]
+    pub fn is(&self, status: u16, text: &str) {
+        assert!(
+            self.status == status && self.text.contains(text),
+            "expected {status} with {text:?}, and got {}: {}",
+            self.status,
+            self.text
+        );
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.text)

@@ -19,7 +19,7 @@ const CLIENTS: [&str; 5] = [
     "prettier@3.10.3",
 ];
 const FORGE_TOOLS: [&str; 3] = ["gh", "glab", "actionlint"];
-const GRPC_TOOLS: &str = "grpcio-tools==1.86.0";
+const PYTHON_TOOLS: [&str; 2] = ["grpcio-tools==1.86.0", "openapi-python-client==0.29.1"];
 
 pub(crate) fn run(filter: Option<String>) -> Result<()> {
     let tools = shell::target().join("e2e");
@@ -33,6 +33,7 @@ pub(crate) fn run(filter: Option<String>) -> Result<()> {
     test.args(filter)
         .env("PATH", path)
         .env("FLICKER_E2E_NODE_MODULES", tools.join("node_modules"));
+    test.env("FLICKER_E2E_POSTGRES_CERTIFICATE", postgres.secure()?);
     test.env("FLICKER_E2E_PYTHON", python)
         .env("FLICKER_E2E_PYTHON_PATH", python_path);
     shell::run(
@@ -129,11 +130,12 @@ fn generate_python_client(tools: &Path) -> Result<(String, PathBuf)> {
         shell::read(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?,
         tools.join("python"),
     );
-    if !modules.join("grpc_tools").exists() {
+    if !modules.join("openapi_python_client").exists() {
         shell::run(
             Command::new(&python)
-                .args(["-m", "pip", "install", "--quiet", GRPC_TOOLS, "--target"])
-                .arg(&modules),
+                .args(["-m", "pip", "install", "--quiet", "--upgrade", "--target"])
+                .arg(&modules)
+                .args(PYTHON_TOOLS),
         )?;
     }
     let mut protoc = Command::new(&python);

@@ -50,17 +50,26 @@ impl Postgres {
         Ok(postgres)
     }
 
-    /// It refuses to run as root.
+    /// Turns TLS on, with a self-signed certificate for 127.0.0.1, whose path it returns. The role
+    /// `with_password` then needs its password.
+    pub(crate) fn secure(&self) -> Result<PathBuf> {
+        let data = self.folder.path().join("data");
+        let mut openssl = unprivileged("openssl".into());
+        openssl.current_dir(&data).args(
+            "req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt -subj /CN=test \
+             -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+                .split(' '),
+        );
+        shell::read(&mut openssl)?;
+        let rules = "host all with_password all scram-sha-256\nhost all all all trust\n";
+        std::fs::write(data.join("pg_hba.conf"), rules)?;
+        std::fs::write(data.join("postgresql.auto.conf"), "ssl = on\n")?;
+        shell::read(self.command("pg_ctl").arg("reload"))?;
+        Ok(data.join("server.crt"))
+    }
+
     fn command(&self, name: &str) -> Command {
-        let program = self.programs.join(name);
-        let mut command = Command::new(if shell::is_root() {
-            "runuser".into()
-        } else {
-            program.clone()
-        });
-        if shell::is_root() {
-            command.args(["-u", "nobody", "--"]).arg(program);
-        }
+        let mut command = unprivileged(self.programs.join(name));
         command.current_dir(self.folder.path()).args(["-D", "data"]);
         command
     }
@@ -73,6 +82,16 @@ impl Drop for Postgres {
             .args(["stop", "--mode=immediate"])
             .output();
     }
+}
+
+/// PostgreSQL refuses to run as root, and to use a key that belongs to someone else.
+fn unprivileged(program: PathBuf) -> Command {
+    if !shell::is_root() {
+        return Command::new(program);
+    }
+    let mut command = Command::new("runuser");
+    command.args(["-u", "nobody", "--"]).arg(program);
+    command
 }
 
 fn programs() -> Option<PathBuf> {

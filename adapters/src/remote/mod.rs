@@ -24,6 +24,10 @@ use crate::{Login, Progress, Warnings};
 const ANSWER_TIME: Duration = Duration::from_secs(20);
 const WRITE_TIME: Duration = Duration::from_secs(10 * 60);
 
+/// What a certificate needs, since the errors of TLS do not say.
+pub(crate) const CERTIFICATE_HINT: &str = "SSL_CERT_FILE names the certificate of a private \
+    authority; the server's own must name the host, and not be marked as an authority's (CA:TRUE)";
+
 /// A snapshot comes in one message, and lists every file of every skill.
 const LARGEST_ANSWER: usize = 256 << 20;
 
@@ -205,6 +209,11 @@ impl Remote {
         }
         let cause =
             std::iter::successors(std::error::Error::source(status), |cause| cause.source()).last();
+        let inner = cause.and_then(|cause| cause.downcast_ref::<std::io::Error>()?.get_ref());
+        if let Some(tls) = inner.and_then(|inner| inner.downcast_ref::<rustls::Error>()) {
+            let message = format!("TLS with {} failed: {tls}", self.login.server);
+            return Error::unreachable(message).hint(CERTIFICATE_HINT);
+        }
         Error::unreachable(format!(
             "{} does not answer: {}",
             self.login.server,

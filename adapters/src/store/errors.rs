@@ -1,7 +1,7 @@
 //! Turning a database's errors into ones that a user can act on.
 
 use flicker_domain::{Error, Result};
-use sea_orm::{DbErr, RuntimeErr};
+use sea_orm::{DbErr, RuntimeErr, sqlx};
 
 pub(super) trait Stored<T> {
     fn stored(self) -> Result<T>;
@@ -14,12 +14,32 @@ impl<T> Stored<T> for Result<T, DbErr> {
             | DbErr::Exec(RuntimeErr::SqlxError(inner))
             | DbErr::Query(RuntimeErr::SqlxError(inner)) => match inner.as_database_error() {
                 Some(refusal) => refused(&refusal.code().unwrap_or_default(), refusal.message()),
-                None => not_answering(inner),
+                None => not_connected(inner),
             },
             DbErr::ConnectionAcquire(_) => not_answering(&error),
             other => refused("", &other.to_string()),
         })
     }
+}
+
+fn not_connected(error: &sqlx::Error) -> Error {
+    let tls = match error {
+        sqlx::Error::Configuration(reason) => {
+            return Error::usage(format!("the database's URL cannot be used: {reason}"));
+        }
+        sqlx::Error::Tls(reason) => {
+            return Error::failed(format!("TLS with the database failed: {reason}"))
+                .hint("check `sslmode` in its URL, and that it has TLS turned on");
+        }
+        sqlx::Error::Io(error) => error.get_ref().and_then(|inner| inner.downcast_ref()),
+        _ => None,
+    };
+    let Some(tls): Option<&rustls::Error> = tls else {
+        return not_answering(error);
+    };
+    Error::failed(format!("TLS with the database failed: {tls}"))
+        .hint(crate::remote::CERTIFICATE_HINT)
+        .hint("`sslrootcert=FILE` in the URL does the same as SSL_CERT_FILE")
 }
 
 fn not_answering(reason: impl std::fmt::Display) -> Error {
@@ -42,14 +62,19 @@ fn refused(code: &str, reason: &str) -> Error {
     };
     let hint = match sqlite {
         Some(BUSY) => return not_answering(reason),
-        // These are PostgreSQL's classes for lost connections and for shutdowns.
-        None if code.starts_with("08") || code.starts_with("57") => {
+        // These are PostgreSQL's codes for lost connections, shutdowns and too many clients.
+        None if code.starts_with("08") || code.starts_with("57") || code == "53300" => {
             return not_answering(reason);
         }
         _ if sqlite == Some(FULL) || code == "53100" => {
             return Error::failed("the disk that holds the database is full")
                 .hint("free some space, then run the command again");
         }
+        None if code.starts_with("28") => {
+            "check the user and the password in its URL, and that pg_hba.conf lets them in"
+        }
+        None if code == "3D000" => "create that database, or check its name in the URL",
+        None if code == "42501" => "grant this user the right to create and change tables there",
         Some(IO_ERROR | CANNOT_OPEN | READ_ONLY) => {
             "check that its disk has free space, and that you may write in its folder"
         }

@@ -271,6 +271,13 @@ fn options(url: &str, connections: u32) -> ConnectOptions {
 
 /// Returns the SQLite file that `location` names, or `None` for a PostgreSQL URL.
 fn sqlite_path(location: &str) -> Result<Option<PathBuf>> {
+    let is_postgres = location.starts_with("postgres");
+    if !is_postgres && (location.contains(":memory:") || location.contains("mode=memory")) {
+        return Err(Error::usage(
+            "a database in memory would lose everything when this command ends",
+        )
+        .hint("pass a postgres:// URL, or the path of an SQLite file"));
+    }
     match location.split_once(':') {
         Some(("postgres" | "postgresql", _)) => Ok(None),
         Some(("sqlite", rest)) => Ok(Some(

@@ -1002,6 +1002,9 @@ pub mod library_service_client {
     /// `view` only says which is expected: `org` for the org's config, `personal` to add the caller's own. Without it, an
     /// org key gets `org` and a personal token `personal`. A key that asks for `personal` is denied.
     ///
+    /// A CI job sends its own OIDC token as the secret, with `flicker-org: SLUG` if several orgs trust it. In a credential's
+    /// last week, each answer has the header `flicker-warning`.
+    ///
     /// An error carries `google.rpc.ErrorInfo`. Its `reason` is the kind, and its `hints` say what to do, one on each line.
     /// `remedies` has the same as a JSON list, for a client that words them itself.
     ///
@@ -1324,7 +1327,7 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "ReadContents"));
             self.inner.server_streaming(req, path, codec).await
         }
-        /// The view's revision, each time that it changes. It ends if the credential is revoked. Any credential.
+        /// The view's revision, each time that it changes. It ends if the credential is revoked or expires. Any credential.
         pub async fn watch(
             &mut self,
             request: impl tonic::IntoRequest<super::WatchRequest>,
@@ -1397,7 +1400,7 @@ pub mod library_service_client {
                 .insert(GrpcMethod::new("flicker.v1.LibraryService", "ListEvents"));
             self.inner.unary(req, path, codec).await
         }
-        /// The notes on one entry, or on all. Any credential.
+        /// The notes on one entry, or on all, in one message that can pass 4 MiB; `PageNotes` does not. Any credential.
         pub async fn list_notes(
             &mut self,
             request: impl tonic::IntoRequest<super::ListNotesRequest>,
@@ -1597,7 +1600,7 @@ pub mod library_service_server {
             >
             + std::marker::Send
             + 'static;
-        /// The view's revision, each time that it changes. It ends if the credential is revoked. Any credential.
+        /// The view's revision, each time that it changes. It ends if the credential is revoked or expires. Any credential.
         async fn watch(
             &self,
             request: tonic::Request<super::WatchRequest>,
@@ -1616,7 +1619,7 @@ pub mod library_service_server {
             tonic::Response<super::ListEventsResponse>,
             tonic::Status,
         >;
-        /// The notes on one entry, or on all. Any credential.
+        /// The notes on one entry, or on all, in one message that can pass 4 MiB; `PageNotes` does not. Any credential.
         async fn list_notes(
             &self,
             request: tonic::Request<super::ListNotesRequest>,
@@ -1648,6 +1651,9 @@ pub mod library_service_server {
     /// Send `authorization: Bearer SECRET` with every call. The credential alone decides the org and the owner. A request's
     /// `view` only says which is expected: `org` for the org's config, `personal` to add the caller's own. Without it, an
     /// org key gets `org` and a personal token `personal`. A key that asks for `personal` is denied.
+    ///
+    /// A CI job sends its own OIDC token as the secret, with `flicker-org: SLUG` if several orgs trust it. In a credential's
+    /// last week, each answer has the header `flicker-warning`.
     ///
     /// An error carries `google.rpc.ErrorInfo`. Its `reason` is the kind, and its `hints` say what to do, one on each line.
     /// `remedies` has the same as a JSON list, for a client that words them itself.
@@ -4069,9 +4075,10 @@ pub mod fleet_service_server {
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct PageNotesRequest {
+    /// `org` or `personal`.
     #[prost(string, optional, tag = "1")]
     pub view: ::core::option::Option<::prost::alloc::string::String>,
-    /// Without one, the notes of every entry.
+    /// `NAME` or `KIND/NAME`; every entry by default.
     #[prost(string, optional, tag = "2")]
     pub entry: ::core::option::Option<::prost::alloc::string::String>,
     /// How many notes to skip.
@@ -4169,6 +4176,7 @@ pub mod note_service_client {
             self.inner = self.inner.max_encoding_message_size(limit);
             self
         }
+        /// One page of the notes on one entry, or on all. Any credential.
         pub async fn page_notes(
             &mut self,
             request: impl tonic::IntoRequest<super::PageNotesRequest>,
@@ -4209,6 +4217,7 @@ pub mod note_service_server {
     /// Generated trait containing gRPC methods that should be implemented for use with NoteServiceServer.
     #[async_trait]
     pub trait NoteService: std::marker::Send + std::marker::Sync + 'static {
+        /// One page of the notes on one entry, or on all. Any credential.
         async fn page_notes(
             &self,
             request: tonic::Request<super::PageNotesRequest>,
@@ -4500,6 +4509,7 @@ pub mod sign_in_service_client {
             self.inner = self.inner.max_encoding_message_size(limit);
             self
         }
+        /// Starts a request, and gives its code.
         pub async fn request_token(
             &mut self,
             request: impl tonic::IntoRequest<super::RequestTokenRequest>,
@@ -4565,6 +4575,7 @@ pub mod sign_in_service_server {
     /// Generated trait containing gRPC methods that should be implemented for use with SignInServiceServer.
     #[async_trait]
     pub trait SignInService: std::marker::Send + std::marker::Sync + 'static {
+        /// Starts a request, and gives its code.
         async fn request_token(
             &self,
             request: tonic::Request<super::RequestTokenRequest>,

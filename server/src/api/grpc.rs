@@ -16,8 +16,9 @@ use tonic::{Request, Response, Status, Streaming};
 
 use super::{Api, SERVICE_NAME, admission_of, openapi, sign_in::SignIn};
 use crate::app::App;
+use crate::limits::{BodyLimit, LARGEST_MESSAGE};
 use crate::refusal::status;
-use crate::routes::{BodyLimit, LARGEST_MESSAGE, Route, Rule};
+use crate::routes::{Route, Rule};
 
 pub(super) struct Grpc(App);
 

@@ -154,7 +154,8 @@ fn one_of(message: &str, properties: Map<String, Value>) -> Value {
         let title = format!("{message} {name}");
         json!({"title": title, "type": "object", "required": [name], "properties": {name: schema}})
     };
-    json!({"oneOf": properties.iter().map(choice).collect::<Vec<_>>()})
+    let choices: Vec<_> = properties.iter().map(choice).collect();
+    json!({"type": "object", "properties": properties, "oneOf": choices})
 }
 
 /// A client may leave out any field that has its default. The server leaves out only those that are

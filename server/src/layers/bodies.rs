@@ -9,7 +9,7 @@ use flicker_domain::accounts::Admission;
 use super::Refused;
 use crate::app::App;
 use crate::cookies::SignedIn;
-use crate::routes::BodyLimit;
+use crate::limits::BodyLimit;
 
 pub(super) async fn receive_whole(
     State((app, limit)): State<(App, BodyLimit)>,

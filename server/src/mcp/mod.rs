@@ -20,8 +20,8 @@ use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::headers;
+use crate::limits::BodyLimit;
 use crate::refusal::{self, Refusal};
-use crate::routes::BodyLimit;
 use arguments::{parse, schema};
 use flicker_domain::accounts::Admission;
 

@@ -9,8 +9,7 @@ use flicker_domain::{Error, Result, limits};
 use http::StatusCode;
 use http::header::CONTENT_TYPE;
 
-use crate::app::IDLE_TIME;
-use crate::routes::BodyLimit;
+use crate::limits::{BodyLimit, IDLE_TIME};
 
 #[derive(Default)]
 pub(super) struct Form {

@@ -28,7 +28,8 @@ use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 
 pub(crate) use page::{error_page, link};
 
-use crate::routes::{BodyLimit, Routes, Rule};
+use crate::limits::BodyLimit;
+use crate::routes::{Routes, Rule};
 use page::{Done, Page};
 
 const FORM_BYTES: usize = 2 << 20;

@@ -6,10 +6,10 @@ use flicker_tests::{Sandbox, Team};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 
-struct Window(Client, String);
+pub(crate) struct Window(pub(crate) Client, String);
 
 impl Window {
-    async fn join(team: &Team, link: &str) -> Self {
+    pub(crate) async fn new(team: &Team) -> Self {
         let mut flags = vec![
             "--headless",
             "--disable-gpu",
@@ -32,8 +32,12 @@ impl Window {
             .connect(&crate::provided("FLICKER_E2E_WEBDRIVER"))
             .await
             .unwrap();
-        client.goto(link).await.unwrap();
-        let window = Self(client, team.server.url.clone());
+        Self(client, team.server.url.clone())
+    }
+
+    async fn join(team: &Team, link: &str) -> Self {
+        let window = Self::new(team).await;
+        window.0.goto(link).await.unwrap();
         window
             .fill("password", &format!("a long password{}", Key::Enter))
             .await;
@@ -41,11 +45,11 @@ impl Window {
         window
     }
 
-    async fn open(&self, path: &str) {
+    pub(crate) async fn open(&self, path: &str) {
         self.0.goto(&format!("{}{path}", self.1)).await.unwrap();
     }
 
-    async fn fill(&self, name: &str, keys: &str) {
+    pub(crate) async fn fill(&self, name: &str, keys: &str) {
         self.0
             .find(Css(&format!("main [name={name}]:not([type=hidden])")))
             .await
@@ -56,7 +60,7 @@ impl Window {
     }
 
     /// Presses Enter on a button, and returns the text of what then appears.
-    async fn press(&self, button: &str, result: &str) -> String {
+    pub(crate) async fn press(&self, button: &str, result: &str) -> String {
         self.0
             .find(Css(button))
             .await
@@ -74,7 +78,7 @@ impl Window {
         self.press("main button.primary", "[role=status]").await
     }
 
-    async fn text(&self) -> String {
+    pub(crate) async fn text(&self) -> String {
         self.0
             .find(Css("main"))
             .await

@@ -4,6 +4,10 @@ use flicker_tests::{Run, Sandbox, Team, repository_file};
 use serde_json::json;
 
 fn node(repo: &Sandbox, script: &str, arguments: &str) -> Run {
+    Run::of(&mut node_command(repo, script, arguments))
+}
+
+pub(crate) fn node_command(repo: &Sandbox, script: &str, arguments: &str) -> std::process::Command {
     // Node looks for packages beside a script, and a copy in the sandbox has them linked in.
     repo.write(
         "../node/script.mjs",
@@ -15,11 +19,8 @@ fn node(repo: &Sandbox, script: &str, arguments: &str) -> Run {
             &crate::provided("FLICKER_E2E_NODE_MODULES"),
         );
     }
-    Run::of(
-        &mut repo
-            .with_real_path()
-            .program("node", &format!("../node/script.mjs {arguments}")),
-    )
+    repo.with_real_path()
+        .program("node", &format!("../node/script.mjs {arguments}"))
 }
 
 #[test]
@@ -241,9 +242,43 @@ fn a_client_trusts_a_tls_server_only_by_its_certificate() {
     .exits(0);
     let server = Team::serve(&team.admin, "--tls-cert cert.pem --tls-key key.pem");
     let login = format!("auth login {} --server {}", team.key, server.url);
-    assert_ne!(team.admin.run(&login).code, Some(0));
+    team.admin
+        .run(&login)
+        .exits(3)
+        .says("SSL_CERT_FILE")
+        .omits("does not answer");
     team.admin
         .with("SSL_CERT_FILE", "cert.pem")
         .ok(&login)
         .says("https://");
+}
+
+#[test]
+fn a_client_that_is_generated_from_the_openapi_description_works() {
+    let team = Team::on_sqlite();
+    let repo = team.checkout().with(
+        "PYTHONPATH",
+        &format!("{}:.", crate::provided("FLICKER_E2E_PYTHON_PATH")),
+    );
+    repo.write(
+        "openapi.json",
+        team.http("GET", "/openapi.json", "", "").text,
+    );
+    repo.write("config.json", r#"{"post_hooks": []}"#);
+    let python = |line: &str| {
+        Run::of(&mut repo.program(crate::provided("FLICKER_E2E_PYTHON"), line)).exits(0)
+    };
+    python(
+        "-m openapi_python_client generate --path openapi.json --config config.json --meta none \
+         --output-path generated --fail-on-warning",
+    );
+    let script = repository_file("tests/data/generated-client.py");
+    python(&format!(
+        "{} {} {}",
+        script.display(),
+        team.server.url,
+        team.key
+    ));
+    repo.ok("harness sync");
+    assert!(repo.read("AGENTS.md").contains("From a generated client."));
 }

@@ -7,9 +7,11 @@ mod clients;
 mod forge;
 mod guardrails;
 mod harnesses;
+mod migration;
 mod packages;
 mod postgres;
 mod pull_requests;
+mod single_sign_on;
 
 /// What `cargo xtask e2e` says in a variable.
 fn provided(name: &str) -> String {

@@ -98,7 +98,7 @@ fn the_manuals_workflows_pass_actionlint() {
     let workflows: Vec<_> = workflows
         .filter(|path| path.extension().is_some_and(|extension| extension == "yml"))
         .collect();
-    assert_eq!(workflows.len(), 4);
+    assert_eq!(workflows.len(), 5);
     Run::of(
         Sandbox::unbound()
             .with_real_path()

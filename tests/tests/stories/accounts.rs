@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use flicker_adapters::Database;
 use flicker_domain::ErrorKind;
-use flicker_domain::accounts::{Accounts, Enrolment};
+use flicker_domain::accounts::{Accounts, Enrolment, Lifetime};
 
 const MINUTE: i64 = 60;
 const DAY: i64 = 24 * 60 * MINUTE;
@@ -132,4 +132,41 @@ async fn a_password_reset_ends_the_old_password_and_its_sessions() {
         org.sign_in_error(PASSWORD).await,
         Some(ErrorKind::Unauthenticated)
     );
+}
+
+#[tokio::test]
+async fn a_code_lasts_ten_minutes_and_gives_its_token_once() {
+    let org = Org::new().await;
+    let accounts = &org.accounts;
+    let caller = accounts.resume(&org.join().await).await.unwrap();
+    let request = || accounts.request_token("laptop", "", None, Lifetime::THIRTY_DAYS);
+    let (in_time, late) = (request().await.unwrap(), request().await.unwrap());
+
+    org.wait(10 * MINUTE - 1);
+    assert_eq!(accounts.collect_token(&in_time.secret).await.unwrap(), None);
+    accounts
+        .answer_token_request(&caller, &in_time.code, true)
+        .await
+        .unwrap();
+    assert!(accounts.collect_token(&in_time.code).await.is_err());
+    let token = accounts
+        .collect_token(&in_time.secret)
+        .await
+        .unwrap()
+        .unwrap();
+    assert!(accounts.collect_token(&in_time.secret).await.is_err());
+    org.wait(1);
+    assert!(
+        accounts
+            .answer_token_request(&caller, &late.code, true)
+            .await
+            .is_err()
+    );
+    assert!(accounts.collect_token(&late.secret).await.is_err());
+
+    org.wait(30 * DAY - 2);
+    assert!(accounts.authenticate(&token).await.is_ok());
+    org.wait(1);
+    let refused = accounts.authenticate(&token).await.unwrap_err();
+    assert!(refused.message.contains("expired"));
 }

@@ -218,7 +218,7 @@ fn no_write_of_a_shadow_or_draft_key_changes_what_a_project_gets() {
             400
         );
         let staged = repo.with("FLICKER_API_KEY", &key);
-        staged.add("rule", "a", "new", "").says("Nothing");
+        staged.add("rule", "a", "newer", "").says("Nothing");
         staged
             .fails("harness proposal approve 2")
             .says("cannot approve or reject proposals");

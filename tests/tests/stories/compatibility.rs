@@ -1,6 +1,8 @@
 //! What each release stored, and the API that it had. A release adds a folder to
 //! `tests/data/released`; none changes.
 
+use flicker_adapters::Database;
+use flicker_tests::released::check_team;
 use flicker_tests::{Run, Sandbox, built, repository_file};
 use prost::Message;
 use prost_types::FileDescriptorSet;
@@ -66,6 +68,23 @@ fn what_a_release_stored_opens_whole() {
                 .says("127.0.0.1");
         }
     }
+}
+
+#[tokio::test]
+async fn the_releases_team_keeps_its_keys_tokens_and_passwords() {
+    let (sandbox, release) = (Sandbox::unbound(), repository_file("tests/data/released/1"));
+    let open = async |name: &str| {
+        let path = sandbox.root.join(name);
+        Database::open(path.to_str().unwrap()).await.unwrap()
+    };
+    sandbox.write("team.db", std::fs::read(release.join("team.db")).unwrap());
+    check_team(open("team.db").await, "sqlite", true).await;
+    let restored = open("restored.db").await;
+    restored
+        .restore(&release.join("team.backup"))
+        .await
+        .unwrap();
+    check_team(restored, "sqlite", false).await;
 }
 
 /// A repository as the release left it and committed it, with its library and git's excludes.

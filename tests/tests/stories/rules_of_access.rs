@@ -1,9 +1,11 @@
 //! Every RPC and route, with every credential.
 
+use std::time::{Duration, Instant};
+
 use bytes::{Buf, BufMut};
 use flicker_domain::model::Digest;
 use flicker_proto::v1;
-use flicker_tests::{Team, request};
+use flicker_tests::{StandInIssuer, Team, request};
 use prost::encoding::{self, DecodeContext, WireType};
 use prost::{DecodeError, Message};
 use tonic::Code;
@@ -21,18 +23,56 @@ enum Who {
     OtherOrgsKey,
     Revoked,
     Departed,
+    Expired,
+    Job,
+    WritingJob,
+    OtherOrgsJob,
+    UntrustedJob,
+    ExpiredJob,
 }
 
 use Who::*;
+use serde_json::json;
 
-const VALID: &[Who] = &[Key, ReadOnlyKey, Token, OtherMembersToken, OtherOrgsKey];
-const WRITERS: &[Who] = &[Key, Token, OtherMembersToken, OtherOrgsKey];
-const KEYS: &[Who] = &[Key, ReadOnlyKey, OtherOrgsKey];
+const OF_ACME: &[Who] = &[Key, ReadOnlyKey, Token, OtherMembersToken, Job, WritingJob];
+const VALID: &[Who] = &[
+    Key,
+    ReadOnlyKey,
+    Token,
+    OtherMembersToken,
+    OtherOrgsKey,
+    Job,
+    WritingJob,
+    OtherOrgsJob,
+];
+const WRITERS: &[Who] = &[Key, Token, OtherMembersToken, OtherOrgsKey, WritingJob];
+const KEYS: &[Who] = &[
+    Key,
+    ReadOnlyKey,
+    OtherOrgsKey,
+    Job,
+    WritingJob,
+    OtherOrgsJob,
+];
+const FULL_KEYS: &[Who] = &[Key, OtherOrgsKey, WritingJob];
 
-fn cast(team: &Team) -> Vec<(Who, String)> {
+fn cast(team: &Team, issuer: &StandInIssuer) -> Vec<(Who, String)> {
     let admin = |line: &str| team.admin.ok(&format!("admin {line}")).out();
     admin("org create rival");
     admin("member add acme gone@example.com");
+    let expired = admin("key create acme --expires 1s");
+    let expiry = Instant::now() + Duration::from_secs(1);
+    for terms in [
+        "acme --claim repository=acme/*",
+        "acme --claim repository=acme/api --claim ref=refs/heads/main --write",
+        "rival --claim repository=rival/*",
+    ] {
+        admin(&format!(
+            "trust add {terms} --issuer {} --audience flicker",
+            issuer.url
+        ));
+    }
+    let job = |claims| issuer.sign(&issuer.claims(&claims));
     let cast = vec![
         (Nobody, String::new()),
         (Key, team.key.clone()),
@@ -42,6 +82,12 @@ fn cast(team: &Team) -> Vec<(Who, String)> {
         (OtherOrgsKey, admin("key create rival")),
         (Revoked, admin("key create acme")),
         (Departed, team.token("gone@example.com")),
+        (Expired, expired),
+        (Job, job(json!({"repository": "acme/site"}))),
+        (WritingJob, job(json!({}))),
+        (OtherOrgsJob, job(json!({"repository": "rival/api"}))),
+        (UntrustedJob, job(json!({"repository": "stranger/api"}))),
+        (ExpiredJob, job(json!({"exp": StandInIssuer::now()}))),
     ];
     admin(&format!("revoke {}", cast[6].1));
     admin("member remove acme gone@example.com");
@@ -51,6 +97,7 @@ fn cast(team: &Team) -> Vec<(Who, String)> {
         .with("FLICKER_USER_TOKEN", &cast[3].1);
     repo.add("rule", "diary", "private-text", "--personal --everywhere");
     repo.add("rule", "house", "acme-text", "--org-wide");
+    std::thread::sleep(expiry.saturating_duration_since(Instant::now()));
     cast
 }
 
@@ -61,7 +108,7 @@ fn check_secrecy(who: Who, answer: &str) {
         "{who:?} sees {answer}"
     );
     assert!(
-        VALID[..4].contains(&who) || !answer.contains("house"),
+        OF_ACME.contains(&who) || !answer.contains("house"),
         "{who:?} sees {answer}"
     );
 }
@@ -146,7 +193,8 @@ async fn call(
 #[tokio::test]
 async fn every_rpc() {
     let team = Team::on_sqlite();
-    let cast = cast(&team);
+    let issuer = StandInIssuer::start();
+    let cast = cast(&team, &issuer);
     let channel = Channel::from_shared(team.server.url.clone())
         .unwrap()
         .connect_lazy();
@@ -194,7 +242,7 @@ async fn every_rpc() {
             "Apply" => WRITERS,
             "ListProposals" | "GetProposal" | "GetFleetStatus" | "RecordSightings"
             | "GetFolderRecord" => KEYS,
-            "DecideProposal" | "ChangeMandates" | "Submit" => &[Key, OtherOrgsKey],
+            "DecideProposal" | "ChangeMandates" | "Submit" => FULL_KEYS,
             _ => panic!("{name} has no stated rule"),
         };
         for ((who, secret), view) in cast.iter().flat_map(|one| {
@@ -239,7 +287,8 @@ async fn every_rpc() {
 #[test]
 fn every_route() {
     let team = Team::on_sqlite();
-    let cast = cast(&team);
+    let issuer = StandInIssuer::start();
+    let cast = cast(&team, &issuer);
     let [manager, member] = [Team::MANAGER, Team::MEMBER].map(|email| Browser::join(&team, email));
     let digest = Digest::of(b"private-text").to_string();
     for route in flicker_server::routes() {
@@ -275,11 +324,9 @@ fn every_route() {
                 }
                 continue;
             }
-            "agent-config" if method == "POST" && path.ends_with("/mandates") => {
-                (&[Key, OtherOrgsKey][..], false)
-            }
+            "agent-config" if method == "POST" && path.ends_with("/mandates") => (FULL_KEYS, false),
             "whoami" | "agent-config" => (if method == "GET" { VALID } else { WRITERS }, false),
-            "fleet" if path.ends_with("/changes") => (&[Key, OtherOrgsKey][..], false),
+            "fleet" if path.ends_with("/changes") => (FULL_KEYS, false),
             "fleet" if path.ends_with("/projects") || path.ends_with("/assignments") => {
                 (VALID, false)
             }

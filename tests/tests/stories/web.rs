@@ -1,6 +1,6 @@
 use flicker_tests::{Answer, Sandbox, Served, Team, request};
 
-const PASSWORD: &str = "a long password";
+pub(crate) const PASSWORD: &str = "a long password";
 
 /// Someone who is signed in.
 pub(crate) struct Browser {
@@ -8,7 +8,7 @@ pub(crate) struct Browser {
     cookie: String,
 }
 
-fn form(fields: &[(&str, &str)]) -> String {
+pub(crate) fn form(fields: &[(&str, &str)]) -> String {
     url::form_urlencoded::Serializer::new(String::new())
         .extend_pairs(fields)
         .finish()
@@ -27,7 +27,8 @@ impl Browser {
         )
     }
 
-    fn after(url: &str, answer: &Answer) -> Self {
+    #[track_caller]
+    pub(crate) fn after(url: &str, answer: &Answer) -> Self {
         assert_eq!(answer.status, 303, "{}", answer.text);
         let cookie = answer.headers["set-cookie"].to_str().unwrap();
         assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite"));
@@ -35,6 +36,24 @@ impl Browser {
             url: url.into(),
             cookie: cookie.split(';').next().unwrap().into(),
         }
+    }
+
+    pub(crate) fn with_password(team: &Team, email: &str, password: &str, org: &str) -> Answer {
+        let fields = [("email", email), ("password", password), ("org", org)];
+        let url = format!("{}/sign-in", team.server.url);
+        request("POST", &url, &[], &form(&fields))
+    }
+
+    pub(crate) fn is_signed_in(&self) -> bool {
+        self.get("/library").status == 200
+    }
+
+    /// Sends a form, and returns the secret or the link that its answer shows.
+    #[track_caller]
+    pub(crate) fn secret(&self, path: &str, fields: &[(&str, &str)]) -> String {
+        let page = self.post(path, fields).text;
+        let (_, rest) = page.split_once("id=\"secret\">").expect(&page);
+        rest.split_once('<').unwrap().0.to_owned()
     }
 
     pub(crate) fn headers(&self) -> [(&'static str, String); 1] {

@@ -1,6 +1,8 @@
 //! The figures in docs/performance.md.
 
 mod fleet;
+mod neighbours;
+mod served;
 mod server;
 mod sync;
 mod workload;
@@ -20,7 +22,7 @@ pub(crate) enum Bench {
         #[arg(long)]
         kasetto: Option<PathBuf>,
     },
-    /// A server on PostgreSQL with a large library
+    /// A server on PostgreSQL with a large library, a busy org, large syncs and many watchers
     Server,
     /// A fleet's status, a scan of its remotes, and applying a large folder
     Fleet,
@@ -62,11 +64,7 @@ fn peak_memory(command: &mut std::process::Command) -> Result<String> {
         .spawn()?;
     let mut peak = String::new();
     while child.try_wait()?.is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        if let Some(size) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-            peak = size.trim().to_owned();
-        }
+        peak = peak_of(child.id()).unwrap_or(peak);
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
     anyhow::ensure!(child.wait()?.success(), "{command:?} failed");
@@ -74,6 +72,15 @@ fn peak_memory(command: &mut std::process::Command) -> Result<String> {
 }
 
 /// In milliseconds.
+/// The most memory that a running process has had resident.
+fn peak_of(process: u32) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let size = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(size.trim().to_owned())
+}
+
 fn percentile(times: &mut [std::time::Duration], percent: usize) -> f64 {
     times.sort();
     times[times.len() * percent / 100].as_secs_f64() * 1e3

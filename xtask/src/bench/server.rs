@@ -1,9 +1,7 @@
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use flicker_adapters::{Login, Remote};
 use flicker_domain::library::{Assign, Change, Library, Publish};
 use flicker_domain::model::{EntryKey, Name, Owner, Reach};
@@ -12,17 +10,12 @@ use flicker_proto::v1::{GetSnapshotRequest, ViewRequest};
 use tonic::transport::Channel;
 
 use super::percentile;
+use super::served::{Database, Served};
 use crate::postgres::Postgres;
-use crate::shell::{self, Running};
 
 const CLIENTS: usize = 64;
 const ASSIGNMENTS_PER_PROJECT: usize = 50;
 const LOAD_TIME: Duration = Duration::from_secs(5);
-
-struct Served {
-    _process: Running,
-    login: Login,
-}
 
 pub(super) async fn run(flicker: &Path) -> Result<()> {
     let postgres = Postgres::start()?;
@@ -67,7 +60,8 @@ pub(super) async fn run(flicker: &Path) -> Result<()> {
         percentile(&mut times[0], 50),
         percentile(&mut times[1], 50)
     );
-    Ok(())
+    drop((large, small));
+    super::neighbours::run(flicker, &postgres).await
 }
 
 /// One client, on a connection of its own, asking again as soon as it has an answer.
@@ -113,35 +107,8 @@ async fn serve(
     projects: usize,
     entries: usize,
 ) -> Result<Served> {
-    let sql = |database: &str, statement: &str| {
-        shell::read(Command::new("psql").args([
-            &format!("{}/{database}", postgres.url),
-            "-c",
-            statement,
-        ]))
-    };
-    sql("postgres", &format!("CREATE DATABASE {name}"))?;
-    let command = |words: &str| {
-        let mut command = Command::new(flicker);
-        command
-            .args(words.split(' '))
-            .env("FLICKER_DATABASE", format!("{}/{name}", postgres.url))
-            .env("FLICKER_FORMAT", "text");
-        command
-    };
-    shell::read(&mut command("admin org create bench"))?;
-    let mut process = Running(
-        command("serve --listen 127.0.0.1:0")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?,
-    );
-    let line = BufReader::new(process.0.stdout.as_mut().context("no output")?)
-        .lines()
-        .next()
-        .context("it did not start")??;
-    let mut login = Login::at(line.rsplit(' ').next().unwrap_or_default(), false);
-    login.key = Some(shell::read(&mut command("admin key create bench"))?);
+    let database = Database::create(flicker, postgres, name)?;
+    let served = database.serve(&database.add_org("bench")?)?;
 
     let key = |n: usize| format!("rule/rule-{}", n % entries).parse::<EntryKey>();
     let mut changes = (0..entries)
@@ -162,16 +129,13 @@ async fn serve(
             )));
         }
     }
-    let library = Remote::new(&login)?;
+    let library = Remote::new(&served.login)?;
     for (round, batch) in changes.chunks(1_000).enumerate() {
         library.apply(Owner::Org, batch.to_vec()).await?;
         // A library that grew over months has been analysed along the way.
         if round % 6 == 0 {
-            sql(name, "ANALYZE")?;
+            database.sql("ANALYZE")?;
         }
     }
-    Ok(Served {
-        _process: process,
-        login,
-    })
+    Ok(served)
 }

@@ -1,0 +1,66 @@
+//! A database of its own, and servers on it.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use flicker_adapters::Login;
+
+use crate::postgres::Postgres;
+use crate::shell::{self, Running};
+
+pub(super) struct Database<'a> {
+    flicker: &'a Path,
+    url: String,
+}
+
+pub(super) struct Served {
+    pub(super) process: Running,
+    pub(super) login: Login,
+}
+
+impl<'a> Database<'a> {
+    pub(super) fn create(flicker: &'a Path, postgres: &Postgres, name: &str) -> Result<Self> {
+        let named = |name: &str| Self {
+            flicker,
+            url: format!("{}/{name}", postgres.url),
+        };
+        named("postgres").sql(&format!("CREATE DATABASE {name}"))?;
+        Ok(named(name))
+    }
+
+    pub(super) fn sql(&self, statement: &str) -> Result<String> {
+        shell::read(Command::new("psql").args([&self.url, "-Atc", statement]))
+    }
+
+    /// Returns a key of the new org.
+    pub(super) fn add_org(&self, slug: &str) -> Result<String> {
+        shell::read(&mut self.command(&format!("admin org create {slug}")))?;
+        shell::read(&mut self.command(&format!("admin key create {slug}")))
+    }
+
+    pub(super) fn serve(&self, key: &str) -> Result<Served> {
+        let mut command = self.command("serve --listen 127.0.0.1:0");
+        let mut process = Running(
+            command
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()?,
+        );
+        let mut lines = BufReader::new(process.0.stdout.as_mut().context("no output")?).lines();
+        let line = lines.next().context("it did not start")??;
+        let mut login = Login::at(line.rsplit(' ').next().unwrap_or_default(), false);
+        login.key = Some(key.to_owned());
+        Ok(Served { process, login })
+    }
+
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(self.flicker);
+        command
+            .args(words.split(' '))
+            .env("FLICKER_DATABASE", &self.url)
+            .env("FLICKER_FORMAT", "text");
+        command
+    }
+}
