@@ -14,13 +14,14 @@ use flicker_domain::text;
 use sea_orm::ActiveValue::{NotSet, Set};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, DatabaseExecutor, EntityTrait, IntoActiveModel, JoinType,
-    PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, RelationDef,
+    ActiveModelTrait, ColumnTrait, Condition, DatabaseExecutor, EntityTrait, IntoActiveModel,
+    JoinType, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, RelationDef,
 };
 
 use super::Stored;
 use super::tables::{
-    assignment, binding, credential, device_request, entry, org, sign_in_policy, ticket, trust,
+    assignment, binding, credential, device_request, entry, member, org, sign_in_policy, ticket,
+    trust,
 };
 use super::transaction::insert;
 use crate::files::failed;
@@ -113,6 +114,19 @@ impl AccessRecords for Access<'_> {
         let assignments = assignment::Entity::find().filter(assignment::Column::OwnerId.eq(member));
         Ok(entries.count(&self.db).await.stored()? > 0
             || assignments.count(&self.db).await.stored()? > 0)
+    }
+
+    async fn is_unverified(&self, org: i64, email: &str) -> Result<bool> {
+        let select = member::Entity::find().filter(current_member(org, email));
+        let found = select.one(&self.db).await.stored()?;
+        Ok(found.is_some_and(|member| member.is_unverified))
+    }
+
+    async fn set_unverified(&self, org: i64, email: &str, is_unverified: bool) -> Result<()> {
+        let update = member::Entity::update_many()
+            .col_expr(member::Column::IsUnverified, Expr::value(is_unverified))
+            .filter(current_member(org, email));
+        update.exec(&self.db).await.stored().map(drop)
     }
 
     async fn policy(&self, org: i64) -> Result<SignInPolicy> {
@@ -247,6 +261,13 @@ impl AccessRecords for Access<'_> {
         let delete = trust::Entity::delete_by_id(id);
         delete.exec(&self.db).await.stored().map(drop)
     }
+}
+
+fn current_member(org: i64, email: &str) -> Condition {
+    Condition::all()
+        .add(member::Column::OrgId.eq(org))
+        .add(member::Column::Email.eq(email))
+        .add(member::Column::Departed.eq(false))
 }
 
 fn read_trust(row: trust::Model) -> Result<Trust> {

@@ -224,6 +224,7 @@ impl AccountsTx for WriteTx {
             local: Set(member.local),
             accepted: Set(member.accepted),
             departed: Set(member.departed),
+            is_unverified: NotSet,
         };
         row.save(&self.tx).await.stored().map(drop)
     }

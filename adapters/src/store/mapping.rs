@@ -149,6 +149,7 @@ impl member::Model {
             local,
             accepted,
             departed,
+            ..
         } = self;
         Ok(Membership {
             id,

@@ -44,6 +44,7 @@ async fn add_access(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     for (table, column) in [
         ("credentials", number_null("expires_at")),
         ("credentials", text("created_by").default("").take()),
+        ("members", boolean("is_unverified").default(false).take()),
         ("tickets", text_null("issued_by")),
         ("tickets", boolean("is_reset").default(false).take()),
         ("tickets", text("method").default("password").take()),

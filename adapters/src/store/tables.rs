@@ -38,6 +38,7 @@ tables! {
         pub local: bool,
         pub accepted: bool,
         pub departed: bool,
+        pub is_unverified: bool,
     }
     password "passwords" {
         /// An org's id, a space and an address or, from before format 4, an address alone.

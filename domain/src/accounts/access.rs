@@ -46,6 +46,14 @@ pub trait AccessRecords: Send + Sync {
     async fn has_own_config(&self, _member: i64) -> Result<bool> {
         Ok(true)
     }
+    /// Whether a current membership's password was chosen by whoever held a manager's link, with
+    /// nothing to show that the address is theirs.
+    async fn is_unverified(&self, _org: i64, _email: &str) -> Result<bool> {
+        Ok(false)
+    }
+    async fn set_unverified(&self, _org: i64, _email: &str, _is_unverified: bool) -> Result<()> {
+        Ok(())
+    }
 
     async fn policy(&self, _org: i64) -> Result<SignInPolicy> {
         Ok(SignInPolicy::default())
@@ -134,7 +142,7 @@ pub struct TicketDetails {
     pub issued_by: Option<String>,
     /// Whether an invitation replaces the password of someone who is a member already.
     pub is_reset: bool,
-    /// How a session signed in.
+    /// How a session signed in. An invitation has `Link` if it signs a manager in by itself.
     pub method: SignInMethod,
     /// The digests of the password hashes that a session's password matched. It may switch to an
     /// org for as long as its membership there has one of them.

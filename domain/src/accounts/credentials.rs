@@ -117,6 +117,17 @@ impl Accounts {
         Ok(all)
     }
 
+    /// The prefixes of a member's tokens that still work, for an admin.
+    pub async fn tokens_of(&self, org: &Name, email: &Email) -> Result<Vec<String>> {
+        let audited = self
+            .manage(Authority::Admin(org), "see a member's tokens")
+            .await?;
+        let member = audited.member(email.as_str()).await?.id;
+        let mut all = audited.listed_credentials().await?;
+        all.retain(|one| one.credential.member == Some(member) && !one.has_expired);
+        Ok(all.into_iter().map(|one| one.credential.prefix).collect())
+    }
+
     /// The org that a credential belongs to, for an admin who knows only its prefix.
     pub async fn org_of(&self, prefix: &str) -> Result<Name> {
         let found = self

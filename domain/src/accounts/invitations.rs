@@ -62,6 +62,7 @@ pub(super) struct Offer {
     hash: Option<String>,
     proof: Proof,
     is_reset: bool,
+    is_from_manager: bool,
 }
 
 impl Accounts {
@@ -210,6 +211,12 @@ impl Accounts {
             if offer.proof != Proof::Password {
                 passwords::reset(&*tx, &member, Some(hash)).await?;
             }
+            if offer.proof == Proof::NewPassword {
+                let access = tx.access();
+                access
+                    .set_unverified(org.id, email, offer.is_from_manager)
+                    .await?;
+            }
             if offer.is_reset {
                 detail = format!("{email} set a new password through a manager's link");
             }
@@ -295,15 +302,13 @@ pub(super) async fn offer_of(tx: &dyn AccountsTx, ticket: Ticket) -> Result<Offe
     if is_void(&ticket, &details, &members) {
         return Err(link_used_or_expired());
     }
-    // Someone who was removed before they ever signed in has no way to prove who they are, so they
-    // start again.
     let member = members
         .into_iter()
-        .rfind(|member| member.email == ticket.email && (!member.departed || member.accepted))
+        .rfind(|member| member.email == ticket.email)
         .unwrap_or_else(|| Membership::new(ticket.org, &ticket.email, ticket.role));
     let hash = hash_of(tx, &member).await?;
     let proof = if tx.access().policy(ticket.org).await?.refuses_passwords {
-        if details.issued_by.is_none() && member.id != 0 && member.is_manager() {
+        if details.method == SignInMethod::Link && member.is_manager() {
             Proof::Nothing
         } else {
             Proof::SingleSignOn
@@ -323,6 +328,7 @@ pub(super) async fn offer_of(tx: &dyn AccountsTx, ticket: Ticket) -> Result<Offe
         hash,
         proof,
         is_reset: details.is_reset,
+        is_from_manager: details.issued_by.is_some(),
     })
 }
 

@@ -2,7 +2,8 @@
 
 use super::tickets::end_tickets;
 use super::{
-    Accounts, AuditedTx, Authority, Credential, Email, LOCAL, Membership, TicketDetails, passwords,
+    Accounts, AuditedTx, Authority, Credential, Email, LOCAL, Membership, SignInMethod,
+    TicketDetails, passwords,
 };
 use crate::library::Role;
 use crate::model::Name;
@@ -39,13 +40,15 @@ impl Accounts {
         enrolment: Enrolment,
     ) -> Result<(Role, String)> {
         let audited = self.manage(Authority::Admin(org), "add a member").await?;
-        if enrolment.reset_password {
-            audited.member(email.as_str()).await?;
-        }
         let members = audited.tx.members(audited.org.id).await?;
         let existing = members
             .iter()
             .rfind(|member| member.email == email.as_str());
+        if enrolment.reset_password && existing.is_none() {
+            return Err(Error::not_found(format!(
+                "{email} is not a member of {org}, and so has no password to reset"
+            )));
+        }
         let member = match (
             enrolment.claim_local,
             existing,
@@ -95,8 +98,19 @@ impl Accounts {
             action = "reset_password";
             detail += ", and reset their password";
         }
+        let mut details = TicketDetails::default();
+        if role == Role::Manager
+            && audited
+                .tx
+                .access()
+                .policy(member.org)
+                .await?
+                .refuses_passwords
+        {
+            details.method = SignInMethod::Link;
+        }
         let secret = self
-            .issue_invitation(&audited, email, role, TicketDetails::default())
+            .issue_invitation(&audited, email, role, details)
             .await?;
         audited.finish(action, detail).await?;
         Ok((role, secret))

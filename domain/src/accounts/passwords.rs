@@ -1,6 +1,7 @@
 //! Passwords. Each membership has its own, since whoever holds an org's invitation chooses it, and
 //! that must give them nothing in another org.
 
+use super::sessions::current_memberships;
 use super::tickets::end_tickets;
 use super::{Accounts, AccountsTx, Email, Membership, Session, TicketDetails, log};
 use crate::model::Digest;
@@ -12,13 +13,15 @@ const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 10..=1024;
 struct Opened {
     member: Membership,
     hash: String,
+    /// Whether the person asked for its org.
+    is_wanted: bool,
 }
 
 impl Accounts {
     /// Signs in to the named org, or else to the first that the password opens.
     pub async fn sign_in(&self, email: &str, password: &str, org: Option<&str>) -> Result<Session> {
         let email: Email = email.parse().map_err(|_| wrong_password())?;
-        let opened = self.opened_by(email.as_str(), password).await?;
+        let opened = self.opened_by(email.as_str(), password, org).await?;
         let details = TicketDetails {
             matched: opened.iter().map(|one| digest_of(&one.hash)).collect(),
             ..TicketDetails::default()
@@ -31,7 +34,7 @@ impl Accounts {
             };
             // The password may have been reset while it was being compared.
             let is_current = hash_of(&*tx, &one.member).await?.as_ref() == Some(&one.hash);
-            if !is_current || org.is_some_and(|slug| candidate.slug != *slug) {
+            if !is_current || !one.is_wanted {
                 continue;
             }
             if tx.access().policy(candidate.id).await?.refuses_passwords {
@@ -50,13 +53,18 @@ impl Accounts {
     pub async fn change_password(&self, session: &str, old: &str, new: &str) -> Result<()> {
         let caller = self.resume(session).await?;
         let hash = self.hash_new_password(new).await?;
-        let opened = self.opened_by(caller.name(), old).await?;
-        if !opened.iter().any(|one| one.member.org == caller.org.id) {
+        let opened = self
+            .opened_by(caller.name(), old, Some(caller.org.slug.as_str()))
+            .await?;
+        if !opened.iter().any(|one| one.is_wanted) {
             return Err(Error::denied("the current password is wrong"));
         }
         let kept = Digest::of(session.as_bytes());
         let tx = self.directory.begin().await?;
-        for Opened { member, hash: old } in &opened {
+        for Opened {
+            member, hash: old, ..
+        } in &opened
+        {
             if hash_of(&*tx, member).await?.as_ref() != Some(old) {
                 return Err(Error::conflict("the password was changed meanwhile"));
             }
@@ -95,23 +103,46 @@ impl Accounts {
         self.revoke_ticket(&attempt).await
     }
 
-    /// Returns the current memberships that this password opens, with a rate limit.
-    async fn opened_by(&self, email: &str, password: &str) -> Result<Vec<Opened>> {
+    /// Returns the current memberships that this password opens, with a rate limit. The attempt has
+    /// failed unless `org` is among them or, with no org, unless there is one.
+    async fn opened_by(
+        &self,
+        email: &str,
+        password: &str,
+        org: Option<&str>,
+    ) -> Result<Vec<Opened>> {
         let attempt = self.count_attempt(email).await?;
         let tx = self.directory.begin().await?;
         let mut candidates = Vec::new();
-        for member in tx.memberships(email).await? {
-            if !member.departed
-                && let Some(hash) = hash_of(&*tx, &member).await?
-            {
-                candidates.push(Opened { member, hash });
+        for (of, member) in current_memberships(&*tx, email).await? {
+            if let Some(hash) = hash_of(&*tx, &member).await? {
+                let is_wanted = org.is_none_or(|slug| of.slug == *slug);
+                candidates.push(Opened {
+                    member,
+                    hash,
+                    is_wanted,
+                });
             }
         }
         // Comparing is slow on purpose, and must not hold up other changes to accounts.
         drop(tx);
+
+        // A password that opens only some memberships was a failed guess at the others, which has
+        // its own limit. Someone who can set this address's password in one org could otherwise
+        // guess for ever.
+        let mut guess = None;
+        if candidates.len() > 1 {
+            match self.count_attempt(&format!("others {email}")).await {
+                Ok(counted) => guess = Some(counted),
+                Err(_) if org.is_some() => candidates.retain(|one| one.is_wanted),
+                Err(error) => {
+                    self.revoke_ticket(&attempt).await?;
+                    return Err(error.hint("or name the org that you are signing in to"));
+                }
+            }
+        }
         if candidates.is_empty() {
             self.secrets.check_password(password, None).await;
-            return Ok(Vec::new());
         }
         let count = candidates.len();
         let mut opened = Vec::new();
@@ -121,10 +152,11 @@ impl Accounts {
                 opened.push(candidate);
             }
         }
-        // A password that opens only some was a failed guess at the others. Someone who can set
-        // this address's password in one org could otherwise guess without limit.
-        if opened.len() == count {
+        if opened.iter().any(|one| one.is_wanted) {
             self.revoke_ticket(&attempt).await?;
+        }
+        if let Some(guess) = guess.filter(|_| opened.len() == count) {
+            self.revoke_ticket(&guess).await?;
         }
         Ok(opened)
     }

@@ -2,7 +2,7 @@
 
 use super::passwords::{digest_of, hash_of};
 use super::policy::passwords_are_off;
-use super::single_sign_on::note_first_sign_in;
+use super::single_sign_on::note_sign_on;
 use super::tickets::{NewTicket, link_used_or_expired};
 use super::{Accounts, AccountsTx, Membership, Purpose, SignInMethod, Ticket, TicketDetails};
 use crate::library::{Actor, Caller, Org, Role};
@@ -147,7 +147,9 @@ impl Accounts {
         if !tx.remove_ticket(&digest).await? {
             return Err(signed_out());
         }
-        note_first_sign_in(&*tx, &member).await?;
+        if details.method == SignInMethod::SingleSignOn {
+            note_sign_on(&*tx, &member).await?;
+        }
         let session = self.start_session(&*tx, &member, details).await?;
         tx.commit().await?;
         Ok(session)

@@ -75,7 +75,7 @@ impl Accounts {
         let Some((_, member)) = found else {
             let place = wanted.map_or("any org here".into(), |slug| text::excerpt(&slug, 60));
             return Err(Error::denied(format!("{email} is not a member of {place}"))
-                .hint("ask a manager for an invitation"));
+                .hint("follow the link of your invitation, or ask a manager for one"));
         };
         if is_newly_bound {
             for (org, _) in &memberships {
@@ -84,7 +84,7 @@ impl Accounts {
                 log(&*tx, org.id, &email, "bind", detail).await?;
             }
         }
-        note_first_sign_in(&*tx, member).await?;
+        note_sign_on(&*tx, member).await?;
         let details = signed_in_by(SignInMethod::SingleSignOn);
         let session = self.start_session(&*tx, member, details).await?;
         tx.commit().await?;
@@ -137,26 +137,33 @@ async fn identify(tx: &dyn AccountsTx, person: &Vouched) -> Result<(String, bool
     Ok((email.to_string(), true))
 }
 
-/// Makes this person a member of each org that lists their domain, unless they ever were one.
+/// Makes this person a member of each org that lists their domain, unless they ever were one. An open
+/// invitation, which may be to another role, is left for them to follow.
 async fn join_by_domain(tx: &dyn AccountsTx, email: &str) -> Result<()> {
     let (_, domain) = email.split_once('@').unwrap_or_default();
     let memberships = tx.memberships(email).await?;
+    let mut invitations = tx.tickets(email).await?;
+    invitations.retain(|ticket| ticket.purpose == Purpose::Invitation);
     for org in tx.access().orgs_with_domain(domain).await? {
-        if memberships.iter().any(|member| member.org == org) {
+        if memberships.iter().any(|member| member.org == org)
+            || invitations.iter().any(|ticket| ticket.org == org)
+        {
             continue;
         }
         tx.put_member(&Membership::new(org, email, Role::Member))
             .await?;
-        void_invitations(tx, org, email).await?;
         let detail = format!("{email} joined as a member, since the org lists {domain}");
         log(tx, org, email, "join", detail).await?;
     }
     Ok(())
 }
 
-/// Records that a member has signed in, if they never had. That gives them no password, and voids
-/// the link that could have set one.
-pub(super) async fn note_first_sign_in(tx: &dyn AccountsTx, member: &Membership) -> Result<()> {
+/// Records that the owner of a membership's address has come in by single sign-on. That gives them
+/// no password, and voids the link that could have set a first one.
+pub(super) async fn note_sign_on(tx: &dyn AccountsTx, member: &Membership) -> Result<()> {
+    if tx.access().is_unverified(member.org, &member.email).await? {
+        end_unverified_access(tx, member).await?;
+    }
     if member.accepted {
         return Ok(());
     }
@@ -167,4 +174,26 @@ pub(super) async fn note_first_sign_in(tx: &dyn AccountsTx, member: &Membership)
         ..member.clone()
     })
     .await
+}
+
+/// Ends a password that a manager may have chosen, with the sessions and the tokens that it gave.
+async fn end_unverified_access(tx: &dyn AccountsTx, member: &Membership) -> Result<()> {
+    let (org, email) = (member.org, &member.email);
+    passwords::reset(tx, member, None).await?;
+    let details = tx.access().credential_details(org).await?;
+    for mut token in tx.credentials(org).await? {
+        let is_own_work = details
+            .get(&token.prefix)
+            .is_some_and(|it| it.created_by == *email);
+        if token.member == Some(member.id) && is_own_work {
+            token.revoked = true;
+            tx.put_credential(&token).await?;
+        }
+    }
+    tx.access().set_unverified(org, email, false).await?;
+    let detail = format!(
+        "{email} used single sign-on, which ended the password from a manager's link, and the \
+         tokens made with it"
+    );
+    log(tx, org, email, "verify", detail).await
 }

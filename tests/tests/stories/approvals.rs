@@ -62,6 +62,39 @@ fn a_proposal_is_out_of_date_once_it_would_do_something_else() {
 }
 
 #[test]
+fn a_proposal_that_publishes_nothing_is_tied_to_the_content_that_it_would_spread() {
+    let team = Team::on_sqlite();
+    let (repo, drafter) = with_drafter(&team);
+    let add = |name: &str, text: &str, flags: &str| {
+        repo.ok(&format!("harness delete {name}"));
+        repo.add("rule", name, text, &format!("--no-assign {flags}"));
+    };
+    let add_all = |text: &str, in_pack: &str| {
+        add("assigned", text, "");
+        add("drafted", text, "--draft");
+        add(in_pack, text, "--pack kit");
+    };
+    add_all("Seen.\n", "first");
+    let assign = "harness assign assigned --org-wide";
+    for line in [
+        assign,
+        "harness publish drafted",
+        "harness assign --pack kit --live",
+    ] {
+        drafter.ok(line);
+    }
+    repo.ok("harness proposal show 3 --full").says("rule/first");
+    repo.ok("harness delete first");
+    add_all("Unseen.\n", "second");
+    for id in 1..=3 {
+        repo.fails(&format!("harness proposal approve {id}"))
+            .says("out of date");
+    }
+    drafter.ok(assign).says("proposal 4");
+    repo.ok("harness proposal approve 4");
+}
+
+#[test]
 fn a_proposal_shows_all_that_it_does_with_its_authors_warnings() {
     let team = Team::on_sqlite();
     let (repo, drafter) = with_drafter(&team);

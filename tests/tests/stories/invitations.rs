@@ -109,6 +109,13 @@ fn one_org_has_no_hold_on_a_persons_access_to_another() {
     impostor.post("/account/sign-in", &change).is(303, "");
     assert!(has_diary(&person));
     Browser::with_password(&team, NEW, PASSWORD, "").is(303, "");
+
+    // Each of these is also a guess at the other org's password.
+    for _ in 0..6 {
+        Browser::with_password(&team, NEW, "a third password", "rival").is(303, "");
+    }
+    Browser::with_password(&team, NEW, "a third password", "").is(429, "name the org");
+    Browser::with_password(&team, NEW, PASSWORD, "acme").is(303, "");
 }
 
 #[test]
@@ -137,6 +144,21 @@ fn a_reset_costs_no_access_and_no_config() {
     let mistyped = "admin member add acme membr@example.com --reset-password";
     team.admin.fails(mistyped).says("not a member");
     team.admin.ok("admin member list acme").omits("membr@");
+}
+
+#[test]
+fn someone_who_only_ever_had_a_token_gets_their_config_back_through_an_admin() {
+    let team = Team::on_sqlite();
+    let repo = team
+        .checkout()
+        .with("FLICKER_USER_TOKEN", &team.token(Team::MEMBER));
+    repo.add("rule", "diary", "private-text", "--personal");
+    let reset = "admin member add acme member@example.com --reset-password";
+    team.admin.ok(reset).says("their tokens still work");
+    team.admin.ok("admin member remove acme member@example.com");
+    let link = invite(&Browser::join(&team, Team::MANAGER), Team::MEMBER, "member");
+    follow(&link, PASSWORD).is(403, "whoever runs the server");
+    assert!(has_diary(&Browser::join(&team, Team::MEMBER)));
 }
 
 #[test]

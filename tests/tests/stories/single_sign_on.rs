@@ -221,6 +221,42 @@ fn single_sign_on_lets_no_password_open_a_membership() {
 }
 
 #[test]
+fn single_sign_on_ends_what_a_manager_could_have_set_up_under_the_address() {
+    let company = Company::new();
+    let team = &company.team;
+    let manager = Browser::join(team, Team::MANAGER);
+    let link = manager.secret(
+        "/settings/members",
+        &[("do", "link"), ("email", Team::MEMBER)],
+    );
+    let joined = request("POST", &link, &[], &form(&[("password", PASSWORD)]));
+    let impostor = Browser::after(&team.server.url, &joined);
+    let (planted, from_admin) = (
+        impostor.secret("/account/tokens", &[]),
+        team.token(Team::MEMBER),
+    );
+
+    assert!(
+        company
+            .sign_in("", &person("1", Team::MEMBER))
+            .is_signed_in()
+    );
+    assert!(!impostor.is_signed_in());
+    Browser::with_password(team, Team::MEMBER, PASSWORD, "").is(401, "wrong");
+    team.http("GET", "/whoami", &planted, "").is(401, "revoked");
+    team.http("GET", "/whoami", &from_admin, "")
+        .is(200, Team::MEMBER);
+
+    company.admin("org domain add acme example.org");
+    let invite = [("email", "boss@example.org"), ("role", "manager")];
+    let link = manager.secret("/settings/members", &invite);
+    company
+        .attempt("", &person("2", "boss@example.org"))
+        .is(403, "link of your invitation");
+    request("GET", &link, &[], "").is(200, "as a manager");
+}
+
+#[test]
 fn an_org_without_passwords_checks_each_session_and_admin_lets_a_manager_back_in() {
     let mut company = Company::new();
     let team = &company.team;
@@ -240,6 +276,7 @@ fn an_org_without_passwords_checks_each_session_and_admin_lets_a_manager_back_in
     let in_rival = Browser::with_password(team, Team::MANAGER, PASSWORD, "rival");
     let in_rival = Browser::after(&team.server.url, &in_rival);
 
+    let earlier = team.invitation(Team::MANAGER);
     let off = [("do", "passwords"), ("passwords", "off")];
     by_password
         .post("/settings/members", &off)
@@ -267,6 +304,7 @@ fn an_org_without_passwords_checks_each_session_and_admin_lets_a_manager_back_in
         .get("/library")
         .is(200, "rival");
 
+    request("POST", &earlier, &[], "").is(403, "only with single sign-on");
     company.issuer.stop();
     let team = &company.team;
     request("POST", &team.invitation(Team::MEMBER), &[], "").is(403, "only with single sign-on");

@@ -81,7 +81,19 @@ impl MemberCommand {
                     "{email} is a {role} of {slug}. This link signs them in once, within 7 days: \
                      {link}"
                 ));
+                let mut tokens = Vec::new();
+                if reset_password {
+                    tokens = accounts.tokens_of(&slug, &email).await?;
+                }
+                let warning = (!tokens.is_empty()).then(|| {
+                    format!(
+                        "their tokens still work: {}; if someone else had their password, end each \
+                         with `flicker admin revoke PREFIX`",
+                        tokens.join(", ")
+                    )
+                });
                 Ok(report
+                    .warn(warning)
                     .facts(["email", "role", "invitation"], cells![%email, %role, link])
                     .or_try(format!(
                         "flicker admin token create {slug} {}",

@@ -19,8 +19,9 @@ pub(in crate::library) struct Trial {
     details: Vec<String>,
     edits: Vec<Edit>,
     notes: Vec<NewNote>,
-    /// The contents of the entries that are deleted.
-    deleted: Vec<Digest>,
+    /// The contents of the entries that are deleted, and of the latest versions of the others that
+    /// are touched. A version's number does not tell, since a new entry starts again at 1.
+    contents: Vec<Digest>,
 }
 
 /// A new version of an entry.
@@ -43,7 +44,7 @@ impl Writer<'_> {
                 && let Ok(entry) = self.find(selector).await
             {
                 let version = self.version(&entry, entry.latest).await?;
-                trial.deleted.push(version.content.digest());
+                trial.contents.push(version.content.digest());
             }
             let mut is_effective = matches!(change, Change::RecordFolder(_));
             for (outcome, before) in self.make_each(std::slice::from_ref(change)).await? {
@@ -56,6 +57,13 @@ impl Writer<'_> {
             }
             if is_effective {
                 trial.add(change);
+                if let Change::Assign(assign) = change
+                    && assign.live
+                {
+                    let entries = self.entries_of(&assign.subject).await?;
+                    let keys = text::join(entries.iter().map(|entry| &entry.id.key), ", ");
+                    trial.details.push(format!("The pack has: {keys}"));
+                }
             }
         }
         for (id, (before, after)) in touched {
@@ -64,26 +72,27 @@ impl Writer<'_> {
                 then: before,
                 now: before,
             });
+            let Some(new) = self.tx.version(&id, after).await? else {
+                continue;
+            };
+            trial.contents.push(new.content.digest());
             if before != after {
-                trial.edits.extend(self.edit(id, before, after).await?);
+                trial.edits.push(self.edit(id, before, new).await?);
             }
         }
         Ok(trial)
     }
 
-    async fn edit(&self, id: EntryId, before: u32, after: u32) -> Result<Option<Edit>> {
-        let Some(new) = self.tx.version(&id, after).await? else {
-            return Ok(None);
-        };
+    async fn edit(&self, id: EntryId, before: u32, new: Version) -> Result<Edit> {
         let old = self.tx.version(&id, before).await?;
         let old = old.map_or_else(Content::default, |version| version.content);
         let digests = diff::digests_of(&diff::changed_files(&old, &new.content));
-        Ok(Some(Edit {
+        Ok(Edit {
             key: id.key,
             blobs: self.tx.contents(self.owner, &digests).await?,
             old,
             new,
-        }))
+        })
     }
 }
 
@@ -131,15 +140,15 @@ impl Trial {
             }
         }
         for Edit { old, new, .. } in &self.edits {
-            lines.push(format!(
-                "{} {} {}",
-                old.digest(),
-                new.content.digest(),
-                new.note
-            ));
+            lines.push(format!("{} {}", old.digest(), new.note));
         }
         lines.extend(self.notes.iter().map(|note| note.body.clone()));
-        lines.extend(self.deleted.iter().map(Digest::to_string));
+        lines.extend(self.contents.iter().map(Digest::to_string));
+        lines.extend(
+            self.bases
+                .iter()
+                .map(|base| format!("{} {}", base.key, base.then)),
+        );
         Digest::of(lines.join("\0").as_bytes())
     }
 
