@@ -15,12 +15,13 @@ use crate::metrics::Metrics;
 use crate::oidc::Issuers;
 use crate::options::Options;
 use crate::spool::LargeBodies;
+use crate::summaries::Summaries;
 use crate::watchers::Watchers;
 
 pub(crate) type App = Arc<Shared>;
 
-/// The server's state. What outlasts a request is only counters, queues and issuers' public keys,
-/// so replicas share nothing but the database.
+/// The server's state. What outlasts a request is only counters, queues and caches, so replicas
+/// share nothing but the database.
 pub(crate) struct Shared {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) accounts: Accounts,
@@ -33,6 +34,7 @@ pub(crate) struct Shared {
     pub(crate) sign_ins: Limiter,
     pub(crate) large_bodies: LargeBodies,
     pub(crate) issuers: Issuers,
+    pub(crate) summaries: Summaries,
     pub(crate) watchers: Watchers,
     pub(crate) metrics: Metrics,
     pub(crate) stopping: watch::Sender<bool>,
@@ -57,6 +59,7 @@ impl Shared {
             sign_ins: Limiter::new(2, 100),
             large_bodies: LargeBodies::new(),
             issuers: Issuers::default(),
+            summaries: Summaries::default(),
             watchers: Watchers::default(),
             metrics: Metrics::new(),
             stopping: watch::Sender::new(false),

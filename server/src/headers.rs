@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use axum::extract::{ConnectInfo, Request};
 use flicker_domain::model::KindSet;
 use flicker_domain::{Error, Result};
-use http::header::{AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN};
+use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN};
 use http::{Extensions, HeaderMap};
 
 pub(crate) fn bearer(headers: &HeaderMap) -> Result<&str> {
@@ -58,4 +58,9 @@ pub(crate) fn has_foreign_origin(request: &Request, public_url: Option<&str>) ->
         .split_once("://")
         .is_some_and(|(_, authority)| authority == host(request.headers(), request.uri()));
     !is_of_host && public_url.is_none_or(|url| url.trim_end_matches('/') != origin)
+}
+
+pub(crate) fn wants_html(headers: &HeaderMap) -> bool {
+    let accept = headers.get(ACCEPT);
+    accept.is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"))
 }

@@ -17,6 +17,7 @@ mod refusal;
 mod router;
 mod routes;
 mod spool;
+mod summaries;
 mod watchers;
 mod web;
 

@@ -48,3 +48,6 @@ impl BodyLimit {
         }
     }
 }
+/// Marks a request whose body is only the start of a form that was too large.
+#[derive(Clone)]
+pub(crate) struct CutShort;

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{any, post_service};
 use axum::{Json, Router};
 use flicker_domain::{Error, Result};
-use http::header::{ACCEPT, CONTENT_TYPE};
+use http::header::CONTENT_TYPE;
 use http::{HeaderMap, Method};
 
 use crate::app::App;
@@ -99,10 +99,7 @@ async fn not_found(headers: HeaderMap) -> Response {
     let error = Error::not_found("there is nothing at this address");
     if headers::is_grpc(&headers) {
         tonic::Status::unimplemented("this server has no such call").into_http::<Body>()
-    } else if headers
-        .get(ACCEPT)
-        .is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"))
-    {
+    } else if headers::wants_html(&headers) {
         web::error_page(error)
     } else {
         Refusal(error).into_response()

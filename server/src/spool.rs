@@ -35,7 +35,7 @@ struct Share {
 }
 
 /// What a large body holds until its handler has answered.
-pub(crate) struct Held {
+struct Held {
     _disk: OwnedSemaphorePermit,
     _turn: OwnedMutexGuard<()>,
     _memory: OwnedSemaphorePermit,
@@ -45,7 +45,17 @@ pub(crate) struct Held {
 struct Incoming {
     chunks: BodyDataStream,
     limit: BodyLimit,
+    most_bytes: usize,
     size: usize,
+    is_cut: bool,
+}
+
+/// A request's body, as its handler gets it.
+pub(crate) struct Received {
+    pub(crate) body: Body,
+    /// Whether this is only the start of a form that was too large. Its text can still be shown.
+    pub(crate) is_cut: bool,
+    _held: Option<Held>,
 }
 
 impl LargeBodies {
@@ -57,22 +67,13 @@ impl LargeBodies {
     }
 
     /// Returns the same bytes, once they have all arrived and there is memory to handle them.
-    pub(crate) async fn receive(
-        &self,
-        org: i64,
-        body: Body,
-        limit: BodyLimit,
-    ) -> Result<(Body, Option<Held>)> {
-        let mut incoming = Incoming {
-            chunks: body.into_data_stream(),
-            limit,
-            size: 0,
-        };
+    pub(crate) async fn receive(&self, org: i64, body: Body, limit: BodyLimit) -> Result<Received> {
+        let mut incoming = Incoming::new(body, limit, limit.bytes());
         let mut start = BytesMut::new();
         while start.len() <= SMALL_BYTES {
             match incoming.next().await? {
                 Some(chunk) => start.extend_from_slice(&chunk),
-                None => return Ok((start.freeze().into(), None)),
+                None => return Ok(incoming.into_received(start.freeze().into(), None)),
             }
         }
 
@@ -98,7 +99,7 @@ impl LargeBodies {
             _memory: memory.await.map_err(Error::failed)?,
         };
         let body = Body::from_stream(ReaderStream::with_capacity(file, SMALL_BYTES));
-        Ok((body, Some(held)))
+        Ok(incoming.into_received(body, Some(held)))
     }
 
     fn share_of(&self, org: i64) -> Share {
@@ -121,15 +122,57 @@ impl Share {
     }
 }
 
+/// Receives the start of a form from someone who is not signed in.
+pub(crate) async fn start_of_form(body: Body, most_bytes: usize) -> Result<Received> {
+    let mut incoming = Incoming::new(body, BodyLimit::Form, most_bytes);
+    let mut start = BytesMut::new();
+    while let Some(chunk) = incoming.next().await? {
+        start.extend_from_slice(&chunk);
+    }
+    Ok(incoming.into_received(start.freeze().into(), None))
+}
+
 impl Incoming {
-    async fn next(&mut self) -> Result<Option<Bytes>> {
-        let Ok(Ok(chunk)) = tokio::time::timeout(IDLE_TIME, self.chunks.try_next()).await else {
-            return Err(Error::invalid("the request stopped before its end"));
-        };
-        self.size += chunk.as_ref().map_or(0, Bytes::len);
-        if self.size > self.limit.bytes() {
-            return Err(self.limit.error());
+    fn new(body: Body, limit: BodyLimit, most_bytes: usize) -> Self {
+        Self {
+            chunks: body.into_data_stream(),
+            limit,
+            most_bytes,
+            size: 0,
+            is_cut: false,
         }
-        Ok(chunk)
+    }
+
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        loop {
+            let Ok(Ok(chunk)) = tokio::time::timeout(IDLE_TIME, self.chunks.try_next()).await
+            else {
+                return Err(Error::invalid("the request stopped before its end"));
+            };
+            let Some(mut chunk) = chunk else {
+                return Ok(None);
+            };
+            let room = self.most_bytes - self.size;
+            if chunk.len() > room {
+                if self.limit != BodyLimit::Form {
+                    return Err(self.limit.error());
+                }
+                // A browser shows no answer until it has sent everything, so the rest is dropped.
+                self.is_cut = true;
+                chunk.truncate(room);
+            }
+            self.size += chunk.len();
+            if !chunk.is_empty() {
+                return Ok(Some(chunk));
+            }
+        }
+    }
+
+    fn into_received(self, body: Body, held: Option<Held>) -> Received {
+        Received {
+            body,
+            is_cut: self.is_cut,
+            _held: held,
+        }
     }
 }

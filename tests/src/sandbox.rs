@@ -154,6 +154,14 @@ impl Sandbox {
         self.git("commit -q --allow-empty -m change");
     }
 
+    /// Syncs, commits, and reports that commit as CI does on the default branch.
+    pub fn sync_and_report(&self) {
+        self.ok("harness sync");
+        self.commit();
+        let ci = self.with("CI_DEFAULT_BRANCH", "main");
+        ci.with("CI_COMMIT_BRANCH", "main").ok("fleet report");
+    }
+
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.root.join(path).parent().unwrap()).unwrap();
         fs::write(self.root.join(path), bytes).unwrap();

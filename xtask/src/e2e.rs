@@ -11,10 +11,11 @@ use anyhow::{Context, Result, ensure};
 use crate::postgres::Postgres;
 use crate::shell::{self, Running};
 
-const CLIENTS: [&str; 5] = [
+const CLIENTS: [&str; 6] = [
     "@toon-format/toon@4.4.0",
     "@modelcontextprotocol/sdk@1.32.3",
     "@modelcontextprotocol/server-everything@2026.8.31",
+    "axe-core@4.14.1",
     "oidc-provider@9.16.1",
     "prettier@3.10.3",
 ];
@@ -34,6 +35,7 @@ pub(crate) fn run(filter: Option<String>) -> Result<()> {
         .env("PATH", path)
         .env("FLICKER_E2E_NODE_MODULES", tools.join("node_modules"));
     test.env("FLICKER_E2E_POSTGRES_CERTIFICATE", postgres.secure()?);
+    test.env("FLICKER_E2E_POSTGRES_LOG", postgres.log());
     test.env("FLICKER_E2E_PYTHON", python)
         .env("FLICKER_E2E_PYTHON_PATH", python_path);
     shell::run(

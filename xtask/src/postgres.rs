@@ -50,6 +50,10 @@ impl Postgres {
         Ok(postgres)
     }
 
+    pub(crate) fn log(&self) -> PathBuf {
+        self.folder.path().join("log")
+    }
+
     /// Turns TLS on, with a self-signed certificate for 127.0.0.1, whose path it returns. The role
     /// `with_password` then needs its password.
     pub(crate) fn secure(&self) -> Result<PathBuf> {

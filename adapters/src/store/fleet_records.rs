@@ -1,5 +1,7 @@
 //! The queries on projects' settings, indirect assignments, sightings and folders.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 use flicker_domain::Result;
 use flicker_domain::library::{
@@ -21,7 +23,8 @@ use super::assigned::{column, json_rows};
 use super::mapping::{self, ORG, damaged, decode};
 use super::records::{BATCH, Link, Scoped, to_versions};
 use super::tables::{
-    assignment, assignment_time, entry, folder, indirect_assignment, project, sighting, version,
+    assignment, assignment_time, entry, folder, indirect_assignment, project, setting, sighting,
+    version,
 };
 
 impl<L: Link> Scoped<L> {
@@ -55,6 +58,11 @@ impl<L: Link> Scoped<L> {
             .into_iter()
             .map(|body| T::from_wire(decode(&body)?))
             .collect()
+    }
+
+    /// The name of the setting that holds the stamp of the org's sightings.
+    pub(super) fn sightings_setting(&self) -> String {
+        format!("sightings {}", self.org)
     }
 
     fn own_projects(&self) -> Select<project::Entity> {
@@ -274,6 +282,26 @@ impl<L: Link> FleetRecords for Scoped<L> {
             });
         self.bodies::<_, v1::Sighting, _>(select, sighting::Column::Body)
             .await
+    }
+
+    async fn sightings_stamp(&self) -> Result<String> {
+        let select = setting::Entity::find_by_id(self.sightings_setting());
+        let found = select.one(self.db()).await.stored()?;
+        Ok(found.map(|setting| setting.value).unwrap_or_default())
+    }
+
+    async fn pack_sizes(&self) -> Result<BTreeMap<Name, u64>> {
+        let select = self
+            .visible_entries(Owner::Org)
+            .filter(entry::Column::Pack.is_not_null())
+            .select_only()
+            .column(entry::Column::Pack)
+            .expr(entry::Column::Id.count())
+            .group_by(entry::Column::Pack);
+        let rows: Vec<(String, i64)> = select.into_tuple().all(self.db()).await.stored()?;
+        rows.into_iter()
+            .map(|(pack, size)| Ok((pack.parse()?, size as u64)))
+            .collect()
     }
 
     async fn folder(&self, id: &Name) -> Result<Option<FolderRecord>> {

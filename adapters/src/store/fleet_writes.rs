@@ -18,7 +18,8 @@ use sea_orm::{
 use super::mapping::or_empty;
 use super::records::Scoped;
 use super::tables::{
-    assignment, assignment_time, folder, indirect_assignment, lapse, member, project, sighting,
+    assignment, assignment_time, folder, indirect_assignment, lapse, member, project, setting,
+    sighting,
 };
 use super::{Stored, WriteTx};
 
@@ -222,6 +223,15 @@ impl FleetWrites for Scoped<WriteTx> {
             body: seen.clone().to_wire().encode_to_vec(),
         };
         self.put(row.into_active_model(), &[sighting::Column::Body])
+            .await
+    }
+
+    async fn touch_sightings(&self) -> Result<()> {
+        let row = setting::Model {
+            name: self.sightings_setting(),
+            value: super::transaction::new_stamp().to_string(),
+        };
+        self.put(row.into_active_model(), &[setting::Column::Value])
             .await
     }
 

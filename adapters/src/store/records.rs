@@ -137,6 +137,16 @@ pub(super) fn to_versions() -> RelationDef {
         .into()
 }
 
+/// Matches an entry's name and description against a text between two patterns.
+fn search_is_like(before: &str, text: &str, after: &str) -> Expr {
+    let literal = text
+        .replace('!', "!!")
+        .replace('%', "!%")
+        .replace('_', "!_");
+    Expr::col((entry::Entity, entry::Column::Search))
+        .like(LikeExpr::new(format!("{before}{literal}{after}")).escape('!'))
+}
+
 fn as_strs(names: &[Name]) -> impl Iterator<Item = &str> {
     names.iter().map(Name::as_str)
 }
@@ -218,16 +228,13 @@ impl<L: Link> Records for Scoped<L> {
             .split_whitespace()
             .take(32)
         {
-            let literal = word
-                .replace('!', "!!")
-                .replace('%', "!%")
-                .replace('_', "!_");
-            select = select.filter(
-                Expr::col((entry::Entity, entry::Column::Search))
-                    .like(LikeExpr::new(format!("%{literal}%")).escape('!')),
-            );
+            select = select.filter(search_is_like("%", word, "%"));
         }
         let total = select.clone().count(self.db()).await.stored()?;
+        if query.ranks_names {
+            let name = query.search.to_lowercase().replace('\0', "");
+            select = select.order_by_desc(search_is_like("", &name, " %"));
+        }
         let page = select
             .join(JoinType::InnerJoin, to_versions())
             .filter(
@@ -535,11 +542,14 @@ impl<L: Link> Records for Scoped<L> {
         seal.flatten().map(|seal| seal.parse()).transpose()
     }
 
-    async fn open_proposals_with_seal(&self, seal: &Digest) -> Result<Vec<u64>> {
+    async fn open_proposals(&self, seal: Option<&Digest>) -> Result<Vec<u64>> {
         let select = proposal::Entity::find()
             .filter(proposal::Column::OrgId.eq(self.org))
             .filter(proposal::Column::State.eq(ProposalState::Open.to_string()))
-            .filter(proposal::Column::Seal.eq(seal.to_string()))
+            .apply_if(seal, |select, seal| {
+                select.filter(proposal::Column::Seal.eq(seal.to_string()))
+            })
+            .order_by_asc(proposal::Column::Number)
             .select_only()
             .column(proposal::Column::Number);
         let ids: Vec<i64> = select.into_tuple().all(self.db()).await.stored()?;

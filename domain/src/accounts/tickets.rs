@@ -60,6 +60,32 @@ impl Accounts {
         tx.commit().await
     }
 
+    /// A value for a form that must not take effect twice.
+    pub fn nonce(&self) -> String {
+        self.secrets.random(16)
+    }
+
+    /// Returns whether this is the first use of a nonce within a day.
+    pub async fn use_nonce(&self, nonce: &str) -> Result<bool> {
+        let digest = Digest::of(format!("nonce {nonce}").as_bytes());
+        let tx = self.directory.begin().await?;
+        if tx.remove_ticket(&digest).await? {
+            // Dropping the transaction puts the ticket back.
+            return Ok(false);
+        }
+        tx.add_ticket(&Ticket {
+            digest,
+            purpose: Purpose::Attempt,
+            org: 0,
+            email: "nonce".into(),
+            role: Role::Member,
+            expires_at: tx.now() + super::lifetime::DAY,
+        })
+        .await?;
+        tx.commit().await?;
+        Ok(true)
+    }
+
     /// Counts an attempt against `key`, or refuses if there were too many. It is stored before the
     /// guess is compared, so that parallel attempts count too. Revoking the returned ticket takes
     /// the attempt back.

@@ -119,9 +119,10 @@ impl Accounts {
         audited.tx.access().trusts(audited.org.id).await
     }
 
-    /// Removes a trust, as an admin. The jobs that it admitted are refused from then on.
-    pub async fn remove_trust(&self, org: &Name, id: i64) -> Result<()> {
-        let audited = self.manage(Authority::Admin(org), "remove a trust").await?;
+    /// Removes a trust. The jobs that it admitted are refused from then on.
+    pub async fn remove_trust(&self, authority: Authority<'_>, id: i64) -> Result<()> {
+        let audited = self.manage(authority, "remove a trust").await?;
+        let org = &audited.org.slug;
         let trusts = audited.tx.access().trusts(audited.org.id).await?;
         let Some(trust) = trusts.iter().find(|trust| trust.id == id) else {
             return Err(Error::not_found(format!("{org} has no trust {id}")));

@@ -80,6 +80,9 @@ pub struct Amend {
     pub pack: Option<Name>,
     pub no_pack: bool,
     pub note: String,
+    /// Leaves a draft or a deprecated entry so. It has no form on the wire, so only
+    /// [`super::Service::roll_back`] sets it.
+    pub(crate) keeps_state: bool,
 }
 
 /// What is assigned or unassigned.
@@ -205,6 +208,7 @@ impl Amend {
             pack: None,
             no_pack: false,
             note,
+            keeps_state: false,
         }
     }
 }

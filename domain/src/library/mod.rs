@@ -9,6 +9,7 @@ mod fleet;
 mod indirect;
 mod mandate;
 mod origins;
+mod placement;
 mod preview;
 mod project;
 mod proposal;
@@ -34,7 +35,8 @@ pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject
 pub(crate) use expand::{Claim, settle};
 pub use fleet::{
     AssignmentTime, EntryStatus, Fleet, FleetQuery, FleetRecords, FleetState, FleetWrites,
-    FolderRecord, ProjectStatus, RecordedItem, SeenBy, Sighting, Submission,
+    FolderRecord, Holders, Overview, ProjectStatus, RecordedItem, SeenBy, Sighting, Spread,
+    Submission,
 };
 pub(crate) use indirect::enforcement_deadline;
 pub use indirect::{Audience, Carried, EntryDeadline, IndirectAssignment};
@@ -42,13 +44,14 @@ pub use mandate::{
     Deadline, EntryMandates, MandateChange, Mandates, RequiredVersion, Revocation, VersionDigests,
 };
 pub use origins::Origins;
+pub use placement::Placement;
 pub use project::{Project, SetProject, parse_remote};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
 pub use reply::{
     Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
     NoteKind, Outcome, Page, Paging, Revision, Snapshot,
 };
-pub use service::{ContentReader, Service};
+pub use service::{ContentReader, Expectation, ListedPlacement, Outline, PlacementQuery, Service};
 pub use store::{Records, Store, Transaction};
 
 /// What comes before the day in the message for an enforced assignment.

@@ -43,6 +43,11 @@ impl Origins {
         }
     }
 
+    /// The assignment of a group or a live pack that this one stands for, if any.
+    pub fn carrier_of(&self, assigned: &AssignedVersion) -> Option<&IndirectAssignment> {
+        winner(&self.rivals(assigned), &assigned.assignment.target)?.via
+    }
+
     /// The assignments that this one has beaten before the snapshot was made, each with its origin.
     pub fn beaten_by(
         &self,

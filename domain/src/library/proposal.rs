@@ -5,6 +5,9 @@ use strum::{Display, EnumString};
 use crate::model::EntryKey;
 use crate::text;
 
+/// What a line of a summary starts with if it is a warning.
+pub(super) const WARNING: &str = "Warning: ";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proposal {
     pub id: u64,
@@ -41,7 +44,43 @@ pub struct Base {
     pub now: u32,
 }
 
+/// The verb that each kind of outcome starts with, and its form for something yet to be done.
+const VERBS: [(&str, &str); 13] = [
+    ("Added", "Add"),
+    ("Assigned", "Assign"),
+    ("Created", "Create"),
+    ("Deleted", "Delete"),
+    ("Deprecated", "Deprecate"),
+    ("Lifted", "Lift"),
+    ("Published", "Publish"),
+    ("Renamed", "Rename"),
+    ("Reordered", "Reorder"),
+    ("Repaired", "Repair"),
+    ("Revoked", "Revoke"),
+    ("Unassigned", "Unassign"),
+    ("Updated", "Update"),
+];
+
 impl Proposal {
+    /// The summary without its warnings. Unless the proposal was approved, it is not worded as done.
+    pub fn changes(&self) -> Vec<String> {
+        let reworded = |line: &String| match self.state {
+            ProposalState::Approved => line.clone(),
+            _ => as_planned(line),
+        };
+        let lines = self
+            .summary
+            .iter()
+            .filter(|line| !line.starts_with(WARNING));
+        lines.map(reworded).collect()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.summary
+            .iter()
+            .filter_map(|line| line.strip_prefix(WARNING))
+    }
+
     /// Says which entries have changed since an open proposal was made.
     pub fn moved(&self) -> Option<String> {
         let at = |version| {
@@ -68,4 +107,12 @@ impl Proposal {
         );
         (!moved.is_empty()).then(|| format!("entries have changed since it was proposed: {moved}"))
     }
+}
+
+/// Words an outcome's message as something that is yet to be done.
+pub(super) fn as_planned(message: &str) -> String {
+    let (first, rest) = message.split_once(' ').unwrap_or((message, ""));
+    let verb = VERBS.iter().find(|(done, _)| *done == first);
+    let verb = verb.map_or(first, |(_, to_do)| to_do);
+    format!("{verb} {rest}").replace(" is now ", " will be ")
 }

@@ -4,6 +4,7 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Role, Stage};
 use crate::advice::Warning;
+use crate::model::Digest;
 use crate::model::{
     AssignedVersion, Assignment, Entry, EntryId, Kind, KindSet, Lapse, Name, OrgAssignments, Owner,
     PersonalAssignments, Reach, State, Version,
@@ -46,6 +47,8 @@ pub struct EntryQuery {
     pub pack: Option<Name>,
     /// Words that the name or the description must all hold, in any case.
     pub search: String,
+    /// Puts the entries whose name is the search first. Only [`super::Service::search`] asks for it.
+    pub ranks_names: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -378,5 +381,15 @@ impl Applied {
                 .retain(|line| !Warning::is_written_in(line));
         }
         self
+    }
+}
+
+impl Version {
+    /// Tells this version from every other that its name has had. A number does not, since an entry
+    /// that is made anew starts again at 1.
+    pub fn identity(&self) -> String {
+        let (content, at) = (self.content.digest(), self.created_at);
+        let digest = Digest::of(format!("{content} {at} {}", self.author).as_bytes());
+        format!("{}-{}", self.number, &digest.to_string()[..12])
     }
 }

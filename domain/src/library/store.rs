@@ -94,7 +94,8 @@ pub trait Records: Send + Sync {
     async fn seal_of(&self, _id: u64) -> Result<Option<Digest>> {
         Ok(None)
     }
-    async fn open_proposals_with_seal(&self, _seal: &Digest) -> Result<Vec<u64>> {
+    /// The ids of the open proposals, or of those with this seal, oldest first.
+    async fn open_proposals(&self, _seal: Option<&Digest>) -> Result<Vec<u64>> {
         Ok(Vec::new())
     }
     /// Those of these prefixes whose keys were revoked.

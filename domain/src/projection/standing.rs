@@ -1,6 +1,6 @@
 //! Reports which of an entry's assignments wins in a project, and why the others lose.
 
-use super::{Gap, why_unprojected};
+use super::{Gap, GapKind, why_unprojected};
 use crate::model::{AssignedVersion, EntryKey, Name};
 use crate::precedence::{Loss, Resolution};
 
@@ -14,6 +14,8 @@ pub struct Standing {
     pub losers: Vec<(AssignedVersion, Loss)>,
     /// Why the winner cannot be delivered to the harness, if it cannot.
     pub unprojected: Option<String>,
+    /// Why the harness gets the entry although it should not, if it does.
+    pub leak: Option<String>,
 }
 
 impl Standing {
@@ -26,7 +28,10 @@ impl Standing {
         harness: &Name,
         gaps: &[Gap],
     ) -> Self {
+        let is_leak =
+            |gap: &&Gap| (gap.kind, &gap.key, &gap.harness) == (GapKind::Leak, key, harness);
         Self {
+            leak: gaps.iter().find(is_leak).map(|gap| gap.reason.clone()),
             key: key.clone(),
             winner: winner.cloned(),
             losers: losers

@@ -9,14 +9,14 @@ use flicker_domain::accounts::Admission;
 use super::Refused;
 use crate::app::App;
 use crate::cookies::SignedIn;
-use crate::limits::BodyLimit;
+use crate::limits::{BodyLimit, CutShort};
 
 pub(super) async fn receive_whole(
     State((app, limit)): State<(App, BodyLimit)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
-    let (head, body) = request.into_parts();
+    let (mut head, body) = request.into_parts();
     let with_credential = head.extensions.get().map(Admission::caller);
     let with_session = head
         .extensions
@@ -29,6 +29,10 @@ pub(super) async fn receive_whole(
     if limit == BodyLimit::Write {
         caller.may_write(caller.natural_owner())?;
     }
-    let (body, _held) = app.large_bodies.receive(caller.org.id, body, limit).await?;
+    let mut received = app.large_bodies.receive(caller.org.id, body, limit).await?;
+    if received.is_cut {
+        head.extensions.insert(CutShort);
+    }
+    let body = std::mem::take(&mut received.body);
     Ok(next.run(Request::from_parts(head, body)).await)
 }

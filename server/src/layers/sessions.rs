@@ -36,11 +36,13 @@ pub(super) async fn require_session(
 ) -> Result<Response, Refused> {
     refuse_other_sites(&app, &request)?;
     let Some(claims) = app.cookies.claims(request.headers()) else {
-        return ask_to_sign_in(&request);
+        return ask_to_sign_in(&app, request).await;
     };
     let caller = match app.accounts.resume(&claims.sid).await {
         Ok(caller) => caller,
-        Err(error) if error.kind == ErrorKind::Unauthenticated => return ask_to_sign_in(&request),
+        Err(error) if error.kind == ErrorKind::Unauthenticated => {
+            return ask_to_sign_in(&app, request).await;
+        }
         Err(error) => return Err(error.into()),
     };
     app.by_credential.admit(claims.sid.clone())?;
@@ -73,15 +75,18 @@ pub(super) async fn clear_notice(State(app): State<App>, request: Request, next:
     response
 }
 
-/// A redirect would lose what was typed in a form, so a form gets an error instead.
-fn ask_to_sign_in(request: &Request) -> Result<Response, Refused> {
-    if request.method() == Method::POST {
-        let error = Error::unauthenticated("you are signed out");
-        return Err(error
-            .hint("go back to copy what you typed, then sign in again")
-            .into());
+/// A redirect would lose what was typed in a form, so a form is given back instead.
+async fn ask_to_sign_in(app: &App, request: Request) -> Result<Response, Refused> {
+    let path = request.uri().path();
+    if path == "/sign-out" {
+        return Ok(Redirect::to("/sign-in").into_response());
     }
-    Ok(Redirect::to(&web::link("/sign-in", &[("next", request.uri().path())])).into_response())
+    if request.method() == Method::POST {
+        app.failed_credentials
+            .admit(peer_address(request.extensions()))?;
+        return Ok(web::signed_out(app, request).await);
+    }
+    Ok(Redirect::to(&web::link("/sign-in", &[("next", path)])).into_response())
 }
 
 fn refuse_other_sites(app: &App, request: &Request) -> Result<()> {

@@ -27,7 +27,7 @@ pub(super) async fn change(page: &mut Page) -> Result<Done> {
         let session = accounts
             .switch_org(page.session(), &page.required("org")?)
             .await?;
-        return Ok(Done::SignedIn(session, "/library".into()));
+        return Ok(Done::SignedIn(session, "/".into()));
     }
     accounts
         .change_password(
@@ -37,5 +37,5 @@ pub(super) async fn change(page: &mut Page) -> Result<Done> {
         )
         .await?;
     let notice = "Changed your password, and ended your other sessions";
-    Ok(Done::Redirect(notice.into(), None))
+    Ok(Done::notice(notice.to_owned()))
 }

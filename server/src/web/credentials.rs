@@ -47,9 +47,18 @@ pub(super) async fn change_keys(page: &mut Page) -> Result<Done> {
                 .set_stage(authority, page.field("prefix"), stage)
                 .await?;
             let notice = format!("{prefix} is in the {stage} stage");
-            Ok(Done::Redirect(notice, None))
+            Ok(Done::notice(notice))
+        }
+        "remove_trust" => {
+            accounts
+                .remove_trust(authority, page.required("trust")?)
+                .await?;
+            Ok(Done::notice(
+                "Removed the trust. Its jobs are refused from now on".to_owned(),
+            ))
         }
         _ => {
+            page.refuse_repeat().await?;
             let terms = KeyTerms {
                 label: page.field("label").into(),
                 read_only: page.is("read_only", "on"),
@@ -65,6 +74,7 @@ pub(super) async fn change_tokens(page: &mut Page) -> Result<Done> {
     if page.is("do", "revoke") {
         return revoke(page).await;
     }
+    page.refuse_repeat().await?;
     let accounts = &page.app.accounts;
     let secret =
         accounts.create_own_token_lasting(page.caller(), page.field("label"), lifetime(page)?);
@@ -81,5 +91,5 @@ fn lifetime(page: &Page) -> Result<Option<Lifetime>> {
 async fn revoke(page: &Page) -> Result<Done> {
     let (accounts, authority) = (&page.app.accounts, Authority::Caller(page.caller()));
     let prefix = accounts.revoke(authority, page.field("prefix")).await?;
-    Ok(Done::Redirect(format!("Revoked {prefix}"), None))
+    Ok(Done::notice(format!("Revoked {prefix}")))
 }

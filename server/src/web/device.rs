@@ -44,8 +44,5 @@ pub(super) async fn answer(page: &mut Page) -> Result<Done> {
         .accounts
         .answer_token_request(page.caller(), page.field("code"), is_approved)
         .await?;
-    Ok(Done::Redirect(
-        notice.into(),
-        Some("/account/tokens".into()),
-    ))
+    Ok(Done::go_to("/account/tokens", notice.to_owned()))
 }

@@ -4,54 +4,72 @@ use std::collections::BTreeMap;
 
 use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request};
-use bytes::{Bytes, BytesMut};
+use bytes::Bytes;
 use flicker_domain::{Error, Result, limits};
 use http::StatusCode;
 use http::header::CONTENT_TYPE;
 
-use crate::limits::{BodyLimit, IDLE_TIME};
+use crate::limits::{BodyLimit, CutShort, IDLE_TIME};
 
 #[derive(Default)]
 pub(super) struct Form {
     pub(super) fields: BTreeMap<String, String>,
     pub(super) uploads: Vec<(String, Bytes)>,
+    /// Whether files were picked, even if they could not be read.
+    pub(super) has_files: bool,
+    /// Why only a part could be read. The fields of that part are kept, to be shown again.
+    pub(super) error: Option<Error>,
 }
 
 impl Form {
-    pub(super) async fn read(request: Request) -> Result<Self> {
+    pub(super) async fn read(request: Request) -> Self {
+        let is_cut = request.extensions().get::<CutShort>().is_some();
+        let kind = request.headers().get(CONTENT_TYPE);
+        let is_multipart = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
         let mut form = Self::default();
-        if !request
-            .headers()
-            .get(CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
-        {
-            let body = Bytes::from_request(request, &())
-                .await
-                .map_err(|error| read_error(error.status(), error.body_text()))?;
-            form.fields
-                .extend(url::form_urlencoded::parse(&body).into_owned());
-            return Ok(form);
-        }
+        let read = if is_multipart {
+            form.read_parts(request).await
+        } else {
+            form.read_pairs(request).await
+        };
+        form.error = if is_cut {
+            Some(BodyLimit::Form.error())
+        } else {
+            read.err()
+        };
+        form
+    }
+
+    async fn read_pairs(&mut self, request: Request) -> Result<()> {
+        let body = Bytes::from_request(request, &())
+            .await
+            .map_err(|error| read_error(error.status(), error.body_text()))?;
+        self.fields
+            .extend(url::form_urlencoded::parse(&body).into_owned());
+        Ok(())
+    }
+
+    async fn read_parts(&mut self, request: Request) -> Result<()> {
         let mut parts = Multipart::from_request(request, &())
             .await
             .map_err(|error| read_error(error.status(), error.body_text()))?;
-        while let Some(mut field) = unless_stalled(parts.next_field()).await? {
-            let mut bytes = BytesMut::new();
-            while let Some(chunk) = unless_stalled(field.chunk()).await? {
-                bytes.extend_from_slice(&chunk);
-            }
+        while let Some(field) = unless_stalled(parts.next_field()).await? {
             let name = field.name().unwrap_or_default().to_owned();
-            match field.file_name() {
-                None => {
-                    form.fields
-                        .insert(name, String::from_utf8_lossy(&bytes).into_owned());
-                }
-                Some("") => {}
-                Some(file) => form.uploads.push((file.to_owned(), bytes.freeze())),
+            // A browser writes a quotation mark in a file's name so, and escapes no percent sign.
+            let file = field.file_name().map(|file| file.replace("%22", "\""));
+            self.has_files |= file.as_ref().is_some_and(|file| !file.is_empty());
+            let bytes = unless_stalled(field.bytes()).await?;
+            match file {
+                None => drop(
+                    self.fields
+                        .insert(name, String::from_utf8_lossy(&bytes).into_owned()),
+                ),
+                Some(file) if file.is_empty() => {}
+                Some(file) => self.uploads.push((file, bytes)),
             }
-            limits::SKILL_FILES.check("the upload", form.uploads.len())?;
+            limits::SKILL_FILES.check("the upload", self.uploads.len())?;
         }
-        Ok(form)
+        Ok(())
     }
 }
 

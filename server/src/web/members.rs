@@ -2,10 +2,11 @@
 
 use askama::Template;
 use axum::response::Response;
+use flicker_domain::Result;
 use flicker_domain::accounts::{Authority, Email, Membership, OpenInvitation, SignInPolicy};
 use flicker_domain::library::Role;
-use flicker_domain::{Result, text};
 
+use super::messages::Notice;
 use super::page::{Done, Page};
 
 #[derive(Template)]
@@ -38,46 +39,49 @@ pub(super) async fn change(page: &mut Page) -> Result<Done> {
         accounts
             .allow_passwords_in_session(page.session(), state == "on")
             .await?;
-        return Ok(Done::Redirect(format!("Turned passwords {state}"), None));
+        return Ok(Done::notice(format!("Turned passwords {state}")));
     }
     let email = page.field("email").parse::<Email>()?;
     let link = |secret: String| Done::Secret(super::invitation_link(&page.origin, &secret));
-    let notice = match page.field("do") {
+    let is_self = email.as_str() == page.caller().name();
+    match page.field("do") {
         "remove" => {
             let removal = accounts
                 .remove_member_listing_keys(authority, &email)
                 .await?;
-            let keys = removal.warnings().join("; ");
-            if keys.is_empty() {
-                format!("Removed {email}")
-            } else {
-                format!(
-                    "Removed {email}. To rotate a key, open API keys, create a new one, and revoke \
-                     the old one. The {}",
-                    text::excerpt(&keys, 250)
-                )
+            let mut notice = Notice::from(format!("Removed {email}"));
+            notice.warnings = removal.warnings();
+            if !notice.warnings.is_empty() {
+                notice.message +=
+                    ". To rotate a key, open API keys, create a new one, and revoke the old one";
             }
+            Ok(Done::Redirect(notice, is_self.then(|| "/sign-in".into())))
         }
         "role" => {
-            accounts
-                .set_role(authority, &email, page.required("role")?)
-                .await?;
-            format!("Changed the role of {email}")
+            let role = page.required("role")?;
+            accounts.set_role(authority, &email, role).await?;
+            // Someone who is no longer a manager cannot see this page.
+            let next = (is_self && role == Role::Member).then(|| "/".into());
+            Ok(Done::Redirect(
+                format!("Made {email} a {role}").into(),
+                next,
+            ))
         }
         "cancel" => {
             accounts.cancel_invitation(authority, &email).await?;
-            format!("Cancelled the link of {email}")
+            Ok(Done::notice(format!("Cancelled the link of {email}")))
         }
         "link" => {
-            return accounts
+            page.refuse_repeat().await?;
+            accounts
                 .issue_new_link(page.caller(), &email)
                 .await
-                .map(link);
+                .map(link)
         }
         _ => {
+            page.refuse_repeat().await?;
             let role = page.required("role")?;
-            return accounts.invite(page.caller(), &email, role).await.map(link);
+            accounts.invite(page.caller(), &email, role).await.map(link)
         }
-    };
-    Ok(Done::Redirect(notice, None))
+    }
 }

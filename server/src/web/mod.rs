@@ -4,29 +4,44 @@
 //! renders the page again, with what was typed and the reason.
 
 mod account;
+mod assign;
 mod credentials;
 mod device;
+mod diff;
+mod download;
 mod editor;
 mod entry;
+mod fleet;
 mod form;
+mod home;
 mod library;
+mod links;
+mod mandates;
+mod markdown;
 mod members;
+mod messages;
+mod order;
 mod oversight;
 mod page;
 mod policy;
 mod project;
+mod project_settings;
 mod remedies;
+mod search;
 mod sign_in;
 mod single_sign_on;
+mod unsent;
 
 use axum::extract::DefaultBodyLimit;
-use axum::response::Redirect;
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use flicker_domain::Result;
 use http::Method;
 use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 
-pub(crate) use page::{error_page, link};
+pub(crate) use links::link;
+pub(crate) use page::error_page;
+pub(crate) use unsent::signed_out;
 
 use crate::limits::BodyLimit;
 use crate::routes::{Routes, Rule};
@@ -46,15 +61,21 @@ pub fn sign_in_link(server: &str, secret: &str) -> String {
 pub(crate) fn add(routes: &mut Routes) {
     macro_rules! page {
         ($rule:ident $path:literal, $show:path) => {
-            routes.mount(Method::GET, $path, Rule::$rule, get(async |page: Page| page::answer($show(page).await)));
+            routes.mount(Method::GET, $path, Rule::$rule, get(async |page: Page| page::answer(Box::pin($show(page)).await)));
         };
         ($rule:ident $path:literal, $show:path, $act:path, $limit:expr) => {
             page!($rule $path, $show);
             let handler = async |mut page: Page| {
-                let done: Result<Done> = $act(&mut page).await;
-                match page.conclude(done) {
-                    Some(redirect) => redirect,
-                    None => page::answer($show(page).await),
+                if page.refusal.is_none() {
+                    let done: Result<Done> = Box::pin($act(&mut page)).await;
+                    if let Some(redirect) = page.conclude(done) {
+                        return redirect;
+                    }
+                }
+                let unsent = page.unsent();
+                match (Box::pin($show(page)).await, unsent) {
+                    (Err(_), Some(unsent)) => unsent.into_response(),
+                    (shown, _) => page::answer(shown),
                 }
             };
             routes.mount(Method::POST, $path, Rule::$rule, post(handler).layer(DefaultBodyLimit::max($limit)));
@@ -65,12 +86,22 @@ pub(crate) fn add(routes: &mut Routes) {
     page!(Visitor "/enter/{secret}", sign_in::enter);
     page!(Visitor "/sso/start", single_sign_on::start);
     page!(Visitor "/sso/callback", single_sign_on::callback);
+    page!(SignedIn "/", home::show);
+    page!(SignedIn "/search", search::show);
     page!(SignedIn "/library", library::show);
+    page!(SignedIn "/packs", library::packs);
     page!(SignedIn "/new/{owner}/{kind}", editor::show, editor::save, UPLOAD_BYTES);
     page!(SignedIn "/entries/{owner}/{kind}/{name}", entry::show, entry::act, 4 * FORM_BYTES);
     page!(SignedIn "/entries/{owner}/{kind}/{name}/edit", editor::show, editor::save, UPLOAD_BYTES);
-    page!(SignedIn "/projects", project::list, project::create, FORM_BYTES);
-    page!(SignedIn "/projects/{project}/agents", project::show, project::act, FORM_BYTES);
+    page!(SignedIn "/entries/{owner}/{kind}/{name}/download", download::file);
+    page!(SignedIn "/projects", fleet::projects, fleet::create_project, FORM_BYTES);
+    page!(SignedIn "/groups", fleet::groups, fleet::add_to_group, FORM_BYTES);
+    page!(SignedIn "/projects/{project}/agents", project::agents, project::assign, FORM_BYTES);
+    page!(SignedIn "/projects/{project}/guardrails", project::guardrails);
+    page!(SignedIn "/projects/{project}/status", project::status);
+    page!(SignedIn "/projects/{project}/settings", project_settings::show, project_settings::act, FORM_BYTES);
+    page!(SignedIn "/order", order::show, order::swap, FORM_BYTES);
+    page!(SignedIn "/mandates", mandates::show, mandates::act, FORM_BYTES);
     page!(SignedIn "/proposals", oversight::proposals);
     page!(SignedIn "/proposals/{id}", oversight::proposal, oversight::decide, FORM_BYTES);
     page!(SignedIn "/settings/agents", policy::show_org, policy::change_org, FORM_BYTES);
@@ -87,9 +118,6 @@ pub(crate) fn add(routes: &mut Routes) {
         Rule::SignedIn,
         async |page: Page| page::answer(sign_in::leave(page).await),
     );
-    routes.add(Method::GET, "/", Rule::SignedIn, async || {
-        Redirect::to("/library")
-    });
     let asset = |kind, text: &'static str| {
         async move || ([(CONTENT_TYPE, kind), (CACHE_CONTROL, "max-age=300")], text)
     };

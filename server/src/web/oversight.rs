@@ -6,7 +6,7 @@ use flicker_domain::library::{Event, Proposal, Verdict};
 use flicker_domain::model::Owner;
 use flicker_domain::{Error, Result};
 
-use super::entry::{DiffLine, diff_lines};
+use super::diff::{DiffLine, diff_lines};
 use super::page::{Done, Page, Pager};
 
 #[derive(Template)]
@@ -60,15 +60,8 @@ pub(super) async fn decide(page: &mut Page) -> Result<Done> {
         "reject" => Verdict::Reject,
         _ => return Err(Error::invalid("the form does not say what to do")),
     };
-    Ok(Done::Redirect(
-        Page::summarize(
-            &page
-                .library()
-                .decide(page.path_param::<u32>("id")?.into(), verdict)
-                .await?,
-        ),
-        None,
-    ))
+    let id = page.path_param::<u32>("id")?.into();
+    Ok(Done::notice(page.library().decide(id, verdict).await?))
 }
 
 pub(super) async fn audit(page: Page) -> Result<Response> {

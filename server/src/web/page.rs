@@ -2,23 +2,29 @@
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use bytes::Bytes;
 use flicker_domain::accounts::Session;
-use flicker_domain::library::{Applied, Caller, Change, Library, Paging, Service};
-use flicker_domain::model::{EntryId, KindSet, Owner};
+use flicker_domain::library::{Caller, Change, Library, Outline, Overview, Paging, Service};
+use flicker_domain::model::{KindSet, Owner};
 use flicker_domain::{Error, Result, text};
 use http::{Method, StatusCode};
 
 use super::form::Form;
+use super::links::link;
+use super::messages::Notice;
+use super::unsent::Unsent;
 use crate::app::App;
 use crate::cookies::{self, NOTICE, SIGN_ON, SignedIn};
 use crate::{headers, refusal};
 
 const ROWS: u64 = 50;
+/// The parts of a query that say which rows a page shows. A form on the page keeps them.
+const KEPT_IN_QUERY: [&str; 7] = ["page", "for", "on", "q", "in", "whose", "next"];
 
 pub(super) struct Page {
     pub(super) app: App,
@@ -34,9 +40,11 @@ pub(super) struct Page {
     /// parameters.
     pub(super) typed: BTreeMap<String, String>,
     pub(super) uploads: Vec<(String, Bytes)>,
+    /// Whether a browser asks, which has a Back button.
+    pub(super) is_navigation: bool,
     /// Whether the request is a form, and not a link.
     pub(super) is_form: bool,
-    pub(super) notice: Option<String>,
+    pub(super) notice: Option<Notice>,
     /// The cookie of a single sign-on in progress.
     pub(super) sign_on: Option<String>,
     pub(super) refusal: Option<Error>,
@@ -47,7 +55,7 @@ pub(super) struct Page {
 /// How a form that worked ends.
 pub(super) enum Done {
     /// Shows the notice on the page at the given path, or on this page for `None`.
-    Redirect(String, Option<String>),
+    Redirect(Notice, Option<String>),
     /// Starts the session, and redirects to the path.
     SignedIn(Session, String),
     /// Renders the page again, with a secret that is shown only once.
@@ -61,6 +69,8 @@ pub(super) struct Pager {
     pub(super) range: String,
     pub(super) previous: Option<String>,
     pub(super) next: Option<String>,
+    /// The address of the last page, if this one is past it.
+    pub(super) last_if_past: Option<String>,
 }
 
 #[derive(Template)]
@@ -86,31 +96,6 @@ pub(super) fn answer(result: Result<Response>) -> Response {
     result.unwrap_or_else(error_page)
 }
 
-pub(crate) fn link(path: &str, query: &[(&str, &str)]) -> String {
-    let query = url::form_urlencoded::Serializer::new(String::new())
-        .extend_pairs(query.iter().filter(|(_, value)| !value.is_empty()))
-        .finish();
-    if query.is_empty() {
-        path.to_owned()
-    } else {
-        format!("{path}?{query}")
-    }
-}
-
-/// Percent-encodes a name for use as one segment of a path.
-pub(super) fn part(name: impl ToString) -> String {
-    url::form_urlencoded::byte_serialize(name.to_string().as_bytes()).collect()
-}
-
-pub(super) fn entry_path(id: &EntryId) -> String {
-    format!(
-        "/entries/{}/{}/{}",
-        id.owner,
-        id.key.entry_kind(),
-        part(&id.key.name)
-    )
-}
-
 pub(super) fn date(seconds: &i64) -> String {
     text::timestamp(*seconds)
         .replace('T', " ")
@@ -118,6 +103,17 @@ pub(super) fn date(seconds: &i64) -> String {
         .unwrap_or_default()
         .to_owned()
         + " UTC"
+}
+
+impl Done {
+    /// Shows the notice on the form's own page.
+    pub(super) fn notice(notice: impl Into<Notice>) -> Self {
+        Self::Redirect(notice.into(), None)
+    }
+
+    pub(super) fn go_to(path: impl Into<String>, notice: impl Into<Notice>) -> Self {
+        Self::Redirect(notice.into(), Some(path.into()))
+    }
 }
 
 impl Page {
@@ -130,9 +126,34 @@ impl Page {
     }
 
     pub(super) fn library(&self) -> &dyn Library {
+        self.service()
+    }
+
+    pub(super) fn service(&self) -> &Service {
         self.library
             .as_ref()
             .expect("the session layer lets no visitor reach a page that has a library")
+    }
+
+    pub(super) async fn outline(&self) -> Result<Arc<Outline>> {
+        self.app.summaries.outline(self.service()).await
+    }
+
+    pub(super) async fn overview(&self) -> Result<Arc<Overview>> {
+        self.app.summaries.overview(self.service()).await
+    }
+
+    /// Refuses a form that has been sent before, as a reload does. Its answer held a secret.
+    pub(super) async fn refuse_repeat(&self) -> Result<()> {
+        let nonce = self.field("nonce");
+        if nonce.is_empty() || self.app.accounts.use_nonce(nonce).await? {
+            return Ok(());
+        }
+        Err(
+            Error::conflict("this form has been sent already, so nothing new was made").hint(
+                "a secret is shown only once; if you have lost it, end it below and make another",
+            ),
+        )
     }
 
     /// The session's secret, which is empty for someone who is not signed in.
@@ -193,22 +214,27 @@ impl Page {
         }
     }
 
+    /// The rows of a list that belong on this page.
+    pub(super) fn one_page<T>(&self, all: impl IntoIterator<Item = T>) -> Vec<T> {
+        let rest = all.into_iter().skip(self.paging().offset as usize);
+        rest.take(ROWS as usize).collect()
+    }
+
     pub(super) fn pager(&self, total: u64) -> Pager {
         let offset = self.paging().offset;
-        let number = self.paging().offset / ROWS + 1;
+        let (number, last) = (offset / ROWS + 1, total.div_ceil(ROWS));
         let to = |number: u64| self.with("page", &number.to_string());
+        let is_past_end = total > 0 && offset >= total;
+        let range = format!("{}–{} of {total}", offset + 1, total.min(offset + ROWS));
         Pager {
-            range: if total > ROWS {
-                format!(
-                    "{}–{} of {total}",
-                    total.min(offset + 1),
-                    total.min(offset + ROWS)
-                )
+            range: if total > ROWS && !is_past_end {
+                range
             } else {
                 String::new()
             },
             previous: (number > 1).then(|| to(number - 1)),
-            next: (offset + ROWS < total).then(|| to(number + 1)),
+            next: (number < last).then(|| to(number + 1)),
+            last_if_past: is_past_end.then(|| to(last)),
         }
     }
 
@@ -226,36 +252,31 @@ impl Page {
     }
 
     pub(super) async fn apply(&self, owner: Owner, changes: Vec<Change>) -> Result<Done> {
-        Ok(Done::Redirect(
-            Self::summarize(&self.library().apply(owner, changes).await?),
-            None,
-        ))
+        Ok(Done::notice(self.library().apply(owner, changes).await?))
     }
 
-    /// Joins the messages and warnings of a write into one notice.
-    pub(super) fn summarize(applied: &Applied) -> String {
-        text::join(
-            applied.outcomes.iter().flat_map(|outcome| {
-                [outcome.message.as_str()]
-                    .into_iter()
-                    .chain(outcome.plain_warnings())
-            }),
-            ". ",
-        )
+    /// The page that gives this form back, for when its own page cannot be shown.
+    pub(super) fn unsent(&self) -> Option<Unsent> {
+        Some(Unsent {
+            error: self.refusal.clone().filter(|_| self.visitor.is_some())?,
+            fields: self.typed.clone(),
+            token: self.token(),
+            is_local: self.app.options.pages_only,
+        })
     }
 
     /// The redirect that ends a form, or `None` if the page is to be shown again.
     pub(super) fn conclude(&mut self, done: Result<Done>) -> Option<Response> {
         match done {
-            Ok(Done::Redirect(message, target)) => {
-                let kept_query = ["page", "for", "on"]
+            Ok(Done::Redirect(notice, target)) => {
+                let kept_query = KEPT_IN_QUERY
                     .map(|name| (name, self.query.get(name).map_or("", String::as_str)));
                 let mut response =
                     Redirect::to(&target.unwrap_or_else(|| link(&self.path, &kept_query)))
                         .into_response();
                 self.app
                     .cookies
-                    .set(&mut response, NOTICE, &text::excerpt(&message, 450));
+                    .set(&mut response, NOTICE, &notice.to_cookie());
                 return Some(response);
             }
             Ok(Done::SignedIn(session, target)) => {
@@ -330,29 +351,37 @@ impl FromRequest<App> for Page {
             },
             query,
             uploads: Vec::new(),
-            notice: cookies::read(&head.headers, NOTICE),
+            notice: cookies::read(&head.headers, NOTICE).map(|value| Notice::from_cookie(&value)),
+            is_navigation: headers::wants_html(&head.headers),
             is_form: head.method == Method::POST,
             sign_on: cookies::read(&head.headers, SIGN_ON),
             refusal: None,
             secret: None,
         };
         if head.method == Method::POST {
-            let form = Form::read(Request::from_parts(head, body))
-                .await
-                .map_err(error_page)?;
+            let form = Form::read(Request::from_parts(head, body)).await;
             page.typed = form.fields;
             page.uploads = form.uploads;
-            if page.visitor.is_some() && page.field("token") != page.token() {
-                return Err(error_page(
-                    Error::denied("this form is from another site, or from an earlier sign-in")
-                        .hint("load its page again"),
-                ));
+            page.refusal = form.error;
+            if form.has_files {
+                page.typed.insert("needs_files".into(), "on".into());
+            }
+            if page.refusal.is_none()
+                && page.visitor.is_some()
+                && page.field("token") != page.token()
+            {
+                let message = "this form is from an earlier sign-in, so nothing was changed";
+                let hint = format!(
+                    "you are now in {}; check it, and send it again",
+                    page.caller().org.slug
+                );
+                page.refusal = Some(Error::denied(message).hint(hint));
             }
             let kept_query = page
                 .query
                 .clone()
                 .into_iter()
-                .filter(|(name, _)| ["page", "for", "on", "next"].contains(&name.as_str()));
+                .filter(|(name, _)| KEPT_IN_QUERY.contains(&name.as_str()));
             page.typed.extend(kept_query);
         }
         Ok(page)

@@ -2,7 +2,7 @@
 
 use flicker_domain::{Error, NextStep, Remedy};
 
-use super::page::part;
+use super::links::{link, part};
 
 /// One line of advice below an error. Its link, if it has one, stands between `lead` and `tail`.
 pub(super) struct Advice {
@@ -41,7 +41,7 @@ fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
     };
     let (kind, name) = remedy.subject.split_once('/').unwrap_or_default();
     let entry = format!("/entries/{owner}/{kind}/{}", part(name));
-    let (label, link) = match remedy.step {
+    let (label, address) = match remedy.step {
         NextStep::ListEntries => ("open the library", "/library".to_owned()),
         NextStep::ShowEntry | NextStep::ShowHistory => ("open the entry", entry),
         NextStep::MakeLive => ("publish it on its page", entry),
@@ -54,6 +54,19 @@ fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
         }
         NextStep::ListProposals => ("open the proposals", "/proposals".to_owned()),
         NextStep::RejectProposal => ("reject it", format!("/proposals/{}", part(&remedy.subject))),
+        NextStep::UnassignGroup => (
+            "remove the assignment",
+            link("/settings/agents", &[("q", &remedy.subject)]),
+        ),
+        NextStep::UnassignPack => (
+            "open their assignments",
+            link(
+                "/settings/agents",
+                &[("q", &format!("pack/{}", remedy.subject))],
+            ),
+        ),
+        NextStep::LiftRevocation => ("lift the revocation", "/mandates".to_owned()),
+        NextStep::ForceDeleteProject => return Some(("confirm it below", None)),
         NextStep::ListKeys => ("open the keys", "/settings/keys".to_owned()),
         NextStep::CheckIssuer => return Some(("try again in a while", None)),
         NextStep::AllowLiteral => return Some(("tick “It holds no secret”", None)),
@@ -61,7 +74,7 @@ fn on_a_page(remedy: &Remedy) -> Option<(&'static str, Option<String>)> {
         NextStep::DoNotEnforce => return Some(("untick the enforced box", None)),
         _ => return None,
     };
-    Some((label, Some(link)))
+    Some((label, Some(address)))
 }
 
 fn assignments_page(remedy: &Remedy) -> String {

@@ -5,7 +5,8 @@ use axum::response::Response;
 use flicker_domain::accounts::{Invitation, Proof};
 use flicker_domain::{Error, Result};
 
-use super::page::{Done, Page, link};
+use super::links::link;
+use super::page::{Done, Page};
 
 #[derive(Template)]
 #[template(path = "sign_in.html")]
@@ -69,7 +70,7 @@ pub(super) fn next_path(page: &Page) -> String {
         && next
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "/-_.%".contains(c));
-    if is_ours { next } else { "/library" }.to_owned()
+    if is_ours { next } else { "/" }.to_owned()
 }
 
 pub(super) async fn invitation(page: Page) -> Result<Response> {
@@ -87,16 +88,19 @@ pub(super) async fn accept(page: &mut Page) -> Result<Done> {
         .app
         .accounts
         .accept_with_token(&secret, password, token);
-    Ok(Done::SignedIn(session.await?, "/library".into()))
+    Ok(Done::SignedIn(session.await?, "/".into()))
 }
 
 pub(super) async fn enter(page: Page) -> Result<Response> {
     let secret: String = page.path_param("secret")?;
     let session = page.app.accounts.follow_link(&secret).await?;
-    page.redirect_with_session(Some(session), "/library")
+    page.redirect_with_session(Some(session), "/")
 }
 
 pub(super) async fn leave(page: Page) -> Result<Response> {
+    if let Some(error) = page.refusal {
+        return Err(error);
+    }
     page.app.accounts.sign_out(page.session()).await?;
     page.redirect_with_session(None, "/sign-in")
 }

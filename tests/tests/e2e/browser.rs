@@ -35,7 +35,7 @@ impl Window {
         Self(client, team.server.url.clone())
     }
 
-    async fn join(team: &Team, link: &str) -> Self {
+    pub(crate) async fn join(team: &Team, link: &str) -> Self {
         let window = Self::new(team).await;
         window.0.goto(link).await.unwrap();
         window
@@ -74,8 +74,27 @@ impl Window {
         }
     }
 
-    async fn submit(&self) -> String {
+    pub(crate) async fn submit(&self) -> String {
         self.press("main button.primary", "[role=status]").await
+    }
+
+    /// Replaces a field's text.
+    pub(crate) async fn retype(&self, name: &str, text: &str) {
+        self.fill(
+            name,
+            &format!("{}a{}{}{text}", Key::Control, Key::Null, Key::Backspace),
+        )
+        .await;
+    }
+
+    /// Presses Enter on a link or a button that leaves the page, and returns the next page's text.
+    pub(crate) async fn follow(&self, control: &str) -> String {
+        self.run("document.body.classList.add('left')").await;
+        self.press(control, "body:not(.left) main").await
+    }
+
+    pub(crate) async fn run(&self, script: &str) -> serde_json::Value {
+        self.0.execute(script, Vec::new()).await.unwrap()
     }
 
     pub(crate) async fn text(&self) -> String {
@@ -162,6 +181,7 @@ async fn a_team_works_from_the_browser_by_keyboard_alone() {
     assert!(!repo.has("AGENTS.override.md"));
 
     member.open("/account/tokens").await;
+    member.press("summary.danger", "details[open]").await;
     assert!(
         member
             .press("button.danger", "[role=status]")

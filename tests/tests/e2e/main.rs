@@ -9,6 +9,8 @@ mod guardrails;
 mod harnesses;
 mod migration;
 mod packages;
+mod page_jobs;
+mod page_looks;
 mod postgres;
 mod pull_requests;
 mod single_sign_on;

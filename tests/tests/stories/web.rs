@@ -4,7 +4,7 @@ pub(crate) const PASSWORD: &str = "a long password";
 
 /// Someone who is signed in.
 pub(crate) struct Browser {
-    url: String,
+    pub(crate) url: String,
     cookie: String,
 }
 
@@ -42,6 +42,21 @@ impl Browser {
         let fields = [("email", email), ("password", password), ("org", org)];
         let url = format!("{}/sign-in", team.server.url);
         request("POST", &url, &[], &form(&fields))
+    }
+
+    /// Sends a form's fields to another address than its page's.
+    pub(crate) fn post_as_is(&self, path: &str, sent: &crate::forms::Form) -> Answer {
+        let fields: Vec<_> = sent
+            .fields
+            .iter()
+            .map(|(name, value)| (&**name, &**value))
+            .collect();
+        request(
+            "POST",
+            &format!("{}{path}", self.url),
+            &self.headers(),
+            &form(&fields),
+        )
     }
 
     pub(crate) fn is_signed_in(&self) -> bool {

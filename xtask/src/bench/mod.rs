@@ -2,6 +2,7 @@
 
 mod fleet;
 mod neighbours;
+mod pages;
 mod served;
 mod server;
 mod sync;
@@ -24,6 +25,8 @@ pub(crate) enum Bench {
     },
     /// A server on PostgreSQL with a large library, a busy org, large syncs and many watchers
     Server,
+    /// Each web page on PostgreSQL, in a small library and in a large one
+    Pages,
     /// A fleet's status, a scan of its remotes, and applying a large folder
     Fleet,
 }
@@ -51,6 +54,7 @@ impl Bench {
                 runtime.block_on(sync::run(&flicker, kasetto.as_deref(), size))
             }),
             Self::Fleet => runtime.block_on(fleet::run(&flicker)),
+            Self::Pages => runtime.block_on(pages::run(&flicker)),
             Self::Server => runtime.block_on(server::run(&flicker)),
         }
     }

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -15,7 +14,6 @@ use tokio::time::sleep;
 use super::served::Database;
 use super::{peak_memory, peak_of, percentile};
 use crate::postgres::Postgres;
-use crate::shell;
 
 const IDLE_TIME: Duration = Duration::from_secs(20);
 const WATCHING_ORGS: usize = 10;
@@ -112,19 +110,9 @@ async fn large_syncs(flicker: &Path, database: &Database<'_>) -> Result<()> {
     // A new process has its own peak.
     let served = database.serve(&key)?;
     let sync = || {
-        let (home, project) = (tempfile::tempdir()?, tempfile::tempdir()?);
-        shell::read(Command::new("git").args(["init", "-q"]).arg(project.path()))?;
-        std::fs::write(project.path().join("flicker.toml"), "project = \"shop\"\n")?;
-        let mut command = Command::new(flicker);
-        command
-            .args(["harness", "sync"])
-            .current_dir(project.path())
-            .env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        command
-            .env("HOME", home.path())
-            .env("FLICKER_API_KEY", &key);
-        peak_memory(command.env("FLICKER_SERVER", &served.login.server))
+        let folder = tempfile::tempdir()?;
+        let mut sync = served.sync_command(flicker, folder.path(), "project = \"shop\"\n")?;
+        peak_memory(&mut sync)
     };
     let started = Instant::now();
     let peaks = std::thread::scope(|scope| {

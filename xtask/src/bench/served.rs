@@ -55,12 +55,41 @@ impl<'a> Database<'a> {
         Ok(Served { process, login })
     }
 
-    fn command(&self, words: &str) -> Command {
+    pub(super) fn command(&self, words: &str) -> Command {
         let mut command = Command::new(self.flicker);
         command
             .args(words.split(' '))
             .env("FLICKER_DATABASE", &self.url)
             .env("FLICKER_FORMAT", "text");
         command
+    }
+}
+
+impl Served {
+    /// Makes a repository and a home in `folder`, and returns the command that syncs it.
+    pub(super) fn sync_command(
+        &self,
+        flicker: &Path,
+        folder: &Path,
+        settings: &str,
+    ) -> Result<Command> {
+        let (home, project) = (folder.join("home"), folder.join("project"));
+        std::fs::create_dir(&home)?;
+        shell::read(Command::new("git").args(["init", "-q"]).arg(&project))?;
+        std::fs::write(project.join("flicker.toml"), settings)?;
+        let mut command = Command::new(flicker);
+        command
+            .args(["harness", "sync"])
+            .current_dir(project)
+            .env_clear();
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command
+            .env("HOME", home)
+            .env("FLICKER_SERVER", &self.login.server);
+        command.env(
+            "FLICKER_API_KEY",
+            self.login.key.as_deref().unwrap_or_default(),
+        );
+        Ok(command)
     }
 }

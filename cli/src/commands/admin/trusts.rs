@@ -72,7 +72,9 @@ impl TrustCommand {
                 Ok(Report::new(text::count(trusts.len(), "trust")).listing(table.showing(5)))
             }
             Self::Remove { org, id } => {
-                accounts.remove_trust(&org.slug, id).await?;
+                accounts
+                    .remove_trust(Authority::Admin(&org.slug), id)
+                    .await?;
                 Ok(Report::of_write(format!(
                     "Removed trust {id} from {}",
                     org.slug

@@ -37,6 +37,15 @@ impl Permission {
 
     /// The file of a permission with these rules, laid out as JSON formatters leave it.
     pub fn file_of(deny: &[String], ask: &[String], reason: Option<&str>) -> Result<String> {
+        Self::file_with(
+            deny,
+            ask,
+            reason.map(|reason| ("reason", reason)).as_slice(),
+        )
+    }
+
+    /// Like [`Self::file_of`], with any of the keys that hold a text, such as `description`.
+    pub fn file_with(deny: &[String], ask: &[String], texts: &[(&str, &str)]) -> Result<String> {
         let mut lines = Vec::new();
         for (action, rules) in [(Action::Deny, deny), (Action::Ask, ask)] {
             for rule in rules {
@@ -44,7 +53,7 @@ impl Permission {
             }
             let items = || rules.iter().map(|rule| json!(rule.trim()));
             let line = format!("  \"{action}\": [{}]", text::join(items(), ", "));
-            let is_last = reason.is_none() && (action == Action::Ask || ask.is_empty());
+            let is_last = texts.is_empty() && (action == Action::Ask || ask.is_empty());
             if line.chars().count() + usize::from(!is_last) > 80 {
                 let items = text::join(items(), ",\n    ");
                 lines.push(format!("  \"{action}\": [\n    {items}\n  ]"));
@@ -52,7 +61,11 @@ impl Permission {
                 lines.push(line);
             }
         }
-        lines.extend(reason.map(|reason| format!("  \"reason\": {}", json!(reason))));
+        lines.extend(
+            texts
+                .iter()
+                .map(|(key, text)| format!("  {}: {}", json!(key), json!(text))),
+        );
         Ok(format!("{{\n{}\n}}\n", lines.join(",\n")))
     }
 

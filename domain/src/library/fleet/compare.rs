@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Catalog;
+use super::overview::{Overview, Spreads};
 use super::unprojected::Takers;
 use super::{AssignmentTime, EntryStatus, FleetQuery, FleetState, ProjectStatus, Sighting};
 use crate::Result;
@@ -35,12 +36,34 @@ struct Holdings {
     unmet: BTreeSet<EntryKey>,
 }
 
+pub(in crate::library) async fn overview(
+    records: &dyn Records,
+    harnesses: &Harnesses,
+) -> Result<Overview> {
+    let projects = records.fleet().all_projects().await?;
+    let sightings = records.fleet().sightings(None).await?.into_iter();
+    let sightings = sightings.map(|one| (one.project.clone(), one)).collect();
+    let (query, mut spreads) = (FleetQuery::default(), Spreads::default());
+    let all = statuses(
+        records,
+        harnesses,
+        projects,
+        &sightings,
+        &query,
+        Some(&mut spreads),
+    )
+    .await?;
+    Ok(Overview::new(all, spreads))
+}
+
+/// If `spreads` is given, it is told what each project has of every entry.
 pub(in crate::library) async fn statuses(
     records: &dyn Records,
     harnesses: &Harnesses,
     projects: Vec<Project>,
     sightings: &BTreeMap<Name, Sighting>,
     query: &FleetQuery,
+    mut spreads: Option<&mut Spreads>,
 ) -> Result<Vec<ProjectStatus>> {
     let mut reader = SummaryReader::default();
     let mut locks = Vec::with_capacity(projects.len());
@@ -73,7 +96,19 @@ pub(in crate::library) async fn statuses(
             .or_insert_with(|| comparer.shared(&project));
         let offered = comparer.offered(&project, shared);
         let sighting = sightings.get(&project.name);
-        statuses.push(comparer.status(project, sighting, lock, offered));
+        let holdings = lock
+            .zip(sighting)
+            .map(|(lock, sighting)| comparer.holdings(lock, &offered, sighting.seen_at));
+        if let Some(spreads) = spreads.as_deref_mut() {
+            for entry in comparer.every_entry(&project, holdings.as_ref(), &offered) {
+                let offered = of_entry(&offered, &entry.key);
+                let follows = offered
+                    .iter()
+                    .any(|one| !one.terms.off && one.terms.pin.is_none());
+                spreads.add(statuses.len(), entry, follows);
+            }
+        }
+        statuses.push(comparer.status(project, sighting, holdings, offered));
     }
     let has_problem = |status: &ProjectStatus| {
         status
@@ -175,13 +210,12 @@ impl<'a> Comparer<'a> {
         &self,
         project: Project,
         sighting: Option<&Sighting>,
-        lock: Option<Lockfile>,
+        holdings: Option<Holdings>,
         offered: Vec<LockedAssignment>,
     ) -> ProjectStatus {
         let mut status = ProjectStatus::new(project);
         let project = &status.project;
-        if let Some((lock, sighting)) = lock.zip(sighting) {
-            let holdings = self.holdings(lock, &offered, sighting.seen_at);
+        if let Some(holdings) = holdings {
             let exceptions = offered
                 .iter()
                 .filter(|locked| locked.terms.off || locked.terms.pin.is_some());
@@ -203,18 +237,11 @@ impl<'a> Comparer<'a> {
                 .max()
                 .unwrap_or(FleetState::UpToDate);
         } else {
-            for key in self
+            status.entries = self
                 .asked
                 .iter()
-                .filter(|key| !of_entry(&offered, key).is_empty())
-            {
-                let wanted = newest(of_entry(&offered, key)).map(|locked| locked.version);
-                status.entries.push(EntryStatus {
-                    state: FleetState::NeverSeen,
-                    wanted,
-                    ..EntryStatus::new(key.clone())
-                });
-            }
+                .filter_map(|key| unseen(key, &offered))
+                .collect();
         }
         if sighting.is_some_and(|sighting| sighting.is_unreached) {
             status.state = status.state.max(FleetState::NotReached);
@@ -240,6 +267,24 @@ impl<'a> Comparer<'a> {
             ..*sighting
         });
         status
+    }
+
+    /// The status of each entry that the project has, or should have.
+    fn every_entry(
+        &self,
+        project: &Project,
+        holdings: Option<&Holdings>,
+        offered: &[LockedAssignment],
+    ) -> Vec<EntryStatus> {
+        let held = holdings.iter().flat_map(|holdings| &holdings.held);
+        let mut keys: Vec<&EntryKey> = offered.iter().chain(held).map(|one| &one.key).collect();
+        keys.sort();
+        keys.dedup();
+        let status = |key| match holdings {
+            Some(holdings) => self.entry_status(project, key, holdings, offered),
+            None => unseen(key, offered),
+        };
+        keys.into_iter().filter_map(status).collect()
     }
 
     fn holdings(&self, lock: Lockfile, offered: &[LockedAssignment], seen_at: i64) -> Holdings {
@@ -478,6 +523,16 @@ impl<'a> Comparer<'a> {
         }
         Ok(())
     }
+}
+
+/// The status of an entry in a project whose lock is not known, if it is offered there.
+fn unseen(key: &EntryKey, offered: &[LockedAssignment]) -> Option<EntryStatus> {
+    let offered = of_entry(offered, key);
+    (!offered.is_empty()).then(|| EntryStatus {
+        state: FleetState::NeverSeen,
+        wanted: newest(offered).map(|locked| locked.version),
+        ..EntryStatus::new(key.clone())
+    })
 }
 
 /// The one of an entry's assignments that decides for a harness.

@@ -3,6 +3,7 @@
 
 mod catalog;
 mod compare;
+mod overview;
 mod sighting;
 mod status;
 mod store;
@@ -14,7 +15,8 @@ use super::{Applied, Change, IndirectAssignment, Project, Revision};
 use crate::model::{Name, Owner};
 use crate::{Error, Result};
 
-pub(super) use compare::statuses;
+pub(super) use compare::{overview, statuses};
+pub use overview::{Holders, Overview, Spread};
 pub use sighting::{SeenBy, Sighting};
 pub use status::{EntryStatus, FleetQuery, FleetState, ProjectStatus};
 pub use store::{AssignmentTime, FleetRecords, FleetWrites};

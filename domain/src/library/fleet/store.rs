@@ -1,6 +1,8 @@
 //! The ports to the tables behind [`Fleet`](super::Fleet). The defaults are those of a store that
 //! has none.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 
 use super::{FolderRecord, Sighting, unsupported};
@@ -90,6 +92,16 @@ pub trait FleetRecords: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// A text that changes with each [`FleetWrites::touch_sightings`].
+    async fn sightings_stamp(&self) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// How many of the org's entries are in each pack.
+    async fn pack_sizes(&self) -> Result<BTreeMap<Name, u64>> {
+        Ok(BTreeMap::new())
+    }
+
     async fn folder(&self, _id: &Name) -> Result<Option<FolderRecord>> {
         Ok(None)
     }
@@ -132,6 +144,10 @@ pub trait FleetWrites: Send + Sync {
 
     async fn put_sighting(&self, _sighting: &Sighting) -> Result<()> {
         unsupported()
+    }
+
+    async fn touch_sightings(&self) -> Result<()> {
+        Ok(())
     }
 
     async fn put_folder(&self, _record: &FolderRecord) -> Result<()> {

@@ -92,8 +92,15 @@ impl Fleet for Service {
                 sightings.insert(next.project.clone(), next);
             }
         }
-        let mut statuses =
-            statuses(&*records, &self.harnesses, projects, &sightings, query).await?;
+        let mut statuses = statuses(
+            &*records,
+            &self.harnesses,
+            projects,
+            &sightings,
+            query,
+            None,
+        )
+        .await?;
         for status in &mut statuses {
             status
                 .entries
@@ -130,6 +137,7 @@ impl Fleet for Service {
                 None => left_out.push(format!("{name} has been seen at a newer commit")),
             }
         }
+        tx.fleet_writes().touch_sightings().await?;
         tx.commit().await?;
         Ok(left_out)
     }

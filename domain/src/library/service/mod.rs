@@ -1,7 +1,10 @@
 //! The library's use cases, over a store.
 
 mod contents;
+mod edits;
 mod fleet;
+mod outline;
+mod placements;
 mod proposals;
 mod snapshot;
 
@@ -22,6 +25,9 @@ use crate::harness::Harnesses;
 use crate::model::{Assignment, Digest, KindSet, Name, Owner, Reach, Selector};
 use crate::{Error, ErrorKind, Result, kinds, limits};
 pub use contents::ContentReader;
+pub use edits::Expectation;
+pub use outline::Outline;
+pub use placements::{ListedPlacement, PlacementQuery};
 use proposals::{read_proposal, read_proposals};
 
 /// The library's use cases, each with its authorization, for one caller.
@@ -131,6 +137,16 @@ impl Service {
             )
             .hint("run the command again"));
         }
+        self.make(writer, changes, is_proposal).await
+    }
+
+    /// Applies, proposes or only logs the changes, as the request and the key's stage require.
+    async fn make(
+        &self,
+        writer: Writer<'_>,
+        changes: Vec<Change>,
+        is_proposal: bool,
+    ) -> Result<Applied> {
         if is_proposal || self.caller.stage() != Stage::Autonomous {
             return self.record_without_applying(writer, changes).await;
         }

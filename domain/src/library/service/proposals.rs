@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Service;
+use crate::library::proposal::{WARNING, as_planned};
 use crate::library::write::{Trial, Writer};
 use crate::library::{
     Action, Applied, Change, Effect, Outcome, Page, Paging, Proposal, ProposalState, Records,
@@ -45,7 +46,7 @@ impl Service {
 
         let writer = self.writer(Owner::Org).await?;
         let mut same = None;
-        for id in writer.tx.open_proposals_with_seal(&seal).await? {
+        for id in writer.tx.open_proposals(Some(&seal)).await? {
             let other = writer.tx.proposals(Some(id), Paging::first(1)).await?.items;
             if other.iter().any(|other| other.author == proposal.author) {
                 same = Some(id);
@@ -56,7 +57,8 @@ impl Service {
             None => {
                 let id = writer.tx.add_proposal(&proposal, &trial.effective).await?;
                 writer.tx.seal_proposal(id, &seal).await?;
-                let messages = text::join(trial.changed().map(|one| &one.message), "; ");
+                let messages =
+                    text::join(trial.changed().map(|one| as_planned(&one.message)), "; ");
                 writer
                     .log("propose", format!("Proposal {id}: {messages}"))
                     .await?;
@@ -198,7 +200,7 @@ pub(super) async fn read_proposals(
     let revoked = records.revoked_keys(&authors).await?;
     for proposal in &mut page.items {
         if proposal.state == ProposalState::Open && revoked.contains(&proposal.author) {
-            let warning = format!("Warning: {}", was_revoked(&proposal.author));
+            let warning = format!("{WARNING}{}", was_revoked(&proposal.author));
             proposal.summary.insert(0, warning);
         }
     }

@@ -8,6 +8,7 @@ use crate::library::{
     Action, Assign, AssignmentQuery, BINDS_FROM, EntryQuery, Outcome, Page, Subject, Unassign,
 };
 use crate::library::{Audience, Carried};
+use crate::model::Surface;
 use crate::model::{Assignment, Entry, EntryKind, Name, Owner, Reach, State, Target};
 use crate::{Error, ErrorKind, NextStep, Result, text};
 
@@ -117,14 +118,15 @@ impl Writer<'_> {
         };
         let mut still_applying: Vec<_> = remaining
             .iter()
-            .filter(applies_here)
+            .filter(|one| applies_here(one) && !one.terms.off)
             .map(|one| format!("({one})"))
             .collect();
         let carriers = match reach {
             Reach::Everywhere => self.carriers(entry).await?,
             Reach::Project(_) => self.carriers_in(entry, reach).await?,
         };
-        still_applying.extend(carriers.iter().map(|carrier| format!("({carrier})")));
+        let giving = carriers.iter().filter(|carrier| !carrier.terms.off);
+        still_applying.extend(giving.map(|carrier| format!("({carrier})")));
         remaining.extend(carriers.iter().map(|carrier| carrier.ordinary(key)));
         for assignment in &removed {
             self.authorize_assignment(assignment, &remaining)?;
@@ -278,9 +280,36 @@ impl Writer<'_> {
                 make_live(entry),
             );
         }
+        if self.owner == Owner::Personal {
+            let entries = self
+                .tx
+                .entries_named(Owner::Org, std::slice::from_ref(&key.name));
+            let is_live = |entry: &Entry| entry.id.key == *key && entry.state == State::Live;
+            // The org's assignments of an entry that is not live overrule nothing.
+            if !entries.await?.iter().any(is_live) {
+                others.retain(|other| other.owner == Owner::Personal);
+            }
+        }
         outcome
             .warnings
             .extend(warnings(entry, &assignment, &others));
+        let gives_everywhere = |other: &Assignment| {
+            other.reach == Reach::Everywhere
+                && other.owner == self.owner
+                && other.target.overlaps(&assignment.target)
+                && !other.terms.off
+        };
+        if old.is_none()
+            && key.entry_kind().is_ordered()
+            && !assignment.terms.off
+            && let Some(project) = assignment.reach.project()
+            && others.iter().any(gives_everywhere)
+        {
+            outcome.warnings.push(format!(
+                "in {project}, {key} moves up among the project's own rules, which come before \
+                 those for every project"
+            ));
+        }
         Ok(outcome)
     }
 
@@ -415,6 +444,12 @@ fn warnings(entry: &Entry, assignment: &Assignment, others: &[Assignment]) -> Ve
         warnings.push(format!(
             "a project assignment replaces this enforced assignment, so {key} is not enforced \
              in: {projects}"
+        ));
+    }
+    if assignment.owner == Owner::Personal && assignment.target.surface == Some(Surface::Runtime) {
+        warnings.push(format!(
+            "the runtime surface never includes personal config, so this assignment of {key} \
+             applies nowhere"
         ));
     }
     if let Some(other) = assignment.overruled_by(others) {

@@ -33,6 +33,9 @@ pub(super) struct Writer<'a> {
     pub(super) author: String,
 }
 
+pub(super) const CHANGE_CODE: &str = "change or assign a command with a shell line or `allowed-tools`, which runs on colleagues' \
+     machines";
+
 /// The outcome of a change, and the number of the entry's latest version before it.
 type ChangeResult = (Outcome, u32);
 
@@ -265,10 +268,7 @@ impl Writer<'_> {
 
     fn authorize_content(&self, key: &EntryKey, content: &Content) -> Result<()> {
         if self.owner == Owner::Org && content.runs_code(key) {
-            self.caller.must_manage(
-                "change or assign a command with a shell line or `allowed-tools`, which runs on \
-                 colleagues' machines",
-            )?;
+            self.caller.must_manage(CHANGE_CODE)?;
         }
         Ok(())
     }
@@ -289,34 +289,16 @@ impl Writer<'_> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());
         }
-        if key.entry_kind().runs_code() {
-            return self.caller.must_manage(
-                "change config that runs on colleagues' machines, such as MCP servers, \
-                 subagents, hooks and permissions",
-            );
-        }
-        if self
-            .own_assignments(key)
-            .await?
-            .iter()
-            .any(|assignment| assignment.reach == Reach::Everywhere || assignment.terms.enforced)
-        {
-            return self
-                .caller
-                .must_manage("change an entry that is assigned org-wide or enforced");
-        }
-        for entry in self
+        let entries = self
             .tx
-            .entries_named(Owner::Org, std::slice::from_ref(&key.name))
-            .await?
-        {
-            if entry.id.key == *key && !self.carriers(&entry).await?.is_empty() {
-                return self
-                    .caller
-                    .must_manage("change an entry that a group or a live pack carries");
-            }
+            .entries_named(Owner::Org, std::slice::from_ref(&key.name));
+        let mut is_carried = false;
+        for entry in entries.await?.iter().filter(|entry| entry.id.key == *key) {
+            is_carried = !self.carriers(entry).await?.is_empty();
         }
-        Ok(())
+        let assignments = self.own_assignments(key).await?;
+        reserved_entry(key, &assignments, is_carried)
+            .map_or(Ok(()), |act| self.caller.must_manage(act))
     }
 
     /// Refuses a change that only the org has, unless a manager makes it for the org.
@@ -361,6 +343,26 @@ impl Writer<'_> {
             .version(&entry.id, number)
             .await?
             .ok_or_else(|| no_version(entry, number))
+    }
+}
+
+/// If only a manager may change the org's entry of this name, returns the words that complete "only
+/// a manager can …". `assignments` are the org's.
+pub(super) fn reserved_entry(
+    key: &EntryKey,
+    assignments: &[Assignment],
+    is_carried: bool,
+) -> Option<&'static str> {
+    let binds_others = |one: &Assignment| one.reach == Reach::Everywhere || one.terms.enforced;
+    if key.entry_kind().runs_code() {
+        Some(
+            "change config that runs on colleagues' machines, such as MCP servers, subagents, \
+             hooks and permissions",
+        )
+    } else if assignments.iter().any(binds_others) {
+        Some("change an entry that is assigned org-wide or enforced")
+    } else {
+        is_carried.then_some("change an entry that a group or a live pack carries")
     }
 }
 

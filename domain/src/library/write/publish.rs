@@ -93,9 +93,10 @@ impl Writer<'_> {
             // This content was already accepted when it was first published.
             allow_literal: true,
             abuts_next: from.content.abuts_next,
+            draft: amend.keeps_state && entry.state == State::Draft,
             ..Publish::new(entry.id.key.clone(), files)
         };
-        self.save(Some(entry), &publish, true).await
+        self.save(Some(entry), &publish, !amend.keeps_state).await
     }
 
     /// Stores the entry, with a new version if its content changed. `goes_live` makes it live

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Writer;
 use crate::formats::Blobs;
+use crate::library::proposal::WARNING;
 use crate::library::{BINDS_FROM, Base, Change, NewNote, Outcome, Proposal, diff};
 use crate::model::{Content, Digest, EntryId, EntryKey, Version};
 use crate::{Result, text};
@@ -105,8 +106,8 @@ impl Trial {
             let key = outcome.entry.as_ref().map(|id| id.key.to_string());
             for warning in outcome.plain_warnings() {
                 lines.push(match &key {
-                    Some(key) if !warning.contains(key) => format!("Warning: {key}: {warning}"),
-                    _ => format!("Warning: {warning}"),
+                    Some(key) if !warning.contains(key) => format!("{WARNING}{key}: {warning}"),
+                    _ => format!("{WARNING}{warning}"),
                 });
             }
         }
@@ -161,7 +162,7 @@ impl Trial {
                 .map(|base| base.key.clone())
                 .collect::<Vec<_>>()
         };
-        let is_message = |line: &&String| !line.starts_with("Warning: ");
+        let is_message = |line: &&String| !line.starts_with(WARNING);
         let messages = shown.summary.iter().filter(is_message).count();
         let changes = self.changed().count();
         let is_whole = messages == changes + self.details.len() && self.diff()? == shown.diff;

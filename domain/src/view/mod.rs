@@ -1,9 +1,13 @@
 //! What a project gets, for callers that have no checkout: the API, the web pages and agents.
 
+mod guardrails;
+
+use std::collections::BTreeMap;
+
 use crate::formats::Blobs;
 use crate::harness::{Harnesses, RepoFacts};
 use crate::library::{Library, Snapshot};
-use crate::model::{AssignedVersion, EntryKind, Name, Owner, Surface};
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner, Surface};
 use crate::precedence::Candidates;
 use crate::projection::{Committed, Context, Gap, Ownership, ProjectionOptions};
 use crate::sync::{personal_layer, resolve, shared_layer};
@@ -12,6 +16,7 @@ use crate::{Result, kinds};
 
 pub use crate::precedence::Loss;
 pub use crate::projection::{Body, Standing, Wanted};
+pub use guardrails::{Guardrail, Hold};
 
 /// The files and keys that a project would commit, and what could not be projected.
 #[derive(Clone, Debug)]
@@ -26,6 +31,12 @@ pub struct ProjectView {
     pub snapshot: Snapshot,
     blobs: Blobs,
     known: Harnesses,
+}
+
+struct Projected {
+    gaps: Vec<Gap>,
+    /// The org's entries of which the harness gets at least a part.
+    delivered: Vec<EntryKey>,
 }
 
 impl ProjectView {
@@ -98,9 +109,14 @@ impl ProjectView {
     /// entry can be projected is judged for an empty checkout.
     pub fn standings(&self, harness: Option<&str>, surface: Surface) -> Result<Vec<Standing>> {
         let harness = self.known.find_or_first(harness)?.id();
-        let gaps = self.gaps(harness, surface)?;
+        let gaps = self
+            .project(harness, surface, surface != Surface::Runtime)?
+            .gaps;
         let standing = |resolution| Standing::new(resolution, harness, &gaps);
-        let mut standings: Vec<_> = Candidates::new(self.snapshot.rows())
+        let takes = |row: &&AssignedVersion| {
+            surface != Surface::Runtime || row.assignment.owner == Owner::Org
+        };
+        let mut standings: Vec<_> = Candidates::new(self.snapshot.rows().filter(takes))
             .resolve(harness, surface)
             .map(standing)
             .collect();
@@ -116,7 +132,41 @@ impl ProjectView {
         Ok(standings)
     }
 
-    fn gaps(&self, harness: &Name, surface: Surface) -> Result<Vec<Gap>> {
+    /// Each of the org's hooks and permissions against each harness, by what the projectors claim.
+    pub fn guardrails(&self) -> Result<Vec<Guardrail>> {
+        let is_guardrail = |row: &&AssignedVersion| {
+            row.key().is(EntryKind::HOOK) || row.key().is(EntryKind::PERMISSION)
+        };
+        let rows = self.snapshot.org.rows().iter().filter(is_guardrail);
+        let candidates = Candidates::new(rows);
+        let mut guardrails = BTreeMap::new();
+        for (column, harness) in self.known.iter().enumerate() {
+            let resolutions: Vec<_> = candidates
+                .resolve(harness.id(), Surface::Operator)
+                .collect();
+            if resolutions.is_empty() {
+                continue;
+            }
+            let outcome = self.project(harness.id(), Surface::Operator, false)?;
+            for resolution in resolutions {
+                let standing = Standing::new(resolution, harness.id(), &outcome.gaps);
+                let Some(assigned) = standing.effective() else {
+                    continue;
+                };
+                let is_delivered = outcome.delivered.contains(&standing.key);
+                let hold = Hold::of(assigned, harness, &standing, is_delivered, &self.blobs)?;
+                let guardrail = guardrails.entry(standing.key.clone()).or_insert(Guardrail {
+                    assigned: assigned.clone(),
+                    holds: vec![Hold::NotAssigned; self.known.iter().count()],
+                });
+                guardrail.holds[column] = hold;
+            }
+        }
+        Ok(guardrails.into_values().collect())
+    }
+
+    /// Projects for an empty checkout, with the person's own layer if `is_personal`.
+    fn project(&self, harness: &Name, surface: Surface, is_personal: bool) -> Result<Projected> {
         let known = self.known.default_set_with(std::slice::from_ref(harness));
         let cx = Context {
             known: &known,
@@ -129,14 +179,26 @@ impl ProjectView {
         };
         let resolved = resolve(&self.snapshot, &known, surface);
         let shared = shared_layer(&resolved.org, &[], &ProjectionOptions::default(), cx)?;
+        let delivered = shared
+            .entries
+            .iter()
+            .filter(|entry| entry.harnesses.contains(harness));
+        let mut projected = Projected {
+            gaps: shared.gaps.clone(),
+            delivered: delivered.map(|entry| entry.key.clone()).collect(),
+        };
         let committed = Committed {
             layer: &shared,
             locked: &[],
             written: &[],
             keeps_document: false,
         };
-        let personal = personal_layer(&resolved, committed, cx)?;
-        Ok([&shared.gaps[..], &personal.gaps].concat())
+        if is_personal {
+            projected
+                .gaps
+                .extend_from_slice(&personal_layer(&resolved, committed, cx)?.gaps);
+        }
+        Ok(projected)
     }
 }
 
