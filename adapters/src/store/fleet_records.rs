@@ -1,12 +1,12 @@
 //! The queries on projects' settings, indirect assignments, sightings and folders.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use async_trait::async_trait;
 use flicker_domain::Result;
 use flicker_domain::library::{
-    AssignmentTime, Audience, Carried, FleetRecords, FolderRecord, IndirectAssignment, Listed,
-    Project, Sighting,
+    AssignmentTime, Audience, Carried, EntryQuery, FleetRecords, FolderRecord, IndirectAssignment,
+    Listed, Project, Sighting,
 };
 use flicker_domain::model::{Assignment, Name, Owner};
 use flicker_proto::{Wire, v1};
@@ -288,6 +288,27 @@ impl<L: Link> FleetRecords for Scoped<L> {
         let select = setting::Entity::find_by_id(self.sightings_setting());
         let found = select.one(self.db()).await.stored()?;
         Ok(found.map(|setting| setting.value).unwrap_or_default())
+    }
+
+    async fn carried_matching(&self, query: &EntryQuery) -> Result<BTreeSet<Carried>> {
+        let select = self
+            .entries_matching(Owner::Org, query)
+            .select_only()
+            .columns([
+                entry::Column::Kind,
+                entry::Column::Name,
+                entry::Column::Pack,
+            ]);
+        let rows: Vec<(String, String, Option<String>)> =
+            select.into_tuple().all(self.db()).await.stored()?;
+        let mut found = BTreeSet::new();
+        for (kind, name, pack) in rows {
+            found.insert(Carried::Entry(mapping::entry_id(ORG, &kind, &name)?.key));
+            if let Some(pack) = pack {
+                found.insert(Carried::Pack(pack.parse()?));
+            }
+        }
+        Ok(found)
     }
 
     async fn pack_sizes(&self) -> Result<BTreeMap<Name, u64>> {

@@ -110,6 +110,42 @@ impl<L: Link> Scoped<L> {
             .filter(entry::Column::OwnerId.is_in(self.owners(view)))
     }
 
+    pub(super) fn entries_matching(
+        &self,
+        view: Owner,
+        query: &EntryQuery,
+    ) -> Select<entry::Entity> {
+        self.matching(self.visible_entries(view), query)
+    }
+
+    /// Narrows a query that has the table of entries in it.
+    fn matching<E: EntityTrait>(&self, select: Select<E>, query: &EntryQuery) -> Select<E> {
+        let mut select = select
+            .apply_if(query.owner, |select, owner| {
+                select.filter(entry::Column::OwnerId.eq(self.owner_id(owner)))
+            })
+            .apply_if(query.kind, |select, kind| {
+                select.filter(entry::Column::Kind.eq(kind.to_string()))
+            })
+            .apply_if(query.kinds.as_ref(), of_kinds)
+            .apply_if(query.state, |select, state| {
+                select.filter(entry::Column::State.eq(state.to_string()))
+            })
+            .apply_if(query.pack.as_ref(), |select, pack| {
+                select.filter(entry::Column::Pack.eq(pack.as_str()))
+            });
+        for word in query
+            .search
+            .to_lowercase()
+            .replace('\0', " ")
+            .split_whitespace()
+            .take(32)
+        {
+            select = select.filter(search_is_like("%", word, "%"));
+        }
+        select
+    }
+
     pub(super) fn entry_of(&self, id: &EntryId) -> Select<entry::Entity> {
         entry::Entity::find()
             .filter(entry::Column::OrgId.eq(self.org))
@@ -206,30 +242,7 @@ impl<L: Link> Records for Scoped<L> {
         query: &EntryQuery,
         paging: Paging,
     ) -> Result<Page<Listed>> {
-        let mut select = self
-            .visible_entries(view)
-            .apply_if(query.owner, |select, owner| {
-                select.filter(entry::Column::OwnerId.eq(self.owner_id(owner)))
-            })
-            .apply_if(query.kind, |select, kind| {
-                select.filter(entry::Column::Kind.eq(kind.to_string()))
-            })
-            .apply_if(query.kinds.as_ref(), of_kinds)
-            .apply_if(query.state, |select, state| {
-                select.filter(entry::Column::State.eq(state.to_string()))
-            })
-            .apply_if(query.pack.as_ref(), |select, pack| {
-                select.filter(entry::Column::Pack.eq(pack.as_str()))
-            });
-        for word in query
-            .search
-            .to_lowercase()
-            .replace('\0', " ")
-            .split_whitespace()
-            .take(32)
-        {
-            select = select.filter(search_is_like("%", word, "%"));
-        }
+        let mut select = self.entries_matching(view, query);
         let total = select.clone().count(self.db()).await.stored()?;
         if query.ranks_names {
             let name = query.search.to_lowercase().replace('\0', "");
@@ -345,6 +358,9 @@ impl<L: Link> Records for Scoped<L> {
             })
             .apply_if(query.reach.as_ref(), |select, reach| {
                 select.filter(Column::Project.eq(or_empty(reach.project())))
+            })
+            .apply_if(query.entries(), |select, entries| {
+                self.matching(select, entries)
             });
         let order = [
             Column::OwnerId,

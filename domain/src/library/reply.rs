@@ -60,6 +60,7 @@ pub struct AssignmentQuery {
     pub names: Vec<Name>,
     /// Only assignments of entries of these kinds.
     pub kinds: Option<KindSet>,
+    pub(crate) entries: Option<EntryQuery>,
 }
 
 /// An entry with its latest version.
@@ -250,6 +251,11 @@ impl AssignmentQuery {
             names,
             ..Self::default()
         }
+    }
+
+    /// What the assignments' entries must match. Only [`super::Service::placements`] asks for it.
+    pub fn entries(&self) -> Option<&EntryQuery> {
+        self.entries.as_ref()
     }
 }
 

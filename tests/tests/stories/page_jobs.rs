@@ -337,3 +337,17 @@ fn hostile_text_stays_text_on_the_fleets_pages_in_markdown_and_in_downloads() {
         .post("/settings/keys", &[("do", "remove_trust"), ("trust", "1")])
         .is(403, "only a manager");
 }
+
+#[tokio::test]
+async fn a_search_of_assignments_goes_past_a_thousand_entries() {
+    let (team, manager, repo) = team_with_style("");
+    let rules = (0..1_001).map(|number| publish(&format!("rule/many-{number:04}"), "Text."));
+    let library = Team::client(&team.server.url, Some(&team.key), None);
+    library.apply(Owner::Org, rules.collect()).await.unwrap();
+    repo.ok("harness assign many-1000");
+    repo.ok("project set shop --group web");
+    repo.ok("harness assign many-1000 --group web");
+    let found = manager.text(&format!("{POLICY}?q=rule/many"));
+    assert_has(&found, &["rule many-1000 Group web", "rule many-1000 shop"]);
+    assert!(!found.contains("rule style"), "{found}");
+}

@@ -75,7 +75,6 @@ fn peak_memory(command: &mut std::process::Command) -> Result<String> {
     Ok(peak)
 }
 
-/// In milliseconds.
 /// The most memory that a running process has had resident.
 fn peak_of(process: u32) -> Option<String> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
@@ -85,6 +84,7 @@ fn peak_of(process: u32) -> Option<String> {
     Some(size.trim().to_owned())
 }
 
+/// In milliseconds.
 fn percentile(times: &mut [std::time::Duration], percent: usize) -> f64 {
     times.sort();
     times[times.len() * percent / 100].as_secs_f64() * 1e3

@@ -103,6 +103,15 @@ impl EntryStatus {
 }
 
 /// Reads as a phrase, such as `rule/style (v1 to v2, due 2027-03-01)`.
+impl EntryStatus {
+    /// Whether it is behind although it has the right version, since its assignment or its place
+    /// among the rules has changed.
+    pub fn is_arranged_differently(&self) -> bool {
+        let is_behind = matches!(self.state, FleetState::Behind | FleetState::Overdue);
+        is_behind && !self.is_revoked && self.held == self.wanted
+    }
+}
+
 impl fmt::Display for EntryStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} (", self.key)?;

@@ -1,13 +1,13 @@
 //! The ports to the tables behind [`Fleet`](super::Fleet). The defaults are those of a store that
 //! has none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use async_trait::async_trait;
 
 use super::{FolderRecord, Sighting, unsupported};
 use crate::Result;
-use crate::library::{Audience, Carried, IndirectAssignment, Listed, Project};
+use crate::library::{Audience, Carried, EntryQuery, IndirectAssignment, Listed, Project};
 use crate::model::{Assignment, Name};
 
 /// When something was last assigned to an audience, moved in it or taken from it.
@@ -95,6 +95,11 @@ pub trait FleetRecords: Send + Sync {
     /// A text that changes with each [`FleetWrites::touch_sightings`].
     async fn sightings_stamp(&self) -> Result<String> {
         Ok(String::new())
+    }
+
+    /// The org's entries that match, and the packs that they are in.
+    async fn carried_matching(&self, _query: &EntryQuery) -> Result<BTreeSet<Carried>> {
+        Ok(BTreeSet::new())
     }
 
     /// How many of the org's entries are in each pack.

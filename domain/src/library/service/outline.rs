@@ -84,24 +84,10 @@ impl Service {
     pub async fn search(
         &self,
         view: Owner,
-        mut query: EntryQuery,
+        query: EntryQuery,
         paging: Paging,
     ) -> Result<Page<Listed>> {
-        let mut words = Vec::new();
-        for word in query.search.to_lowercase().split_whitespace() {
-            let parts = word.split_once('/');
-            match parts.and_then(|(kind, name)| Some((kind.parse::<EntryKind>().ok()?, name))) {
-                Some((kind, name)) => {
-                    let only = KindSet::from(kind);
-                    query.kinds = Some(only.limited_to(query.kinds.as_ref()));
-                    words.push(name.to_owned());
-                }
-                None => words.push(word.to_owned()),
-            }
-        }
-        query.search = words.join(" ");
-        query.ranks_names = words.len() == 1;
-        self.entries(view, &query, paging).await
+        self.entries(view, &as_typed(query), paging).await
     }
 
     /// The newest proposals that wait for a manager, with how many wait.
@@ -116,6 +102,25 @@ impl Service {
         let total = ids.len() as u64;
         Ok(Page { items, total })
     }
+}
+
+/// Reads a search as a person types it.
+pub(super) fn as_typed(mut query: EntryQuery) -> EntryQuery {
+    let mut words = Vec::new();
+    for word in query.search.to_lowercase().split_whitespace() {
+        let parts = word.split_once('/');
+        match parts.and_then(|(kind, name)| Some((kind.parse::<EntryKind>().ok()?, name))) {
+            Some((kind, name)) => {
+                let only = KindSet::from(kind);
+                query.kinds = Some(only.limited_to(query.kinds.as_ref()));
+                words.push(name.to_owned());
+            }
+            None => words.push(word.to_owned()),
+        }
+    }
+    query.search = words.join(" ");
+    query.ranks_names = words.len() == 1;
+    query
 }
 
 impl Outline {

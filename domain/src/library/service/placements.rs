@@ -1,5 +1,6 @@
 //! Listing ordinary and indirect assignments together, each with what a reader must know of it.
 
+use super::outline::as_typed;
 use super::{Outline, Service};
 use crate::Result;
 use crate::library::{
@@ -82,21 +83,20 @@ impl Service {
     ) -> Result<Page<ListedPlacement>> {
         let records = self.records(owner)?;
         let search = query.search.trim();
-        let mut found = None;
+        let (mut entries, mut found) = (None, None);
         if !search.is_empty() {
-            let mut entries = EntryQuery::default();
+            let mut wanted = EntryQuery::default();
             match search
                 .strip_prefix("pack/")
                 .and_then(|name| outline.pack_named(name))
             {
-                Some(pack) => entries.pack = Some(pack.clone()),
-                None => entries.search = search.to_owned(),
+                Some(pack) => wanted.pack = Some(pack.clone()),
+                None => wanted.search = search.to_owned(),
             }
-            found = Some(
-                self.search(owner, entries, Paging::first(Paging::MAX))
-                    .await?
-                    .items,
-            );
+            let wanted = entries.insert(as_typed(wanted));
+            if owner == Owner::Org && !outline.indirect.is_empty() {
+                found = Some(records.fleet().carried_matching(wanted).await?);
+            }
         }
         let is_wanted = |one: &&IndirectAssignment| {
             owner == Owner::Org
@@ -106,7 +106,7 @@ impl Service {
                     .is_none_or(|audience| one.audience == *audience)
                 && found
                     .as_ref()
-                    .is_none_or(|found| found.iter().any(|it| one.names(&it.entry)))
+                    .is_none_or(|found| found.contains(&one.carried))
         };
         let indirect: Vec<_> = outline.indirect.iter().filter(is_wanted).collect();
         let skipped = indirect.iter().copied().skip(paging.offset as usize);
@@ -117,14 +117,13 @@ impl Service {
             total: 0,
         };
         let is_for_group = matches!(query.audience, Some(Audience::Group(_)));
-        if !is_for_group && found.as_ref().is_none_or(|found| !found.is_empty()) {
-            let names = found
-                .iter()
-                .flatten()
-                .map(|listed| listed.entry.id.key.name.clone());
-            let mut wanted = AssignmentQuery::named(names.collect());
-            wanted.owner = Some(owner);
-            wanted.reach = query.audience.as_ref().map(Audience::reach);
+        if !is_for_group {
+            let wanted = AssignmentQuery {
+                owner: Some(owner),
+                reach: query.audience.as_ref().map(Audience::reach),
+                entries,
+                ..AssignmentQuery::default()
+            };
             let rest = Paging {
                 offset: paging.offset.saturating_sub(indirect.len() as u64),
                 limit: paging.limit - shown.len() as u64,
