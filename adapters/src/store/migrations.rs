@@ -82,7 +82,8 @@ async fn add_access(tx: &DatabaseTransaction) -> Result<(), DbErr> {
     // seconds, and its event may be from the second after it was made.
     for statement in [
         "CREATE UNIQUE INDEX bindings_by_issuer_subject ON bindings (issuer, subject)",
-        "CREATE INDEX entries_by_org_id_kind_name_owner_id ON entries (org_id, kind, name, owner_id)",
+        "CREATE INDEX entries_by_org_id_kind_name_owner_id
+         ON entries (org_id, kind, name, owner_id)",
         "UPDATE credentials SET created_by = events.actor FROM events
          WHERE events.org_id = credentials.org_id
            AND events.action IN ('create_key', 'create_token')

@@ -58,8 +58,8 @@ pub trait AccountsTx: Send + Sync {
     async fn put_member(&self, member: &Membership) -> Result<()>;
     async fn credentials(&self, org: i64) -> Result<Vec<Credential>>;
     async fn put_credential(&self, credential: &Credential) -> Result<()>;
-    /// A password is kept under an org's id and an address, with a space between them, or else under
-    /// the address alone.
+    /// A password is kept under an org's id and an address, with a space between them, or else
+    /// under the address alone.
     async fn password_hash(&self, email: &str) -> Result<Option<String>>;
     async fn set_password_hash(&self, email: &str, hash: Option<&str>) -> Result<()>;
     /// Returns this person's unexpired tickets.

@@ -137,8 +137,8 @@ async fn identify(tx: &dyn AccountsTx, person: &Vouched) -> Result<(String, bool
     Ok((email.to_string(), true))
 }
 
-/// Makes this person a member of each org that lists their domain, unless they ever were one. An open
-/// invitation, which may be to another role, is left for them to follow.
+/// Makes this person a member of each org that lists their domain, unless they ever were one. An
+/// open invitation, which may be to another role, is left for them to follow.
 async fn join_by_domain(tx: &dyn AccountsTx, email: &str) -> Result<()> {
     let (_, domain) = email.split_once('@').unwrap_or_default();
     let memberships = tx.memberships(email).await?;

@@ -62,7 +62,8 @@ const VERBS: [(&str, &str); 13] = [
 ];
 
 impl Proposal {
-    /// The summary without its warnings. Unless the proposal was approved, it is not worded as done.
+    /// The summary without its warnings. Unless the proposal was approved, it is not worded as
+    /// done.
     pub fn changes(&self) -> Vec<String> {
         let reworded = |line: &String| match self.state {
             ProposalState::Approved => line.clone(),

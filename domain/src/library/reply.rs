@@ -47,7 +47,7 @@ pub struct EntryQuery {
     pub pack: Option<Name>,
     /// Words that the name or the description must all hold, in any case.
     pub search: String,
-    /// Puts the entries whose name is the search first. Only [`super::Service::search`] asks for it.
+    /// Puts the entries whose name is the search first. Only the pages' searches ask for it.
     pub ranks_names: bool,
 }
 

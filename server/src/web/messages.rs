@@ -8,9 +8,9 @@ use flicker_domain::text;
 const NOTICE_BYTES: usize = 1_200;
 const SHOWN_CHANGES: usize = 3;
 /// A message that starts with any other word may start with a name, whose case must not change.
-const ORDINARY_STARTS: &str = "a an ask check choose each entries every go if in it its keys make no \
-    one only open or pick pinned proposal put send sign someone that the their there these they \
-    this tick to try turning untick upload use verify wait write you your";
+const ORDINARY_STARTS: &str = "a an ask check choose each entries every go if in it its keys \
+    make no one only open or pick pinned proposal put send sign someone that the their there \
+    these they this tick to try turning untick upload use verify wait write you your";
 
 /// What a form did, and what to beware of.
 #[derive(Default)]

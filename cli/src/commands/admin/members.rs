@@ -149,7 +149,8 @@ impl MemberCommand {
             Self::Unbind { email } => {
                 accounts.unbind(&email).await?;
                 Ok(Report::of_write(format!(
-                    "Unbound {email}. The next account that signs in with it verified is bound to it"
+                    "Unbound {email}. The next account that signs in with it verified is bound \
+                     to it"
                 )))
             }
             Self::List(org) => {

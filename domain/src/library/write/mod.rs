@@ -33,8 +33,8 @@ pub(super) struct Writer<'a> {
     pub(super) author: String,
 }
 
-pub(super) const CHANGE_CODE: &str = "change or assign a command with a shell line or `allowed-tools`, which runs on colleagues' \
-     machines";
+pub(super) const CHANGE_CODE: &str = "change or assign a command with a shell line or \
+    `allowed-tools`, which runs on colleagues' machines";
 
 /// The outcome of a change, and the number of the entry's latest version before it.
 type ChangeResult = (Outcome, u32);

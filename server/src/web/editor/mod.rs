@@ -148,12 +148,19 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
         changes.push(Change::Amend(Amend::new((&key).into())));
     }
     let owner = edited.owner;
-    match page.service().apply_if(owner, expectation.as_slice(), changes).await {
+    match page
+        .service()
+        .apply_if(owner, expectation.as_slice(), changes)
+        .await
+    {
         Ok(applied) => Ok(Done::go_to(entry_path(&EntryId { owner, key }), applied)),
         Err(error) if error.kind != ErrorKind::Conflict => Err(error),
-        Err(error) if edited.id.is_none() => Err(error.hint("choose another name, or edit that one")),
+        Err(error) if edited.id.is_none() => {
+            Err(error.hint("choose another name, or edit that one"))
+        }
         Err(_) if edited.has_moved_on(page) => Err(Error::conflict(
-            "someone else changed this entry while you were editing it, so yours is not published yet",
+            "someone else changed this entry while you were editing it, so yours is not \
+             published yet",
         )
         .hint("their changes are shown below; work them into your text, then publish again")),
         Err(error) => Err(error),
