@@ -79,7 +79,7 @@ pub(super) async fn clear_notice(State(app): State<App>, request: Request, next:
 async fn ask_to_sign_in(app: &App, request: Request) -> Result<Response, Refused> {
     let path = request.uri().path();
     if path == "/sign-out" {
-        return Ok(Redirect::to("/sign-in").into_response());
+        return Ok(web::signed_out_already(app));
     }
     if request.method() == Method::POST {
         app.failed_credentials

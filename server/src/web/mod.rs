@@ -41,7 +41,7 @@ use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 
 pub(crate) use links::link;
 pub(crate) use page::error_page;
-pub(crate) use unsent::signed_out;
+pub(crate) use unsent::{signed_out, signed_out_already};
 
 use crate::limits::BodyLimit;
 use crate::routes::{Routes, Rule};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use askama::Template;
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
@@ -10,7 +11,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use bytes::Bytes;
 use flicker_domain::accounts::Session;
 use flicker_domain::library::{Caller, Change, Library, Outline, Overview, Paging, Service};
-use flicker_domain::model::{KindSet, Owner};
+use flicker_domain::model::{KindSet, Name, Owner};
 use flicker_domain::{Error, Result, text};
 use http::{Method, StatusCode};
 
@@ -50,6 +51,7 @@ pub(super) struct Page {
     pub(super) refusal: Option<Error>,
     /// What to show once, in the answer to a form.
     pub(super) secret: Option<String>,
+    has_earlier_figures: AtomicBool,
 }
 
 /// How a form that worked ends.
@@ -136,11 +138,23 @@ impl Page {
     }
 
     pub(super) async fn outline(&self) -> Result<Arc<Outline>> {
-        self.app.summaries.outline(self.service()).await
+        let now = self.app.accounts.now();
+        self.app.summaries.outline(self.service(), now).await
     }
 
     pub(super) async fn overview(&self) -> Result<Arc<Overview>> {
-        self.app.summaries.overview(self.service()).await
+        let project: Option<Name> = self.path_param("project").ok();
+        let library = self.app.library(self.caller().clone(), KindSet::all());
+        let (summaries, now) = (&self.app.summaries, self.app.accounts.now());
+        let figures = summaries.overview(library, project.as_ref(), now).await?;
+        self.has_earlier_figures
+            .fetch_or(figures.is_earlier, Relaxed);
+        Ok(figures.overview)
+    }
+
+    /// Whether what the page says of the fleet is from before the latest change.
+    pub(super) fn has_earlier_figures(&self) -> bool {
+        self.has_earlier_figures.load(Relaxed)
     }
 
     /// Refuses a form that has been sent before, as a reload does. Its answer held a secret.
@@ -357,6 +371,7 @@ impl FromRequest<App> for Page {
             sign_on: cookies::read(&head.headers, SIGN_ON),
             refusal: None,
             secret: None,
+            has_earlier_figures: AtomicBool::new(false),
         };
         if head.method == Method::POST {
             let form = Form::read(Request::from_parts(head, body)).await;

@@ -6,6 +6,7 @@ use askama::Template;
 use axum::extract::Request;
 use axum::response::{Html, IntoResponse, Response};
 use flicker_domain::Error;
+use http::StatusCode;
 
 use super::form::Form;
 use crate::app::App;
@@ -27,6 +28,21 @@ pub(super) struct Unsent {
     /// The form token of the present session. It is empty without one.
     pub(super) token: String,
     pub(super) is_local: bool,
+}
+
+#[derive(Template)]
+#[template(path = "signed_out.html")]
+struct SignedOut {
+    is_local: bool,
+}
+
+/// Answers "Sign out" from someone whose sign-in has ended. It is a 401, like any such form.
+pub(crate) fn signed_out_already(app: &App) -> Response {
+    let page = SignedOut {
+        is_local: app.options.pages_only,
+    };
+    let html = Html(page.render().unwrap_or_default());
+    (StatusCode::UNAUTHORIZED, html).into_response()
 }
 
 /// Answers a form from someone whose sign-in has ended.

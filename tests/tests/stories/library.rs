@@ -45,7 +45,7 @@ fn a_project_assignment_replaces_an_enforced_one_and_assign_says_so() {
     repo.ok("harness assign style --org-wide --enforced")
         .says("not enforced in: shop");
     repo.ok("harness why style")
-        .says("a project assignment beats an everywhere assignment")
+        .says("a project assignment beats one for a group or for everywhere")
         .says("gives v1");
     repo.add("rule", "first", "First.\n", "--before style");
     repo.ok("harness sync");

@@ -77,10 +77,9 @@ fn a_form_survives_the_end_of_a_sign_in_and_an_upload_that_is_too_large() {
         .with("current", PASSWORD);
     let sign_out = manager.form("/", "/sign-out");
     manager.post("/sign-out", &[]);
-    assert_eq!(
-        manager.post_as_is("/sign-out", &sign_out).headers["location"],
-        "/sign-in"
-    );
+    let late = manager.post_as_is("/sign-out", &sign_out);
+    late.is(401, "Your sign-in had already ended");
+    assert!(!late.text.contains("Unauthorized"));
     assert!(!password.send().text.contains(PASSWORD));
     let kept = mine.send();
     kept.is(401, "signed out");

@@ -1,10 +1,13 @@
 //! The pages say what the command line says.
 
+use flicker_domain::library::{Change, Library};
+use flicker_domain::model::Owner;
 use flicker_tests::{Sandbox, Team};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 
 use crate::page_edits::team_with_style;
+use crate::waiting::soon;
 use crate::web::Browser;
 
 const AGENTS: &str = "/projects/shop/agents";
@@ -279,4 +282,31 @@ fn an_open_proposal_is_not_worded_as_done() {
     let approved = manager.form("/proposals/1", "approve").submit();
     approved.is(200, "What it did");
     assert_has(&manager.text("/"), &["Nothing waits"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_large_fleets_earlier_figures_are_labelled_and_then_replaced() {
+    const LABEL: &str = "from before the latest change";
+    let (team, manager, _repo) = team_with_style("");
+    let library = Team::client(&team.server.url, Some(&team.key), None);
+    let add = async |names: Vec<String>| {
+        let projects = names
+            .iter()
+            .map(|name| Change::AddProject(name.parse().unwrap()));
+        library.apply(Owner::Org, projects.collect()).await.unwrap();
+    };
+    add((0..250).map(|number| format!("p{number}")).collect()).await;
+    assert!(!manager.get("/projects").text.contains(LABEL));
+
+    add(vec!["a-first".into()]).await;
+    let earlier = manager.get("/projects").text;
+    assert!(earlier.contains(LABEL) && !earlier.contains("/projects/a-first/"));
+    soon(|| !manager.get("/projects").text.contains(LABEL));
+    manager.get("/projects").is(200, "/projects/a-first/");
+
+    // The earlier figures know nothing of a new project, so its own page waits for the new ones.
+    add(vec!["a-second".into()]).await;
+    let own = manager.get("/projects/a-second/status");
+    own.is(200, "never seen");
+    assert!(!own.text.contains(LABEL));
 }

@@ -339,11 +339,7 @@ fn every_route() {
         for (who, secret) in &cast {
             let answer = team.http(method, &path, secret, body);
             let expected = match (is_page, VALID.contains(who)) {
-                (true, _) => Some(if method == "GET" || path == "/sign-out" {
-                    303
-                } else {
-                    401
-                }),
+                (true, _) => Some(if method == "GET" { 303 } else { 401 }),
                 (_, false) => Some(401),
                 _ => (!allowed.contains(who)).then_some(403),
             };
