@@ -145,7 +145,7 @@ impl fmt::Display for Loss {
             Self::OtherHarness => "it is aimed at another harness",
             Self::OtherSurface => "it is aimed at another surface",
             Self::NotLive => "its entry is not live (a draft, or deprecated)",
-            Self::ProjectRow => "a project assignment beats an everywhere assignment",
+            Self::ProjectRow => "a project assignment beats one for a group or for everywhere",
             Self::TargetedRow => "a more narrowly targeted assignment beats it",
             Self::PersonalRow => {
                 "a personal assignment beats an org assignment that is not enforced"

@@ -10,8 +10,10 @@ mod fleet_records;
 mod fleet_writes;
 mod mapping;
 mod migrations;
+mod proposals;
 mod queue;
 mod records;
+mod search;
 mod tables;
 mod transaction;
 

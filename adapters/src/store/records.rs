@@ -9,24 +9,24 @@ use bytes::Bytes;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
     AssignmentQuery, Caller, Change, EntryMandates, EntryQuery, Event, FleetRecords, Lapse, Listed,
-    Mandates, Note, Page, Paging, Proposal, ProposalState, Records, Revision,
+    Mandates, Note, Page, Paging, Proposal, Records, Revision,
 };
 use flicker_domain::model::{
-    AssignedVersion, Assignment, Digest, Entry, EntryId, Name, Owner, Version,
+    AssignedVersion, Assignment, Date, Digest, Entry, EntryId, Name, Owner, Version,
 };
-use flicker_domain::model::{Date, EntryKind, KindSet};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
-use sea_orm::sea_query::{Expr, ExprTrait, LikeExpr, Query};
+use sea_orm::sea_query::{Expr, Query};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, JoinType,
     PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, RelationDef, Select,
 };
 
 use super::mapping::{self, ORG, decode, or_empty, word};
+use super::search::of_kinds;
 use super::tables::{
     assignment, credential, entry, event, holding, lapse, mandate, member, note, org, project,
-    proposal, version,
+    version,
 };
 use super::{Stored, WriteTx};
 use crate::Clock;
@@ -110,42 +110,6 @@ impl<L: Link> Scoped<L> {
             .filter(entry::Column::OwnerId.is_in(self.owners(view)))
     }
 
-    pub(super) fn entries_matching(
-        &self,
-        view: Owner,
-        query: &EntryQuery,
-    ) -> Select<entry::Entity> {
-        self.matching(self.visible_entries(view), query)
-    }
-
-    /// Narrows a query that has the table of entries in it.
-    fn matching<E: EntityTrait>(&self, select: Select<E>, query: &EntryQuery) -> Select<E> {
-        let mut select = select
-            .apply_if(query.owner, |select, owner| {
-                select.filter(entry::Column::OwnerId.eq(self.owner_id(owner)))
-            })
-            .apply_if(query.kind, |select, kind| {
-                select.filter(entry::Column::Kind.eq(kind.to_string()))
-            })
-            .apply_if(query.kinds.as_ref(), of_kinds)
-            .apply_if(query.state, |select, state| {
-                select.filter(entry::Column::State.eq(state.to_string()))
-            })
-            .apply_if(query.pack.as_ref(), |select, pack| {
-                select.filter(entry::Column::Pack.eq(pack.as_str()))
-            });
-        for word in query
-            .search
-            .to_lowercase()
-            .replace('\0', " ")
-            .split_whitespace()
-            .take(32)
-        {
-            select = select.filter(search_is_like("%", word, "%"));
-        }
-        select
-    }
-
     pub(super) fn entry_of(&self, id: &EntryId) -> Select<entry::Entity> {
         entry::Entity::find()
             .filter(entry::Column::OrgId.eq(self.org))
@@ -171,16 +135,6 @@ pub(super) fn to_versions() -> RelationDef {
         .from(entry::Column::Id)
         .to(version::Column::EntryId)
         .into()
-}
-
-/// Matches an entry's name and description against a text between two patterns.
-fn search_is_like(before: &str, text: &str, after: &str) -> Expr {
-    let literal = text
-        .replace('!', "!!")
-        .replace('%', "!%")
-        .replace('_', "!_");
-    Expr::col((entry::Entity, entry::Column::Search))
-        .like(LikeExpr::new(format!("{before}{literal}{after}")).escape('!'))
 }
 
 fn as_strs(names: &[Name]) -> impl Iterator<Item = &str> {
@@ -242,38 +196,7 @@ impl<L: Link> Records for Scoped<L> {
         query: &EntryQuery,
         paging: Paging,
     ) -> Result<Page<Listed>> {
-        let mut select = self.entries_matching(view, query);
-        let total = select.clone().count(self.db()).await.stored()?;
-        if query.ranks_names {
-            let name = query.search.to_lowercase().replace('\0', "");
-            select = select.order_by_desc(search_is_like("", &name, " %"));
-        }
-        let page = select
-            .join(JoinType::InnerJoin, to_versions())
-            .filter(
-                Expr::col((version::Entity, version::Column::Number))
-                    .equals((entry::Entity, entry::Column::Latest)),
-            )
-            .select_two_required(version::Entity)
-            .order_by_asc(entry::Column::Kind)
-            .order_by_asc(entry::Column::Name)
-            .order_by_asc(entry::Column::OwnerId);
-        let page = page
-            .offset(paging.offset)
-            .limit(paging.limit)
-            .all(self.db())
-            .await
-            .stored()?;
-        let items = page.into_iter().map(|(entry, version)| {
-            Ok(Listed {
-                entry: entry.read()?,
-                version: mapping::version(&version.body)?,
-            })
-        });
-        Ok(Page {
-            items: items.collect::<Result<_>>()?,
-            total,
-        })
+        self.find_entries(view, query, paging).await
     }
 
     async fn entries_named(&self, view: Owner, names: &[Name]) -> Result<Vec<Entry>> {
@@ -521,55 +444,15 @@ impl<L: Link> Records for Scoped<L> {
     }
 
     async fn proposals(&self, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>> {
-        use proposal::Column;
-        let select = proposal::Entity::find()
-            .filter(Column::OrgId.eq(self.org))
-            .apply_if(id, |select, id| select.filter(Column::Number.eq(id as i64)));
-        let total = select.clone().count(self.db()).await.stored()?;
-        let page = select
-            .select_only()
-            .columns([Column::Number, Column::State, Column::Body])
-            .order_by_desc(Column::Number);
-        let page: Vec<(i64, String, Vec<u8>)> = page
-            .offset(paging.offset)
-            .limit(paging.limit)
-            .into_tuple()
-            .all(self.db())
-            .await
-            .stored()?;
-        let items = page.into_iter().map(|(id, state, body)| {
-            Proposal::from_wire(v1::Proposal {
-                id: id as u32,
-                state,
-                ..decode(&body)?
-            })
-        });
-        Ok(Page {
-            items: items.collect::<Result<_>>()?,
-            total,
-        })
+        self.read_proposals(id, paging).await
     }
 
     async fn seal_of(&self, id: u64) -> Result<Option<Digest>> {
-        let select = proposal::Entity::find_by_id((self.org, id as i64))
-            .select_only()
-            .column(proposal::Column::Seal);
-        let seal: Option<Option<String>> = select.into_tuple().one(self.db()).await.stored()?;
-        seal.flatten().map(|seal| seal.parse()).transpose()
+        self.read_seal(id).await
     }
 
     async fn open_proposals(&self, seal: Option<&Digest>) -> Result<Vec<u64>> {
-        let select = proposal::Entity::find()
-            .filter(proposal::Column::OrgId.eq(self.org))
-            .filter(proposal::Column::State.eq(ProposalState::Open.to_string()))
-            .apply_if(seal, |select, seal| {
-                select.filter(proposal::Column::Seal.eq(seal.to_string()))
-            })
-            .order_by_asc(proposal::Column::Number)
-            .select_only()
-            .column(proposal::Column::Number);
-        let ids: Vec<i64> = select.into_tuple().all(self.db()).await.stored()?;
-        Ok(ids.into_iter().map(|id| id as u64).collect())
+        self.read_open_proposals(seal).await
     }
 
     async fn revoked_keys(&self, prefixes: &[&str]) -> Result<Vec<String>> {
@@ -583,21 +466,6 @@ impl<L: Link> Records for Scoped<L> {
     }
 
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>> {
-        let found = proposal::Entity::find_by_id((self.org, id as i64))
-            .one(self.db())
-            .await
-            .stored()?;
-        let stored = found.map(|proposal| proposal.changes).unwrap_or_default();
-        // Each of the two messages ignores the other's changes.
-        let mut changes: Vec<Change> =
-            Wire::from_wire(decode::<v1::ApplyRequest>(&stored)?.changes)?;
-        changes.extend(Vec::<Change>::from_wire(
-            decode::<v1::SubmitRequest>(&stored)?.changes,
-        )?);
-        Ok(changes)
+        self.read_proposed_changes(id).await
     }
-}
-
-fn of_kinds<S: QueryFilter>(select: S, kinds: &KindSet) -> S {
-    select.filter(entry::Column::Kind.is_in(kinds.iter().map(EntryKind::word)))
 }

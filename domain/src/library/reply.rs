@@ -4,7 +4,6 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{Role, Stage};
 use crate::advice::Warning;
-use crate::model::Digest;
 use crate::model::{
     AssignedVersion, Assignment, Entry, EntryId, Kind, KindSet, Lapse, Name, OrgAssignments, Owner,
     PersonalAssignments, Reach, State, Version,
@@ -47,8 +46,14 @@ pub struct EntryQuery {
     pub pack: Option<Name>,
     /// Words that the name or the description must all hold, in any case.
     pub search: String,
-    /// Puts the entries whose name is the search first. Only the pages' searches ask for it.
-    pub ranks_names: bool,
+    pub(crate) ranks_names: bool,
+}
+
+impl EntryQuery {
+    /// Whether the entries whose name is the search come first. Only the pages ask for that.
+    pub fn ranks_names(&self) -> bool {
+        self.ranks_names
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -387,15 +392,5 @@ impl Applied {
                 .retain(|line| !Warning::is_written_in(line));
         }
         self
-    }
-}
-
-impl Version {
-    /// Tells this version from every other that its name has had. A number does not, since an entry
-    /// that is made anew starts again at 1.
-    pub fn identity(&self) -> String {
-        let (content, at) = (self.content.digest(), self.created_at);
-        let digest = Digest::of(format!("{content} {at} {}", self.author).as_bytes());
-        format!("{}-{}", self.number, &digest.to_string()[..12])
     }
 }

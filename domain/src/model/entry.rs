@@ -148,6 +148,14 @@ pub struct Citation {
 }
 
 impl Version {
+    /// Tells this version from every other that its name has had. A number does not, since an entry
+    /// that is made anew starts again at 1.
+    pub fn identity(&self) -> String {
+        let (content, at) = (self.content.digest(), self.created_at);
+        let digest = Digest::of(format!("{content} {at} {}", self.author).as_bytes());
+        format!("{}-{}", self.number, &digest.to_string()[..12])
+    }
+
     /// A version that no library holds.
     pub(crate) fn unpublished(number: u32, content: Content) -> Self {
         Self {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Catalog;
+use super::holdings::Holdings;
 use super::overview::{Overview, Spreads};
 use super::unprojected::Takers;
 use super::{AssignmentTime, EntryStatus, FleetQuery, FleetState, ProjectStatus, Sighting};
@@ -10,10 +11,9 @@ use crate::Result;
 use crate::harness::Harnesses;
 use crate::library::expand::Members;
 use crate::library::{Audience, Carried, Project, Records, enforcement_deadline};
-use crate::lockfile::compare::{differing, newest, of_entry};
-use crate::lockfile::{LockedAssignment, Lockfile, SummaryReader};
-use crate::lookup::{Lookup, LookupSet};
-use crate::model::{Date, EntryId, EntryKey, Name, Owner, Reach, Surface, Target};
+use crate::lockfile::compare::{newest, of_entry};
+use crate::lockfile::{LockedAssignment, SummaryReader};
+use crate::model::{Date, EntryId, EntryKey, Name, Owner, Reach, Target};
 
 struct Comparer<'a> {
     catalog: &'a Catalog,
@@ -24,16 +24,6 @@ struct Comparer<'a> {
     insisted: BTreeSet<EntryKey>,
     /// Whether a revocation or a requirement binds. Any project may go against one.
     is_any_due: bool,
-    takers: Takers,
-}
-
-/// What one project has, and what it should have. Both lists are sorted.
-struct Holdings {
-    held: Vec<LockedAssignment>,
-    wanted: Vec<LockedAssignment>,
-    behind: BTreeSet<EntryKey>,
-    /// The enforced entries that a project which follows the library has in the wrong harnesses.
-    unmet: BTreeSet<EntryKey>,
 }
 
 pub(in crate::library) async fn overview(
@@ -79,8 +69,8 @@ pub(in crate::library) async fn statuses(
     }
     let asked = query.entries.iter().map(|selector| selector.name.clone());
     let catalog = Catalog::read(records, reader.names().chain(asked).collect()).await?;
-    let mut comparer = Comparer::new(&catalog, query)?;
-    comparer.takers = Takers::read(
+    let comparer = Comparer::new(&catalog, query)?;
+    let takers = Takers::read(
         records,
         harnesses,
         &comparer.members,
@@ -96,9 +86,9 @@ pub(in crate::library) async fn statuses(
             .or_insert_with(|| comparer.shared(&project));
         let offered = comparer.offered(&project, shared);
         let sighting = sightings.get(&project.name);
-        let holdings = lock
-            .zip(sighting)
-            .map(|(lock, sighting)| comparer.holdings(lock, &offered, sighting.seen_at));
+        let holdings = lock.zip(sighting).map(|(lock, sighting)| {
+            Holdings::new(lock, sighting.seen_at, &offered, &catalog, &takers)
+        });
         if let Some(spreads) = spreads.as_deref_mut() {
             for entry in comparer.every_entry(&project, holdings.as_ref(), &offered) {
                 let offered = of_entry(&offered, &entry.key);
@@ -169,7 +159,6 @@ impl<'a> Comparer<'a> {
             asked,
             insisted,
             is_any_due,
-            takers: Takers::default(),
         })
     }
 
@@ -285,92 +274,6 @@ impl<'a> Comparer<'a> {
             None => unseen(key, offered),
         };
         keys.into_iter().filter_map(status).collect()
-    }
-
-    fn holdings(&self, lock: Lockfile, offered: &[LockedAssignment], seen_at: i64) -> Holdings {
-        if lock.locked_project.is_some() {
-            let behind = differing(&lock.assignments, offered);
-            return Holdings {
-                held: lock.assignments,
-                wanted: offered.to_vec(),
-                behind,
-                unmet: BTreeSet::new(),
-            };
-        }
-        // The lock of a project that follows the library lists only the versions that it delivers.
-        let delivered = |key: &EntryKey, version, content| LockedAssignment {
-            content,
-            ..LockedAssignment::new(key.clone(), version)
-        };
-        let mut held = Vec::new();
-        let mut in_repo = LookupSet::default();
-        for entry in &lock.entries {
-            if entry.is_in_repo {
-                in_repo.insert(&entry.key);
-            } else if entry.version > 0 {
-                held.push(delivered(
-                    &entry.key,
-                    entry.version,
-                    self.catalog.content_at(&entry.key, entry.version, seen_at),
-                ));
-            }
-        }
-        held.sort();
-        let mut winners: Vec<&LockedAssignment> = Vec::new();
-        let (mut reassigned, mut unmet) = (BTreeSet::new(), BTreeSet::new());
-        let lines: Lookup<_, _> = lock
-            .entries
-            .iter()
-            .map(|entry| ((&entry.key, entry.version), entry))
-            .collect();
-        for rivals in offered.chunk_by(|a, b| a.key == b.key) {
-            let key = &rivals[0].key;
-            for harness in &lock.harnesses {
-                let winner = winner_for(rivals, harness).filter(|winner| {
-                    !winner.terms.off && (winner.terms.enforced || !in_repo.contains(key))
-                });
-                let mut own = of_entry(&held, key)
-                    .iter()
-                    .map(|held| lines[&(key, held.version)]);
-                let line = own.find(|line| line.harnesses.contains(harness));
-                let is_as_assigned = match (line, winner) {
-                    (Some(line), Some(winner)) => line.enforced || !winner.terms.enforced,
-                    (Some(_), None) => false,
-                    (None, Some(winner)) => !self.takers.includes(winner, harness),
-                    (None, None) => true,
-                };
-                if !is_as_assigned {
-                    reassigned.insert(key.clone());
-                    if line.is_some() != winner.is_some()
-                        && winner_for(rivals, harness).is_some_and(|winner| winner.terms.enforced)
-                    {
-                        unmet.insert(key.clone());
-                    }
-                }
-                if let Some(winner) = winner
-                    && winners.last() != Some(&winner)
-                {
-                    winners.push(winner);
-                }
-            }
-        }
-        let mut wanted: Vec<_> = winners
-            .iter()
-            .map(|winner| delivered(&winner.key, winner.version, winner.content))
-            .collect();
-        wanted.sort();
-        wanted.dedup();
-        let mut behind = differing(&held, &wanted);
-        behind.extend(reassigned);
-        if behind.is_empty() {
-            behind.extend(first_misplaced(&lock, &winners));
-        }
-        Holdings {
-            held,
-            wanted,
-            behind,
-            unmet,
-        }
     }
 
     /// Returns `None` if the entry has nothing to do with the project.
@@ -535,20 +438,6 @@ fn unseen(key: &EntryKey, offered: &[LockedAssignment]) -> Option<EntryStatus> {
     })
 }
 
-/// The one of an entry's assignments that decides for a harness.
-fn winner_for<'a>(rivals: &'a [LockedAssignment], harness: &Name) -> Option<&'a LockedAssignment> {
-    let aimed = rivals
-        .iter()
-        .filter(|locked| locked.target.includes(harness, Surface::Operator));
-    aimed.max_by_key(|locked| {
-        (
-            !locked.is_everywhere,
-            locked.target.harness.is_some(),
-            locked.target.surface.is_some(),
-        )
-    })
-}
-
 /// Whether one entry's assignments give all that an enforced one asks for, in whichever version.
 fn meets(assignments: &[LockedAssignment], enforced: &LockedAssignment) -> bool {
     let mut targets = assignments
@@ -560,22 +449,4 @@ fn meets(assignments: &[LockedAssignment], enforced: &LockedAssignment) -> bool 
     } else {
         targets.any(|target| target.covers(&enforced.target))
     }
-}
-
-/// The first rule of the generated document that the library would put somewhere else.
-fn first_misplaced(lock: &Lockfile, winners: &[&LockedAssignment]) -> Option<EntryKey> {
-    for entry in lock.entries.iter().filter(|entry| entry.version > 0) {
-        let Some(at) = entry.in_document else {
-            continue;
-        };
-        let start = winners.partition_point(|winner| winner.key < entry.key);
-        let mut own = winners[start..]
-            .iter()
-            .take_while(|winner| winner.key == entry.key);
-        if !own.any(|winner| (winner.is_everywhere, winner.position) == (at.appendix, at.position))
-        {
-            return Some(entry.key.clone());
-        }
-    }
-    None
 }

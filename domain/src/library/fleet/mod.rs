@@ -3,6 +3,7 @@
 
 mod catalog;
 mod compare;
+mod holdings;
 mod overview;
 mod sighting;
 mod status;

@@ -100,10 +100,7 @@ impl EntryStatus {
             due: None,
         }
     }
-}
 
-/// Reads as a phrase, such as `rule/style (v1 to v2, due 2027-03-01)`.
-impl EntryStatus {
     /// Whether it is behind although it has the right version, since its assignment or its place
     /// among the rules has changed.
     pub fn is_arranged_differently(&self) -> bool {
@@ -112,6 +109,7 @@ impl EntryStatus {
     }
 }
 
+/// Reads as a phrase, such as `rule/style (v1 to v2, due 2027-03-01)`.
 impl fmt::Display for EntryStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} (", self.key)?;
@@ -123,10 +121,11 @@ impl fmt::Display for EntryStatus {
             (FleetState::UpToDate, None, _) => f.write_str("absent"),
             (FleetState::NeverSeen, _, Some(wanted)) => write!(f, "should have v{wanted}"),
             (FleetState::NeverSeen, _, None) => f.write_str("should not have it"),
-            (_, Some(held), Some(wanted)) if held != wanted => write!(f, "v{held} to v{wanted}"),
+            _ if self.is_arranged_differently() => f.write_str("assigned or ordered differently"),
+            (_, Some(held), Some(wanted)) => write!(f, "v{held} to v{wanted}"),
             (_, None, Some(wanted)) => write!(f, "new at v{wanted}"),
             (_, Some(held), None) => write!(f, "v{held} is to go"),
-            _ => f.write_str("assigned or ordered differently"),
+            (_, None, None) => f.write_str("absent"),
         }?;
         if let Some(due) = self.due {
             write!(f, ", due {due}")?;
