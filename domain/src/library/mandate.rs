@@ -157,7 +157,7 @@ impl EntryMandates {
         lines
     }
 
-    pub(crate) fn revocation(&self, content: Digest) -> Option<&Revocation> {
+    pub fn revocation(&self, content: Digest) -> Option<&Revocation> {
         self.revocations
             .iter()
             .find(|revocation| revocation.version.content == content)

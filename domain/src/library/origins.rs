@@ -1,9 +1,11 @@
 //! Tells which group or live pack an assignment in a snapshot comes from.
 
 use super::expand::{Claim, Members, winner};
-use super::{AssignmentQuery, IndirectAssignment, Library, Listed};
+use super::{AssignmentQuery, IndirectAssignment, Library, Listed, Revocation};
 use crate::Result;
-use crate::model::{AssignedVersion, Assignment, Name, Owner, Reach, Surface, Target};
+use crate::model::{
+    AssignedVersion, Assignment, EntryKey, Name, Owner, Reach, Selector, Surface, Target,
+};
 use crate::precedence::Loss;
 
 /// The org's assignments that reach one project, as they were made.
@@ -27,6 +29,51 @@ impl Origins {
             }
         }
         Ok(Self { indirect, direct })
+    }
+
+    /// What is assigned to the project and withheld from its snapshot, since it is revoked.
+    pub async fn revoked(
+        &self,
+        library: &dyn Library,
+        project: &Name,
+    ) -> Result<Vec<(EntryKey, Revocation)>> {
+        let mandates = library.mandates(Owner::Org, &[]).await?;
+        let with_revocations = mandates
+            .entries
+            .iter()
+            .filter(|one| !one.revocations.is_empty());
+        let names: Vec<_> = with_revocations
+            .map(|one| Selector::from(&one.key))
+            .collect();
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut revoked = Vec::new();
+        for history in library.histories(Owner::Org, &names).await? {
+            let (entry, key) = (&history.entry, &history.entry.id.key);
+            let is_here = |one: &&Assignment| one.reach.project().is_none_or(|own| own == project);
+            let direct = history
+                .assignments
+                .iter()
+                .filter(is_here)
+                .map(|one| one.terms);
+            let indirect = self.indirect.iter().filter(|one| one.names(entry));
+            let given = direct
+                .chain(indirect.map(|one| one.terms))
+                .filter(|terms| !terms.off);
+            let numbers: Vec<u32> = given
+                .map(|terms| terms.pin.unwrap_or(entry.latest))
+                .collect();
+            for version in history
+                .versions
+                .iter()
+                .filter(|one| numbers.contains(&one.number))
+            {
+                let revocation = mandates.revocation(key, &version.content);
+                revoked.extend(revocation.map(|revocation| (key.clone(), revocation.clone())));
+            }
+        }
+        Ok(revoked)
     }
 
     /// Like [`AssignedVersion::origin`], but it names the group or the live pack.

@@ -142,14 +142,13 @@ async fn typed_placement(page: &Page, owner: Owner, project: Option<&Name>) -> R
             Some(known) => format!("pack/{known}"),
             None => typed.to_owned(),
         },
-        None => page
-            .library()
-            .history(owner, &typed.parse()?)
-            .await?
-            .entry
-            .id
-            .key
-            .to_string(),
+        None => match page.library().history(owner, &typed.parse()?).await {
+            Ok(history) => history.entry.id.key.to_string(),
+            Err(error) => match page.outline().await?.pack_named(typed) {
+                Some(pack) => return Err(error.hint(format!("for the pack, type `pack/{pack}`"))),
+                None => return Err(error),
+            },
+        },
     };
     placement_of(
         |name| {

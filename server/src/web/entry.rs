@@ -189,6 +189,11 @@ impl EntryPage<'_> {
         link(&path, &[("version", &version), ("file", file)])
     }
 
+    fn is_revoked(&self, version: &Version) -> bool {
+        let mandates = self.mandates.as_ref();
+        mandates.is_some_and(|mandates| mandates.revocation(version.content.digest()).is_some())
+    }
+
     fn holders(&self) -> &[Holders] {
         let key = &self.history.entry.id.key;
         let spread = self.overview.as_ref().and_then(|all| all.spread(key));

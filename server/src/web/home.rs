@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use flicker_domain::Result;
-use flicker_domain::library::{Event, Outline, Paging, Proposal};
+use flicker_domain::library::{Event, FleetState, Outline, Paging, Proposal};
 use flicker_domain::model::Owner;
 
 use super::fleet::StateChart;
@@ -18,16 +18,19 @@ struct Home<'a> {
     page: &'a Page,
     outline: &'a Outline,
     chart: StateChart,
+    is_any_unseen: bool,
     proposals: flicker_domain::library::Page<Proposal>,
     events: Vec<Event>,
 }
 
 pub(super) async fn show(page: Page) -> Result<Response> {
     let latest = Paging::first(SHOWN_EVENTS);
+    let overview = page.overview().await?;
     page.render(Home {
         page: &page,
         outline: &*page.outline().await?,
-        chart: StateChart::of(&*page.overview().await?, None),
+        chart: StateChart::of(&overview, None),
+        is_any_unseen: overview.count(None, FleetState::NeverSeen) > 0,
         proposals: page.service().open_proposals(SHOWN_PROPOSALS).await?,
         events: page.library().log(Owner::Org, latest).await?.items,
     })

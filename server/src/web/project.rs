@@ -4,9 +4,9 @@ use askama::Template;
 use axum::response::Response;
 use flicker_domain::harness::{Claim, Harness};
 use flicker_domain::library::{
-    EntryStatus, FleetState, ListedPlacement, Origins, Overview, Project, ProjectStatus,
+    EntryStatus, FleetState, ListedPlacement, Origins, Overview, Project, ProjectStatus, Revocation,
 };
-use flicker_domain::model::{AssignedVersion, Name, Owner, Surface};
+use flicker_domain::model::{AssignedVersion, EntryKey, Name, Owner, Surface};
 use flicker_domain::view::{Costs, Guardrail, Hold, ProjectView, Standing};
 use flicker_domain::{Error, NextStep, Result};
 
@@ -25,6 +25,7 @@ struct Agents<'a> {
     pager: Pager,
     chart: Chart,
     form: AssignForm,
+    revoked: Vec<(EntryKey, Revocation)>,
 }
 
 struct Row<'a> {
@@ -93,6 +94,7 @@ pub(super) async fn agents(mut page: Page) -> Result<Response> {
     let found: Vec<_> = all.iter().filter(is_found).collect();
 
     let origins = Origins::fetch(library, Owner::Org, &project).await?;
+    let revoked = origins.revoked(library, &project).await?;
     let listed = |assigned: &AssignedVersion| {
         ListedPlacement::in_snapshot(assigned, &view.snapshot, &origins, page.caller())
     };
@@ -122,6 +124,7 @@ pub(super) async fn agents(mut page: Page) -> Result<Response> {
         harness,
         rows,
         form,
+        revoked,
     })
 }
 
@@ -178,6 +181,12 @@ impl Guardrails<'_> {
         }
     }
 
+    /// Whether the project's last lock shows that nothing is written for this harness.
+    fn is_unused(&self, harness: &Harness) -> bool {
+        let used = self.overview.harnesses_of(&self.project);
+        used.is_some_and(|used| !used.contains(harness.id()))
+    }
+
     /// Each reason that a guardrail does not wholly hold, with the harnesses that it is about.
     fn reasons<'g>(&self, guardrail: &'g Guardrail) -> Vec<(String, &'g str)> {
         let mut reasons: Vec<(String, &str)> = Vec::new();
@@ -185,6 +194,9 @@ impl Guardrails<'_> {
             let (Hold::InPart(reason) | Hold::Not(reason)) = hold else {
                 continue;
             };
+            if self.is_unused(harness) {
+                continue;
+            }
             match reasons.iter_mut().find(|(_, other)| other == reason) {
                 Some((titles, _)) => *titles += &format!(", {}", harness.title()),
                 None => reasons.push((harness.title().to_owned(), reason)),

@@ -255,3 +255,15 @@ fn members_are_offered_only_what_they_may_do_and_a_former_manager_lands_at_home(
         .with("role", "member");
     own.submit().is(200, "<title>Home");
 }
+
+#[test]
+fn a_typed_script_is_executable() {
+    let (_team, manager, repo) = team_with_style("");
+    repo.skill("review", "asked", "");
+    let form = manager.form("/entries/org/skill/review/edit", EDITOR);
+    form.with("new_path", "check.sh")
+        .with("new_text", "#!/bin/sh\r\ntrue\r\n")
+        .submit();
+    repo.ok("sync");
+    assert_ne!(repo.mode(".agents/skills/review/check.sh") & 0o100, 0);
+}

@@ -259,6 +259,7 @@ fn the_grid_says_what_holds_where_and_whether_the_project_has_it() {
         &[
             "reads v1 in the last lock seen",
             "careful v2 waiting for an upgrade",
+            "Gemini CLI not synced here",
         ],
     );
 }
@@ -309,4 +310,32 @@ async fn a_large_fleets_earlier_figures_are_labelled_and_then_replaced() {
     let own = manager.get("/projects/a-second/status");
     own.is(200, "never seen");
     assert!(!own.text.contains(LABEL));
+}
+
+#[test]
+fn a_revoked_version_is_marked_and_a_doubtful_requirement_is_questioned() {
+    let (_team, manager, repo) = team_with_style("");
+    repo.ok("harness require style --by 2020-01-01")
+        .says("2020-01-01 has passed");
+    repo.ok("harness assign style --off")
+        .says("the org requires v1 of rule/style");
+    repo.ok("harness unassign style");
+    repo.ok("harness assign style").omits("the org requires");
+
+    repo.ok("harness revoke style --reason harmful");
+    assert_has(
+        &manager.text("/projects/shop/agents"),
+        &["v1 is assigned here and revoked, so it is left out: harmful"],
+    );
+    assert_has(
+        &manager.text("/entries/org/rule/style"),
+        &["live v1 revoked"],
+    );
+    repo.ok("harness require style --by 2999-01-01")
+        .says("v1 is revoked")
+        .omits("has passed");
+    assert_has(
+        &manager.text("/"),
+        &["flicker init --org acme", "flicker fleet report"],
+    );
 }

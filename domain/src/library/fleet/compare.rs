@@ -86,6 +86,11 @@ pub(in crate::library) async fn statuses(
             .or_insert_with(|| comparer.shared(&project));
         let offered = comparer.offered(&project, shared);
         let sighting = sightings.get(&project.name);
+        if let Some(spreads) = spreads.as_deref_mut() {
+            spreads
+                .harnesses
+                .push(lock.as_ref().map(|lock| lock.harnesses.clone()));
+        }
         let holdings = lock.zip(sighting).map(|(lock, sighting)| {
             Holdings::new(lock, sighting.seen_at, &offered, &catalog, &takers)
         });

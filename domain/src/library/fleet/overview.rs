@@ -14,7 +14,11 @@ pub struct Overview {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::library) struct Spreads(BTreeMap<EntryKey, Spread>);
+pub(in crate::library) struct Spreads {
+    by_entry: BTreeMap<EntryKey, Spread>,
+    /// The harnesses in each project's last lock, in the projects' order.
+    pub(super) harnesses: Vec<Option<Vec<Name>>>,
+}
 
 /// Where one entry is.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +61,7 @@ impl Overview {
                     .or_default() += 1;
             }
         }
-        for spread in spreads.0.values_mut() {
+        for spread in spreads.by_entry.values_mut() {
             spread
                 .holders
                 .sort_by_key(|one| std::cmp::Reverse((one.state, one.held)));
@@ -89,7 +93,7 @@ impl Overview {
 
     /// `None` for an entry that no project has or should have.
     pub fn spread(&self, key: &EntryKey) -> Option<&Spread> {
-        self.spreads.0.get(key)
+        self.spreads.by_entry.get(key)
     }
 
     pub fn projects_of<'a>(
@@ -100,6 +104,14 @@ impl Overview {
             .projects
             .iter()
             .map(|at| &self.projects[*at as usize])
+    }
+
+    /// The harnesses that a project's last lock was written for, if one was seen.
+    pub fn harnesses_of(&self, project: &Name) -> Option<&[Name]> {
+        self.spreads
+            .harnesses
+            .get(self.position_of(project)?)?
+            .as_deref()
     }
 
     /// How one project stands with one entry.
@@ -133,7 +145,7 @@ impl Spreads {
             is_revoked,
             ..
         } = entry;
-        let spread = self.0.entry(key).or_default();
+        let spread = self.by_entry.entry(key).or_default();
         spread.followers += usize::from(follows);
         let is_alike = |one: &&mut Holders| {
             (one.state, one.held, one.wanted, one.is_revoked) == (state, held, wanted, is_revoked)

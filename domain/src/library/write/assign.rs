@@ -30,13 +30,16 @@ impl Writer<'_> {
                 "only an enforced assignment has a day from which it binds",
             ));
         }
-        if assign.group.is_some() || assign.live {
-            return self.assign_indirectly(assign).await;
-        }
         let mut outcomes = Vec::new();
-        for entry in self.entries_of(&assign.subject).await? {
-            outcomes.push(self.assign_entry(&entry, assign).await?);
+        if assign.group.is_some() || assign.live {
+            outcomes = self.assign_indirectly(assign).await?;
+        } else {
+            for entry in self.entries_of(&assign.subject).await? {
+                outcomes.push(self.assign_entry(&entry, assign).await?);
+            }
         }
+        self.warn_of_requirements(assign.terms.unwrap_or_default(), &mut outcomes)
+            .await?;
         Ok(outcomes)
     }
 

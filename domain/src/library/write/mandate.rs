@@ -8,7 +8,7 @@ use crate::library::{
 };
 use crate::model::{
     Assignment, Content, Date, Entry, EntryId, EntryKey, Name, Owner, Reach, Selector, State,
-    Target,
+    Target, Terms,
 };
 use crate::{Error, NextStep, Result, limits, text};
 
@@ -57,6 +57,7 @@ impl Writer<'_> {
                     assignments = self.for_each_project(entry, assignments).await?;
                 }
                 warnings.extend(exemptions(&assignments, subject.versions.len() as u32));
+                warnings.extend(subject.doubts_about(*by, Date::at(self.tx.now())));
                 subject.require(*by, &assignments)
             }
             MandateChange::LiftRequirement { .. } => match subject.mandates.required.take() {
@@ -116,6 +117,31 @@ impl Writer<'_> {
             .deleted
             .extend(self.digests_of(&entry.id.key).await?);
         self.tx.put_mandates(&mandates).await
+    }
+
+    /// Warns where a pin or an opt-out, just assigned, goes against a requirement.
+    pub(super) async fn warn_of_requirements(
+        &self,
+        terms: Terms,
+        outcomes: &mut [Outcome],
+    ) -> Result<()> {
+        if self.owner != Owner::Org || !(terms.off || terms.pin.is_some()) {
+            return Ok(());
+        }
+        for outcome in outcomes.iter_mut().filter(|outcome| outcome.changed) {
+            let Some(EntryId { key, .. }) = &outcome.entry else {
+                continue;
+            };
+            if let Some(RequiredVersion { version, by, .. }) = self.mandates_of(key).await?.required
+                && (terms.off || terms.pin < Some(version))
+            {
+                outcome.warnings.push(format!(
+                    "the org requires v{version} of {key} from {by}, and this exempts the projects \
+                     that it reaches once they have upgraded"
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub(super) async fn refuse_revoked(&self, key: &EntryKey, content: &Content) -> Result<()> {
@@ -195,6 +221,25 @@ impl Writer<'_> {
 }
 
 impl Subject {
+    /// What may be a slip in requiring the latest version by this day.
+    fn doubts_about(&self, by: Date, today: Date) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if by < today {
+            doubts.push(format!(
+                "{by} has passed, so each project that is behind is overdue now"
+            ));
+        }
+        if let Some(latest) = self.versions.last()
+            && self.mandates.revocation(latest.content).is_some()
+        {
+            let number = latest.number;
+            doubts.push(format!(
+                "v{number} is revoked, so no project gets it; publish a later one"
+            ));
+        }
+        doubts
+    }
+
     fn require(&mut self, by: Date, assignments: &[Assignment]) -> String {
         let mut required = RequiredVersion::new(by);
         let latest = self.versions.last().or(self.mandates.deleted.last());

@@ -158,11 +158,15 @@ pub(super) async fn save(page: &mut Page) -> Result<Done> {
         Err(error) if edited.id.is_none() => {
             Err(error.hint("choose another name, or edit that one"))
         }
-        Err(_) if edited.has_moved_on(page) => Err(Error::conflict(
-            "someone else changed this entry while you were editing it, so yours is not \
-             published yet",
-        )
-        .hint("their changes are shown below; work them into your text, then publish again")),
+        Err(_) if edited.has_moved_on(page) => {
+            let latest = edited.history.as_ref().map(History::latest);
+            let author = latest.map_or("someone else", |version| &version.author);
+            Err(Error::conflict(format!(
+                "this entry was changed by {author} after you opened it, so your edit is not \
+                 published yet"
+            ))
+            .hint("that change is shown below; work it into your text, then publish again"))
+        }
         Err(error) => Err(error),
     }
 }

@@ -138,7 +138,8 @@ fn change_files(page: &Page, files: &mut Vec<File>) -> Result<()> {
         let old = files
             .extract_if(.., |file| file.path.as_str() == path)
             .next();
-        let is_new_executable = path == new_path && page.is("new_exec", "on");
+        let is_new_executable =
+            path == new_path && (page.is("new_exec", "on") || typed.starts_with("#!"));
         files.push(File {
             path: path.parse()?,
             bytes: with_line_ends_of(old.as_ref(), typed).into(),
