@@ -198,7 +198,7 @@ impl Login {
     }
 }
 
-fn path(environment: &Environment) -> Result<PathBuf> {
+pub(crate) fn path(environment: &Environment) -> Result<PathBuf> {
     Ok(environment
         .own_folder("XDG_CONFIG_HOME", ".config")?
         .join("credentials.toml"))

@@ -93,6 +93,15 @@ impl Environment {
             .filter(|value| !value.is_empty())
     }
 
+    /// The variables that choose a library or prove who is asking.
+    pub(crate) fn library_variables(&self) -> Vec<(&String, &String)> {
+        let is_about_library = |name: &str| {
+            name.starts_with("FLICKER_") && !["FLICKER_FORMAT", "FLICKER_LOG"].contains(&name)
+        };
+        let all = self.variables.iter();
+        all.filter(|(name, _)| is_about_library(name)).collect()
+    }
+
     /// The embedded library's file.
     pub fn library_path(&self) -> Result<PathBuf> {
         Ok(self

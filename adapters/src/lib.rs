@@ -17,6 +17,9 @@ mod repositories;
 mod sandbox;
 mod secrets;
 mod sources;
+// Only the `flicker` command uses this, and it may change in any release.
+#[doc(hidden)]
+pub mod stat_cache;
 mod store;
 mod tree;
 

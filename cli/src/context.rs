@@ -1,10 +1,12 @@
 //! The state that a command runs with. This is where the adapters are wired to the use cases.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use flicker_adapters::stat_cache::StatCache;
 use flicker_adapters::{Connection, Environment, Fetcher, GitRemotes, LibraryChoice, Warnings};
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::harness::Harnesses;
@@ -21,6 +23,8 @@ pub(crate) struct Context {
     pub(crate) harnesses: Harnesses,
     pub(crate) environment: Environment,
     pub(crate) printer: Printer,
+    /// Set once the stat cache has been compared with the files in vain.
+    pub(crate) is_cache_outdated: Cell<bool>,
     checkout: std::cell::OnceCell<Checkout>,
     connection: OnceCell<Connection>,
     progress: Arc<ProgressLine>,
@@ -48,6 +52,7 @@ impl Context {
             harnesses,
             environment: Environment::current()?,
             printer,
+            is_cache_outdated: Cell::new(false),
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: Arc::default(),
@@ -62,6 +67,7 @@ impl Context {
             harnesses: self.harnesses.clone(),
             environment: self.environment.in_folder(folder),
             printer: self.printer.clone(),
+            is_cache_outdated: Cell::new(false),
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: self.progress.clone(),
@@ -124,6 +130,25 @@ impl Context {
             .checkout_at(root, &self.harnesses)?
             .for_project(self.global.project.clone());
         Ok(self.checkout.get_or_init(|| checkout))
+    }
+
+    /// The checkout's stat cache for this run's options, unless it is switched off.
+    pub(crate) fn stat_cache(&self) -> Option<StatCache> {
+        if self.environment.variable("FLICKER_NO_STAT_CACHE").is_some() {
+            return None;
+        }
+        let machine = self.checkout().ok()?.machine();
+        StatCache::new(
+            &self.environment,
+            machine,
+            &self.harnesses,
+            &self.suggest("sync"),
+        )
+    }
+
+    /// The connection to the library, if the command has needed one.
+    pub(crate) fn open_connection(&self) -> Option<&Connection> {
+        self.connection.get()
     }
 
     pub(crate) async fn library(&self) -> Result<&dyn Library> {

@@ -1,6 +1,17 @@
 //! The examples in each command's help. A test runs each through the parser.
 
 const EXAMPLES: &[&str] = &[
+    "init",
+    "init --dry-run",
+    "init --org acme --project shop",
+    "sync",
+    "sync --check",
+    "sync --personal",
+    "status",
+    "upgrade",
+    "upgrade security --dry-run",
+    "doctor",
+    "verify",
     "project use shop",
     "project use shop --locked",
     "project list",
@@ -107,9 +118,9 @@ const EXAMPLES: &[&str] = &[
 ];
 
 const FIRST_STEPS: &str = "Examples:
-  flicker project use shop
+  flicker init
   flicker harness install skill ./release-notes
-  flicker harness sync --check";
+  flicker sync --check";
 
 pub(crate) fn add(root: clap::Command) -> clap::Command {
     root.after_help(FIRST_STEPS)

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod context;
 mod examples;
+mod help;
 mod output;
 mod signals;
 
@@ -14,12 +15,12 @@ use std::sync::Arc;
 use clap::error::ErrorKind::{DisplayHelp, DisplayVersion};
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser};
-use flicker_domain::Error;
 use flicker_domain::harness::{Harnesses, Projector};
+use flicker_domain::{Error, Result};
 
-use commands::Cli;
+use commands::{Cli, Command};
 use context::Context;
-use output::Printer;
+use output::{Printer, Report};
 use tracing_subscriber::fmt::format::FmtSpan;
 
 const SERVER_LOG: &str = "warn,flicker_server=info";
@@ -48,7 +49,7 @@ pub fn harnesses() -> Harnesses {
 /// Returns the whole command tree, with its examples. Subcommands are deferred, so call `build` on
 /// one before reading its arguments.
 pub fn command() -> clap::Command {
-    examples::add(Cli::command())
+    help::group(examples::add(Cli::command()))
 }
 
 /// Runs the command that this process was started with.
@@ -64,32 +65,40 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
         return explain_usage();
     };
     let printer = Printer::new(&cli.global);
-    let mut runtime = if cli.command.as_ref().is_some_and(commands::Command::serves) {
+    let printed = Context::new(cli.global, harnesses, printer.clone())
+        .and_then(|context| run(cli.command, context))
+        .and_then(|report| printer.report(report));
+    printed.unwrap_or_else(|error| printer.error(&error))
+}
+
+fn run(command: Option<Command>, context: Context) -> Result<Report> {
+    start_logging(command.as_ref(), &context);
+    if let Some(report) = command
+        .as_ref()
+        .and_then(|command| command.report_at_once(&context))
+    {
+        return Ok(report);
+    }
+    let mut runtime = if command.as_ref().is_some_and(Command::serves) {
         tokio::runtime::Builder::new_multi_thread()
     } else {
         tokio::runtime::Builder::new_current_thread()
     };
-    let runtime = match runtime.enable_all().build() {
-        Ok(runtime) => runtime,
-        Err(error) => return printer.error(&Error::failed(format!("cannot start: {error}"))),
-    };
+    let runtime = runtime.enable_all().build();
+    let runtime = runtime.map_err(|error| Error::failed(format!("cannot start: {error}")))?;
     let result = runtime.block_on(async {
-        let context = Context::new(cli.global, harnesses, printer.clone())?;
-        start_logging(cli.command.as_ref(), &context);
-        let result = commands::run(cli.command, &context).await;
+        let result = commands::run(command, &context).await;
         let result = result.map(|report| report.warn(context.server_warnings()));
         context.finish().await;
         result
     });
     runtime.shutdown_background();
     result
-        .and_then(|report| printer.report(report))
-        .unwrap_or_else(|error| printer.error(&error))
 }
 
 /// A server always logs. Any other command does so only when `FLICKER_LOG` asks for it.
-fn start_logging(command: Option<&commands::Command>, context: &Context) {
-    let is_server = matches!(command, Some(commands::Command::Serve(_)));
+fn start_logging(command: Option<&Command>, context: &Context) {
+    let is_server = matches!(command, Some(Command::Serve(_)));
     let Some(filter) = context
         .environment
         .variable("FLICKER_LOG")
@@ -116,7 +125,7 @@ fn explain_usage() -> ExitCode {
     let Err(mut error) = command().try_get_matches() else {
         return ExitCode::from(2);
     };
-    // `flicker sync` gets the suggestion `harness sync`, and so does each other `harness` command.
+    // `flicker list` gets the suggestion `harness list`, and so does each other `harness` command.
     let first = std::env::args_os()
         .nth(1)
         .filter(|word| command().find_subcommand(word).is_none());

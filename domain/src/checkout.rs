@@ -14,7 +14,7 @@ use crate::sources::{Collected, Fetched};
 use crate::sync::{Plan, Step, check_offline, locked_library_id, opened, project_lockfiles};
 use crate::workspace::Workspace;
 use crate::{
-    Result, budget, diff, doctor, eject, guide, import, install, lint, sync, upgrade, verify,
+    Result, budget, diff, doctor, eject, guide, import, init, install, lint, sync, upgrade, verify,
 };
 
 pub use crate::budget::{Budget, HarnessBudget, SkillCost};
@@ -24,6 +24,7 @@ pub use crate::eject::Ejected;
 pub use crate::export::{export, export_notes};
 pub use crate::import::{ImportOptions, Imported};
 pub use crate::in_repo::source_folder;
+pub use crate::init::{InitOptions, Initialized};
 pub use crate::install::{InstallOptions, Installed};
 pub use crate::kinds::Arrival;
 pub use crate::ports::{
@@ -61,6 +62,7 @@ impl Checkout {
             harnesses,
             machine,
             project: None,
+            pending_settings: Vec::new(),
         })
     }
 
@@ -96,6 +98,16 @@ impl Checkout {
     /// Binds the folder to a project that follows its lock. Returns whether that changed anything.
     pub async fn bind_locked(&self, library: &dyn Library, project: &Name) -> Result<bool> {
         upgrade::follow_lock(&self.0, library, project).await
+    }
+
+    /// Binds a folder that has no project, adopts its config as its own entries, and syncs. With a
+    /// library, the project joins that and follows its lock.
+    pub async fn init(
+        &self,
+        library: Option<&dyn Library>,
+        options: InitOptions,
+    ) -> Result<Initialized> {
+        init::init(&self.0, library, options).await
     }
 
     /// The source of the repository's own entry with this name, as of the last sync.
@@ -173,6 +185,13 @@ impl Checkout {
     /// at all.
     pub fn check_offline(&self) -> Result<Plan> {
         check_offline(&self.0)
+    }
+
+    /// What [`check_offline`](Self::check_offline) would give for a fresh survey, and the files that
+    /// it would need. Only the stat cache uses this.
+    #[doc(hidden)]
+    pub fn check_surveyed(&self, survey: &Survey) -> Option<(Plan, BTreeSet<RelPath>)> {
+        sync::check_surveyed(&self.0, survey)
     }
 
     /// Each step with its diff from the disk to what is wanted. Edits by hand are shown as a forced

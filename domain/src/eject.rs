@@ -118,8 +118,9 @@ fn remove_settings(
         return Ok(());
     };
     let text = String::from_utf8_lossy(&bytes);
-    let is_set_by_a_command =
-        |key: &String| ["project", "follow", "overlay", "guide", "hook"].contains(&key.as_str());
+    let is_set_by_a_command = |key: &String| {
+        ["project", "library", "follow", "overlay", "guide", "hook"].contains(&key.as_str())
+    };
     let data = workspace.formats.parse(Syntax::Toml, &text).ok();
     let has_only_our_keys = data
         .as_ref()

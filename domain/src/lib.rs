@@ -40,6 +40,7 @@ mod formats;
 mod guide;
 mod import;
 mod in_repo;
+mod init;
 mod install;
 mod kinds;
 mod lockfile;

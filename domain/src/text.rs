@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use crate::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
 
 pub const BOM: &str = "\u{feff}";
 
@@ -114,6 +115,21 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>) -> String {
     match items.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),
+    }
+}
+
+/// The text with its accents composed, as keyboards and git write them. macOS may list a name with
+/// them decomposed.
+pub(crate) fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// A form that is the same for all the names which macOS and Windows take for one file.
+pub(crate) fn folded_name(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        composed(&name.to_uppercase().to_lowercase())
     }
 }
 

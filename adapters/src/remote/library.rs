@@ -239,6 +239,15 @@ impl Library for Remote {
         ))
     }
 
+    async fn is_at(&self, view: Owner, revision: &Revision) -> Result<bool> {
+        let request = v1::GetSnapshotRequest {
+            view: wire_view(view),
+            project: None,
+            known_revision: revision.0.clone(),
+        };
+        Ok(call!(self.get_snapshot(view, request)).unchanged)
+    }
+
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {
         let mut blobs = Blobs::default();
         let mut missing = Vec::new();

@@ -151,12 +151,7 @@ impl WorkTree for Folder {
     }
 
     fn look_ahead(&self, paths: Vec<FilePath>) -> Option<Box<dyn PendingLook>> {
-        let folder = self.clone();
-        let thread = std::thread::spawn(move || {
-            let seen = folder.look_at(&paths.iter().collect::<Vec<_>>());
-            paths.into_iter().zip(seen).collect()
-        });
-        Some(Box::new(BackgroundLook(thread)))
+        Some(look_in_background(self.clone(), paths))
     }
 
     fn exists(&self, path: &FilePath) -> bool {
@@ -366,7 +361,10 @@ pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
 /// Runs `work` on chunks of a long list, on several cores. The results are in the chunks' order.
 ///
 /// This thread takes a chunk too. A thread pool would leave it idle, and start one thread more.
-fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+pub(crate) fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&[T]) -> R + Sync,
+) -> Vec<R> {
     if items.len() < 2 * CHUNK_SIZE {
         return vec![work(items)];
     }
@@ -394,6 +392,16 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -
 
 /// Files that another thread is reading.
 struct BackgroundLook(JoinHandle<Vec<(FilePath, Seen)>>);
+
+pub(crate) fn look_in_background(
+    tree: impl WorkTree + 'static,
+    paths: Vec<FilePath>,
+) -> Box<dyn PendingLook> {
+    Box::new(BackgroundLook(std::thread::spawn(move || {
+        let seen = tree.look(&paths.iter().collect::<Vec<_>>());
+        paths.into_iter().zip(seen).collect()
+    })))
+}
 
 impl PendingLook for BackgroundLook {
     fn finish(self: Box<Self>) -> Vec<(FilePath, Seen)> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use flicker_domain::checkout::{Settings, source_folder};
 use flicker_domain::harness::Harnesses;
@@ -12,8 +13,13 @@ use super::git::{self, Repository};
 
 use crate::files::Failure;
 
+const LOCK: &str = "flicker.lock";
+/// How `git ls-files -v --stage` starts the line of an ordinary file that it compares with the disk.
+const PLAIN_FILE: &str = "H 100";
+
 /// Copies the lock, the harnesses' files and what their links lead to below `folder`. Returns the
 /// project's root there.
+#[tracing::instrument(level = "debug", skip_all)]
 pub(crate) fn copy(
     root: &Path,
     index: Option<&str>,
@@ -24,20 +30,10 @@ pub(crate) fn copy(
         .ok_or_else(|| Error::not_found("this is not a git repository, so nothing is staged"))?;
     let copy = folder.join(root.strip_prefix(&repository.top).unwrap_or(root));
     std::fs::create_dir_all(&copy).cannot("create", &copy)?;
-    let git = || {
-        let mut git = git::command(root);
-        // `git commit -a` runs its hooks on an index of its own.
-        git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-        git.args(["-c", "core.symlinks=true", "--literal-pathspecs"]);
-        git
-    };
+    let git = || command(root, index);
 
-    let lock = RelPath::fixed("flicker.lock");
-    let mut wanted: BTreeSet<RelPath> = harnesses
-        .project_paths()
-        .into_iter()
-        .chain([lock.clone(), Settings::path(), source_folder()])
-        .collect();
+    let lock = RelPath::fixed(LOCK);
+    let mut wanted = config_paths(harnesses);
     let mut copied = BTreeSet::new();
     while !wanted.is_empty() {
         // A path may also be reached through a link at the top, as in `.claude -> .agents`.
@@ -54,10 +50,9 @@ pub(crate) fn copy(
             let Ok(path) = path.parse::<RelPath>() else {
                 continue;
             };
-            let is_related =
-                |other: &RelPath| path.is_within(other.as_str()) || other.is_within(path.as_str());
+
             if !details.starts_with(git::SUBMODULE)
-                && wanted.iter().any(is_related)
+                && is_related(&path, &wanted)
                 && copied.insert(path.clone())
             {
                 files.push(path);
@@ -87,4 +82,63 @@ pub(crate) fn copy(
             .hint("run `flicker harness sync`, then `git add` what it wrote"));
     }
     Ok(copy)
+}
+
+/// Whether a copy would hold just what the disk does: `files` are all staged, and no config or
+/// source is edited, untracked or a link. It is false if git cannot tell.
+pub(crate) fn is_as_on_disk(
+    root: &Path,
+    index: Option<&str>,
+    harnesses: &Harnesses,
+    mut files: BTreeSet<&str>,
+) -> bool {
+    let list = |flags: &[&str], paths: &BTreeSet<&str>| {
+        let mut git = command(root, index);
+        git.args(["-c", "core.fileMode=true", "ls-files", "-z"]);
+        git::output(git.args(flags).arg("--").args(paths), &[], 0).ok()
+    };
+    let (config, sources) = (config_paths(harnesses), source_folder());
+    if root.join(sources.as_str()).exists()
+        && list(&["--others"], &[sources.as_str()].into()) != Some(String::new())
+    {
+        return false;
+    }
+    let paths = config
+        .iter()
+        .map(RelPath::as_str)
+        .chain(files.iter().copied());
+    let tops = paths.filter_map(|path| path.split('/').next()).collect();
+    let Some(listed) = list(&["-v", "--stage", "--modified"], &tops) else {
+        return false;
+    };
+    let lines = || listed.split('\0').filter_map(|line| line.split_once('\t'));
+    for (_, path) in lines().filter(|(details, _)| !details.starts_with(PLAIN_FILE)) {
+        if files.contains(path) || path.parse().is_ok_and(|path| is_related(&path, &config)) {
+            return false;
+        }
+    }
+    for (_, path) in lines() {
+        files.remove(path);
+    }
+    files.is_empty()
+}
+
+fn command(root: &Path, index: Option<&str>) -> Command {
+    let mut git = git::command(root);
+    // `git commit -a` runs its hooks on an index of its own.
+    git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
+    git.args(["-c", "core.symlinks=true", "--literal-pathspecs"]);
+    git
+}
+
+/// The files and folders that a check may read.
+fn config_paths(harnesses: &Harnesses) -> BTreeSet<RelPath> {
+    let own = [RelPath::fixed(LOCK), Settings::path(), source_folder()];
+    harnesses.project_paths().into_iter().chain(own).collect()
+}
+
+/// Whether the path is one of the others, or lies below or above one.
+fn is_related(path: &RelPath, others: &BTreeSet<RelPath>) -> bool {
+    let mut others = others.iter();
+    others.any(|other| path.is_within(other.as_str()) || other.is_within(path.as_str()))
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use flicker_adapters::stat_cache::StatCache;
 use flicker_adapters::write_new_files;
 use flicker_domain::checkout::export_notes;
 use flicker_domain::{Result, text};
@@ -47,6 +48,7 @@ impl Export {
 
 pub(super) fn eject(cx: &Context) -> Result<Report> {
     let ejected = cx.checkout()?.eject()?;
+    StatCache::remove_all(cx.checkout()?.machine());
     let cleaned = ejected.cleaned.iter().map(|path| cells!["cleaned", %path]);
     let removed = ejected.removed.iter().map(|path| cells!["removed", %path]);
     let rows: Vec<_> = cleaned

@@ -1,7 +1,7 @@
 //! `flicker harness import`: adopting a repository's existing config into the library.
 
 use clap::Args;
-use flicker_domain::checkout::ImportOptions;
+use flicker_domain::checkout::{ImportOptions, Imported};
 use flicker_domain::library::NoLibrary;
 use flicker_domain::{Error, Result, text};
 
@@ -53,51 +53,6 @@ impl Import {
             .import(library.unwrap_or(NoLibrary::get()), options)
             .await?;
 
-        let action = |key, in_library, in_repo| {
-            if imported.in_repo.contains(key) {
-                in_repo
-            } else {
-                in_library
-            }
-        };
-        let adopted = imported.adoptions.iter().map(|(key, paths)| {
-            let action = action(key, "publish", "write source");
-            cells![%key, action, text::join(paths, " ")]
-        });
-        let removed = imported
-            .removals
-            .iter()
-            .map(|key| cells![%key, action(key, "unassign", "remove source"), "AGENTS.md"]);
-        let entries = Table::new(
-            "entries",
-            &["entry", "action", "from"],
-            adopted.chain(removed),
-        );
-        let left = Table::new(
-            "left",
-            &["reason"],
-            imported.left.iter().map(|reason| cells![reason]),
-        )
-        .in_problems(|row| format!("warning: not imported: {}", row[0]));
-        let count = imported.adoptions.len() + imported.removals.len();
-        let mut summary = match (count, self.dry_run) {
-            (0, _) => "Nothing to import".to_owned(),
-            (_, true) => format!("An import would change {}", text::count(count, "entry")),
-            (_, false) => format!(
-                "Imported {}",
-                text::count(imported.adoptions.len(), "entry")
-            ),
-        };
-        if !imported.left.is_empty() {
-            summary += &format!(
-                "; {} left unmanaged",
-                text::count(imported.left.len(), "item")
-            );
-        }
-        let report = Report::of_write(summary)
-            .listing(entries)
-            .table(left)
-            .warn(&imported.notices);
         let flags = [
             (self.all, " --all"),
             (self.rebind, " --rebind"),
@@ -105,24 +60,71 @@ impl Import {
         ]
         .map(|(set, flag)| if set { flag } else { "" })
         .concat();
-        Ok(
-            match (
-                &imported.applied,
-                imported.synced.as_ref().or(imported.dry_run.as_ref()),
-            ) {
-                (Some(applied), Some(synced)) => report
-                    .warn(writes::warnings(applied))
-                    .and(plans::synced(synced, cx)?),
-                (Some(applied), None) => writes::report(applied, cx),
-                (None, Some(synced)) if !self.dry_run => report.and(plans::synced(synced, cx)?),
-                (None, Some(dry_run)) => {
-                    let import = cx.suggest(format_args!("harness import{flags}"));
-                    report
-                        .and(plans::dry_run(&dry_run.survey))
-                        .then((count > 0).then_some(import))
-                }
-                (None, None) => report,
-            },
-        )
+        let is_worth_running = self.dry_run && change_count(&imported) > 0;
+        let import = cx.suggest(format_args!("harness import{flags}"));
+        Ok(report(&imported, self.dry_run, cx)?.then(is_worth_running.then_some(import)))
     }
+}
+
+fn change_count(imported: &Imported) -> usize {
+    imported.adoptions.len() + imported.removals.len()
+}
+
+pub(super) fn report(imported: &Imported, is_dry_run: bool, cx: &Context) -> Result<Report> {
+    let action = |key, in_library, in_repo| {
+        if imported.in_repo.contains(key) {
+            in_repo
+        } else {
+            in_library
+        }
+    };
+    let adopted = imported.adoptions.iter().map(|(key, paths)| {
+        let action = action(key, "publish", "write source");
+        cells![%key, action, text::join(paths, " ")]
+    });
+    let removed = imported
+        .removals
+        .iter()
+        .map(|key| cells![%key, action(key, "unassign", "remove source"), "AGENTS.md"]);
+    let entries = Table::new(
+        "entries",
+        &["entry", "action", "from"],
+        adopted.chain(removed),
+    );
+    let left = Table::new(
+        "left",
+        &["reason"],
+        imported.left.iter().map(|reason| cells![reason]),
+    )
+    .in_problems(|row| format!("warning: not imported: {}", row[0]));
+    let count = change_count(imported);
+    let mut summary = match (count, is_dry_run) {
+        (0, _) => "Nothing to import".to_owned(),
+        (_, true) => format!("An import would change {}", text::count(count, "entry")),
+        (_, false) => format!(
+            "Imported {}",
+            text::count(imported.adoptions.len(), "entry")
+        ),
+    };
+    if !imported.left.is_empty() {
+        summary += &format!(
+            "; {} left unmanaged",
+            text::count(imported.left.len(), "item")
+        );
+    }
+    let report = Report::of_write(summary)
+        .listing(entries)
+        .table(left)
+        .warn(&imported.notices);
+    Ok(
+        match (&imported.applied, &imported.synced, &imported.dry_run) {
+            (Some(applied), Some(synced), _) => report
+                .warn(writes::warnings(applied))
+                .and(plans::synced(synced, cx)?),
+            (Some(applied), None, _) => writes::report(applied, cx),
+            (None, Some(synced), _) => report.and(plans::synced(synced, cx)?),
+            (None, None, Some(dry_run)) => report.and(plans::dry_run(&dry_run.survey)),
+            (None, None, None) => report,
+        },
+    )
 }

@@ -5,6 +5,7 @@ mod add;
 mod admin;
 mod assign;
 mod auth;
+mod cached;
 mod diff;
 mod doctor;
 mod export;
@@ -12,6 +13,7 @@ mod fleet;
 mod guide;
 mod import;
 mod in_repo;
+mod init;
 mod library;
 mod lint;
 mod list;
@@ -53,8 +55,22 @@ pub(crate) struct Cli {
     pub(crate) global: Global,
 }
 
+// Only the command that is run has its arguments built, which saves every run a millisecond.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
+    /// Set this folder up: adopt the agent config that it has, and sync
+    Init(init::Init),
+    /// Write what applies here into each harness's files
+    Sync(sync::Sync),
+    /// Show this folder's project, and whether its files are fresh
+    Status,
+    /// Move the lock of a project that follows it to what the library has now
+    Upgrade(upgrade::Upgrade),
+    /// Find drift, and what keeps config from loading
+    Doctor(doctor::Doctor),
+    /// Start the real harnesses, and report what reaches the model and which guardrails hold
+    Verify(verify::Verify),
     /// Bind this folder to a project, or manage the projects
     #[command(subcommand)]
     Project(project::Command),
@@ -92,7 +108,6 @@ pub(crate) enum Command {
     Hook,
 }
 
-// Only the command that is run has its arguments built, which saves every run a millisecond.
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Harness {
@@ -187,8 +202,25 @@ impl Command {
     fn can_propose(&self) -> bool {
         matches!(
             self,
-            Self::Project(_) | Self::Harness(_) | Self::Library(library::Command::Apply(_))
+            Self::Project(_)
+                | Self::Harness(_)
+                | Self::Sync(_)
+                | Self::Upgrade(_)
+                | Self::Doctor(_)
+                | Self::Verify(_)
+                | Self::Library(library::Command::Apply(_))
         )
+    }
+
+    /// The report, if it takes no runtime to make it.
+    pub(crate) fn report_at_once(&self, cx: &Context) -> Option<Report> {
+        match self {
+            Self::Sync(sync) => sync.report_at_once(cx),
+            Self::Harness(command) if let Harness::Sync(sync) = &**command => {
+                sync.report_at_once(cx)
+            }
+            _ => None,
+        }
     }
 
     /// Whether it answers requests, and so needs every core.
@@ -205,7 +237,12 @@ pub(crate) async fn run(command: Option<Command>, cx: &Context) -> Result<Report
         );
     }
     match command {
-        None => status::status(cx).await,
+        None | Some(Command::Status) => status::status(cx).await,
+        Some(Command::Init(command)) => Box::pin(command.run(cx)).await,
+        Some(Command::Sync(command)) => Harness::Sync(command).run(cx).await,
+        Some(Command::Upgrade(command)) => Harness::Upgrade(command).run(cx).await,
+        Some(Command::Doctor(command)) => Harness::Doctor(command).run(cx).await,
+        Some(Command::Verify(command)) => Harness::Verify(command).run(cx).await,
         Some(Command::Fleet(command)) => Box::pin(command.run(cx)).await,
         Some(Command::Library(command)) => Box::pin(command.run(cx)).await,
         Some(Command::Project(command)) => command.run(cx).await,

@@ -2,14 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flicker_domain::checkout::{Survey, Synced};
+use flicker_domain::checkout::{Checkout, Survey, Synced};
 use flicker_domain::plan::{Drift, LockFindingKind, Plan, Step};
 use flicker_domain::{NextStep, Remedy, Result, text};
 
 use crate::context::Context;
 use crate::output::{Report, Table, cells, first_cells};
 
-pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Result<Report> {
+pub(super) fn synced(done: &Synced, cx: &Context) -> Result<Report> {
+    Ok(synced_in(cx.checkout()?, done, cx))
+}
+
+pub(super) fn synced_in(checkout: &Checkout, done: &Synced, cx: &Context) -> Report {
+    let Synced { survey, backups } = done;
     let plan = &survey.plan;
     let harnesses = text::join(survey.harnesses().ids(), ", ");
     let skipped = if plan.conflicts.is_empty() {
@@ -36,9 +41,25 @@ pub(super) fn synced(Synced { survey, backups }: &Synced, cx: &Context) -> Resul
         survey,
     )
     .table(backups);
-    Ok(with_remarks(report, survey, false)
-        .warn(cx.checkout()?.budget(survey).warnings())
-        .or_try(cx.suggest("harness doctor")))
+    with_remarks(report, survey, false)
+        .warn(checkout.budget(survey).warnings())
+        .or_try(cx.suggest("harness doctor"))
+}
+
+/// Reports the result of `sync --check` against the library. `sync` is the command that fixes it.
+pub(super) fn surveyed(survey: &Survey, sync: &str) -> Report {
+    let report = checked(
+        &survey.plan,
+        &survey.stale_records(),
+        survey.authority(),
+        sync,
+    );
+    with_remarks(report, survey, true)
+}
+
+/// Reports the result of `sync --check --offline --staged`.
+pub(super) fn staged(plan: &Plan, next: &str) -> Report {
+    checked(plan, &[], "the staged flicker.lock", next)
 }
 
 pub(super) fn dry_run(survey: &Survey) -> Report {
@@ -220,7 +241,12 @@ pub(super) fn with_remarks(report: Report, survey: &Survey, is_check: bool) -> R
         let [_entry, _harness, _kind, _reason, message] = first_cells(row);
         format!("warning: {message}")
     });
-    let report = with_unapproved(report.table(gaps).warn(&survey.notices), survey, is_check);
+    let notices = if is_check {
+        survey.notices_of_check()
+    } else {
+        &survey.notices
+    };
+    let report = with_unapproved(report.table(gaps).warn(notices), survey, is_check);
     with_lock_findings(report, survey, is_check)
 }
 

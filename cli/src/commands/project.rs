@@ -147,7 +147,7 @@ async fn bind(name: &Name, locked: bool, cx: &Context) -> Result<Report> {
     let checkout = cx.checkout_at(cx.environment.folder())?;
     let before = checkout.settings()?.project.filter(|before| before != name);
     let library = cx.project_library(Access::Use).await?;
-    let created = !cx.has_no_library()? && !exists(library, name).await?;
+    let created = !cx.has_no_library()? && !library.has_project(Owner::Org, name).await?;
     if created {
         let applied = create(library, name).await?;
         if applied.effect != Effect::Applied {
@@ -187,15 +187,6 @@ async fn bind(name: &Name, locked: bool, cx: &Context) -> Result<Report> {
         .or_try(cx.suggest("harness import --all --dry-run")))
 }
 
-async fn exists(library: &dyn Library, name: &Name) -> Result<bool> {
-    Ok(!library
-        .fleet()
-        .project_details(Owner::Org, Some(name))
-        .await?
-        .is_empty()
-        || library.projects(Owner::Org).await?.contains(name))
-}
-
 async fn create(library: &dyn Library, name: &Name) -> Result<Applied> {
     library
         .apply(Owner::Org, vec![Change::AddProject(name.clone())])
@@ -220,7 +211,7 @@ pub(super) async fn create_for_person(reach: &Reach, cx: &Context) -> Result<()>
         return Ok(());
     }
     let library = cx.library().await?;
-    if !exists(library, name).await? {
+    if !library.has_project(Owner::Org, name).await? {
         create(library, name).await?;
     }
     Ok(())

@@ -8,6 +8,7 @@ use flicker_domain::model::EntryKind;
 use flicker_domain::plan::{LockFindingKind, Plan};
 use flicker_domain::{Error, Result, text};
 
+use super::cached::Cached;
 use crate::context::{Access, Context};
 use crate::output::{Printer, Report, cells, printable};
 
@@ -46,7 +47,8 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
         let report =
             about("This folder belongs to no project".into()).fact("projects", projects.len());
         return Ok(report
-            .then(cx.suggest("project use NAME"))
+            .then("flicker init".to_owned())
+            .or_try(cx.suggest("project use NAME"))
             .then((!projects.is_empty()).then(|| cx.suggest("project list")))
             .or_try(cx.suggest("harness list --library"))
             .then("flicker --help".to_owned()));
@@ -111,6 +113,13 @@ pub(super) async fn hook(cx: &Context) -> Report {
     let _deadline = exit_after(HOOK_TIME);
     let mut mandates = String::new();
     let online = async {
+        if Cached::Check
+            .report(cx)
+            .await?
+            .is_some_and(|report| report.has_passed())
+        {
+            return Ok(Plan::default());
+        }
         let library = cx.project_library(Access::Check).await?;
         let survey = checkout.survey(library, &cx.sync_options()).await?;
         for finding in survey

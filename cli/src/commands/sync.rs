@@ -11,7 +11,8 @@ use flicker_domain::model::Surface;
 use flicker_domain::plan::Layer;
 use flicker_domain::{Error, ErrorKind, Result, text};
 
-use super::plans::{checked, dry_run, synced, with_remarks, with_unapproved};
+use super::cached::{self, Cached};
+use super::plans::{checked, dry_run, staged, surveyed, synced, with_unapproved};
 use super::recursive;
 use crate::args::word;
 use crate::context::{Access, Context};
@@ -69,7 +70,41 @@ impl Sync {
         }
     }
 
+    /// The report, if the stat cache can give it with no runtime and no library.
+    pub(super) fn report_at_once(&self, cx: &Context) -> Option<Report> {
+        self.cached()
+            .filter(|_| !self.recursive)?
+            .report_at_once(cx)
+    }
+
+    /// Which of the reports in the stat cache is this command's, if any.
+    fn cached(&self) -> Option<Cached> {
+        if self.has_own_options() || self.user || self.dry_run || self.watch {
+            return None;
+        }
+        match (self.check, self.offline, self.staged) {
+            (false, false, _) => Some(Cached::Sync),
+            (true, false, _) => Some(Cached::Check),
+            (true, true, true) => Some(Cached::Staged),
+            _ => None,
+        }
+    }
+
+    /// Whether it has options that the next sync will not have.
+    fn has_own_options(&self) -> bool {
+        self.force
+            || self.overlay
+            || self.no_overlay
+            || self.surface.is_some()
+            || !self.add_harness.is_empty()
+    }
+
     async fn in_project(&self, cx: &Context) -> Result<Report> {
+        if let Some(cached) = self.cached()
+            && let Some(report) = cached.report(cx).await?
+        {
+            return Ok(report);
+        }
         let checkout = cx.checkout()?;
         if self.offline && self.check {
             // An overlay is never staged.
@@ -106,13 +141,11 @@ impl Sync {
         // take a tenth of its run time.
         if self.check {
             let survey = ManuallyDrop::new(checkout.survey_opening(library, &options).await?);
-            let report = checked(
-                &survey.plan,
-                &survey.stale_records(),
-                survey.authority(),
-                &sync,
-            );
-            return Ok(with_remarks(report, &survey, true));
+            return Ok(surveyed(&survey, &sync));
+        }
+        let is_cached = !(self.dry_run || self.user || self.offline || self.surface.is_some());
+        if is_cached && let Some(cache) = cx.stat_cache() {
+            return cached::sync(&cache, &options, !self.has_own_options(), cx).await;
         }
         let done = ManuallyDrop::new(checkout.sync_opening(library, &options).await?);
         if self.dry_run {
@@ -205,7 +238,7 @@ fn check_staged(cx: &Context) -> Result<Report> {
     } else {
         cx.suggest("harness sync")
     };
-    Ok(checked(&plan, &[], "the staged flicker.lock", &next))
+    Ok(staged(&plan, &next))
 }
 
 /// Syncs and prints a report whenever the library changes, until it is interrupted. After the first

@@ -79,7 +79,7 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
                 })
                 .collect::<Map<_, _>>()
         };
-        data.insert((*name).to_owned(), rows[..shown].iter().map(row).collect());
+        data.insert(name.clone(), rows[..shown].iter().map(row).collect());
         if shown < total {
             data.insert(
                 format!("{name}_cut"),
@@ -87,7 +87,7 @@ pub(super) fn of(report: Report, fields: &[String], brief: bool) -> Value {
             );
         }
     }
-    data.extend(body.map(|(name, text)| (name.to_owned(), cut(text.into(), BRIEF_BODY_CHARS))));
+    data.extend(body.map(|(name, text)| (name, cut(text.into(), BRIEF_BODY_CHARS))));
     data.insert("warnings".into(), report.warnings.into());
     data.insert(
         "next".into(),

@@ -1,5 +1,6 @@
 //! One result value, printed as text, JSON or TOON.
 
+mod cell;
 mod data;
 mod progress;
 mod report;

@@ -1,10 +1,13 @@
 //! The result of a command, independent of the format that it is printed in.
 
 use flicker_domain::{Error, Result};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::cell::lines_of;
+
 /// What a command has to say.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 #[must_use]
 pub(crate) struct Report {
     /// The answer in one sentence. It says so when there is nothing.
@@ -14,7 +17,7 @@ pub(crate) struct Report {
     pub(super) shows_facts: bool,
     pub(super) tables: Vec<Table>,
     /// A long text, such as a diff, by its name.
-    pub(super) body: Option<(&'static str, String)>,
+    pub(super) body: Option<(String, String)>,
     pub(super) warnings: Vec<String>,
     /// Commands to run next. The flag says whether the text format shows the command too.
     pub(super) next: Vec<(String, bool)>,
@@ -23,13 +26,15 @@ pub(crate) struct Report {
     /// Output that is the same in every format, such as a completion script.
     pub(super) raw: Option<String>,
     /// The results of a command that ran in several projects, by their paths.
+    #[serde(skip)]
     pub(super) projects: Vec<(String, Result<Report>)>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Table {
-    pub(super) name: &'static str,
+    pub(super) name: String,
     /// The first four are what TOON shows by default.
-    pub(super) columns: &'static [&'static str],
+    pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Vec<Value>>,
     pub(super) style: Style,
     /// How many rows to show without `--full`.
@@ -37,13 +42,14 @@ pub(crate) struct Table {
 }
 
 /// How text shows a table.
+#[derive(Serialize, Deserialize)]
 pub(super) enum Style {
     /// This many columns, lined up under a header.
     Aligned(usize),
     /// One line for each row, on stdout.
-    Lines(fn(&[String]) -> String),
+    Lines(Vec<String>),
     /// One line for each row, on stderr.
-    Problems(fn(&[String]) -> String),
+    Problems(Vec<String>),
     Hidden,
 }
 
@@ -81,8 +87,8 @@ impl Table {
         rows: impl IntoIterator<Item = [Value; N]>,
     ) -> Self {
         Self {
-            name,
-            columns,
+            name: name.to_owned(),
+            columns: columns.map(str::to_owned).into(),
             rows: rows.into_iter().map(Vec::from).collect(),
             style: Style::Aligned(N),
             most: usize::MAX,
@@ -100,7 +106,7 @@ impl Table {
     /// Makes the text format print each row with `line`, on stdout.
     pub(crate) fn in_lines(self, line: fn(&[String]) -> String) -> Self {
         Self {
-            style: Style::Lines(line),
+            style: Style::Lines(lines_of(&self.rows, line)),
             ..self
         }
     }
@@ -108,7 +114,7 @@ impl Table {
     /// Makes the text format print each row with `line`, on stderr.
     pub(crate) fn in_problems(self, line: fn(&[String]) -> String) -> Self {
         Self {
-            style: Style::Problems(line),
+            style: Style::Problems(lines_of(&self.rows, line)),
             ..self
         }
     }
@@ -213,7 +219,7 @@ impl Report {
 
     pub(crate) fn body(self, name: &'static str, text: String) -> Self {
         Self {
-            body: Some((name, text)),
+            body: Some((name.to_owned(), text)),
             ..self
         }
     }
@@ -275,10 +281,11 @@ impl Report {
     }
 
     pub(super) fn check_fields(&self, fields: &[String]) -> Result<()> {
-        let columns = self.tables.iter().flat_map(|table| table.columns).copied();
+        let columns = self.tables.iter().flat_map(|table| &table.columns);
         let mut known: Vec<&str> = columns
-            .chain(self.facts.keys().map(String::as_str))
-            .chain(self.body.iter().map(|(name, _)| *name))
+            .chain(self.facts.keys())
+            .chain(self.body.iter().map(|(name, _)| name))
+            .map(String::as_str)
             .collect();
         let Some(unknown) = fields.iter().find(|field| !known.contains(&field.as_str())) else {
             return Ok(());

@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 
 use flicker_domain::Error;
 use flicker_domain::text::{escape_controls, excerpt, is_display_control, join};
-use serde_json::Value;
 
+use super::cell::cell_text;
 use super::report::Style;
 use super::{Report, Table, print};
 
@@ -28,7 +28,7 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
         report
             .tables
             .iter()
-            .any(|table| table.columns.contains(&name))
+            .any(|table| table.columns.iter().any(|column| column == name))
     };
     let facts = report.facts.iter().filter(|(name, value)| {
         if fields.is_empty() {
@@ -48,26 +48,12 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
             .collect(),
     );
     for table in report.tables.iter().filter(|table| !table.rows.is_empty()) {
+        let most = if full { usize::MAX } else { table.most };
         let rows = || {
-            table
-                .rows
-                .iter()
-                .take(if full { usize::MAX } else { table.most })
-                .map(|row| row.iter().map(cell_text).collect::<Vec<_>>())
+            let shown = table.rows.iter().take(most);
+            shown.map(|row| row.iter().map(cell_text).collect::<Vec<_>>())
         };
-        // Control characters are escaped, since a line break in a cell could fake a line of
-        // Flicker's output.
-        let lines = |line: &fn(&[String]) -> String| {
-            rows()
-                .map(|row| {
-                    line(
-                        &row.iter()
-                            .map(|cell| escape_controls(cell))
-                            .collect::<Vec<_>>(),
-                    ) + "\n"
-                })
-                .collect::<String>()
-        };
+        let lines = |lines: &[String]| join(lines.iter().take(most), "\n") + "\n";
         match (table.chosen(fields), &table.style) {
             (Some(columns), _) => out += &grid(table, &columns, rows(), usize::MAX),
             (None, Style::Aligned(_)) if full => {
@@ -81,8 +67,8 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
             (None, Style::Aligned(count)) => {
                 out += &grid(table, &Vec::from_iter(0..*count), rows(), CELL_CHARS)
             }
-            (None, Style::Lines(line)) => out += &lines(line),
-            (None, Style::Problems(line)) => err += &lines(line),
+            (None, Style::Lines(all)) => out += &lines(all),
+            (None, Style::Problems(all)) => err += &lines(all),
             (None, Style::Hidden) => continue,
         }
         if table.rows.len() > table.most && !full {
@@ -152,16 +138,6 @@ pub(crate) fn printable(text: &str) -> String {
         |c: char| is_display_control(c) && !matches!(c, '\n' | '\t'),
         "\u{fffd}",
     )
-}
-
-fn cell_text(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
-        Value::Array(items) => join(items.iter().map(cell_text), ", "),
-        other => other.to_string(),
-    }
 }
 
 fn grid(

@@ -1,6 +1,7 @@
 //! The checks that lint runs. A warning never stops a publish.
 
 mod citations;
+mod file_names;
 mod markdown;
 mod prose;
 mod unicode;
@@ -10,10 +11,11 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 use crate::formats::frontmatter;
 use crate::formats::frontmatter::Document;
 use crate::harness::Harnesses;
-use crate::model::{Citation, EntryKind, File, Kind, RelPath};
+use crate::model::{Citation, EntryKey, EntryKind, File, Kind, Name, RelPath};
 use crate::requires::Requirement;
 
 pub(crate) use citations::{CitedText, citations_of, stale_citations};
+pub(crate) use file_names::check_name;
 pub(crate) use markdown::{MarkdownPage, broken_links};
 pub(crate) use prose::{claims, prohibitions};
 pub(crate) use unicode::hidden_character;
@@ -52,6 +54,8 @@ pub enum Check {
     Portability,
     /// A rule that names paths, and is loaded everywhere all the same.
     Unscoped,
+    /// A name that Windows or macOS cannot check out as it is.
+    FileName,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +75,8 @@ pub struct Subject<'a> {
     pub files: &'a [File],
     /// The name of a skill's folder, if it is in one.
     pub folder: Option<&'a str>,
+    /// The entry's name, if it has one yet.
+    pub(crate) name: Option<&'a Name>,
     /// What its citations pointed at when it was last published.
     pub citations: &'a [Citation],
     /// The entry's kind, if it was added after the first release. `kind` then holds only its base
@@ -98,11 +104,25 @@ impl<'a> Subject<'a> {
             later_kind: (!kind.is_released()).then_some(kind),
             files,
             folder: None,
+            name: None,
             citations: &[],
             cited: None,
             is_published: false,
             harnesses,
             today: now / (24 * 60 * 60),
+        }
+    }
+
+    /// A subject for the files of an entry.
+    pub(crate) fn of_entry(
+        key: &'a EntryKey,
+        files: &'a [File],
+        harnesses: &'a Harnesses,
+        now: i64,
+    ) -> Self {
+        Self {
+            name: Some(&key.name),
+            ..Self::of_kind(key.entry_kind(), files, harnesses, now)
         }
     }
 

@@ -1,10 +1,11 @@
 //! Running the lint checks on an entry's files.
 
 use crate::advice::{
-    Check, FileWarnings, MarkdownPage, Subject, Warning, claims, hidden_character, is_markdown,
-    prohibitions, stale_citations,
+    Check, FileWarnings, MarkdownPage, Subject, Warning, check_name, claims, hidden_character,
+    is_markdown, prohibitions, stale_citations,
 };
 use crate::formats::secrets;
+use crate::model::Name;
 use crate::text;
 
 /// The warnings of every check that is not in `off`, in the order of the checks.
@@ -23,6 +24,7 @@ pub fn lint(subject: &Subject<'_>, off: &[Check]) -> Vec<Warning> {
         Some(cited) => stale_citations(subject.files, subject.citations, cited),
         None => Vec::new(),
     };
+    check_names(subject, &mut warnings);
     let mut harness_claims = Vec::new();
     for file in subject.files {
         let Ok(source) = text::decode("", &file.bytes) else {
@@ -49,6 +51,19 @@ pub fn lint(subject: &Subject<'_>, off: &[Check]) -> Vec<Warning> {
     warnings.retain(|warning| !off.contains(&warning.check));
     warnings.sort_by_key(|warning| warning.check);
     warnings
+}
+
+fn check_names(subject: &Subject<'_>, warnings: &mut Vec<Warning>) {
+    let mut entry_name = subject.name.map(Name::as_str).or(subject.folder);
+    for file in subject.files {
+        let mut warnings = FileWarnings {
+            file: &file.path,
+            warnings,
+        };
+        for name in entry_name.take().into_iter().chain([file.path.as_str()]) {
+            check_name(name, &mut warnings);
+        }
+    }
 }
 
 fn check_lines(source: &str, warnings: &mut FileWarnings<'_>) {

@@ -100,6 +100,11 @@ pub trait Library: Send + Sync {
     /// Returns the assignments that apply everywhere and, if a project is given, that project's.
     async fn snapshot(&self, view: Owner, project: Option<&Name>) -> Result<Snapshot>;
 
+    /// Whether the view is still at this revision.
+    async fn is_at(&self, view: Owner, revision: &Revision) -> Result<bool> {
+        Ok(self.snapshot(view, None).await?.revision == *revision)
+    }
+
     /// Returns the content with these digests. Fails unless a visible entry holds each of them.
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
 
@@ -142,6 +147,13 @@ impl dyn Library + '_ {
             self.histories(view, std::slice::from_ref(selector)).await?,
             |history| &history.entry.id,
         )
+    }
+
+    /// Whether a project has this name, or once had it.
+    pub async fn has_project(&self, view: Owner, name: &Name) -> Result<bool> {
+        // A server of the first release has only the list of names.
+        let details = self.fleet().project_details(view, Some(name)).await?;
+        Ok(!details.is_empty() || self.projects(view).await?.contains(name))
     }
 
     pub async fn all_entries(&self, view: Owner, query: &EntryQuery) -> Result<Vec<Listed>> {

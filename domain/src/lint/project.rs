@@ -28,12 +28,7 @@ pub(crate) fn review(
     record_citations(workspace, publish);
     lint_in_project(
         workspace,
-        Subject::of_kind(
-            publish.key.entry_kind(),
-            &publish.files,
-            &workspace.harnesses,
-            now,
-        ),
+        Subject::of_entry(&publish.key, &publish.files, &workspace.harnesses, now),
         off,
     )
 }

@@ -97,8 +97,7 @@ pub(crate) async fn lint_library(
             .iter()
             .filter(|entry| only.is_none_or(|only| only.matches(&entry.source.key)))
         {
-            let subject =
-                Subject::of_kind(source.key.entry_kind(), files, &workspace.harnesses, now);
+            let subject = Subject::of_entry(&source.key, files, &workspace.harnesses, now);
             let mut warnings = lint_in_project(workspace, subject, off)?;
             let mut prefix = format!("{}/", source.path);
             if !source.key.entry_kind().is_folder() {
@@ -123,7 +122,7 @@ pub(crate) async fn lint_library(
             continue;
         }
         let files = library.files(view, &version.content).await?;
-        let mut subject = Subject::of_kind(key.entry_kind(), &files, &workspace.harnesses, now);
+        let mut subject = Subject::of_entry(&key, &files, &workspace.harnesses, now);
         subject.citations = &version.citations;
         subject.is_published = true;
         linted.push(Linted {

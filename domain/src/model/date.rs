@@ -17,6 +17,10 @@ impl Date {
         let time = jiff::Timestamp::from_second(seconds).unwrap_or_default();
         Self(TimeZone::UTC.to_datetime(time).date())
     }
+
+    pub(crate) fn day_before(self) -> Self {
+        Self(self.0.yesterday().unwrap_or(self.0))
+    }
 }
 
 impl FromStr for Date {

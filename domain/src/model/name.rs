@@ -89,6 +89,10 @@ impl FromStr for Name {
         if name.starts_with(char::is_alphanumeric) && name.chars().all(allowed) {
             return Ok(Self::unchecked(name));
         }
+        let composed = text::composed(name);
+        if composed != name {
+            return composed.parse();
+        }
         Err(Error::invalid(format!(
             "{name:?} is not a valid name: use letters, digits, `.`, `_` and `-`, starting with \
              a letter or digit"

@@ -32,7 +32,7 @@ pub use apply::{FileAction, FileChange};
 pub(crate) use apply::{backup_updates, bytes_of, copy_of};
 pub use follow::{EntryUpgrade, LockFinding, LockFindingKind, UpgradeAction};
 pub(crate) use follow::{RuleFinder, Upgrade};
-pub(crate) use offline::check_offline;
+pub(crate) use offline::{check_offline, check_surveyed};
 pub use options::SyncOptions;
 pub use plan::{Cause, Conflict, Drift, Layer, Plan, Step};
 pub(crate) use plan::{

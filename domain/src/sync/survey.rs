@@ -12,7 +12,7 @@ use crate::formats::mcp::Spec;
 use crate::harness::{FilePath, Harness, Harnesses};
 use crate::library::Revision;
 use crate::lockfile::Lockfile;
-use crate::model::{AssignedVersion, EntryKey, EntryKind, Name, Owner, Selector};
+use crate::model::{AssignedVersion, Date, EntryKey, EntryKind, Name, Owner, Selector};
 use crate::precedence::Candidates;
 use crate::projection::{Destination, Effective, Gap, Loading, Standing, Written};
 use crate::workspace::{Settings, Workspace};
@@ -24,6 +24,8 @@ pub struct Survey {
     pub gaps: Vec<Gap>,
     /// Messages for the user that do not stop the sync.
     pub notices: Vec<String>,
+    /// How many of the notices were known before the writes.
+    pub(super) planned_notices: usize,
     pub(crate) inputs: Inputs,
     pub(crate) disk: Disk,
     pub(crate) rewrites: Vec<Rewrite>,
@@ -76,6 +78,7 @@ impl Survey {
         Self {
             plan,
             gaps: layers.gaps(),
+            planned_notices: notices.len(),
             notices,
             inputs,
             disk,
@@ -106,6 +109,30 @@ impl Survey {
         self.is_fresh()
             && self.unapproved.is_empty()
             && self.lock_findings().iter().all(|finding| !finding.fails)
+    }
+
+    /// The notices that a check gives. A sync adds some about what it has written.
+    pub fn notices_of_check(&self) -> &[String] {
+        self.notices
+            .get(..self.planned_notices)
+            .unwrap_or(&self.notices)
+    }
+
+    /// The first day on which the same files and library could give another result. `now` is in
+    /// seconds since the Unix epoch.
+    pub fn expires(&self, now: i64) -> Option<Date> {
+        const DAY: i64 = 24 * 60 * 60;
+        // The library's clock decides what is due, and may be ahead of this one.
+        let due = self
+            .lock_findings()
+            .iter()
+            .filter_map(|finding| finding.due);
+        let due = due.min().map(Date::day_before);
+        // The record of a lapsed assignment is dropped after a while.
+        let is_personal = self.inputs.view == Owner::Personal;
+        due.into_iter()
+            .chain(is_personal.then(|| Date::at(now + DAY)))
+            .min()
     }
 
     /// The MCP servers in the project's config that a permission forbids. They fail a check, and a

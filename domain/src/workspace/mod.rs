@@ -25,6 +25,8 @@ pub(crate) struct Workspace {
     pub(crate) machine: Machine,
     /// The project to use in place of the one that `flicker.toml` names.
     pub(crate) project: Option<Name>,
+    /// Settings that count as made, and that are written with the next change of the file.
+    pub(crate) pending_settings: Vec<SettingChange>,
 }
 
 /// What a sync knows of the machine that it runs on.

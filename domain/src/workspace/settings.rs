@@ -197,7 +197,7 @@ impl Workspace {
 
     fn edited_settings(&self, file: &SettingsFile, changes: &[SettingChange]) -> Result<String> {
         let mut text = file.text.clone();
-        for (key, value) in changes {
+        for (key, value) in self.pending_settings.iter().chain(changes) {
             let key = [(*key).to_owned()];
             let edit = value
                 .as_ref()

@@ -36,7 +36,7 @@ fn collect(binary: &Path, words: &[&str], found: &mut BTreeSet<String>) -> Resul
         if !line.starts_with(' ') {
             section = line;
             flag = "";
-        } else if section == "Commands:" && first != "help" {
+        } else if lists_commands(section, line) {
             collect(binary, &[words, &[first]].concat(), found)?;
         } else if section != "Examples:" {
             if first.starts_with('-') {
@@ -61,4 +61,14 @@ fn collect(binary: &Path, words: &[&str], found: &mut BTreeSet<String>) -> Resul
     }
     found.insert(command);
     Ok(())
+}
+
+/// Commands may be listed under any heading but these. A line that is indented further goes on from
+/// the one before.
+fn lists_commands(section: &str, line: &str) -> bool {
+    let is_other = ["Arguments:", "Options:", "Global options:", "Examples:"].contains(&section);
+    !is_other
+        && !line.starts_with("   ")
+        && !line.starts_with("  -")
+        && !line.starts_with("  help ")
 }

@@ -243,9 +243,9 @@ pub(crate) fn check_folder(files: &[File]) -> Result<()> {
     for file in files {
         limits::SKILL_FILE_BYTES.check(&file.path, file.bytes.len())?;
         limits::SKILL_DEPTH.check(&file.path, file.path.depth())?;
-        if !paths.insert(file.path.as_str().to_lowercase()) {
+        if !paths.insert(text::folded_name(file.path.as_str())) {
             return Err(Error::invalid(format!(
-                "two files are named {}, apart from case",
+                "two files are named {}, apart from case or Unicode form",
                 file.path
             ))
             .hint("rename one: they would overwrite each other on macOS and Windows"));

@@ -181,11 +181,9 @@ impl Service {
             let mut by_entry: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
             for change in changes {
                 if let Change::Publish(Publish { key, files, .. }) = change {
-                    let subject = Subject::of_kind(key.entry_kind(), &files, &harnesses, now);
-                    by_entry
-                        .entry(key)
-                        .or_default()
-                        .push_back(kinds::lint(&subject, &[]));
+                    let subject = Subject::of_entry(&key, &files, &harnesses, now);
+                    let warnings = kinds::lint(&subject, &[]);
+                    by_entry.entry(key).or_default().push_back(warnings);
                 }
             }
             by_entry
@@ -333,6 +331,10 @@ impl Library for Service {
             assignments,
             lapses,
         ))
+    }
+
+    async fn is_at(&self, view: Owner, revision: &Revision) -> Result<bool> {
+        Ok(self.records(view)?.revision(view).await? == *revision)
     }
 
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs> {

@@ -23,6 +23,8 @@ pub struct LockFinding {
     pub fails: bool,
     pub message: String,
     pub remedy: Remedy,
+    /// The day from which a warning will fail a check.
+    pub(crate) due: Option<Date>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -56,6 +58,7 @@ impl LockFinding {
             fails: false,
             message,
             remedy: NextStep::Upgrade.on(key),
+            due: None,
         }
     }
 
@@ -89,6 +92,7 @@ impl LockFinding {
             },
             Some(by) => Self {
                 message: format!("{}; checks will fail from {by}", self.message),
+                due: Some(by),
                 ..self
             },
         }

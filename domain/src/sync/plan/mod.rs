@@ -15,6 +15,7 @@ mod lost;
 mod positions;
 mod recognize;
 mod recover;
+mod spelling;
 mod unavailable;
 
 use std::collections::BTreeMap;
@@ -38,6 +39,7 @@ use lockfiles::next_lockfiles;
 use look::{read_disk, refuse_oversized};
 use lost::lost_versions;
 use recognize::recognize_published;
+use spelling::settle_spellings;
 
 pub use compare::{Drift, Layer, Plan, Step};
 pub(crate) use compare::{Exceptions, States};
@@ -139,6 +141,7 @@ impl<'a> Planner<'a> {
             .unwrap_or_default();
         let mut disk = read_disk(workspace, &states, inputs, seen.into_iter().collect());
         refuse_oversized(&states, &mut disk);
+        settle_spellings(workspace, &states, &mut disk);
 
         let mut exceptions = Exceptions {
             spared: find_spared(workspace, &states, inputs, &disk),

@@ -96,12 +96,7 @@ pub(super) fn source_warnings(workspace: &Workspace, inputs: &Inputs) -> Result<
         .filter(|entry| changed.contains(&entry.source.path))
     {
         // A sync has no clock, so it leaves the checks of dates to `lint`.
-        let subject = Subject::of_kind(
-            entry.source.key.entry_kind(),
-            &entry.files,
-            &workspace.harnesses,
-            0,
-        );
+        let subject = Subject::of_entry(&entry.source.key, &entry.files, &workspace.harnesses, 0);
         let linted = lint_in_project(workspace, subject, &[])?
             .into_iter()
             .map(|warning| warning.to_string());

@@ -1,0 +1,161 @@
+//! Answering from the stat cache, and filling it after a sync.
+
+use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
+
+use flicker_adapters::now;
+use flicker_adapters::stat_cache::{CachedSync, Recording, StatCache, TreeState};
+use flicker_domain::checkout::{Checkout, SyncOptions, Synced};
+use flicker_domain::{Result, text};
+
+use super::plans;
+use crate::context::{Access, Context};
+use crate::output::Report;
+
+/// The name of the result that lists the files which a commit must hold, one on each line.
+const COMMITTED_FILES: &str = "committed files";
+
+/// A command whose report the cache holds.
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+pub(super) enum Cached {
+    Sync,
+    Check,
+    Staged,
+}
+
+impl Cached {
+    /// The report, if it takes no library to know that it still holds.
+    pub(super) fn report_at_once(self, cx: &Context) -> Option<Report> {
+        let (cache, cached) = self.load(cx)?;
+        if self != Self::Staged && cached.revision().is_some() {
+            return None;
+        }
+        let report = self.report_if_same(&cache, &cached);
+        cx.is_cache_outdated.set(report.is_none());
+        report
+    }
+
+    /// The report, if it still holds.
+    pub(super) async fn report(self, cx: &Context) -> Result<Option<Report>> {
+        let Some((cache, cached)) = self.load(cx) else {
+            return Ok(None);
+        };
+        let Some(report) = self.report_if_same(&cache, &cached) else {
+            return Ok(None);
+        };
+        let Some(revision) = cached.revision().filter(|_| self != Self::Staged) else {
+            return Ok(Some(report));
+        };
+        let access = if self == Self::Sync {
+            Access::Sync
+        } else {
+            Access::Check
+        };
+        let library = cx.library_for(access).await?;
+        Ok(library
+            .is_at(cx.owner(), &revision)
+            .await?
+            .then_some(report))
+    }
+
+    fn load(self, cx: &Context) -> Option<(StatCache, CachedSync)> {
+        if cx.is_cache_outdated.get() {
+            return None;
+        }
+        let cache = cx.stat_cache()?;
+        let cached = cache.load()?;
+        (self == Self::Staged || !cache.has_library_changed(&cached)).then_some((cache, cached))
+    }
+
+    fn report_if_same(self, cache: &StatCache, cached: &CachedSync) -> Option<Report> {
+        let report = cached.result(&self.to_string())?;
+        let holds = match cache.compare_tree(cached) {
+            TreeState::Changed => false,
+            // A full sync stores the new stamps.
+            TreeState::Touched if self == Self::Sync => false,
+            _ if self == Self::Staged => {
+                cache.is_staged_as_on_disk(cached.result(COMMITTED_FILES)?.lines())
+            }
+            _ => true,
+        };
+        holds.then(|| serde_json::from_str(report).ok())?
+    }
+}
+
+/// Syncs, and fills the cache. `is_plain` says that the options are those of every sync here.
+pub(super) async fn sync(
+    cache: &StatCache,
+    options: &SyncOptions,
+    is_plain: bool,
+    cx: &Context,
+) -> Result<Report> {
+    let recorded = RecordedSync::run(cache, options, cx).await?;
+    let survey = &recorded.done.survey;
+    if is_plain && recorded.had_nothing_to_do() {
+        return Ok(recorded.save(cx));
+    }
+    if survey.plan.conflicts.is_empty() {
+        fill(cache, cx).await;
+    }
+    Ok(recorded.report)
+}
+
+/// The reads of a sync that wrote are from before its writes, so a dry run makes them again.
+pub(super) async fn fill(cache: &StatCache, cx: &Context) {
+    let mut options = cx.sync_options();
+    options.dry_run = true;
+    if let Ok(recorded) = RecordedSync::run(cache, &options, cx).await
+        && recorded.had_nothing_to_do()
+    {
+        drop(recorded.save(cx));
+    }
+}
+
+struct RecordedSync<'a> {
+    recording: Recording<'a>,
+    checkout: Checkout,
+    /// The process is about to end, and freeing every path would take a tenth of its run time.
+    done: ManuallyDrop<Synced>,
+    report: Report,
+}
+
+impl<'a> RecordedSync<'a> {
+    async fn run(cache: &'a StatCache, options: &SyncOptions, cx: &Context) -> Result<Self> {
+        let recording = cache.record();
+        let checkout = recording.checkout().for_project(cx.global.project.clone());
+        let done = checkout
+            .sync_opening(cx.library_for(Access::Sync), options)
+            .await?;
+        Ok(Self {
+            report: plans::synced_in(&checkout, &done, cx),
+            done: ManuallyDrop::new(done),
+            recording,
+            checkout,
+        })
+    }
+
+    fn had_nothing_to_do(&self) -> bool {
+        self.done.survey.is_fresh() && self.done.survey.files().is_empty()
+    }
+
+    /// Stores what each cached command would say, and returns what the sync said.
+    fn save(self, cx: &Context) -> Report {
+        let survey = &self.done.survey;
+        let mut results = BTreeMap::new();
+        let mut add = |command: Cached, report: &Report| {
+            results.extend(serde_json::to_string(report).map(|json| (command.to_string(), json)));
+        };
+        // A fresh project has nothing to fix, so these reports name no command.
+        add(Cached::Sync, &self.report);
+        add(Cached::Check, &plans::surveyed(survey, ""));
+        if let Some((plan, files)) = self.checkout.check_surveyed(survey) {
+            add(Cached::Staged, &plans::staged(&plan, ""));
+            results.insert(COMMITTED_FILES.to_owned(), text::join(files, "\n"));
+        }
+        let library = cx
+            .open_connection()
+            .map(|library| (library, survey.revision()));
+        self.recording.save(library, survey.expires(now()), results);
+        self.report
+    }
+}

@@ -1,0 +1,137 @@
+//! `flicker init`, and the commands that need no `harness` before them.
+
+use flicker_tests::{Sandbox, Team};
+
+use crate::SERVER;
+
+const DOCUMENT: &str = "# Shop\n\n## Build\n\nRun make.\n";
+
+fn untidy() -> Sandbox {
+    let repo = Sandbox::unbound();
+    repo.write("AGENTS.md", DOCUMENT);
+    repo.write(
+        ".mcp.json",
+        format!(r#"{{"mcpServers": {{"tracker": {SERVER}}}}}"#),
+    );
+    repo.write(
+        ".claude/skills/review/SKILL.md",
+        "---\nname: review\ndescription: Use when asked.\n---\nReview.\n",
+    );
+    repo.commit();
+    repo
+}
+
+#[test]
+fn a_repository_goes_from_nothing_to_synced_and_a_clone_works_without_a_library() {
+    let repo = untidy();
+    repo.write(".claude/settings.local.json", "{}");
+    let before = repo.files();
+    repo.ok("init --dry-run")
+        .says("Would set up project repo")
+        .says("skill/review");
+    assert_eq!(repo.files(), before);
+
+    let done = repo.json("init");
+    assert_eq!(
+        repo.read("flicker.toml"),
+        "project = \"repo\"\nlibrary = \"none\"\n"
+    );
+    assert_eq!(done["entries"].as_array().unwrap().len(), 4, "{done:#}");
+    assert!(std::fs::read_dir(&repo.home).unwrap().next().is_none());
+    for path in done["commit"].as_array().unwrap() {
+        repo.git(&format!("add {path}"));
+    }
+    repo.git("commit -q -m adopt");
+    assert_eq!(
+        repo.git("status --porcelain"),
+        "?? .claude/settings.local.json\n"
+    );
+
+    repo.git("clone -q . ../clone");
+    let clone = repo.at("../clone").on_another_machine();
+    clone.ok("sync --check");
+    clone.ok("status").says("repo is fresh");
+    clone.ok("doctor");
+    clone.fails("upgrade").says("has no library");
+}
+
+#[test]
+fn a_bound_folder_and_the_home_folder_stay_as_they_are() {
+    let repo = Sandbox::project();
+    let before = repo.files();
+    repo.ok("init --project other")
+        .says("already bound to project shop");
+    repo.at("src")
+        .ok("init")
+        .says("which is bound to project shop");
+    assert_eq!(repo.files(), before);
+    repo.at("../home").run("init").exits(2).says("home folder");
+}
+
+#[test]
+fn an_empty_folder_outside_git_is_named_as_well_as_it_can_be() {
+    let folder = Sandbox::unbound().at("../My Cafe\u{301} (2)");
+    folder.ok("init").says("project my-café-2").omits("git add");
+    folder.ok("harness permission add no-env --deny 'Read(.env)'");
+    folder.ok("sync");
+    folder.ok("sync --check");
+}
+
+#[test]
+fn a_teams_library_and_its_projects_are_joined_only_by_name() {
+    let team = Team::on_sqlite();
+    let shop = team.checkout();
+    shop.add(
+        "rule",
+        "security",
+        "## Security\n\nNo secrets.\n",
+        "--org-wide",
+    );
+    let repository = |name: &str| {
+        let repo = shop.at(&format!("../{name}"));
+        repo.git("init -q");
+        repo.write("AGENTS.md", DOCUMENT);
+        repo
+    };
+
+    let alone = repository("alone");
+    alone.ok("init --dry-run").says("flicker init --org acme");
+    alone
+        .ok("init")
+        .says("flicker project use alone --locked --org acme");
+    assert!(!alone.read("AGENTS.md").contains("No secrets"));
+    shop.ok("project list").omits("alone");
+    alone.edit("flicker.toml", "library = \"none\"\n", "");
+    alone.ok("project use alone --locked --org acme");
+    alone.ok("sync");
+    assert!(alone.read("AGENTS.md").contains("No secrets"));
+
+    let api = repository("api");
+    api.ok("init --org acme --dry-run");
+    shop.ok("project list").omits("api");
+    api.ok("init --org acme")
+        .says("locked to the library of acme");
+    assert_eq!(
+        api.read("flicker.toml"),
+        "project = \"api\"\nfollow = \"lock\"\n"
+    );
+    let document = api.read("AGENTS.md");
+    assert!(document.contains("Run make.") && document.contains("No secrets"));
+    shop.ok("harness list --library").omits("build");
+    api.ok("sync --check");
+
+    let namesake = repository("other/shop");
+    namesake.fails("init --org acme").says("--project NAME");
+    assert!(!namesake.has("flicker.toml"));
+    namesake.ok("init --org acme --project shop");
+    assert!(namesake.read("AGENTS.md").contains("No secrets"));
+}
+
+#[test]
+fn the_help_groups_the_commands_by_job() {
+    let repo = Sandbox::unbound();
+    repo.ok("--help")
+        .says("In a repository:\n  init ")
+        .says("--personal");
+    repo.ok("harness --help").says("Check it:\n  doctor ");
+}
