@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds Flicker, and installs the example skill into a scratch project with a scratch home. $FLICKER skips the build.
+# Builds Flicker, sets a scratch project up and installs the example skill there, with a scratch home.
+# $FLICKER skips the build.
 set -eu
 examples=$(cd "$(dirname "$0")" && pwd)
 if [ -z "${FLICKER:-}" ]; then
@@ -12,7 +13,8 @@ mkdir "$scratch/home" "$scratch/project"
 cd "$scratch/project"
 git init --quiet
 flicker() { echo "\$ flicker $*"; env -i HOME="$scratch/home" PATH="$PATH" "$FLICKER" "$@"; }
-flicker project use demo
+printf '# Demo\n\n## Testing\n\nRun the tests before you commit.\n' >AGENTS.md
+flicker init
 flicker harness install skill "$examples/release-notes"
 flicker harness list
-flicker harness sync --check
+flicker sync --check

@@ -11,9 +11,16 @@ jobs:
   upgrade:
     runs-on: ubuntu-latest
     steps:
-      - run: cargo install --locked --git "$FLICKER_REPOSITORY" flicker
+      - name: Install Flicker
+        working-directory: ${{ runner.temp }}
         env:
-          FLICKER_REPOSITORY: ${{ vars.FLICKER_REPOSITORY }}
+          URL: ${{ vars.FLICKER_ARCHIVE_URL }}
+          SHA256: ${{ vars.FLICKER_ARCHIVE_SHA256 }}
+        run: |
+          curl --fail --silent --show-error --location --output flicker.tar.gz "$URL"
+          echo "$SHA256  flicker.tar.gz" | sha256sum --check
+          tar --strip-components=1 -xzf flicker.tar.gz
+          echo "$PWD/bin" >> "$GITHUB_PATH"
       - run: gh auth setup-git && flicker fleet upgrade --pr
         env:
           FLICKER_SERVER: ${{ vars.FLICKER_SERVER }}

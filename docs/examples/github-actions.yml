@@ -1,8 +1,8 @@
 # For a project that follows its lock. A pull request fails if its agent files are not what flicker.lock gives, or if the
 # lock goes against a mandate. The weekly run fails when there is something to upgrade, and blocks nobody.
 #
-# It needs a read-only key in the secret FLICKER_API_KEY, and two variables: FLICKER_SERVER, and FLICKER_REPOSITORY with
-# the git URL of Flicker.
+# It needs a read-only key in the secret FLICKER_API_KEY, and three variables: FLICKER_SERVER, and
+# FLICKER_ARCHIVE_URL and FLICKER_ARCHIVE_SHA256 for Flicker's Linux archive.
 name: Agent config
 on:
   pull_request:
@@ -16,14 +16,20 @@ jobs:
       FLICKER_API_KEY: ${{ secrets.FLICKER_API_KEY }}
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$FLICKER_REPOSITORY" flicker
+      - name: Install Flicker
+        working-directory: ${{ runner.temp }}
         env:
-          FLICKER_REPOSITORY: ${{ vars.FLICKER_REPOSITORY }}
-          FLICKER_API_KEY: ""
+          URL: ${{ vars.FLICKER_ARCHIVE_URL }}
+          SHA256: ${{ vars.FLICKER_ARCHIVE_SHA256 }}
+        run: |
+          curl --fail --silent --show-error --location --output flicker.tar.gz "$URL"
+          echo "$SHA256  flicker.tar.gz" | sha256sum --check
+          tar --strip-components=1 -xzf flicker.tar.gz
+          echo "$PWD/bin" >> "$GITHUB_PATH"
       # A pull request from a fork gets no secret.
       - if: env.FLICKER_API_KEY == ''
-        run: flicker harness sync --check --offline
+        run: flicker sync --check --offline
       - if: env.FLICKER_API_KEY != ''
-        run: flicker harness sync --check
+        run: flicker sync --check
       - if: github.event_name == 'schedule'
-        run: flicker harness upgrade --check
+        run: flicker upgrade --check

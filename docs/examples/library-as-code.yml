@@ -12,9 +12,16 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$FLICKER_REPOSITORY" flicker
+      - name: Install Flicker
+        working-directory: ${{ runner.temp }}
         env:
-          FLICKER_REPOSITORY: ${{ vars.FLICKER_REPOSITORY }}
+          URL: ${{ vars.FLICKER_ARCHIVE_URL }}
+          SHA256: ${{ vars.FLICKER_ARCHIVE_SHA256 }}
+        run: |
+          curl --fail --silent --show-error --location --output flicker.tar.gz "$URL"
+          echo "$SHA256  flicker.tar.gz" | sha256sum --check
+          tar --strip-components=1 -xzf flicker.tar.gz
+          echo "$PWD/bin" >> "$GITHUB_PATH"
       - run: flicker library plan . --prune
         env:
           FLICKER_SERVER: ${{ vars.FLICKER_SERVER }}
@@ -26,9 +33,16 @@ jobs:
     concurrency: library
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$FLICKER_REPOSITORY" flicker
+      - name: Install Flicker
+        working-directory: ${{ runner.temp }}
         env:
-          FLICKER_REPOSITORY: ${{ vars.FLICKER_REPOSITORY }}
+          URL: ${{ vars.FLICKER_ARCHIVE_URL }}
+          SHA256: ${{ vars.FLICKER_ARCHIVE_SHA256 }}
+        run: |
+          curl --fail --silent --show-error --location --output flicker.tar.gz "$URL"
+          echo "$SHA256  flicker.tar.gz" | sha256sum --check
+          tar --strip-components=1 -xzf flicker.tar.gz
+          echo "$PWD/bin" >> "$GITHUB_PATH"
       - run: flicker library apply . --prune --note "Commit $GITHUB_SHA"
         env:
           FLICKER_SERVER: ${{ vars.FLICKER_SERVER }}

@@ -28,7 +28,7 @@ enum Task {
     Docs,
     /// Rewrite the code that is generated from the .proto files
     Proto,
-    /// Make an archive of the binary, completions and man pages, and run its main job
+    /// Make an archive, a wheel and npm packages, and run the main job from each
     Dist,
 }
 

@@ -96,9 +96,10 @@ fn the_manuals_workflows_pass_actionlint() {
         .unwrap()
         .map(|item| item.unwrap().path());
     let workflows: Vec<_> = workflows
+        .chain([repository_file("xtask/package/release.yml")])
         .filter(|path| path.extension().is_some_and(|extension| extension == "yml"))
         .collect();
-    assert_eq!(workflows.len(), 5);
+    assert_eq!(workflows.len(), 6);
     Run::of(
         Sandbox::unbound()
             .with_real_path()

@@ -33,19 +33,17 @@ pub(crate) enum Bench {
 
 impl Bench {
     pub(crate) fn run(self) -> Result<()> {
-        if matches!(self, Self::Sync { .. } | Self::Fleet) {
-            shell::run(&mut shell::cargo("build --locked --profile dist"))?;
-        } else if cfg!(debug_assertions) {
+        if matches!(self, Self::Server) && cfg!(debug_assertions) {
             // The server's load comes from this program, so it needs an optimized build too.
             shell::run(&mut shell::cargo(
-                "build --locked --profile dist --package flicker --package flicker-xtask",
+                "build --locked --profile dist --package flicker-xtask",
             ))?;
             return shell::run(
                 std::process::Command::new(shell::target().join("dist/flicker-xtask"))
                     .args(std::env::args().skip(1)),
             );
         }
-        let flicker = shell::target().join("dist/flicker");
+        let flicker = crate::dist::binary()?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;

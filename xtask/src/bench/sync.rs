@@ -13,6 +13,8 @@ use super::{peak_memory, percentile};
 use crate::shell;
 
 const RUNS: usize = 9;
+/// A check that reads every file, as the first one in a clone does.
+const UNCACHED: &str = "first";
 
 /// A program, and the settings that it is timed with.
 struct Tool<'a> {
@@ -102,14 +104,20 @@ pub(super) async fn run(flicker: &Path, kasetto: Option<&Path>, skills: usize) -
             ("cold", *program, sync.to_string()),
             ("no-op", program, sync.to_string()),
             ("check", program, format!("{sync} {check}")),
+            (UNCACHED, program, format!("{sync} {check}")),
+            (
+                "cp -r",
+                Path::new("cp"),
+                "-r .claude .agents .codex AGENTS.md .git/copy".into(),
+            ),
         ];
-        for (phase, program, words) in phases.into_iter().chain([(
-            "cp -r",
-            Path::new("cp"),
-            "-r .claude .agents .codex AGENTS.md .git/copy".into(),
-        )]) {
+        for (phase, program, words) in phases {
+            let mut command = command(program, &words, &project);
+            if phase == UNCACHED {
+                command.env("FLICKER_NO_STAT_CACHE", "1");
+            }
             let started = Instant::now();
-            shell::read(&mut command(program, &words, &project))?;
+            shell::read(&mut command)?;
             times
                 .entry((*label, phase))
                 .or_default()
