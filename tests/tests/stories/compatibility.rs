@@ -70,6 +70,24 @@ fn what_a_release_stored_opens_whole() {
     }
 }
 
+#[test]
+fn the_second_releases_groups_mandates_and_library_folder_open_whole() {
+    let (repo, release) = (Sandbox::unbound(), repository_file("tests/data/released/2"));
+    repo.ok(&format!(
+        "admin restore {}",
+        release.join("backup").display()
+    ));
+    repo.ok("project list").says("shop (backend)");
+    repo.ok("harness show security").says("2099-01-01");
+    repo.ok("harness show style").says("outdated");
+    repo.ok("fleet status").says("1 up to date");
+    repo.ok("admin key list local").says("CI");
+    repo.ok("admin trust list local").says("namespace_path");
+    unpack(&release.join("library-folder.tar.gz"), &repo.root);
+    repo.ok("library plan library --check");
+    repo.ok("harness proposal approve 1");
+}
+
 #[tokio::test]
 async fn the_releases_team_keeps_its_keys_tokens_and_passwords() {
     let (sandbox, release) = (Sandbox::unbound(), repository_file("tests/data/released/1"));
@@ -87,13 +105,18 @@ async fn the_releases_team_keeps_its_keys_tokens_and_passwords() {
     check_team(restored, "sqlite", false).await;
 }
 
+fn unpack(archive: &std::path::Path, folder: &std::path::Path) {
+    let archive = flate2::read::GzDecoder::new(std::fs::File::open(archive).unwrap());
+    tar::Archive::new(archive).unpack(folder).unwrap();
+}
+
 /// A repository as the release left it and committed it, with its library and git's excludes.
 fn synced_by(release: &std::path::Path, name: &str) -> Sandbox {
     let repo = Sandbox::unbound();
-    let archive = std::fs::File::open(release.join(format!("{name}.tar.gz"))).unwrap();
-    tar::Archive::new(flate2::read::GzDecoder::new(archive))
-        .unpack(repo.root.join(".."))
-        .unwrap();
+    unpack(
+        &release.join(format!("{name}.tar.gz")),
+        &repo.root.join(".."),
+    );
     let stored = |name: &str| std::fs::read(repo.root.join("..").join(name)).unwrap();
     repo.write(".git/info/exclude", stored("exclude"));
     repo.write(
