@@ -7,7 +7,7 @@
 //! - [`library_folder`]: the library as files that a team reviews.
 //! - [`harness`]: the [`harness::Projector`] trait, which adds a harness.
 //!
-//! `docs/architecture.md` describes each module, and which others it may use.
+//! `docs/development/architecture.md` describes each module, and which others it may use.
 
 pub mod accounts;
 pub mod checkout;

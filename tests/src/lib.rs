@@ -4,6 +4,7 @@ pub mod conformance;
 pub mod contract;
 mod hand_made;
 mod issuer;
+pub mod manual;
 pub mod released;
 mod remote;
 mod sandbox;

@@ -16,7 +16,7 @@ pub(crate) fn pages() -> [(PathBuf, String); 3] {
     ]
     .map(|(name, text)| {
         (
-            crate::shell::root().join("docs").join(name),
+            crate::shell::root().join("docs/reference").join(name),
             format!("{NOTICE}\n{text}"),
         )
     })
@@ -126,7 +126,7 @@ fn api() -> String {
         .expect("the generated descriptors are valid")
         .file;
     let mut page =
-        "# API\n\nThe [`.proto` files](../proto/flicker/v1) describe every field. Reflection and \
+        "# API\n\nThe [`.proto` files](../../proto/flicker/v1) describe every field. Reflection and \
          `grpc.health.v1` need no credential.\n"
             .to_owned();
     let short = |name: &str, streams: bool| {

@@ -24,7 +24,7 @@ enum Task {
     Bench(bench::Bench),
     /// Check this source against the release: public items, flags, JSON, routes and exit codes
     Compat,
-    /// Rewrite the generated references in docs/
+    /// Rewrite the generated references in docs/reference/
     Docs,
     /// Rewrite the code that is generated from the .proto files
     Proto,

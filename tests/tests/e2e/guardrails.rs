@@ -26,11 +26,11 @@ fn project() -> Sandbox {
 /// A project that has followed the manual's recipes.
 fn project_with_recipes() -> Sandbox {
     let repo = project();
-    let manual = std::fs::read_to_string(repository_file("docs/guardrails.md")).unwrap();
+    let manual = std::fs::read_to_string(repository_file("docs/guides/guardrails.md")).unwrap();
     let manual = manual.replace("\\\n", "");
     let recipes = manual
         .lines()
-        .filter_map(|line| line.strip_prefix("flicker "));
+        .filter_map(|line| line.strip_prefix("$ flicker "));
     let examples = repository_file("docs/examples").display().to_string();
     let mut count = 0;
     for recipe in recipes.filter(|line| line.contains(" add ")) {

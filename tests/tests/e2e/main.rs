@@ -7,6 +7,7 @@ mod clients;
 mod forge;
 mod guardrails;
 mod harnesses;
+mod manual;
 mod migration;
 mod packages;
 mod page_jobs;

@@ -74,7 +74,7 @@ fn why_and_hints_speak_of_this_checkouts_harnesses() {
     repo.ok("harness sync");
     repo.fails("harness sync --check --add-harness codex")
         .says("harness sync --add-harness codex");
-    repo.run("sync").exits(2).says("harness sync");
+    repo.run("list").exits(2).says("harness list");
     repo.run(&format!(
         "harness install skill {} --name x",
         repo.skill_source("y", "z")

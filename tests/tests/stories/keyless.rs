@@ -226,7 +226,7 @@ async fn a_jobs_stream_ends_with_its_token_or_its_trust() {
 
 #[test]
 fn the_manuals_trusts_are_accepted() {
-    let manual = std::fs::read_to_string(repository_file("docs/teams.md")).unwrap();
+    let manual = std::fs::read_to_string(repository_file("docs/guides/ci.md")).unwrap();
     let operator = Sandbox::unbound().with_real_path();
     let program = built("flicker-under-test");
     operator.ok("admin org create acme");

@@ -33,6 +33,7 @@ fn an_edit_made_while_a_sync_waits_for_its_server_is_a_conflict() {
     let server = Pid::from_child(&team.server.child);
     kill_process(server, Signal::STOP).unwrap();
     let sync = repo
+        .with("FLICKER_NO_STAT_CACHE", "1")
         .command("harness sync")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -37,6 +37,7 @@ mod locked;
 mod locked_histories;
 mod locked_week;
 mod losses;
+mod manual;
 mod many_projects;
 mod model;
 mod page_edits;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use flicker_domain::ErrorKind;
 use flicker_domain::library::{Change, Library, Publish};
 use flicker_domain::model::{File, Owner};
-use flicker_tests::{Run, Sandbox, Served, Team, built, contract, repository_file};
+use flicker_tests::{Run, Sandbox, Served, Team, built, contract};
 use serde_json::{Value, json};
 
 #[tokio::test]
@@ -24,63 +24,6 @@ async fn the_contract_holds_through_grpc() {
                 .iter()
                 .any(|secret| log.contains(&secret[20..]))
     );
-}
-
-/// Runs the manual's commands. A block's first comment says on whose machine.
-#[test]
-fn the_team_guide_works_as_written() {
-    let guide = std::fs::read_to_string(repository_file("docs/teams.md")).unwrap();
-    let server = Sandbox::unbound();
-    server.link(
-        "../bin/flicker",
-        built("flicker-under-test").to_str().unwrap(),
-    );
-    let mut running = None::<Served>;
-    let mut variables = String::new();
-    let mut machines = Vec::new();
-    for block in guide
-        .split("```sh\n# On ")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap())
-    {
-        let (machine, script) = block.split_once('\n').unwrap();
-        let place = if machine == "the server" {
-            server.clone()
-        } else {
-            server.at("../clone").on_another_machine()
-        };
-        let script = script.replace(
-            "https://flicker.example",
-            running.as_ref().map_or("", |served| &served.url),
-        );
-        match script.trim().strip_prefix("flicker serve") {
-            Some(_) => running = Some(Team::serve(&place, "")),
-            None => {
-                place.write(
-                    "../script",
-                    format!(
-                        "{variables}\n{script}\nprintf 'KEY=%s TOKEN=%s CI_KEY=%s' \"$KEY\" \
-                     \"$TOKEN\" \"$CI_KEY\" > ../variables"
-                    ),
-                );
-                place.write("testing.md", "Run the tests.\n");
-                Run::of(&mut place.program("/bin/sh", "-e ../script")).exits(0);
-                variables = place.read("../variables");
-            }
-        }
-        machines.push(machine);
-    }
-    assert_eq!(
-        machines,
-        [
-            "the server",
-            "the server",
-            "your machine",
-            "a teammate's machine",
-            "CI"
-        ]
-    );
-    assert!(server.read("../clone/AGENTS.md").contains("Run the tests."));
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn two_people_editing_one_entry_are_told_and_neither_edit_is_lost() {
     assert!(
         told.status == 409
             && [
-                "someone else",
+                "changed by manager@example.com",
                 "+The manager",
                 "By the member",
                 "name=\"base\" value=\"2\""

@@ -105,6 +105,22 @@ impl Catalog {
         )
     }
 
+    /// The group through which the project gets an entry, if nothing else gives it beyond the
+    /// project's own assignments.
+    pub(super) fn only_group_of(&self, key: &EntryKey) -> Option<&Name> {
+        let history = self.histories.get(key)?;
+        let is_org_wide = history
+            .assignments
+            .iter()
+            .any(|one| one.reach.project().is_none());
+        let carriers = self.indirect.iter().filter(|one| one.names(&history.entry));
+        let audiences: BTreeSet<_> = carriers.map(|one| &one.audience).collect();
+        audiences
+            .first()
+            .filter(|_| audiences.len() == 1 && !is_org_wide)?
+            .group()
+    }
+
     /// The versions of the present entry, oldest first.
     pub(super) fn versions(&self, key: &EntryKey) -> &[Version] {
         self.histories

@@ -249,7 +249,11 @@ pub(super) fn describe(
     };
     let has_new_content = to.is_some_and(|to| from.is_none_or(|from| from.content != to.content));
     let detail = if scopes(old) != scopes(new) {
-        scopes(new)
+        // A lock holds a group's assignment as an org-wide one.
+        match catalog.only_group_of(key) {
+            Some(group) => scopes(new).replace("org-wide", &format!("group {group}")),
+            None => scopes(new),
+        }
     } else if old
         .iter()
         .map(LockedAssignment::effect)
