@@ -12,12 +12,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::Folder;
 
-/// One call of the [`WorkTree`] method of the same name. A path is absolute if it is a user's.
+/// Most stand for a call of the [`WorkTree`] method of the same name. A path is absolute if it is a
+/// user's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Query {
     Look(String),
     Read(String),
     List(String),
+    /// Whether a folder, and these folders in it, are no links. A folder that is moved and replaced
+    /// by a link leaves the stamps below it as they were.
+    AreFolders(String, Vec<String>),
     Resolve(String),
     Exists(String),
     Excludes,
@@ -73,7 +77,9 @@ impl Query {
     /// The file or folder whose stamp can vouch for the answer.
     pub(super) fn stamped_path(&self) -> Option<&str> {
         match self {
-            Self::Look(path) | Self::Read(path) | Self::List(path) => Some(path),
+            Self::Look(path) | Self::Read(path) | Self::List(path) | Self::AreFolders(path, _) => {
+                Some(path)
+            }
             _ => None,
         }
     }
@@ -84,6 +90,11 @@ impl Query {
             // The same bytes are within whichever limit the sync had.
             Self::Read(path) => Answer::of_read(&tree.read(&file_path(path)?, limits::SKILL_BYTES)),
             Self::List(path) => Answer::of(&tree.list(&file_path(path)?)),
+            Self::AreFolders(path, inner) => {
+                let found = |path| tree.root().join(path).symlink_metadata();
+                let mut all = inner.iter().chain([path]);
+                Answer::of(&all.all(|path| found(path).is_ok_and(|found| found.is_dir())))
+            }
             Self::Resolve(path) => Answer::of(&tree.resolve(&file_path(path)?)),
             Self::Exists(path) => Answer::of(&tree.exists(&file_path(path)?)),
             Self::Excludes => Answer::of(&tree.excludes()),

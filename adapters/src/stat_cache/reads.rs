@@ -1,23 +1,18 @@
 //! The reads of one sync, and whether they would give the same answers now.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 
 use serde::{Deserialize, Serialize};
 
-use super::query::Query;
+use super::query::{Answer, Query};
 use super::recorder::Read;
 use super::stamp::{Stamp, Trust};
 use crate::Folder;
 use crate::tree::in_parallel;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Reads {
-    reads: Vec<Read>,
-    /// The folders above the stamped paths. A folder that is moved and replaced by a link leaves
-    /// the stamps below it as they were.
-    folders: Vec<String>,
-}
+pub(super) struct Reads(Vec<Read>);
 
 /// How a work tree compares with what a sync read, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,53 +25,28 @@ pub enum TreeState {
 
 impl Reads {
     pub(super) fn new(mut reads: Vec<Read>, trust: Trust, tree: &Folder, root: &File) -> Self {
+        let is_trusted = |stamp: &Stamp| trust.covers(stamp);
+        let stamped = reads
+            .iter()
+            .filter(|read| read.stamp.as_ref().is_some_and(is_trusted));
+        let above = folders_above(stamped.filter_map(|read| read.query.stamped_path()));
+        let of_folders = reads_of_folders(&above, tree, root);
+        reads.extend(of_folders);
         for read in &mut reads {
-            read.stamp = read.stamp.filter(|stamp| trust.covers(stamp));
+            read.stamp = read.stamp.filter(is_trusted);
         }
-        let mut above = BTreeSet::new();
-        for read in reads.iter().filter(|read| read.stamp.is_some()) {
-            let mut path = read.query.stamped_path().unwrap_or_default();
-            while let Some((parent, _)) = path.rsplit_once('/')
-                && !parent.is_empty()
-                && above.insert(parent)
-            {
-                path = parent;
-            }
-        }
-        let above: Vec<String> = above.into_iter().map(str::to_owned).collect();
-        let links = in_parallel(&above, |paths| {
-            Vec::from_iter(paths.iter().filter(|path| !is_folder(root, path)).cloned())
-        });
-        let links: BTreeSet<String> = links.into_iter().flatten().collect();
-        let folders = above
-            .into_iter()
-            .filter(|path| !links.contains(path))
-            .collect();
-        for query in links.into_iter().map(Query::Resolve) {
-            reads.extend(query.ask(tree).map(|answer| Read {
-                query,
-                answer,
-                stamp: None,
-            }));
-        }
-        Self { reads, folders }
+        Self(reads)
     }
 
-    /// Git is asked again on other threads, while this one compares the stamps.
+    /// Git is asked again on other threads, while the stamps are compared.
     pub(super) fn compare(&self, tree: &Folder, root: &File) -> TreeState {
-        let (of_git, of_files): (Vec<&Read>, Vec<&Read>) = self
-            .reads
-            .iter()
-            .partition(|read| matches!(read.query, Query::Git(_)));
+        let is_of_git = |read: &&Read| matches!(read.query, Query::Git(_));
+        let (of_git, of_files): (Vec<&Read>, Vec<&Read>) = self.0.iter().partition(is_of_git);
         std::thread::scope(|scope| {
             let threads: Vec<_> = of_git
                 .into_iter()
                 .map(|read| scope.spawn(|| read.compare(tree, root)))
                 .collect();
-            let are_folders = |paths: &[String]| paths.iter().all(|path| is_folder(root, path));
-            if in_parallel(&self.folders, are_folders).contains(&false) {
-                return TreeState::Changed;
-            }
             let mut states = in_parallel(&of_files, |reads| compare_all(reads, tree, root));
             for thread in threads {
                 states.push(thread.join().unwrap_or(TreeState::Changed));
@@ -86,8 +56,52 @@ impl Reads {
     }
 }
 
-fn is_folder(root: &File, path: &str) -> bool {
-    Stamp::at(root, path).is_some_and(|stamp| stamp.is_folder())
+fn parent_of(path: &str) -> Option<&str> {
+    let (parent, _) = path.rsplit_once('/')?;
+    (!parent.is_empty()).then_some(parent)
+}
+
+fn folders_above<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut above = BTreeSet::new();
+    for mut path in paths {
+        while let Some(parent) = parent_of(path)
+            && above.insert(parent)
+        {
+            path = parent;
+        }
+    }
+    Vec::from_iter(above)
+}
+
+/// Makes the reads which show that each of these paths still leads where it did. Most are innermost
+/// folders, for which the stamp of the folder above vouches.
+fn reads_of_folders(paths: &[&str], tree: &Folder, root: &File) -> Vec<Read> {
+    let stamp_all = |paths: &[&str]| Vec::from_iter(paths.iter().map(|path| Stamp::at(root, path)));
+    let stamps = in_parallel(paths, stamp_all).into_iter().flatten();
+    let parents: BTreeSet<&str> = paths.iter().filter_map(|path| parent_of(path)).collect();
+    let mut outer: BTreeMap<&str, (Stamp, Vec<String>)> = BTreeMap::new();
+    let mut reads = Vec::new();
+    for (path, stamp) in paths.iter().zip(stamps) {
+        let Some(stamp) = stamp.filter(Stamp::is_folder) else {
+            let query = Query::Resolve((*path).to_owned());
+            reads.extend(query.ask(tree).map(|answer| Read {
+                query,
+                answer,
+                stamp: None,
+            }));
+            continue;
+        };
+        match parent_of(path).and_then(|parent| outer.get_mut(parent)) {
+            Some((_, inner)) if !parents.contains(path) => inner.push((*path).to_owned()),
+            _ => drop(outer.insert(path, (stamp, Vec::new()))),
+        }
+    }
+    reads.extend(outer.into_iter().map(|(path, (stamp, inner))| Read {
+        query: Query::AreFolders(path.to_owned(), inner),
+        answer: Answer::of(&true),
+        stamp: Some(stamp),
+    }));
+    reads
 }
 
 fn compare_all(reads: &[&Read], tree: &Folder, root: &File) -> TreeState {
@@ -108,7 +122,10 @@ impl Read {
             if Stamp::at(root, path) == Some(stamp) {
                 return TreeState::Same;
             }
-            state = TreeState::Touched;
+            // Other programs write in these folders all the time.
+            if !matches!(self.query, Query::AreFolders(..)) {
+                state = TreeState::Touched;
+            }
         }
         if self.query.ask(tree) == Some(self.answer) {
             state

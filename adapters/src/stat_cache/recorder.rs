@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
 use flicker_domain::Result;
@@ -32,7 +32,14 @@ pub(super) struct Read {
 pub(super) struct Recorder {
     folder: Folder,
     root: Arc<File>,
-    reads: Arc<Mutex<Vec<Read>>>,
+    notes: Arc<Mutex<Notes>>,
+}
+
+#[derive(Default)]
+struct Notes {
+    reads: Vec<Read>,
+    /// These are many, and a sync that writes has no use for their digests.
+    looks: Vec<(FilePath, Seen, Option<Stamp>)>,
 }
 
 impl Recorder {
@@ -40,20 +47,28 @@ impl Recorder {
         Self {
             folder,
             root,
-            reads: Arc::default(),
+            notes: Arc::default(),
         }
     }
 
     /// Returns each read once. A query that had two answers is there twice, and cannot hold.
     pub(super) fn take_reads(&self) -> Vec<Read> {
-        let mut reads = std::mem::take(&mut *self.reads());
+        let Notes { mut reads, looks } = std::mem::take(&mut *self.notes());
+        for (path, seen, stamp) in looks {
+            let is_file = matches!(seen.node, Node::File { .. });
+            reads.push(Read {
+                query: Query::Look(path.as_str().into()),
+                answer: Answer::of_seen(&seen),
+                stamp: stamp.filter(|stamp| is_file && stamp.is_file()),
+            });
+        }
         reads.sort_by(|a, b| (&a.query, a.answer).cmp(&(&b.query, b.answer)));
         reads.dedup_by(|a, b| a.query == b.query && a.answer == b.answer);
         reads
     }
 
-    fn reads(&self) -> std::sync::MutexGuard<'_, Vec<Read>> {
-        self.reads.lock().unwrap_or_else(PoisonError::into_inner)
+    fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn stamp(&self, path: &FilePath) -> Option<Stamp> {
@@ -61,7 +76,7 @@ impl Recorder {
     }
 
     fn note(&self, query: Query, answer: Answer, stamp: Option<Stamp>) {
-        self.reads().push(Read {
+        self.notes().reads.push(Read {
             query,
             answer,
             stamp,
@@ -95,15 +110,9 @@ impl WorkTree for Recorder {
         let stamp_all = |paths: &[&FilePath]| Vec::from_iter(paths.iter().map(|at| self.stamp(at)));
         let stamps = in_parallel(paths, stamp_all).into_iter().flatten();
         let all = self.folder.look(paths);
-        for ((path, seen), stamp) in paths.iter().zip(&all).zip(stamps) {
-            let is_file = matches!(seen.node, Node::File { .. });
-            let stamp = stamp.filter(|stamp| is_file && stamp.is_file());
-            self.note(
-                Query::Look(path.as_str().into()),
-                Answer::of_seen(seen),
-                stamp,
-            );
-        }
+        let looks = paths.iter().zip(&all).zip(stamps);
+        let looks = looks.map(|((path, seen), stamp)| ((*path).clone(), seen.clone(), stamp));
+        self.notes().looks.extend(looks);
         all
     }
 

@@ -9,6 +9,8 @@ use flicker_domain::checkout::Ignoring;
 use flicker_domain::model::RelPath;
 use flicker_domain::{Error, Result, text};
 
+use super::in_parallel;
+
 /// One work tree of a repository.
 #[derive(Clone)]
 pub(crate) struct Repository {
@@ -205,6 +207,20 @@ pub(super) fn tracked(root: &Path, paths: &[RelPath]) -> Result<BTreeSet<RelPath
 
 /// Finds which of the paths git ignores, and which a `.gitignore` includes again with `!`.
 pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
+    let mut all = Ignoring {
+        checked: true,
+        ..Ignoring::default()
+    };
+    // Git looks for a .gitignore in every folder, which takes a while for many skills.
+    for part in in_parallel(paths, |paths| check_ignore(root, paths)) {
+        let part = part?;
+        all.ignored.extend(part.ignored);
+        all.reincluded.extend(part.reincluded);
+    }
+    Ok(all)
+}
+
+fn check_ignore(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
     // `./` keeps a name that starts with a colon from being read as pathspec magic.
     let input: String = paths
         .iter()
@@ -216,10 +232,7 @@ pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
         .args(["check-ignore", "-z", "--verbose", "--no-index", "--stdin"])
         .env("GIT_FLUSH", "0");
     let answer = output(&mut check, input.as_bytes(), 1)?;
-    let mut ignoring = Ignoring {
-        checked: true,
-        ..Ignoring::default()
-    };
+    let mut ignoring = Ignoring::default();
     for [source, _line, pattern, path] in answer.split('\0').collect::<Vec<_>>().as_chunks().0 {
         let path = path.trim_start_matches("./").parse()?;
         if !pattern.starts_with('!') {

@@ -12,8 +12,7 @@ use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::JoinHandle;
 
 use bytes::Bytes;
@@ -368,11 +367,13 @@ pub(crate) fn in_parallel<T: Sync, R: Send>(
     if items.len() < 2 * CHUNK_SIZE {
         return vec![work(items)];
     }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // Finding this out reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     let mut chunks = items.chunks(
         items
             .len()
-            .div_ceil(cores.min(MOST_THREADS))
+            .div_ceil(CORES.min(MOST_THREADS))
             .max(CHUNK_SIZE),
     );
     let first = chunks.next().unwrap_or_default();
