@@ -202,6 +202,11 @@ impl Environment {
             self.variable("GIT_INDEX_FILE"),
             harnesses,
             scratch.path(),
+            |copy| {
+                self.checkout_at(copy, harnesses)
+                    .map(|checkout| checkout.locked_paths())
+                    .unwrap_or_default()
+            },
         )?;
         self.checkout_at(&copy, harnesses)?.check_offline()
     }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use flicker_domain::accounts::is_loopback;
 use flicker_domain::{Error, Result};
 use serde::Deserialize;
 use url::Url;
 
 use crate::Environment;
-use crate::remote::{is_loopback, use_ring};
+use crate::remote::use_ring;
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);
 

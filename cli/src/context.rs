@@ -134,16 +134,16 @@ impl Context {
 
     /// The checkout's stat cache for this run's options, unless it is switched off.
     pub(crate) fn stat_cache(&self) -> Option<StatCache> {
+        self.stat_cache_for(&self.suggest("sync"))
+    }
+
+    /// The stat cache that this sync command fills.
+    pub(crate) fn stat_cache_for(&self, sync: &str) -> Option<StatCache> {
         if self.environment.variable("FLICKER_NO_STAT_CACHE").is_some() {
             return None;
         }
         let machine = self.checkout().ok()?.machine();
-        StatCache::new(
-            &self.environment,
-            machine,
-            &self.harnesses,
-            &self.suggest("sync"),
-        )
+        StatCache::new(&self.environment, machine, &self.harnesses, sync)
     }
 
     /// The connection to the library, if the command has needed one.

@@ -119,6 +119,17 @@ impl Checkout {
             .map(|source| source.path.clone())
     }
 
+    /// The files that the lock names. There are none if it cannot be read.
+    #[doc(hidden)]
+    pub fn locked_paths(&self) -> BTreeSet<RelPath> {
+        let lockfiles = project_lockfiles(&self.0).ok();
+        let locks = lockfiles.iter().filter_map(|lockfiles| lockfiles.lock());
+        let written = locks.flat_map(|lock| &lock.written);
+        written
+            .filter_map(|written| written.destination.place.in_project().cloned())
+            .collect()
+    }
+
     /// Whether the repository has entries of its own, or had some at the last sync.
     pub fn has_own_entries(&self) -> bool {
         let was_synced_with_some = || {
@@ -187,8 +198,8 @@ impl Checkout {
         check_offline(&self.0)
     }
 
-    /// What [`check_offline`](Self::check_offline) would give for a fresh survey, and the files that
-    /// it would need. Only the stat cache uses this.
+    /// What [`check_offline`](Self::check_offline) would give for a fresh survey, and the files
+    /// that it would need. Only the stat cache uses this.
     #[doc(hidden)]
     pub fn check_surveyed(&self, survey: &Survey) -> Option<(Plan, BTreeSet<RelPath>)> {
         sync::check_surveyed(&self.0, survey)

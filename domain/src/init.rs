@@ -6,7 +6,7 @@ use crate::import::{ImportOptions, Imported, import};
 use crate::in_repo::source_folder;
 use crate::library::{Library, NoLibrary};
 use crate::model::{Name, Owner, RelPath};
-use crate::sync::Survey;
+use crate::sync::{Layer, Survey};
 use crate::workspace::{SettingChange, Workspace, local_folder};
 use crate::{Error, NextStep, Result, text};
 
@@ -41,12 +41,13 @@ pub(crate) async fn init(
         Some(project) => project.clone(),
         None => name_after_folder(workspace, library).await?,
     };
-    let source: SettingChange = match library {
-        Some(_) => ("follow", Some("lock".into())),
-        None => ("library", Some("none".into())),
-    };
+    let mut pending_settings: Vec<SettingChange> = vec![("project", Some(project.as_str().into()))];
+    match library {
+        Some(_) => pending_settings.push(("follow", Some("lock".into()))),
+        None => pending_settings.extend([("library", Some("none".into())), ("follow", None)]),
+    }
     let workspace = Workspace {
-        pending_settings: vec![("project", Some(project.as_str().into())), source],
+        pending_settings,
         ..workspace.clone()
     };
     let options = ImportOptions {
@@ -95,22 +96,31 @@ async fn name_after_folder(workspace: &Workspace, library: Option<&dyn Library>)
     Ok(name)
 }
 
-/// Names what the sync changed by the folders that harnesses read, since a folder such as
-/// `.claude` may hold a person's own files too.
+/// Names what the sync changed or manages by the folders that harnesses read, since a folder such
+/// as `.claude` may hold a person's own files too.
 fn paths_to_commit(workspace: &Workspace, survey: &Survey) -> Vec<RelPath> {
     let mut roots = Vec::from_iter(workspace.harnesses.project_paths());
-    roots.push(source_folder());
+    roots.extend([source_folder(), RelPath::fixed(".flicker-agent/generated")]);
+    let changed = survey
+        .files()
+        .iter()
+        .flat_map(|file| file.from.iter().chain([&file.path]));
+    // An adopted file that needed no change may be untracked too.
+    let managed = survey
+        .plan
+        .written
+        .get(&Layer::Shared)
+        .into_iter()
+        .flatten();
+    let managed = managed.map(|written| survey.disk.real(&written.destination).as_str());
     let mut paths = BTreeSet::new();
-    for file in survey.files() {
-        for path in file.from.iter().chain([&file.path]) {
-            // Files in the user's folders and in git's own have no such path.
-            let Ok(path) = path.parse::<RelPath>() else {
-                continue;
-            };
-            if !path.is_within(local_folder().as_str()) {
-                let above = roots.iter().filter(|root| path.is_within(root.as_str()));
-                paths.insert(above.max().cloned().unwrap_or(path));
-            }
+    for path in changed.map(String::as_str).chain(managed) {
+        // Files in the user's folders and in git's own have no such path.
+        if let Ok(path) = path.parse::<RelPath>()
+            && !path.is_within(local_folder().as_str())
+        {
+            let above = roots.iter().filter(|root| path.is_within(root.as_str()));
+            paths.insert(above.max().cloned().unwrap_or(path));
         }
     }
     let paths = Vec::from_iter(paths);

@@ -5,9 +5,7 @@ mod pieces;
 mod status;
 
 pub use convert::Wire;
-pub use pieces::{
-    PIECE_BYTES, Upload, content_messages, part_messages, submit_messages, upload_messages,
-};
+pub use pieces::{PIECE_BYTES, Upload, part_messages, submit_messages, upload_messages};
 pub use status::{error_of, remedies_as_json, status_of};
 
 /// The generated messages, client and server. A message can gain fields, so build one with

@@ -1,7 +1,6 @@
 //! Cutting content into messages that any gRPC peer takes, and putting an upload together again.
 
 use bytes::{Bytes, BytesMut};
-use flicker_domain::content::Blobs;
 use flicker_domain::library::{Change, Submission};
 use flicker_domain::model::{Digest, File, Owner};
 use flicker_domain::{Error, Result, limits};
@@ -100,12 +99,7 @@ where
     messages.finish()
 }
 
-/// The messages that answer a request for this content.
-pub fn content_messages(blobs: &Blobs) -> Vec<v1::ReadContentsResponse> {
-    part_messages(blobs.iter().map(|(digest, bytes)| (*digest, bytes.clone())))
-}
-
-/// Like [`content_messages`], for contents or consecutive parts of them.
+/// The messages that answer a request for contents, or for consecutive parts of them.
 pub fn part_messages(
     parts: impl IntoIterator<Item = (Digest, Bytes)>,
 ) -> Vec<v1::ReadContentsResponse> {

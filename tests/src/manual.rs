@@ -2,7 +2,7 @@
 //!
 //! | In a page | Does |
 //! |---|---|
-//! | A `console` block | Runs each `$ ` line. `…` in its output stands for any text, or for any lines |
+//! | A `console` block | Runs each `$ ` line. `…` in its output stands for any text or lines |
 //! | A `console harnesses` block | The same, if the real harnesses are at hand |
 //! | A block with `file=PATH` | Writes that file |
 //! | `<!-- run: COMMAND -->` | Runs a command that the reader need not see |

@@ -126,8 +126,8 @@ fn api() -> String {
         .expect("the generated descriptors are valid")
         .file;
     let mut page =
-        "# API\n\nThe [`.proto` files](../../proto/flicker/v1) describe every field. Reflection and \
-         `grpc.health.v1` need no credential.\n"
+        "# API\n\nThe [`.proto` files](../../proto/flicker/v1) describe every field. Reflection \
+         and `grpc.health.v1` need no credential.\n"
             .to_owned();
     let short = |name: &str, streams: bool| {
         format!(

@@ -7,6 +7,7 @@ mod sign_in;
 
 use std::time::Duration;
 
+use flicker_domain::accounts::is_loopback;
 use flicker_domain::model::{KindSet, Owner};
 use flicker_domain::{Error, ErrorKind, NextStep, Result};
 use flicker_proto::v1::fleet_service_client::FleetServiceClient;
@@ -14,7 +15,7 @@ use flicker_proto::v1::library_service_client::LibraryServiceClient;
 use flicker_proto::v1::mandate_service_client::MandateServiceClient;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Response, Status};
-use url::{Host, Url};
+use url::Url;
 
 pub(crate) use cache::Cache;
 pub use sign_in::TokenRequest;
@@ -223,15 +224,6 @@ impl Remote {
             "try again, or run `flicker harness sync --check --offline` to check the files \
              without it",
         )
-    }
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }
 

@@ -55,7 +55,7 @@ pub struct CachedSync {
     /// That of the cache's own file, by which one that came with a copy is known.
     identity: Identity,
     reads: Reads,
-    /// The stamps of the library's files, if the library was the embedded one.
+    /// The stamps of the library's files, if it was the embedded one and nobody was writing to it.
     library_stamps: Option<[Option<Stamp>; 3]>,
     /// The library's revision, if no stamps vouch for it.
     revision: Option<String>,
@@ -228,9 +228,12 @@ impl Recording<'_> {
         let mut builder = tempfile::Builder::new();
         let mut draft = builder.prefix(FILE_PREFIX).tempfile_in(folder).ok()?;
         let trust = Trust::measure(draft.as_file(), || self.began.elapsed())?;
-        let is_embedded = library.is_some_and(|(library, _)| library.server.is_none());
+        // SQLite shows a write to readers only some time after it is in the log.
+        let [_, log, _] = self.library_stamps;
+        let is_at_rest =
+            log.is_none() && library.is_some_and(|(library, _)| library.server.is_none());
         let mut stamps = self.library_stamps.iter().flatten();
-        let is_vouched_for = is_embedded && stamps.all(|stamp| trust.covers(stamp));
+        let is_vouched_for = is_at_rest && stamps.all(|stamp| trust.covers(stamp));
         let cached = CachedSync {
             key: cache.key,
             identity: Stamp::of(draft.as_file())?.identity,
@@ -240,7 +243,7 @@ impl Recording<'_> {
                 &cache.folder,
                 &cache.root,
             ),
-            library_stamps: is_embedded.then_some(self.library_stamps),
+            library_stamps: is_at_rest.then_some(self.library_stamps),
             revision: library
                 .filter(|_| !is_vouched_for)
                 .map(|(_, revision)| revision.0.clone()),

@@ -14,23 +14,29 @@ use super::git::{self, Repository};
 use crate::files::Failure;
 
 const LOCK: &str = "flicker.lock";
-/// How `git ls-files -v --stage` starts the line of an ordinary file that it compares with the disk.
+/// How `git ls-files -v --stage` starts the line of an ordinary file that matches the disk.
 const PLAIN_FILE: &str = "H 100";
+const UNCONVERTED_EXCLUDED: &str = ":(exclude,attr:!filter !ident !working-tree-encoding).";
 
 /// Copies the lock, the harnesses' files and what their links lead to below `folder`. Returns the
-/// project's root there.
+/// project's root there. `locked_paths` reads the lock in such a root.
 #[tracing::instrument(level = "debug", skip_all)]
 pub(crate) fn copy(
     root: &Path,
     index: Option<&str>,
     harnesses: &Harnesses,
     folder: &Path,
+    locked_paths: impl Fn(&Path) -> BTreeSet<RelPath>,
 ) -> Result<PathBuf> {
     let repository = Repository::around(root)
         .ok_or_else(|| Error::not_found("this is not a git repository, so nothing is staged"))?;
     let copy = folder.join(root.strip_prefix(&repository.top).unwrap_or(root));
     std::fs::create_dir_all(&copy).cannot("create", &copy)?;
-    let git = || command(root, index);
+    let git = || {
+        let mut git = command(root, index);
+        git.arg("--literal-pathspecs");
+        git
+    };
 
     let lock = RelPath::fixed(LOCK);
     let mut wanted = config_paths(harnesses);
@@ -76,6 +82,14 @@ pub(crate) fn copy(
             )
         };
         wanted = files.iter().filter_map(target).collect();
+        // The lock also names files that no harness declares, such as a nested AGENTS.md.
+        if files.contains(&lock) {
+            wanted.extend(
+                locked_paths(&copy)
+                    .into_iter()
+                    .filter(|path| !copied.contains(path)),
+            );
+        }
     }
     if !copied.contains(&lock) {
         return Err(Error::not_found("flicker.lock is not staged")
@@ -92,14 +106,25 @@ pub(crate) fn is_as_on_disk(
     harnesses: &Harnesses,
     mut files: BTreeSet<&str>,
 ) -> bool {
-    let list = |flags: &[&str], paths: &BTreeSet<&str>| {
+    let list = |flags: &[&str], pathspecs: &[String]| {
         let mut git = command(root, index);
-        git.args(["-c", "core.fileMode=true", "ls-files", "-z"]);
-        git::output(git.args(flags).arg("--").args(paths), &[], 0).ok()
+        // These settings could hide an edit from git.
+        for setting in [
+            "core.fileMode=true",
+            "core.trustctime=true",
+            "core.checkStat=default",
+        ] {
+            git.args(["-c", setting]);
+        }
+        git.args(["ls-files", "-z"])
+            .args(flags)
+            .arg("--")
+            .args(pathspecs);
+        git::output(&mut git, &[], 0).ok()
     };
     let (config, sources) = (config_paths(harnesses), source_folder());
     if root.join(sources.as_str()).exists()
-        && list(&["--others"], &[sources.as_str()].into()) != Some(String::new())
+        && list(&["--others"], &[sources.to_string()]) != Some(String::new())
     {
         return false;
     }
@@ -107,7 +132,13 @@ pub(crate) fn is_as_on_disk(
         .iter()
         .map(RelPath::as_str)
         .chain(files.iter().copied());
-    let tops = paths.filter_map(|path| path.split('/').next()).collect();
+    let tops: BTreeSet<_> = paths.filter_map(|path| path.split('/').next()).collect();
+    let tops: Vec<String> = tops.iter().map(|top| format!(":(literal){top}")).collect();
+    // A file that git converts may be staged with other bytes than it has on disk.
+    let but_unconverted = [&tops[..], &[UNCONVERTED_EXCLUDED.to_owned()]].concat();
+    if list(&[], &but_unconverted) != Some(String::new()) {
+        return false;
+    }
     let Some(listed) = list(&["-v", "--stage", "--modified"], &tops) else {
         return false;
     };
@@ -127,7 +158,7 @@ fn command(root: &Path, index: Option<&str>) -> Command {
     let mut git = git::command(root);
     // `git commit -a` runs its hooks on an index of its own.
     git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-    git.args(["-c", "core.symlinks=true", "--literal-pathspecs"]);
+    git.args(["-c", "core.symlinks=true"]);
     git
 }
 

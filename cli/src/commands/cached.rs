@@ -26,45 +26,42 @@ pub(super) enum Cached {
 impl Cached {
     /// The report, if it takes no library to know that it still holds.
     pub(super) fn report_at_once(self, cx: &Context) -> Option<Report> {
-        let (cache, cached) = self.load(cx)?;
-        if self != Self::Staged && cached.revision().is_some() {
-            return None;
-        }
-        let report = self.report_if_same(&cache, &cached);
+        let report = if self == Self::Staged {
+            staged_report(cx)
+        } else {
+            let (cache, cached) = load(cx).filter(|(_, cached)| cached.revision().is_none())?;
+            self.report_if_same(&cache, &cached)
+        };
         cx.is_cache_outdated.set(report.is_none());
         report
     }
 
     /// The report, if it still holds.
     pub(super) async fn report(self, cx: &Context) -> Result<Option<Report>> {
-        let Some((cache, cached)) = self.load(cx) else {
+        if cx.is_cache_outdated.get() {
+            return Ok(None);
+        }
+        if self == Self::Staged {
+            return Ok(staged_report(cx));
+        }
+        let Some((cache, cached)) = load(cx) else {
             return Ok(None);
         };
-        let Some(report) = self.report_if_same(&cache, &cached) else {
-            return Ok(None);
-        };
-        let Some(revision) = cached.revision().filter(|_| self != Self::Staged) else {
-            return Ok(Some(report));
+        let report = self.report_if_same(&cache, &cached);
+        let Some(revision) = cached.revision().filter(|_| report.is_some()) else {
+            return Ok(report);
         };
         let access = if self == Self::Sync {
             Access::Sync
         } else {
             Access::Check
         };
-        let library = cx.library_for(access).await?;
-        Ok(library
-            .is_at(cx.owner(), &revision)
+        let is_current = cx
+            .library_for(access)
             .await?
-            .then_some(report))
-    }
-
-    fn load(self, cx: &Context) -> Option<(StatCache, CachedSync)> {
-        if cx.is_cache_outdated.get() {
-            return None;
-        }
-        let cache = cx.stat_cache()?;
-        let cached = cache.load()?;
-        (self == Self::Staged || !cache.has_library_changed(&cached)).then_some((cache, cached))
+            .is_at(cx.owner(), &revision)
+            .await?;
+        Ok(report.filter(|_| is_current))
     }
 
     fn report_if_same(self, cache: &StatCache, cached: &CachedSync) -> Option<Report> {
@@ -80,6 +77,22 @@ impl Cached {
         };
         holds.then(|| serde_json::from_str(report).ok())?
     }
+}
+
+fn load(cx: &Context) -> Option<(StatCache, CachedSync)> {
+    let cache = cx.stat_cache()?;
+    let cached = cache.load()?;
+    (!cache.has_library_changed(&cached)).then_some((cache, cached))
+}
+
+/// What is staged depends on no library and no person, so either everyday sync can vouch for it.
+fn staged_report(cx: &Context) -> Option<Report> {
+    ["flicker sync", "flicker sync --personal"]
+        .into_iter()
+        .find_map(|sync| {
+            let cache = cx.stat_cache_for(sync)?;
+            Cached::Staged.report_if_same(&cache, &cache.load()?)
+        })
 }
 
 /// Syncs, and fills the cache. `is_plain` says that the options are those of every sync here.
@@ -101,7 +114,7 @@ pub(super) async fn sync(
 }
 
 /// The reads of a sync that wrote are from before its writes, so a dry run makes them again.
-pub(super) async fn fill(cache: &StatCache, cx: &Context) {
+async fn fill(cache: &StatCache, cx: &Context) {
     let mut options = cx.sync_options();
     options.dry_run = true;
     if let Ok(recorded) = RecordedSync::run(cache, &options, cx).await
@@ -109,6 +122,16 @@ pub(super) async fn fill(cache: &StatCache, cx: &Context) {
     {
         drop(recorded.save(cx));
     }
+}
+
+/// Fills the cache of a plain sync, after another command that synced. A commit usually follows.
+pub(super) async fn fill_after_command(cx: &Context) {
+    let mut plain = cx.in_folder(cx.environment.folder().to_owned());
+    (plain.global.org, plain.global.project) = (None, None);
+    if let Some(cache) = plain.stat_cache() {
+        fill(&cache, &plain).await;
+    }
+    plain.finish().await;
 }
 
 struct RecordedSync<'a> {

@@ -152,17 +152,7 @@ fn row(status: &ProjectStatus) -> [Value; 10] {
             "due": entry.due.map(|due| due.to_string()),
         })
     });
-    let [
-        project,
-        state,
-        detail,
-        since,
-        commit,
-        seen,
-        seen_by,
-        groups,
-        fails,
-    ] = cells![
+    cells![
         %status.project.name,
         %status.state,
         text::some_of(&status.entries),
@@ -171,19 +161,8 @@ fn row(status: &ProjectStatus) -> [Value; 10] {
         sighting.map(|sighting| text::timestamp(sighting.seen_at)),
         ?sighting.map(|sighting| sighting.seen_by),
         groups,
-        status.fails
-    ];
-    [
-        project,
-        state,
-        detail,
-        since,
-        commit,
-        seen,
-        seen_by,
-        groups,
-        fails,
-        entries.collect(),
+        status.fails,
+        Vec::from_iter(entries)
     ]
 }
 

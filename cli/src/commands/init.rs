@@ -52,13 +52,14 @@ impl Init {
             // The new project waits for a manager, so nothing was written.
             return Ok(imported.then(cx.suggest(format_args!("init --project {}", done.project))));
         }
-        if let Some(cache) = cx.stat_cache().filter(|_| !self.dry_run) {
-            cached::fill(&cache, cx).await;
+        if !self.dry_run {
+            cached::fill_after_command(cx).await;
         }
         let is_below_top = homes.root.starts_with(&format!("{}/", homes.repository))
             && !root.join(".git").exists();
         let below_top = format!(
-            "this is a subfolder of the repository at {}, and a project of its own",
+            "this is only a subfolder of the repository at {}; to set that up instead, run \
+             `flicker init` there, after `flicker harness eject` here",
             homes.repository
         );
         Ok(self
@@ -80,10 +81,16 @@ impl Init {
         };
         let paths: Vec<_> = done.to_commit.iter().map(|path| path.as_str()).collect();
         let words = text::join(paths.iter().map(|path| text::shell_word(path)), " ");
+        let root = cx.environment.project_root();
+        let git = if root == cx.environment.folder() {
+            "git".to_owned()
+        } else {
+            format!("git -C {}", text::shell_word(&root.to_string_lossy()))
+        };
         let next = if self.dry_run {
             Some(cx.suggest("init"))
         } else {
-            (!paths.is_empty()).then(|| format!("git add {words} && git commit"))
+            (!paths.is_empty()).then(|| format!("{git} add {words} && git commit"))
         };
         Report::of_write(summary)
             .facts(["project", "commit"], cells![%project, paths])
@@ -102,7 +109,8 @@ impl Init {
             format!("run `flicker init --org {org}`")
         } else {
             format!(
-                "remove `library` from flicker.toml and run `flicker project use {project} --locked --org {org}`"
+                "remove `library` from flicker.toml and run `flicker project use {project} \
+                 --locked --org {org}`"
             )
         };
         Some(format!(

@@ -57,6 +57,16 @@ pub(super) fn surveyed(survey: &Survey, sync: &str) -> Report {
     with_remarks(report, survey, true)
 }
 
+/// Reports a staged check that fails although the files on disk are fresh. What looks like an edit
+/// is then only the other half of a sync, so the remedies for edits are left out.
+pub(super) fn partly_staged(plan: &Plan, add: String) -> Report {
+    let is_suggested = !plan.steps.is_empty();
+    staged(plan, &add)
+        .hiding("conflicts")
+        .adding_to_summary("The files on disk are fresh, and only some of them are staged")
+        .then((!is_suggested).then_some(add))
+}
+
 /// Reports the result of `sync --check --offline --staged`.
 pub(super) fn staged(plan: &Plan, next: &str) -> Report {
     checked(plan, &[], "the staged flicker.lock", next)

@@ -94,10 +94,17 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
                 .iter()
                 .filter(|finding| finding.kind != LockFindingKind::Behind),
         );
+    // A sync refuses a conflict, so that has to be looked at first.
+    let has_only_conflicts = !survey.plan.conflicts.is_empty() && survey.plan.steps.is_empty();
+    let next = if has_only_conflicts {
+        "harness doctor"
+    } else {
+        "harness sync"
+    };
     Ok(report
-        .then((!survey.is_fresh()).then(|| cx.suggest("harness sync")))
+        .then((!survey.is_fresh()).then(|| cx.suggest(next)))
         .or_try(cx.suggest("harness list"))
-        .or_try(cx.suggest("harness doctor")))
+        .or_try((!has_only_conflicts).then(|| cx.suggest("harness doctor"))))
 }
 
 /// Reports stale config to a harness that is starting, and prints nothing if all is fresh. It never

@@ -5,14 +5,14 @@ use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 use clap::Args;
-use flicker_domain::checkout::SyncOptions;
+use flicker_domain::checkout::{SyncOptions, source_folder};
 use flicker_domain::library::NoLibrary;
 use flicker_domain::model::Surface;
 use flicker_domain::plan::Layer;
 use flicker_domain::{Error, ErrorKind, Result, text};
 
 use super::cached::{self, Cached};
-use super::plans::{checked, dry_run, staged, surveyed, synced, with_unapproved};
+use super::plans::{checked, dry_run, partly_staged, staged, surveyed, synced, with_unapproved};
 use super::recursive;
 use crate::args::word;
 use crate::context::{Access, Context};
@@ -232,13 +232,14 @@ fn check_staged(cx: &Context) -> Result<Report> {
             .iter()
             .map(|conflict| conflict.spot.place.clone()),
     );
+    let sources = cx.environment.project_root().join(source_folder().as_str());
+    let paths = paths.chain(sources.exists().then(|| source_folder().into()));
     let paths: BTreeSet<String> = paths.map(|path| text::shell_word(path.as_str())).collect();
-    let next = if is_only_unstaged {
-        format!("git add flicker.lock {}", text::join(paths, " "))
-    } else {
-        cx.suggest("harness sync")
-    };
-    Ok(staged(&plan, &next))
+    if is_only_unstaged && !(plan.steps.is_empty() && plan.conflicts.is_empty()) {
+        let add = format!("git add flicker.lock {}", text::join(paths, " "));
+        return Ok(partly_staged(&plan, add));
+    }
+    Ok(staged(&plan, &cx.suggest("harness sync")))
 }
 
 /// Syncs and prints a report whenever the library changes, until it is interrupted. After the first

@@ -7,7 +7,7 @@ use flicker_domain::model::Selector;
 use flicker_domain::{Result, text};
 use serde_json::json;
 
-use super::{plans, recursive};
+use super::{cached, plans, recursive};
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells, first_cells};
 
@@ -75,6 +75,7 @@ impl Upgrade {
         } else if self.dry_run {
             report.and(plans::dry_run(&done.survey)).then(next)
         } else {
+            cached::fill_after_command(cx).await;
             report.and(plans::synced(&done, cx)?)
         })
     }

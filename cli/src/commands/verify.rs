@@ -13,9 +13,9 @@ use crate::signals::unless_interrupted;
 
 #[derive(Args)]
 pub(crate) struct Verify {
-    /// Start this harness alone
-    #[arg(long)]
-    harness: Option<String>,
+    /// Start only this harness; it can be given several times
+    #[arg(long, value_delimiter = ',')]
+    harness: Vec<String>,
     /// Run hooks' own commands and commands' shell lines, in place of a marker
     #[arg(long)]
     run_hooks: bool,
@@ -31,14 +31,20 @@ impl Verify {
                 ThrowawaySandbox::new(cx.environment.clone(), &cx.harnesses, Box::new(announce))?
                     .stopping_at(stop)
                     .running_hooks(self.run_hooks);
-            checkout
-                .verify(
-                    library,
-                    &cx.sync_options(),
-                    self.harness.as_deref(),
-                    &sandbox,
-                )
-                .await
+            let options = cx.sync_options();
+            let mut names = self.harness.iter().map(String::as_str);
+            let (survey, mut all) = checkout
+                .verify(library, &options, names.next(), &sandbox)
+                .await?;
+            for name in names {
+                all.extend(
+                    checkout
+                        .verify(library, &options, Some(name), &sandbox)
+                        .await?
+                        .1,
+                );
+            }
+            Ok((survey, all))
         })
         .await?;
 

@@ -212,6 +212,14 @@ impl Report {
         self
     }
 
+    /// Leaves one of its tables out of the text format.
+    pub(crate) fn hiding(mut self, name: &str) -> Self {
+        for table in self.tables.iter_mut().filter(|table| table.name == name) {
+            table.style = Style::Hidden;
+        }
+        self
+    }
+
     /// Adds the table that is the main result, and its number of rows as the fact `total`.
     pub(crate) fn listing(self, table: Table) -> Self {
         self.fact("total", table.rows.len()).table(table)

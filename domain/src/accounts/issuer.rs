@@ -69,7 +69,8 @@ impl fmt::Display for Issuer {
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// Whether a credential may go there over plain HTTP.
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),

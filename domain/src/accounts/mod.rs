@@ -34,6 +34,8 @@ pub use device::{DEVICE_SECONDS, DeviceCodes};
 pub use directory::{AccountsTx, Credential, Directory, Membership, Purpose, Secrets, Ticket};
 pub use invitations::{Invitation, OpenInvitation, Proof};
 pub use issuer::Issuer;
+#[doc(hidden)]
+pub use issuer::is_loopback;
 pub use jobs::{Claims, Signatures};
 pub use lifetime::Lifetime;
 pub use members::{Enrolment, Removal};

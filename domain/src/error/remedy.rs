@@ -199,7 +199,7 @@ impl Remedy {
     }
 
     #[must_use]
-    pub fn for_user_folders(self, is_for_user_folders: bool) -> Self {
+    pub(crate) fn for_user_folders(self, is_for_user_folders: bool) -> Self {
         Self {
             is_for_user_folders,
             ..self

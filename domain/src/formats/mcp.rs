@@ -253,7 +253,7 @@ pub fn without_empty(value: Value) -> Object {
 
 /// Turns a server's name into a valid entry name, with `_` for each character that is not allowed.
 /// Harnesses do the same, so its tools keep their names.
-pub fn portable_name(name: &str) -> Result<Name> {
+pub(crate) fn portable_name(name: &str) -> Result<Name> {
     name.parse().or_else(|error| {
         let portable = name
             .trim()

@@ -84,7 +84,7 @@ impl Harnesses {
 
     /// The harnesses that decide where a project's files go: the default set, and those that the
     /// project enables.
-    pub fn default_set_with(&self, enabled: &[Name]) -> Self {
+    pub(crate) fn default_set_with(&self, enabled: &[Name]) -> Self {
         let counts =
             |harness: &&Harness| harness.is_in_default_set() || enabled.contains(harness.id());
         Self(self.iter().filter(counts).cloned().collect())

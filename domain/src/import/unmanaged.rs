@@ -147,12 +147,17 @@ impl Importer<'_> {
             .adopted
             .iter()
             .map(|(_, destination, _)| destination);
-        let ours: Vec<&Value> = written
+        let destinations: Vec<_> = written
             .map(|written| &written.destination)
             .chain(adopted)
             .filter(|destination| destination.place == file_path)
+            .collect();
+        let ours: Vec<&Value> = destinations
+            .iter()
             .filter_map(|destination| found_value(&data, destination).ok()?)
             .collect();
+        let is_partly_ours =
+            |key: &String| destinations.iter().any(|one| one.key.first() == Some(key));
         let seed = dialect::parse_json(config.seed);
         let is_other = |(key, value): &(&String, &Value)| {
             *key != "$schema"
@@ -170,6 +175,7 @@ impl Importer<'_> {
                 word.ends_with(".md") || files.iter().any(|file| file.as_str() == *word)
             };
             match text::join(words.filter(is_path), ", ") {
+                paths if paths.is_empty() && is_partly_ours(key) => format!("the rest of `{key}`"),
                 paths if paths.is_empty() => format!("`{key}`"),
                 paths => format!("`{key}` ({paths})"),
             }

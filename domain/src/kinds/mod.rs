@@ -249,7 +249,7 @@ impl EntryKind {
     }
 
     /// Whether its entries are joined into documents, in an order that their assignments give.
-    pub fn is_ordered(self) -> bool {
+    pub(crate) fn is_ordered(self) -> bool {
         self.properties().is_ordered
     }
 

@@ -35,15 +35,13 @@ pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject
 pub(crate) use expand::{Claim, settle};
 pub use fleet::{
     AssignmentTime, EntryStatus, Fleet, FleetQuery, FleetRecords, FleetState, FleetWrites,
-    FolderRecord, Holders, Overview, ProjectStatus, RecordedItem, SeenBy, Sighting, Spread,
-    Submission,
+    FolderRecord, ProjectStatus, RecordedItem, SeenBy, Sighting, Submission,
 };
 pub(crate) use indirect::enforcement_deadline;
 pub use indirect::{Audience, Carried, EntryDeadline, IndirectAssignment};
 pub use mandate::{
     Deadline, EntryMandates, MandateChange, Mandates, RequiredVersion, Revocation, VersionDigests,
 };
-pub use origins::Origins;
 pub use placement::Placement;
 pub use project::{Project, SetProject, parse_remote};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
@@ -51,8 +49,16 @@ pub use reply::{
     Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
     NoteKind, Outcome, Page, Paging, Revision, Snapshot,
 };
-pub use service::{ContentReader, Expectation, ListedPlacement, Outline, PlacementQuery, Service};
+pub use service::Service;
 pub use store::{Records, Store, Transaction};
+
+// Only Flicker's own server and command use these.
+#[doc(hidden)]
+pub use self::{
+    fleet::{Holders, Overview, Spread},
+    origins::Origins,
+    service::{ContentReader, Expectation, ListedPlacement, Outline, PlacementQuery},
+};
 
 /// What comes before the day in the message for an enforced assignment.
 const BINDS_FROM: &str = "; it binds locked projects from ";

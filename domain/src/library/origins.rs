@@ -91,7 +91,7 @@ impl Origins {
     }
 
     /// The assignment of a group or a live pack that this one stands for, if any.
-    pub fn carrier_of(&self, assigned: &AssignedVersion) -> Option<&IndirectAssignment> {
+    pub(crate) fn carrier_of(&self, assigned: &AssignedVersion) -> Option<&IndirectAssignment> {
         winner(&self.rivals(assigned), &assigned.assignment.target)?.via
     }
 

@@ -243,7 +243,7 @@ impl AssignmentQuery {
     }
 
     /// Selects one owner's assignments that have exactly this reach.
-    pub fn in_scope(owner: Owner, reach: Reach) -> Self {
+    pub(crate) fn in_scope(owner: Owner, reach: Reach) -> Self {
         Self {
             owner: Some(owner),
             reach: Some(reach),

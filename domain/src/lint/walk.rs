@@ -122,7 +122,7 @@ pub(crate) async fn lint_library(
             continue;
         }
         let files = library.files(view, &version.content).await?;
-        let mut subject = Subject::of_entry(&key, &files, &workspace.harnesses, now);
+        let mut subject = Subject::of_entry(key, &files, &workspace.harnesses, now);
         subject.citations = &version.citations;
         subject.is_published = true;
         linted.push(Linted {

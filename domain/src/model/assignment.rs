@@ -200,7 +200,7 @@ impl AssignedVersion {
 
     /// The file or folder of an entry that the repository itself owns. Such an entry has the
     /// version number 0.
-    pub fn repository_path(&self) -> Option<&str> {
+    fn repository_path(&self) -> Option<&str> {
         match &self.version.source {
             Some(source) if self.version.number == 0 => Some(&source.address),
             _ => None,

@@ -11,6 +11,7 @@
 mod apply;
 mod approval;
 mod follow;
+mod notices;
 mod offline;
 mod options;
 mod plan;

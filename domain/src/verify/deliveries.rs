@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Delivery, Verdict, Verified};
+use crate::advice::is_markdown;
 use crate::harness::{CapturedRequest, Harness};
+use crate::in_repo::source_folder;
 use crate::kinds::{Arrival, RequestSearch, SearchResult, trimmed_lines};
-use crate::model::EntryKind;
+use crate::model::{EntryKind, RelPath};
 use crate::projection::why_unprojected;
 use crate::sync::{Inputs, Survey, resolve};
 use crate::workspace::Workspace;
@@ -51,7 +53,7 @@ pub(super) fn check_deliveries(
         let SearchResult {
             arrival,
             bytes,
-            detail,
+            mut detail,
             fails,
         } = match why_unprojected(&survey.gaps, key, harness.id()) {
             Some(reason) => SearchResult {
@@ -62,6 +64,9 @@ pub(super) fn check_deliveries(
             None => kinds::of(key).find_in_request(assigned, &search)?,
         };
         total_bytes += bytes;
+        if arrival == Arrival::Duplicated && detail.is_empty() {
+            detail = other_copies(workspace, survey, blobs.text_of(assigned)?);
+        }
         deliveries.push(Delivery {
             key: key.clone(),
             arrival,
@@ -96,4 +101,30 @@ pub(super) fn check_deliveries(
         tokens: text::tokens(total_bytes),
         ..Verified::new(harness, verdict)
     })
+}
+
+/// Names the Markdown files that repeat a text and are not Flicker's. It may be empty.
+fn other_copies(workspace: &Workspace, survey: &Survey, text: &str) -> String {
+    let Some(line) = text.lines().map(str::trim).max_by_key(|line| line.len()) else {
+        return String::new();
+    };
+    let is_ours = |path: &RelPath| {
+        let mut written = survey
+            .recorded()
+            .map(|written| survey.disk.real(&written.destination));
+        path.is_within(source_folder().as_str())
+            || written.any(|real| real.in_project() == Some(path))
+    };
+    let holders = workspace
+        .tree
+        .files_holding(&[line])
+        .into_iter()
+        .map(|(path, _)| path);
+    let others: BTreeSet<_> = holders
+        .filter(|path| is_markdown(path) && !is_ours(path))
+        .collect();
+    if others.is_empty() {
+        return String::new();
+    }
+    format!("its text is also in {}", text::some_of(others))
 }

@@ -18,6 +18,14 @@ fn untidy() -> Sandbox {
         "---\nname: review\ndescription: Use when asked.\n---\nReview.\n",
     );
     repo.commit();
+    repo.write(
+        ".claude/settings.json",
+        r#"{"permissions": {"allow": ["Bash(ls)"], "deny": ["Read(.env)"]}}"#,
+    );
+    repo.write(
+        ".claude/skills/untracked/SKILL.md",
+        "---\nname: untracked\ndescription: Use when asked.\n---\nDo it.\n",
+    );
     repo
 }
 
@@ -28,7 +36,8 @@ fn a_repository_goes_from_nothing_to_synced_and_a_clone_works_without_a_library(
     let before = repo.files();
     repo.ok("init --dry-run")
         .says("Would set up project repo")
-        .says("skill/review");
+        .says("skill/review")
+        .says("the rest of `permissions`");
     assert_eq!(repo.files(), before);
 
     let done = repo.json("init");
@@ -36,11 +45,12 @@ fn a_repository_goes_from_nothing_to_synced_and_a_clone_works_without_a_library(
         repo.read("flicker.toml"),
         "project = \"repo\"\nlibrary = \"none\"\n"
     );
-    assert_eq!(done["entries"].as_array().unwrap().len(), 4, "{done:#}");
+    assert_eq!(done["entries"].as_array().unwrap().len(), 6, "{done:#}");
     assert!(std::fs::read_dir(&repo.home).unwrap().next().is_none());
     for path in done["commit"].as_array().unwrap() {
         repo.git(&format!("add {path}"));
     }
+    repo.ok("sync --check --offline --staged");
     repo.git("commit -q -m adopt");
     assert_eq!(
         repo.git("status --porcelain"),

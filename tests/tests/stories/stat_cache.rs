@@ -36,6 +36,8 @@ fn fill(repo: &Sandbox) {
         "",
     );
     repo.add("mcp", "tracker", SERVER, "");
+    repo.add("rule", "api", "---\nfolder: api\n---\nVersion it.\n", "");
+    repo.ok("harness permission add no-env --deny 'Read(.env)'");
     repo.ok("sync");
     repo.commit();
     forget(repo);
@@ -97,6 +99,31 @@ fn a_sync_that_wrote_leaves_a_cache_that_outlasts_other_commits() {
     }
     repo.ok("harness eject");
     assert!(!repo.has(".git/flicker"));
+}
+
+#[test]
+fn init_and_upgrade_leave_a_cache_and_a_personal_sync_serves_the_staged_check() {
+    let repo = Sandbox::unbound();
+    repo.ok("init --org local");
+    assert!(is_cached(&repo, "sync --check"));
+    repo.add("rule", "style", "Be brief.\n", "");
+    repo.ok("upgrade");
+    repo.commit();
+    assert!(is_cached(&repo, "sync --check") && is_cached(&repo, STAGED));
+    repo.add("rule", "mine", "My habit.\n", "--personal");
+    repo.ok("sync --personal");
+    assert!(is_cached(&repo, STAGED));
+}
+
+#[test]
+fn the_staged_check_reads_every_locked_file_and_what_git_converts() {
+    let repo = Sandbox::project();
+    fill(&repo);
+    repo.with("FLICKER_NO_STAT_CACHE", "1").ok(STAGED);
+    repo.write(".gitattributes", "*.md filter=upper\n");
+    repo.git("config filter.upper.clean '/usr/bin/env -i PATH=/usr/bin:/bin tr a-z A-Z'");
+    repo.git("add --renormalize .");
+    repo.fails(STAGED);
 }
 
 #[test]
@@ -218,7 +245,8 @@ fn event() -> impl Strategy<Value = Event> {
         1 => any::<Index>().prop_map(Event::ChangeMode),
         4 => select(&OTHER_FILES[..]).prop_map(Event::Create),
         1 => select(&FOLDERS[..]).prop_map(Event::MoveAndLink),
-        2 => (select(&IGNORE_FILES[..]), pattern).prop_map(|(file, line)| Event::Ignore(file, line)),
+        2 => (select(&IGNORE_FILES[..]), pattern)
+            .prop_map(|(file, line)| Event::Ignore(file, line)),
         2 => select(&COMMANDS[..]).prop_map(Event::Run),
         3 => select(&GIT[..]).prop_map(Event::Git),
     ]
@@ -258,8 +286,19 @@ fn said(run: Run) -> (Option<i32>, String, String) {
     (run.code, run.out, run.err)
 }
 
+/// `PROPTEST_CASES` asks for a longer run.
+fn config() -> ProptestConfig {
+    let mut config = ProptestConfig::default();
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = 12;
+    }
+    config.failure_persistence = None;
+    config.max_shrink_iters = 20;
+    config
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 12, failure_persistence: None, max_shrink_iters: 20, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn the_cache_and_a_full_read_always_agree(

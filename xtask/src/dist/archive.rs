@@ -26,6 +26,8 @@ pub(super) fn make(binary: &Path, out: &Path) -> Result<PathBuf> {
 
     let archive = out.join(format!("{name}.tar.gz"));
     let mut tar = Command::new("tar");
+    // On macOS it would add a hidden file for each one's attributes.
+    tar.env("COPYFILE_DISABLE", "1");
     shell::run(
         tar.current_dir(staging.path())
             .arg("-czf")

@@ -137,7 +137,7 @@ impl Rule {
     }
 
     /// Whether it might apply to a shell command that is run with no check. This errs towards yes.
-    pub fn may_apply_to_command(&self, command: &str) -> bool {
+    pub(crate) fn may_apply_to_command(&self, command: &str) -> bool {
         let is_unknown = command.contains(['$', '*', '?']);
         let words = || command.split(|c: char| c.is_whitespace() || "\"'`;&|()<>=".contains(c));
         match &self.target {

@@ -327,7 +327,7 @@ pub fn shell_quoted(word: &str) -> String {
 }
 
 /// The command of an item in an event's list of hooks, if Flicker generated it.
-pub fn generated_command(item: &Value) -> Option<&str> {
+pub(crate) fn generated_command(item: &Value) -> Option<&str> {
     let handler = item["hooks"].get(0).unwrap_or(item);
     let command = handler["command"]
         .as_str()

@@ -25,6 +25,7 @@ pub struct ContentReader {
     given: blake3::Hasher,
 }
 
+#[doc(hidden)]
 impl Service {
     /// Fails as [`crate::library::Library::contents`] does, except that damage shows only when the
     /// reader gets to it.

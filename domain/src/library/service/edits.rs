@@ -23,6 +23,7 @@ pub enum Expectation {
     Vacant(Placement),
 }
 
+#[doc(hidden)]
 impl Service {
     /// Like [`crate::library::Library::apply`], and a conflict unless each expectation holds.
     pub async fn apply_if(

@@ -31,6 +31,7 @@ pub struct Outline {
     pub first_entries: Vec<EntryKey>,
 }
 
+#[doc(hidden)]
 impl Service {
     pub async fn outline(&self) -> Result<Outline> {
         self.caller.may_review(Owner::Org)?;

@@ -72,6 +72,7 @@ impl ListedPlacement {
     }
 }
 
+#[doc(hidden)]
 impl Service {
     /// Lists an owner's assignments, those of groups and live packs first.
     pub async fn placements(

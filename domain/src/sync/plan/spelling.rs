@@ -64,7 +64,7 @@ fn set_node(disk: &mut Disk, path: &FilePath, node: Node) {
     }
 }
 
-/// Whether the first part of `new` that differs from `old` is in its folder with that very spelling.
+/// Whether the first part of `new` that differs from `old` is in its folder, spelled just so.
 fn is_listed(workspace: &Workspace, new: &FilePath, old: &FilePath) -> bool {
     let parts: Vec<&str> = new.as_str().split('/').collect();
     let same = parts.iter().zip(old.as_str().split('/'));
