@@ -25,6 +25,8 @@ pub(crate) struct Context {
     pub(crate) printer: Printer,
     /// Set once the stat cache has been compared with the files in vain.
     pub(crate) is_cache_outdated: Cell<bool>,
+    /// The size of a sync that has written, and so needs a second look for the stat cache.
+    pub(crate) items_to_cache: Cell<Option<usize>>,
     checkout: std::cell::OnceCell<Checkout>,
     connection: OnceCell<Connection>,
     progress: Arc<ProgressLine>,
@@ -53,6 +55,7 @@ impl Context {
             environment: Environment::current()?,
             printer,
             is_cache_outdated: Cell::new(false),
+            items_to_cache: Cell::new(None),
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: Arc::default(),
@@ -68,6 +71,7 @@ impl Context {
             environment: self.environment.in_folder(folder),
             printer: self.printer.clone(),
             is_cache_outdated: Cell::new(false),
+            items_to_cache: Cell::new(None),
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: self.progress.clone(),

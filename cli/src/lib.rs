@@ -20,7 +20,7 @@ use flicker_domain::{Error, Result};
 
 use commands::{Cli, Command};
 use context::Context;
-use output::{Printer, Report};
+use output::Printer;
 use tracing_subscriber::fmt::format::FmtSpan;
 
 const SERVER_LOG: &str = "warn,flicker_server=info";
@@ -66,18 +66,18 @@ pub fn main(harnesses: Harnesses) -> ExitCode {
     };
     let printer = Printer::new(&cli.global);
     let printed = Context::new(cli.global, harnesses, printer.clone())
-        .and_then(|context| run(cli.command, context))
-        .and_then(|report| printer.report(report));
+        .and_then(|context| run(cli.command, context));
     printed.unwrap_or_else(|error| printer.error(&error))
 }
 
-fn run(command: Option<Command>, context: Context) -> Result<Report> {
+/// Runs the command, and prints its report.
+fn run(command: Option<Command>, context: Context) -> Result<ExitCode> {
     start_logging(command.as_ref(), &context);
     if let Some(report) = command
         .as_ref()
         .and_then(|command| command.report_at_once(&context))
     {
-        return Ok(report);
+        return context.printer.report(report);
     }
     let mut runtime = if command.as_ref().is_some_and(Command::serves) {
         tokio::runtime::Builder::new_multi_thread()
@@ -89,8 +89,11 @@ fn run(command: Option<Command>, context: Context) -> Result<Report> {
     let result = runtime.block_on(async {
         let result = commands::run(command, &context).await;
         let result = result.map(|report| report.warn(context.server_warnings()));
+        context.clear_progress();
+        let printed = result.and_then(|report| context.printer.report(report));
+        commands::fill_if_due(&context).await;
         context.finish().await;
-        result
+        printed
     });
     runtime.shutdown_background();
     result

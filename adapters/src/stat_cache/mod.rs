@@ -200,6 +200,14 @@ impl CachedSync {
 }
 
 impl Recording<'_> {
+    /// Reads nothing ahead on other threads. That is slower, but the allocator then reuses the
+    /// memory that this thread has freed.
+    #[must_use]
+    pub fn on_this_thread(mut self) -> Self {
+        self.recorder.reads_ahead = false;
+        self
+    }
+
     /// The checkout whose reads are noted.
     pub fn checkout(&self) -> Checkout {
         Checkout::new(

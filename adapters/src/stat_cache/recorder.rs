@@ -33,6 +33,7 @@ pub(super) struct Recorder {
     folder: Folder,
     root: Arc<File>,
     notes: Arc<Mutex<Notes>>,
+    pub(super) reads_ahead: bool,
 }
 
 #[derive(Default)]
@@ -48,6 +49,7 @@ impl Recorder {
             folder,
             root,
             notes: Arc::default(),
+            reads_ahead: true,
         }
     }
 
@@ -117,7 +119,8 @@ impl WorkTree for Recorder {
     }
 
     fn look_ahead(&self, paths: Vec<FilePath>) -> Option<Box<dyn PendingLook>> {
-        Some(look_in_background(self.clone(), paths))
+        self.reads_ahead
+            .then(|| look_in_background(self.clone(), paths))
     }
 
     fn read(&self, path: &FilePath, limit: Limit) -> Result<Option<Bytes>> {
@@ -218,7 +221,11 @@ impl WorkTree for Recorder {
     }
 
     fn run_in_background(&self, job: Box<dyn FnOnce() + Send>) {
-        self.folder.run_in_background(job);
+        if self.reads_ahead {
+            self.folder.run_in_background(job);
+        } else {
+            job();
+        }
     }
 
     fn write(&self, files: &[NewFile]) -> Result<()> {

@@ -15,6 +15,9 @@ use crate::output::Report;
 /// The name of the result that lists the files which a commit must hold, one on each line.
 const COMMITTED_FILES: &str = "committed files";
 
+/// Past this many files and keys, memory matters more than the last few milliseconds.
+const MANY_ITEMS: usize = 5_000;
+
 /// A command whose report the cache holds.
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 pub(super) enum Cached {
@@ -95,29 +98,45 @@ fn staged_report(cx: &Context) -> Option<Report> {
         })
 }
 
-/// Syncs, and fills the cache. `is_plain` says that the options are those of every sync here.
+/// Syncs, and sees that the cache is filled. `is_plain` says that the options are those of every sync here.
 pub(super) async fn sync(
     cache: &StatCache,
     options: &SyncOptions,
     is_plain: bool,
     cx: &Context,
 ) -> Result<Report> {
-    let recorded = RecordedSync::run(cache, options, cx).await?;
-    let survey = &recorded.done.survey;
+    let recorded = RecordedSync::run(cache.record(), options, cx).await?;
     if is_plain && recorded.had_nothing_to_do() {
         return Ok(recorded.save(cx));
     }
-    if survey.plan.conflicts.is_empty() {
-        fill(cache, cx).await;
+    if !recorded.done.survey.plan.conflicts.is_empty() {
+        return Ok(recorded.report);
     }
-    Ok(recorded.report)
+    let plan = &recorded.done.survey.plan;
+    cx.items_to_cache.set(Some(plan.fresh + plan.steps.len()));
+    Ok(recorded.into_report())
+}
+
+/// Fills the cache after a sync that wrote. It waits until the report is out of the way, since that
+/// is large.
+pub(crate) async fn fill_if_due(cx: &Context) {
+    if let Some(items) = cx.items_to_cache.take() {
+        fill(items > MANY_ITEMS, cx).await;
+    }
 }
 
 /// The reads of a sync that wrote are from before its writes, so a dry run makes them again.
-async fn fill(cache: &StatCache, cx: &Context) {
+async fn fill(is_large: bool, cx: &Context) {
+    let Some(cache) = cx.stat_cache() else {
+        return;
+    };
+    let mut recording = cache.record();
+    if is_large {
+        recording = recording.on_this_thread();
+    }
     let mut options = cx.sync_options();
     options.dry_run = true;
-    if let Ok(recorded) = RecordedSync::run(cache, &options, cx).await
+    if let Ok(recorded) = RecordedSync::run(recording, &options, cx).await
         && recorded.had_nothing_to_do()
     {
         drop(recorded.save(cx));
@@ -128,9 +147,7 @@ async fn fill(cache: &StatCache, cx: &Context) {
 pub(super) async fn fill_after_command(cx: &Context) {
     let mut plain = cx.in_folder(cx.environment.folder().to_owned());
     (plain.global.org, plain.global.project) = (None, None);
-    if let Some(cache) = plain.stat_cache() {
-        fill(&cache, &plain).await;
-    }
+    fill(false, &plain).await;
     plain.finish().await;
 }
 
@@ -143,8 +160,7 @@ struct RecordedSync<'a> {
 }
 
 impl<'a> RecordedSync<'a> {
-    async fn run(cache: &'a StatCache, options: &SyncOptions, cx: &Context) -> Result<Self> {
-        let recording = cache.record();
+    async fn run(recording: Recording<'a>, options: &SyncOptions, cx: &Context) -> Result<Self> {
         let checkout = recording.checkout().for_project(cx.global.project.clone());
         let done = checkout
             .sync_opening(cx.library_for(Access::Sync), options)
@@ -155,6 +171,12 @@ impl<'a> RecordedSync<'a> {
             recording,
             checkout,
         })
+    }
+
+    /// Frees the rest, so that a second survey takes no more memory than the first.
+    fn into_report(self) -> Report {
+        drop(ManuallyDrop::into_inner(self.done));
+        self.report
     }
 
     fn had_nothing_to_do(&self) -> bool {

@@ -44,6 +44,8 @@ use crate::args::Global;
 use crate::context::Context;
 use crate::output::Report;
 
+pub(crate) use cached::fill_if_due;
+
 /// One library of agent config, synced into each coding harness. With no command, shows the state
 /// of this folder
 #[derive(Parser)]

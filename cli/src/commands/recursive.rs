@@ -2,6 +2,7 @@
 
 use flicker_domain::{Error, Result, text};
 
+use super::fill_if_due;
 use crate::context::Context;
 use crate::output::Report;
 
@@ -32,6 +33,7 @@ pub(super) async fn in_each_project(
             .await
             .map(|report| report.in_folder(&path));
         parts.push((path, report));
+        fill_if_due(&project).await;
         project.finish().await;
     }
     let failed = parts
