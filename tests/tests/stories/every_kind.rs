@@ -215,7 +215,7 @@ fn a_hand_made_repository_is_adopted_and_keeps_what_is_the_users() {
         .says("permission/shop.cc")
         .says("rule/shop.api")
         .says("rule/shop.web")
-        .says("does not manage `permissions`, `model` for Claude Code")
+        .says("does not manage the rest of `permissions`, `model` for Claude Code")
         .omits("`hooks`")
         .omits(".flicker-agent/generated/run/guard.awk:");
     let settings: Value = repo.read(CLAUDE).parse().unwrap();

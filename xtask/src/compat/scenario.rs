@@ -118,6 +118,8 @@ fn observe_http(url: &str, key: &str, observed: &mut Observations) -> Result<()>
     let agent: ureq::Agent = ureq::Agent::config_builder()
         .http_status_as_error(false)
         .max_redirects(0)
+        // A server that refuses a request without reading its body may close the connection.
+        .max_idle_connections(0)
         .proxy(None)
         .build()
         .into();
