@@ -23,7 +23,7 @@ pub(crate) struct Context {
     pub(crate) harnesses: Harnesses,
     pub(crate) environment: Environment,
     pub(crate) printer: Printer,
-    /// Set once the stat cache has been compared with the files in vain.
+    /// Set once the stat cache has been found not to match, so that it is not compared twice.
     pub(crate) is_cache_outdated: Cell<bool>,
     /// The size of a sync that has written, and so needs a second look for the stat cache.
     pub(crate) items_to_cache: Cell<Option<usize>>,

@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::import::{ImportOptions, Imported, import};
 use crate::in_repo::source_folder;
+use crate::kinds::copies;
 use crate::library::{Library, NoLibrary};
 use crate::model::{Name, Owner, RelPath};
 use crate::sync::{Layer, Survey};
-use crate::workspace::{SettingChange, Workspace, local_folder};
+use crate::workspace::{SettingChange, UNNAMED_PROJECT, Workspace, local_folder};
 use crate::{Error, NextStep, Result, text};
-
-/// The name of a project whose folder has no letter or digit in its own.
-const FALLBACK_NAME: &str = "repo";
 
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -83,7 +81,7 @@ async fn name_after_folder(workspace: &Workspace, library: Option<&dyn Library>)
         .or_else(|| Name::slug(&text::composed(folder)))
     {
         Some(name) => name,
-        None => FALLBACK_NAME.parse()?,
+        None => UNNAMED_PROJECT.parse()?,
     };
     if let Some(library) = library
         && library.has_project(Owner::Org, &name).await?
@@ -100,7 +98,7 @@ async fn name_after_folder(workspace: &Workspace, library: Option<&dyn Library>)
 /// as `.claude` may hold a person's own files too.
 fn paths_to_commit(workspace: &Workspace, survey: &Survey) -> Vec<RelPath> {
     let mut roots = Vec::from_iter(workspace.harnesses.project_paths());
-    roots.extend([source_folder(), RelPath::fixed(".flicker-agent/generated")]);
+    roots.extend([source_folder(), RelPath::fixed(copies::COMMITTED)]);
     let changed = survey
         .files()
         .iter()

@@ -76,8 +76,7 @@ fn folders_above<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 /// Makes the reads which show that each of these paths still leads where it did. Most are innermost
 /// folders, for which the stamp of the folder above vouches.
 fn reads_of_folders(paths: &[&str], tree: &Folder, root: &File) -> Vec<Read> {
-    let stamp_all = |paths: &[&str]| Vec::from_iter(paths.iter().map(|path| Stamp::at(root, path)));
-    let stamps = in_parallel(paths, stamp_all).into_iter().flatten();
+    let stamps = Stamp::all_at(root, paths);
     let parents: BTreeSet<&str> = paths.iter().filter_map(|path| parent_of(path)).collect();
     let mut outer: BTreeMap<&str, (Stamp, Vec<String>)> = BTreeMap::new();
     let mut reads = Vec::new();

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::query::{Answer, GitQuery, Query};
 use super::stamp::Stamp;
 use crate::Folder;
-use crate::tree::{in_parallel, look_in_background};
+use crate::tree::look_in_background;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Read {
@@ -109,8 +109,10 @@ fn texts(items: &[impl ToString]) -> Vec<String> {
 #[deny(clippy::missing_trait_methods)]
 impl WorkTree for Recorder {
     fn look(&self, paths: &[&FilePath]) -> Vec<Seen> {
-        let stamp_all = |paths: &[&FilePath]| Vec::from_iter(paths.iter().map(|at| self.stamp(at)));
-        let stamps = in_parallel(paths, stamp_all).into_iter().flatten();
+        let stamps = Stamp::all_at(
+            &self.root,
+            &Vec::from_iter(paths.iter().map(|at| at.as_str())),
+        );
         let all = self.folder.look(paths);
         let looks = paths.iter().zip(&all).zip(stamps);
         let looks = looks.map(|((path, seen), stamp)| ((*path).clone(), seen.clone(), stamp));

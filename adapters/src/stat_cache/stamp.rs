@@ -8,6 +8,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use rustix::fs::{AtFlags, FileType, Stat};
 use serde::{Deserialize, Serialize};
 
+use crate::tree::in_parallel;
+
 const SECOND: i64 = 1_000_000_000;
 /// The longest tick of a kernel's clock for files. Two changes within it may get the same time.
 const TICK: i64 = 10_000_000;
@@ -39,6 +41,13 @@ impl Stamp {
     pub(super) fn at(folder: impl AsFd, path: &str) -> Option<Self> {
         let found = rustix::fs::statat(folder, path, AtFlags::SYMLINK_NOFOLLOW);
         found.ok().map(Self::new)
+    }
+
+    /// Like [`Self::at`], for many paths.
+    pub(super) fn all_at(folder: &File, paths: &[&str]) -> Vec<Option<Self>> {
+        let stamp_all =
+            |paths: &[&str]| Vec::from_iter(paths.iter().map(|at| Self::at(folder, at)));
+        in_parallel(paths, stamp_all).concat()
     }
 
     /// The stamp of what a path leads to.

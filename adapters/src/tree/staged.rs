@@ -16,7 +16,8 @@ use crate::files::Failure;
 const LOCK: &str = "flicker.lock";
 /// How `git ls-files -v --stage` starts the line of an ordinary file that matches the disk.
 const PLAIN_FILE: &str = "H 100";
-const UNCONVERTED_EXCLUDED: &str = ":(exclude,attr:!filter !ident !working-tree-encoding).";
+/// A pathspec that leaves only the files whose content git converts when it stages them.
+const ONLY_CONVERTED: &str = ":(exclude,attr:!filter !ident !working-tree-encoding).";
 
 /// Copies the lock, the harnesses' files and what their links lead to below `folder`. Returns the
 /// project's root there. `locked_paths` reads the lock in such a root.
@@ -43,9 +44,7 @@ pub(crate) fn copy(
     let mut copied = BTreeSet::new();
     while !wanted.is_empty() {
         // A path may also be reached through a link at the top, as in `.claude -> .agents`.
-        let tops = wanted
-            .iter()
-            .filter_map(|path| path.as_str().split('/').next());
+        let tops = first_parts(wanted.iter().map(RelPath::as_str));
         let listed = git::output(
             git().args(["ls-files", "-z", "--stage", "--"]).args(tops),
             &[],
@@ -132,11 +131,11 @@ pub(crate) fn is_as_on_disk(
         .iter()
         .map(RelPath::as_str)
         .chain(files.iter().copied());
-    let tops: BTreeSet<_> = paths.filter_map(|path| path.split('/').next()).collect();
+    let tops = first_parts(paths);
     let tops: Vec<String> = tops.iter().map(|top| format!(":(literal){top}")).collect();
     // A file that git converts may be staged with other bytes than it has on disk.
-    let but_unconverted = [&tops[..], &[UNCONVERTED_EXCLUDED.to_owned()]].concat();
-    if list(&[], &but_unconverted) != Some(String::new()) {
+    let converted = [&tops[..], &[ONLY_CONVERTED.to_owned()]].concat();
+    if list(&[], &converted) != Some(String::new()) {
         return false;
     }
     let Some(listed) = list(&["-v", "--stage", "--modified"], &tops) else {
@@ -152,6 +151,10 @@ pub(crate) fn is_as_on_disk(
         files.remove(path);
     }
     files.is_empty()
+}
+
+fn first_parts<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    paths.filter_map(|path| path.split('/').next()).collect()
 }
 
 fn command(root: &Path, index: Option<&str>) -> Command {

@@ -98,7 +98,8 @@ fn staged_report(cx: &Context) -> Option<Report> {
         })
 }
 
-/// Syncs, and sees that the cache is filled. `is_plain` says that the options are those of every sync here.
+/// Syncs, and sees that the cache is filled. `is_plain` says that it has no option, such as
+/// `--force`, that the next sync will lack.
 pub(super) async fn sync(
     cache: &StatCache,
     options: &SyncOptions,

@@ -60,11 +60,10 @@ pub(super) fn surveyed(survey: &Survey, sync: &str) -> Report {
 /// Reports a staged check that fails although the files on disk are fresh. What looks like an edit
 /// is then only the other half of a sync, so the remedies for edits are left out.
 pub(super) fn partly_staged(plan: &Plan, add: String) -> Report {
-    let is_suggested = !plan.steps.is_empty();
     staged(plan, &add)
         .hiding("conflicts")
         .adding_to_summary("The files on disk are fresh, and only some of them are staged")
-        .then((!is_suggested).then_some(add))
+        .then(has_only_conflicts(plan).then_some(add))
 }
 
 /// Reports the result of `sync --check --offline --staged`.
@@ -144,10 +143,17 @@ pub(super) fn checked(plan: &Plan, stale_records: &[String], against: &str, sync
         ["fresh", "stale", "stale_records"],
         cells![fresh, stale, stale_records],
     );
-    // A sync would not help if the only problems are conflicts.
-    let has_only_conflicts = !plan.conflicts.is_empty() && plan.steps.is_empty();
-    let next = (!fresh && !has_only_conflicts).then(|| sync.to_owned());
+    let next = (!fresh && !has_only_conflicts(plan)).then(|| sync.to_owned());
     planned(report, plan, 50).failing_if(!fresh).then(next)
+}
+
+pub(super) fn is_clean(plan: &Plan) -> bool {
+    plan.steps.is_empty() && plan.conflicts.is_empty()
+}
+
+/// A sync would not help then, since it leaves conflicts as they are.
+pub(super) fn has_only_conflicts(plan: &Plan) -> bool {
+    !plan.conflicts.is_empty() && plan.steps.is_empty()
 }
 
 pub(super) fn planned(report: Report, plan: &Plan, most: usize) -> Report {

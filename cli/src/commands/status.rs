@@ -9,6 +9,7 @@ use flicker_domain::plan::{LockFindingKind, Plan};
 use flicker_domain::{Error, Result, text};
 
 use super::cached::Cached;
+use super::plans;
 use crate::context::{Access, Context};
 use crate::output::{Printer, Report, cells, printable};
 
@@ -94,8 +95,7 @@ pub(super) async fn status(cx: &Context) -> Result<Report> {
                 .iter()
                 .filter(|finding| finding.kind != LockFindingKind::Behind),
         );
-    // A sync refuses a conflict, so that has to be looked at first.
-    let has_only_conflicts = !survey.plan.conflicts.is_empty() && survey.plan.steps.is_empty();
+    let has_only_conflicts = plans::has_only_conflicts(&survey.plan);
     let next = if has_only_conflicts {
         "harness doctor"
     } else {
@@ -142,7 +142,7 @@ pub(super) async fn hook(cx: &Context) -> Report {
         .await
         .unwrap_or_else(|_| Err(Error::unreachable("it took too long")));
     let lines = match plan.or_else(|_: Error| checkout.check_offline()) {
-        Ok(plan) if plan.steps.is_empty() && plan.conflicts.is_empty() => String::new(),
+        Ok(plan) if plans::is_clean(&plan) => String::new(),
         Ok(plan) => format!(
             "Flicker: this project's agent config is stale: {}.\nRun `flicker harness diff` to \
              see how, and `flicker harness sync` to fix it.\n",

@@ -12,7 +12,9 @@ use flicker_domain::plan::Layer;
 use flicker_domain::{Error, ErrorKind, Result, text};
 
 use super::cached::{self, Cached};
-use super::plans::{checked, dry_run, partly_staged, staged, surveyed, synced, with_unapproved};
+use super::plans::{
+    checked, dry_run, is_clean, partly_staged, staged, surveyed, synced, with_unapproved,
+};
 use super::recursive;
 use crate::args::word;
 use crate::context::{Access, Context};
@@ -214,7 +216,7 @@ async fn check_offline(cx: &Context) -> Result<Report> {
             Ok(with_unapproved(report.warn(&survey.notices), &survey, true))
         }
         // The files that differ say more than the text that is missing because of them.
-        Err(error) if !plan.steps.is_empty() || !plan.conflicts.is_empty() => {
+        Err(error) if !is_clean(&plan) => {
             Ok(checked(&plan, &[], "flicker.lock", &sync).warn([error.message]))
         }
         Err(error) => Err(error),
@@ -223,10 +225,15 @@ async fn check_offline(cx: &Context) -> Result<Report> {
 
 fn check_staged(cx: &Context) -> Result<Report> {
     let plan = cx.environment.check_staged(&cx.harnesses)?;
-    let is_only_unstaged = cx
-        .checkout()?
-        .check_offline()
-        .is_ok_and(|plan| plan.steps.is_empty() && plan.conflicts.is_empty());
+    // The files on disk are read only to explain a failure.
+    let is_only_unstaged = !is_clean(&plan)
+        && cx
+            .checkout()?
+            .check_offline()
+            .is_ok_and(|plan| is_clean(&plan));
+    if !is_only_unstaged {
+        return Ok(staged(&plan, &cx.suggest("harness sync")));
+    }
     let paths = plan.steps.iter().map(|step| step.real_spot().place).chain(
         plan.conflicts
             .iter()
@@ -235,11 +242,8 @@ fn check_staged(cx: &Context) -> Result<Report> {
     let sources = cx.environment.project_root().join(source_folder().as_str());
     let paths = paths.chain(sources.exists().then(|| source_folder().into()));
     let paths: BTreeSet<String> = paths.map(|path| text::shell_word(path.as_str())).collect();
-    if is_only_unstaged && !(plan.steps.is_empty() && plan.conflicts.is_empty()) {
-        let add = format!("git add flicker.lock {}", text::join(paths, " "));
-        return Ok(partly_staged(&plan, add));
-    }
-    Ok(staged(&plan, &cx.suggest("harness sync")))
+    let add = format!("git add flicker.lock {}", text::join(paths, " "));
+    Ok(partly_staged(&plan, add))
 }
 
 /// Syncs and prints a report whenever the library changes, until it is interrupted. After the first

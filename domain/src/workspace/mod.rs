@@ -13,7 +13,7 @@ use crate::ports::{Formats, NewFile, Update, WorkTree};
 use crate::{Error, NextStep, Result, limits, text};
 
 pub use settings::{DEFAULT_BUDGET_TOKENS, Settings};
-pub(crate) use settings::{SettingChange, SettingsFile};
+pub(crate) use settings::{SettingChange, SettingsFile, UNNAMED_PROJECT};
 
 /// What each use case on a project works with.
 #[derive(Clone)]

@@ -13,8 +13,8 @@ use crate::{Error, Result, limits, text};
 /// What skill descriptions may cost before a warning, unless `budget_tokens` says otherwise.
 pub const DEFAULT_BUDGET_TOKENS: u64 = 3_000;
 
-/// The project of a repository that has no library, unless `flicker.toml` names one.
-const UNNAMED_PROJECT: &str = "repo";
+/// The project of a repository for which neither `flicker.toml` nor its folder gives a name.
+pub(crate) const UNNAMED_PROJECT: &str = "repo";
 
 /// A project's settings from `flicker.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
