@@ -12,6 +12,9 @@ pub(crate) fn launch(model_url: &str, prompt: &str) -> Launch {
         "memory": {"enableManagedAutoMemory": false},
         "privacy": {"usageStatisticsEnabled": false},
         "general": {"enableAutoUpdate": false},
+        // Without a terminal it stops reading when a command exits, and now and then loses the
+        // output that shows whether a call went through.
+        "tools": {"shell": {"enableInteractiveShell": true}},
     });
     let url = format!("{model_url}/v1");
     let env = [
