@@ -45,7 +45,7 @@ pub(crate) fn reach_findings(
                 .map(|finding| finding.of(harness)),
         );
     }
-    let ignored = ignored_shared_paths(workspace, survey, true);
+    let ignored = ignored_shared_paths(workspace, survey);
     findings.extend(ignored.map(|message| {
         Check::Reach.found(
             Level::Warning,

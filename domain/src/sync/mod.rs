@@ -11,6 +11,7 @@
 mod apply;
 mod approval;
 mod follow;
+mod ignored;
 mod notices;
 mod offline;
 mod options;
@@ -26,6 +27,7 @@ use crate::ports::Area;
 use crate::workspace::Workspace;
 use crate::{ErrorKind, Result};
 use apply::Progress;
+use ignored::IgnoredWarning;
 
 pub(crate) use apply::readable_value;
 pub(crate) use apply::source_updates;
@@ -33,12 +35,11 @@ pub use apply::{FileAction, FileChange};
 pub(crate) use apply::{backup_updates, bytes_of, copy_of};
 pub use follow::{EntryUpgrade, LockFinding, LockFindingKind, UpgradeAction};
 pub(crate) use follow::{RuleFinder, Upgrade};
+pub(crate) use ignored::ignored_shared_paths;
 pub(crate) use offline::{check_offline, check_surveyed};
 pub use options::SyncOptions;
 pub use plan::{Cause, Conflict, Drift, Layer, Plan, Step};
-pub(crate) use plan::{
-    found_value, ignored_shared_paths, is_bare, look_at_config, scaffolds_of, unmade_link,
-};
+pub(crate) use plan::{found_value, is_bare, look_at_config, scaffolds_of, unmade_link};
 pub(crate) use project::{personal_layer, shared_layer};
 pub use read::{GUIDE_SKILL, other_library};
 pub(crate) use read::{
@@ -105,10 +106,14 @@ pub(crate) async fn sync_locked<'a>(
     loop {
         attempts += 1;
         let mut survey = make_survey(workspace, library, inputs, &options).await?;
+        let ignored = IgnoredWarning::start(workspace, &survey);
         let damaged = apply::fetch_content(library, &mut survey).await?;
         if damaged.is_subset(&options.damaged) {
             match apply::apply(workspace, library, &survey, &options, &mut progress).await {
-                Ok(()) => return Ok(progress.finish(workspace, survey)),
+                Ok(()) => {
+                    survey.notices.extend(ignored.finish(workspace));
+                    return Ok(progress.finish(workspace, survey));
+                }
                 Err(error) if error.kind == ErrorKind::Busy && attempts < MOST_ATTEMPTS => {}
                 Err(error) => return Err(error),
             }

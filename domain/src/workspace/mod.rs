@@ -1,5 +1,6 @@
 //! One project's folder on this machine: the ports that reach it, and its settings.
 
+mod background;
 mod settings;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use crate::model::{Digest, Name, RelPath};
 use crate::ports::{Formats, NewFile, Update, WorkTree};
 use crate::{Error, NextStep, Result, limits, text};
 
+pub(crate) use background::Background;
 pub use settings::{DEFAULT_BUDGET_TOKENS, Settings};
 pub(crate) use settings::{SettingChange, SettingsFile, UNNAMED_PROJECT};
 

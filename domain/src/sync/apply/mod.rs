@@ -5,7 +5,7 @@ mod changes;
 mod deferred;
 mod writes;
 
-use super::{Layer, Survey, SyncOptions, Synced, ignored_shared_paths};
+use super::{Layer, Survey, SyncOptions, Synced};
 use crate::harness::FilePath;
 use crate::library::Library;
 use crate::lockfile::Lockfile;
@@ -69,8 +69,6 @@ impl Progress {
             .changes
             .unwrap_or_default()
             .into_list(&workspace.machine.homes.root);
-        let ignored = ignored_shared_paths(workspace, &survey, false);
-        survey.notices.extend(ignored);
         self.backups.sort();
         self.backups.dedup();
         Synced {

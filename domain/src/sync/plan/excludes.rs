@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Disk, Drift, Layer, Plan};
+use super::{Disk, Layer, Plan};
 use crate::harness::FilePath;
-use crate::lockfile::lock_path;
 use crate::model::{EntryKind, RelPath};
 use crate::projection::{Destination, OutputGroup, Written};
-use crate::sync::{Inputs, Survey};
+use crate::sync::Inputs;
 use crate::workspace::{Settings, Workspace, local_folder};
 use crate::{NextStep, Remedy, Result, text};
 
@@ -116,50 +115,6 @@ pub(crate) fn find_unignorable(
     exposed
         .map(|(real, path)| (real.clone(), reason(path)))
         .collect()
-}
-
-/// Returns a warning if git ignores shared output. Unless `all` is set, it asks git only about new
-/// files and about those under a path that is already known to be ignored.
-pub(crate) fn ignored_shared_paths(
-    workspace: &Workspace,
-    survey: &Survey,
-    all: bool,
-) -> Option<String> {
-    let written = survey.plan.written.get(&Layer::Shared)?;
-    let real = written
-        .iter()
-        .filter_map(|written| survey.disk.real(&written.destination).in_project());
-    let earlier = &survey.inputs.ignoring.ignored;
-    let is_suspect =
-        |path: &&RelPath| all || earlier.iter().any(|above| path.is_within(above.as_str()));
-    let new = survey
-        .plan
-        .steps
-        .iter()
-        .filter(|step| step.layer == Layer::Shared && step.drift == Drift::New);
-    let suspects: BTreeSet<&RelPath> = real
-        .filter(is_suspect)
-        .chain(new.filter_map(|step| step.real.in_project()))
-        .collect();
-    let lock = earlier.get(&lock_path());
-    let paths: Vec<RelPath> = suspects.into_iter().chain(lock).cloned().collect();
-    if paths.is_empty() {
-        return None;
-    }
-    let ignored = workspace.tree.ignoring(&paths).ignored;
-    let remedy = match workspace.tree.other_excluder(ignored.first()?) {
-        Some(other) => format!(
-            "Flicker keeps them out of git for {other}, and git has one such list for the whole \
-             repository; add them with `git add --force`"
-        ),
-        None => NextStep::StartOverlay
-            .lead("change the ignore rule, or ")
-            .to_string(),
-    };
-    Some(format!(
-        "git ignores shared paths ({}), so a clone will lack them; {remedy}",
-        text::some_of(&ignored)
-    ))
 }
 
 /// The path to exclude for a destination: a skill's whole folder, else the file.

@@ -46,7 +46,7 @@ pub(crate) use compare::{Exceptions, States};
 pub(crate) use configs::{MADE_FILE, Rewrite, is_bare, look_at_config, scaffolds_of};
 pub use conflict::{Cause, Conflict};
 pub(crate) use disk::{Disk, found_value};
-pub(crate) use excludes::{Excludes, ignored_shared_paths};
+pub(crate) use excludes::Excludes;
 pub(crate) use links::{refuse_unmade_links, spared_notice, unmade_link};
 pub(crate) use look::look_at;
 pub(crate) use lost::{Lost, lost_personal};

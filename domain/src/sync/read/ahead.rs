@@ -1,12 +1,9 @@
-//! Reads the project while the library opens and answers. The work tree decides whether the two
-//! really run at the same time.
-
-use std::sync::mpsc;
+//! Reads the project while the library opens and answers.
 
 use super::{Lockfiles, project_lockfiles, read_facts};
 use crate::harness::RepoFacts;
 use crate::ports::{Ignoring, PendingLook};
-use crate::workspace::Workspace;
+use crate::workspace::{Background, Workspace};
 use crate::{Error, Result};
 
 /// What can be read of a project without the library.
@@ -19,23 +16,17 @@ pub(super) struct ProjectState {
 }
 
 /// A read of the project that may still be running.
-pub(super) struct ReadAhead(mpsc::Receiver<Result<ProjectState>>);
+pub(super) struct ReadAhead(Background<Result<ProjectState>>);
 
 impl ReadAhead {
     pub(super) fn start(workspace: &Workspace) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        let own_workspace = workspace.clone();
-        workspace.tree.run_in_background(Box::new(move || {
-            // The receiver is gone if opening the library failed.
-            let _ = sender.send(read_project(&own_workspace));
-        }));
-        Self(receiver)
+        Self(workspace.in_background(read_project))
     }
 
     pub(super) fn wait(self) -> Result<ProjectState> {
         self.0
-            .recv()
-            .map_err(|_| Error::failed("reading the project failed"))?
+            .wait()
+            .ok_or_else(|| Error::failed("reading the project failed"))?
     }
 }
 
