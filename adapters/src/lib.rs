@@ -11,6 +11,7 @@ mod files;
 mod formats;
 mod host;
 mod job_token;
+mod parallel;
 mod probe;
 mod remote;
 mod repositories;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use flicker_adapters::stat_cache::StatCache;
 use flicker_adapters::{Connection, Environment, Fetcher, GitRemotes, LibraryChoice, Warnings};
-use flicker_domain::checkout::{Checkout, SyncOptions};
+use flicker_domain::checkout::{Checkout, Survey, SyncOptions};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Library, NoLibrary};
 use flicker_domain::model::{KindSet, Owner, Reach};
@@ -25,8 +25,7 @@ pub(crate) struct Context {
     pub(crate) printer: Printer,
     /// Set once the stat cache has been found not to match, so that it is not compared twice.
     pub(crate) is_cache_outdated: Cell<bool>,
-    /// The size of a sync that has written, and so needs a second look for the stat cache.
-    pub(crate) items_to_cache: Cell<Option<usize>>,
+    pub(crate) due_fill: Cell<Option<DueFill>>,
     checkout: std::cell::OnceCell<Checkout>,
     connection: OnceCell<Connection>,
     progress: Arc<ProgressLine>,
@@ -47,6 +46,23 @@ pub(crate) enum Access {
     IgnoringLock,
 }
 
+/// A command has written, so the stat cache needs a second look at the project.
+pub(crate) struct DueFill {
+    /// Whether memory matters more than the last few milliseconds.
+    pub(crate) is_large: bool,
+    /// Whether the next sync is likely to have this command's `--org` and `--project` too.
+    pub(crate) keeps_flags: bool,
+}
+
+impl DueFill {
+    pub(crate) fn after(survey: &Survey, keeps_flags: bool) -> Self {
+        Self {
+            is_large: survey.plan.fresh + survey.plan.steps.len() > 5_000,
+            keeps_flags,
+        }
+    }
+}
+
 impl Context {
     pub(crate) fn new(global: Global, harnesses: Harnesses, printer: Printer) -> Result<Self> {
         Ok(Self {
@@ -55,7 +71,7 @@ impl Context {
             environment: Environment::current()?,
             printer,
             is_cache_outdated: Cell::new(false),
-            items_to_cache: Cell::new(None),
+            due_fill: Cell::new(None),
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: Arc::default(),
@@ -71,7 +87,7 @@ impl Context {
             environment: self.environment.in_folder(folder),
             printer: self.printer.clone(),
             is_cache_outdated: Cell::new(false),
-            items_to_cache: Cell::new(None),
+            due_fill: Cell::new(None),
             checkout: std::cell::OnceCell::new(),
             connection: OnceCell::new(),
             progress: self.progress.clone(),

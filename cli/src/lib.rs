@@ -61,8 +61,13 @@ pub fn command() -> clap::Command {
 /// ```
 pub fn main(harnesses: Harnesses) -> ExitCode {
     // Only help and errors need the examples, so a plain run does not pay for them.
-    let Ok(cli) = Cli::try_parse() else {
-        return explain_usage();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(version) if version.kind() == DisplayVersion => {
+            let _ = version.print();
+            return ExitCode::SUCCESS;
+        }
+        Err(_) => return explain_usage(),
     };
     let printer = Printer::new(&cli.global);
     let printed = Context::new(cli.global, harnesses, printer.clone())
@@ -123,7 +128,7 @@ fn start_logging(command: Option<&Command>, context: &Context) {
     let _ = log.with_writer(std::io::stderr).with_ansi(false).try_init();
 }
 
-/// Prints help, the version or a usage error, in the format that the arguments ask for.
+/// Prints help or a usage error, in the format that the arguments ask for.
 fn explain_usage() -> ExitCode {
     let Err(mut error) = command().try_get_matches() else {
         return ExitCode::from(2);
@@ -143,7 +148,7 @@ fn explain_usage() -> ExitCode {
         );
     }
     let printer = Printer::from_raw_arguments();
-    if printer.is_text() || matches!(error.kind(), DisplayHelp | DisplayVersion) {
+    if printer.is_text() || error.kind() == DisplayHelp {
         let _ = error.print();
         return ExitCode::from(error.exit_code() as u8);
     }

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use bytes::Bytes;
 use flicker_domain::checkout::{Area, Checkout, Machine, WorkTree, local_folder};
 use flicker_domain::harness::{FilePath, Harnesses};
 use flicker_domain::library::Revision;
@@ -25,7 +26,6 @@ use serde::{Deserialize, Serialize};
 use crate::tree::staged;
 use crate::{Connection, Environment, Folder, TextFormats, credentials, files, now};
 use query::Answer;
-use reads::Reads;
 pub use reads::TreeState;
 use recorder::Recorder;
 use stamp::{Identity, Stamp, Trust};
@@ -54,7 +54,9 @@ pub struct CachedSync {
     key: Answer,
     /// That of the cache's own file, by which one that came with a copy is known.
     identity: Identity,
-    reads: Reads,
+    /// They follow the other fields in the file, and are decoded only as they are compared.
+    #[serde(skip)]
+    reads: Bytes,
     /// The stamps of the library's files, if it was the embedded one and nobody was writing to it.
     library_stamps: Option<[Option<Stamp>; 3]>,
     /// The library's revision, if no stamps vouch for it.
@@ -137,11 +139,13 @@ impl StatCache {
         let mut file = File::open(&self.path).ok()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).ok()?;
+        let bytes = Bytes::from(bytes);
         let (checksum, body): (Answer, _) = postcard::take_from_bytes(&bytes).ok()?;
         if checksum != Answer::of_bytes(body) {
             return None;
         }
-        let cached: CachedSync = postcard::from_bytes(body).ok()?;
+        let (mut cached, reads): (CachedSync, _) = postcard::take_from_bytes(body).ok()?;
+        cached.reads = bytes.slice_ref(reads);
         let today = Date::at(now()).to_string();
         let is_valid = cached.key == self.key
             && cached.identity == Stamp::of(&file)?.identity
@@ -160,7 +164,7 @@ impl StatCache {
     #[tracing::instrument(level = "debug", skip_all, ret(level = "debug"))]
     pub fn compare_tree(&self, cached: &CachedSync) -> TreeState {
         match self.folder.lock(Area::Project, false) {
-            Ok(_guard) => cached.reads.compare(&self.folder, &self.root),
+            Ok(_guard) => reads::compare(&cached.reads, &self.folder, &self.root),
             Err(_) => TreeState::Changed,
         }
     }
@@ -242,15 +246,16 @@ impl Recording<'_> {
             log.is_none() && library.is_some_and(|(library, _)| library.server.is_none());
         let mut stamps = self.library_stamps.iter().flatten();
         let is_vouched_for = is_at_rest && stamps.all(|stamp| trust.covers(stamp));
+        let reads = reads::encode(
+            self.recorder.take_reads(),
+            trust,
+            &cache.folder,
+            &cache.root,
+        )?;
         let cached = CachedSync {
             key: cache.key,
             identity: Stamp::of(draft.as_file())?.identity,
-            reads: Reads::new(
-                self.recorder.take_reads(),
-                trust,
-                &cache.folder,
-                &cache.root,
-            ),
+            reads: reads.into(),
             library_stamps: is_at_rest.then_some(self.library_stamps),
             revision: library
                 .filter(|_| !is_vouched_for)
@@ -258,7 +263,8 @@ impl Recording<'_> {
             expires: expires.map(|day| day.to_string()),
             results,
         };
-        let body = postcard::to_allocvec(&cached).ok()?;
+        let mut body = postcard::to_allocvec(&cached).ok()?;
+        body.extend_from_slice(&cached.reads);
         let checksum = postcard::to_allocvec(&Answer::of_bytes(&body)).ok()?;
         draft.write_all(&[checksum, body].concat()).ok()?;
         // Renaming over a file makes ext4 flush the new one, which a cache does not need.

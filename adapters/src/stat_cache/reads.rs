@@ -2,17 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-
-use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::query::{Answer, Query};
 use super::recorder::Read;
 use super::stamp::{Stamp, Trust};
-use crate::Folder;
-use crate::tree::in_parallel;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Reads(Vec<Read>);
+use crate::{Folder, parallel};
 
 /// How a work tree compares with what a sync read, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,37 +18,57 @@ pub enum TreeState {
     Changed,
 }
 
-impl Reads {
-    pub(super) fn new(mut reads: Vec<Read>, trust: Trust, tree: &Folder, root: &File) -> Self {
-        let is_trusted = |stamp: &Stamp| trust.covers(stamp);
-        let stamped = reads
-            .iter()
-            .filter(|read| read.stamp.as_ref().is_some_and(is_trusted));
-        let above = folders_above(stamped.filter_map(|read| read.query.stamped_path()));
-        let of_folders = reads_of_folders(&above, tree, root);
-        reads.extend(of_folders);
-        for read in &mut reads {
-            read.stamp = read.stamp.filter(is_trusted);
-        }
-        Self(reads)
+/// Encodes the reads in batches, which threads can decode and compare side by side. The slow ones
+/// come first, so that no thread is left with one at the end.
+pub(super) fn encode(
+    mut reads: Vec<Read>,
+    trust: Trust,
+    tree: &Folder,
+    root: &File,
+) -> Option<Vec<u8>> {
+    let is_trusted = |stamp: &Stamp| trust.covers(stamp);
+    let stamped = reads
+        .iter()
+        .filter(|read| read.stamp.as_ref().is_some_and(is_trusted));
+    let above = folders_above(stamped.filter_map(|read| read.query.stamped_path()));
+    let of_folders = reads_of_folders(&above, tree, root);
+    reads.extend(of_folders);
+    for read in &mut reads {
+        read.stamp = read.stamp.filter(is_trusted);
     }
 
-    /// Git is asked again on other threads, while the stamps are compared.
-    pub(super) fn compare(&self, tree: &Folder, root: &File) -> TreeState {
-        let is_of_git = |read: &&Read| matches!(read.query, Query::Git(_));
-        let (of_git, of_files): (Vec<&Read>, Vec<&Read>) = self.0.iter().partition(is_of_git);
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = of_git
-                .into_iter()
-                .map(|read| scope.spawn(|| read.compare(tree, root)))
-                .collect();
-            let mut states = in_parallel(&of_files, |reads| compare_all(reads, tree, root));
-            for thread in threads {
-                states.push(thread.join().unwrap_or(TreeState::Changed));
-            }
-            states.into_iter().max().unwrap_or(TreeState::Changed)
-        })
-    }
+    let is_of_git = |read: &&Read| matches!(read.query, Query::Git(_));
+    let (of_git, mut of_files): (Vec<&Read>, Vec<&Read>) = reads.iter().partition(is_of_git);
+    of_files.sort_by_key(|read| read.stamp.is_some());
+    let batches = of_git
+        .chunks(1)
+        .chain(of_files.chunks(parallel::CHUNK_SIZE));
+    let batches: Option<Vec<_>> = batches
+        .map(|batch| postcard::to_allocvec(batch).ok())
+        .collect();
+    postcard::to_allocvec(&batches?).ok()
+}
+
+/// Compares what [`encode`] gave with the tree.
+pub(super) fn compare(encoded: &[u8], tree: &Folder, root: &File) -> TreeState {
+    let Ok(batches) = postcard::from_bytes::<Vec<&[u8]>>(encoded) else {
+        return TreeState::Changed;
+    };
+    let has_changed = AtomicBool::new(false);
+    let states = parallel::map(&batches, |batch| {
+        if has_changed.load(Relaxed) {
+            return TreeState::Changed;
+        }
+        let state = compare_batch(batch, tree, root).unwrap_or(TreeState::Changed);
+        has_changed.fetch_or(state == TreeState::Changed, Relaxed);
+        state
+    });
+    states.into_iter().max().unwrap_or(TreeState::Changed)
+}
+
+fn compare_batch(batch: &[u8], tree: &Folder, root: &File) -> Option<TreeState> {
+    let reads: Vec<Read> = postcard::from_bytes(batch).ok()?;
+    reads.iter().map(|read| read.compare(tree, root)).max()
 }
 
 fn parent_of(path: &str) -> Option<&str> {
@@ -101,17 +116,6 @@ fn reads_of_folders(paths: &[&str], tree: &Folder, root: &File) -> Vec<Read> {
         stamp: Some(stamp),
     }));
     reads
-}
-
-fn compare_all(reads: &[&Read], tree: &Folder, root: &File) -> TreeState {
-    let mut worst = TreeState::Same;
-    for read in reads {
-        worst = worst.max(read.compare(tree, root));
-        if worst == TreeState::Changed {
-            break;
-        }
-    }
-    worst
 }
 
 impl Read {

@@ -8,7 +8,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use rustix::fs::{AtFlags, FileType, Stat};
 use serde::{Deserialize, Serialize};
 
-use crate::tree::in_parallel;
+use crate::parallel;
 
 const SECOND: i64 = 1_000_000_000;
 /// The longest tick of a kernel's clock for files. Two changes within it may get the same time.
@@ -47,7 +47,7 @@ impl Stamp {
     pub(super) fn all_at(folder: &File, paths: &[&str]) -> Vec<Option<Self>> {
         let stamp_all =
             |paths: &[&str]| Vec::from_iter(paths.iter().map(|at| Self::at(folder, at)));
-        in_parallel(paths, stamp_all).concat()
+        parallel::in_chunks(paths, stamp_all).concat()
     }
 
     /// The stamp of what a path leads to.

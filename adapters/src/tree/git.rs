@@ -9,7 +9,7 @@ use flicker_domain::checkout::Ignoring;
 use flicker_domain::model::RelPath;
 use flicker_domain::{Error, Result, text};
 
-use super::in_parallel;
+use crate::parallel;
 
 /// One work tree of a repository.
 #[derive(Clone)]
@@ -212,7 +212,7 @@ pub(super) fn ignoring(root: &Path, paths: &[RelPath]) -> Result<Ignoring> {
         ..Ignoring::default()
     };
     // Git looks for a .gitignore in every folder, which takes a while for many skills.
-    for part in in_parallel(paths, |paths| check_ignore(root, paths)) {
+    for part in parallel::in_chunks(paths, |paths| check_ignore(root, paths)) {
         let part = part?;
         all.ignored.extend(part.ignored);
         all.reincluded.extend(part.reincluded);

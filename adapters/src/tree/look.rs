@@ -11,7 +11,8 @@ use flicker_domain::model::Fingerprint;
 use flicker_domain::plan::{Node, Seen};
 use rustix::fs::{Mode, OFlags};
 
-use super::{Folder, in_parallel};
+use super::Folder;
+use crate::parallel;
 
 /// The flags for opening a file. `NONBLOCK` keeps a named pipe from blocking the sync.
 const TO_READ: OFlags = OFlags::RDONLY
@@ -20,7 +21,7 @@ const TO_READ: OFlags = OFlags::RDONLY
 
 impl Folder {
     pub(super) fn look_at(&self, paths: &[&FilePath]) -> Vec<Seen> {
-        let chunks = in_parallel(paths, |paths| {
+        let chunks = parallel::in_chunks(paths, |paths| {
             let (root, mut buffer) = (File::open(&self.root).ok(), Vec::new());
             paths
                 .iter()

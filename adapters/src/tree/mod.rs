@@ -12,7 +12,7 @@ use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use bytes::Bytes;
@@ -29,9 +29,6 @@ use flicker_domain::checkout::PendingLook;
 use git::Repository;
 
 const MOST_LINKS: usize = 40;
-const MOST_THREADS: usize = 8;
-/// The fewest files that are worth a thread.
-const CHUNK_SIZE: usize = 64;
 
 /// A project's folder, with the user's home folder and the git repository around it.
 #[derive(Clone)]
@@ -355,40 +352,6 @@ pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
     files
         .filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok())
         .collect()
-}
-
-/// Runs `work` on chunks of a long list, on several cores. The results are in the chunks' order.
-///
-/// This thread takes a chunk too. A thread pool would leave it idle, and start one thread more.
-pub(crate) fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    work: impl Fn(&[T]) -> R + Sync,
-) -> Vec<R> {
-    if items.len() < 2 * CHUNK_SIZE {
-        return vec![work(items)];
-    }
-    // Finding this out reads several files.
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let mut chunks = items.chunks(
-        items
-            .len()
-            .div_ceil(CORES.min(MOST_THREADS))
-            .max(CHUNK_SIZE),
-    );
-    let first = chunks.next().unwrap_or_default();
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = chunks.map(|chunk| scope.spawn(|| work(chunk))).collect();
-        let mut results = vec![work(first)];
-        for thread in threads {
-            results.push(
-                thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
-        }
-        results
-    })
 }
 
 /// Files that another thread is reading.

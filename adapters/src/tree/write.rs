@@ -11,8 +11,9 @@ use flicker_domain::checkout::{NewFile, WorkTree, local_folder};
 use flicker_domain::harness::FilePath;
 use flicker_domain::{Error, Result};
 
-use super::{Folder, in_parallel};
+use super::Folder;
 use crate::files::{self, Failure};
+use crate::parallel;
 
 const SCRATCH: &str = "tmp";
 const IGNORE_ALL: &[u8] = b"*\n";
@@ -79,7 +80,7 @@ impl Folder {
                 in_new_folder: new_folder.is_some(),
             });
         }
-        in_parallel(&drafts, |drafts| drafts.iter().try_for_each(Draft::write))
+        parallel::in_chunks(&drafts, |drafts| drafts.iter().try_for_each(Draft::write))
             .into_iter()
             .collect::<Result<()>>()?;
 

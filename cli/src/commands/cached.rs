@@ -5,18 +5,15 @@ use std::mem::ManuallyDrop;
 
 use flicker_adapters::now;
 use flicker_adapters::stat_cache::{CachedSync, Recording, StatCache, TreeState};
-use flicker_domain::checkout::{Checkout, SyncOptions, Synced};
+use flicker_domain::checkout::{Checkout, Survey, SyncOptions, Synced};
 use flicker_domain::{Result, text};
 
 use super::plans;
-use crate::context::{Access, Context};
+use crate::context::{Access, Context, DueFill};
 use crate::output::Report;
 
 /// The name of the result that lists the files which a commit must hold, one on each line.
 const COMMITTED_FILES: &str = "committed files";
-
-/// Past this many files and keys, memory matters more than the last few milliseconds.
-const MANY_ITEMS: usize = 5_000;
 
 /// A command whose report the cache holds.
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -113,17 +110,30 @@ pub(super) async fn sync(
     if !recorded.done.survey.plan.conflicts.is_empty() {
         return Ok(recorded.report);
     }
-    let plan = &recorded.done.survey.plan;
-    cx.items_to_cache.set(Some(plan.fresh + plan.steps.len()));
+    cx.due_fill
+        .set(Some(DueFill::after(&recorded.done.survey, true)));
     Ok(recorded.into_report())
 }
 
-/// Fills the cache after a sync that wrote. It waits until the report is out of the way, since that
-/// is large.
+/// Has the cache of a plain sync filled, after another command that synced. A commit usually
+/// follows.
+pub(super) fn fill_after_command(survey: &Survey, cx: &Context) {
+    cx.due_fill.set(Some(DueFill::after(survey, false)));
+}
+
+/// Fills the cache after a command that wrote. It waits until the report is out of the way, since
+/// that is large.
 pub(crate) async fn fill_if_due(cx: &Context) {
-    if let Some(items) = cx.items_to_cache.take() {
-        fill(items > MANY_ITEMS, cx).await;
+    let Some(due) = cx.due_fill.take() else {
+        return;
+    };
+    if due.keeps_flags || (cx.global.org.is_none() && cx.global.project.is_none()) {
+        return fill(due.is_large, cx).await;
     }
+    let mut plain = cx.in_folder(cx.environment.folder().to_owned());
+    (plain.global.org, plain.global.project) = (None, None);
+    fill(due.is_large, &plain).await;
+    plain.finish().await;
 }
 
 /// The reads of a sync that wrote are from before its writes, so a dry run makes them again.
@@ -142,14 +152,6 @@ async fn fill(is_large: bool, cx: &Context) {
     {
         drop(recorded.save(cx));
     }
-}
-
-/// Fills the cache of a plain sync, after another command that synced. A commit usually follows.
-pub(super) async fn fill_after_command(cx: &Context) {
-    let mut plain = cx.in_folder(cx.environment.folder().to_owned());
-    (plain.global.org, plain.global.project) = (None, None);
-    fill(false, &plain).await;
-    plain.finish().await;
 }
 
 struct RecordedSync<'a> {

@@ -52,8 +52,8 @@ impl Init {
             // The new project waits for a manager, so nothing was written.
             return Ok(imported.then(cx.suggest(format_args!("init --project {}", done.project))));
         }
-        if !self.dry_run {
-            cached::fill_after_command(cx).await;
+        if let Some(synced) = done.imported.synced.as_ref().filter(|_| !self.dry_run) {
+            cached::fill_after_command(&synced.survey, cx);
         }
         let is_below_top = homes.root.starts_with(&format!("{}/", homes.repository))
             && !root.join(".git").exists();

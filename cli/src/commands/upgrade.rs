@@ -75,7 +75,7 @@ impl Upgrade {
         } else if self.dry_run {
             report.and(plans::dry_run(&done.survey)).then(next)
         } else {
-            cached::fill_after_command(cx).await;
+            cached::fill_after_command(&done.survey, cx);
             report.and(plans::synced(&done, cx)?)
         })
     }
