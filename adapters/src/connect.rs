@@ -9,11 +9,14 @@ use flicker_domain::accounts::LOCAL;
 use flicker_domain::checkout::other_library;
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Library, Service};
-use flicker_domain::model::KindSet;
-use flicker_domain::model::Owner;
+use flicker_domain::model::{KindSet, Owner};
 
 use crate::remote::Cache;
 use crate::{Credentials, Database, Environment, Login, Progress, Remote, Warnings};
+
+/// The variables that hold a key, a personal token and a CI job's token, in that order.
+pub const CREDENTIAL_VARIABLES: [&str; 3] =
+    ["FLICKER_API_KEY", "FLICKER_USER_TOKEN", "FLICKER_ID_TOKEN"];
 
 #[derive(Clone, Default)]
 #[non_exhaustive]
@@ -88,9 +91,8 @@ impl Environment {
         stored: &Credentials,
         choice: &LibraryChoice,
     ) -> Result<Option<Login>> {
-        let [key, token, mut job_token] =
-            ["FLICKER_API_KEY", "FLICKER_USER_TOKEN", "FLICKER_ID_TOKEN"]
-                .map(|name| self.variable(name).map(|secret| secret.trim().to_owned()));
+        let [key, token, mut job_token] = CREDENTIAL_VARIABLES
+            .map(|name| self.variable(name).map(|secret| secret.trim().to_owned()));
         if key.is_none() && token.is_none() && job_token.is_none() && stored.orgs.is_empty() {
             job_token = self.github_job_token().await?;
         }

@@ -11,8 +11,7 @@ use flicker_domain::model::Owner;
 use flicker_domain::{Error, Result, limits, text};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, failed};
-use crate::{Environment, TextFormats};
+use crate::{Environment, TextFormats, files};
 
 /// Where `flicker serve` listens unless it is told otherwise.
 pub const DEFAULT_SERVER: &str = "http://127.0.0.1:7457";
@@ -81,7 +80,9 @@ impl Credentials {
         let result = change(&mut credentials)?;
         files::write_private(
             &path.canonicalize().unwrap_or(path),
-            toml::to_string(&credentials).map_err(failed)?.as_bytes(),
+            toml::to_string(&credentials)
+                .map_err(Error::failed)?
+                .as_bytes(),
             true,
         )?;
         Ok(result)

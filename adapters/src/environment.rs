@@ -73,14 +73,6 @@ impl Environment {
         }
     }
 
-    /// This machine's name on the network.
-    pub fn machine_name(&self) -> String {
-        rustix::system::uname()
-            .nodename()
-            .to_string_lossy()
-            .into_owned()
-    }
-
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -118,17 +110,13 @@ impl Environment {
             .ancestors()
             .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
         candidates
-            .find(|folder| {
-                folder
-                    .join(Settings::path().as_str())
-                    .symlink_metadata()
-                    .is_ok()
-            })
+            .find(|folder| has_settings(folder))
             .unwrap_or(&self.folder)
     }
 
     /// The same environment, for a command that runs in another folder.
     #[must_use]
+    #[doc(hidden)]
     pub fn in_folder(&self, folder: PathBuf) -> Self {
         Self {
             folder,
@@ -138,6 +126,7 @@ impl Environment {
 
     /// The folders at or below this one that have a `flicker.toml`, sorted. A repository inside
     /// another is not searched, and no link is followed.
+    #[doc(hidden)]
     pub fn projects_below(&self) -> Vec<PathBuf> {
         let is_searched = |entry: &walkdir::DirEntry| {
             let path = entry.path();
@@ -160,12 +149,7 @@ impl Environment {
             .flatten();
         folders
             .map(walkdir::DirEntry::into_path)
-            .filter(|folder| {
-                folder
-                    .join(Settings::path().as_str())
-                    .symlink_metadata()
-                    .is_ok()
-            })
+            .filter(|folder| has_settings(folder))
             .collect()
     }
 
@@ -186,6 +170,7 @@ impl Environment {
     }
 
     /// A folder of the library as code. No link in it may lead outside.
+    #[doc(hidden)]
     pub fn library_folder(&self, path: &Path, create: bool) -> Result<Folder> {
         let path = self.folder.join(path);
         if create {
@@ -291,4 +276,10 @@ impl Environment {
         };
         Ok(base.join("flicker"))
     }
+}
+
+/// Whether the folder has a `flicker.toml`, even one that is a broken link.
+fn has_settings(folder: &Path) -> bool {
+    let settings = folder.join(Settings::path().as_str());
+    settings.symlink_metadata().is_ok()
 }

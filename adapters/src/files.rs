@@ -1,6 +1,5 @@
 //! Reading and writing single files, with errors that name them.
 
-use std::fmt::Display;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
@@ -8,7 +7,7 @@ use std::path::Path;
 
 use bytes::Bytes;
 use flicker_domain::limits::Limit;
-use flicker_domain::model::File;
+use flicker_domain::model::{File, RelPath};
 use flicker_domain::{Error, ErrorKind, Result};
 
 /// Converts an I/O error into one that a user can act on.
@@ -146,8 +145,9 @@ pub(crate) fn lock_folder(folder: &Path, exclusive: bool) -> Result<fs::File> {
     Ok(handle)
 }
 
-pub(crate) fn failed(error: impl Display) -> Error {
-    Error::failed(error)
+/// Returns `path` as seen from `root`, or `None` if it is not below it or is no valid `RelPath`.
+pub(crate) fn relative(path: &Path, root: &Path) -> Option<RelPath> {
+    path.strip_prefix(root).ok()?.to_str()?.parse().ok()
 }
 
 /// A temporary folder that only its owner can enter, since it holds copies of private files.

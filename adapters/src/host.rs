@@ -73,16 +73,3 @@ impl Host for ThisHost {
         Some(own?["version"].as_str()?.to_owned())
     }
 }
-
-/// The id of a child that leads its own process group. Dropping it ends the child, with all that it
-/// started.
-pub(crate) struct Group(pub(crate) u32);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        if let Some(group) = rustix::process::Pid::from_raw(self.0 as i32) {
-            // The group has usually exited already, so an error is expected.
-            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
-    }
-}

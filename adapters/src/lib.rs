@@ -13,6 +13,7 @@ mod host;
 mod job_token;
 mod parallel;
 mod probe;
+mod process;
 mod remote;
 mod repositories;
 mod sandbox;
@@ -24,7 +25,7 @@ pub mod stat_cache;
 mod store;
 mod tree;
 
-pub use clock::{Clock, now};
+pub use clock::now;
 pub use connect::{Connection, LibraryChoice};
 pub use credentials::{Credentials, DEFAULT_SERVER, Login};
 pub use environment::Environment;
@@ -32,13 +33,18 @@ pub use files::{read_file, write_new_files};
 pub use formats::TextFormats;
 pub use host::ThisHost;
 pub use probe::McpProber;
-pub use remote::{Remote, TokenRequest};
-pub use repositories::GitRemotes;
+pub use remote::Remote;
 pub use sandbox::ThrowawaySandbox;
-pub use secrets::new_folder_id;
 pub use sources::Fetcher;
 pub use store::Database;
 pub use tree::Folder;
+
+// Only the `flicker` command and its tests use these, and they may change in any release.
+#[doc(hidden)]
+pub use {
+    clock::Clock, connect::CREDENTIAL_VARIABLES, remote::TokenRequest, repositories::GitRemotes,
+    secrets::new_folder_id,
+};
 
 /// A callback for slow work. It is given the task's name and the number of bytes just transferred.
 pub type Progress = std::sync::Arc<dyn Fn(&str, u64) + Send + Sync>;

@@ -25,6 +25,15 @@ pub(crate) fn in_chunks<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R 
 
 /// Runs `work` on each job, which the next free thread takes. The results are in the jobs' order.
 pub(crate) fn map<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync) -> Vec<R> {
+    map_on(*THREADS, jobs, work)
+}
+
+/// Like [`map`], but it leaves one core to the work that another thread is doing.
+pub(crate) fn map_beside<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync) -> Vec<R> {
+    map_on(*THREADS - 1, jobs, work)
+}
+
+fn map_on<J: Sync, R: Send>(threads: usize, jobs: &[J], work: impl Fn(&J) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let take_jobs = || {
         let mut results = Vec::new();
@@ -37,7 +46,7 @@ pub(crate) fn map<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync) -
         }
     };
     let mut results = std::thread::scope(|scope| {
-        let helpers = 1..jobs.len().min(*THREADS);
+        let helpers = 1..jobs.len().min(threads);
         let helpers: Vec<_> = helpers.map(|_| scope.spawn(take_jobs)).collect();
         let mut results = take_jobs();
         for helper in helpers {

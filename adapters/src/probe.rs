@@ -18,7 +18,7 @@ use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use crate::Environment;
-use crate::host::Group;
+use crate::process::Group;
 
 /// A first `npx` or `uvx` has to download its package.
 const START_TIME: Duration = Duration::from_secs(15);

@@ -3,11 +3,9 @@
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use async_trait::async_trait;
-use flicker_domain::Result;
 use flicker_domain::accounts::Secrets;
+use flicker_domain::{Error, Result};
 use tokio::sync::Semaphore;
-
-use crate::files::failed;
 
 /// Limits concurrent hashes, since each takes 19 MiB of memory.
 static HASHING: Semaphore = Semaphore::const_new(4);
@@ -23,7 +21,7 @@ pub fn new_folder_id() -> Result<flicker_domain::model::Name> {
 pub(crate) fn random_hex(length: usize) -> String {
     let mut bytes = vec![0; length];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    const_hex::encode(bytes)
 }
 
 #[async_trait]
@@ -40,7 +38,7 @@ impl Secrets for SystemSecrets {
                 .hash_password(password.as_bytes())
                 .map(|hash| hash.to_string())
         });
-        hash.await.map_err(failed)?.map_err(failed)
+        hash.await.map_err(Error::failed)?.map_err(Error::failed)
     }
 
     async fn check_password(&self, password: &str, hash: Option<&str>) -> bool {

@@ -153,6 +153,15 @@ pub(crate) fn entry_kind() -> impl TypedValueParser<Value = EntryKind> {
         .try_map(|word| word.parse::<EntryKind>())
 }
 
+/// The flags that are set, each after a space, to go at the end of a suggested command.
+pub(crate) fn set_flags(flags: &[(bool, &str)]) -> String {
+    flags
+        .iter()
+        .filter(|(is_set, _)| *is_set)
+        .map(|(_, flag)| format!(" {flag}"))
+        .collect()
+}
+
 impl PublishFlags {
     pub(crate) fn apply_to(&self, publish: &mut Publish) {
         // A plugin's entries come with their pack, by which an update knows them.

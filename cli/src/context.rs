@@ -116,14 +116,7 @@ impl Context {
         access: Access,
     ) -> Result<Option<&dyn Library>> {
         match self.project_library(access).await {
-            Err(error)
-                if error
-                    .remedies
-                    .iter()
-                    .any(|remedy| remedy.step == NextStep::Rebind) =>
-            {
-                Ok(None)
-            }
+            Err(error) if error.has_remedy(NextStep::Rebind) => Ok(None),
             library => library.map(Some),
         }
     }
@@ -257,6 +250,16 @@ impl Context {
             .map(|project| format!(" --project {project}"))
             .unwrap_or_default();
         format!("flicker {words}{}{org}{project}", self.owner().flag())
+    }
+
+    /// The start of a git command to suggest, whose paths start at the project's root.
+    pub(crate) fn git(&self) -> String {
+        let root = self.environment.project_root();
+        if root == self.environment.folder() {
+            return "git".to_owned();
+        }
+        let root = flicker_domain::text::shell_word(&root.to_string_lossy());
+        format!("git -C {root}")
     }
 
     pub(crate) fn warning_listener(&self) -> Warnings {

@@ -19,7 +19,6 @@ use crate::{
 
 pub use crate::budget::{Budget, HarnessBudget, SkillCost};
 pub use crate::doctor::{Check, Diagnosis, Finding, Level, Probed, ProbedTool, Prober};
-pub use crate::duplicates::duplicates;
 pub use crate::eject::Ejected;
 pub use crate::export::{export, export_notes};
 pub use crate::import::{ImportOptions, Imported};
@@ -28,16 +27,24 @@ pub use crate::init::{InitOptions, Initialized};
 pub use crate::install::{InstallOptions, Installed};
 pub use crate::kinds::Arrival;
 pub use crate::ports::{
-    Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, NewFile, PendingLook, PersonalCache,
-    Update, WorkTree,
+    Area, Edit, FolderItem, Formats, Guard, Host, Ignoring, NewFile, PersonalCache, Update,
+    WorkTree,
 };
 pub use crate::sync::{
     Applying, FileAction, FileChange, GUIDE_SKILL, Survey, SyncOptions, Synced, other_library,
 };
-pub use crate::verify::{
-    Delivery, HarnessRun, Sandbox, Trial, TrialOutcome, TrialRecord, Tried, Verdict, Verified,
-};
+pub use crate::verify::{Delivery, HarnessRun, Sandbox, TrialOutcome, Tried, Verdict, Verified};
 pub use crate::workspace::{DEFAULT_BUDGET_TOKENS, Machine, Settings, local_folder};
+
+// Only Flicker's own crates use these.
+#[doc(hidden)]
+pub use crate::{
+    duplicates::duplicates,
+    lockfile::lock_path,
+    ports::PendingLook,
+    verify::{Trial, TrialRecord},
+    workspace::{local_ignore_file, local_scratch},
+};
 
 /// One project's folder on this machine. `flicker_adapters::Environment` makes one, and has an
 /// example.
@@ -111,6 +118,7 @@ impl Checkout {
     }
 
     /// The source of the repository's own entry with this name, as of the last sync.
+    #[doc(hidden)]
     pub fn source_of(&self, name: &Selector) -> Option<RelPath> {
         let lockfiles = project_lockfiles(&self.0).ok()?;
         let mut sources = lockfiles.lock()?.sources.iter();
@@ -131,6 +139,7 @@ impl Checkout {
     }
 
     /// Whether the repository has entries of its own, or had some at the last sync.
+    #[doc(hidden)]
     pub fn has_own_entries(&self) -> bool {
         let was_synced_with_some = || {
             project_lockfiles(&self.0).is_ok_and(|lockfiles| {
@@ -259,6 +268,19 @@ impl Checkout {
         only: Option<&str>,
         sandbox: &dyn Sandbox,
     ) -> Result<(Survey, Vec<Verified>)> {
+        self.verify_each(library, options, only.as_slice(), sandbox)
+            .await
+    }
+
+    /// Like [`verify`](Self::verify), for any number of named harnesses.
+    #[doc(hidden)]
+    pub async fn verify_each(
+        &self,
+        library: &dyn Library,
+        options: &SyncOptions,
+        only: &[&str],
+        sandbox: &dyn Sandbox,
+    ) -> Result<(Survey, Vec<Verified>)> {
         verify::verify(&self.0, library, options, only, sandbox).await
     }
 
@@ -298,6 +320,7 @@ impl Checkout {
 
     /// Lints each skill in a folder, or one file as an entry of `file_kind`. `path` is the source
     /// as the user named it.
+    #[doc(hidden)]
     pub fn lint_source(
         &self,
         fetched: &dyn Fetched,
@@ -310,6 +333,7 @@ impl Checkout {
     }
 
     /// Lints the latest version of one entry in the library, or of every entry.
+    #[doc(hidden)]
     pub async fn lint_library(
         &self,
         library: &dyn Library,

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use crate::document::{Block, has_edited_block};
 use crate::harness::{FilePath, Syntax};
 use crate::kinds::runtime::START_COMMAND;
-use crate::lockfile::{FOUND, Lockfile};
+use crate::lockfile::Lockfile;
 use crate::model::Digest;
-use crate::ports::{Area, Edit, Node};
+use crate::ports::{Area, Edit};
 use crate::projection::{Destination, OutputGroup, Written};
 use crate::sync::{
     Layer, Lockfiles, backup_updates, copy_of, found_value, is_bare, is_guide, look_at_config,
@@ -89,16 +89,12 @@ fn remove_own_skill(
         };
         let group = OutputGroup::Entry(locked.key.clone());
         let is_ours = |written: &&Written| {
-            let was_found = lockfile
-                .scaffolds
-                .contains(&(written.destination.place.clone(), FOUND.to_owned()));
+            let was_found = lockfile.was_found(&written.destination.place);
             written.group == group && written.destination.is_file() && !was_found
         };
         for written in lockfile.written.iter().filter(is_ours) {
             for seen in workspace.tree.look(&[&written.destination.place]) {
-                if let Node::File { print: found, .. } = &seen.node
-                    && found.matches(&written.fingerprint)
-                {
+                if seen.node.matches(&written.fingerprint) {
                     replace_file(workspace, &seen.real, String::new(), seen.digest(), ejected)?;
                 }
             }

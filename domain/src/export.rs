@@ -11,7 +11,7 @@ use crate::kinds::rule;
 use crate::library::{Library, Note, Snapshot};
 use crate::model::{File, Name, Owner, RelPath, Surface};
 use crate::projection::Effective;
-use crate::sync::{SyncOptions, fetch_available, needs_any, opened};
+use crate::sync::{REPAIR, SyncOptions, damaged_message, fetch_available, needs_any, opened};
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, document, kinds, sync, text};
 
@@ -105,11 +105,7 @@ async fn export_snapshot(
         .rows()
         .find(|assigned| needs_any(assigned, &damaged))
     {
-        return Err(Error::failed(format!(
-            "the content of {} in the library is damaged",
-            assigned.key()
-        ))
-        .hint("publish the same files again, which repairs it"));
+        return Err(Error::failed(damaged_message(assigned.key())).hint(REPAIR));
     }
 
     let mut files = BTreeMap::new();
@@ -121,7 +117,7 @@ async fn export_snapshot(
         Ok(())
     };
     for harness in harnesses.iter() {
-        let only = format!("only/{}/", harness.id());
+        let only = format!("{}/{}/", kinds::ONLY, harness.id());
         for assigned in effective.of(harness.id()) {
             let common = harnesses
                 .iter()

@@ -3,8 +3,6 @@
 //!
 //! - [`library`]: entries, versions and assignments, behind the [`library::Library`] port.
 //! - [`checkout`]: syncing a project, and everything else that reads or writes one.
-//! - [`fleet`]: reading many projects' repositories, and rolling upgrades out to them.
-//! - [`library_folder`]: the library as files that a team reviews.
 //! - [`harness`]: the [`harness::Projector`] trait, which adds a harness.
 //!
 //! `docs/development/architecture.md` describes each module, and which others it may use.
@@ -13,9 +11,11 @@ pub mod accounts;
 pub mod checkout;
 pub mod content;
 pub mod document;
+#[doc(hidden)]
 pub mod fleet;
 pub mod harness;
 pub mod library;
+#[doc(hidden)]
 pub mod library_folder;
 pub mod limits;
 pub mod lint;

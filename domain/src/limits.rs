@@ -108,6 +108,7 @@ pub const BATCH_CHANGES: Limit = Limit {
 };
 
 /// A folder's entries and their assignments are applied in one write.
+#[doc(hidden)]
 pub const SUBMITTED_CHANGES: Limit = Limit {
     max: 100_000,
     wording: "100,000 changes in one write",

@@ -96,12 +96,14 @@ pub trait WorkTree: Send + Sync {
     }
 
     /// Runs a job, on another thread if it can. The job only reads.
+    #[doc(hidden)]
     fn run_in_background(&self, job: Box<dyn FnOnce() + Send>) {
         job();
     }
 
     /// Starts to [`look`](Self::look) at files that are likely to be needed soon, if it can do that
     /// in the background.
+    #[doc(hidden)]
     fn look_ahead(&self, _paths: Vec<FilePath>) -> Option<Box<dyn PendingLook>> {
         None
     }
@@ -112,43 +114,51 @@ pub trait WorkTree: Send + Sync {
     }
 
     /// The file that holds git's own list of ignored paths.
+    #[doc(hidden)]
     fn excludes_file(&self) -> Option<FilePath> {
         None
     }
 
     /// Returns the paths that stay ignored if the project's folder is moved within its repository,
     /// or `None` if it cannot be moved.
+    #[doc(hidden)]
     fn movable_excludes(&self) -> Result<Option<BTreeSet<RelPath>>> {
         Ok(None)
     }
 
+    #[doc(hidden)]
     fn set_movable_excludes(&self, _paths: &BTreeSet<RelPath>) -> Result<()> {
         Ok(())
     }
 
     /// Names the other checkout of this repository whose excludes make git ignore a path here too.
+    #[doc(hidden)]
     fn other_excluder(&self, _path: &RelPath) -> Option<String> {
         None
     }
 
     /// Those of the paths that git tracks as links, and has checked out as files that hold the
     /// link's target.
+    #[doc(hidden)]
     fn unmade_links(&self, _paths: &[RelPath]) -> BTreeSet<RelPath> {
         BTreeSet::new()
     }
 
     /// The text that a file had at the base of the merge which left it in conflict, if git knows
     /// one.
+    #[doc(hidden)]
     fn merge_base_text(&self, _path: &RelPath) -> Option<String> {
         None
     }
 
     /// The project's own files: those that git does not ignore.
+    #[doc(hidden)]
     fn project_files(&self) -> Vec<RelPath> {
         Vec::new()
     }
 
     /// Each of the project's own files that holds one of these texts, with that text.
+    #[doc(hidden)]
     fn files_holding(&self, _texts: &[&str]) -> Vec<(RelPath, String)> {
         Vec::new()
     }
@@ -372,6 +382,13 @@ pub enum Node {
 }
 
 impl Node {
+    pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
+        match self {
+            Self::File { print, .. } => Some(*print),
+            _ => None,
+        }
+    }
+
     /// Whether this is a file whose content matches the fingerprint.
     pub(crate) fn matches(&self, fingerprint: &Fingerprint) -> bool {
         matches!(self, Self::File { print, .. } if print.matches(fingerprint))
@@ -381,11 +398,6 @@ impl Node {
 impl Seen {
     /// The digest of the file that is there, if one is.
     pub(crate) fn digest(&self) -> Option<Digest> {
-        match self.node {
-            Node::File {
-                print: fingerprint, ..
-            } => Some(fingerprint.exact),
-            _ => None,
-        }
+        Some(self.node.fingerprint()?.exact)
     }
 }

@@ -129,14 +129,13 @@ fn why_ineligible(assigned: &AssignedVersion, harness: &Name, surface: Surface) 
     }
 }
 
-/// Returns a sort key in which a project outranks a harness, and a harness outranks a surface.
-fn specificity(assigned: &AssignedVersion) -> [bool; 3] {
-    let target = &assigned.assignment.target;
-    [
-        assigned.assignment.reach != Reach::Everywhere,
-        target.harness.is_some(),
-        target.surface.is_some(),
-    ]
+/// Returns a sort key in which a project outranks any target.
+fn specificity(assigned: &AssignedVersion) -> (bool, [bool; 2]) {
+    let assignment = &assigned.assignment;
+    (
+        assignment.reach != Reach::Everywhere,
+        assignment.target.specificity(),
+    )
 }
 
 impl fmt::Display for Loss {

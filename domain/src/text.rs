@@ -24,6 +24,21 @@ pub fn decode(subject: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
         .hint(format!("save it {remedy}, then run the command again")))
 }
 
+/// Like [`decode`], but UTF-8's mark stays, so that the file can be written back with it.
+pub(crate) fn decode_with_bom(subject: impl Display, bytes: &[u8]) -> Result<String> {
+    let mark = if bytes.starts_with(BOM.as_bytes()) {
+        BOM
+    } else {
+        ""
+    };
+    Ok(format!("{mark}{}", decode(subject, bytes)?))
+}
+
+/// The number of the line that holds the byte at `offset`, from 1.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
+}
+
 /// The line end that a text uses, judged by its first line.
 pub fn line_end(text: &str) -> &'static str {
     match text.split_once('\n') {
@@ -49,6 +64,12 @@ pub fn tokens(bytes: usize) -> u64 {
     bytes.div_ceil(4) as u64
 }
 
+/// The text on one line, with one space between its words.
+#[doc(hidden)]
+pub fn single_spaced(text: &str) -> String {
+    join(text.split_whitespace(), " ")
+}
+
 /// The text on one line, cut to `max` characters with an ellipsis.
 pub fn excerpt(text: &str, max: usize) -> String {
     let mut flat = text
@@ -65,12 +86,14 @@ pub fn excerpt(text: &str, max: usize) -> String {
 
 /// Whether a character acts on a display instead of showing: a control, a line separator or a
 /// change of direction.
+#[doc(hidden)]
 pub fn is_display_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Writes each character for which [`is_display_control`] holds as its escape, so the result is one
 /// line.
+#[doc(hidden)]
 pub fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {

@@ -26,10 +26,7 @@ pub(crate) fn reveal(document: &str, facts: &RepoFacts) -> Vec<Output> {
         return Vec::new();
     }
     let mut rest = document.to_owned();
-    for text in effects
-        .iter()
-        .filter_map(|(path, _)| facts.file(path)?.text.as_deref())
-    {
+    for text in effects.iter().filter_map(|(path, _)| facts.text(path)) {
         // A CLAUDE.md that was kept after its import still holds those rules.
         let Some(missing) = document::without_sections_of(&rest, text) else {
             return Vec::new();
@@ -73,11 +70,7 @@ pub(crate) fn scoped_rule(item: &Item<'_>, facts: &RepoFacts) -> Placement {
 }
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
-    let Some(document) = situation
-        .facts
-        .file("AGENTS.md")
-        .and_then(|file| file.text.as_deref())
-    else {
+    let Some(document) = situation.facts.text("AGENTS.md") else {
         return Vec::new();
     };
     let effects = effects(situation.facts, document);
@@ -149,7 +142,7 @@ fn is_blank(text: &str) -> bool {
 
 /// Whether a file imports AGENTS.md under any of its names, by itself or through other files.
 fn imports_document(file: &RelPath, facts: &RepoFacts, hops: usize) -> bool {
-    let Some(text) = facts.files.get(file).and_then(|file| file.text.as_deref()) else {
+    let Some(text) = facts.text(file.as_str()) else {
         return false;
     };
     document::imports_of(text, &facts.real(file))

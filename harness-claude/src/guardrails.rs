@@ -3,7 +3,7 @@
 use flicker_domain::content::permission::{Action, Permission};
 use flicker_domain::harness::{
     Asking, ConfigFile, FoundRule, Hook, HookObstacle, HookSupport, Placement, RepoFacts, Scope,
-    Situation,
+    Situation, dialect,
 };
 use serde_json::Value;
 
@@ -83,8 +83,7 @@ pub(crate) fn settings(scope: Scope, facts: &RepoFacts) -> &'static ConfigFile {
 pub(crate) fn read_permissions(data: &Value) -> Vec<FoundRule> {
     let mut found = Vec::new();
     for (action, list) in [(Action::Deny, DENY), (Action::Ask, ASK)] {
-        let items = data[list[0]][list[1]].as_array().into_iter().flatten();
-        for text in items.filter_map(Value::as_str) {
+        for text in dialect::strings(&data[list[0]][list[1]]) {
             let mut rule = FoundRule::new(action, text);
             rule.list = Some(list);
             found.push(rule);

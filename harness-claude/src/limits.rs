@@ -1,6 +1,7 @@
 //! Finding the project settings that restrict an entry in Claude Code.
 
 use flicker_domain::harness::Adoption;
+use flicker_domain::harness::dialect::{lists, strings};
 use flicker_domain::model::EntryKind;
 use serde_json::Value;
 use wildmatch::WildMatch;
@@ -22,9 +23,7 @@ fn limiting_key(adoption: &Adoption<'_>, settings: &Value) -> Option<&'static st
     let name = adoption.shown_name;
     let is_named = |rule: &str| is_about(rule, adoption);
     match adoption.key.entry_kind() {
-        EntryKind::MCP
-            if words(&settings["disabledMcpjsonServers"]).any(|server| server == name) =>
-        {
+        EntryKind::MCP if lists(&settings["disabledMcpjsonServers"], name) => {
             Some("disabledMcpjsonServers")
         }
         EntryKind::SKILL
@@ -34,8 +33,8 @@ fn limiting_key(adoption: &Adoption<'_>, settings: &Value) -> Option<&'static st
         {
             Some("skillOverrides")
         }
-        _ if words(&settings["permissions"]["deny"]).any(is_named) => Some("permissions.deny"),
-        _ if words(&settings["permissions"]["ask"]).any(is_named) => Some("permissions.ask"),
+        _ if strings(&settings["permissions"]["deny"]).any(is_named) => Some("permissions.deny"),
+        _ if strings(&settings["permissions"]["ask"]).any(is_named) => Some("permissions.ask"),
         _ => None,
     }
 }
@@ -63,11 +62,4 @@ fn is_about(rule: &str, adoption: &Adoption<'_>) -> bool {
         EntryKind::AGENT => matches!(tool, "Agent" | "Task") && names_it,
         _ => false,
     }
-}
-
-fn words(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
 }

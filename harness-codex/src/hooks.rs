@@ -41,7 +41,7 @@ pub(crate) fn place(hook: &Hook, scope: Scope, facts: &RepoFacts) -> Placement {
     // The user's own file applies to every project.
     let mut hook = hook.clone();
     let root = dialect::shell_quoted(&facts.homes.root);
-    let command = hook.handler["command"].as_str().unwrap_or_default();
+    let command = hook.command_for_one_project()?;
     hook.handler["command"] = json!(format!(
         r#"case "$(pwd -P)/" in {root}/*) {command};; esac"#
     ));

@@ -108,16 +108,7 @@ impl Projector for Codex {
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        let config = match scope {
-            Scope::Shared => &CONFIG,
-            Scope::User => &USER_CONFIG,
-            Scope::Personal => {
-                return Err(
-                    "it has no MCP config for one person in one project; `sync --user` reaches it"
-                        .into(),
-                );
-            }
-        };
+        let config = dialect::server_config(scope, &CONFIG, &USER_CONFIG)?;
         if !server.name.as_str().is_ascii() {
             return Err("a server's name must be ASCII".into());
         }

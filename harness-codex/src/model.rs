@@ -62,14 +62,14 @@ impl Trials for Codex {
             let patch = format!("*** Begin Patch\n{change}\n*** End Patch");
             ("apply_patch".to_owned(), json!(patch))
         };
-        let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let (tool, input) = match call {
             Call::Shell(command) => shell(command),
             Call::Read(path) => shell(&format!("cat {}", dialect::shell_quoted(path))),
             Call::Write(path) => patch(format!("*** Add File: {path}\n+x")),
             Call::Edit(path) => patch(format!("*** Update File: {path}\n@@\n-x\n+y")),
             Call::Mcp { server, tool } => {
-                (format!("mcp__{}__{}", fold(server), fold(tool)), json!({}))
+                let name = dialect::folded_tool_name(&format!("mcp__{server}__{tool}"));
+                (name, json!({}))
             }
             _ => return None,
         };

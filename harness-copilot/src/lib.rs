@@ -80,11 +80,7 @@ impl Projector for Copilot {
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        let config = match scope {
-            Scope::Shared => &SERVERS,
-            Scope::User => &USER_SERVERS,
-            Scope::Personal => return Err(dialect::NO_PERSONAL_SERVERS.into()),
-        };
+        let config = dialect::server_config(scope, &SERVERS, &USER_SERVERS)?;
         let entry = dialect::server_entry(server.spec, dialect::expanded)?;
         let entry = dialect::with_extras(entry, server.extras, SERVER_KEYS)?;
         Ok(vec![
@@ -122,13 +118,9 @@ impl Projector for Copilot {
 
     fn agent(&self, name: &Name, agent: &Agent) -> Result<String, Inexpressible> {
         let extras = agent.extras(DECLARATION.id);
-        let tools = if extras.contains_key("tools") {
-            None
-        } else {
-            dialect::agent_tools(agent, AGENT_TOOLS, |server, tool| {
-                format!("{server}/{tool}")
-            })?
-        };
+        let tools = dialect::agent_tools(agent, &extras, AGENT_TOOLS, |server, tool| {
+            format!("{server}/{tool}")
+        })?;
         Ok(dialect::agent_file(
             agent.shown_name(name),
             agent,
@@ -248,11 +240,7 @@ impl Projector for Copilot {
 }
 
 fn instructions(globs: &str, text: &str) -> String {
-    format!(
-        "---\napplyTo: {}\n---\n\n{}",
-        json!(globs),
-        text.trim_start_matches(['\u{feff}', '\r', '\n'])
-    )
+    dialect::with_frontmatter(&format!("applyTo: {}", json!(globs)), text)
 }
 
 fn read_instructions(source: &str) -> Result<String, Inexpressible> {

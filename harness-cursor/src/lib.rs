@@ -53,7 +53,7 @@ impl Projector for Cursor {
         };
         Ok(vec![Output::file(
             path,
-            format!("---\nalwaysApply: true\n---\n\n{}", rules.text),
+            dialect::with_frontmatter("alwaysApply: true", rules.text),
         )])
     }
 
@@ -62,11 +62,7 @@ impl Projector for Cursor {
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        let config = match scope {
-            Scope::Shared => &SERVERS,
-            Scope::User => &USER_SERVERS,
-            Scope::Personal => return Err(dialect::NO_PERSONAL_SERVERS.into()),
-        };
+        let config = dialect::server_config(scope, &SERVERS, &USER_SERVERS)?;
         let mut entry = dialect::server_entry(server.spec, |part| match part {
             Part::Text(text) => Ok(text.clone()),
             variable => Ok(format!("${{env:{}}}", dialect::without_default(variable)?)),
@@ -189,14 +185,8 @@ fn scoped_rule(item: &Item<'_>) -> Placement {
     if globs.iter().any(|glob| glob.contains(',')) {
         return Err("it cannot have a comma in a glob".into());
     }
-    let body = item.text.trim_start_matches(['\u{feff}', '\r', '\n']);
-    SCOPED_RULES.file(
-        item.name,
-        format!(
-            "---\nglobs: {}\nalwaysApply: false\n---\n\n{body}",
-            globs.join(",")
-        ),
-    )
+    let fields = format!("globs: {}\nalwaysApply: false", globs.join(","));
+    SCOPED_RULES.file(item.name, dialect::with_frontmatter(&fields, item.text))
 }
 
 /// One glob for each alternative between the first braces. Any later braces stay.

@@ -34,11 +34,9 @@ pub(crate) fn file(name: &Name, agent: &Agent) -> Result<String, Inexpressible> 
     if let Some(key) = extras.keys().find(|key| !KEYS.contains(&key.as_str())) {
         return Err(format!("it would drop the subagent over its extra key `{key}`").into());
     }
-    let tools = if extras.contains_key("tools") {
-        None
-    } else {
-        dialect::agent_tools(agent, TOOLS, |server, tool| format!("mcp_{server}_{tool}"))?
-    };
+    let tools = dialect::agent_tools(agent, &extras, TOOLS, |server, tool| {
+        format!("mcp_{server}_{tool}")
+    })?;
     Ok(dialect::agent_file(name.as_str(), agent, tools, extras))
 }
 

@@ -100,11 +100,7 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
     }
     for config in [&SETTINGS, &USER_SETTINGS] {
         let settings = (situation.config)(config);
-        let mut disabled = settings["hooksConfig"]["disabled"]
-            .as_array()
-            .into_iter()
-            .flatten();
-        if disabled.any(|name| name.as_str().is_some_and(dialect::is_generated_hook)) {
+        if dialect::strings(&settings["hooksConfig"]["disabled"]).any(dialect::is_generated_hook) {
             let path = situation.facts.homes.place(&config.address);
             obstacles.push(HookObstacle::setting(
                 format!("`hooksConfig.disabled` in {path} switches a generated hook off"),

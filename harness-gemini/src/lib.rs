@@ -70,11 +70,7 @@ impl Projector for Gemini {
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        let config = match scope {
-            Scope::Shared => &SETTINGS,
-            Scope::User => &USER_SETTINGS,
-            Scope::Personal => return Err(dialect::NO_PERSONAL_SERVERS.into()),
-        };
+        let config = dialect::server_config(scope, &SETTINGS, &USER_SETTINGS)?;
         let entry = dialect::server_entry(server.spec, dialect::expanded)?;
         let extras = dialect::with_oauth(
             server.spec,

@@ -71,10 +71,8 @@ fn refuse_single_name(facts: &RepoFacts) -> Result<(), Inexpressible> {
 }
 
 fn project_names(facts: &RepoFacts) -> Value {
-    let text = facts
-        .file(SETTINGS_PATH)
-        .and_then(|file| file.text.as_deref());
-    names(&dialect::parse_json(text.unwrap_or_default())).clone()
+    let text = facts.text(SETTINGS_PATH).unwrap_or_default();
+    names(&dialect::parse_json(text)).clone()
 }
 
 fn names(settings: &Value) -> &Value {
@@ -82,11 +80,8 @@ fn names(settings: &Value) -> &Value {
 }
 
 fn imports_document(facts: &RepoFacts) -> bool {
-    let text = facts
-        .file(OWN_DOCUMENT)
-        .and_then(|file| file.text.as_deref());
-    document::imports_of(text.unwrap_or_default(), &RelPath::fixed(OWN_DOCUMENT))
-        .contains(&document::path())
+    let text = facts.text(OWN_DOCUMENT).unwrap_or_default();
+    document::imports_of(text, &RelPath::fixed(OWN_DOCUMENT)).contains(&document::path())
 }
 
 pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
@@ -101,9 +96,8 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<Obstacle> {
             format!("add \"{PERSONAL_RULES}\" to that list"),
         ));
     }
-    let text = |path| facts.file(path).and_then(|file| file.text.as_deref());
     let is_link = facts.real(&RelPath::fixed(OWN_DOCUMENT)) == facts.real(&document::path());
-    if let (Some(own), Some(common)) = (text(OWN_DOCUMENT), text(DOCUMENT))
+    if let (Some(own), Some(common)) = (facts.text(OWN_DOCUMENT), facts.text(DOCUMENT))
         && !is_link
         && dialect::lists(&project, DOCUMENT)
         && (imports_document(facts)

@@ -1,7 +1,8 @@
 //! Pi has neither hooks nor permission rules, so a generated extension runs both.
 
-use flicker_domain::harness::{Asking, Bridge, HookObstacle, HookSupport, Output, Situation};
-use serde_json::Value;
+use flicker_domain::harness::{
+    Asking, Bridge, DeclaredPath, HookObstacle, HookSupport, Output, Situation, dialect,
+};
 use wildmatch::WildMatch;
 
 use crate::declaration::EXTENSIONS;
@@ -48,16 +49,8 @@ pub(crate) fn obstacles(situation: &Situation<'_>) -> Vec<HookObstacle> {
             "start Pi at the project's root",
         ));
     }
-    let settings = (situation.read)(&format!("{}/{SETTINGS}", situation.facts.homes.root));
-    let settings: Value = settings
-        .and_then(|text| text.parse().ok())
-        .unwrap_or_default();
-    for pattern in settings["extensions"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
-    {
+    let settings = situation.json(&DeclaredPath::Project(SETTINGS));
+    for pattern in dialect::strings(&settings["extensions"]) {
         if excludes_ours(pattern) {
             obstacles.push(HookObstacle::setting(
                 format!("`{pattern}` in {SETTINGS} switches the generated extension off"),

@@ -46,11 +46,7 @@ impl Projector for Pi {
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        let config = match scope {
-            Scope::Shared => &SERVERS,
-            Scope::User => &USER_SERVERS,
-            Scope::Personal => return Err(dialect::NO_PERSONAL_SERVERS.into()),
-        };
+        let config = dialect::server_config(scope, &SERVERS, &USER_SERVERS)?;
         Ok(vec![config.set(
             &["mcpServers", server.name.as_str()],
             server::entry(server)?,
@@ -161,11 +157,7 @@ fn user_file(situation: &Situation<'_>, name: &'static str) -> Option<String> {
 }
 
 fn is_trusted(situation: &Situation<'_>) -> bool {
-    let [trust, settings] = ["trust.json", "settings.json"].map(|name| {
-        user_file(situation, name)
-            .and_then(|text| text.parse::<Value>().ok())
-            .unwrap_or_default()
-    });
+    let [trust, settings] = ["trust.json", "settings.json"].map(|name| situation.json(&user(name)));
     let decision = situation
         .ancestors()
         .find_map(|folder| trust[folder].as_bool());

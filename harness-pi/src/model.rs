@@ -40,8 +40,7 @@ impl Trials for Pi {
                 json!({"path": path, "edits": [{"oldText": "x", "newText": "y"}]}),
             ),
             Call::Mcp { server, tool } => {
-                let name = format!("mcp__{server}__{tool}")
-                    .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+                let name = dialect::folded_tool_name(&format!("mcp__{server}__{tool}"));
                 let mut tools = request["tools"].as_array().into_iter().flatten();
                 if tools.any(|tool| tool["function"]["name"] == name) {
                     ToolCall::new(name, json!({}))

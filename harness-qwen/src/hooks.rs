@@ -3,7 +3,7 @@
 use flicker_domain::content::permission::Action;
 use flicker_domain::harness::{
     Asking, FoundRule, Hook, HookDialect, HookObstacle, HookSupport, Placement, RepoFacts, Scope,
-    Situation,
+    Situation, dialect,
 };
 use serde_json::Value;
 
@@ -78,15 +78,8 @@ pub(crate) fn place(hook: &Hook, scope: Scope, facts: &RepoFacts) -> Placement {
 pub(crate) fn read_permissions(settings: &Value) -> Vec<FoundRule> {
     let mut found = Vec::new();
     for action in [Action::Deny, Action::Ask] {
-        let rules = settings["permissions"][action.to_string()]
-            .as_array()
-            .into_iter()
-            .flatten();
-        found.extend(
-            rules
-                .filter_map(Value::as_str)
-                .map(|rule| FoundRule::new(action, rule)),
-        );
+        let rules = dialect::strings(&settings["permissions"][action.to_string()]);
+        found.extend(rules.map(|rule| FoundRule::new(action, rule)));
     }
     found
 }

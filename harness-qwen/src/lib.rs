@@ -76,11 +76,7 @@ impl Projector for Qwen {
     }
 
     fn server(&self, server: &Server<'_>, scope: Scope, _: &RepoFacts) -> Placement {
-        let config = match scope {
-            Scope::Shared => &SETTINGS,
-            Scope::User => &USER_SETTINGS,
-            Scope::Personal => return Err(dialect::NO_PERSONAL_SERVERS.into()),
-        };
+        let config = dialect::server_config(scope, &SETTINGS, &USER_SETTINGS)?;
         let mut entry = dialect::server_entry(server.spec, expanded)?;
         // It takes `url` for the older transport, whatever `type` says.
         if entry
@@ -131,13 +127,9 @@ impl Projector for Qwen {
             return Err("it drops a subagent whose prompt has fewer than 10 characters".into());
         }
         let extras = agent.extras(DECLARATION.id);
-        let tools = if extras.contains_key("tools") {
-            None
-        } else {
-            dialect::agent_tools(agent, hooks::TOOLS, |server, tool| {
-                format!("mcp__{server}__{tool}")
-            })?
-        };
+        let tools = dialect::agent_tools(agent, &extras, hooks::TOOLS, |server, tool| {
+            format!("mcp__{server}__{tool}")
+        })?;
         Ok(dialect::agent_file(name, agent, tools, extras))
     }
 
@@ -244,10 +236,7 @@ impl Projector for Qwen {
 
 /// Adds AGENTS.md to the project's own list of documents, if it has one.
 fn list_document(facts: &RepoFacts) -> Placement {
-    let text = facts
-        .file(SETTINGS_PATH)
-        .and_then(|file| file.text.as_deref());
-    let settings = dialect::parse_json(text.unwrap_or_default());
+    let settings = dialect::parse_json(facts.text(SETTINGS_PATH).unwrap_or_default());
     match &settings[DOCUMENT_NAMES[0]][DOCUMENT_NAMES[1]] {
         Value::Array(_) => Ok(vec![SETTINGS.append_default(DOCUMENT_NAMES, "AGENTS.md")]),
         Value::String(name) if name != "AGENTS.md" => {

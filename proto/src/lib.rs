@@ -5,8 +5,14 @@ mod pieces;
 mod status;
 
 pub use convert::Wire;
-pub use pieces::{PIECE_BYTES, Upload, part_messages, submit_messages, upload_messages};
-pub use status::{error_of, remedies_as_json, status_of};
+pub use pieces::PIECE_BYTES;
+pub use status::{error_of, status_of};
+
+// Only Flicker's own client and server use these, and they may change in any release.
+#[doc(hidden)]
+pub use pieces::{Upload, part_messages, submit_messages, upload_messages};
+#[doc(hidden)]
+pub use status::remedies_as_json;
 
 /// The generated messages, client and server. A message can gain fields, so build one with
 /// `..Default::default()`. `cargo xtask proto` writes them from the `.proto` files.

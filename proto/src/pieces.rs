@@ -211,11 +211,6 @@ impl Upload {
             .try_for_each(|piece| self.add_piece(File::from_wire(piece)?))
     }
 
-    /// How many bytes have come so far.
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
     pub fn into_changes(mut self) -> Vec<Change> {
         self.close_file();
         self.changes

@@ -14,6 +14,7 @@ pub fn status_of(error: Error) -> Status {
         ErrorKind::TooLarge | ErrorKind::RateLimited => Code::ResourceExhausted,
         ErrorKind::NotFound => Code::NotFound,
         ErrorKind::Conflict => Code::FailedPrecondition,
+        ErrorKind::Busy => Code::Aborted,
         ErrorKind::Unauthenticated => Code::Unauthenticated,
         ErrorKind::Denied => Code::PermissionDenied,
         ErrorKind::Unreachable => Code::Unavailable,
@@ -102,4 +103,11 @@ fn remedy_from_json(json: &Value) -> Option<Remedy> {
             .lead(text("lead"))
             .tail(text("tail")),
     )
+}
+
+#[test]
+fn a_lost_race_is_aborted_and_keeps_its_kind() {
+    let status = status_of(Error::new(ErrorKind::Busy, "the library has changed"));
+    assert_eq!(status.code(), Code::Aborted);
+    assert_eq!(error_of(&status).kind, ErrorKind::Busy);
 }

@@ -13,10 +13,7 @@ pub(crate) struct Refusal(pub(crate) Error);
 /// Returns an error that is safe to show. An internal failure is logged, and replaced by a generic
 /// message.
 pub(crate) fn public(error: Error) -> Error {
-    let is_about_issuer = error
-        .remedies
-        .iter()
-        .any(|remedy| remedy.step == NextStep::CheckIssuer);
+    let is_about_issuer = error.has_remedy(NextStep::CheckIssuer);
     if is_about_issuer || !matches!(error.kind, ErrorKind::Failed | ErrorKind::Unreachable) {
         return error;
     }
@@ -26,6 +23,14 @@ pub(crate) fn public(error: Error) -> Error {
         "the server could not do it, and its log says why",
     )
     .hint("try again")
+}
+
+pub(crate) fn no_such_address() -> Error {
+    Error::not_found("there is nothing at this address")
+}
+
+pub(crate) fn not_authenticated() -> Error {
+    Error::unauthenticated("the request was not authenticated")
 }
 
 pub(crate) fn status(error: Error) -> tonic::Status {
@@ -47,7 +52,7 @@ pub(crate) fn status_of(kind: ErrorKind) -> StatusCode {
         ErrorKind::Usage | ErrorKind::Invalid => StatusCode::BAD_REQUEST,
         ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorKind::NotFound => StatusCode::NOT_FOUND,
-        ErrorKind::Conflict => StatusCode::CONFLICT,
+        ErrorKind::Conflict | ErrorKind::Busy => StatusCode::CONFLICT,
         ErrorKind::Unauthenticated => StatusCode::UNAUTHORIZED,
         ErrorKind::Denied => StatusCode::FORBIDDEN,
         ErrorKind::RateLimited => StatusCode::TOO_MANY_REQUESTS,
@@ -74,4 +79,10 @@ impl IntoResponse for Refusal {
         }
         response
     }
+}
+
+#[test]
+fn a_lost_race_is_a_conflict() {
+    let refusal = Refusal(Error::new(ErrorKind::Busy, "the library has changed"));
+    assert_eq!(refusal.into_response().status(), StatusCode::CONFLICT);
 }

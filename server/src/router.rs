@@ -10,7 +10,7 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderMap, Method};
 
 use crate::app::App;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, no_such_address};
 use crate::routes::{Route, Routes, Rule};
 use crate::{api, headers, health, layers, mcp, web};
 
@@ -96,7 +96,7 @@ fn add_standard_services(routes: &mut Routes, app: &App) -> Result<()> {
 }
 
 async fn not_found(headers: HeaderMap) -> Response {
-    let error = Error::not_found("there is nothing at this address");
+    let error = no_such_address();
     if headers::is_grpc(&headers) {
         tonic::Status::unimplemented("this server has no such call").into_http::<Body>()
     } else if headers::wants_html(&headers) {

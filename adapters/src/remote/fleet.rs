@@ -9,31 +9,23 @@ use flicker_domain::model::{Name, Owner};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use futures_util::FutureExt;
-use tonic::{Code, Response, Status};
+use tonic::{Response, Status};
 
 use super::{ANSWER_TIME, Remote, WRITE_TIME};
 
-type Answer<T> = Result<Response<T>, Status>;
-
-/// Returns `None` for a server of the first release, which has no such call.
-async fn if_served<T>(call: impl Future<Output = Answer<T>>) -> Result<Option<T>, Status> {
-    match call.await {
-        Err(status) if status.code() == Code::Unimplemented => Ok(None),
-        answer => Ok(Some(answer?.into_inner())),
-    }
-}
-
 impl Remote {
-    async fn must_serve<T>(&self, call: impl Future<Output = Answer<T>>) -> Result<T> {
-        self.within(WRITE_TIME, if_served(call))
-            .await?
-            .ok_or_else(|| {
-                Error::failed(format!(
-                    "{} runs a flicker that is too old for this",
-                    self.login.server
-                ))
-                .hint("upgrade the server")
-            })
+    async fn must_serve<T>(
+        &self,
+        call: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<T> {
+        let answer = self.answer_if_served(WRITE_TIME, call).await?;
+        answer.ok_or_else(|| {
+            Error::failed(format!(
+                "{} runs a flicker that is too old for this",
+                self.login.server
+            ))
+            .hint("upgrade the server")
+        })
     }
 
     fn project_request(
@@ -55,13 +47,9 @@ impl Remote {
 impl Fleet for Remote {
     async fn project_details(&self, view: Owner, name: Option<&Name>) -> Result<Vec<Project>> {
         let mut client = self.fleet_client.clone();
-        let call = if_served(client.list_project_details(self.project_request(view, name)?));
-        Wire::from_wire(
-            self.within(ANSWER_TIME, call)
-                .await?
-                .unwrap_or_default()
-                .projects,
-        )
+        let call = client.list_project_details(self.project_request(view, name)?);
+        let answer = self.answer_if_served(ANSWER_TIME, call).await?;
+        Wire::from_wire(answer.unwrap_or_default().projects)
     }
 
     async fn indirect_assignments(
@@ -70,14 +58,9 @@ impl Fleet for Remote {
         project: Option<&Name>,
     ) -> Result<Vec<IndirectAssignment>> {
         let mut client = self.fleet_client.clone();
-        let call =
-            if_served(client.list_indirect_assignments(self.project_request(view, project)?));
-        Wire::from_wire(
-            self.within(ANSWER_TIME, call)
-                .await?
-                .unwrap_or_default()
-                .assignments,
-        )
+        let call = client.list_indirect_assignments(self.project_request(view, project)?);
+        let answer = self.answer_if_served(ANSWER_TIME, call).await?;
+        Wire::from_wire(answer.unwrap_or_default().assignments)
     }
 
     async fn submit(&self, mut submission: Submission) -> Result<Applied> {

@@ -6,18 +6,16 @@ use async_trait::async_trait;
 use bytes::BytesMut;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
-    Applied, AssignmentQuery, Change, EntryQuery, Event, History, Identity, Library, Listed,
-    MandateChange, Mandates, Note, Page, Paging, Proposal, Revision, Snapshot, Verdict,
+    Applied, AssignmentQuery, Change, EntryQuery, Event, Fleet, History, Identity, Library, Listed,
+    MandateChange, Mandates, Note, Page, Paging, Proposal, Revision, Snapshot, Submission, Verdict,
 };
-use flicker_domain::model::KindSet;
-use flicker_domain::model::{Assignment, Digest, Name, Owner, Reach, Selector};
+use flicker_domain::model::{Assignment, Digest, KindSet, Name, Owner, Reach, Selector};
 use flicker_domain::{Error, NextStep, Result, limits};
 use flicker_proto::{DIGESTS_PER_READ, Wire, v1};
 use futures_util::{FutureExt, StreamExt};
 use prost::Message;
 
 use super::{ANSWER_TIME, Remote, WRITE_TIME};
-use flicker_domain::library::{Fleet, Submission};
 
 /// One unary call, with the credential that the view needs.
 macro_rules! call {
@@ -348,14 +346,8 @@ impl Library for Remote {
                 names: names.to_vec().to_wire(),
             },
         )?;
-        let call = async {
-            match self.mandate_client.clone().get_mandates(request).await {
-                // A server of the first release has no mandates.
-                Err(status) if status.code() == tonic::Code::Unimplemented => Ok(None),
-                answer => Ok(Some(answer?.into_inner())),
-            }
-        };
-        self.within(ANSWER_TIME, call)
+        let mut client = self.mandate_client.clone();
+        self.answer_if_served(ANSWER_TIME, client.get_mandates(request))
             .await?
             .map_or(Ok(Mandates::none()), Wire::from_wire)
     }

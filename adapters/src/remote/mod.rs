@@ -14,7 +14,7 @@ use flicker_proto::v1::fleet_service_client::FleetServiceClient;
 use flicker_proto::v1::library_service_client::LibraryServiceClient;
 use flicker_proto::v1::mandate_service_client::MandateServiceClient;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
-use tonic::{Request, Response, Status};
+use tonic::{Code, Request, Response, Status};
 use url::Url;
 
 pub(crate) use cache::Cache;
@@ -104,7 +104,7 @@ impl Remote {
 
     /// Turns each write to the org's config into a proposal.
     #[must_use]
-    pub fn proposing(self, proposes: bool) -> Self {
+    pub(crate) fn proposing(self, proposes: bool) -> Self {
         Self { proposes, ..self }
     }
 
@@ -123,6 +123,7 @@ impl Remote {
 
     /// Passes on what the server warns of, such as a credential in its last week.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_warnings(self, warnings: Option<Warnings>) -> Self {
         Self { warnings, ..self }
     }
@@ -176,6 +177,22 @@ impl Remote {
         Ok(self.message_of(self.within(ANSWER_TIME, call).await?))
     }
 
+    /// Returns `None` for a server of the first release, which has no such call.
+    async fn answer_if_served<T>(
+        &self,
+        time: Duration,
+        call: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<Option<T>> {
+        let if_served = async {
+            match call.await {
+                Err(status) if status.code() == Code::Unimplemented => Ok(None),
+                answer => answer.map(Some),
+            }
+        };
+        let response = self.within(time, if_served).await?;
+        Ok(response.map(|response| self.message_of(response)))
+    }
+
     /// Unwraps an answer, and passes its warning on.
     fn message_of<T>(&self, response: Response<T>) -> T {
         let warning = response.metadata().get(flicker_proto::WARNING_HEADER);
@@ -201,11 +218,7 @@ impl Remote {
     /// Converts a gRPC status. For a connection failure, it names the server and the root cause.
     fn error_of(&self, status: &Status) -> Error {
         let error = flicker_proto::error_of(status);
-        let is_about_issuer = error
-            .remedies
-            .iter()
-            .any(|remedy| remedy.step == NextStep::CheckIssuer);
-        if error.kind != ErrorKind::Unreachable || is_about_issuer {
+        if error.kind != ErrorKind::Unreachable || error.has_remedy(NextStep::CheckIssuer) {
             return error;
         }
         let cause =

@@ -22,6 +22,7 @@ pub struct TokenRequest {
 
 impl Remote {
     /// Asks for a token in this org, or else in that of the person's session.
+    #[doc(hidden)]
     pub async fn request_token(
         &self,
         label: &str,
@@ -46,6 +47,7 @@ impl Remote {
     }
 
     /// Waits until the person has approved, and returns the token.
+    #[doc(hidden)]
     pub async fn await_token(&self, request: TokenRequest) -> Result<String> {
         let mut client = SignInServiceClient::new(self.channel.clone());
         loop {

@@ -12,7 +12,7 @@ use super::GitRemotes;
 use super::objects::commit_of;
 use crate::Environment;
 use crate::files::{Failure, private_scratch};
-use crate::sources::git::VERBATIM;
+use crate::sources::git::keep_verbatim;
 
 /// Who commits for a user whose git has no name or address.
 const IDENTITY: [(&str, &str); 2] = [
@@ -49,10 +49,7 @@ impl<'a> Clone<'a> {
             "--config=core.hooksPath=/dev/null",
         ];
         remotes.clone_into(&root, remote, &options)?;
-        let info = root.join(".git/info");
-        std::fs::create_dir_all(&info)
-            .and_then(|()| std::fs::write(info.join("attributes"), VERBATIM))
-            .cannot("write in", &info)?;
+        keep_verbatim(&root)?;
 
         let git = |arguments: &[&str]| remotes.git(&root, arguments);
         let default_branch = git(&["branch", "--show-current"])?;

@@ -16,8 +16,7 @@ use flicker_domain::{Error, Result};
 
 use crate::files::private_scratch;
 use crate::sources::child::Runner;
-use crate::sources::git::{SAFE_SETTINGS, conditional_settings};
-use crate::tree::git::command;
+use crate::sources::git::{conditional_settings, safe_command};
 use crate::{Environment, Progress};
 
 /// SSH servers refuse more than ten new connections at once by default.
@@ -68,9 +67,7 @@ impl GitRemotes {
         let transport = self
             .transport
             .get_or_init(|| conditional_settings(&std::env::temp_dir(), &runner));
-        let mut git = command(folder);
-        git.envs(transport.iter().cloned())
-            .args(SAFE_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        let mut git = safe_command(folder, transport);
         runner.run(git.args(arguments), input)?.into_output()
     }
 

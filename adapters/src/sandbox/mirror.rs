@@ -73,12 +73,7 @@ pub(super) fn make(
         }
     }
     if let Some(repository) = Repository::around(&root) {
-        git::output(
-            git::command(&mirrored(&repository.top)).args(["init", "--quiet", "--template="]),
-            &[],
-            0,
-        )
-        .map_err(io::Error::other)?;
+        git::init(&mirrored(&repository.top)).map_err(io::Error::other)?;
     }
     Ok(mirrored(&root))
 }

@@ -19,8 +19,8 @@ use flicker_domain::{Error, Result, text};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::files::{Failure, failed, private_scratch};
-use crate::host::Group;
+use crate::files::{Failure, private_scratch};
+use crate::process::Group;
 use crate::{Environment, write_new_files};
 use model::StandInModel;
 
@@ -90,7 +90,7 @@ impl ThrowawaySandbox {
             return Err(Error::failed("it was not started"));
         }
         let model = StandInModel::start(start.harness.clone(), start.calls.to_vec())?;
-        let run_folder = tempfile::tempdir_in(self.scratch.path()).map_err(failed)?;
+        let run_folder = tempfile::tempdir_in(self.scratch.path()).map_err(Error::failed)?;
         let mut child = self.spawn(start, model.url(), run_folder.path())?;
         let (group, mut waiting_since, mut request_count) = (Group(child.id()), Instant::now(), 0);
         while matches!(child.try_wait(), Ok(None))
@@ -105,7 +105,7 @@ impl ThrowawaySandbox {
         }
         // Dropping the group kills the harness and every process that it started.
         drop(group);
-        let status = child.wait().map_err(failed)?;
+        let status = child.wait().map_err(Error::failed)?;
 
         let requests = model.stop();
         if !requests.is_empty() {

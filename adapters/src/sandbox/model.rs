@@ -6,14 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::DefaultBodyLimit;
-use flicker_domain::Result;
 use flicker_domain::harness::{Call, Harness};
+use flicker_domain::{Error, Result};
 use http::header::CONTENT_TYPE;
 use http::{StatusCode, Uri};
 use serde_json::Value;
 use tokio::sync::oneshot;
-
-use crate::files::failed;
 
 /// A mock model server that records each request. It serves until it is dropped.
 pub(super) struct StandInModel {
@@ -26,9 +24,9 @@ impl StandInModel {
     /// Starts the server on its own thread, since the caller blocks while the harness runs. It
     /// makes the calls in turn. If there are any, it records one request for each, and one after.
     pub(super) fn start(harness: Harness, calls: Vec<Call>) -> Result<Self> {
-        let listener = TcpListener::bind("127.0.0.1:0").map_err(failed)?;
-        listener.set_nonblocking(true).map_err(failed)?;
-        let url = format!("http://{}", listener.local_addr().map_err(failed)?);
+        let listener = TcpListener::bind("127.0.0.1:0").map_err(Error::failed)?;
+        listener.set_nonblocking(true).map_err(Error::failed)?;
+        let url = format!("http://{}", listener.local_addr().map_err(Error::failed)?);
         let requests = Arc::<Mutex<Vec<Value>>>::default();
         let (recorded, calls) = (requests.clone(), Arc::new(calls));
         let answer = async move |uri: Uri, body: Bytes| {
@@ -49,7 +47,7 @@ impl StandInModel {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
-            .map_err(failed)?;
+            .map_err(Error::failed)?;
         let (running, stopped) = oneshot::channel();
         std::thread::spawn(move || {
             runtime.spawn(async {

@@ -8,7 +8,7 @@ use flicker_domain::model::RelPath;
 use flicker_domain::{Result, limits, text};
 use walkdir::WalkDir;
 
-use crate::files::{Failure, read_file};
+use crate::files::{Failure, read_file, relative};
 use crate::tree::git;
 use crate::write_new_files;
 
@@ -23,11 +23,7 @@ pub(super) fn make_project(root: &Path, trial: &Trial<'_>) -> Result<()> {
     std::fs::create_dir_all(root).cannot("create", root)?;
     write_new_files(root, &trial.files)?;
     // Without git, a harness takes the folder for the project all the same.
-    let _ = git::output(
-        git::command(root).args(["init", "--quiet", "--template="]),
-        &[],
-        0,
-    );
+    let _ = git::init(root);
     Ok(())
 }
 
@@ -48,13 +44,7 @@ pub(super) fn changed_files(root: &Path, trial: &Trial<'_>) -> BTreeMap<RelPath,
         .map(|file| (&file.path, &file.bytes))
         .collect();
     let changed = |entry: walkdir::DirEntry| {
-        let path: RelPath = entry
-            .path()
-            .strip_prefix(root)
-            .ok()?
-            .to_str()?
-            .parse()
-            .ok()?;
+        let path = relative(entry.path(), root)?;
         let bytes = read_file(entry.path(), limits::TEXT_BYTES).ok()?;
         (before.get(&path) != Some(&&bytes))
             .then(|| (path, String::from_utf8_lossy(&bytes).into_owned()))

@@ -6,11 +6,11 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use flicker_domain::{Error, Result, text};
+use flicker_domain::{Error, Result};
 
 use crate::Environment;
 use crate::files::Failure;
-use crate::host::Group;
+use crate::process::{self, Group};
 
 const LIMIT_VARIABLE: &str = "FLICKER_FETCH_TIMEOUT";
 const DEFAULT_SECONDS: u64 = 120;
@@ -49,10 +49,7 @@ impl<'a> Runner<'a> {
     /// Runs the command with this input, and returns what it printed even if it fails.
     pub(crate) fn run(&self, command: &mut Command, input: &[u8]) -> Result<Finished> {
         let program = command.get_program().to_string_lossy().into_owned();
-        let cannot_run = |error| {
-            Error::failed(format!("cannot run {program}: {error}"))
-                .hint(format!("install {program}, or put it on PATH"))
-        };
+        let cannot_run = |error| process::cannot_run(&program, error);
         // Output goes to files, because a pipe would stay open until every descendant process had
         // exited.
         let capture = || tempfile::tempfile().cannot("write in", &std::env::temp_dir());
@@ -125,11 +122,7 @@ impl Finished {
         if self.has_succeeded {
             return Ok(self.out);
         }
-        Err(Error::failed(format!(
-            "{} failed: {}",
-            self.program,
-            text::excerpt(&String::from_utf8_lossy(&self.err), 400)
-        )))
+        Err(process::program_failed(&self.program, &self.err))
     }
 }
 

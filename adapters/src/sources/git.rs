@@ -1,6 +1,7 @@
 //! Fetching one commit of a git repository into a temporary folder.
 
 use std::path::Path;
+use std::process::Command;
 
 use flicker_domain::{Error, Result};
 use tempfile::TempDir;
@@ -11,9 +12,9 @@ use crate::files::Failure;
 use crate::tree::git::command;
 
 /// Files come out as they were committed: no line ends are converted, and no filter runs.
-pub(crate) const VERBATIM: &str = "* -text -filter -ident -working-tree-encoding\n";
+const VERBATIM: &str = "* -text -filter -ident -working-tree-encoding\n";
 
-pub(crate) const SAFE_SETTINGS: [&str; 5] = [
+const SAFE_SETTINGS: [&str; 5] = [
     "core.hooksPath=/dev/null",
     "core.symlinks=true",
     "protocol.ext.allow=never",
@@ -97,9 +98,7 @@ pub(super) fn fetch(address: &str, runner: &Runner<'_>, scratch: TempDir) -> Res
 
 impl Scratch<'_> {
     fn git(&self, arguments: &[&str]) -> Result<String> {
-        let mut git = command(self.root);
-        git.envs(self.variables.iter().cloned())
-            .args(SAFE_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        let mut git = safe_command(self.root, &self.variables);
         self.runner.output(git.args(arguments))
     }
 
@@ -112,10 +111,7 @@ impl Scratch<'_> {
             "--template=",
             &format!("--object-format={hash}"),
         ])?;
-        let info = self.root.join(".git/info");
-        std::fs::create_dir_all(&info)
-            .and_then(|()| std::fs::write(info.join("attributes"), VERBATIM))
-            .cannot("write in", &info)?;
+        keep_verbatim(self.root)?;
 
         let fetch = |arguments: &[&str]| {
             self.git(&[&["fetch", "--quiet", "--no-recurse-submodules"], arguments].concat())
@@ -135,6 +131,23 @@ impl Scratch<'_> {
         };
         self.git(&["rev-parse", "--verify", &format!("{fetched}^{{commit}}")])
     }
+}
+
+/// Builds a git command for a repository that holds what a remote sent. `variables` are those of
+/// [`conditional_settings`].
+pub(crate) fn safe_command(folder: &Path, variables: &[(String, String)]) -> Command {
+    let mut git = command(folder);
+    git.envs(variables.iter().cloned())
+        .args(SAFE_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+    git
+}
+
+/// Overrides the `.gitattributes` of the repository at `root` with [`VERBATIM`].
+pub(crate) fn keep_verbatim(root: &Path) -> Result<()> {
+    let info = root.join(".git/info");
+    std::fs::create_dir_all(&info)
+        .and_then(|()| std::fs::write(info.join("attributes"), VERBATIM))
+        .cannot("write in", &info)
 }
 
 /// Returns, as `GIT_CONFIG_*` variables, the user's transport settings that apply in their folder

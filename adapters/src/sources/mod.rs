@@ -55,6 +55,7 @@ impl Fetcher {
     }
 
     /// Parses an address that the user typed. Its meaning can depend on whether such a path exists.
+    #[doc(hidden)]
     pub fn address(&self, typed: &str) -> Address {
         Address::parse(typed, |path| {
             self.environment

@@ -17,10 +17,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
-use flicker_domain::checkout::{Area, Checkout, Machine, WorkTree, local_folder};
+use flicker_domain::checkout::{Area, Checkout, Machine, WorkTree, local_ignore_file};
 use flicker_domain::harness::{FilePath, Harnesses};
 use flicker_domain::library::Revision;
-use flicker_domain::model::{Date, Digest, RelPath};
+use flicker_domain::model::{Date, Digest};
 use serde::{Deserialize, Serialize};
 
 use crate::tree::staged;
@@ -233,7 +233,7 @@ impl Recording<'_> {
     ) -> Option<()> {
         let cache = self.cache;
         // Tidying up after a sync reads this file by itself, and mends it.
-        let ignore_file = FilePath::from(local_folder().join(&RelPath::fixed(".gitignore")));
+        let ignore_file = FilePath::from(local_ignore_file());
         self.recorder.look(&[&ignore_file]);
 
         let folder = files::private_folder_of(&cache.path).ok()?;

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use flicker_domain::Result;
 use flicker_domain::accounts::{
     AccessRecords, CredentialDetails, DeviceRequest, Purpose, SignInPolicy, Ticket, TicketDetails,
     Trust,
 };
 use flicker_domain::library::Org;
 use flicker_domain::model::Digest;
-use flicker_domain::text;
+use flicker_domain::{Error, Result, text};
 use sea_orm::ActiveValue::{NotSet, Set};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
@@ -24,7 +23,6 @@ use super::tables::{
     trust,
 };
 use super::transaction::insert;
-use crate::files::failed;
 
 /// The records, through the pool or in a transaction.
 pub(super) struct Access<'a> {
@@ -251,7 +249,7 @@ impl AccessRecords for Access<'_> {
             org_id: Set(trust.org),
             issuer: Set(trust.issuer.clone()),
             audience: Set(trust.audience.clone()),
-            claims: Set(serde_json::to_string(&trust.claims).map_err(failed)?),
+            claims: Set(serde_json::to_string(&trust.claims).map_err(Error::failed)?),
             may_write: Set(trust.may_write),
         };
         Ok(row.insert(&self.db).await.stored()?.id)
@@ -263,7 +261,7 @@ impl AccessRecords for Access<'_> {
     }
 }
 
-fn current_member(org: i64, email: &str) -> Condition {
+pub(super) fn current_member(org: i64, email: &str) -> Condition {
     Condition::all()
         .add(member::Column::OrgId.eq(org))
         .add(member::Column::Email.eq(email))
@@ -276,7 +274,7 @@ fn read_trust(row: trust::Model) -> Result<Trust> {
     trust.org = row.org_id;
     trust.issuer = row.issuer;
     trust.audience = row.audience;
-    trust.claims = serde_json::from_str(&row.claims).map_err(failed)?;
+    trust.claims = serde_json::from_str(&row.claims).map_err(Error::failed)?;
     trust.may_write = row.may_write;
     Ok(trust)
 }

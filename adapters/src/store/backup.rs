@@ -55,6 +55,7 @@ impl Database {
 
     /// Lists the entries whose content no longer matches its digest. Personal entries are listed
     /// without their names.
+    #[doc(hidden)]
     pub async fn damaged_entries(&self) -> Result<Vec<String>> {
         let mut intact = BTreeSet::new();
         let mut contents = Box::pin(content::Entity::find().stream(&self.pool).await.stored()?);

@@ -14,15 +14,13 @@ use sea_orm::{
     QuerySelect, RelationDef,
 };
 
-use super::access::Access;
+use super::access::{Access, current_member};
 use super::mapping::ORG;
 use super::queue::Queue;
+use super::records::BATCH;
 use super::tables::{credential, member, org, password, setting, ticket};
 use super::transaction::{insert, log, new_stamp};
 use super::{Database, Stored, WriteTx};
-
-/// Both databases take at least this many parameters in one statement.
-const PREFIXES_PER_QUERY: usize = 30_000;
 
 impl sea_orm::Related<org::Entity> for credential::Entity {
     fn to() -> RelationDef {
@@ -55,7 +53,7 @@ impl Directory for Database {
 
     async fn bearers(&self, prefixes: &[&str]) -> Result<Vec<Bearer>> {
         let mut bearers = Vec::new();
-        for batch in prefixes.chunks(PREFIXES_PER_QUERY) {
+        for batch in prefixes.chunks(BATCH) {
             let select = credential::Entity::find()
                 .filter(credential::Column::Prefix.is_in(batch.iter().copied()))
                 .find_also_related(org::Entity)
@@ -126,10 +124,7 @@ impl Directory for Database {
             return Ok(None);
         };
         let member = member::Entity::find()
-            .filter(member::Column::OrgId.eq(org.id))
-            .filter(member::Column::Email.eq(&ticket.email));
-        let member = member
-            .filter(member::Column::Departed.eq(false))
+            .filter(current_member(org.id, &ticket.email))
             .one(&self.pool)
             .await
             .stored()?;

@@ -13,7 +13,7 @@ use flicker_proto::{Wire, v1};
 use prost::Message;
 use sea_orm::sea_query::{Expr, ExprTrait, LikeExpr};
 use sea_orm::{
-    ColumnTrait, ConnectionTrait, EntityTrait, JoinType, PaginatorTrait, QueryFilter, QuerySelect,
+    ColumnTrait, ConnectionTrait, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect,
     QueryTrait, Select,
 };
 use serde::de::DeserializeOwned;
@@ -21,10 +21,9 @@ use serde::de::DeserializeOwned;
 use super::Stored;
 use super::assigned::{column, json_rows};
 use super::mapping::{self, ORG, damaged, decode};
-use super::records::{BATCH, Link, Scoped, to_versions};
+use super::records::{BATCH, Link, Scoped};
 use super::tables::{
     assignment, assignment_time, entry, folder, indirect_assignment, project, setting, sighting,
-    version,
 };
 
 impl<L: Link> Scoped<L> {
@@ -183,20 +182,8 @@ impl<L: Link> FleetRecords for Scoped<L> {
             for values in values.chunks(BATCH) {
                 let select = self
                     .visible_entries(Owner::Org)
-                    .filter(by.is_in(values.iter().map(Name::as_str)))
-                    .join(JoinType::InnerJoin, to_versions())
-                    .filter(column(version::Column::Number).eq(column(entry::Column::Latest)));
-                for (entry, version) in select
-                    .select_two_required(version::Entity)
-                    .all(self.db())
-                    .await
-                    .stored()?
-                {
-                    found.push(Listed {
-                        entry: entry.read()?,
-                        version: mapping::version(&version.body)?,
-                    });
-                }
+                    .filter(by.is_in(values.iter().map(Name::as_str)));
+                found.extend(self.with_latest(select).await?);
             }
         }
         Ok(found)

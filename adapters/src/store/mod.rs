@@ -3,6 +3,7 @@
 mod access;
 mod assigned;
 mod backup;
+mod content_writes;
 mod contents;
 mod directory;
 mod errors;
@@ -136,6 +137,7 @@ impl Database {
 
     /// Uses `clock` for all timestamps and expiry checks.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_clock(self, clock: Clock) -> Self {
         Self { clock, ..self }
     }

@@ -119,15 +119,18 @@ impl<L: Link> Scoped<L> {
     }
 
     pub(super) fn visible_assignments(&self, view: Owner) -> Select<assignment::Entity> {
-        let to_entry: RelationDef = assignment::Entity::belongs_to(entry::Entity)
-            .from(assignment::Column::EntryId)
-            .to(entry::Column::Id)
-            .into();
         assignment::Entity::find()
-            .join(JoinType::InnerJoin, to_entry)
+            .join(JoinType::InnerJoin, to_entry())
             .filter(assignment::Column::OrgId.eq(self.org))
             .filter(assignment::Column::OwnerId.is_in(self.owners(view)))
     }
+}
+
+fn to_entry() -> RelationDef {
+    assignment::Entity::belongs_to(entry::Entity)
+        .from(assignment::Column::EntryId)
+        .to(entry::Column::Id)
+        .into()
 }
 
 pub(super) fn to_versions() -> RelationDef {
@@ -265,13 +268,7 @@ impl<L: Link> Records for Scoped<L> {
             Some(names) => assignment::Entity::find()
                 .filter(Column::EntryId.in_subquery(ids(names)))
                 .filter(Column::OwnerId.is_in(self.owners(view)))
-                .join(
-                    JoinType::InnerJoin,
-                    assignment::Entity::belongs_to(entry::Entity)
-                        .from(Column::EntryId)
-                        .to(entry::Column::Id)
-                        .into(),
-                ),
+                .join(JoinType::InnerJoin, to_entry()),
             None => self.visible_assignments(view),
         };
         let select = select

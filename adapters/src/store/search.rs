@@ -47,7 +47,8 @@ impl<L: Link> Scoped<L> {
         Ok(Page { items, total })
     }
 
-    async fn with_latest(&self, entries: Select<entry::Entity>) -> Result<Vec<Listed>> {
+    /// Reads the selected entries, each with its latest version.
+    pub(super) async fn with_latest(&self, entries: Select<entry::Entity>) -> Result<Vec<Listed>> {
         let is_latest = Expr::col((version::Entity, version::Column::Number))
             .equals((entry::Entity, entry::Column::Latest));
         let select = entries

@@ -1,7 +1,5 @@
 //! The store's writes. Each runs in a transaction that makes the org's other writers wait.
 
-use std::collections::BTreeSet;
-
 use async_trait::async_trait;
 use flicker_domain::content::Blobs;
 use flicker_domain::library::{
@@ -12,17 +10,16 @@ use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
 use prost::Message;
 use sea_orm::ActiveValue::{NotSet, Set};
-use sea_orm::sea_query::{Expr, ExprTrait, OnConflict, Query};
+use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
     ActiveModelTrait, ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel,
     QueryFilter, QuerySelect,
 };
 
 use super::mapping::{ORG, or_empty};
-use super::records::{BATCH, LAPSE_SECONDS, Scoped};
+use super::records::{LAPSE_SECONDS, Scoped};
 use super::tables::{
-    assignment, content, entry, event, holding, lapse, mandate, member, note, org, project,
-    proposal, version,
+    assignment, entry, event, lapse, mandate, member, note, org, project, proposal, version,
 };
 use super::{Stored, WriteTx};
 
@@ -69,76 +66,6 @@ impl Scoped<WriteTx> {
             .add(assignment::Column::OrgId.eq(self.org))
             .add(assignment::Column::Project.eq(or_empty(reach.project())))
             .add(assignment::Column::OwnerId.eq(self.owner_id(owner)))
-    }
-
-    /// Stores the contents that are new, damaged or gone. Returns whether there were any.
-    async fn add_contents(&self, entry: &EntryId, entry_id: i64, blobs: &Blobs) -> Result<bool> {
-        let all: Vec<_> = blobs
-            .iter()
-            .map(|(digest, bytes)| (digest.to_string(), bytes))
-            .collect();
-        let mut has_stored = false;
-        for batch in all.chunks(BATCH) {
-            let known = content::Entity::find()
-                .filter(content::Column::OrgId.eq(self.org))
-                .filter(content::Column::Digest.is_in(batch.iter().map(|(digest, _)| digest)));
-            let mut intact = BTreeSet::new();
-            for row in known.all(self.db()).await.stored()? {
-                if row.is_intact() {
-                    intact.insert(row.digest);
-                } else {
-                    content::Entity::delete_by_id((row.org_id, row.digest))
-                        .exec(self.db())
-                        .await
-                        .stored()?;
-                }
-            }
-            let new: Vec<_> = batch
-                .iter()
-                .filter(|(digest, _)| !intact.contains(digest))
-                .collect();
-            has_stored |= !new.is_empty();
-            // A statement is copied several times before it is sent, so a file of 1 MiB or more
-            // gets its own.
-            for files in new.chunk_by(|(_, a), (_, b)| a.len().max(b.len()) < 1 << 20) {
-                let rows = files.iter().map(|(digest, bytes)| content::Model {
-                    org_id: self.org,
-                    digest: digest.clone(),
-                    bytes: bytes.to_vec(),
-                });
-                content::Entity::insert_many(rows.map(IntoActiveModel::into_active_model))
-                    .exec_without_returning(self.db())
-                    .await
-                    .stored()?;
-            }
-            let (org_id, owner_id) = (self.org, self.owner_id(entry.owner));
-            let rows = batch.iter().map(|(digest, _)| {
-                holding::Model {
-                    digest: digest.clone(),
-                    entry_id,
-                    org_id,
-                    owner_id,
-                }
-                .into_active_model()
-            });
-            let skip_existing =
-                OnConflict::columns([holding::Column::Digest, holding::Column::EntryId])
-                    .do_nothing()
-                    .to_owned();
-            holding::Entity::insert_many(rows)
-                .on_conflict(skip_existing)
-                .exec_without_returning(self.db())
-                .await
-                .stored()?;
-        }
-        Ok(has_stored)
-    }
-}
-
-impl content::Model {
-    /// Whether the bytes are still those that were stored.
-    pub(super) fn is_intact(&self) -> bool {
-        Digest::of(&self.bytes).to_string() == self.digest
     }
 }
 
@@ -309,38 +236,7 @@ impl Transaction for Scoped<WriteTx> {
             .await
             .stored()?;
 
-        let digests = || {
-            Query::select()
-                .column(holding::Column::Digest)
-                .from(holding::Entity)
-                .to_owned()
-        };
-        // Contents are shared, so only those that no other entry uses are deleted.
-        let mut by_others = digests();
-        by_others
-            .and_where(
-                Expr::col((holding::Entity, holding::Column::Digest))
-                    .equals((content::Entity, content::Column::Digest)),
-            )
-            .and_where(holding::Column::OrgId.eq(self.org))
-            .and_where(holding::Column::EntryId.ne(id));
-        let own = content::Column::Digest.in_subquery(
-            digests()
-                .and_where(holding::Column::EntryId.eq(id))
-                .to_owned(),
-        );
-        content::Entity::delete_many()
-            .filter(content::Column::OrgId.eq(self.org))
-            .filter(own)
-            .filter(Expr::exists(by_others).not())
-            .exec(db)
-            .await
-            .stored()?;
-        holding::Entity::delete_many()
-            .filter(holding::Column::EntryId.eq(id))
-            .exec(db)
-            .await
-            .stored()?;
+        self.remove_contents(id).await?;
         note::Entity::delete_many()
             .filter(note::Column::EntryId.eq(id))
             .exec(db)

@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use flicker_domain::Result;
 use flicker_domain::checkout::Ignoring;
 use flicker_domain::model::RelPath;
-use flicker_domain::{Error, Result, text};
 
-use crate::parallel;
+use crate::{parallel, process};
 
 /// One work tree of a repository.
 #[derive(Clone)]
@@ -95,10 +95,7 @@ pub(crate) fn command(folder: &Path) -> Command {
 /// error that quotes its stderr.
 pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let cannot_run = |error| {
-        Error::failed(format!("cannot run {program}: {error}"))
-            .hint(format!("install {program}, or put it on PATH"))
-    };
+    let cannot_run = |error| process::cannot_run(&program, error);
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -125,11 +122,14 @@ pub(crate) fn output(command: &mut Command, input: &[u8], highest_code: i32) -> 
     if done.status.code().is_some_and(|code| code <= highest_code) {
         Ok(String::from_utf8_lossy(&done.stdout).into_owned())
     } else {
-        Err(Error::failed(format!(
-            "{program} failed: {}",
-            text::excerpt(&String::from_utf8_lossy(&done.stderr), 400)
-        )))
+        Err(process::program_failed(&program, &done.stderr))
     }
+}
+
+/// Makes `folder` an empty repository, without the hooks of the user's template.
+pub(crate) fn init(folder: &Path) -> Result<()> {
+    let arguments = ["init", "--quiet", "--template="];
+    output(command(folder).args(arguments), &[], 0).map(drop)
 }
 
 pub(crate) fn list_files(root: &Path, arguments: &[&str]) -> Result<BTreeSet<RelPath>> {

@@ -12,6 +12,7 @@ use flicker_domain::plan::{Node, Seen};
 use rustix::fs::{Mode, OFlags};
 
 use super::Folder;
+use crate::files::relative;
 use crate::parallel;
 
 /// The flags for opening a file. `NONBLOCK` keeps a named pipe from blocking the sync.
@@ -98,9 +99,7 @@ impl Folder {
 
     /// Converts `path` to a project path if `other` is one, and to a user path otherwise.
     fn same_variant_as(&self, other: &FilePath, path: &std::path::Path) -> FilePath {
-        let below = other
-            .in_project()
-            .and_then(|_| path.strip_prefix(&self.root).ok()?.to_str()?.parse().ok());
+        let below = other.in_project().and_then(|_| relative(path, &self.root));
         below.map_or_else(
             || FilePath::User(path.to_string_lossy().into()),
             FilePath::Project,

@@ -1,5 +1,6 @@
 //! The `WorkTree` port on a real disk: the project's folder and the user's home folder.
 
+mod ahead;
 mod excludes;
 pub(crate) mod git;
 mod guard;
@@ -13,19 +14,20 @@ use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 
 use bytes::Bytes;
-use flicker_domain::checkout::{Area, FolderItem, Guard, Ignoring, NewFile, Update, WorkTree};
+use flicker_domain::checkout::{
+    Area, FolderItem, Guard, Ignoring, NewFile, PendingLook, Update, WorkTree,
+};
 use flicker_domain::harness::FilePath;
 use flicker_domain::limits::Limit;
 use flicker_domain::model::{Digest, RelPath};
 use flicker_domain::plan::Seen;
 use flicker_domain::{Error, Result};
 
-use crate::files::{self, Failure};
+use crate::files::{self, Failure, relative};
+pub(crate) use ahead::look_in_background;
 use excludes::Block;
-use flicker_domain::checkout::PendingLook;
 use git::Repository;
 
 const MOST_LINKS: usize = 40;
@@ -125,10 +127,7 @@ impl WorkTree for Folder {
         let real = self.follow(self.root.clone(), Path::new(file_path.as_str()), &mut 0)?;
         let real = match file_path {
             FilePath::User(_) => real.to_str().map(|path| FilePath::User(path.into())),
-            FilePath::Project(_) => real
-                .strip_prefix(&self.root)
-                .ok()
-                .and_then(|below| Some(FilePath::Project(below.to_str()?.parse().ok()?))),
+            FilePath::Project(_) => relative(&real, &self.root).map(FilePath::Project),
         };
         real.ok_or_else(|| {
             Error::conflict(format!(
@@ -350,25 +349,6 @@ pub(crate) fn project_files(root: &Path) -> Vec<RelPath> {
         .filter_entry(|entry| entry.file_name().to_str().is_some_and(is_own));
     let files = walk.flatten().filter(|entry| entry.file_type().is_file());
     files
-        .filter_map(|entry| entry.path().strip_prefix(root).ok()?.to_str()?.parse().ok())
+        .filter_map(|entry| relative(entry.path(), root))
         .collect()
-}
-
-/// Files that another thread is reading.
-struct BackgroundLook(JoinHandle<Vec<(FilePath, Seen)>>);
-
-pub(crate) fn look_in_background(
-    tree: impl WorkTree + 'static,
-    paths: Vec<FilePath>,
-) -> Box<dyn PendingLook> {
-    Box::new(BackgroundLook(std::thread::spawn(move || {
-        let seen = tree.look(&paths.iter().collect::<Vec<_>>());
-        paths.into_iter().zip(seen).collect()
-    })))
-}
-
-impl PendingLook for BackgroundLook {
-    fn finish(self: Box<Self>) -> Vec<(FilePath, Seen)> {
-        self.0.join().unwrap_or_default()
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use flicker_domain::checkout::{Settings, source_folder};
+use flicker_domain::checkout::{Settings, lock_path, source_folder};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::model::RelPath;
 use flicker_domain::{Error, Result};
@@ -13,7 +13,6 @@ use super::git::{self, Repository};
 
 use crate::files::Failure;
 
-const LOCK: &str = "flicker.lock";
 /// How `git ls-files -v --stage` starts the line of an ordinary file that matches the disk.
 const PLAIN_FILE: &str = "H 100";
 /// A pathspec that leaves only the files whose content git converts when it stages them.
@@ -39,7 +38,7 @@ pub(crate) fn copy(
         git
     };
 
-    let lock = RelPath::fixed(LOCK);
+    let lock = lock_path();
     let mut wanted = config_paths(harnesses);
     let mut copied = BTreeSet::new();
     while !wanted.is_empty() {
@@ -167,7 +166,7 @@ fn command(root: &Path, index: Option<&str>) -> Command {
 
 /// The files and folders that a check may read.
 fn config_paths(harnesses: &Harnesses) -> BTreeSet<RelPath> {
-    let own = [RelPath::fixed(LOCK), Settings::path(), source_folder()];
+    let own = [lock_path(), Settings::path(), source_folder()];
     harnesses.project_paths().into_iter().chain(own).collect()
 }
 

@@ -7,7 +7,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use flicker_domain::checkout::{NewFile, WorkTree, local_folder};
+use flicker_domain::checkout::{NewFile, WorkTree, local_folder, local_ignore_file, local_scratch};
 use flicker_domain::harness::FilePath;
 use flicker_domain::{Error, Result};
 
@@ -15,7 +15,6 @@ use super::Folder;
 use crate::files::{self, Failure};
 use crate::parallel;
 
-const SCRATCH: &str = "tmp";
 const IGNORE_ALL: &[u8] = b"*\n";
 
 /// Runs just before a draft is renamed to its target. An error cancels the write.
@@ -120,33 +119,33 @@ impl Folder {
 
     /// Removes the scratch folder, and the local folder too if only its `.gitignore` is left.
     pub(super) fn clear_scratch(&self) -> Result<()> {
-        let Ok(local) = self.local() else {
+        let Ok(scratch) = self.scratch_folder() else {
             return Ok(());
         };
+        let local = self.absolute(&FilePath::from(local_folder()));
         if !local.is_dir() {
             self.prune(&[&local_folder().into()]);
             return Ok(());
         }
-        let scratch = local.join(SCRATCH);
         if scratch.symlink_metadata().is_ok() {
             fs::remove_dir_all(&scratch).cannot("remove", &scratch)?;
         }
+        let ignore_file = local_ignore_file();
         if fs::read_dir(&local)
             .cannot("read", &local)?
             .flatten()
-            .any(|entry| entry.file_name() != ".gitignore")
+            .any(|entry| entry.file_name() != ignore_file.file_name())
         {
-            return ensure_gitignore(&local);
+            return self.ensure_gitignore();
         }
-        self.remove(&[&FilePath::from(local_folder()).join(&".gitignore".parse()?)])
+        self.remove(&[&FilePath::from(ignore_file)])
     }
 
-    /// Returns the checkout's local folder. It fails if the scratch folder is behind a link.
-    fn local(&self) -> Result<PathBuf> {
-        let local = FilePath::from(local_folder());
-        let scratch = local.join(&SCRATCH.parse()?);
+    /// Returns the checkout's scratch folder. It fails if that is behind a link.
+    fn scratch_folder(&self) -> Result<PathBuf> {
+        let scratch = FilePath::from(local_scratch());
         if self.resolve(&scratch)? == scratch {
-            Ok(self.absolute(&local))
+            Ok(self.absolute(&scratch))
         } else {
             Err(
                 Error::conflict(format!("{scratch} is reached through a link"))
@@ -156,11 +155,19 @@ impl Folder {
     }
 
     fn scratch(&self) -> Result<tempfile::TempDir> {
-        let local = self.local()?;
-        let scratch = local.join(SCRATCH);
+        let scratch = self.scratch_folder()?;
         fs::create_dir_all(&scratch).cannot("create", &scratch)?;
-        ensure_gitignore(&local)?;
+        self.ensure_gitignore()?;
         tempfile::tempdir_in(&scratch).cannot("write in", &scratch)
+    }
+
+    fn ensure_gitignore(&self) -> Result<()> {
+        let path = self.absolute(&FilePath::from(local_ignore_file()));
+        if path.is_symlink() || !fs::read(&path).is_ok_and(|bytes| bytes.starts_with(IGNORE_ALL)) {
+            let _ = fs::remove_file(&path);
+            files::create(&path, IGNORE_ALL, 0o666).cannot("write", &path)?;
+        }
+        Ok(())
     }
 }
 
@@ -180,15 +187,6 @@ impl Draft<'_> {
         });
         written.cannot("write", &self.target)
     }
-}
-
-fn ensure_gitignore(local: &Path) -> Result<()> {
-    let path = local.join(".gitignore");
-    if path.is_symlink() || !fs::read(&path).is_ok_and(|bytes| bytes.starts_with(IGNORE_ALL)) {
-        let _ = fs::remove_file(&path);
-        files::create(&path, IGNORE_ALL, 0o666).cannot("write", &path)?;
-    }
-    Ok(())
 }
 
 /// Writes through a draft next to the target, for a path that the scratch folder cannot be renamed

@@ -86,7 +86,9 @@ pub(crate) struct AddFlags {
     /// Only publish it
     #[arg(
         long,
-        conflicts_with_all = ["org_wide", "harness", "surface", "enforced", "pin", "off", "before"]
+        conflicts_with_all = [
+            "org_wide", "group", "harness", "surface", "enforced", "by", "pin", "off", "before",
+        ]
     )]
     no_assign: bool,
     /// Put it among this repository's own sources, and not in the library

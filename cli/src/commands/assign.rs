@@ -15,7 +15,7 @@ use crate::output::Report;
 pub(crate) struct Assign {
     #[command(flatten)]
     subject: SubjectFlags,
-    /// Only those of the pack's entries whose requirements this profile meets
+    /// Only those of the pack's entries whose prerequisites this profile meets
     #[arg(long, value_parser = word::<Profile>(), conflicts_with = "name")]
     profile: Option<Profile>,
     /// Follow the pack: entries that join it apply, and those that leave stop

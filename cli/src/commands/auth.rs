@@ -1,8 +1,9 @@
 //! `flicker auth` and `flicker org`: managing the credentials stored on this machine.
 
 use clap::{Args, Subcommand};
-use flicker_adapters::{Credentials, Login, Remote, read_file};
+use flicker_adapters::{CREDENTIAL_VARIABLES, Credentials, Login, Remote, ThisHost, read_file};
 use flicker_domain::accounts::{Credential, KEY_START, LOCAL, Lifetime, TOKEN_START};
+use flicker_domain::checkout::Host;
 use flicker_domain::library::Library;
 use flicker_domain::model::Owner;
 use flicker_domain::{Error, ErrorKind, Result, limits, text};
@@ -117,7 +118,8 @@ impl LogIn {
         }
         let mut login = server.login(cx)?;
         let remote = Remote::new(&login)?;
-        let label = format!("flicker on {}", cx.environment.machine_name());
+        let machine = ThisHost::new(cx.environment.clone()).name();
+        let label = format!("flicker on {machine}");
         let lifetime = self.expires.unwrap_or(Lifetime::THIRTY_DAYS);
         let request = remote
             .request_token(&label, cx.global.org.as_deref(), lifetime)
@@ -234,7 +236,7 @@ fn list(cx: &Context) -> Result<Report> {
         0 => "No credentials are stored, so commands use the embedded library".to_owned(),
         count => format!("Credentials for {}", text::count(count, "org")),
     };
-    let set = ["FLICKER_API_KEY", "FLICKER_USER_TOKEN", "FLICKER_ID_TOKEN"]
+    let set = CREDENTIAL_VARIABLES
         .into_iter()
         .filter(|name| cx.environment.variable(name).is_some());
     let report = Report::new(summary).listing(Table::new(

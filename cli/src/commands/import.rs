@@ -6,6 +6,7 @@ use flicker_domain::library::NoLibrary;
 use flicker_domain::{Error, Result, text};
 
 use super::{plans, writes};
+use crate::args::set_flags;
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
 
@@ -53,13 +54,11 @@ impl Import {
             .import(library.unwrap_or(NoLibrary::get()), options)
             .await?;
 
-        let flags = [
-            (self.all, " --all"),
-            (self.rebind, " --rebind"),
-            (self.in_repo, " --in-repo"),
-        ]
-        .map(|(set, flag)| if set { flag } else { "" })
-        .concat();
+        let flags = set_flags(&[
+            (self.all, "--all"),
+            (self.rebind, "--rebind"),
+            (self.in_repo, "--in-repo"),
+        ]);
         let is_worth_running = self.dry_run && change_count(&imported) > 0;
         let import = cx.suggest(format_args!("harness import{flags}"));
         Ok(report(&imported, self.dry_run, cx)?.then(is_worth_running.then_some(import)))

@@ -50,7 +50,11 @@ impl Init {
         let imported = import::report(&done.imported, self.dry_run, cx)?;
         if done.imported.synced.is_none() && !self.dry_run {
             // The new project waits for a manager, so nothing was written.
-            return Ok(imported.then(cx.suggest(format_args!("init --project {}", done.project))));
+            let init = match cx.global.project {
+                Some(_) => cx.suggest("init"),
+                None => cx.suggest(format_args!("init --project {}", done.project)),
+            };
+            return Ok(imported.then(init));
         }
         if let Some(synced) = done.imported.synced.as_ref().filter(|_| !self.dry_run) {
             cached::fill_after_command(&synced.survey, cx);
@@ -81,12 +85,7 @@ impl Init {
         };
         let paths: Vec<_> = done.to_commit.iter().map(|path| path.as_str()).collect();
         let words = text::join(paths.iter().map(|path| text::shell_word(path)), " ");
-        let root = cx.environment.project_root();
-        let git = if root == cx.environment.folder() {
-            "git".to_owned()
-        } else {
-            format!("git -C {}", text::shell_word(&root.to_string_lossy()))
-        };
+        let git = cx.git();
         let next = if self.dry_run {
             Some(cx.suggest("init"))
         } else {

@@ -8,6 +8,7 @@ use flicker_domain::library_folder::{self, PlanOptions, PlannedChange};
 use flicker_domain::{Result, text};
 
 use super::writes;
+use crate::args::set_flags;
 use crate::context::Context;
 use crate::output::{Report, Table, cells};
 
@@ -138,12 +139,10 @@ impl Plan {
         let rows = plan.changes.iter().map(
             |change| cells![%change.action, change.subject, change.projects, change.is_conflict],
         );
-        let flags = [(*force, " --force"), (*prune, " --prune")]
-            .map(|(is_set, flag)| if is_set { flag } else { "" });
         let apply = format!(
             "library apply {}{}",
             text::shell_word(&dir.to_string_lossy()),
-            flags.concat()
+            set_flags(&[(*force, "--force"), (*prune, "--prune")])
         );
         Ok(Report::new(summary)
             .fact("conflicts", conflicts)

@@ -6,8 +6,7 @@ use flicker_domain::model::{Entry, EntryKind, Name, State, Surface, Version};
 use flicker_domain::requires::Profile;
 use flicker_domain::{Result, text};
 
-use crate::args::entry_kind;
-use crate::args::word;
+use crate::args::{entry_kind, word};
 use crate::context::{Access, Context};
 use crate::output::{Report, Table, cells};
 
@@ -22,7 +21,7 @@ pub(crate) struct List {
     /// Only this pack
     #[arg(long)]
     pack: Option<Name>,
-    /// Only entries whose requirements this profile meets
+    /// Only entries whose prerequisites this profile meets
     #[arg(long, value_parser = word::<Profile>())]
     profile: Option<Profile>,
     /// Only skills of this tier

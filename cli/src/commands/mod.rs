@@ -202,10 +202,12 @@ impl Command {
     /// Whether all that it changes for others goes through the library, and so can wait as a
     /// proposal.
     fn can_propose(&self) -> bool {
+        if let Self::Harness(command) = self {
+            return !matches!(**command, Harness::Eject);
+        }
         matches!(
             self,
             Self::Project(_)
-                | Self::Harness(_)
                 | Self::Sync(_)
                 | Self::Upgrade(_)
                 | Self::Doctor(_)

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use flicker_adapters::read_file;
-use flicker_domain::library::{Change, NewNote, NoteKind};
+use flicker_domain::library::{Change, NewNote, Note, NoteKind};
 use flicker_domain::model::Selector;
 use flicker_domain::{Result, limits, text};
 
 use super::writes;
 use crate::args::word;
 use crate::context::Context;
-use crate::output::{Report, Table, cells, first_cells};
+use crate::output::{Report, Table, cells};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -55,10 +55,7 @@ impl NoteCommand {
                     |note| cells![%note.kind, note.author, text::timestamp(note.at), note.body],
                 );
                 let table = Table::new("notes", &["kind", "author", "date", "body"], rows)
-                    .in_lines(|row| {
-                        let [kind, author, date, body] = first_cells(row);
-                        format!("{kind} by {author}, {date}\n{}\n", body.trim_end())
-                    });
+                    .with_lines(notes.iter().map(described).collect());
                 let add = cx.suggest(format_args!("harness note add {name} FILE --kind research"));
                 Ok(
                     Report::new(format!("{} on {name}", text::count(notes.len(), "note")))
@@ -68,4 +65,16 @@ impl NoteCommand {
             }
         }
     }
+}
+
+/// A note in the text format. Its lines are indented, so that none can pass for Flicker's own.
+fn described(note: &Note) -> String {
+    let author = text::escape_controls(&note.author);
+    let date = text::timestamp(note.at);
+    let mut lines = format!("{} by {author}, {date}\n", note.kind);
+    for line in note.body.trim_end().lines() {
+        lines += format!("  {line}").trim_end();
+        lines += "\n";
+    }
+    lines
 }

@@ -54,7 +54,7 @@ pub(super) fn surveyed(survey: &Survey, sync: &str) -> Report {
         survey.authority(),
         sync,
     );
-    with_remarks(report, survey, true)
+    with_remarks(report, survey, true).failing_if(!survey.passes_check())
 }
 
 /// Reports a staged check that fails although the files on disk are fresh. What looks like an edit

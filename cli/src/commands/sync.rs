@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 use clap::Args;
-use flicker_domain::checkout::{SyncOptions, source_folder};
+use flicker_domain::checkout::{SyncOptions, lock_path, source_folder};
 use flicker_domain::library::NoLibrary;
 use flicker_domain::model::Surface;
 use flicker_domain::plan::Layer;
@@ -16,7 +16,7 @@ use super::plans::{
     checked, dry_run, is_clean, partly_staged, staged, surveyed, synced, with_unapproved,
 };
 use super::recursive;
-use crate::args::word;
+use crate::args::{set_flags, word};
 use crate::context::{Access, Context};
 use crate::output::{Printer, Report};
 
@@ -32,7 +32,14 @@ pub(crate) struct Sync {
     )]
     offline: bool,
     /// Check what git has staged, and not the files
-    #[arg(long, requires_all = ["offline", "check"])]
+    // Clap waives a required flag that conflicts with a given one, so their conflicts are repeated.
+    #[arg(
+        long,
+        requires_all = ["offline", "check"],
+        conflicts_with_all = [
+            "dry_run", "force", "watch", "user", "overlay", "no_overlay", "surface", "add_harness",
+        ]
+    )]
     staged: bool,
     /// Write nothing, and say what would change
     #[arg(long, conflicts_with = "watch")]
@@ -159,29 +166,20 @@ impl Sync {
 
     /// Returns the command that performs the sync which this check or dry run previews.
     fn real_sync(&self) -> String {
-        let switches = [
+        let switches = set_flags(&[
             (self.user, "--user"),
             (self.overlay, "--overlay"),
             (self.no_overlay, "--no-overlay"),
             (self.force, "--force"),
             (self.offline, "--offline"),
             (self.surface == Some(Surface::Runtime), "--surface runtime"),
-        ];
-        let switches = switches
-            .into_iter()
-            .filter(|(set, _)| *set)
-            .map(|(_, flag)| flag.to_owned());
-        let added = self
+        ]);
+        let added: String = self
             .add_harness
             .iter()
-            .map(|harness| format!("--add-harness {harness}"));
-        text::join(
-            ["harness sync".to_owned()]
-                .into_iter()
-                .chain(switches)
-                .chain(added),
-            " ",
-        )
+            .map(|harness| format!(" --add-harness {harness}"))
+            .collect();
+        format!("harness sync{switches}{added}")
     }
 }
 
@@ -211,7 +209,7 @@ async fn check_offline(cx: &Context) -> Result<Report> {
                 .conflicts
                 .retain(|conflict| conflict.layer != Layer::Personal);
             let mut stale = survey.stale_records();
-            stale.retain(|path| path.ends_with("flicker.lock"));
+            stale.retain(|path| path.ends_with(lock_path().as_str()));
             let report = checked(&survey.plan, &stale, "flicker.lock and the sources", &sync);
             Ok(with_unapproved(report.warn(&survey.notices), &survey, true))
         }
@@ -242,7 +240,12 @@ fn check_staged(cx: &Context) -> Result<Report> {
     let sources = cx.environment.project_root().join(source_folder().as_str());
     let paths = paths.chain(sources.exists().then(|| source_folder().into()));
     let paths: BTreeSet<String> = paths.map(|path| text::shell_word(path.as_str())).collect();
-    let add = format!("git add flicker.lock {}", text::join(paths, " "));
+    let add = format!(
+        "{} add {} {}",
+        cx.git(),
+        lock_path(),
+        text::join(paths, " ")
+    );
     Ok(partly_staged(&plan, add))
 }
 

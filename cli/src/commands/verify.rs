@@ -32,19 +32,10 @@ impl Verify {
                     .stopping_at(stop)
                     .running_hooks(self.run_hooks);
             let options = cx.sync_options();
-            let mut names = self.harness.iter().map(String::as_str);
-            let (survey, mut all) = checkout
-                .verify(library, &options, names.next(), &sandbox)
-                .await?;
-            for name in names {
-                all.extend(
-                    checkout
-                        .verify(library, &options, Some(name), &sandbox)
-                        .await?
-                        .1,
-                );
-            }
-            Ok((survey, all))
+            let names = Vec::from_iter(self.harness.iter().map(String::as_str));
+            checkout
+                .verify_each(library, &options, &names, &sandbox)
+                .await
         })
         .await?;
 

@@ -111,6 +111,15 @@ impl Table {
         }
     }
 
+    /// Makes the text format print one of these texts for each row, on stdout. Their line breaks
+    /// are kept, so the caller must see that other people's text cannot pass for Flicker's own.
+    pub(crate) fn with_lines(self, lines: Vec<String>) -> Self {
+        Self {
+            style: Style::Lines(lines),
+            ..self
+        }
+    }
+
     /// Makes the text format print each row with `line`, on stderr.
     pub(crate) fn in_problems(self, line: fn(&[String]) -> String) -> Self {
         Self {
@@ -288,13 +297,24 @@ impl Report {
         }
     }
 
-    pub(super) fn check_fields(&self, fields: &[String]) -> Result<()> {
+    /// The names that `--fields` can choose from, here or in any of the projects' reports.
+    fn field_names(&self) -> Vec<&str> {
         let columns = self.tables.iter().flat_map(|table| &table.columns);
-        let mut known: Vec<&str> = columns
+        let mut names: Vec<&str> = columns
             .chain(self.facts.keys())
             .chain(self.body.iter().map(|(name, _)| name))
             .map(String::as_str)
             .collect();
+        for (_, result) in &self.projects {
+            if let Ok(report) = result {
+                names.extend(report.field_names());
+            }
+        }
+        names
+    }
+
+    pub(super) fn check_fields(&self, fields: &[String]) -> Result<()> {
+        let mut known = self.field_names();
         let Some(unknown) = fields.iter().find(|field| !known.contains(&field.as_str())) else {
             return Ok(());
         };

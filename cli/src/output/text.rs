@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use flicker_domain::Error;
-use flicker_domain::text::{escape_controls, excerpt, is_display_control, join};
+use flicker_domain::text::{escape_controls, excerpt, is_display_control, join, single_spaced};
 
 use super::cell::cell_text;
 use super::report::Style;
@@ -42,7 +42,7 @@ pub(super) fn print_report(report: &Report, fields: &[String], full: bool) {
             .map(|(name, value)| {
                 vec![
                     format!("{}:", name.replace('_', " ")),
-                    excerpt(&cell_text(value), usize::MAX),
+                    single_spaced(&cell_text(value)),
                 ]
             })
             .collect(),

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::lifetime::DAY;
 use super::{Accounts, Bearer, Credential};
 use crate::library::{Actor, Caller};
-use crate::model::Digest;
+use crate::model::{DAY_SECONDS, Digest};
 use crate::{Error, NextStep, Result, text};
 
 /// The least time between two records of a credential's use. Recording every use would turn each
 /// read into a write.
 const LAST_USE_SECONDS: i64 = 60;
-const WARNING_SECONDS: i64 = 7 * DAY;
+const WARNING_SECONDS: i64 = 7 * DAY_SECONDS;
 
 /// An authenticated caller, with what is needed to check them again without their secret.
 #[derive(Clone, Debug)]
@@ -35,6 +34,7 @@ impl Accounts {
     }
 
     /// Like [`Self::authenticate`], for a caller that is to be warned of expiry or checked again.
+    #[doc(hidden)]
     pub async fn admit(&self, secret: &str) -> Result<Admission> {
         let prefix = Credential::prefix_of(secret).ok_or_else(unknown)?;
         let bearer = self.directory.bearers(&[prefix]).await?.pop();
@@ -57,6 +57,7 @@ impl Accounts {
 
     /// Checks earlier admissions again, in at most two reads, however many they are. Returns each
     /// caller as they are now, in the same order.
+    #[doc(hidden)]
     pub async fn readmit(&self, admissions: &[Admission]) -> Result<Vec<Result<Caller>>> {
         let (mut prefixes, mut issuers) = (Vec::new(), Vec::new());
         for admission in admissions {

@@ -39,6 +39,7 @@ impl Accounts {
     }
 
     /// Like [`Self::create_key`], for a key that expires if it has a lifetime.
+    #[doc(hidden)]
     pub async fn create_key_lasting(
         &self,
         authority: Authority<'_>,
@@ -55,6 +56,7 @@ impl Accounts {
     }
 
     /// Like [`Self::create_own_token`], for a token that expires if it has a lifetime.
+    #[doc(hidden)]
     pub async fn create_own_token_lasting(
         &self,
         caller: &Caller,
@@ -76,6 +78,7 @@ impl Accounts {
     }
 
     /// Like [`Self::create_token`], for a token that expires if it has a lifetime.
+    #[doc(hidden)]
     pub async fn create_token_lasting(
         &self,
         org: &Name,
@@ -96,6 +99,7 @@ impl Accounts {
     }
 
     /// Like [`Self::keys`], with each one's details.
+    #[doc(hidden)]
     pub async fn list_keys(&self, authority: Authority<'_>) -> Result<Vec<ListedCredential>> {
         let audited = self.manage(authority, "see the org's keys").await?;
         let mut all = audited.listed_credentials().await?;
@@ -111,6 +115,7 @@ impl Accounts {
     }
 
     /// Like [`Self::own_tokens`], with each one's details.
+    #[doc(hidden)]
     pub async fn list_own_tokens(&self, caller: &Caller) -> Result<Vec<ListedCredential>> {
         let mut all = self.act_as(caller).await?.listed_credentials().await?;
         all.retain(|one| is_own(&one.credential, caller));
@@ -118,6 +123,7 @@ impl Accounts {
     }
 
     /// The prefixes of a member's tokens that still work, for an admin.
+    #[doc(hidden)]
     pub async fn tokens_of(&self, org: &Name, email: &Email) -> Result<Vec<String>> {
         let audited = self
             .manage(Authority::Admin(org), "see a member's tokens")

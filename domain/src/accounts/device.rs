@@ -23,6 +23,7 @@ pub struct DeviceCodes {
 
 impl Accounts {
     /// Starts a request. Anyone may, since it gives nothing until a member approves it.
+    #[doc(hidden)]
     pub async fn request_token(
         &self,
         label: &str,
@@ -54,6 +55,7 @@ impl Accounts {
     }
 
     /// Finds the request with the code that a signed-in person typed, for them to look at.
+    #[doc(hidden)]
     pub async fn token_request(&self, caller: &Caller, typed: &str) -> Result<DeviceRequest> {
         let attempt = self
             .count_attempt(&format!("code {}", caller.name()))
@@ -76,6 +78,7 @@ impl Accounts {
     }
 
     /// Approves or denies a request. Its code then cannot be used again.
+    #[doc(hidden)]
     pub async fn answer_token_request(
         &self,
         caller: &Caller,
@@ -97,6 +100,7 @@ impl Accounts {
 
     /// Returns `None` while a request waits, and its token once. The token is made only now, so
     /// that its secret is never stored.
+    #[doc(hidden)]
     pub async fn collect_token(&self, secret: &str) -> Result<Option<String>> {
         let over = || Error::unauthenticated("the sign-in was denied, or its code has expired");
         let digest = Digest::of(secret.as_bytes()).to_string();

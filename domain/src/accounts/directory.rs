@@ -27,6 +27,7 @@ pub trait Directory: Send + Sync {
     async fn begin(&self) -> Result<Box<dyn AccountsTx>>;
 
     /// Like [`Self::bearer`], for many prefixes and with each credential's details.
+    #[doc(hidden)]
     async fn bearers(&self, prefixes: &[&str]) -> Result<Vec<Bearer>> {
         let mut found = Vec::new();
         for prefix in prefixes {
@@ -38,6 +39,7 @@ pub trait Directory: Send + Sync {
         Ok(found)
     }
     /// For reads that need no transaction.
+    #[doc(hidden)]
     fn access(&self) -> Box<dyn AccessRecords + '_> {
         Box::new(NoAccessRecords)
     }
@@ -72,6 +74,7 @@ pub trait AccountsTx: Send + Sync {
     async fn log(&self, org: i64, event: &Event) -> Result<()>;
     async fn commit(self: Box<Self>) -> Result<()>;
 
+    #[doc(hidden)]
     fn access(&self) -> Box<dyn AccessRecords + '_> {
         Box::new(NoAccessRecords)
     }

@@ -12,10 +12,10 @@ use super::{
     Ticket, TicketDetails, log,
 };
 use crate::library::{Caller, Org, Role};
-use crate::model::Name;
+use crate::model::{DAY_SECONDS, Name};
 use crate::{Error, NextStep, Result, text};
 
-const INVITATION_SECONDS: i64 = 7 * 24 * 60 * 60;
+const INVITATION_SECONDS: i64 = 7 * DAY_SECONDS;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -26,6 +26,7 @@ pub struct Invitation {
     /// Whether the person already has a password in this org. If so, accepting asks for it instead
     /// of setting one.
     pub has_password: bool,
+    #[doc(hidden)]
     pub proof: Proof,
 }
 
@@ -90,6 +91,7 @@ impl Accounts {
 
     /// Returns the secret of a link with which a member sets a new password. The old one works
     /// until then.
+    #[doc(hidden)]
     pub async fn issue_new_link(&self, caller: &Caller, email: &Email) -> Result<String> {
         let audited = self
             .manage(Authority::Caller(caller), "issue a new link")
@@ -121,6 +123,7 @@ impl Accounts {
         Ok(secret)
     }
 
+    #[doc(hidden)]
     pub async fn open_invitations(&self, authority: Authority<'_>) -> Result<Vec<OpenInvitation>> {
         let audited = self.manage(authority, "see the org's invitations").await?;
         let members = audited.tx.members(audited.org.id).await?;
@@ -139,6 +142,7 @@ impl Accounts {
         Ok(open)
     }
 
+    #[doc(hidden)]
     pub async fn cancel_invitation(&self, authority: Authority<'_>, email: &Email) -> Result<()> {
         let audited = self.manage(authority, "cancel an invitation").await?;
         if void_invitations(&*audited.tx, audited.org.id, email.as_str()).await? == 0 {
@@ -165,6 +169,7 @@ impl Accounts {
     }
 
     /// Like [`Self::accept`], for a link that may ask for [`Proof::Token`].
+    #[doc(hidden)]
     pub async fn accept_with_token(
         &self,
         secret: &str,

@@ -20,12 +20,14 @@ impl Issuer {
         &self.text
     }
 
+    #[doc(hidden)]
     pub fn is_on_loopback(&self) -> bool {
         self.is_on_loopback
     }
 
     /// Whether a server may call an endpoint that this issuer names. Only an issuer on this machine
     /// may name one on this machine.
+    #[doc(hidden)]
     pub fn may_name(&self, endpoint: &Url) -> bool {
         if is_loopback(endpoint) {
             self.is_on_loopback && matches!(endpoint.scheme(), "http" | "https")

@@ -27,6 +27,7 @@ pub trait Signatures: Send + Sync {
 
 impl Accounts {
     /// Admits a job as a key of the one org that trusts it, or of the named one.
+    #[doc(hidden)]
     pub async fn admit_job(
         &self,
         token: &str,

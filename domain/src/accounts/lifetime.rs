@@ -2,10 +2,16 @@
 
 use std::str::FromStr;
 
+use crate::model::DAY_SECONDS;
 use crate::{Error, Result, text};
 
-pub(super) const DAY: i64 = 24 * 60 * 60;
-const UNITS: [(char, i64); 5] = [('s', 1), ('m', 60), ('h', 3600), ('d', DAY), ('w', 7 * DAY)];
+const UNITS: [(char, i64); 5] = [
+    ('s', 1),
+    ('m', 60),
+    ('h', 3600),
+    ('d', DAY_SECONDS),
+    ('w', 7 * DAY_SECONDS),
+];
 
 /// A time from one second to ten years, written as a number and a unit, such as `90d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,10 +19,10 @@ pub struct Lifetime(i64);
 
 impl Lifetime {
     /// How long a token from a sign-in in a browser lasts, unless the person asks for another time.
-    pub const THIRTY_DAYS: Self = Self(30 * DAY);
+    pub const THIRTY_DAYS: Self = Self(30 * DAY_SECONDS);
 
     pub fn from_seconds(seconds: i64) -> Result<Self> {
-        if !(1..=3650 * DAY).contains(&seconds) {
+        if !(1..=3650 * DAY_SECONDS).contains(&seconds) {
             return Err(Error::invalid("a credential lasts from 1s to 3650d"));
         }
         Ok(Self(seconds))

@@ -152,6 +152,7 @@ impl Accounts {
     }
 
     /// Like [`Self::remove_member`], and returns the keys that they may still hold.
+    #[doc(hidden)]
     pub async fn remove_member_listing_keys(
         &self,
         authority: Authority<'_>,

@@ -24,25 +24,33 @@ use crate::library::{Actor, Caller, Event, Org, Role};
 use crate::model::Name;
 use crate::{Error, NextStep, Result};
 
-pub use access::{
-    AccessRecords, Bearer, CredentialDetails, DeviceRequest, SignInMethod, SignInPolicy,
-    TicketDetails, Trust,
-};
-pub use authentication::Admission;
-pub use credentials::{KEY_START, KeyTerms, ListedCredential, TOKEN_START};
-pub use device::{DEVICE_SECONDS, DeviceCodes};
+pub use credentials::{KEY_START, KeyTerms, TOKEN_START};
 pub use directory::{AccountsTx, Credential, Directory, Membership, Purpose, Secrets, Ticket};
-pub use invitations::{Invitation, OpenInvitation, Proof};
+pub use invitations::Invitation;
 pub use issuer::Issuer;
-#[doc(hidden)]
-pub use issuer::is_loopback;
-pub use jobs::{Claims, Signatures};
 pub use lifetime::Lifetime;
-pub use members::{Enrolment, Removal};
-pub use policy::Domain;
-pub use sessions::{SESSION_SECONDS, Session, SessionView};
-pub use single_sign_on::Vouched;
-pub use trusts::{ClaimPattern, TrustTerms};
+pub use members::Enrolment;
+pub use sessions::{SESSION_SECONDS, Session};
+
+// Only Flicker's own store, server and command use these.
+#[doc(hidden)]
+pub use self::{
+    access::{
+        AccessRecords, Bearer, CredentialDetails, DeviceRequest, SignInMethod, SignInPolicy,
+        TicketDetails, Trust,
+    },
+    authentication::Admission,
+    credentials::ListedCredential,
+    device::{DEVICE_SECONDS, DeviceCodes},
+    invitations::{OpenInvitation, Proof},
+    issuer::is_loopback,
+    jobs::{Claims, Signatures},
+    members::Removal,
+    policy::Domain,
+    sessions::SessionView,
+    single_sign_on::Vouched,
+    trusts::{ClaimPattern, TrustTerms},
+};
 
 /// The embedded library's org, and what its one person is called until someone claims their config.
 pub const LOCAL: &str = "local";
@@ -79,6 +87,7 @@ struct AuditedTx {
 
 impl Accounts {
     /// Seconds since the Unix epoch, by the directory's clock.
+    #[doc(hidden)]
     pub fn now(&self) -> i64 {
         self.directory.now()
     }

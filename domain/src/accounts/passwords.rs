@@ -50,6 +50,7 @@ impl Accounts {
 
     /// Changes the password in every org that the old one opens, and ends the person's other
     /// sessions there.
+    #[doc(hidden)]
     pub async fn change_password(&self, session: &str, old: &str, new: &str) -> Result<()> {
         let caller = self.resume(session).await?;
         let hash = self.hash_new_password(new).await?;

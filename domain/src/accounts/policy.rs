@@ -12,12 +12,14 @@ use crate::{Error, Result, text};
 pub struct Domain(String);
 
 impl Accounts {
+    #[doc(hidden)]
     pub async fn sign_in_policy(&self, authority: Authority<'_>) -> Result<SignInPolicy> {
         let audited = self.manage(authority, "see how people sign in").await?;
         audited.tx.access().policy(audited.org.id).await
     }
 
     /// Turns an org's passwords on or off, as an admin.
+    #[doc(hidden)]
     pub async fn allow_passwords(&self, org: &Name, are_allowed: bool) -> Result<()> {
         let audited = self
             .manage(Authority::Admin(org), "change how people sign in")
@@ -27,6 +29,7 @@ impl Accounts {
 
     /// Turns passwords on or off in the org of a manager's session. To turn them off, that session
     /// must come from single sign-on, which shows that the org is not locking itself out.
+    #[doc(hidden)]
     pub async fn allow_passwords_in_session(&self, session: &str, are_allowed: bool) -> Result<()> {
         let caller = self.resume(session).await?;
         let audited = self
@@ -43,6 +46,7 @@ impl Accounts {
 
     /// Lists a domain for an org, or takes it off the list. Only an admin may, since nothing shows
     /// that a manager's company owns it.
+    #[doc(hidden)]
     pub async fn list_domain(&self, org: &Name, domain: &Domain, is_listed: bool) -> Result<()> {
         let audited = self.manage(Authority::Admin(org), "list a domain").await?;
         let mut policy = audited.tx.access().policy(audited.org.id).await?;

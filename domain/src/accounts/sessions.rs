@@ -103,6 +103,7 @@ impl Accounts {
         })
     }
 
+    #[doc(hidden)]
     pub async fn view_session(&self, session: &str) -> Result<SessionView> {
         let caller = self.resume(session).await?;
         let tx = self.directory.begin().await?;
@@ -125,6 +126,7 @@ impl Accounts {
     }
 
     /// Replaces a session by one in another org, if that org takes the way that it signed in.
+    #[doc(hidden)]
     pub async fn switch_org(&self, session: &str, slug: &Name) -> Result<Session> {
         let caller = self.resume(session).await?;
         let tx = self.directory.begin().await?;

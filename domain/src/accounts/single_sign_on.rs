@@ -38,6 +38,7 @@ impl Vouched {
 impl Accounts {
     /// Signs in to the invitation's org, else to the named one, else to the first that they joined.
     /// A refusal stores nothing.
+    #[doc(hidden)]
     pub async fn sign_in_vouched(
         &self,
         person: &Vouched,
@@ -92,6 +93,7 @@ impl Accounts {
     }
 
     /// Frees an address for another subject, as an admin, and ends the sessions of the old one.
+    #[doc(hidden)]
     pub async fn unbind(&self, email: &Email) -> Result<()> {
         let tx = self.directory.begin().await?;
         if !tx.access().is_bound(email.as_str()).await? {

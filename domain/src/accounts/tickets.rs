@@ -2,7 +2,7 @@
 
 use super::{Accounts, AccountsTx, Membership, Purpose, Ticket, TicketDetails};
 use crate::library::{Org, Role};
-use crate::model::Digest;
+use crate::model::{DAY_SECONDS, Digest};
 use crate::{Error, ErrorKind, Result};
 
 /// How many failed attempts are allowed within `ATTEMPT_SECONDS`.
@@ -61,11 +61,13 @@ impl Accounts {
     }
 
     /// A value for a form that must not take effect twice.
+    #[doc(hidden)]
     pub fn nonce(&self) -> String {
         self.secrets.random(16)
     }
 
     /// Returns whether this is the first use of a nonce within a day.
+    #[doc(hidden)]
     pub async fn use_nonce(&self, nonce: &str) -> Result<bool> {
         let digest = Digest::of(format!("nonce {nonce}").as_bytes());
         let tx = self.directory.begin().await?;
@@ -79,7 +81,7 @@ impl Accounts {
             org: 0,
             email: "nonce".into(),
             role: Role::Member,
-            expires_at: tx.now() + super::lifetime::DAY,
+            expires_at: tx.now() + DAY_SECONDS,
         })
         .await?;
         tx.commit().await?;

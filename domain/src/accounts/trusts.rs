@@ -91,6 +91,7 @@ impl TrustTerms {
 
 impl Accounts {
     /// Adds a trust, as an admin, unless the org has the same one. Returns it with its id.
+    #[doc(hidden)]
     pub async fn add_trust(&self, org: &Name, terms: TrustTerms) -> Result<Trust> {
         let audited = self.manage(Authority::Admin(org), "add a trust").await?;
         let mut trust = Trust {
@@ -114,12 +115,14 @@ impl Accounts {
         Ok(trust)
     }
 
+    #[doc(hidden)]
     pub async fn trusts(&self, authority: Authority<'_>) -> Result<Vec<Trust>> {
         let audited = self.manage(authority, "see the org's trusts").await?;
         audited.tx.access().trusts(audited.org.id).await
     }
 
     /// Removes a trust. The jobs that it admitted are refused from then on.
+    #[doc(hidden)]
     pub async fn remove_trust(&self, authority: Authority<'_>, id: i64) -> Result<()> {
         let audited = self.manage(authority, "remove a trust").await?;
         let org = &audited.org.slug;

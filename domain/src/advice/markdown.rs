@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{Check, FileWarnings};
-use crate::model::File;
+use crate::model::{File, normalized};
 
 /// The prose and the links of a Markdown file.
 #[derive(Default)]
@@ -97,7 +97,7 @@ pub(crate) fn broken_links(page: &MarkdownPage, files: &[File], warnings: &mut F
             .map_or_else(|| target.to_string(), |folder| format!("{folder}/{target}"));
         if ![&*from_here, &target]
             .into_iter()
-            .filter_map(normalize)
+            .filter_map(normalized)
             .any(|path| path.is_empty() || known.contains(path.as_str()))
         {
             warnings.warn(
@@ -108,17 +108,4 @@ pub(crate) fn broken_links(page: &MarkdownPage, files: &[File], warnings: &mut F
             );
         }
     }
-}
-
-/// The path without `.` and `..`, unless it leaves the skill.
-fn normalize(path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." {
-            parts.pop()?;
-        } else {
-            parts.push(part);
-        }
-    }
-    Some(parts.join("/"))
 }

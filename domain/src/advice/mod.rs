@@ -8,10 +8,9 @@ mod unicode;
 
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use crate::formats::frontmatter;
 use crate::formats::frontmatter::Document;
 use crate::harness::Harnesses;
-use crate::model::{Citation, EntryKey, EntryKind, File, Kind, Name, RelPath};
+use crate::model::{Citation, DAY_SECONDS, EntryKey, EntryKind, File, Kind, Name, RelPath};
 use crate::requires::Requirement;
 
 pub(crate) use citations::{CitedText, citations_of, stale_citations};
@@ -109,7 +108,7 @@ impl<'a> Subject<'a> {
             cited: None,
             is_published: false,
             harnesses,
-            today: now / (24 * 60 * 60),
+            today: now / DAY_SECONDS,
         }
     }
 
@@ -144,11 +143,7 @@ pub(crate) fn check_frontmatter(source: &str, warnings: &mut FileWarnings<'_>) -
         .line_of("requires")
         .or(document.line_of("metadata"))
         .unwrap_or(1);
-    for part in document
-        .extension("requires")
-        .map(frontmatter::list)
-        .unwrap_or_default()
-    {
+    for part in document.requires() {
         if Requirement::parse(&part) == Requirement::Unknown {
             let message = format!("`{part}` is not a requirement that can be checked");
             let fix = "write bin:, cli:, env:, file:, dep:, plug: or mcp: with a name, \

@@ -3,7 +3,7 @@
 use super::{Check, Finding, Level, or_else};
 use crate::library::Library;
 use crate::model::{AssignedVersion, FileRef};
-use crate::sync::{Survey, fetch_available, needs_any};
+use crate::sync::{REPAIR, Survey, damaged_message, fetch_available, needs_any};
 use crate::workspace::Workspace;
 use crate::{Result, advice};
 
@@ -45,21 +45,11 @@ pub(crate) async fn citation_findings(
     let mut findings = Vec::new();
     for assigned in assignments {
         if needs_any(assigned, &damaged) {
-            let message = format!(
-                "the content of {} in the library is damaged",
-                assigned.key()
-            );
-            findings.push(Check::Drift.found(
-                Level::Hard,
-                message,
-                "publish the same files again, which repairs it",
-            ));
+            let message = damaged_message(assigned.key());
+            findings.push(Check::Drift.found(Level::Hard, message, REPAIR));
             continue;
         }
-        let files = markdown(assigned)
-            .iter()
-            .map(|file| blobs.file(file))
-            .collect::<Result<Vec<_>>>()?;
+        let files = blobs.files(&markdown(assigned))?;
         for warning in advice::stale_citations(&files, &assigned.version.citations, &|path| {
             workspace.cited_text(path)
         }) {

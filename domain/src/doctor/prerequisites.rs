@@ -132,11 +132,7 @@ fn project_sources(workspace: &Workspace, survey: &Survey, host: &dyn Host) -> V
         .chain([lock_path()]);
     let ours: Vec<RelPath> = ours.map(|path| survey.inputs.facts.real(&path)).collect();
     let mut files = host.project_files();
-    files.retain(|file| {
-        !ours
-            .iter()
-            .any(|path| file == path || file.below(path.as_str()).is_some())
-    });
+    files.retain(|file| !ours.iter().any(|path| file.is_within(path.as_str())));
     files
 }
 

@@ -146,7 +146,7 @@ fn shadow_findings(workspace: &Workspace, survey: &Survey, harness: &Harness) ->
     let mut findings = Vec::new();
     if declaration.user_skill_can_win {
         for assigned in survey.effective().of_kind(harness.id(), EntryKind::SKILL) {
-            let folder = format!("/{}/{}", assigned.key().name, EntryKind::SKILL.main_file());
+            let folder = assigned.key().main_suffix();
             let copies = theirs.iter().filter_map(|skill| {
                 skill.unmanaged.as_ref().filter(|at| {
                     assigned.key().name == *skill.name || at.as_str().ends_with(&folder)

@@ -152,8 +152,7 @@ impl<'a> Layout<'a> {
             let lines = self.index.iter().map(|line| {
                 // A description must fit on one line, and must not hold a comment that could close
                 // the block.
-                let description =
-                    text::excerpt(&line.description, usize::MAX).replace("<!--", "&lt;!--");
+                let description = text::single_spaced(&line.description).replace("<!--", "&lt;!--");
                 format!("- {}: {description} (`{}`)\n", line.name, line.path)
             });
             let lines: String = lines.collect();

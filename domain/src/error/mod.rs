@@ -39,7 +39,7 @@ pub enum ErrorKind {
     /// The library did not answer. Trying again may work.
     Unreachable,
     Failed,
-    /// Another program changed a file while the command ran. Trying again may work.
+    /// Someone else changed a file, or the library, while the command ran. Trying again may work.
     Busy,
 }
 
@@ -137,6 +137,17 @@ impl Error {
     pub fn about(mut self, subject: impl Display) -> Self {
         self.message = format!("{subject}: {}", self.message);
         self
+    }
+
+    #[doc(hidden)]
+    pub fn has_remedy(&self, step: NextStep) -> bool {
+        self.remedies.iter().any(|remedy| remedy.step == step)
+    }
+
+    /// The same problem in a file that a person wrote, where no option of a command can help.
+    pub(crate) fn as_invalid(&self) -> Self {
+        self.plain_hints()
+            .fold(Self::invalid(&self.message), Self::hint)
     }
 }
 

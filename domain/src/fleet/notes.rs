@@ -25,7 +25,8 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    /// Identifies what is taken up, whatever else has happened in the repository.
+    /// Identifies what is taken up, whatever else has happened in the repository. If this changes,
+    /// every pull request that a team has declined is opened again.
     pub(super) fn change(&self) -> String {
         let mut text = String::new();
         for (project, upgrades) in &self.projects {
@@ -33,8 +34,13 @@ impl Notes {
                 let content = upgrade
                     .versions
                     .last()
-                    .map(|version| version.content.digest());
-                text += &format!("{project} {} {content:?}\n", upgrade.headline());
+                    .map(|version| version.content.digest().to_string());
+                let (from, to) = (upgrade.from.unwrap_or(0), upgrade.to.unwrap_or(0));
+                let content = content.unwrap_or_default();
+                text += &format!(
+                    "{project} {} {from} {to} {content} {}\n",
+                    upgrade.key, upgrade.detail
+                );
             }
         }
         short_digest(&text)
@@ -134,7 +140,7 @@ impl Commit {
 }
 
 fn short_digest(text: &str) -> String {
-    Digest::of(text.as_bytes()).to_string()[..24].to_owned()
+    format!("{:.24}", Digest::of(text.as_bytes()))
 }
 
 /// What a sync has taken up in a project that follows the library.
@@ -185,4 +191,19 @@ pub(super) async fn between(
         }
     };
     Ok(keys.into_iter().map(upgrade).collect())
+}
+
+#[test]
+fn the_mark_of_a_change_keeps_its_form() {
+    let upgrade = EntryUpgrade {
+        key: EntryKey::new(crate::model::EntryKind::RULE, "style".parse().unwrap()),
+        action: UpgradeAction::Removed,
+        from: Some(2),
+        to: None,
+        detail: String::new(),
+        versions: Vec::new(),
+    };
+    let projects = vec![("shop".parse().unwrap(), vec![upgrade])];
+    let digest = Digest::of(b"shop rule/style 2 0  \n").to_string();
+    assert_eq!(Notes { projects }.change(), digest[..24]);
 }

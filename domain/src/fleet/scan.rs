@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{CheckedOut, CommitFiles, RemoteRequest, Remotes};
-use crate::library::{FleetQuery, Library, Project, ProjectStatus, SeenBy, Sighting, Stage};
+use crate::library::{FleetQuery, Library, Project, ProjectStatus, SeenBy, Sighting};
 use crate::lockfile::lock_path;
 use crate::model::{Name, Owner, RelPath};
 use crate::workspace::Settings;
@@ -12,8 +12,8 @@ use crate::{Error, NextStep, Result, text};
 /// The problem of a repository that does not use Flicker yet.
 pub(super) const NO_LOCK: &str = "its default branch has no flicker.lock";
 
-/// How many bytes of locks are recorded in one call.
-const RECORDED_BYTES: usize = 2 << 20;
+/// How many bytes of locks are sent in one call.
+const BATCH_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -98,34 +98,59 @@ pub(super) async fn scan_for(
         }
     }
 
-    let mut query = query.clone();
-    if records && !identity.read_only && identity.stage == Stage::Autonomous {
-        record(library, sightings).await?;
+    if records && identity.writes_at_once() {
+        for batch in batches(sightings) {
+            library.fleet().record_sightings(batch).await?;
+        }
+        scanned.statuses = library.fleet().status(query).await?;
     } else {
-        query.unrecorded = sightings;
+        scanned.statuses = status_with(library, query, sightings).await?;
         scanned.warnings.extend(
             records.then(|| "this key may not write, so the scan is not recorded".to_owned()),
         );
     }
-    scanned.statuses = library.fleet().status(&query).await?;
     Ok(scanned)
 }
 
-async fn record(library: &dyn Library, sightings: Vec<Sighting>) -> Result<()> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
+/// The status as it would be with these sightings. Each call's answer counts for its own batch.
+async fn status_with(
+    library: &dyn Library,
+    query: &FleetQuery,
+    sightings: Vec<Sighting>,
+) -> Result<Vec<ProjectStatus>> {
+    let mut query = query.clone();
+    let mut batches = batches(sightings).into_iter();
+    query.unrecorded = batches.next().unwrap_or_default();
+    let mut statuses = library.fleet().status(&query).await?;
+    for batch in batches {
+        let projects: BTreeSet<Name> = batch
+            .iter()
+            .map(|sighting| sighting.project.clone())
+            .collect();
+        let is_in_batch = |status: &ProjectStatus| projects.contains(&status.project.name);
+        query.unrecorded = batch;
+        let answer = library.fleet().status(&query).await?;
+        statuses.retain(|status| !is_in_batch(status));
+        statuses.extend(answer.into_iter().filter(is_in_batch));
+        statuses.sort_by(|a, b| a.project.name.cmp(&b.project.name));
+    }
+    Ok(statuses)
+}
+
+/// Splits the sightings so that each part fits in one call. The last may be empty.
+fn batches(sightings: Vec<Sighting>) -> Vec<Vec<Sighting>> {
+    let (mut batches, mut batch, mut bytes) = (Vec::new(), Vec::new(), 0);
     for sighting in sightings {
         // A sighting without a lock takes some room too.
         bytes += sighting.lock.len() + 1_000;
         batch.push(sighting);
-        if bytes > RECORDED_BYTES {
-            library
-                .fleet()
-                .record_sightings(std::mem::take(&mut batch))
-                .await?;
+        if bytes > BATCH_BYTES {
+            batches.push(std::mem::take(&mut batch));
             bytes = 0;
         }
     }
-    library.fleet().record_sightings(batch).await.map(drop)
+    batches.push(batch);
+    batches
 }
 
 /// The projects of each repository, under the first spelling of its address.
@@ -255,4 +280,14 @@ fn the_spellings_of_a_remote_name_one_repository() {
     for remote in ["/srv/a.git", "file:///srv/a/", "/srv/a/.git"] {
         assert_eq!(repository_of(remote), "/srv/a");
     }
+}
+
+#[test]
+fn no_batch_is_much_larger_than_the_limit() {
+    let sighting = Sighting {
+        lock: "x".repeat(BATCH_BYTES / 3),
+        ..Sighting::new("shop".parse().unwrap(), SeenBy::Scan)
+    };
+    let sizes = Vec::from_iter(batches(vec![sighting; 7]).iter().map(Vec::len));
+    assert_eq!(sizes, [3, 3, 1]);
 }

@@ -8,7 +8,7 @@ use super::mcp::Object;
 use crate::{Error, Result, limits};
 
 /// The variable that holds the folder of a hook's own files.
-pub const HOOK_DIR: &str = "HOOK_DIR";
+pub(crate) const HOOK_DIR: &str = "HOOK_DIR";
 
 /// The events that are about one tool call, and whose matcher therefore names tools.
 const TOOL_EVENTS: &[&str] = &[
@@ -25,7 +25,7 @@ pub struct Hooks {
     pub handlers: Vec<Handler>,
     pub description: Option<String>,
     /// Whether the commands talk to the harness in its own form, with nothing translated.
-    pub has_native_input: bool,
+    pub(crate) has_native_input: bool,
 }
 
 /// One thing that runs at one event.
@@ -143,12 +143,7 @@ impl Handler {
         if self.listed_names().is_some() {
             return Some(format!("^({matcher})$"));
         }
-        let classes = [("(?:", "("), (r"\d", "[0-9]"), (r"\w", "[A-Za-z0-9_]")];
-        let matcher = classes
-            .iter()
-            .fold(matcher.to_owned(), |matcher, (from, to)| {
-                matcher.replace(from, to)
-            });
+        let matcher = with_ranges(&matcher.replace("(?:", "("));
         let has_class = matcher
             .split('\\')
             .skip(1)
@@ -166,6 +161,34 @@ impl Handler {
             None => self.event.clone(),
         }
     }
+}
+
+/// Spells `\d` and `\w` as ranges, within brackets too.
+fn with_ranges(regex: &str) -> String {
+    let (mut spelled, mut is_in_brackets) = (String::new(), false);
+    let mut chars = regex.chars();
+    while let Some(c) = chars.next() {
+        if c != '\\' {
+            is_in_brackets = c == '[' || (is_in_brackets && c != ']');
+            spelled.push(c);
+            continue;
+        }
+        let ranges = match chars.next() {
+            Some('d') => "0-9",
+            Some('w') => "A-Za-z0-9_",
+            other => {
+                spelled.push(c);
+                spelled.extend(other);
+                continue;
+            }
+        };
+        if is_in_brackets {
+            spelled += ranges;
+        } else {
+            spelled += &format!("[{ranges}]");
+        }
+    }
+    spelled
 }
 
 fn is_plain_list(matcher: &str) -> bool {
@@ -249,4 +272,13 @@ fn read_handler(handler: Node<'_>) -> Result<Object> {
         return Err(handler.error(format_args!("this hook has no `{needed}`")));
     }
     Ok(fields)
+}
+
+#[test]
+fn a_class_means_the_same_to_awk_within_brackets() {
+    assert_eq!(
+        with_ranges(r"mcp__[-\w]+__\d"),
+        "mcp__[-A-Za-z0-9_]+__[0-9]"
+    );
+    assert_eq!(with_ranges(r"\[\d\\d"), r"\[[0-9]\\d");
 }

@@ -63,8 +63,7 @@ fn without_fence(source: &str) -> &str {
 
 impl<'a> Node<'a> {
     pub(crate) fn line(self) -> usize {
-        let before = &self.source.as_bytes()[..self.value.start()];
-        memchr::memchr_iter(b'\n', before).count() + 1
+        crate::text::line_at(self.source, self.value.start())
     }
 
     pub(crate) fn error(self, problem: impl Display) -> Error {

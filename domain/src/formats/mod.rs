@@ -51,6 +51,23 @@ impl Blobs {
         })
     }
 
+    pub(crate) fn files<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a FileRef>,
+    ) -> Result<Vec<File>> {
+        files.into_iter().map(|file| self.file(file)).collect()
+    }
+
+    /// Adds a folder's files, and returns them in the order of their paths.
+    pub(crate) fn add_all<'a>(
+        &mut self,
+        files: impl IntoIterator<Item = &'a File>,
+    ) -> Vec<FileRef> {
+        let mut references: Vec<_> = files.into_iter().map(|file| self.add(file)).collect();
+        references.sort_by(|a, b| a.path.cmp(&b.path));
+        references
+    }
+
     /// The text of a version's main file, as it is projected.
     pub fn main_text(&self, kind: Kind, content: &Content) -> Result<&str> {
         self.main_text_of(kind.into(), content)

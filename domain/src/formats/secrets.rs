@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::template::{Part, Template};
+use crate::{Error, NextStep};
 
 const TOKEN_PREFIXES: &[&str] = &[
     "sk-",
@@ -74,6 +75,18 @@ pub(crate) fn in_text(line: &str) -> bool {
 
 /// Adds the path of each likely credential in `value` to `found`. `label` is the key or the
 /// command-line flag that the value belongs to.
+/// The error for a field or a line that seems to hold one.
+pub(crate) fn refusal(subject: impl std::fmt::Display) -> Error {
+    Error::invalid(format!(
+        "{subject} looks like a literal credential, which everyone would get"
+    ))
+    .remedy(
+        NextStep::AllowLiteral
+            .lead("write `${SOME_VARIABLE}` in its place, or ")
+            .tail(" if it is no secret"),
+    )
+}
+
 fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
     let below = |key: &str| {
         if path.is_empty() {

@@ -70,6 +70,7 @@ impl Adoption<'_> {
 
     /// Describes the limit that a config sets with `mcp.allowed`, `mcp.excluded` or
     /// `skills.disabled`, each of which is a list of names.
+    #[doc(hidden)]
     pub fn listed_limit(&self, config: &ConfigFile) -> Option<String> {
         let (settings, name) = ((self.config)(config), self.shown_name);
         let allowed = &settings["mcp"]["allowed"];

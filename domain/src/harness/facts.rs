@@ -56,6 +56,11 @@ impl RepoFacts {
         self.files.get(&path.parse().ok()?)
     }
 
+    /// The text of a file, if it exists, a projector inspects it and it can be read.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.file(path)?.text.as_deref()
+    }
+
     /// The path with the links among the declared paths followed.
     pub fn real(&self, path: &RelPath) -> RelPath {
         let through = |(from, to): (&RelPath, &RelPath)| {
@@ -78,7 +83,7 @@ impl RepoFacts {
             .tracked
             .range(&real..)
             .take_while(|tracked| tracked.as_str().starts_with(real.as_str()));
-        from_here.any(|tracked| *tracked == real || tracked.below(real.as_str()).is_some())
+        from_here.any(|tracked| tracked.is_within(real.as_str()))
     }
 
     /// The subset of these facts that a fresh clone on any machine would have.

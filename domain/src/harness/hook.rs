@@ -177,9 +177,20 @@ impl Hook {
             return Err("it would take the `$` in the project's path for a variable".into());
         }
         let (mut hook, root) = (self.clone(), quoted(&facts.homes.root));
-        let command = self.handler["command"].as_str().unwrap_or_default();
+        let command = self.command_for_one_project()?;
         hook.handler["command"] = json!(format!("[ {folder} -ef {root} ] || exit 0; {command}"));
         Ok(hook)
+    }
+
+    /// The command that a projector puts behind a test of the folder, in a config that applies to
+    /// every project. A hook of another type has no place for that test, and is refused.
+    #[doc(hidden)]
+    pub fn command_for_one_project(&self) -> Result<&str, Inexpressible> {
+        let field = |key: &str| self.handler.get(key).and_then(Value::as_str);
+        match (field("type"), field("command")) {
+            (Some("command") | None, Some(command)) => Ok(command),
+            _ => Err("only a command can be kept to one project in the user's own config".into()),
+        }
     }
 
     /// The seconds that it may take, which is 600 unless it says otherwise.
@@ -214,6 +225,7 @@ impl Bridge<'_> {
     ///
     /// `paths` has the module's path for the committed, the overlay and the personal layer. `code`
     /// defines `TOOLS`, and calls the functions of `bridge.js` at the harness's events.
+    #[doc(hidden)]
     pub fn javascript(&self, paths: [&'static str; 3], code: &str) -> Vec<Output> {
         let path = self.path(paths);
         let module = format!(

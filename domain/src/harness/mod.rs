@@ -142,8 +142,12 @@ pub trait Projector: Send + Sync {
         None
     }
 
-    /// Puts one hook into its config. A harness that has a [`Self::bridge`] needs nothing here.
-    fn place_hook(&self, _hook: &Hook, _scope: Scope, _facts: &RepoFacts) -> Placement {
+    /// Puts one hook into its config. A harness that has a [`Self::bridge`] needs nothing here,
+    /// and runs only commands.
+    fn place_hook(&self, hook: &Hook, _scope: Scope, _facts: &RepoFacts) -> Placement {
+        if !hook.handler.contains_key("command") {
+            return Err("it runs no hook but a command".into());
+        }
         Ok(Vec::new())
     }
 
@@ -353,15 +357,14 @@ impl Obstacle {
 impl Situation<'_> {
     /// Whether something was written at or below one of these paths.
     pub fn wrote(&self, paths: &[&str]) -> bool {
-        self.written.iter().any(|written| {
-            paths
-                .iter()
-                .any(|path| written.as_str() == *path || written.below(path).is_some())
-        })
+        self.written
+            .iter()
+            .any(|written| paths.iter().any(|path| written.is_within(path)))
     }
 
     /// Names the servers that `mcp.allowed` leaves out, in any of these configs that has such a
     /// list.
+    #[doc(hidden)]
     pub fn unlisted_servers(&self, configs: &[&ConfigFile]) -> Vec<Obstacle> {
         let mut obstacles = Vec::new();
         for config in configs {
@@ -394,6 +397,7 @@ impl Situation<'_> {
     }
 
     /// The obstacle that `disableAllHooks` is, if the first of these files that has it sets it.
+    #[doc(hidden)]
     pub fn disabled_hooks(&self, files: &[DeclaredPath]) -> Option<HookObstacle> {
         let switch = |file| Some((file, self.json(file)["disableAllHooks"].as_bool()?));
         let (file, is_set) = files.iter().find_map(switch)?;

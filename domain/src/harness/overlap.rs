@@ -32,7 +32,7 @@ impl Overlap {
 
 impl Harness {
     /// Whether it loads an entry of this kind from the path, whoever that was written for.
-    pub fn also_reads(&self, kind: EntryKind, path: &FilePath, facts: &RepoFacts) -> bool {
+    pub(crate) fn also_reads(&self, kind: EntryKind, path: &FilePath, facts: &RepoFacts) -> bool {
         let others = self
             .overlap()
             .paths

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::formats::permission::folded_name;
+
 /// The arguments, environment and files with which `verify` starts a harness.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -120,10 +122,9 @@ impl CapturedRequest {
 
     /// The bytes of a server's tools, if the model is offered any.
     pub(crate) fn server_bytes(&self, name: &str) -> Option<usize> {
-        let fold = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let stem = fold(&format!("{}{name}", self.tool_affixes.0));
+        let stem = folded_name(&format!("{}{name}", self.tool_affixes.0));
         let belongs_to_server = |tool: &str| {
-            fold(tool)
+            folded_name(tool)
                 .strip_prefix(&stem)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(self.tool_affixes.1))
         };

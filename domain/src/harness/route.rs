@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{DeclaredPath, FilePath, Homes, Inexpressible, Output, Placement};
+use super::{DeclaredPath, FilePath, Homes, Inexpressible, Output, Placement, dialect};
 use crate::formats::command::Command;
 use crate::formats::permission::Rule;
 use crate::model::{EntryKey, EntryKind, Name, RelPath};
@@ -47,7 +47,7 @@ pub struct Route {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(key: &'a EntryKey, text: &'a str) -> Self {
+    pub(crate) fn new(key: &'a EntryKey, text: &'a str) -> Self {
         Self {
             kind: key.entry_kind(),
             name: &key.name,
@@ -85,12 +85,12 @@ impl<'a> Item<'a> {
     /// A scoped rule's file, with its globs as the list `paths`.
     pub fn with_paths_list(&self, body: &str) -> String {
         // With a glob that is not quoted, the rule would always be loaded.
-        let globs = self
+        let globs: String = self
             .paths
             .iter()
-            .map(|glob| format!("  - {}\n", json!(glob)));
-        let body = body.trim_start_matches(['\u{feff}', '\r', '\n']);
-        format!("---\npaths:\n{}---\n\n{body}", globs.collect::<String>())
+            .map(|glob| format!("\n  - {}", json!(glob)))
+            .collect();
+        dialect::with_frontmatter(&format!("paths:{globs}"), body)
     }
 
     /// The answer of a projector whose harness has nothing like this kind.

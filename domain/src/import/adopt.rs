@@ -10,6 +10,7 @@ use crate::harness::{FilePath, Inexpressible};
 use crate::kinds::copies::is_in_a_layer;
 use crate::kinds::{FoundCopy, Search, runtime};
 use crate::library::{Amend, Change, History, Publish};
+use crate::lockfile::Lockfile;
 use crate::model::{EntryKey, File, Fingerprint, Owner, RelPath, Selector};
 use crate::projection::{Destination, OutputGroup};
 use crate::sync::{Layer, SyncOptions, look_at_config, opened, sync_locked};
@@ -18,7 +19,13 @@ use crate::{Result, kinds, limits, text};
 impl<'a> Importer<'a> {
     /// Imports the unmanaged config other than AGENTS.md, and reports what cannot be imported.
     pub(crate) async fn take_the_rest(&mut self) -> Result<()> {
-        let (found, repeats) = self.search();
+        let Search {
+            found,
+            repeats,
+            keeps_runtime,
+            earlier_hooks,
+            ..
+        } = self.search();
         let released = self.released_by_sync().await;
         let mut found = self.without_managed(found, &released);
         self.find_fixed(&mut found);
@@ -48,8 +55,21 @@ impl<'a> Importer<'a> {
                 self.report.left.push(format!("{key} in {paths}: {reason}"));
             }
         }
-        if !stored.is_empty() && !stored.contains(&false) {
+        let has_runtime = !stored.is_empty() || !earlier_hooks.is_empty();
+        if has_runtime && !stored.contains(&false) && !keeps_runtime {
             self.claim_runtime()?;
+            for (destination, fingerprint) in earlier_hooks {
+                if self
+                    .sync
+                    .adopted
+                    .iter()
+                    .all(|(_, adopted, _)| *adopted != destination)
+                {
+                    self.sync
+                        .adopted
+                        .push((OutputGroup::Runtime(None), destination, fingerprint));
+                }
+            }
         }
         Ok(())
     }
@@ -97,25 +117,29 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// In a rebind, the committed lock is another library's, and what it names is to be adopted.
+    fn own_lockfiles(&self) -> impl Iterator<Item = &'a Lockfile> + use<'a> {
+        let is_rebind = self.foreign.is_some();
+        let own = self
+            .lockfiles
+            .iter()
+            .filter(move |(layer, _)| !is_rebind || *layer != Layer::Shared);
+        own.map(|(_, lockfile)| lockfile)
+    }
+
     /// Finds the copies of every kind of entry in the project, whether or not Flicker manages them.
-    /// The second list has the files that only repeat AGENTS.md.
-    fn search(&mut self) -> (Vec<FoundCopy<'a>>, Vec<FoundCopy<'a>>) {
+    fn search(&mut self) -> Search<'a> {
         let (workspace, lockfiles) = (self.workspace, self.lockfiles);
         let read_config =
             Box::new(|path: &FilePath| look_at_config(workspace, path, lockfiles).data);
-        // In a rebind, the committed lock is another library's, and what it names is to be adopted.
-        let own_lockfiles = || {
-            let all = lockfiles.iter();
-            all.filter(|(layer, _)| self.foreign.is_none() || *layer != Layer::Shared)
-                .map(|(_, lockfile)| lockfile)
-        };
-        let locked = own_lockfiles()
+        let locked = self
+            .own_lockfiles()
             .flat_map(|lockfile| &lockfile.entries)
             .map(|locked| &locked.key);
         let taken = locked
             .chain(self.report.adoptions.iter().map(|(key, _)| key))
             .chain(self.own.entries.iter().map(|entry| &entry.source.key));
-        let written = own_lockfiles().flat_map(|lockfile| &lockfile.written);
+        let written = self.own_lockfiles().flat_map(|lockfile| &lockfile.written);
         let mut search = Search {
             workspace,
             facts: self.facts,
@@ -128,6 +152,8 @@ impl<'a> Importer<'a> {
             read_config,
             found: Vec::new(),
             left: Vec::new(),
+            keeps_runtime: false,
+            earlier_hooks: Vec::new(),
         };
         // A program that does not know a kind would not get it back, and the sync would remove it.
         let known = self.library.kinds();
@@ -136,8 +162,15 @@ impl<'a> Importer<'a> {
                 kind.find(&mut search);
             }
         }
-        self.report.left.extend(search.left);
-        (search.found, search.repeats)
+        // An eject leaves the sources, and the generated hooks that have run them.
+        let mut sources = self.own.entries.iter().map(|entry| &entry.source.key);
+        if sources.any(|key| key.entry_kind().properties().uses_runtime)
+            && self.lockfiles.lock().is_none()
+        {
+            search.earlier_hooks = runtime::generated_hooks(&search);
+        }
+        self.report.left.append(&mut search.left);
+        search
     }
 
     /// Merges the copies into one entry to publish. It fails if the entry holds a credential, or if
@@ -163,7 +196,7 @@ impl<'a> Importer<'a> {
             }
         }
         let publish = Publish {
-            note: "Imported".into(),
+            note: super::NOTE.into(),
             ..Publish::new(key.clone(), files)
         };
         if self.options.in_repo && self.own.has(key) {
@@ -257,10 +290,6 @@ impl<'a> Importer<'a> {
         mut found: Vec<FoundCopy<'f>>,
         released: &[Destination],
     ) -> Vec<FoundCopy<'f>> {
-        let lockfiles = self
-            .lockfiles
-            .iter()
-            .filter(|(layer, _)| self.foreign.is_none() || *layer != Layer::Shared);
         let guide = self
             .foreign
             .into_iter()
@@ -268,8 +297,9 @@ impl<'a> Importer<'a> {
             // Flicker's own skill and the repository's own entries come from no library.
             .filter(|locked| locked.version == 0);
         let guide: BTreeSet<&EntryKey> = guide.map(|locked| &locked.key).collect();
-        let written = lockfiles
-            .flat_map(|(_, lockfile)| &lockfile.written)
+        let written = self
+            .own_lockfiles()
+            .flat_map(|lockfile| &lockfile.written)
             .filter(|written| {
                 !matches!(written.group, OutputGroup::Switch(_))
                     && !released.contains(&written.destination)
@@ -321,7 +351,8 @@ impl<'a> Importer<'a> {
                     !real(destination).is_some_and(|path| ignored.contains(&path))
                 })
                 .collect();
-            if !stays.contains(&true) {
+            // A copy that could not be read has no destinations, and its error is reported later.
+            if !stays.is_empty() && !stays.contains(&true) {
                 self.report.left.push(format!(
                     "{} in {}: git ignores it, so it is treated as personal",
                     copy.key, copy.path

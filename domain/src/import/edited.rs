@@ -85,11 +85,7 @@ impl<'a> Importer<'a> {
             .iter()
             .filter(|source| source.key.entry_kind().is_folder())
         {
-            let main = format!(
-                "/{}/{}",
-                source.key.name,
-                source.key.entry_kind().main_file()
-            );
+            let main = source.key.main_suffix();
             let mut folders: Vec<RelPath> = lock
                 .written
                 .iter()

@@ -31,6 +31,9 @@ use crate::sync::{
 use crate::workspace::Workspace;
 use crate::{Error, NextStep, Result, kinds, text};
 
+/// The note of each version that an import publishes.
+const NOTE: &str = "Imported";
+
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct ImportOptions {

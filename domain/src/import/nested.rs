@@ -29,7 +29,7 @@ impl Importer<'_> {
             if written.fingerprint.matches(&fingerprint) {
                 continue;
             }
-            let body = text::decode(path, &bytes)?;
+            let body = text::decode_with_bom(path, &bytes)?;
             let obstacle = if text::merge_sides(&body).is_some() {
                 Some("it has an unresolved merge conflict")
             } else if body.lines().any(secrets::in_text) {
@@ -43,9 +43,13 @@ impl Importer<'_> {
                     .push(format!("the edit of {path}: {obstacle}"));
                 continue;
             }
+            // A rule preserves no encoding other than UTF-8.
+            if body.as_bytes() != bytes {
+                self.sync.unpreserved.insert(written.destination.clone());
+            }
             let source = RuleScope::of_folder(folder).with_frontmatter(&body);
             self.changes.push(Change::Publish(Publish {
-                note: "Imported".into(),
+                note: super::NOTE.into(),
                 // The library refuses the edit if someone has published the rule since this sync.
                 base: Some(locked.version),
                 ..Publish::text(locked.key.clone(), source)

@@ -120,12 +120,7 @@ impl Importer<'_> {
             {
                 return Err(Error::conflict(unmade_link(link)));
             }
-            let bom = if bytes.starts_with(text::BOM.as_bytes()) {
-                text::BOM
-            } else {
-                ""
-            };
-            let source = format!("{bom}{}", text::decode(&file_path, &bytes)?);
+            let source = text::decode_with_bom(&file_path, &bytes)?;
             return match source.trim_start_matches(text::BOM).trim() {
                 "" if self.options.all => Ok(None),
                 "" => Err(Error::invalid(format!("{file_path} is empty"))
@@ -240,7 +235,7 @@ pub(crate) fn publish_of(name: Name, section: &Revised) -> Option<Publish> {
     Some(Publish {
         files: rule::kept_unscoped(publish.files.clone()),
         abuts_next: section.abuts_next,
-        note: "Imported".into(),
+        note: super::NOTE.into(),
         ..publish
     })
 }

@@ -111,10 +111,16 @@ impl Importer<'_> {
                 .any(|(_, adopted, _)| adopted.is_file() && adopted.place == path)
     }
 
-    /// Whether an earlier sync made the file from a stored copy that this import adopts.
+    /// Whether an earlier sync made the file from a stored copy that this import adopts or replaces.
     fn is_generated_from_copy(&self, file: &RelPath) -> bool {
         let mut adopted = self.report.adoptions.iter().flat_map(|(_, paths)| paths);
-        file.file_name().starts_with("flicker.") && adopted.any(is_in_a_layer)
+        let mut replaced = self
+            .sync
+            .adopted
+            .iter()
+            .map(|(_, destination, _)| &destination.place);
+        file.file_name().starts_with("flicker.")
+            && (adopted.any(is_in_a_layer) || replaced.any(is_in_a_layer))
     }
 
     /// Whether the report already says why the file is left, or that an entry has a copy of it.

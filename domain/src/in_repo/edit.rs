@@ -42,13 +42,9 @@ impl<'a> SourceEdits<'a> {
         let old = own
             .of(key)
             .find(|entry| entry.assigned.assignment.target.harness.as_ref() == harness);
-        let path = match (old, harness) {
-            (Some(old), _) => old.source.path.clone(),
-            (None, Some(harness)) => source_folder()
-                .join(&RelPath::fixed("only"))
-                .child(harness, "")
-                .join(&key.exported_path()),
-            (None, None) => source_folder().join(&key.exported_path()),
+        let path = match old {
+            Some(old) => old.source.path.clone(),
+            None => source_folder().join(&key.exported_path_for(harness)),
         };
         if let Some(old) = old {
             self.remove_files(old);
@@ -67,14 +63,21 @@ impl<'a> SourceEdits<'a> {
                     self.rules.push(key.name.clone());
                 }
             }
-            self.write(path_of(key, &path, &file), file)?;
+            self.write(key.entry_kind().path_of(&path, &file.path), file)?;
         }
         Ok(path)
     }
 
     /// Replaces one of an entry's files.
     pub(crate) fn put_file(&mut self, entry: &OwnEntry, file: File) -> Result<()> {
-        self.write(path_of(&entry.source.key, &entry.source.path, &file), file)
+        self.write(
+            entry
+                .source
+                .key
+                .entry_kind()
+                .path_of(&entry.source.path, &file.path),
+            file,
+        )
     }
 
     pub(crate) fn remove(&mut self, key: &EntryKey) {
@@ -139,7 +142,13 @@ impl<'a> SourceEdits<'a> {
     fn remove_files(&mut self, entry: &OwnEntry) {
         for file in &entry.files {
             self.files
-                .entry(path_of(&entry.source.key, &entry.source.path, file))
+                .entry(
+                    entry
+                        .source
+                        .key
+                        .entry_kind()
+                        .path_of(&entry.source.path, &file.path),
+                )
                 .or_insert(None);
         }
     }
@@ -171,13 +180,4 @@ fn with_scope_in_frontmatter(publish: &Publish, old: Option<&OwnEntry>) -> Resul
         key.entry_kind(),
         rule::source_text(&files)?,
     )])
-}
-
-/// The path in the project of one file of the entry at `entry_path`.
-fn path_of(key: &EntryKey, entry_path: &RelPath, file: &File) -> RelPath {
-    if key.entry_kind().is_folder() {
-        entry_path.join(&file.path)
-    } else {
-        entry_path.clone()
-    }
 }

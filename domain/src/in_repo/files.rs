@@ -48,14 +48,8 @@ pub(super) fn read(
         return Ok(files);
     }
 
-    let asked: BTreeSet<RelPath> = found
-        .iter()
-        .flat_map(|file| file.paths_in_git.clone())
-        .collect();
-    let ignored = workspace.tree.ignoring(&Vec::from_iter(asked)).ignored;
     let (mut left_out, mut size) = (Vec::new(), 0);
-    for Found { path, paths_in_git } in found {
-        let is_ignored = paths_in_git.iter().any(|path| ignored.contains(path));
+    for (path, is_ignored) in with_ignoring(&*workspace.tree, found) {
         let file = match pending.get(&path) {
             Some(_) if is_ignored => {
                 return Err(Error::conflict(format!(
@@ -90,11 +84,29 @@ pub(super) fn read(
     Ok(files)
 }
 
-/// The paths of the files below a folder. It fails for a link that leads out of the tree.
-pub(crate) fn files_below(tree: &dyn WorkTree, folder: &RelPath) -> Result<Vec<RelPath>> {
+/// The path of each file below the folders, and whether git ignores it. It fails for a link that
+/// leads out of the tree.
+pub(crate) fn files_below(
+    tree: &dyn WorkTree,
+    folders: impl Iterator<Item = RelPath>,
+) -> Result<Vec<(RelPath, bool)>> {
     let mut found = Vec::new();
-    walk(tree, folder, &[], &mut Vec::new(), &mut found)?;
-    Ok(found.into_iter().map(|file| file.path).collect())
+    for folder in folders {
+        walk(tree, &folder, &[], &mut Vec::new(), &mut found)?;
+    }
+    Ok(with_ignoring(tree, found))
+}
+
+fn with_ignoring(tree: &dyn WorkTree, found: Vec<Found>) -> Vec<(RelPath, bool)> {
+    let asked: BTreeSet<RelPath> = found
+        .iter()
+        .flat_map(|file| file.paths_in_git.clone())
+        .collect();
+    let ignored = tree.ignoring(&Vec::from_iter(asked)).ignored;
+    let with_answer = |Found { path, paths_in_git }| {
+        (path, paths_in_git.iter().any(|path| ignored.contains(path)))
+    };
+    found.into_iter().map(with_answer).collect()
 }
 
 /// Adds the files below `folder`. `links` are those that led to it, and `above` has the real paths

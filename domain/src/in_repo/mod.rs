@@ -166,21 +166,14 @@ impl OwnEntries {
         let mut entries = BTreeMap::new();
         let mut others = Vec::new();
         for (path, file) in files {
-            let parts: Vec<&str> = path
-                .below(folder.as_str())
-                .unwrap_or_default()
-                .split('/')
-                .collect();
-            let (harness, parts) = match parts[..] {
-                ["only", harness, _, ..] => {
-                    let harness = workspace
-                        .harnesses
-                        .find(harness)
-                        .map_err(|error| in_source(error, &path))?;
-                    (Some(harness.id().clone()), &parts[2..])
-                }
-                _ => (None, &parts[..]),
-            };
+            let (harness, rest) =
+                kinds::split_only(path.below(folder.as_str()).unwrap_or_default());
+            let harness = harness
+                .map(|harness| workspace.harnesses.find(harness))
+                .transpose();
+            let harness = harness.map_err(|error| in_source(error, &path))?;
+            let harness = harness.map(|harness| harness.id().clone());
+            let parts = &Vec::from_iter(rest.split('/'));
             let Some((kind, name, inner)) = locate(parts) else {
                 // These are files such as `.gitkeep`, and an editor's swap files.
                 if !path.file_name().starts_with('.') || advice::is_markdown(&path) {
@@ -265,11 +258,7 @@ impl OwnEntries {
             refuses_credentials: !settings.allow_literal.contains(&key.to_string()),
         };
         kinds::of(key).check_publish(&check).map_err(|error| {
-            if error
-                .remedies
-                .iter()
-                .all(|remedy| remedy.step != NextStep::AllowLiteral)
-            {
+            if !error.has_remedy(NextStep::AllowLiteral) {
                 return error;
             }
             Error::invalid(error.message).hint(format!(
@@ -311,10 +300,8 @@ fn digest_of(content: &Content, position: u32) -> Digest {
 
 /// Names the source that an error is about, and says what to do next.
 fn in_source(error: Error, path: &RelPath) -> Error {
-    let plain = error
-        .plain_hints()
-        .fold(Error::invalid(&error.message), Error::hint);
-    plain
+    error
+        .as_invalid()
         .about(path)
         .remedy(NextStep::Sync.lead("fix it, then "))
 }

@@ -44,11 +44,7 @@ pub(super) fn write_sources(
         }
         paths.push(edits.put(publish, harness.map(Harness::id))?);
         if let Some(next) = assign.and_then(|assign| assign.before.as_ref()) {
-            if !key.entry_kind().is_ordered() {
-                return Err(Error::usage(format!(
-                    "only rules have an order, and {key} is not one"
-                )));
-            }
+            key.must_be_ordered()?;
             edits.move_before(&key.name, next)?;
         }
     }

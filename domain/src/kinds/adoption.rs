@@ -39,6 +39,10 @@ pub(crate) struct Search<'a> {
     pub(crate) found: Vec<FoundCopy<'a>>,
     /// What stays unmanaged, each with its reason.
     pub(crate) left: Vec<String>,
+    /// Whether a guardrail that cannot be adopted still needs the generated code that runs it.
+    pub(crate) keeps_runtime: bool,
+    /// The generated hooks that have run the repository's sources so far, with no lock to name them.
+    pub(crate) earlier_hooks: Vec<(Destination, Fingerprint)>,
 }
 
 /// One copy of an entry, found where one harness looks for it.
@@ -146,6 +150,12 @@ impl<'a> FoundCopy<'a> {
         self.destinations
             .iter()
             .all(|(destination, _)| destination.is_file())
+    }
+
+    /// The text of an entry that is one file.
+    pub(crate) fn main_text(&self) -> Option<std::borrow::Cow<'_, str>> {
+        let main = self.files.iter().flatten().next()?;
+        Some(String::from_utf8_lossy(&main.bytes))
     }
 }
 

@@ -3,7 +3,7 @@
 //! Hooks run from there, and a pointer to a long rule leads there. They also let an offline sync
 //! and an import read these entries back, which the harnesses' own forms would not.
 
-use super::{FoundCopy, Search, skill};
+use super::{FoundCopy, ONLY, Search, skill, split_only};
 use crate::harness::{FilePath, Harness, Scope};
 use crate::model::{AssignedVersion, EntryKey, EntryKind, File, Fingerprint, Name, RelPath};
 use crate::projection::{Body, Builder, Destination, Effective, OutputGroup, Wanted};
@@ -46,12 +46,7 @@ pub(super) fn below_layer(path: &FilePath, scope: Scope) -> Option<&str> {
 /// if the copy is for one alone.
 pub(crate) fn holder_of<'a>(key: &EntryKey, path: &'a FilePath) -> Option<Option<&'a str>> {
     let below = below_layer(path, Scope::Shared).or(below_layer(path, Scope::Personal))?;
-    let (harness, below) = match below.strip_prefix("only/") {
-        Some(rest) => rest
-            .split_once('/')
-            .map(|(harness, rest)| (Some(harness), rest))?,
-        None => (None, below),
-    };
+    let (harness, below) = split_only(below);
     let rest = below.strip_prefix(key.exported_path().as_str())?;
     (rest.is_empty() || rest.starts_with('/')).then_some(harness)
 }
@@ -79,12 +74,7 @@ impl StoredCopy {
         let enabled = builder.cx.enabled;
         let mut versions = enabled.iter().filter_map(version_for);
         let is_common = versions.all(|other| other.same_content(assigned));
-        let inner_path = if is_common {
-            key.exported_path()
-        } else {
-            let folder = RelPath::fixed("only").child(harness.id(), "");
-            folder.join(&key.exported_path())
-        };
+        let inner_path = key.exported_path_for((!is_common).then(|| harness.id()));
         let first = enabled.iter().find(|other| version_for(other).is_some());
         Self {
             path: layer_folder(builder).join(&inner_path),
@@ -105,11 +95,7 @@ impl StoredCopy {
 pub(super) fn write_files(builder: &mut Builder<'_>, path: &RelPath, assigned: &AssignedVersion) {
     let key = assigned.key();
     for file in assigned.version.content.projected() {
-        let path = if key.entry_kind().is_folder() {
-            path.join(&file.path)
-        } else {
-            path.clone()
-        };
+        let path = key.entry_kind().path_of(path, &file.path);
         builder.push(Wanted {
             holder: OutputGroup::Entry(key.clone()),
             spot: Destination::file(path),
@@ -140,10 +126,12 @@ pub(super) fn find<'a>(
     gets: impl Fn(&Search<'_>, &Harness, &Name) -> bool,
 ) {
     let workspace = search.workspace;
+    if *folder == committed_folder(kind) {
+        note_copies_for_one_harness(search, kind);
+    }
     for item in search.list(&folder.clone().into()) {
         let path = FilePath::from(folder.join(&item.name));
-        let name = item.name.as_str().strip_suffix(kind.properties().extension);
-        let Some(key) = name.and_then(|name| Some(EntryKey::new(kind, name.parse().ok()?))) else {
+        let Some(key) = key_of(kind, &item.name) else {
             continue;
         };
         if search.taken.contains(&key) {
@@ -170,6 +158,32 @@ pub(super) fn find<'a>(
             }
         }
     }
+}
+
+/// An entry has one text, so a copy of which the harnesses had different versions is only named.
+fn note_copies_for_one_harness(search: &mut Search<'_>, kind: EntryKind) {
+    let only = RelPath::fixed(COMMITTED).join(&RelPath::fixed(ONLY));
+    for harness in search.list(&only.clone().into()) {
+        let folder = only
+            .join(&harness.name)
+            .join(&RelPath::fixed(kind.properties().folder));
+        for item in search.list(&folder.clone().into()) {
+            if key_of(kind, &item.name).is_some_and(|key| !search.taken.contains(&key)) {
+                search.keeps_runtime |= kind.properties().uses_runtime;
+                search.left.push(format!(
+                    "{}: the harnesses had different versions of it; add the one that you want",
+                    folder.join(&item.name)
+                ));
+            }
+        }
+    }
+}
+
+fn key_of(kind: EntryKind, file_name: &RelPath) -> Option<EntryKey> {
+    let name = file_name
+        .as_str()
+        .strip_suffix(kind.properties().extension)?;
+    Some(EntryKey::new(kind, name.parse().ok()?))
 }
 
 /// Like [`find`], for entries that every harness is taken to have.

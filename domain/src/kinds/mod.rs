@@ -157,7 +157,7 @@ pub(crate) fn exported_folder(assigned: &AssignedVersion, blobs: &Blobs) -> Resu
 /// Reads the first copy of an entry's folder that a sync wrote.
 pub(crate) fn read_folder_back(key: &EntryKey, output: &SyncedOutput<'_>) -> Option<Vec<File>> {
     let main_file = key.entry_kind().main_file();
-    let main = format!("/{}/{main_file}", key.name);
+    let main = key.main_suffix();
     let main = output
         .written
         .iter()
@@ -198,11 +198,46 @@ pub(crate) fn exported_file(key: &EntryKey, text: &str) -> Vec<File> {
     }]
 }
 
+/// The folder of an export that holds a folder for each harness, with what it alone gets.
+pub(crate) const ONLY: &str = "only";
+
+/// Splits a path of an export into the harness that alone gets the file, and the rest.
+pub(crate) fn split_only(path: &str) -> (Option<&str>, &str) {
+    match path.splitn(3, '/').collect::<Vec<_>>()[..] {
+        [ONLY, harness, rest] => (Some(harness), rest),
+        _ => (None, path),
+    }
+}
+
 impl EntryKey {
     /// Its file or folder, in the layout that `export` writes and that a repository's sources have.
     pub(crate) fn exported_path(&self) -> RelPath {
         let properties = self.entry_kind().properties();
         RelPath::fixed(properties.folder).child(&self.name, properties.extension)
+    }
+
+    /// The same, for a version that only one harness gets.
+    pub(crate) fn exported_path_for(&self, harness: Option<&Name>) -> RelPath {
+        match harness {
+            Some(harness) => RelPath::fixed(ONLY)
+                .child(harness, "")
+                .join(&self.exported_path()),
+            None => self.exported_path(),
+        }
+    }
+
+    /// How the path of its main file ends, wherever its folder is written.
+    pub(crate) fn main_suffix(&self) -> String {
+        format!("/{}/{}", self.name, self.entry_kind().main_file())
+    }
+
+    pub(crate) fn must_be_ordered(&self) -> Result<()> {
+        if self.entry_kind().is_ordered() {
+            return Ok(());
+        }
+        Err(Error::usage(format!(
+            "only rules have an order, and {self} is not one"
+        )))
     }
 }
 
@@ -218,16 +253,19 @@ impl EntryKind {
     }
 
     /// One sentence that says what to write in its main file.
+    #[doc(hidden)]
     pub fn explanation(self) -> &'static str {
         self.properties().explanation
     }
 
     /// A short main file to start from.
+    #[doc(hidden)]
     pub fn example(self) -> &'static str {
         self.properties().example
     }
 
     /// Whether an entry is named by what its files say, and not by whoever publishes it.
+    #[doc(hidden)]
     pub fn is_named_by_content(self) -> bool {
         self == Self::SKILL
     }
@@ -237,7 +275,17 @@ impl EntryKind {
         self.properties().form == Form::Folder
     }
 
+    /// Where one file of the entry at `entry` is.
+    pub(crate) fn path_of(self, entry: &RelPath, file: &RelPath) -> RelPath {
+        if self.is_folder() {
+            entry.join(file)
+        } else {
+            entry.clone()
+        }
+    }
+
     /// Whether its main file is JSON.
+    #[doc(hidden)]
     pub fn is_json(self) -> bool {
         self.properties().is_json
     }
@@ -260,6 +308,7 @@ impl EntryKind {
 
     /// The name that an entry with these files has if no one gives it one. `origin` is its file's
     /// or folder's name.
+    #[doc(hidden)]
     pub fn name_for(self, files: &[File], origin: &str) -> Result<Name> {
         self.definition().name_for(files, origin)
     }
@@ -284,6 +333,7 @@ impl KindSet {
 
     /// Reads a list of words with commas between them. It skips those that only a later release
     /// knows.
+    #[doc(hidden)]
     pub fn from_words(words: &str) -> Self {
         words
             .split(',')

@@ -8,20 +8,17 @@ use super::{
     skill,
 };
 use crate::advice::{FileWarnings, Subject};
-use crate::formats::json;
 use crate::formats::mcp::Object;
-use crate::formats::{Blobs, Prepared};
+use crate::formats::{Blobs, Prepared, json};
 use crate::harness::{
     AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders,
 };
-use crate::model::RelPath;
 use crate::model::{
     AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
-    Name,
+    Name, RelPath,
 };
-use crate::projection::GapKind;
 use crate::projection::{
-    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions,
+    Builder, Context, Destination, Effective, GapKind, PersonalDifference, ProjectionOptions,
 };
 use crate::workspace::Workspace;
 use crate::{Error, Result, text};
@@ -134,8 +131,7 @@ impl Authoring for PluginKind {
         let main = main.ok_or_else(|| Error::invalid(format!("there is no {main_file}")))?;
         let record = Record::parse(&text::decode(main_file, &main.bytes)?)?;
         let mut prepared = Prepared::default();
-        prepared.content.files = files.iter().map(|file| prepared.blobs.add(file)).collect();
-        prepared.content.files.sort_by(|a, b| a.path.cmp(&b.path));
+        prepared.content.files = prepared.blobs.add_all(files);
         prepared.content.description = match record.description.trim() {
             "" => name.to_string(),
             description => text::excerpt(description, 1_000),

@@ -98,8 +98,3 @@ pub(crate) fn trimmed_lines(text: &str) -> String {
         .flat_map(|line| ["\n", line])
         .collect()
 }
-
-/// The text with one space between its words.
-pub(crate) fn single_spaced(text: &str) -> String {
-    text::join(text.split_whitespace(), " ")
-}

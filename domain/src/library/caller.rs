@@ -130,6 +130,7 @@ impl Caller {
 
     /// Checks that the caller may use more than the owner's agent config, such as the audit trail.
     /// A personal token may not do so for the org.
+    #[doc(hidden)]
     pub fn may_review(&self, owner: Owner) -> Result<()> {
         self.may_read(owner)?;
         if owner == Owner::Org && matches!(self.actor, Actor::Token(_)) {

@@ -59,7 +59,7 @@ pub struct Publish {
     pub no_pack: bool,
     pub project_only: Option<bool>,
     pub draft: bool,
-    /// Lets an org MCP spec hold what looks like a credential.
+    /// Lets an org's MCP spec or hook hold what looks like a credential.
     pub allow_literal: bool,
     /// See [`Content::abuts_next`](Content::abuts_next).
     pub abuts_next: bool,
@@ -150,6 +150,7 @@ pub struct NewNote {
 
 impl Change {
     /// Whether a library of the first release can make it.
+    #[doc(hidden)]
     pub fn is_released(&self) -> bool {
         match self {
             Self::Assign(assign) => assign.group.is_none() && !assign.live && assign.by.is_none(),

@@ -104,10 +104,9 @@ impl Claim<'_> {
 
     /// Orders the claims of one audience. The narrower target wins, and then the one that names the
     /// entry itself.
-    fn rank(&self) -> [bool; 3] {
-        let target = &self.assignment.target;
+    fn rank(&self) -> ([bool; 2], bool) {
         let is_named = self.via.is_none_or(|via| !via.carried.is_pack());
-        [target.harness.is_some(), target.surface.is_some(), is_named]
+        (self.assignment.target.specificity(), is_named)
     }
 
     /// Says where it comes from, for people.

@@ -4,6 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Change;
 use super::{EntryMandates, Project};
 use crate::model::{Assignment, Date, Entry, EntryId, EntryKey, Name, Owner, Reach, Target, Terms};
 use crate::requires::Profile;
@@ -55,7 +56,7 @@ pub struct EntryDeadline {
 
 impl Audience {
     /// A group, if there is one, and otherwise the reach.
-    pub fn new(group: Option<&Name>, reach: &Reach) -> Self {
+    pub(crate) fn new(group: Option<&Name>, reach: &Reach) -> Self {
         match (group, reach) {
             (Some(group), _) => Self::Group(group.clone()),
             (None, Reach::Everywhere) => Self::Everywhere,
@@ -102,6 +103,21 @@ impl Audience {
             Self::Project(project) => format!("org, project {project}"),
         }
     }
+
+    /// The change that puts its rules in this order.
+    #[doc(hidden)]
+    pub fn arrange(&self, rules: Vec<Name>) -> Change {
+        match self {
+            Self::Group(group) => Change::ArrangeGroup {
+                group: group.clone(),
+                rules,
+            },
+            _ => Change::Arrange {
+                reach: self.reach(),
+                rules,
+            },
+        }
+    }
 }
 
 impl Carried {
@@ -124,6 +140,18 @@ impl Carried {
 
     pub(crate) fn is_pack(&self) -> bool {
         matches!(self, Self::Pack(_))
+    }
+
+    /// The names of the entries, and those of the packs.
+    pub(crate) fn split<'a>(all: impl Iterator<Item = &'a Self>) -> (Vec<Name>, Vec<Name>) {
+        let (mut names, mut packs) = (Vec::new(), Vec::new());
+        for carried in all {
+            match carried {
+                Self::Entry(key) => names.push(key.name.clone()),
+                Self::Pack(pack) => packs.push(pack.clone()),
+            }
+        }
+        (names, packs)
     }
 }
 

@@ -139,6 +139,7 @@ impl EntryMandates {
     }
 
     /// One phrase for each mandate, for people.
+    #[doc(hidden)]
     pub fn descriptions(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for Deadline { reach, by, .. } in &self.deadlines {

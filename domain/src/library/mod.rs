@@ -34,16 +34,15 @@ pub use caller::{Actor, Caller, Member, Org, Role, Stage};
 pub use change::{Amend, Assign, Change, NewAssignment, NewNote, Publish, Subject, Unassign};
 pub(crate) use expand::{Claim, settle};
 pub use fleet::{
-    AssignmentTime, EntryStatus, Fleet, FleetQuery, FleetRecords, FleetState, FleetWrites,
-    FolderRecord, ProjectStatus, RecordedItem, SeenBy, Sighting, Submission,
+    EntryStatus, Fleet, FleetQuery, FleetState, FolderRecord, ProjectStatus, RecordedItem, SeenBy,
+    Sighting, Submission,
 };
 pub(crate) use indirect::enforcement_deadline;
 pub use indirect::{Audience, Carried, EntryDeadline, IndirectAssignment};
 pub use mandate::{
     Deadline, EntryMandates, MandateChange, Mandates, RequiredVersion, Revocation, VersionDigests,
 };
-pub use placement::Placement;
-pub use project::{Project, SetProject, parse_remote};
+pub use project::{Project, SetProject};
 pub use proposal::{Base, Proposal, ProposalState, Verdict};
 pub use reply::{
     Action, Applied, AssignmentQuery, Effect, EntryQuery, Event, History, Identity, Listed, Note,
@@ -52,11 +51,13 @@ pub use reply::{
 pub use service::Service;
 pub use store::{Records, Store, Transaction};
 
-// Only Flicker's own server and command use these.
+// Only Flicker's own store, server and command use these.
 #[doc(hidden)]
 pub use self::{
-    fleet::{Holders, Overview, Spread},
+    fleet::{AssignmentTime, FleetRecords, FleetWrites, Holders, Overview, Spread},
     origins::Origins,
+    placement::Placement,
+    project::parse_remote,
     service::{ContentReader, Expectation, ListedPlacement, Outline, PlacementQuery},
 };
 
@@ -213,7 +214,7 @@ impl dyn Library + '_ {
                     .collect::<Vec<_>>(),
             )
             .await?;
-        content.files.iter().map(|file| blobs.file(file)).collect()
+        blobs.files(&content.files)
     }
 
     /// Builds a [`Publish`] that replaces the text of an entry's main file. An existing skill keeps

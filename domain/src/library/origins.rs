@@ -76,7 +76,7 @@ impl Origins {
         Ok(revoked)
     }
 
-    /// Like [`AssignedVersion::origin`], but it names the group or the live pack.
+    /// Says where an assignment comes from, and names its group or live pack.
     pub fn of(&self, assigned: &AssignedVersion) -> String {
         let rivals = self.rivals(assigned);
         match winner(&rivals, &assigned.assignment.target) {

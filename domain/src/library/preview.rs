@@ -7,7 +7,7 @@ use super::{Assign, Change, Library, Publish, Snapshot, Subject};
 use crate::formats::Blobs;
 use crate::model::{
     AssignedVersion, Assignment, Entry, EntryId, EntryKey, EntryKind, Name, OrgAssignments, Owner,
-    Reach, State, Version,
+    Reach, State, Version, repositioned,
 };
 use crate::{ErrorKind, Result, kinds};
 
@@ -173,14 +173,12 @@ impl Preview {
             .iter_mut()
             .filter(|assigned| rank_of(assigned).is_some())
             .collect();
-        let mut positions: Vec<u32> = assignments
-            .iter()
-            .map(|assigned| assigned.assignment.position)
-            .collect();
-        positions.sort_unstable();
+
         assignments
             .sort_by_cached_key(|assigned| (rank_of(assigned), assigned.assignment.position));
-        for (assigned, position) in assignments.into_iter().zip(positions) {
+        for (assigned, position) in
+            repositioned(assignments, |assigned| assigned.assignment.position)
+        {
             assigned.assignment.position = position;
         }
     }

@@ -64,6 +64,7 @@ const VERBS: [(&str, &str); 13] = [
 impl Proposal {
     /// The summary without its warnings. Unless the proposal was approved, it is not worded as
     /// done.
+    #[doc(hidden)]
     pub fn changes(&self) -> Vec<String> {
         let reworded = |line: &String| match self.state {
             ProposalState::Approved => line.clone(),
@@ -76,6 +77,7 @@ impl Proposal {
         lines.map(reworded).collect()
     }
 
+    #[doc(hidden)]
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.summary
             .iter()
@@ -115,5 +117,21 @@ pub(super) fn as_planned(message: &str) -> String {
     let (first, rest) = message.split_once(' ').unwrap_or((message, ""));
     let verb = VERBS.iter().find(|(done, _)| *done == first);
     let verb = verb.map_or(first, |(_, to_do)| to_do);
+    // These quote a person's own words: a note, or the reason for a revocation.
+    if matches!(first, "Added" | "Revoked") {
+        return format!("{verb} {rest}");
+    }
     format!("{verb} {rest}").replace(" is now ", " will be ")
+}
+
+#[test]
+fn a_plan_rewords_only_flickers_own_text() {
+    assert_eq!(
+        as_planned("rule/a v1 is now live"),
+        "rule/a v1 will be live"
+    );
+    assert_eq!(
+        as_planned("Revoked rule/a v1: the key is now public"),
+        "Revoke rule/a v1: the key is now public"
+    );
 }

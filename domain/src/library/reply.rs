@@ -51,6 +51,7 @@ pub struct EntryQuery {
 
 impl EntryQuery {
     /// Whether the entries whose name is the search come first. Only the pages ask for that.
+    #[doc(hidden)]
     pub fn ranks_names(&self) -> bool {
         self.ranks_names
     }
@@ -259,6 +260,7 @@ impl AssignmentQuery {
     }
 
     /// What the assignments' entries must match. Only [`super::Service::placements`] asks for it.
+    #[doc(hidden)]
     pub fn entries(&self) -> Option<&EntryQuery> {
         self.entries.as_ref()
     }
@@ -340,6 +342,12 @@ impl Snapshot {
             .iter()
             .chain(self.personal.iter().flat_map(|personal| &personal.rows))
     }
+
+    pub(crate) fn has_personal(&self) -> bool {
+        self.personal
+            .as_ref()
+            .is_some_and(|personal| !personal.rows.is_empty())
+    }
 }
 
 impl Outcome {
@@ -357,6 +365,7 @@ impl Outcome {
     }
 
     /// The warnings without their remedies, for a user interface that words those itself.
+    #[doc(hidden)]
     pub fn plain_warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(|warning| {
             let mut stripped = self
@@ -385,6 +394,7 @@ impl Applied {
     /// Leaves out lint's warnings. It is for a caller that has linted the same files with a
     /// project's settings, which the library does not know.
     #[must_use]
+    #[doc(hidden)]
     pub fn without_lint(mut self) -> Self {
         for outcome in &mut self.outcomes {
             outcome
@@ -392,5 +402,12 @@ impl Applied {
                 .retain(|line| !Warning::is_written_in(line));
         }
         self
+    }
+}
+
+impl Identity {
+    /// Whether its writes take effect, and are neither refused nor only proposed.
+    pub(crate) fn writes_at_once(&self) -> bool {
+        !self.read_only && self.stage == Stage::Autonomous
     }
 }

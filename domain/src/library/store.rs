@@ -14,7 +14,8 @@ use super::{
 use crate::Result;
 use crate::formats::Blobs;
 use crate::model::{
-    AssignedVersion, Assignment, Digest, Entry, EntryId, Lapse, Name, Owner, Reach, Version,
+    AssignedVersion, Assignment, Digest, Entry, EntryId, EntryKey, Lapse, Name, Owner, Reach,
+    Version,
 };
 
 /// Opens records that are confined to the caller's org, and in which `Owner::Personal` is the
@@ -35,6 +36,7 @@ pub trait Store: Send + Sync {
     }
 
     /// Runs work that takes much CPU time, where it keeps no other request waiting.
+    #[doc(hidden)]
     async fn run_blocking(&self, work: Box<dyn FnOnce() + Send>) {
         work();
     }
@@ -43,6 +45,7 @@ pub trait Store: Send + Sync {
 /// The queries on one org's library.
 #[async_trait]
 pub trait Records: Send + Sync {
+    #[doc(hidden)]
     fn fleet(&self) -> &dyn FleetRecords {
         &NoFleet
     }
@@ -75,6 +78,7 @@ pub trait Records: Send + Sync {
     async fn contents(&self, view: Owner, digests: &[Digest]) -> Result<Blobs>;
     /// Like [`Self::contents`], with only the size of each. `None` means that the store can read
     /// contents only whole.
+    #[doc(hidden)]
     async fn content_sizes(
         &self,
         _view: Owner,
@@ -83,6 +87,7 @@ pub trait Records: Send + Sync {
         Ok(None)
     }
     /// Reads part of a content that [`Self::content_sizes`] has listed. It is not checked.
+    #[doc(hidden)]
     async fn content_slice(&self, _digest: &Digest, _range: Range<u64>) -> Result<Bytes> {
         Ok(Bytes::new())
     }
@@ -91,14 +96,17 @@ pub trait Records: Send + Sync {
     async fn proposals(&self, id: Option<u64>, paging: Paging) -> Result<Page<Proposal>>;
     async fn proposed_changes(&self, id: u64) -> Result<Vec<Change>>;
     /// The digest of what a proposal showed, if the store has kept it.
+    #[doc(hidden)]
     async fn seal_of(&self, _id: u64) -> Result<Option<Digest>> {
         Ok(None)
     }
     /// The ids of the open proposals, or of those with this seal, oldest first.
+    #[doc(hidden)]
     async fn open_proposals(&self, _seal: Option<&Digest>) -> Result<Vec<u64>> {
         Ok(Vec::new())
     }
     /// Those of these prefixes whose keys were revoked.
+    #[doc(hidden)]
     async fn revoked_keys(&self, _prefixes: &[&str]) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
@@ -110,6 +118,7 @@ pub trait Records: Send + Sync {
         Ok(Vec::new())
     }
     /// Returns the visible entries of which some version has a file with this digest.
+    #[doc(hidden)]
     async fn entries_holding(&self, _view: Owner, _digest: &Digest) -> Result<Vec<EntryId>> {
         Ok(Vec::new())
     }
@@ -120,6 +129,7 @@ pub trait Records: Send + Sync {
 pub trait Transaction: Records {
     /// Seconds since the Unix epoch.
     fn now(&self) -> i64;
+    #[doc(hidden)]
     fn fleet_writes(&self) -> &dyn FleetWrites {
         &NoFleet
     }
@@ -130,6 +140,7 @@ pub trait Transaction: Records {
     async fn add_version(&self, entry: &EntryId, version: &Version, blobs: &Blobs) -> Result<()>;
     /// Stores again those of an entry's contents that are damaged or gone. Returns whether there
     /// were any.
+    #[doc(hidden)]
     async fn repair_contents(&self, _entry: &EntryId, _blobs: &Blobs) -> Result<bool> {
         Ok(false)
     }
@@ -149,6 +160,7 @@ pub trait Transaction: Records {
     async fn add_note(&self, note: &Note) -> Result<()>;
     /// Stores the proposal under a new id, which it returns.
     async fn add_proposal(&self, proposal: &Proposal, changes: &[Change]) -> Result<u64>;
+    #[doc(hidden)]
     async fn seal_proposal(&self, _id: u64, _seal: &Digest) -> Result<()> {
         Ok(())
     }
@@ -157,4 +169,18 @@ pub trait Transaction: Records {
     /// Gives the owner's config a new revision.
     async fn touch(&self, owner: Owner) -> Result<()>;
     async fn commit(self: Box<Self>) -> Result<()>;
+}
+
+/// One owner's entry. A search by name in a person's view finds the org's too.
+pub(super) async fn entry_of(
+    records: &dyn Records,
+    owner: Owner,
+    key: &EntryKey,
+) -> Result<Option<Entry>> {
+    let entries = records
+        .entries_named(owner, std::slice::from_ref(&key.name))
+        .await?;
+    Ok(entries
+        .into_iter()
+        .find(|entry| entry.id.owner == owner && entry.id.key == *key))
 }

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::plan::{Comparison, PlannedAction};
 use super::setup::{Declared, Item, fingerprint};
 use crate::library::{
-    Amend, Assign, Audience, Carried, Change, IndirectAssignment, Library, Publish, SetProject,
-    Subject, Unassign,
+    Amend, Carried, Change, IndirectAssignment, Library, Placement, Publish, SetProject, Subject,
 };
-use crate::model::{Digest, EntryKey, Owner, Selector, State, Terms};
+use crate::model::{Digest, EntryKey, Owner, State, Terms};
 use crate::{Error, Result};
 
 /// The number that each new version will have, by its entry and the fingerprint of its content.
@@ -76,32 +75,20 @@ pub(super) async fn changes_for(
     for (item, (action, _)) in &comparison.steps {
         match (item, action) {
             (Item::Assignment(audience, carried, target), PlannedAction::Prune) => {
-                changes.push(Change::Unassign(Unassign {
-                    target: target.clone(),
-                    exact: true,
-                    group: audience.group().cloned(),
-                    live: carried.is_pack(),
-                    ..Unassign::new(
-                        subject(&IndirectAssignment::new(audience.clone(), carried.clone())),
-                        audience.reach(),
-                    )
-                }))
+                let placement = Placement::new(
+                    audience.clone(),
+                    carried.clone(),
+                    target.clone(),
+                    Terms::default(),
+                );
+                changes.push(Change::Unassign(placement.unassign()));
             }
             (Item::Order(audience), _) => {
                 let rules = orders[item]
                     .split(' ')
                     .map(str::parse)
                     .collect::<Result<_>>()?;
-                changes.push(match audience {
-                    Audience::Group(group) => Change::ArrangeGroup {
-                        group: group.clone(),
-                        rules,
-                    },
-                    _ => Change::Arrange {
-                        reach: audience.reach(),
-                        rules,
-                    },
-                });
+                changes.push(audience.arrange(rules));
             }
             _ => {}
         }
@@ -237,19 +224,14 @@ async fn entry_changes(
     Ok(changes)
 }
 
-fn subject(assignment: &IndirectAssignment) -> Subject {
-    match &assignment.carried {
-        Carried::Entry(key) => Subject::Entry(Selector::from(key)),
-        Carried::Pack(pack) => Subject::Pack(pack.clone(), assignment.profile),
-    }
-}
-
 fn assign(assignment: &IndirectAssignment, terms: Terms) -> Change {
-    Change::Assign(Assign {
-        target: assignment.target.clone(),
-        terms: Some(terms),
-        group: assignment.audience.group().cloned(),
-        live: assignment.carried.is_pack(),
-        ..Assign::new(subject(assignment), assignment.audience.reach())
-    })
+    let mut assign = Placement {
+        terms,
+        ..assignment.into()
+    }
+    .assign();
+    if let Subject::Pack(_, profile) = &mut assign.subject {
+        *profile = assignment.profile;
+    }
+    Change::Assign(assign)
 }

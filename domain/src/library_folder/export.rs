@@ -12,7 +12,7 @@ use crate::formats::Blobs;
 use crate::harness::{FilePath, Harnesses};
 use crate::kinds::rule::{self, RuleScope};
 use crate::kinds::{self, PublishCheck};
-use crate::library::{Change, Library, Stage};
+use crate::library::{Change, Library};
 use crate::model::{Content, EntryKey, EntryKind, File, Fingerprint, Name, Owner, RelPath};
 use crate::ports::{NewFile, Node, Update, WorkTree};
 use crate::{Error, NextStep, Result, text};
@@ -41,7 +41,7 @@ pub async fn export(
     let identity = library.whoami(Owner::Org).await?;
     // This refuses a credential that may not export before anything is written.
     let recorded = library.fleet().folder_record(&id).await?;
-    let may_record = !identity.read_only && identity.stage == Stage::Autonomous;
+    let may_record = identity.writes_at_once();
     let mut stored = Stored::read(library, BTreeSet::new()).await?;
     let mandates = library.mandates(Owner::Org, &[]).await?;
     let mut warnings = Vec::new();
@@ -64,6 +64,38 @@ pub async fn export(
             text::some_of(&revoked)
         ));
     }
+    let is_pin_revoked = |(key, pin): &(&EntryKey, u32)| {
+        let version = stored.version(key, *pin);
+        version.is_some_and(|version| is_revoked(key, &version.content))
+    };
+    let pins = stored
+        .setup
+        .assignments
+        .iter()
+        .filter_map(|declared| pin_of(&declared.assignment));
+    let revoked_pins: BTreeSet<(EntryKey, u32)> = pins
+        .filter(is_pin_revoked)
+        .map(|(key, pin)| (key.clone(), pin))
+        .collect();
+    // The library withholds such an assignment, unless it only switches the entry off.
+    stored.setup.assignments.retain_mut(|declared| {
+        let pin = pin_of(&declared.assignment);
+        if !pin.is_some_and(|(key, pin)| revoked_pins.contains(&(key.clone(), pin))) {
+            return true;
+        }
+        (declared.assignment.terms.pin, declared.pinned) = (None, None);
+        declared.assignment.terms.off
+    });
+    if !revoked_pins.is_empty() {
+        warnings.push(format!(
+            "left out with the assignments that pin them, since they are revoked: {}",
+            text::some_of(
+                revoked_pins
+                    .iter()
+                    .map(|(key, pin)| format!("{key} v{pin}"))
+            )
+        ));
+    }
     let mut versions: BTreeMap<(&EntryKey, Option<u32>), &Content> = stored
         .setup
         .entries
@@ -76,9 +108,7 @@ pub async fn export(
         .iter()
         .filter_map(|declared| pin_of(&declared.assignment))
     {
-        let version = stored
-            .version(key, pin)
-            .filter(|version| !is_revoked(key, &version.content));
+        let version = stored.version(key, pin);
         versions.extend(version.map(|version| ((key, Some(pin)), &version.content)));
     }
     let digests: Vec<_> = versions
@@ -153,11 +183,7 @@ fn entry_files(
     harnesses: &Harnesses,
     options: &mut EntryOptions,
 ) -> Result<Vec<File>> {
-    let mut files = content
-        .files
-        .iter()
-        .map(|file| blobs.file(file))
-        .collect::<Result<Vec<_>>>()?;
+    let mut files = blobs.files(&content.files)?;
     if key.entry_kind().runs_code()
         && let Ok(prepared) = kinds::prepare(key, &files)
     {
@@ -191,11 +217,7 @@ fn entry_files(
         None => key.exported_path(),
     };
     for file in &mut files {
-        file.path = if key.entry_kind().is_folder() {
-            path.join(&file.path)
-        } else {
-            path.clone()
-        };
+        file.path = key.entry_kind().path_of(&path, &file.path);
     }
     Ok(files)
 }
@@ -208,9 +230,10 @@ fn write(
     force: bool,
 ) -> Result<Vec<RelPath>> {
     let mut wanted: BTreeMap<RelPath, Option<File>> = BTreeMap::new();
-    for path in entry_paths(tree)? {
+    for (path, is_ignored) in entry_paths(tree)? {
         if let Ok(Some((key, ..))) = entry_at(&path)
             && is_known(&key)
+            && !is_ignored
             && !kinds::skill::is_litter(&path, &[])
         {
             wanted.insert(path, None);

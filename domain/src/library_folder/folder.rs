@@ -46,14 +46,18 @@ pub(super) fn read_manifest(
         .transpose()
 }
 
-/// The path of each file in the folders for entries.
-pub(super) fn entry_paths(tree: &dyn WorkTree) -> Result<Vec<RelPath>> {
-    let mut paths = Vec::new();
-    for folder in EntryKind::all()
+/// The path of each file in the folders for entries, and whether git ignores it. No reviewer has seen
+/// such a file, and no commit has saved it.
+pub(super) fn entry_paths(tree: &dyn WorkTree) -> Result<Vec<(RelPath, bool)>> {
+    let folders = EntryKind::all()
         .map(|kind| kind.properties().folder)
-        .chain([VERSIONS])
-    {
-        paths.extend(files_below(tree, &RelPath::fixed(folder))?);
+        .chain([VERSIONS]);
+    let mut paths = files_below(tree, folders.map(RelPath::fixed))?;
+    // A folder that is ignored as a whole is simply not kept in git.
+    if !tree.ignoring(&[manifest_path()]).ignored.is_empty() {
+        paths
+            .iter_mut()
+            .for_each(|(_, is_ignored)| *is_ignored = false);
     }
     Ok(paths)
 }
@@ -95,7 +99,12 @@ impl Unchecked {
         })?;
         let mut files = EntryFiles::new();
         let (mut left_out, mut size) = (Vec::new(), 0);
-        for path in entry_paths(tree)? {
+        let mut ignored = Vec::new();
+        for (path, is_ignored) in entry_paths(tree)? {
+            if is_ignored {
+                ignored.extend((!skill::is_litter(&path, &[])).then_some(path));
+                continue;
+            }
             let Some((key, version, inner)) = entry_at(&path)? else {
                 // Files such as `.gitkeep` are not worth a warning.
                 if !path.file_name().starts_with('.') || skill::is_env_file(path.file_name()) {
@@ -123,6 +132,12 @@ impl Unchecked {
         let mut warnings = Vec::from_iter((!left_out.is_empty()).then(|| {
             format!("left out, since it is a .env file or no entry has such a path: {left_out}")
         }));
+        if !ignored.is_empty() {
+            warnings.push(format!(
+                "left out, since git ignores it: {}",
+                text::some_of(ignored)
+            ));
+        }
         warnings.extend(misnamed_folders(tree));
         Ok(Self {
             manifest,
@@ -392,14 +407,8 @@ fn content_of(
 }
 
 fn in_entry(error: Error, key: &EntryKey, version: Option<u32>) -> Error {
-    let mut plain = error
-        .plain_hints()
-        .fold(Error::invalid(&error.message), Error::hint);
-    if error
-        .remedies
-        .iter()
-        .any(|remedy| remedy.step == NextStep::AllowLiteral)
-    {
+    let mut plain = error.as_invalid();
+    if error.has_remedy(NextStep::AllowLiteral) {
         plain = plain.hint(format!(
             "if it is no secret, set `allow_literal = true` under `[entries.\"{key}\"]`"
         ));

@@ -68,10 +68,9 @@ const FORM_KEYS: [&str; 3] = ["paths", "folder", "abuts_next"];
 
 pub(super) fn at_line(line: usize, error: Error) -> Error {
     // A slip in a file is no fault of the command's arguments.
-    let invalid = error
-        .plain_hints()
-        .fold(Error::invalid(&error.message), Error::hint);
-    invalid.about(format_args!("{}:{line}", manifest_path()))
+    error
+        .as_invalid()
+        .about(format_args!("{}:{line}", manifest_path()))
 }
 
 /// The error for a name that is none of the choices.

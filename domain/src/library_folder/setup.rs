@@ -60,7 +60,7 @@ pub(super) fn fingerprint(content: &Content) -> Digest {
 
 /// Enough of a digest to tell two contents of one entry apart.
 fn short(digest: Digest) -> String {
-    digest.to_string()[..20].to_owned()
+    format!("{digest:.20}")
 }
 
 impl Setup {

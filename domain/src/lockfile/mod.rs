@@ -24,7 +24,7 @@ const NEWEST_FORMAT: u32 = 2;
 /// The scaffold that marks a file behind a link as the user's, so that no sync removes it.
 pub(crate) const FOUND: &str = "found";
 
-pub(crate) fn lock_path() -> RelPath {
+pub fn lock_path() -> RelPath {
     RelPath::fixed("flicker.lock")
 }
 
@@ -162,5 +162,10 @@ impl Lockfile {
         self.written.iter().filter(move |written| {
             written.destination.is_file() && written.destination.place == *path
         })
+    }
+
+    /// Whether the file was the user's before the first sync.
+    pub(crate) fn was_found(&self, path: &FilePath) -> bool {
+        self.scaffolds.contains(&(path.clone(), FOUND.to_owned()))
     }
 }

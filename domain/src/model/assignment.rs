@@ -136,6 +136,11 @@ impl Target {
         }
         meet(&self.harness, &other.harness) && meet(&self.surface, &other.surface)
     }
+
+    /// A sort key in which a harness outranks a surface.
+    pub(crate) fn specificity(&self) -> [bool; 2] {
+        [self.harness.is_some(), self.surface.is_some()]
+    }
 }
 
 impl Assignment {
@@ -212,17 +217,18 @@ impl AssignedVersion {
     }
 
     /// Says where it comes from: its scope and terms, or its path in the repository.
-    pub fn origin(&self) -> String {
+    pub(crate) fn origin(&self) -> String {
         self.repository_path()
             .map_or_else(|| self.assignment.to_string(), str::to_owned)
     }
 
     /// Whether both assignments deliver the same version of the same entry.
     pub(crate) fn same_content(&self, other: &Self) -> bool {
+        // A lock can hold a number that the library has used again, and sources have none.
         std::ptr::eq(self, other)
-            || (self.entry.id == other.entry.id && self.version.number == other.version.number
-// A lock can hold a number that the library has used again, and sources have none.
-&& self.version.content.files == other.version.content.files)
+            || (self.entry.id == other.entry.id
+                && self.version.number == other.version.number
+                && self.version.content.files == other.version.content.files)
     }
 }
 
@@ -290,4 +296,14 @@ impl OrgAssignments {
     pub fn rows(&self) -> &[AssignedVersion] {
         &self.0
     }
+}
+
+/// Pairs rules, which are in their new order, with the positions that they have between them.
+pub(crate) fn repositioned<T>(
+    rules: Vec<T>,
+    position_of: impl Fn(&T) -> u32,
+) -> impl Iterator<Item = (T, u32)> {
+    let mut positions: Vec<u32> = rules.iter().map(position_of).collect();
+    positions.sort_unstable();
+    rules.into_iter().zip(positions)
 }

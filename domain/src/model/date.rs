@@ -7,6 +7,8 @@ use jiff::tz::TimeZone;
 
 use crate::{Error, Result, text};
 
+pub(crate) const DAY_SECONDS: i64 = 24 * 60 * 60;
+
 /// A day in UTC, written as `YYYY-MM-DD`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date(jiff::civil::Date);

@@ -34,13 +34,13 @@ impl FromStr for Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(const_hex::Buffer::<32>::new().format(&self.0))
+        f.pad(const_hex::Buffer::<32>::new().format(&self.0))
     }
 }
 
 impl fmt::Debug for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", &self.to_string()[..12])
+        write!(f, "{self:.12}")
     }
 }
 

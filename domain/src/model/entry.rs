@@ -150,10 +150,11 @@ pub struct Citation {
 impl Version {
     /// Tells this version from every other that its name has had. A number does not, since an entry
     /// that is made anew starts again at 1.
+    #[doc(hidden)]
     pub fn identity(&self) -> String {
         let (content, at) = (self.content.digest(), self.created_at);
         let digest = Digest::of(format!("{content} {at} {}", self.author).as_bytes());
-        format!("{}-{}", self.number, &digest.to_string()[..12])
+        format!("{}-{digest:.12}", self.number)
     }
 
     /// A version that no library holds.
@@ -232,6 +233,15 @@ impl File {
 impl Source {
     pub fn is_local(&self) -> bool {
         self.address.starts_with("path:")
+    }
+
+    /// Who is taken to have written the description of an entry from here.
+    pub(crate) fn described_by(&self) -> DescribedBy {
+        if self.is_local() {
+            DescribedBy::Human
+        } else {
+            DescribedBy::Upstream
+        }
     }
 }
 

@@ -115,6 +115,7 @@ impl KindSet {
 
     /// Those of them that a query's `kinds` allows.
     #[must_use]
+    #[doc(hidden)]
     pub fn limited_to(&self, allowed: Option<&Self>) -> Self {
         self.iter()
             .filter(|kind| allowed.is_none_or(|allowed| allowed.contains(*kind)))

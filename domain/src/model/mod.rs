@@ -9,10 +9,12 @@ mod kind;
 mod name;
 mod path;
 
+pub(crate) use assignment::repositioned;
 pub use assignment::{
     AssignedVersion, Assignment, Lapse, OrgAssignments, PersonalAssignments, Reach, Surface,
     Target, Terms,
 };
+pub(crate) use date::DAY_SECONDS;
 pub use date::Date;
 pub use digest::{Digest, Fingerprint};
 pub use entry::{
@@ -23,6 +25,7 @@ pub(crate) use kind::KindIdentity;
 pub use kind::{EntryKind, Kind, KindSet};
 pub use name::Name;
 pub use path::RelPath;
+pub(crate) use path::normalized;
 
 // Programs that were written against the first release use these names.
 pub use self::{

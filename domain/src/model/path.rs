@@ -55,18 +55,7 @@ impl RelPath {
 
     /// Resolves `relative` against this file's folder. Returns `None` if it leads outside the root.
     pub fn beside(&self, relative: &str) -> Option<Self> {
-        let mut parts: Vec<&str> = self.0.split('/').collect();
-        parts.pop();
-        for part in relative.split('/') {
-            match part {
-                "" | "." => {}
-                ".." => {
-                    parts.pop()?;
-                }
-                name => parts.push(name),
-            }
-        }
-        parts.join("/").parse().ok()
+        normalized(&format!("{self}/../{relative}"))?.parse().ok()
     }
 
     /// Whether it is `path`, or lies below it.
@@ -78,6 +67,19 @@ impl RelPath {
     pub fn below(&self, folder: &str) -> Option<&str> {
         self.0.strip_prefix(folder)?.strip_prefix('/')
     }
+}
+
+/// The path without `.` and `..`, unless it leaves the root.
+pub(crate) fn normalized(path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." {
+            parts.pop()?;
+        } else {
+            parts.push(part);
+        }
+    }
+    Some(parts.join("/"))
 }
 
 impl FromStr for RelPath {

@@ -121,6 +121,14 @@ impl Destination {
     pub fn is_file(&self) -> bool {
         self.key.is_empty()
     }
+
+    /// The same key or file under another path, such as the one that a link leads to.
+    pub(crate) fn at(&self, place: FilePath) -> Self {
+        Self {
+            place,
+            ..self.clone()
+        }
+    }
 }
 
 impl OutputGroup {

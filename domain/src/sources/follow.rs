@@ -206,7 +206,7 @@ async fn find_update(
         )
         .await?;
     let publish = Publish {
-        note: "Updated from its source".into(),
+        note: super::UPDATE_NOTE.into(),
         base: Some(entry.latest),
         ..publish
     };

@@ -12,12 +12,20 @@ use crate::harness::PluginFormat;
 use crate::kinds::Form;
 use crate::library::Publish;
 use crate::limits::Limit;
-use crate::model::{DescribedBy, EntryKey, EntryKind, File, Kind, Name, RelPath, Source};
+use crate::model::{EntryKey, EntryKind, File, Kind, Name, RelPath, Source};
 use crate::{Error, NextStep, Result, kinds, limits, text};
 
-pub use address::Address;
-pub use follow::{Update, Upstream, outdated, outdated_or_older};
-pub use plugin::{Packs, collect_plugin, packs};
+pub use follow::{Update, Upstream, outdated};
+
+// Only Flicker's own crates use these.
+#[doc(hidden)]
+pub use self::{
+    address::Address,
+    follow::outdated_or_older,
+    plugin::{Packs, collect_plugin, packs},
+};
+
+const UPDATE_NOTE: &str = "Updated from its source";
 
 /// Fetches sources. It runs nothing that they hold.
 pub trait Sources: Send + Sync {
@@ -214,11 +222,7 @@ fn read(
         revision: fetched.revision(),
         digest,
     };
-    let described_by = if source.is_local() {
-        DescribedBy::Human
-    } else {
-        DescribedBy::Upstream
-    };
+    let described_by = source.described_by();
     Ok(Collected {
         publish: Publish {
             described_by,

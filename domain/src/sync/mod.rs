@@ -43,8 +43,9 @@ pub(crate) use plan::{found_value, is_bare, look_at_config, scaffolds_of, unmade
 pub(crate) use project::{personal_layer, shared_layer};
 pub use read::{GUIDE_SKILL, other_library};
 pub(crate) use read::{
-    Inputs, Lockfiles, enabled_harnesses, fetch_available, fetch_missing, is_guide,
-    locked_library_id, needs_any, ownership, project_lockfiles, read_facts, tracked_local_files,
+    Inputs, Lockfiles, REPAIR, damaged_message, enabled_harnesses, fetch_available, fetch_missing,
+    is_guide, locked_library_id, needs_any, ownership, project_lockfiles, read_facts,
+    tracked_local_files,
 };
 pub(crate) use read::{no_lock, refuse_other_library};
 pub(crate) use resolve::resolve;

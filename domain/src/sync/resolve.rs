@@ -21,10 +21,7 @@ pub(crate) fn resolve<'a>(
     harnesses: &Harnesses,
     surface: Surface,
 ) -> Resolved<'a> {
-    let has_personal = snapshot
-        .personal
-        .as_ref()
-        .is_some_and(|personal| !personal.rows.is_empty());
+    let has_personal = snapshot.has_personal();
     Resolved {
         org: OrgEffective(Effective::new(
             snapshot.org.rows().iter(),

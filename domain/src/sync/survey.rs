@@ -13,7 +13,9 @@ use crate::formats::mcp::Spec;
 use crate::harness::{FilePath, Harness, Harnesses};
 use crate::library::Revision;
 use crate::lockfile::Lockfile;
-use crate::model::{AssignedVersion, Date, EntryKey, EntryKind, Name, Owner, Selector};
+use crate::model::{
+    AssignedVersion, DAY_SECONDS, Date, EntryKey, EntryKind, Name, Owner, Selector,
+};
 use crate::precedence::Candidates;
 use crate::projection::{Destination, Effective, Gap, Loading, Standing, Written};
 use crate::workspace::Workspace;
@@ -124,7 +126,6 @@ impl Survey {
     /// seconds since the Unix epoch.
     #[doc(hidden)]
     pub fn expires(&self, now: i64) -> Option<Date> {
-        const DAY: i64 = 24 * 60 * 60;
         // The library's clock decides what is due, and may be ahead of this one.
         let due = self
             .lock_findings()
@@ -134,7 +135,7 @@ impl Survey {
         // The record of a lapsed assignment is dropped after a while.
         let is_personal = self.inputs.view == Owner::Personal;
         due.into_iter()
-            .chain(is_personal.then(|| Date::at(now + DAY)))
+            .chain(is_personal.then(|| Date::at(now + DAY_SECONDS)))
             .min()
     }
 
@@ -145,6 +146,7 @@ impl Survey {
     }
 
     /// Whether the import that this sync belongs to has taken the file or the key over.
+    #[doc(hidden)]
     pub fn is_adopted(&self, destination: &Destination) -> bool {
         self.adopted.contains(destination)
     }
@@ -155,6 +157,7 @@ impl Survey {
     }
 
     /// One sentence about all the entries in which the lock is behind, if there are any.
+    #[doc(hidden)]
     pub fn behind(&self) -> Option<String> {
         let behind = self
             .lock_findings()
@@ -170,6 +173,7 @@ impl Survey {
     }
 
     /// Names what decides the files here, for people.
+    #[doc(hidden)]
     pub fn authority(&self) -> &'static str {
         let settings = &self.inputs.settings;
         if settings.follows_lock {
@@ -183,6 +187,7 @@ impl Survey {
 
     /// Finds the entry that a selector names among those that are assigned here or that the
     /// repository owns.
+    #[doc(hidden)]
     pub fn entry_named(&self, selector: &Selector) -> Result<EntryKey> {
         let found = selector.pick(self.inputs.snapshot.rows(), |assigned| &assigned.entry.id)?;
         Ok(found.key().clone())

@@ -33,16 +33,19 @@ pub trait Sandbox: Send + Sync {
     fn rehearse(&self, harness_run: &HarnessRun<'_>) -> Result<Vec<Value>>;
 
     /// Whether hooks' own commands and commands' shell lines are run, in place of a marker.
+    #[doc(hidden)]
     fn runs_hooks(&self) -> bool {
         false
     }
 
     /// Where the project of each trial will be, as an absolute path without links.
+    #[doc(hidden)]
     fn trial_root(&self) -> Option<String> {
         None
     }
 
     /// Starts the harness in a new project that has nothing but the trial's files.
+    #[doc(hidden)]
     fn run_trial(&self, _trial: &Trial<'_>) -> Result<TrialRecord> {
         Err(Error::usage("this sandbox runs no trials"))
     }
@@ -105,15 +108,18 @@ pub(crate) async fn verify(
     workspace: &Workspace,
     library: &dyn Library,
     options: &SyncOptions,
-    only: Option<&str>,
+    only: &[&str],
     sandbox: &dyn Sandbox,
 ) -> Result<(Survey, Vec<Verified>)> {
     let only = only
-        .map(|name| workspace.harnesses.find(name))
-        .transpose()?
-        .map(Harness::id);
+        .iter()
+        .map(|name| workspace.harnesses.find(name).map(Harness::id));
+    let only: Vec<&Name> = only.collect::<Result<_>>()?;
     let survey = sync::survey(workspace, opened(library), options).await?;
-    if let Some(only) = only.filter(|only| !survey.harnesses().ids().contains(only)) {
+    if let Some(only) = only
+        .iter()
+        .find(|only| !survey.harnesses().ids().contains(only))
+    {
         return Err(
             Error::not_found(format!("{only} gets nothing in this project"))
                 .remedy(NextStep::AddHarness.on(only)),
@@ -123,7 +129,7 @@ pub(crate) async fn verify(
     for harness in survey
         .harnesses()
         .iter()
-        .filter(|harness| only.is_none_or(|only| only == harness.id()))
+        .filter(|harness| only.is_empty() || only.contains(&harness.id()))
     {
         all.push(verify_one(workspace, &survey, harness, sandbox)?);
     }

@@ -16,6 +16,7 @@ use crate::{Result, kinds};
 
 pub use crate::precedence::Loss;
 pub use crate::projection::{Body, Standing, Wanted};
+#[doc(hidden)]
 pub use guardrails::{Guardrail, Hold};
 
 /// The files and keys that a project would commit, and what could not be projected.
@@ -133,6 +134,7 @@ impl ProjectView {
     }
 
     /// Each of the org's hooks and permissions against each harness, by what the projectors claim.
+    #[doc(hidden)]
     pub fn guardrails(&self) -> Result<Vec<Guardrail>> {
         let is_guardrail = |row: &&AssignedVersion| {
             row.key().is(EntryKind::HOOK) || row.key().is(EntryKind::PERMISSION)
@@ -205,6 +207,7 @@ impl ProjectView {
 /// What the entries that reach one harness add to each of its requests, in estimated tokens.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Costs {
     /// Each skill's description, the costliest first.
     pub skills: Vec<(Name, u64)>,

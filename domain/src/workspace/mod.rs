@@ -44,12 +44,22 @@ pub struct Machine {
     pub in_subfolder: bool,
     /// The absolute path of a folder for this checkout that `git clean` leaves alone. The personal
     /// lockfile and cache are copied there.
+    #[doc(hidden)]
     pub spare_folder: Option<String>,
 }
 
 /// Returns the folder for this checkout's private files. It has a `.gitignore` that ignores it.
 pub fn local_folder() -> RelPath {
     RelPath::fixed(".flicker-agent/local")
+}
+
+pub fn local_ignore_file() -> RelPath {
+    local_folder().join(&RelPath::fixed(".gitignore"))
+}
+
+/// Where files are written before they are renamed into place.
+pub fn local_scratch() -> RelPath {
+    local_folder().join(&RelPath::fixed("tmp"))
 }
 
 impl Workspace {

@@ -147,13 +147,9 @@ impl Workspace {
     ) -> Result<(Settings, SettingsFile)> {
         let path = FilePath::from(Settings::path());
         let (bytes, found) = self.read_for_update(&path, limits::TEXT_BYTES)?;
-        let bom = if bytes.starts_with(text::BOM.as_bytes()) {
-            text::BOM
-        } else {
-            ""
-        };
+
         let file = SettingsFile {
-            text: format!("{bom}{}", text::decode(&path, &bytes)?),
+            text: text::decode_with_bom(&path, &bytes)?,
             found,
         };
         let read = self

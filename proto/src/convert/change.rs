@@ -1,10 +1,10 @@
 //! Changes as messages.
 
+use flicker_domain::Result;
 use flicker_domain::library::{Amend, Assign, Change, NewNote, Publish, Subject, Unassign};
 use flicker_domain::model::Reach;
-use flicker_domain::{Error, Result};
 
-use super::{Wire, mirrored, required};
+use super::{Wire, mirrored, required, unknown_change};
 use crate::v1::{self, change::Kind};
 
 mirrored!(Publish { files, note, described_by, source, citations, pack, no_pack,
@@ -66,23 +66,19 @@ impl Wire<v1::Change> for Change {
     }
 
     fn from_wire(change: v1::Change) -> Result<Self> {
-        Ok(
-            match change.kind.ok_or_else(|| {
-                Error::invalid("a change is empty, or of a kind that this flicker does not know")
-            })? {
-                Kind::AddProject(name) => Self::AddProject(name.parse()?),
-                Kind::Publish(publish) => Self::Publish(Wire::from_wire(publish)?),
-                Kind::Amend(amend) => Self::Amend(Wire::from_wire(amend)?),
-                Kind::Deprecate(selector) => Self::Deprecate(selector.parse()?),
-                Kind::Delete(selector) => Self::Delete(selector.parse()?),
-                Kind::Assign(assign) => Self::Assign(Wire::from_wire(assign)?),
-                Kind::Unassign(unassign) => Self::Unassign(Wire::from_wire(unassign)?),
-                Kind::Arrange(arrange) => Self::Arrange {
-                    reach: Wire::from_wire(arrange.project)?,
-                    rules: Wire::from_wire(arrange.rules)?,
-                },
-                Kind::AddNote(note) => Self::AddNote(Wire::from_wire(note)?),
+        Ok(match change.kind.ok_or_else(unknown_change)? {
+            Kind::AddProject(name) => Self::AddProject(name.parse()?),
+            Kind::Publish(publish) => Self::Publish(Wire::from_wire(publish)?),
+            Kind::Amend(amend) => Self::Amend(Wire::from_wire(amend)?),
+            Kind::Deprecate(selector) => Self::Deprecate(selector.parse()?),
+            Kind::Delete(selector) => Self::Delete(selector.parse()?),
+            Kind::Assign(assign) => Self::Assign(Wire::from_wire(assign)?),
+            Kind::Unassign(unassign) => Self::Unassign(Wire::from_wire(unassign)?),
+            Kind::Arrange(arrange) => Self::Arrange {
+                reach: Wire::from_wire(arrange.project)?,
+                rules: Wire::from_wire(arrange.rules)?,
             },
-        )
+            Kind::AddNote(note) => Self::AddNote(Wire::from_wire(note)?),
+        })
     }
 }

@@ -1,12 +1,12 @@
 //! Projects, groups, sightings and the changes to them as messages.
 
+use flicker_domain::Result;
 use flicker_domain::library::{
     Assign, Change, EntryDeadline, EntryStatus, FleetQuery, FolderRecord, IndirectAssignment,
     Project, ProjectStatus, RecordedItem, SeenBy, SetProject, Sighting, Unassign,
 };
-use flicker_domain::{Error, Result};
 
-use super::{Wire, mirrored, required};
+use super::{Wire, mirrored, required, unknown_change};
 use crate::v1::{self, submitted_change::Kind};
 
 mirrored!(Project { name, groups, remote, path, former_names } => |message| Project::new(message.name.parse()?));
@@ -84,9 +84,7 @@ impl Wire<v1::SubmittedChange> for Change {
     }
 
     fn from_wire(change: v1::SubmittedChange) -> Result<Self> {
-        let unknown =
-            || Error::invalid("a change is empty, or of a kind that this flicker does not know");
-        Ok(match change.kind.ok_or_else(unknown)? {
+        Ok(match change.kind.ok_or_else(unknown_change)? {
             Kind::Change(change) => Wire::from_wire(change)?,
             Kind::Assign(message) => {
                 let mut assign = Assign::from_wire(message.assign.unwrap_or_default())?;

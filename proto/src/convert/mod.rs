@@ -23,6 +23,10 @@ pub trait Wire<M>: Sized {
     fn from_wire(message: M) -> Result<Self>;
 }
 
+fn unknown_change() -> Error {
+    Error::invalid("a change is empty, or of a kind that this flicker does not know")
+}
+
 macro_rules! plain {
     ($($value:ty),*) => {$(
         impl Wire<$value> for $value {

@@ -5,7 +5,7 @@ pub struct EntryId {
     /// `org` or `personal`. `personal` always means the caller.
     #[prost(string, tag = "1")]
     pub owner: ::prost::alloc::string::String,
-    /// `rule`, `skill`, `mcp` or `agent`.
+    /// A kind, such as `rule`. The header `flicker-kinds` says which ones you are shown.
     #[prost(string, tag = "2")]
     pub kind: ::prost::alloc::string::String,
     /// Letters, digits, `.`, `_` and `-`.
@@ -18,7 +18,7 @@ pub struct Entry {
     /// `org` or `personal`.
     #[prost(string, tag = "1")]
     pub owner: ::prost::alloc::string::String,
-    /// `rule`, `skill`, `mcp` or `agent`.
+    /// A kind, such as `rule`. The header `flicker-kinds` says which ones you are shown.
     #[prost(string, tag = "2")]
     pub kind: ::prost::alloc::string::String,
     /// Unique for its owner and kind.
@@ -267,7 +267,7 @@ pub struct Note {
     #[prost(int64, tag = "5")]
     pub at: i64,
 }
-/// A write by a key in the draft stage, which waits for a manager.
+/// A write that waits for a manager. A key in the draft stage makes one, and so does `SubmitRequest.propose`.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Proposal {
     /// From 1.
@@ -376,7 +376,7 @@ pub struct Publish {
     /// Keeps a new entry from being projected.
     #[prost(bool, tag = "9")]
     pub draft: bool,
-    /// Lets an org MCP spec hold what looks like a credential.
+    /// Lets an org's MCP spec or hook hold what looks like a credential.
     #[prost(bool, tag = "10")]
     pub allow_literal: bool,
     /// A rule that the next one follows with no blank line between.
@@ -529,7 +529,8 @@ pub struct Outcome {
 /// The result of a write.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Applied {
-    /// `applied`; `shadowed` or `proposed` for a key in the shadow or draft stage, whose write had no effect.
+    /// `applied`; `shadowed` for a key in the shadow stage; `proposed` for one in the draft stage, or with
+    /// `SubmitRequest.propose`. Only an applied write has had an effect.
     #[prost(string, tag = "1")]
     pub effect: ::prost::alloc::string::String,
     /// The proposal that was made.
@@ -616,7 +617,7 @@ pub struct ListEntriesRequest {
     /// `org` or `personal`.
     #[prost(string, optional, tag = "4")]
     pub owner: ::core::option::Option<::prost::alloc::string::String>,
-    /// `rule`, `skill`, `mcp` or `agent`.
+    /// A kind, such as `rule`. The header `flicker-kinds` says which ones you are shown.
     #[prost(string, optional, tag = "5")]
     pub kind: ::core::option::Option<::prost::alloc::string::String>,
     /// `live`, `draft` or `deprecated`.
@@ -784,7 +785,7 @@ pub struct ProjectCheckoutRequest {
     /// The project.
     #[prost(string, tag = "1")]
     pub project: ::prost::alloc::string::String,
-    /// The harnesses to write for; all by default.
+    /// The harnesses to write for; by default those that a sync takes when it detects none.
     #[prost(string, repeated, tag = "2")]
     pub harnesses: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
     /// `operator`, the default, or `runtime`.

@@ -83,103 +83,87 @@ impl Grpc {
     }
 }
 
+/// Implements a service. Each unary call in the braces goes to the method of [`Api`] that has its
+/// name, and the items after the braces are taken as they are.
 macro_rules! service {
-    ($($call:ident($request:ty) -> $response:ty;)*) => {
+    ($service:ident { $($call:ident($request:ty) -> $response:ty;)* } $($others:tt)*) => {
         #[tonic::async_trait]
-        impl LibraryService for Grpc {
-            type ReadContentsStream = BoxStream<'static, Result<ReadContentsResponse, Status>>;
-            type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
-
+        impl $service for Grpc {
             $(async fn $call(&self, request: Request<$request>) -> Answer<$response> {
                 let (api, message) = self.split_request(request)?;
                 api.$call(message).await.map(Response::new).map_err(status)
             })*
 
-            async fn read_contents(
-                &self,
-                request: Request<ReadContentsRequest>,
-            ) -> Answer<Self::ReadContentsStream> {
-                let (api, message) = self.split_request(request)?;
-                let contents = api.read_contents(message).await.map_err(status)?;
-                Ok(Response::new(contents.map_err(status).boxed()))
-            }
-
-            async fn watch(&self, request: Request<WatchRequest>) -> Answer<Self::WatchStream> {
-                let admission = admission_of(request.extensions()).map_err(status)?.clone();
-                let (api, message) = self.split_request(request)?;
-                let revisions = api.watch(message, admission).map_err(status)?;
-                Ok(Response::new(revisions.map_err(status).boxed()))
-            }
-
-            async fn apply(&self, request: Request<Streaming<ApplyRequest>>) -> Answer<Applied> {
-                let (api, messages) = self.split_request(request)?;
-                let messages = messages.map_err(unreadable).boxed();
-                let (owner, changes) = api.receive_write(messages).await.map_err(status)?;
-                let applied = api.library.apply(owner, changes).await.map_err(status)?;
-                Ok(Response::new(applied.to_wire()))
-            }
+            $($others)*
         }
     };
 }
 
 service! {
-    who_am_i(ViewRequest) -> Identity;
-    list_harnesses(ViewRequest) -> ListHarnessesResponse;
-    list_projects(ViewRequest) -> ListProjectsResponse;
-    list_entries(ListEntriesRequest) -> ListEntriesResponse;
-    get_histories(GetHistoriesRequest) -> GetHistoriesResponse;
-    list_assignments(ListAssignmentsRequest) -> ListAssignmentsResponse;
-    get_snapshot(GetSnapshotRequest) -> GetSnapshotResponse;
-    get_effective(GetEffectiveRequest) -> GetEffectiveResponse;
-    project_checkout(ProjectCheckoutRequest) -> ProjectCheckoutResponse;
-    list_events(PageRequest) -> ListEventsResponse;
-    list_notes(ListNotesRequest) -> ListNotesResponse;
-    list_proposals(PageRequest) -> ListProposalsResponse;
-    get_proposal(GetProposalRequest) -> Proposal;
-    decide_proposal(DecideProposalRequest) -> Applied;
-}
-
-#[tonic::async_trait]
-impl MandateService for Grpc {
-    async fn get_mandates(&self, request: Request<GetMandatesRequest>) -> Answer<Mandates> {
-        let (api, message) = self.split_request(request)?;
-        api.get_mandates(message)
-            .await
-            .map(Response::new)
-            .map_err(status)
+    LibraryService {
+        who_am_i(ViewRequest) -> Identity;
+        list_harnesses(ViewRequest) -> ListHarnessesResponse;
+        list_projects(ViewRequest) -> ListProjectsResponse;
+        list_entries(ListEntriesRequest) -> ListEntriesResponse;
+        get_histories(GetHistoriesRequest) -> GetHistoriesResponse;
+        list_assignments(ListAssignmentsRequest) -> ListAssignmentsResponse;
+        get_snapshot(GetSnapshotRequest) -> GetSnapshotResponse;
+        get_effective(GetEffectiveRequest) -> GetEffectiveResponse;
+        project_checkout(ProjectCheckoutRequest) -> ProjectCheckoutResponse;
+        list_events(PageRequest) -> ListEventsResponse;
+        list_notes(ListNotesRequest) -> ListNotesResponse;
+        list_proposals(PageRequest) -> ListProposalsResponse;
+        get_proposal(GetProposalRequest) -> Proposal;
+        decide_proposal(DecideProposalRequest) -> Applied;
     }
 
-    async fn change_mandates(&self, request: Request<ChangeMandatesRequest>) -> Answer<Applied> {
+    type ReadContentsStream = BoxStream<'static, Result<ReadContentsResponse, Status>>;
+    type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
+
+    async fn read_contents(
+        &self,
+        request: Request<ReadContentsRequest>,
+    ) -> Answer<Self::ReadContentsStream> {
         let (api, message) = self.split_request(request)?;
-        api.change_mandates(message)
-            .await
-            .map(Response::new)
-            .map_err(status)
+        let contents = api.read_contents(message).await.map_err(status)?;
+        Ok(Response::new(contents.map_err(status).boxed()))
+    }
+
+    async fn watch(&self, request: Request<WatchRequest>) -> Answer<Self::WatchStream> {
+        let admission = admission_of(request.extensions()).map_err(status)?.clone();
+        let (api, message) = self.split_request(request)?;
+        let revisions = api.watch(message, admission).map_err(status)?;
+        Ok(Response::new(revisions.map_err(status).boxed()))
+    }
+
+    async fn apply(&self, request: Request<Streaming<ApplyRequest>>) -> Answer<Applied> {
+        let (api, messages) = self.split_request(request)?;
+        let messages = messages.map_err(unreadable).boxed();
+        let (owner, changes) = api.receive_write(messages).await.map_err(status)?;
+        let applied = api.library.apply(owner, changes).await.map_err(status)?;
+        Ok(Response::new(applied.to_wire()))
     }
 }
 
-macro_rules! fleet_service {
-    ($($call:ident($request:ty) -> $response:ty;)*) => {
-        #[tonic::async_trait]
-        impl FleetService for Grpc {
-            $(async fn $call(&self, request: Request<$request>) -> Answer<$response> {
-                let (api, message) = self.split_request(request)?;
-                api.$call(message).await.map(Response::new).map_err(status)
-            })*
-
-            async fn submit(&self, request: Request<Streaming<SubmitRequest>>) -> Answer<Applied> {
-                let (api, messages) = self.split_request(request)?;
-                let messages = messages.map_err(unreadable).boxed();
-                api.submit(messages).await.map(Response::new).map_err(status)
-            }
-        }
-    };
+service! {
+    MandateService {
+        get_mandates(GetMandatesRequest) -> Mandates;
+        change_mandates(ChangeMandatesRequest) -> Applied;
+    }
 }
 
-fleet_service! {
-    list_project_details(ProjectRequest) -> ListProjectDetailsResponse;
-    list_indirect_assignments(ProjectRequest) -> ListIndirectAssignmentsResponse;
-    get_fleet_status(GetFleetStatusRequest) -> GetFleetStatusResponse;
-    record_sightings(RecordSightingsRequest) -> RecordSightingsResponse;
-    get_folder_record(GetFolderRecordRequest) -> FolderRecord;
+service! {
+    FleetService {
+        list_project_details(ProjectRequest) -> ListProjectDetailsResponse;
+        list_indirect_assignments(ProjectRequest) -> ListIndirectAssignmentsResponse;
+        get_fleet_status(GetFleetStatusRequest) -> GetFleetStatusResponse;
+        record_sightings(RecordSightingsRequest) -> RecordSightingsResponse;
+        get_folder_record(GetFolderRecordRequest) -> FolderRecord;
+    }
+
+    async fn submit(&self, request: Request<Streaming<SubmitRequest>>) -> Answer<Applied> {
+        let (api, messages) = self.split_request(request)?;
+        let messages = messages.map_err(unreadable).boxed();
+        api.submit(messages).await.map(Response::new).map_err(status)
+    }
 }

@@ -12,9 +12,7 @@ mod streams;
 use ::http::{Extensions, HeaderMap};
 use flicker_domain::accounts::Admission;
 use flicker_domain::library::{AssignmentQuery, EntryQuery, Library, Paging, Service, Verdict};
-use flicker_domain::model::EntryKind;
-use flicker_domain::model::KindSet;
-use flicker_domain::model::{Name, Owner, Reach, Selector, Surface};
+use flicker_domain::model::{EntryKind, KindSet, Name, Owner, Reach, Selector, Surface};
 use flicker_domain::view::{ProjectView, Standing};
 use flicker_domain::{Error, Result};
 use flicker_proto::{Wire, v1};
@@ -26,6 +24,7 @@ pub(crate) use v1::library_service_server::SERVICE_NAME;
 
 use crate::app::App;
 use crate::headers;
+use crate::refusal::not_authenticated;
 
 const MOST_NAMES: usize = 20_000;
 
@@ -276,9 +275,7 @@ impl Api {
 
 /// The admission that the authentication layer has put in a request's extensions.
 fn admission_of(extensions: &Extensions) -> Result<&Admission> {
-    extensions
-        .get()
-        .ok_or_else(|| Error::unauthenticated("the request was not authenticated"))
+    extensions.get().ok_or_else(not_authenticated)
 }
 
 fn within_name_limit(names: Vec<String>) -> Result<Vec<String>> {

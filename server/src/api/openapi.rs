@@ -216,7 +216,7 @@ fn new_entry() -> Value {
         "draft": field("boolean", "Keeps a new entry from being projected."),
         "allow_literal": field(
             "boolean",
-            "Lets an org MCP spec hold what looks like a credential.",
+            "Lets an org's MCP spec or hook hold what looks like a credential.",
         ),
         "base": field(
             "integer",

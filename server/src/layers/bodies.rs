@@ -3,13 +3,13 @@
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
-use flicker_domain::Error;
 use flicker_domain::accounts::Admission;
 
 use super::Refused;
 use crate::app::App;
 use crate::cookies::SignedIn;
 use crate::limits::{BodyLimit, CutShort};
+use crate::refusal::not_authenticated;
 
 pub(super) async fn receive_whole(
     State((app, limit)): State<(App, BodyLimit)>,
@@ -24,7 +24,7 @@ pub(super) async fn receive_whole(
         .map(|visitor: &SignedIn| &visitor.caller);
     let caller = with_credential
         .or(with_session)
-        .ok_or_else(|| Error::unauthenticated("the request was not authenticated"))?;
+        .ok_or_else(not_authenticated)?;
     // A read-only key is told so before it has sent everything.
     if limit == BodyLimit::Write {
         caller.may_write(caller.natural_owner())?;

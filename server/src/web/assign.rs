@@ -6,7 +6,7 @@ use flicker_domain::library::{
 use flicker_domain::model::{Name, Owner, Target, Terms};
 use flicker_domain::{Error, ErrorKind, Result, text};
 
-use super::links::{link, project_path};
+use super::links::{assignments_path, link, project_path};
 use super::page::{Done, Page};
 
 const LISTED_PROJECTS: usize = 100;
@@ -249,10 +249,6 @@ fn decode(encoded: &str) -> Result<Option<Placement>> {
 
 /// The page whose form changes an assignment, with that form filled in.
 pub(super) fn editor_link(listed: &ListedPlacement) -> String {
-    let path = match listed.owner {
-        Owner::Personal => "/settings/my-agents",
-        Owner::Org => "/settings/agents",
-    };
     let mut fields = fields_of(&listed.placement);
     fields.extend(
         listed
@@ -264,7 +260,7 @@ pub(super) fn editor_link(listed: &ListedPlacement) -> String {
         .iter()
         .map(|(name, value)| (*name, value.as_str()))
         .collect();
-    link(path, &fields) + "#assign"
+    link(assignments_path(&listed.owner), &fields) + "#assign"
 }
 
 /// The project's own form, for an assignment that takes the place of a wider one there.

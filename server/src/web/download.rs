@@ -1,9 +1,9 @@
 //! Downloading one of an entry's files.
 
 use axum::response::{IntoResponse, Response};
+use flicker_domain::Result;
 use flicker_domain::library::Library;
 use flicker_domain::model::KindSet;
-use flicker_domain::{Error, Result};
 use http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 
 use super::entry;
@@ -14,9 +14,7 @@ use super::page::Page;
 pub(super) async fn file(page: Page) -> Result<Response> {
     let history = entry::find(&page).await?;
     let version = history.version(page.optional("version")?.unwrap_or(history.entry.latest))?;
-    let mut files = version.content.files.iter();
-    let file = files.find(|file| page.is("file", &file.path));
-    let file = file.ok_or_else(|| Error::not_found("that version has no such file"))?;
+    let file = entry::file_in(&version.content, page.field("file"))?;
     // The pages' own library would give revoked content, which may be read but not handed out.
     let library = page.app.library(page.caller().clone(), KindSet::all());
     let digest = file.print.exact;

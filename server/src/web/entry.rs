@@ -10,7 +10,9 @@ use flicker_domain::library::{
     Amend, Change, EntryMandates, Expectation, History, Holders, ListedPlacement, NewNote, Note,
     Overview,
 };
-use flicker_domain::model::{EntryId, EntryKey, EntryKind, Owner, Selector, Version};
+use flicker_domain::model::{
+    Content, EntryId, EntryKey, EntryKind, FileRef, Owner, Selector, Version,
+};
 use flicker_domain::{Error, Result, text};
 
 use super::diff::{DiffLine, diff_lines};
@@ -74,6 +76,11 @@ pub(super) async fn find(page: &Page) -> Result<History> {
     history.ok_or_else(|| Error::not_found(format!("the library has no {}", id.key)))
 }
 
+pub(super) fn file_in<'a>(content: &'a Content, path: &str) -> Result<&'a FileRef> {
+    let found = content.files.iter().find(|file| file.path.as_str() == path);
+    found.ok_or_else(|| Error::not_found("that version has no such file"))
+}
+
 pub(super) async fn show(page: Page) -> Result<Response> {
     let (library, history) = (page.library(), find(&page).await?);
     let (id, kind) = (&history.entry.id, history.entry.id.key.entry_kind());
@@ -81,8 +88,7 @@ pub(super) async fn show(page: Page) -> Result<Response> {
     let content = &version.content;
     let file = match page.field("file") {
         "" => kind.main_file(),
-        named if content.files.iter().any(|own| own.path.as_str() == named) => named,
-        _ => return Err(Error::not_found("that version has no such file")),
+        named => file_in(content, named)?.path.as_str(),
     };
     let mut body = None;
     if content

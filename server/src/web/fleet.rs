@@ -8,6 +8,7 @@ use flicker_domain::{Error, Result, text};
 
 use super::links::{link, project_path};
 use super::page::{Done, Page, Pager};
+use super::project;
 use super::search::holds;
 
 /// Each state, and whether it is shown even when no project is in it.
@@ -211,8 +212,10 @@ pub(super) async fn add_to_group(page: &mut Page) -> Result<Done> {
     let mut changes = Vec::new();
     for name in names_in(page.field("projects"))? {
         // Setting a project would create it, and here an unknown name is more likely a slip.
-        let unknown = || Error::not_found(format!("there is no project named `{name}`"));
-        let mut set = SetProject::new(outline.project(&name).ok_or_else(unknown)?.name.clone());
+        let known = outline
+            .project(&name)
+            .ok_or_else(|| project::unknown(&name))?;
+        let mut set = SetProject::new(known.name.clone());
         set.add_groups = vec![group.clone()];
         changes.push(Change::SetProject(set));
     }

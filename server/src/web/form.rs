@@ -16,7 +16,7 @@ pub(super) struct Form {
     pub(super) fields: BTreeMap<String, String>,
     pub(super) uploads: Vec<(String, Bytes)>,
     /// Whether files were picked, even if they could not be read.
-    pub(super) has_files: bool,
+    has_files: bool,
     /// Why only a part could be read. The fields of that part are kept, to be shown again.
     pub(super) error: Option<Error>,
 }
@@ -37,6 +37,10 @@ impl Form {
         } else {
             read.err()
         };
+        // A page cannot give picked files back, so a form that is shown again asks for them.
+        if form.has_files {
+            form.fields.insert("needs_files".into(), "on".into());
+        }
         form
     }
 

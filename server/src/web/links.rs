@@ -1,7 +1,7 @@
 //! The addresses of pages.
 
 use flicker_domain::library::{Audience, Carried};
-use flicker_domain::model::EntryId;
+use flicker_domain::model::{EntryId, EntryKey, Owner};
 
 pub(crate) fn link(path: &str, query: &[(&str, &str)]) -> String {
     let query = url::form_urlencoded::Serializer::new(String::new())
@@ -26,6 +26,21 @@ pub(super) fn entry_path(id: &EntryId) -> String {
         id.key.entry_kind(),
         part(&id.key.name)
     )
+}
+
+pub(super) fn org_entry_path(key: &EntryKey) -> String {
+    entry_path(&EntryId {
+        owner: Owner::Org,
+        key: key.clone(),
+    })
+}
+
+/// The page that lists an owner's assignments.
+pub(super) fn assignments_path(owner: &Owner) -> &'static str {
+    match owner {
+        Owner::Org => "/settings/agents",
+        Owner::Personal => "/settings/my-agents",
+    }
 }
 
 pub(super) fn project_path(project: impl ToString, tab: &str) -> String {

@@ -2,11 +2,11 @@
 
 use askama::Template;
 use axum::response::Response;
+use flicker_domain::Result;
 use flicker_domain::library::{Change, EntryMandates, MandateChange};
 use flicker_domain::model::{Owner, Selector};
-use flicker_domain::{Error, Result};
 
-use super::page::{Done, Page, Pager};
+use super::page::{Done, Page, Pager, unknown_action};
 
 #[derive(Template)]
 #[template(path = "mandates.html")]
@@ -47,6 +47,6 @@ pub(super) fn change_of(page: &Page, entry: Selector) -> Result<MandateChange> {
         },
         "lift_requirement" => MandateChange::LiftRequirement { entry },
         "lift_revocation" => MandateChange::LiftRevocation { entry, version },
-        _ => return Err(Error::invalid("the form does not say what to do")),
+        _ => return Err(unknown_action()),
     })
 }

@@ -8,6 +8,9 @@ use pulldown_cmark::{
 };
 
 const LINK_STARTS: [&str; 3] = ["https://", "http://", "mailto:"];
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
 
 pub(super) struct Rendered(String);
 
@@ -20,14 +23,11 @@ impl std::fmt::Display for Rendered {
 impl askama::filters::HtmlSafe for Rendered {}
 
 pub(super) fn render(source: &str) -> Rendered {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let code = || Event::Start(Tag::CodeBlock(CodeBlockKind::Indented));
     // What ends each link or image that is open.
     let mut ends = Vec::new();
     let mut events = Vec::new();
-    for event in Parser::new_ext(source, options) {
+    for event in Parser::new_ext(source, OPTIONS) {
         events.push(match event {
             Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
             // An agent reads these too, so they must not be hidden from a reviewer.
@@ -73,9 +73,37 @@ pub(super) fn render(source: &str) -> Rendered {
             other => other,
         });
     }
+    for text in link_definitions(source) {
+        let end = Event::End(TagEnd::CodeBlock);
+        events.extend([code(), Event::Text(text.into()), end]);
+    }
     let mut rendered = String::new();
     html::push_html(&mut rendered, events.into_iter());
     Rendered(rendered)
+}
+
+/// Returns the source of the link definitions, which people also use for comments: `[//]: # (…)`.
+///
+/// The parser has no event for them, and its own list keeps only the first of each label. So they
+/// are found in the gaps between its events.
+fn link_definitions(source: &str) -> Vec<&str> {
+    let mut gaps = Vec::new();
+    let mut covered = 0;
+    for (event, range) in Parser::new_ext(source, OPTIONS).into_offset_iter() {
+        gaps.extend(source.get(covered..range.start));
+        let end = match event {
+            // A definition can be inside one of these.
+            Event::Start(Tag::BlockQuote(_) | Tag::List(_) | Tag::Item) | Event::End(_) => {
+                range.start
+            }
+            _ => range.end,
+        };
+        covered = covered.max(end);
+    }
+    gaps.extend(source.get(covered..));
+    // The other gaps hold only space, and the marks of lists and quotations.
+    gaps.retain(|gap| gap.contains("]:"));
+    gaps.into_iter().map(str::trim).collect()
 }
 
 /// The page has the first two levels.
@@ -103,4 +131,15 @@ fn only_text_and_plain_links_get_through() {
     ] {
         assert!(html.contains(shown), "no {shown} in {html}");
     }
+}
+
+#[test]
+fn every_link_definition_is_shown() {
+    let source = "[//]: # (first)\n\nText.\n\n> [//]: # (quoted)\n\n\
+                  - [//]: # (listed)\n- item\n\n[//]: # (<last>)\n";
+    let html = render(source).0;
+    for shown in ["(first)", "(quoted)", "(listed)", "(&lt;last&gt;)"] {
+        assert_eq!(html.matches(shown).count(), 1, "{shown} in {html}");
+    }
+    assert!(link_definitions("- one\n- `[a]: b`\n\n> two\n\n```\n[c]: d\n```\n").is_empty());
 }

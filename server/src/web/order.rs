@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::response::Response;
 use flicker_domain::Result;
-use flicker_domain::library::{Audience, Change};
-use flicker_domain::model::{Name, Owner, Reach};
+use flicker_domain::library::Audience;
+use flicker_domain::model::{Name, Owner};
 
 use super::page::{Done, Page, Pager};
 
@@ -57,16 +57,5 @@ pub(super) async fn swap(page: &mut Page) -> Result<Done> {
     let (owner, audience) = scope_of(page)?;
     let rules = page.field("order").split(' ').map(str::parse);
     let rules = rules.collect::<Result<Vec<Name>>>()?;
-    let change = match audience {
-        Audience::Group(group) => Change::ArrangeGroup { group, rules },
-        Audience::Project(project) => Change::Arrange {
-            reach: Reach::Project(project),
-            rules,
-        },
-        _ => Change::Arrange {
-            reach: Reach::Everywhere,
-            rules,
-        },
-    };
-    page.apply(owner, vec![change]).await
+    page.apply(owner, vec![audience.arrange(rules)]).await
 }

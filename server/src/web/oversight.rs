@@ -2,12 +2,12 @@
 
 use askama::Template;
 use axum::response::Response;
+use flicker_domain::Result;
 use flicker_domain::library::{Event, Proposal, Verdict};
 use flicker_domain::model::Owner;
-use flicker_domain::{Error, Result};
 
 use super::diff::{DiffLine, diff_lines};
-use super::page::{Done, Page, Pager};
+use super::page::{Done, Page, Pager, unknown_action};
 
 #[derive(Template)]
 #[template(path = "proposals.html")]
@@ -58,7 +58,7 @@ pub(super) async fn decide(page: &mut Page) -> Result<Done> {
     let verdict = match page.field("do") {
         "approve" => Verdict::Approve,
         "reject" => Verdict::Reject,
-        _ => return Err(Error::invalid("the form does not say what to do")),
+        _ => return Err(unknown_action()),
     };
     let id = page.path_param::<u32>("id")?.into();
     Ok(Done::notice(page.library().decide(id, verdict).await?))

@@ -98,6 +98,11 @@ pub(super) fn answer(result: Result<Response>) -> Response {
     result.unwrap_or_else(error_page)
 }
 
+/// The error for a form whose `do` field names nothing that its page does.
+pub(super) fn unknown_action() -> Error {
+    Error::invalid("the form does not say what to do")
+}
+
 pub(super) fn date(seconds: &i64) -> String {
     text::timestamp(*seconds)
         .replace('T', " ")
@@ -217,7 +222,7 @@ impl Page {
         self.parts
             .get(name)
             .and_then(|part| part.parse().ok())
-            .ok_or_else(|| Error::not_found("there is nothing at this address"))
+            .ok_or_else(refusal::no_such_address)
     }
 
     pub(super) fn paging(&self) -> Paging {
@@ -334,7 +339,7 @@ impl FromRequest<App> for Page {
         let (mut head, body) = request.into_parts();
         let parts = RawPathParams::from_request_parts(&mut head, app)
             .await
-            .map_err(|_| error_page(Error::not_found("there is nothing at this address")))?;
+            .map_err(|_| error_page(refusal::no_such_address()))?;
         let query: BTreeMap<_, _> =
             url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes())
                 .into_owned()
@@ -378,9 +383,6 @@ impl FromRequest<App> for Page {
             page.typed = form.fields;
             page.uploads = form.uploads;
             page.refusal = form.error;
-            if form.has_files {
-                page.typed.insert("needs_files".into(), "on".into());
-            }
             if page.refusal.is_none()
                 && page.visitor.is_some()
                 && page.field("token") != page.token()

@@ -76,7 +76,7 @@ pub(super) async fn find(page: &Page) -> Result<Project> {
         .ok_or_else(|| unknown(&name))
 }
 
-fn unknown(name: &Name) -> Error {
+pub(super) fn unknown(name: &Name) -> Error {
     Error::not_found(format!("there is no project named `{name}`")).remedy(NextStep::ListProjects)
 }
 

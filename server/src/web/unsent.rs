@@ -52,9 +52,6 @@ pub(crate) async fn signed_out(app: &App, request: Request) -> Response {
     if let Ok(mut start) = spool::start_of_form(body, KEPT_BYTES).await {
         form = Form::read(Request::from_parts(head, std::mem::take(&mut start.body))).await;
     }
-    if form.has_files {
-        form.fields.insert("needs_files".into(), "on".into());
-    }
     let unsent = Unsent {
         error: Error::unauthenticated("you are signed out, so nothing was changed"),
         fields: form.fields,

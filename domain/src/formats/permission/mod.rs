@@ -45,6 +45,7 @@ impl Permission {
     }
 
     /// Like [`Self::file_of`], with any of the keys that hold a text, such as `description`.
+    #[doc(hidden)]
     pub fn file_with(deny: &[String], ask: &[String], texts: &[(&str, &str)]) -> Result<String> {
         let mut lines = Vec::new();
         for (action, rules) in [(Action::Deny, deny), (Action::Ask, ask)] {
@@ -91,7 +92,12 @@ impl Permission {
             Action::Deny => "denies",
             Action::Ask => "needs approval for",
         };
-        self.with_reason(format!("The permission {name} {verb} {rule}."))
+        self.with_reason(format!("{}{verb} {rule}.", Self::message_start(name)))
+    }
+
+    /// How each of a permission's messages starts. An import finds the permission by it.
+    pub(crate) fn message_start(name: impl std::fmt::Display) -> String {
+        format!("The permission {name} ")
     }
 
     pub(crate) fn with_reason(&self, message: String) -> String {

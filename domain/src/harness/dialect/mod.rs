@@ -14,14 +14,18 @@ use crate::formats::mcp;
 use crate::formats::mcp::{Object, Spec};
 use crate::formats::template::{Part, Template};
 
-pub use agents::{agent_file, agent_tools, read_agent_file};
-pub use commands::{
-    command_as_skill, command_from_braces, command_from_skill, command_with_braces,
-};
+pub use commands::{command_as_skill, command_from_skill};
 pub use servers::{
-    NO_PERSONAL_SERVERS, expanded, read_server_entry, server_entry, with_braced_variables,
-    without_editor_variables,
+    expanded, read_server_entry, server_config, server_entry, with_braced_variables,
 };
+
+// These hold the keys and the syntax of particular harnesses, and may change in any release.
+#[doc(hidden)]
+pub use agents::{agent_file, agent_tools, read_agent_file};
+#[doc(hidden)]
+pub use commands::{command_from_braces, command_with_braces};
+#[doc(hidden)]
+pub use servers::without_editor_variables;
 
 /// The type that a harness's schema gives a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -326,6 +330,29 @@ pub fn shell_quoted(word: &str) -> String {
     crate::formats::shell::quoted(word)
 }
 
+/// A server's or a tool's name, with `_` for each character that is not an ASCII letter or digit.
+#[doc(hidden)]
+pub fn folded_tool_name(name: &str) -> String {
+    crate::formats::permission::folded_name(name)
+}
+
+/// A rule's file, with the lines of `fields` as its frontmatter.
+#[doc(hidden)]
+pub fn with_frontmatter(fields: &str, body: &str) -> String {
+    // Below the frontmatter, a byte-order mark would be part of the text.
+    let body = body.trim_start_matches(['\u{feff}', '\r', '\n']);
+    format!("---\n{fields}\n---\n\n{body}")
+}
+
+/// Each item in the `hooks` table of a config, with the event whose list has it.
+pub(crate) fn hook_items(data: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let events = data["hooks"].as_object().into_iter().flatten();
+    events.flat_map(|(event, items)| {
+        let items = items.as_array().into_iter().flatten();
+        items.map(move |item| (event.as_str(), item))
+    })
+}
+
 /// The command of an item in an event's list of hooks, if Flicker generated it.
 pub(crate) fn generated_command(item: &Value) -> Option<&str> {
     let handler = item["hooks"].get(0).unwrap_or(item);
@@ -348,8 +375,15 @@ pub fn parse_json(text: &str) -> Value {
     crate::formats::json::read(text, |top| Ok(top.to_value())).unwrap_or_default()
 }
 
+/// The strings in a list. A value that is not a list has none.
+pub fn strings(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+}
+
 /// Whether a value is a list that has this string.
 pub fn lists(list: &Value, word: &str) -> bool {
-    list.as_array()
-        .is_some_and(|items| items.iter().any(|item| item == word))
+    strings(list).any(|item| item == word)
 }

@@ -8,11 +8,7 @@ use serde_json::Value;
 use super::{map_strings, spec_with_extras};
 use crate::formats::mcp::{Object, Spec};
 use crate::formats::template::{Part, Template};
-use crate::harness::Inexpressible;
-
-/// The reason of a harness that has only a committed file and the user's own for its servers.
-pub const NO_PERSONAL_SERVERS: &str =
-    "it has no MCP config for one person in one project; `sync --user` reaches it";
+use crate::harness::{ConfigFile, Inexpressible, Scope};
 
 const KEYS: &[&str] = &["type", "command", "args", "env", "cwd", "url", "headers"];
 
@@ -20,6 +16,22 @@ const KEYS: &[&str] = &["type", "command", "args", "env", "cwd", "url", "headers
 /// in its environment and so leaves alone.
 static BARE_VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$([A-Z_][A-Z0-9_]*)\b").expect("the pattern is valid"));
+
+/// The config that takes a scope's servers, in a harness that has only a committed file and the
+/// user's own for them.
+pub fn server_config(
+    scope: Scope,
+    project: &'static ConfigFile,
+    user: &'static ConfigFile,
+) -> Result<&'static ConfigFile, Inexpressible> {
+    match scope {
+        Scope::Shared => Ok(project),
+        Scope::User => Ok(user),
+        Scope::Personal => Err(
+            "it has no MCP config for one person in one project; `sync --user` reaches it".into(),
+        ),
+    }
+}
 
 /// The spec's own fields, with each part of each text spelled by `translate`.
 pub fn server_entry(

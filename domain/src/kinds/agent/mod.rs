@@ -4,7 +4,6 @@
 mod adopt;
 
 use super::definition::{Adopting, Authoring, Projecting, Properties};
-use super::request::single_spaced;
 use super::{
     Form, FoundCopy, LockScope, PublishCheck, RequestSearch, Search, SearchResult, SyncedOutput,
     Targets, every_text, exported_file, name_from_file,
@@ -25,6 +24,7 @@ use crate::projection::{
     Builder, Context, Destination, Effective, GapKind, OutputGroup, PersonalDifference, Placed,
     ProjectionOptions, Wanted, Written,
 };
+use crate::text::single_spaced;
 use crate::workspace::Workspace;
 use crate::{Result, limits, text};
 
@@ -91,10 +91,7 @@ impl Authoring for AgentKind {
             document = document.with("name", name.as_str());
         }
         let mut prepared = Prepared::single(EntryKind::AGENT, source.into_owned(), description);
-        prepared.content.requires = document
-            .extension("requires")
-            .map(frontmatter::list)
-            .unwrap_or_default();
+        prepared.content.requires = document.requires();
         if !repairs.is_empty() {
             prepared.content.repaired = Some(
                 prepared
@@ -116,9 +113,7 @@ impl Authoring for AgentKind {
     }
 
     fn describe(&self, _: &Name, main: &str, description: &str) -> Result<String> {
-        Ok(Document::parse(main)?
-            .with("description", description)
-            .to_string())
+        frontmatter::with_description(main, description)
     }
 
     fn tokens(&self, name: &Name, content: &Content) -> Option<u64> {

@@ -17,12 +17,7 @@ pub(super) fn find(search: &mut Search<'_>) {
                 ));
                 continue;
             }
-            let source = copy
-                .files
-                .iter()
-                .flatten()
-                .next()
-                .map(|file| String::from_utf8_lossy(&file.bytes));
+            let source = copy.main_text();
             copy.narrowed_by = match source.and_then(|source| Command::parse(&source).ok()) {
                 Some(command) if command.runs_code() => Some("it runs code".to_owned()),
                 Some(command) if command.takes_positions() => {

@@ -48,7 +48,7 @@ pub(super) fn check(source: &str, warnings: &mut FileWarnings<'_>) {
     let kinds = [SHELL_LINE, FILE_REFERENCE, POSITION];
     for (offsets, (message, fix)) in command.unportable_offsets().into_iter().zip(kinds) {
         // A few of each are enough, and counting the lines for every one would be slow.
-        let line_of = |offset: &usize| source[..body_start + offset].matches('\n').count() + 1;
+        let line_of = |offset: &usize| crate::text::line_at(source, body_start + offset);
         for line in offsets.iter().take(5).map(line_of).collect::<BTreeSet<_>>() {
             warnings.warn(Check::Portability, line, message, fix);
         }

@@ -10,20 +10,18 @@ use super::{
 };
 use crate::advice::{FileWarnings, Subject};
 use crate::formats::command::Command;
-use crate::formats::frontmatter::{self, Document};
+use crate::formats::frontmatter::{self};
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared};
-use crate::harness::Item;
 use crate::harness::{
-    AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders,
+    AgentFiles, FilePath, Harness, Harnesses, Inexpressible, Item, RepoFacts, SkillFolders,
 };
 use crate::model::{
     AssignedVersion, Content, Digest, EntryKey, EntryKind, File, Fingerprint, Kind, KindIdentity,
     Name,
 };
-use crate::projection::GapKind;
 use crate::projection::{
-    Builder, Context, Destination, Effective, PersonalDifference, ProjectionOptions,
+    Builder, Context, Destination, Effective, GapKind, PersonalDifference, ProjectionOptions,
 };
 use crate::workspace::Workspace;
 use crate::{Result, limits, text};
@@ -83,8 +81,7 @@ impl Authoring for CommandKind {
         let command = Command::parse(&source)?;
         let mut prepared =
             Prepared::single(EntryKind::COMMAND, source, command.description.clone());
-        let requires = command.document.extension("requires");
-        prepared.content.requires = requires.map(frontmatter::list).unwrap_or_default();
+        prepared.content.requires = command.document.requires();
         if command.runs_code() && !runs_code(&prepared.content) {
             prepared.content.requires.push(NEEDS_SHELL.to_owned());
         }
@@ -97,9 +94,7 @@ impl Authoring for CommandKind {
     }
 
     fn describe(&self, _: &Name, main: &str, description: &str) -> Result<String> {
-        Ok(Document::parse(main)?
-            .with("description", description)
-            .to_string())
+        frontmatter::with_description(main, description)
     }
 
     /// No model is told about a command.

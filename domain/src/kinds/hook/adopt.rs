@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::files::is_script;
 use crate::formats::hook::{HOOK_DIR, Hooks};
+use crate::formats::shell::quoted;
 use crate::harness::{FilePath, Harness, HookSupport, Inexpressible, dialect};
 use crate::kinds::adoption::found_item;
 use crate::kinds::{FoundCopy, Search, copies, routes, runtime, skill};
@@ -40,7 +41,13 @@ static PATH_WORD: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn find(search: &mut Search<'_>) {
     let folder = copies::committed_folder(EntryKind::HOOK);
     let start = search.found.len();
-    let call = |harness: &Harness, name: &Name| format!(" hook {} hooks/{name} ", harness.id());
+    let call = |harness: &Harness, name: &Name| {
+        format!(
+            " hook {} {} ",
+            harness.id(),
+            quoted(&format!("hooks/{name}"))
+        )
+    };
     copies::find(search, EntryKind::HOOK, &folder, |search, harness, name| {
         runtime::mentions(search, harness, &call(harness, name))
     });
@@ -55,19 +62,17 @@ pub(super) fn find(search: &mut Search<'_>) {
             search.found.push(copy);
         }
         for (_, path, data) in search.project_configs(harness) {
-            for (event, groups) in data["hooks"].as_object().into_iter().flatten() {
-                for group in groups.as_array().into_iter().flatten() {
-                    let item = Group {
-                        harness,
-                        support,
-                        path: &path,
-                        event,
-                        value: group,
-                        group: as_group(group),
-                    };
-                    let copy = item.read(search);
-                    search.found.extend(copy);
-                }
+            for (event, group) in dialect::hook_items(&data) {
+                let item = Group {
+                    harness,
+                    support,
+                    path: &path,
+                    event,
+                    value: group,
+                    group: as_group(group),
+                };
+                let copy = item.read(search);
+                search.found.extend(copy);
             }
         }
     }

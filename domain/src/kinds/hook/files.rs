@@ -8,7 +8,7 @@ use crate::formats::{Blobs, Prepared, secrets};
 use crate::harness::Harnesses;
 use crate::kinds::{PublishCheck, skill};
 use crate::model::{Content, EntryKind, File};
-use crate::{Error, NextStep, Result, limits, text};
+use crate::{Error, Result, limits, text};
 
 const SCRIPT_EXTENSIONS: &[&str] = &["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
 
@@ -66,8 +66,7 @@ pub(super) fn prepare(files: &[File]) -> Result<Prepared> {
         check_scripts(handler, &mut files)?;
     }
     let mut blobs = Blobs::default();
-    let mut references: Vec<_> = files.iter().map(|file| blobs.add(file)).collect();
-    references.sort_by(|a, b| a.path.cmp(&b.path));
+    let references = blobs.add_all(&files);
     let mut occasions: Vec<_> = hooks.handlers.iter().map(Handler::occasion).collect();
     occasions.dedup();
     let description = hooks
@@ -124,15 +123,9 @@ pub(super) fn check_publish(publish: &PublishCheck<'_>) -> Result<()> {
         check_event(&handler, publish.harnesses)?;
     }
     match source.lines().position(secrets::in_text) {
-        Some(index) if publish.refuses_credentials => Err(Error::invalid(format!(
-            "line {} looks like a literal credential, which everyone would get",
-            index + 1
-        ))
-        .remedy(
-            NextStep::AllowLiteral
-                .lead("write `${SOME_VARIABLE}` in its place, or ")
-                .tail(" if it is no secret"),
-        )),
+        Some(index) if publish.refuses_credentials => {
+            Err(secrets::refusal(format_args!("line {}", index + 1)))
+        }
         _ => Ok(()),
     }
 }

@@ -103,14 +103,7 @@ impl Authoring for McpKind {
         let literals = secrets::in_spec(&serde_json::from_str(body).unwrap_or_default());
         if publish.refuses_credentials && !literals.is_empty() {
             let fields = text::some_of(literals.iter().map(|field| format!("`{field}`")));
-            return Err(Error::invalid(format!(
-                "{fields} looks like a literal credential, which everyone would get"
-            ))
-            .remedy(
-                NextStep::AllowLiteral
-                    .lead("write `${SOME_VARIABLE}` in its place, or ")
-                    .tail(" if it is no secret"),
-            ));
+            return Err(secrets::refusal(fields));
         }
         Ok(())
     }
@@ -401,7 +394,6 @@ fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
         let Token::String(value) = token else {
             continue;
         };
-        let line = spec[..scanner.token_start()].matches('\n').count() + 1;
         let is_escaped =
             |c: &char| text::is_display_control(*c) && (c.is_control() || !spec.contains(*c));
         if !is_description && let Some(control) = value.chars().find(is_escaped) {
@@ -409,6 +401,7 @@ fn check_escaped_controls(spec: &str, warnings: &mut FileWarnings<'_>) {
                 "U+{:04X} in a value can disguise what the server runs",
                 u32::from(control)
             );
+            let line = text::line_at(spec, scanner.token_start());
             warnings.warn(Check::HiddenUnicode, line, message, "delete the character");
         }
         last_string = value.into_owned();

@@ -19,7 +19,7 @@ pub(super) fn find(search: &mut Search<'_>) {
         KIND,
         &copies::committed_folder(KIND),
         |search, harness, name| {
-            runtime::mentions(search, harness, &format!("The permission {name} "))
+            runtime::mentions(search, harness, &Permission::message_start(name))
         },
     );
     runtime::claim_hooks(search, start, |copy| {
@@ -33,12 +33,7 @@ pub(super) fn find(search: &mut Search<'_>) {
             search.found.extend(copy);
         }
         for mut copy in routes::find(search, harness, KIND) {
-            let source = copy
-                .files
-                .iter()
-                .flatten()
-                .next()
-                .map(|file| String::from_utf8_lossy(&file.bytes));
+            let source = copy.main_text();
             let permission = source.and_then(|source| Permission::parse(&source).ok());
             if permission
                 .is_some_and(|permission| permission.rules.iter().all(|rule| has.contains(rule)))
@@ -63,7 +58,7 @@ fn rules_in_force(search: &Search<'_>, harness: &Harness) -> Vec<Rule> {
             .workspace
             .read_text(&path, limits::SPEC_BYTES)
             .ok()??;
-        let is_given = runtime::mentions(search, harness, &format!("The permission {entry} "));
+        let is_given = runtime::mentions(search, harness, &Permission::message_start(entry));
         Permission::parse(&source).ok().filter(|_| is_given)
     };
     let files = search.workspace.tree.list(&folder.clone().into());
@@ -121,9 +116,9 @@ fn with_explanation(mut copy: FoundCopy<'_>) -> FoundCopy<'_> {
     copy.narrowed_by = Some(format!(
         "the other harnesses have not had these rules so far; {remedy}"
     ));
-    let main = copy.files.iter().flatten().next();
-    let permission =
-        main.and_then(|main| Permission::parse(str::from_utf8(&main.bytes).ok()?).ok());
+    let permission = copy
+        .main_text()
+        .and_then(|main| Permission::parse(&main).ok());
     if let Some(permission) = permission.filter(|_| copy.is_only_copied) {
         copy.notices.push(format!(
             "the rules in {} stay yours; {} has a copy of {}, and of no other",

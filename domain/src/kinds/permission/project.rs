@@ -54,8 +54,8 @@ pub(super) fn project(
         }
         if permission.is_managed_only {
             let message = permission.with_reason(format!(
-                "The permission {} allows only the MCP servers that the organization \
-                 has assigned.", key.name
+                "{}allows only the MCP servers that the organization has assigned.",
+                Permission::message_start(&key.name)
             ));
             runtime.policy.push(line(Action::Deny, "unapproved", ".", false, &message));
             let approved = cx.approved_servers.iter();

@@ -90,17 +90,12 @@ fn read_nested_document(
         .tree
         .read(&copy.path, limits::TEXT_BYTES)?
         .unwrap_or_default();
-    let body = text::decode("it", &bytes)?;
-    let mark = if bytes.starts_with(text::BOM.as_bytes()) {
-        text::BOM
-    } else {
-        ""
-    };
-    let source = RuleScope::of_folder(folder).with_frontmatter(&format!("{mark}{body}"));
+    let body = text::decode_with_bom("it", &bytes)?;
+    let source = RuleScope::of_folder(folder).with_frontmatter(&body);
     copy.destinations = vec![(
         Destination::file(copy.path.clone()),
         Fingerprint::of(&bytes),
     )];
     copy.files = Ok(vec![File::main_of(KIND, source)]);
-    Ok(!body.trim().is_empty())
+    Ok(!body.trim_start_matches(text::BOM).trim().is_empty())
 }

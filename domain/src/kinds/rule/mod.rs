@@ -101,13 +101,8 @@ impl Authoring for RuleKind {
         let scoped_body = scope.as_ref().map(|_| body_of(&body));
         let title = document::title(scoped_body.as_deref().unwrap_or(&body))
             .map_or_else(|| name.to_string(), |title| text::excerpt(&title, 200));
-        // A byte-order mark stays, so that an imported file is written back with it.
-        let mark = if bytes.starts_with(text::BOM.as_bytes()) {
-            text::BOM
-        } else {
-            ""
-        };
-        let mut prepared = Prepared::single(EntryKind::RULE, format!("{mark}{body}"), title);
+        let source = text::decode_with_bom("the rule", bytes)?;
+        let mut prepared = Prepared::single(EntryKind::RULE, source, title);
         if let Some((scope, body)) = scope.zip(scoped_body) {
             if body.trim().is_empty() {
                 return Err(Error::invalid("the rule has no text below its frontmatter"));

@@ -172,11 +172,7 @@ impl RuleScope {
 
     /// The scope and the body of a scoped version.
     pub(crate) fn of_version(content: &Content, blobs: &Blobs) -> Result<(Self, String)> {
-        let files = content
-            .files
-            .iter()
-            .map(|file| blobs.file(file))
-            .collect::<Result<Vec<_>>>()?;
+        let files = blobs.files(&content.files)?;
         Ok((
             Self::of_files(&files)?.unwrap_or_default(),
             body_of(&main_text(&files)),

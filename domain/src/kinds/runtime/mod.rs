@@ -6,16 +6,16 @@
 
 mod runner;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::adoption::found_item;
 use super::copies::{self, below_layer, layer_folder};
 use super::{FoundCopy, Search};
 use crate::formats::shell::{FIND_UPWARDS, RUNNER_IS_MISSING, quoted};
-use crate::harness::dialect::generated_command;
+use crate::harness::dialect::{generated_command, hook_items};
 use crate::harness::{Bridge, FilePath, Harness, Hook, HookSupport, Inexpressible, Scope};
-use crate::model::{Name, RelPath};
-use crate::projection::{Builder, GapKind, OutputGroup, Runtime, Wanted};
+use crate::model::{Fingerprint, Name, RelPath};
+use crate::projection::{Builder, Destination, GapKind, OutputGroup, Runtime, Wanted};
 use crate::{limits, text};
 
 const HOOK_PROGRAM: &str = concat!(
@@ -209,19 +209,34 @@ pub(super) fn claim_hooks(
 ) {
     for index in start..search.found.len() {
         let copy = &search.found[index];
-        let (text, mut claimed) = (text(copy), Vec::new());
-        for (_, path, data) in search.project_configs(copy.harness) {
-            for (event, items) in data["hooks"].as_object().into_iter().flatten() {
-                let is_its = |item: &&Value| {
-                    generated_command(item).is_some_and(|command| command.contains(&text))
-                };
-                let items = items.as_array().into_iter().flatten().filter(is_its);
-                claimed.extend(items.map(|item| found_item(&path, &["hooks", event], item)));
-            }
-        }
-        claimed.retain(|(destination, _)| !search.written.contains(destination));
+        let claimed = hooks_holding(search, copy.harness, &text(copy));
         search.found[index].destinations.extend(claimed);
     }
+}
+
+/// Every generated hook that calls a committed runner, and that no lock names.
+pub(crate) fn generated_hooks(search: &Search<'_>) -> Vec<(Destination, Fingerprint)> {
+    let (harnesses, folder) = (search.workspace.harnesses.iter(), committed_folder());
+    harnesses
+        .flat_map(|harness| hooks_holding(search, harness, folder.as_str()))
+        .collect()
+}
+
+fn hooks_holding(
+    search: &Search<'_>,
+    harness: &Harness,
+    text: &str,
+) -> Vec<(Destination, Fingerprint)> {
+    let mut hooks = Vec::new();
+    for (_, path, data) in search.project_configs(harness) {
+        for (event, item) in hook_items(&data) {
+            if generated_command(item).is_some_and(|command| command.contains(text)) {
+                hooks.push(found_item(&path, &["hooks", event], item));
+            }
+        }
+    }
+    hooks.retain(|(destination, _)| !search.written.contains(destination));
+    hooks
 }
 
 fn runner_path(builder: &Builder<'_>) -> RelPath {

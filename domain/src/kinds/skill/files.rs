@@ -6,7 +6,7 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 
 use crate::formats::frontmatter::Document;
-use crate::formats::{Blobs, Prepared, frontmatter};
+use crate::formats::{Blobs, Prepared};
 use crate::model::{Content, File, Kind, Name, RelPath};
 use crate::{Error, NextStep, Result, limits, text};
 
@@ -167,12 +167,11 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
     }
 
     let mut blobs = Blobs::default();
-    let mut references: Vec<_> = files
+    let with_main = files
         .iter()
         .enumerate()
-        .map(|(at, file)| blobs.add(if at == main_at { &main } else { file }))
-        .collect();
-    references.sort_by(|a, b| a.path.cmp(&b.path));
+        .map(|(at, file)| if at == main_at { &main } else { file });
+    let references = blobs.add_all(with_main);
     let repaired = if !repairs.is_empty() || !described {
         Some(File {
             bytes: document.to_string().into(),
@@ -190,10 +189,7 @@ pub(super) fn prepare(name: &Name, files: &[File]) -> Result<Prepared> {
         description,
         described,
         declared_name: declared.filter(|declared| *name != **declared),
-        requires: document
-            .extension("requires")
-            .map(frontmatter::list)
-            .unwrap_or_default(),
+        requires: document.requires(),
         tier: document
             .extension("tier")
             .and_then(|tier| tier.as_str())

@@ -207,7 +207,7 @@ fn check_paths(source: &str, harnesses: &Harnesses, warnings: &mut FileWarnings<
             });
             if names_a_file {
                 let message = format!("{rest} exists only where the skill is written to {folder}");
-                let line = source[..at].matches('\n').count() + 1;
+                let line = crate::text::line_at(source, at);
                 warnings.warn(
                     Check::HarnessPath,
                     line,

@@ -15,9 +15,8 @@ use super::{
     Targets,
 };
 use crate::advice::{FileWarnings, Subject};
-use crate::formats::frontmatter::Document;
 use crate::formats::mcp::Object;
-use crate::formats::{Blobs, Prepared};
+use crate::formats::{Blobs, Prepared, frontmatter};
 use crate::harness::{
     AgentFiles, FilePath, Harness, Harnesses, Inexpressible, RepoFacts, SkillFolders, personal_name,
 };
@@ -90,9 +89,7 @@ impl Authoring for SkillKind {
     }
 
     fn describe(&self, _: &Name, main: &str, description: &str) -> Result<String> {
-        Ok(Document::parse(main)?
-            .with("description", description)
-            .to_string())
+        frontmatter::with_description(main, description)
     }
 
     fn tokens(&self, name: &Name, content: &Content) -> Option<u64> {

@@ -257,7 +257,7 @@ pub(super) fn hide_committed(
     assigned: &AssignedVersion,
 ) -> Placement {
     let (key, facts) = (assigned.key(), builder.cx.facts);
-    let main = format!("/{}/{}", key.name, Kind::Skill.main_file());
+    let main = key.main_suffix();
     let paths = difference
         .committed_output(key)
         .filter_map(|destination| destination.place.in_project());

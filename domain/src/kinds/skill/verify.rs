@@ -2,11 +2,11 @@
 
 use super::project;
 use crate::harness::personal_name;
-use crate::kinds::request::single_spaced;
 use crate::kinds::{Arrival, RequestSearch, SearchResult};
 use crate::limits;
-use crate::model::{AssignedVersion, Kind, Owner};
+use crate::model::{AssignedVersion, EntryKey, EntryKind, Owner};
 use crate::projection::OutputGroup;
+use crate::text::single_spaced;
 
 /// A harness may cut a description a little before its limit, to make room for an ellipsis.
 const CUT_SLACK: usize = 16;
@@ -87,11 +87,7 @@ fn find_listing(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Searc
 
 /// Whether this is a person's skill, written beside the committed one that it replaces.
 fn is_renamed(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> bool {
-    let main = format!(
-        "/{}/{}",
-        personal_name(&assigned.key().name),
-        Kind::Skill.main_file()
-    );
+    let main = EntryKey::new(EntryKind::SKILL, personal_name(&assigned.key().name)).main_suffix();
     let group = OutputGroup::Entry(assigned.key().clone());
     assigned.assignment.owner == Owner::Personal
         && search.written.iter().any(|written| {

@@ -415,10 +415,8 @@ impl<'a> Comparer<'a> {
                     .max()
                     .copied()
             };
-            let is_undated = |entry: &&mut EntryStatus| {
-                entry.since.is_none()
-                    && matches!(entry.state, FleetState::Behind | FleetState::Overdue)
-            };
+            let is_undated =
+                |entry: &&mut EntryStatus| entry.since.is_none() && entry.state.is_behind();
             for entry in status.entries.iter_mut().filter(is_undated) {
                 for subject in subjects_of(&entry.key).iter().map(ToString::to_string) {
                     entry.since = entry.since.max(latest(&subject));

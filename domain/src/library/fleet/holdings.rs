@@ -117,13 +117,7 @@ fn winner_for<'a>(rivals: &'a [LockedAssignment], harness: &Name) -> Option<&'a 
     let aimed = rivals
         .iter()
         .filter(|locked| locked.target.includes(harness, Surface::Operator));
-    aimed.max_by_key(|locked| {
-        (
-            !locked.is_everywhere,
-            locked.target.harness.is_some(),
-            locked.target.surface.is_some(),
-        )
-    })
+    aimed.max_by_key(|locked| (!locked.is_everywhere, locked.target.specificity()))
 }
 
 /// The first rule of the generated document that the library would put somewhere else.

@@ -69,6 +69,12 @@ pub struct EntryStatus {
     pub due: Option<Date>,
 }
 
+impl FleetState {
+    pub(crate) fn is_behind(self) -> bool {
+        matches!(self, Self::Behind | Self::Overdue)
+    }
+}
+
 impl ProjectStatus {
     pub fn new(project: Project) -> Self {
         Self {
@@ -82,9 +88,7 @@ impl ProjectStatus {
 
     /// The entries that an upgrade would take up.
     pub fn behind(&self) -> impl Iterator<Item = &EntryStatus> {
-        let is_behind =
-            |entry: &&EntryStatus| matches!(entry.state, FleetState::Behind | FleetState::Overdue);
-        self.entries.iter().filter(is_behind)
+        self.entries.iter().filter(|entry| entry.state.is_behind())
     }
 }
 
@@ -103,9 +107,9 @@ impl EntryStatus {
 
     /// Whether it is behind although it has the right version, since its assignment or its place
     /// among the rules has changed.
+    #[doc(hidden)]
     pub fn is_arranged_differently(&self) -> bool {
-        let is_behind = matches!(self.state, FleetState::Behind | FleetState::Overdue);
-        is_behind && !self.is_revoked && self.held == self.wanted
+        self.state.is_behind() && !self.is_revoked && self.held == self.wanted
     }
 }
 

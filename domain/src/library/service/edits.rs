@@ -3,6 +3,7 @@
 
 use super::Service;
 use super::placements::find_placement;
+use crate::library::store::entry_of;
 use crate::library::write::{CHANGE_CODE, reserved_entry};
 use crate::library::{
     Amend, Applied, Assign, Audience, Carried, Change, History, Placement, Records,
@@ -147,11 +148,7 @@ async fn latest_identity(
     owner: Owner,
     key: &EntryKey,
 ) -> Result<Option<String>> {
-    let entries = records
-        .entries_named(owner, std::slice::from_ref(&key.name))
-        .await?;
-    let mut entries = entries.iter();
-    let Some(entry) = entries.find(|entry| entry.id.owner == owner && entry.id.key == *key) else {
+    let Some(entry) = entry_of(records, owner, key).await? else {
         return Ok(None);
     };
     let version = records.version(&entry.id, entry.latest).await?;

@@ -62,6 +62,7 @@ impl Service {
     /// Lets the caller read the text of revoked versions. It is for pages that people read, and
     /// never for a client that writes files.
     #[must_use]
+    #[doc(hidden)]
     pub fn showing_revoked(self) -> Self {
         Self {
             shows_revoked: true,

@@ -7,6 +7,7 @@ use crate::library::{
     AssignmentQuery, Audience, Caller, Carried, EntryQuery, History, IndirectAssignment, Origins,
     Page, Paging, Placement, Records, Snapshot,
 };
+use crate::lookup::LookupSet;
 use crate::model::{AssignedVersion, Assignment, Entry, EntryKind, Name, Owner, State, Surface};
 use crate::requires::Profile;
 
@@ -187,8 +188,7 @@ impl Service {
             );
         }
         let rules = keys.into_iter().filter(|key| key.is(EntryKind::RULE));
-        let names: indexmap::IndexSet<Name, foldhash::fast::FixedState> =
-            rules.map(|key| key.name).collect();
+        let names: LookupSet<Name> = rules.map(|key| key.name).collect();
         Ok(names.into_iter().collect())
     }
 

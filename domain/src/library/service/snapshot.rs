@@ -53,13 +53,7 @@ async fn add_indirect(
     mandates: &Mandates,
     assignments: &mut Vec<AssignedVersion>,
 ) -> Result<()> {
-    let (mut names, mut packs) = (Vec::new(), Vec::new());
-    for assignment in indirect {
-        match &assignment.carried {
-            Carried::Entry(key) => names.push(key.name.clone()),
-            Carried::Pack(pack) => packs.push(pack.clone()),
-        }
-    }
+    let (names, packs) = Carried::split(indirect.iter().map(|one| &one.carried));
     let entries = records.fleet().latest_of(&names, &packs).await?;
     let members = Members::new(&entries);
 

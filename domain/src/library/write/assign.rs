@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::publish::make_live;
+use super::publish::warn_unless_live;
 use super::{Writer, find_project};
+use crate::library::store::entry_of;
 use crate::library::{
-    Action, Assign, AssignmentQuery, BINDS_FROM, EntryQuery, Outcome, Page, Subject, Unassign,
+    Action, Assign, AssignmentQuery, Audience, BINDS_FROM, Carried, EntryQuery, Outcome, Page,
+    Subject, Unassign,
 };
-use crate::library::{Audience, Carried};
-use crate::model::Surface;
-use crate::model::{Assignment, Entry, EntryKind, Name, Owner, Reach, State, Target};
+use crate::model::{
+    Assignment, Entry, EntryKind, Name, Owner, Reach, State, Surface, Target, repositioned,
+};
 use crate::{Error, ErrorKind, NextStep, Result, text};
 
 impl Writer<'_> {
@@ -172,15 +174,11 @@ impl Writer<'_> {
             assignment.entry.key.is(EntryKind::RULE)
                 && order.contains_key(&assignment.entry.key.name)
         });
-        let mut positions: Vec<u32> = assignments
-            .iter()
-            .map(|assignment| assignment.position)
-            .collect();
-        positions.sort_unstable();
+
         assignments
             .sort_by_key(|assignment| (order[&assignment.entry.key.name], assignment.position));
         let mut changed = false;
-        for (assignment, position) in assignments.into_iter().zip(positions) {
+        for (assignment, position) in repositioned(assignments, |assignment| assignment.position) {
             if assignment.position == position {
                 continue;
             }
@@ -277,19 +275,11 @@ impl Writer<'_> {
             message.extend(by.map(|by| format!("{BINDS_FROM}{by}")));
         }
         let mut outcome = Outcome::new(Action::Assign, changed || is_dated, message).about(entry);
-        if entry.state != State::Live {
-            outcome.warn(
-                format!("{key} is not projected while it is {}", entry.state),
-                make_live(entry),
-            );
-        }
+        warn_unless_live(&mut outcome, entry);
         if self.owner == Owner::Personal {
-            let entries = self
-                .tx
-                .entries_named(Owner::Org, std::slice::from_ref(&key.name));
-            let is_live = |entry: &Entry| entry.id.key == *key && entry.state == State::Live;
+            let of_org = entry_of(&*self.tx, Owner::Org, key).await?;
             // The org's assignments of an entry that is not live overrule nothing.
-            if !entries.await?.iter().any(is_live) {
+            if of_org.is_none_or(|entry| entry.state != State::Live) {
                 others.retain(|other| other.owner == Owner::Personal);
             }
         }
@@ -319,12 +309,7 @@ impl Writer<'_> {
     /// Returns the position that puts the assignment right before the rule `next`, or `None` if it
     /// is already there.
     async fn position_before(&self, assignment: &Assignment, next: &Name) -> Result<Option<u32>> {
-        if !assignment.entry.key.entry_kind().is_ordered() {
-            return Err(Error::usage(format!(
-                "only rules have an order, and {} is not one",
-                assignment.entry.key
-            )));
-        }
+        assignment.entry.key.must_be_ordered()?;
         let query = AssignmentQuery::in_scope(self.owner, assignment.reach.clone());
         let assignments =
             Page::all(|paging| self.tx.assignments(self.owner, &query, paging)).await?;

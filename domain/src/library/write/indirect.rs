@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::publish::make_live;
+use super::publish::warn_unless_live;
 use super::{Writer, find_project};
 use crate::library::expand::{Claim, Members, settle, winner};
 use crate::library::{
     Action, Assign, Audience, BINDS_FROM, Carried, EntryDeadline, IndirectAssignment, Listed,
     Outcome, Project, Subject,
 };
-use crate::model::{Assignment, Date, Entry, EntryKind, Name, Owner, Reach, State, Target};
+use crate::model::{Assignment, Date, Entry, EntryKind, Name, Owner, Reach, Target, repositioned};
 use crate::{Error, NextStep, Result, text};
 
 const ACT: &str = "change what a group is assigned, or assign a live pack";
@@ -93,12 +93,7 @@ impl Writer<'_> {
             rules.splice(at..at, own);
             outcome.changed |= self.put_in_order(rules).await?;
         }
-        if entry.state != State::Live {
-            outcome.warn(
-                format!("{key} is not projected while it is {}", entry.state),
-                make_live(entry),
-            );
-        }
+        warn_unless_live(&mut outcome, entry);
         outcome
             .warnings
             .extend(self.warnings_about(entry, assign).await?);
@@ -225,10 +220,8 @@ impl Writer<'_> {
 
     /// Swaps positions among the rules so that they are in this order. Returns whether any moved.
     async fn put_in_order(&self, rules: Vec<IndirectAssignment>) -> Result<bool> {
-        let mut positions: Vec<u32> = rules.iter().map(|rule| rule.position).collect();
-        positions.sort_unstable();
         let mut has_moved = false;
-        for (mut rule, position) in rules.into_iter().zip(positions) {
+        for (mut rule, position) in repositioned(rules, |rule| rule.position) {
             if rule.position != position {
                 rule.position = position;
                 self.tx.fleet_writes().put_indirect(&rule).await?;
@@ -407,16 +400,10 @@ impl Writer<'_> {
             .collect();
         let assignments = self.tx.fleet().indirect_for(Some(&groups)).await?;
         // Two assignments can only disagree if one of them has terms.
-        let (mut names, mut packs) = (Vec::new(), Vec::new());
-        for assignment in assignments
+        let with_terms = assignments
             .iter()
-            .filter(|assignment| assignment.terms != Default::default())
-        {
-            match &assignment.carried {
-                Carried::Entry(key) => names.push(key.name.clone()),
-                Carried::Pack(pack) => packs.push(pack.clone()),
-            }
-        }
+            .filter(|one| one.terms != Default::default());
+        let (names, packs) = Carried::split(with_terms.map(|one| &one.carried));
         let entries = self.tx.fleet().latest_of(&names, &packs).await?;
         Ok(entries
             .iter()

@@ -7,13 +7,13 @@ use crate::library::{
     Action, EntryMandates, MandateChange, Outcome, RequiredVersion, Revocation, VersionDigests,
 };
 use crate::model::{
-    Assignment, Content, Date, Entry, EntryId, EntryKey, Name, Owner, Reach, Selector, State,
-    Target, Terms,
+    Assignment, Content, DAY_SECONDS, Date, Entry, EntryId, EntryKey, Name, Owner, Reach, Selector,
+    State, Target, Terms,
 };
 use crate::{Error, NextStep, Result, limits, text};
 
 /// How long locked projects have to take up an enforced assignment, unless the org names a date.
-const GRACE_SECONDS: i64 = 14 * 24 * 60 * 60;
+const GRACE_SECONDS: i64 = 14 * DAY_SECONDS;
 
 /// All that the org has under one kind and name.
 struct Subject {
@@ -281,7 +281,7 @@ impl Subject {
 
     fn revoke(&mut self, number: Option<u32>, reason: &str) -> Result<String> {
         limits::REMARK_BYTES.check("the reason", reason.len())?;
-        let reason = text::excerpt(reason, usize::MAX);
+        let reason = text::single_spaced(reason);
         if reason.is_empty() {
             return Err(Error::usage(
                 "a revocation needs a reason, which every check will show",

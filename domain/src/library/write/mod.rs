@@ -13,6 +13,7 @@ use super::{
     NewNote, Note, Outcome, Page, Records, Transaction,
 };
 use crate::harness::Harnesses;
+use crate::library::store::entry_of;
 use crate::model::{
     Assignment, Content, Entry, EntryKey, EntryKind, KindSet, Name, Owner, Reach, Selector, State,
     Version,
@@ -289,13 +290,10 @@ impl Writer<'_> {
         if self.owner == Owner::Personal || self.caller.is_manager() {
             return Ok(());
         }
-        let entries = self
-            .tx
-            .entries_named(Owner::Org, std::slice::from_ref(&key.name));
-        let mut is_carried = false;
-        for entry in entries.await?.iter().filter(|entry| entry.id.key == *key) {
-            is_carried = !self.carriers(entry).await?.is_empty();
-        }
+        let is_carried = match entry_of(&*self.tx, Owner::Org, key).await? {
+            Some(entry) => !self.carriers(&entry).await?.is_empty(),
+            None => false,
+        };
         let assignments = self.own_assignments(key).await?;
         reserved_entry(key, &assignments, is_carried)
             .map_or(Ok(()), |act| self.caller.must_manage(act))

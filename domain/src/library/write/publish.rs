@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{ChangeResult, Writer};
 use crate::formats::Prepared;
 use crate::kinds::{PublishCheck, rule};
+use crate::library::store::entry_of;
 use crate::library::{Action, Amend, Audience, IndirectAssignment, Outcome, Publish};
 use crate::model::{
     Assignment, Content, Entry, EntryId, EntryKind, File, Owner, Reach, Source, State, Version,
@@ -14,16 +15,8 @@ use crate::{Error, NextStep, Remedy, Result, kinds, limits, text};
 impl Writer<'_> {
     pub(super) async fn publish(&self, publish: &Publish) -> Result<ChangeResult> {
         self.authorize_entry(&publish.key).await?;
-        let id = EntryId {
-            owner: self.owner,
-            key: publish.key.clone(),
-        };
-        let entries = self
-            .tx
-            .entries_named(self.owner, std::slice::from_ref(&id.key.name))
-            .await?;
-        let existing = entries.into_iter().find(|entry| entry.id == id);
-        if !id.key.is(EntryKind::RULE) {
+        let existing = entry_of(&*self.tx, self.owner, &publish.key).await?;
+        if !publish.key.is(EntryKind::RULE) {
             return self.save(existing, publish, false).await;
         }
         let mut earlier = None;
@@ -39,16 +32,16 @@ impl Writer<'_> {
             // it.
             earlier = files.ok();
         }
-        let files = rule::with_scope(&id.key, publish.files.clone(), earlier.as_deref());
+        let files = rule::with_scope(&publish.key, publish.files.clone(), earlier.as_deref());
         let publish = Publish {
-            files: files.map_err(|error| error.about(&id.key))?,
+            files: files.map_err(|error| error.about(&publish.key))?,
             ..publish.clone()
         };
         let (mut outcome, before) = self.save(existing, &publish, false).await?;
         if outcome.changed && rule::unused_paths_line(&publish.files).is_some() {
             let problem = format!(
                 "{} stays unscoped, although its frontmatter names paths",
-                id.key
+                publish.key
             );
             outcome.warn(problem, NextStep::ScopeRule.lead("to scope it, "));
         }
@@ -59,7 +52,7 @@ impl Writer<'_> {
     async fn files(&self, content: &Content) -> Result<Vec<File>> {
         let digests: Vec<_> = content.files.iter().map(|file| file.print.exact).collect();
         let blobs = self.tx.contents(self.owner, &digests).await?;
-        content.files.iter().map(|file| blobs.file(file)).collect()
+        blobs.files(&content.files)
     }
 
     pub(super) async fn amend(&self, amend: &Amend) -> Result<ChangeResult> {
@@ -354,7 +347,17 @@ fn warn_of_state(outcome: &mut Outcome, entry: &Entry, described: bool) {
     }
 }
 
-pub(super) fn make_live(entry: &Entry) -> Remedy {
+pub(super) fn warn_unless_live(outcome: &mut Outcome, entry: &Entry) {
+    if entry.state != State::Live {
+        let problem = format!(
+            "{} is not projected while it is {}",
+            entry.id.key, entry.state
+        );
+        outcome.warn(problem, make_live(entry));
+    }
+}
+
+fn make_live(entry: &Entry) -> Remedy {
     NextStep::MakeLive
         .on(&entry.id.key)
         .personal(entry.id.owner.is_personal())

@@ -8,6 +8,7 @@ use super::manifest::Manifest;
 use super::root::Root;
 use crate::formats::frontmatter::Document;
 use crate::formats::mcp::Object;
+use crate::formats::refuse_lfs_pointer;
 use crate::kinds::skill;
 use crate::model::{EntryKey, EntryKind, File, Name, RelPath};
 use crate::{Error, Result, kinds, text};
@@ -117,9 +118,7 @@ impl Members<'_> {
         let spec = spec
             .as_object()
             .ok_or_else(|| Error::invalid("it is not an object"))?;
-        let name = name
-            .parse()
-            .or_else(|error| Name::slug(name).ok_or(error))?;
+        let name = EntryKind::MCP.entry_name(name)?;
         let mut spec = self.root.server(spec.clone())?;
         if let Some(Value::String(variable)) = spec.shift_remove("bearer_token_env_var")
             && let Value::Object(headers) = spec.entry("headers").or_insert(json!({}))
@@ -166,6 +165,7 @@ impl Members<'_> {
     }
 
     fn add(&mut self, original: EntryKey, mut files: Vec<File>) -> Result<()> {
+        refuse_lfs_pointers(&files)?;
         let kind = original.entry_kind();
         for main in files
             .iter_mut()
@@ -177,8 +177,10 @@ impl Members<'_> {
         }
         if let Some(earlier) = self.found.iter().find(|member| member.original == original) {
             // A manifest may name a part that is in its default place too.
-            let is_repeated = earlier.key != original || earlier.files == files;
-            return if is_repeated {
+            if earlier.key != original {
+                rename(&earlier.key, &mut files)?;
+            }
+            return if earlier.files == files {
                 Ok(())
             } else {
                 Err(Error::conflict(format!(
@@ -218,6 +220,12 @@ impl Members<'_> {
             Error::conflict(format!("the library has both {original} and {prefixed}"))
         })
     }
+}
+
+pub(super) fn refuse_lfs_pointers(files: &[File]) -> Result<()> {
+    files
+        .iter()
+        .try_for_each(|file| refuse_lfs_pointer(file.path.as_str(), &file.bytes))
 }
 
 /// Changes the name that a skill or a subagent gives itself.

@@ -17,7 +17,7 @@ use serde_json::Value;
 use super::{Choice, Collected, Collection, Fetched, Sources};
 use crate::kinds::plugin::Record;
 use crate::library::{EntryQuery, Library, Publish};
-use crate::model::{DescribedBy, Digest, EntryKey, EntryKind, Name, Owner, Source};
+use crate::model::{Digest, EntryKey, EntryKind, Name, Owner, Source};
 use crate::{Error, NextStep, Result, kinds};
 use folder::Folder;
 use manifest::Manifest;
@@ -135,6 +135,7 @@ pub fn collect_plugin(
     } else {
         Default::default()
     };
+    members::refuse_lfs_pointers(&tree.files)?;
     tree.files.retain(|file| file.path != record.path);
     tree.files.push(record);
 
@@ -145,11 +146,7 @@ pub fn collect_plugin(
         revision: folder.fetched.revision(),
         digest: kinds::prepare(&key, &tree.files)?.content.digest(),
     };
-    let described_by = if source.is_local() {
-        DescribedBy::Human
-    } else {
-        DescribedBy::Upstream
-    };
+    let described_by = source.described_by();
     let publish = |key, files| Publish {
         described_by,
         pack: Some(name.clone()),

@@ -29,7 +29,7 @@ pub(crate) async fn find(
     };
     let packs = packs(library, owner).await?;
     let collection = collect_plugin(sources, fetched, &choice, &packs)?;
-    let note = "Updated from its source".to_owned();
+    let note = crate::sources::UPDATE_NOTE.to_owned();
     let publishes = collection.collected.into_iter().map(|entry| Publish {
         note: note.clone(),
         ..entry.publish

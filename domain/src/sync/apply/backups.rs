@@ -91,11 +91,7 @@ pub(crate) fn backup_updates(workspace: &Workspace, backups: &[NewFile]) -> Resu
 fn bytes_to_save(workspace: &Workspace, step: &Step, survey: &Survey) -> Result<Bytes> {
     if step.spot.is_file() {
         let (bytes, digest) = workspace.read_for_update(&step.real, limits::RECORD_BYTES)?;
-        let surveyed = survey
-            .disk
-            .files
-            .get(&step.spot.place)
-            .and_then(|seen| seen.digest());
+        let surveyed = survey.disk.digest(&step.spot);
         return if digest == surveyed {
             Ok(bytes)
         } else {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::writes::Writes;
 use crate::harness::FilePath;
-use crate::model::{Digest, RelPath};
+use crate::model::Digest;
 use crate::ports::Update;
 use crate::sync::{Step, Survey};
-use crate::workspace::{Workspace, local_folder};
+use crate::workspace::{Workspace, local_folder, local_ignore_file, local_scratch};
 
 /// What a sync did to one file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -136,13 +136,7 @@ impl Changes {
     /// Pairs removed files with new files of the same group, to report them as moves. A single-file
     /// entry must stay in the same top-level folder, and any other file must keep its bytes.
     pub(crate) fn add_moves(&mut self, survey: &Survey) {
-        let found = |step: &Step| {
-            survey
-                .disk
-                .files
-                .get(&step.spot.place)
-                .and_then(|seen| seen.digest())
-        };
+        let found = |step: &Step| survey.disk.digest(&step.spot);
         let steps = || survey.plan.steps.iter().filter(|step| step.spot.is_file());
         let mut gone: BTreeMap<_, Vec<&Step>> = BTreeMap::new();
         for step in steps().filter(|step| step.removes()) {
@@ -212,8 +206,7 @@ impl Changes {
     /// as the folder holds anything else.
     fn add_local_ignore_file(&mut self) {
         let folder = FilePath::from(local_folder());
-        let [ignore_file, scratch] =
-            [".gitignore", "tmp"].map(|name| folder.join(&RelPath::fixed(name)));
+        let [ignore_file, scratch] = [local_ignore_file(), local_scratch()].map(FilePath::from);
         let changed = self
             .actions
             .keys()

@@ -199,7 +199,7 @@ fn confirm_ignored(workspace: &Workspace, survey: &Survey) -> Result<()> {
     match paths.iter().find(|path| !ignoring.ignored.contains(path)) {
         None => Ok(()),
         Some(path) => Err(Error::conflict(format!(
-            "git does not confirm that it ignores {path}, so nothing was written"
+            "git does not confirm that it ignores {path}, so it was not written"
         ))
         .hint(format!(
             "run `git check-ignore -v {}` to see which rule is in the way",

@@ -60,11 +60,7 @@ pub(crate) fn list_writes(
         .inputs
         .extend(remembered_options(workspace, survey, options)?);
     if let Some(cache_bytes) = &survey.inputs.cache {
-        let own = survey.inputs.lockfiles.cache_path();
-        for path in [Some(own.clone()), survey.inputs.lockfiles.spare_of(&own)]
-            .into_iter()
-            .flatten()
-        {
+        for path in survey.inputs.lockfiles.cache_paths() {
             writes
                 .inputs
                 .extend(private_update(workspace, &path, cache_bytes.clone())?);
@@ -225,11 +221,7 @@ fn private_update(workspace: &Workspace, path: &FilePath, bytes: Bytes) -> Resul
 
 fn add_files(writes: &mut Writes, survey: &Survey) -> Result<()> {
     for step in survey.plan.steps.iter().filter(|step| step.spot.is_file()) {
-        let expected = survey
-            .disk
-            .files
-            .get(&step.spot.place)
-            .and_then(|seen| seen.digest());
+        let expected = survey.disk.digest(&step.spot);
         match &step.wanted {
             None => writes
                 .files

@@ -7,11 +7,11 @@ use super::findings::LockFinding;
 use super::upgrade::lockable;
 use crate::Result;
 use crate::kinds::rule;
-use crate::library::Library;
+use crate::library::{Library, Revocation};
 use crate::lockfile::LockedAssignment;
 use crate::lockfile::compare::of_entry;
 use crate::lookup::LookupSet;
-use crate::model::{AssignedVersion, EntryKey, Target};
+use crate::model::{AssignedVersion, Digest, EntryKey, Target};
 use crate::projection::LockedEntry;
 use crate::sync::{Inputs, Layer};
 
@@ -30,6 +30,7 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
                 .flat_map(|mandates| &mandates.revocations);
             if let Some(revocation) =
                 revocations.rfind(|revocation| revocation.version.number == *number)
+                && is_held(revocation, key, inputs, &catalog)
             {
                 inputs.following.findings.push(LockFinding::revoked(
                     key,
@@ -54,6 +55,32 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
         inputs.following.assignments = lockable(inputs.snapshot.org.rows());
     }
     Ok(())
+}
+
+/// Whether the version that is recorded here under a revocation's number is the revoked one. An entry
+/// that was deleted and made anew uses its numbers again, and then only the files can tell.
+fn is_held(revocation: &Revocation, key: &EntryKey, inputs: &Inputs, catalog: &Catalog) -> bool {
+    let revoked = &revocation.version;
+    let mut versions = catalog.versions(key).iter();
+    let Some(later) = versions.find(|version| {
+        version.number == revoked.number && version.content.digest() != revoked.content
+    }) else {
+        return true;
+    };
+    let is_only_in_revoked = |digest: Digest| {
+        revoked.files.contains(&digest)
+            && later
+                .content
+                .projected()
+                .all(|file| file.print.folded != digest)
+    };
+    let mut written = inputs
+        .lockfiles
+        .iter()
+        .flat_map(|(_, lockfile)| &lockfile.written);
+    written.any(|written| {
+        written.group.entry() == Some(key) && is_only_in_revoked(written.fingerprint.folded)
+    })
 }
 
 /// The library's versions that are recorded here, and that the snapshot does not have.

@@ -95,7 +95,7 @@ impl<'a> Recovery<'a> {
     fn folder(&self, lock: &'a Lockfile, locked: &LockedAssignment) -> Option<Prepared> {
         let key = &locked.key;
         let written = self.written.get_or_init(|| files_by_entry(lock)).get(key)?;
-        let main = format!("/{}/{}", key.name, key.entry_kind().main_file());
+        let main = key.main_suffix();
         let mains = written
             .iter()
             .map(|written| written.destination.place.as_str())

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Catalog;
 use crate::lockfile::LockedAssignment;
-use crate::model::{AssignedVersion, Assignment, EntryKey, Name, Reach, Selector, State, Version};
+use crate::model::{
+    AssignedVersion, Assignment, EntryKey, Name, Reach, Selector, State, Version, repositioned,
+};
 use crate::text;
 
 /// What a sync of a locked project takes up from the library.
@@ -47,6 +49,7 @@ pub enum UpgradeAction {
 
 impl EntryUpgrade {
     /// What changes, as one line of Markdown.
+    #[doc(hidden)]
     pub fn headline(&self) -> String {
         let change = match (self.action, self.from, self.to) {
             (UpgradeAction::Removed, Some(from), _) => format!("removed, was v{from}"),
@@ -64,10 +67,11 @@ impl EntryUpgrade {
     }
 
     /// Who published each version, and why.
+    #[doc(hidden)]
     pub fn notes(&self) -> String {
         let notes = self.versions.iter().map(|version| {
             let by = format!("v{} by {}", version.number, version.author);
-            match text::excerpt(&version.note, usize::MAX).as_str() {
+            match text::single_spaced(&version.note).as_str() {
                 "" => by,
                 note => format!("{by}: {note}"),
             }
@@ -219,10 +223,9 @@ pub(super) fn arrange(lock: &mut [LockedAssignment], order: &[Name]) {
         .iter_mut()
         .filter(|locked| rank(locked).is_some())
         .collect();
-    let mut positions: Vec<u32> = rules.iter().map(|locked| locked.position).collect();
-    positions.sort_unstable();
+
     rules.sort_by_cached_key(|locked| rank(locked));
-    for (locked, position) in rules.into_iter().zip(positions) {
+    for (locked, position) in repositioned(rules, |locked| locked.position) {
         locked.position = position;
     }
 }

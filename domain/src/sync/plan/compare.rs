@@ -289,10 +289,7 @@ impl Step {
 
     /// The destination with its links followed.
     pub fn real_spot(&self) -> Destination {
-        Destination {
-            place: self.real.clone(),
-            ..self.spot.clone()
-        }
+        self.spot.at(self.real.clone())
     }
 
     pub fn removes(&self) -> bool {

@@ -7,6 +7,7 @@ use crate::harness::FilePath;
 use crate::kinds::rule;
 use crate::model::{EntryKey, EntryKind, Fingerprint};
 use crate::projection::{Destination, OutputGroup};
+use crate::sync::REPAIR;
 use crate::{NextStep, Remedy, document, text};
 
 /// A destination that a sync refuses to change. Its whole output group is skipped.
@@ -128,9 +129,7 @@ impl Conflict {
                 (**how_to_keep).clone(),
                 force("to use the library's version, "),
             ],
-            Cause::Damaged => vec![sync_after(
-                "publish the same files again, which repairs it".into(),
-            )],
+            Cause::Damaged => vec![sync_after(REPAIR.into())],
             Cause::NeverHeld | Cause::Deleted => vec![
                 sync_after("restore flicker.lock and the entry's files from git".into()),
                 NextStep::Upgrade
@@ -242,10 +241,7 @@ impl Conflict {
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let group = &self.holder;
-        let destination = Destination {
-            place: self.real.clone(),
-            ..self.spot.clone()
-        };
+        let destination = self.spot.at(self.real.clone());
         match &self.cause {
             Cause::Edited => write!(f, "skipped {group}: {destination} was edited by hand"),
             Cause::NotOurs => write!(

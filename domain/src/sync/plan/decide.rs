@@ -181,23 +181,12 @@ impl<'a> DestinationState<'a> {
 
     fn is_recognized(&self, recognized: &Recognized, found: Fingerprint) -> bool {
         self.groups().any(|(_, _, destination)| {
-            recognized.contains(&(
-                Destination {
-                    place: self.real.clone(),
-                    ..destination.clone()
-                },
-                found,
-            ))
+            recognized.contains(&(destination.at(self.real.clone()), found))
         })
     }
 
     pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
-        match self.found {
-            Node::File {
-                print: fingerprint, ..
-            } => Some(fingerprint),
-            _ => None,
-        }
+        self.found.fingerprint()
     }
 
     /// Returns the groups that want this destination, followed by those that wrote it.

@@ -101,6 +101,11 @@ impl Disk {
             seen.data = Err(reason.into());
         }
     }
+
+    /// The digest of the file at a destination, if one is there.
+    pub(crate) fn digest(&self, destination: &Destination) -> Option<Digest> {
+        self.files.get(&destination.place)?.digest()
+    }
 }
 
 fn items_of(value: &Value, key: &[String]) -> Items {

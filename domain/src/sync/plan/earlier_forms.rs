@@ -9,7 +9,6 @@ use super::recognize::text_at;
 use super::{Disk, Drift, Plan, Step};
 use crate::harness::{AgentFiles, ConfigFile};
 use crate::model::EntryKind;
-use crate::ports::Node;
 use crate::projection::{Body, Destination, LockedEntry, OutputGroup};
 use crate::sync::Inputs;
 use crate::sync::project::Layers;
@@ -51,12 +50,8 @@ pub(crate) fn find_earlier_forms(
         }
     };
     let is_earlier_form = |step: &&Step| {
-        if let (
-            Node::File {
-                print: fingerprint, ..
-            },
-            Some(wanted),
-        ) = (disk.node(&step.spot), &step.wanted)
+        if let (Some(fingerprint), Some(wanted)) =
+            (disk.node(&step.spot).fingerprint(), &step.wanted)
             && is_earlier_own_skill(&fingerprint, &wanted.print)
         {
             return inputs.keeps_own_skill;
@@ -105,12 +100,7 @@ fn old_and_new_text<'a>(
         Body::Value(value) => value.as_str()?,
         _ => return None,
     };
-    let Node::File {
-        print: fingerprint, ..
-    } = disk.node(&step.spot)
-    else {
-        return None;
-    };
+    let fingerprint = disk.node(&step.spot).fingerprint()?;
     let lockfile = Some(&inputs.lockfiles.by_layer[&step.layer].lockfile)
         .filter(|lockfile| !lockfile.merged)?;
     lockfile.written.iter().find(|written| {

@@ -6,70 +6,90 @@
 use std::collections::BTreeSet;
 
 use super::{Cause, Conflict, Disk, Drift, Plan, States, Step};
-use crate::harness::dialect::generated_command;
+use crate::harness::dialect::{generated_command, hook_items};
 use crate::model::Fingerprint;
 use crate::projection::{Destination, OutputGroup};
 
 /// Adds a conflict for each such hook or, with `force`, the step that removes it.
 pub(super) fn add_edited_hooks(plan: &mut Plan, states: &States<'_>, disk: &Disk, force: bool) {
-    let holder = OutputGroup::Runtime(None);
+    for (spot, found) in edited_hooks(states, disk) {
+        let (layer, holder) = (states.layer, OutputGroup::Runtime(None));
+        let real = disk.real(&spot).clone();
+        if force {
+            plan.steps.push(Step {
+                layer,
+                holder,
+                spot,
+                drift: Drift::Edited,
+                real,
+                wanted: None,
+            });
+        } else {
+            plan.conflicts.push(Conflict {
+                layer,
+                holder,
+                spot,
+                cause: Cause::Edited,
+                real,
+                found: Some(found),
+                is_in_repo: false,
+            });
+        }
+    }
+}
+
+/// The output that must stay although it is no longer wanted, since an edited hook still calls the
+/// runner. Without the runner's line in the lockfile, no later sync would find that hook.
+pub(super) fn needed_by_edited_hooks(states: &States<'_>, disk: &Disk) -> Vec<OutputGroup> {
+    let is_runner_wanted = states
+        .wanted
+        .iter()
+        .any(|wanted| wanted.holder == OutputGroup::Runtime(None));
+    if is_runner_wanted || edited_hooks(states, disk).is_empty() {
+        return Vec::new();
+    }
+    let groups = states.written.iter().map(|written| &written.group);
+    let needed = groups.filter(|group| match group {
+        OutputGroup::Runtime(_) => true,
+        OutputGroup::Entry(key) => key.entry_kind().properties().uses_runtime,
+        _ => false,
+    });
+    needed.cloned().collect()
+}
+
+fn edited_hooks(states: &States<'_>, disk: &Disk) -> Vec<(Destination, Fingerprint)> {
     let runtime = states
         .written
         .iter()
-        .filter(|written| written.group == holder);
+        .filter(|written| written.group == OutputGroup::Runtime(None));
     let mut paths = runtime.map(|written| written.destination.place.as_str());
     let Some(runner) = paths.find(|path| path.ends_with(".sh")) else {
-        return;
+        return Vec::new();
     };
     let known: BTreeSet<_> = states
         .destinations()
         .filter_map(|destination| destination.item)
         .collect();
+    let mut edited = Vec::new();
     // The user's own config files have the hooks of other checkouts too.
     for (path, seen) in disk
         .configs
         .iter()
         .filter(|(path, _)| path.in_project().is_some())
     {
-        let events = seen
-            .data
-            .iter()
-            .filter_map(|data| data["hooks"].as_object());
-        for (event, items) in events.flatten() {
-            for item in items.as_array().into_iter().flatten() {
-                let found = Fingerprint::of_value(item);
-                if known.contains(&found.exact)
-                    || !generated_command(item).is_some_and(|command| command.contains(runner))
-                {
-                    continue;
-                }
-                let (layer, holder, real) = (states.layer, holder.clone(), seen.real.clone());
+        for (event, item) in seen.data.iter().flat_map(hook_items) {
+            let found = Fingerprint::of_value(item);
+            if !known.contains(&found.exact)
+                && generated_command(item).is_some_and(|command| command.contains(runner))
+            {
                 let spot = Destination {
                     place: path.clone(),
-                    key: vec!["hooks".to_owned(), event.clone()],
+                    key: vec!["hooks".to_owned(), event.to_owned()],
                     item: Some(found.exact),
                 };
-                if force {
-                    plan.steps.push(Step {
-                        layer,
-                        holder,
-                        spot,
-                        drift: Drift::Edited,
-                        real,
-                        wanted: None,
-                    });
-                } else {
-                    plan.conflicts.push(Conflict {
-                        layer,
-                        holder,
-                        spot,
-                        cause: Cause::Edited,
-                        real,
-                        found: Some(found),
-                        is_in_repo: false,
-                    });
-                }
+                edited.push((spot, found));
             }
         }
     }
+    edited
 }

@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::{Cause, Conflict, Disk, Layer, Plan, States};
 use crate::harness::{FilePath, Scope};
-use crate::lockfile::FOUND;
 use crate::model::RelPath;
 use crate::projection::Destination;
 use crate::sync::Inputs;
@@ -56,9 +55,7 @@ pub(crate) fn find_spared(
                 // An earlier release did not write the `FOUND` mark, so a link that leads out of
                 // the harnesses' folders counts too. That guess is not made for ignored output,
                 // since git would see a file that was left behind.
-                lockfile
-                    .scaffolds
-                    .contains(&(destination.place.clone(), FOUND.to_owned()))
+                lockfile.was_found(&destination.place)
                     || (!layer.is_ignored() && leads_out(&destination.place, real, &folders))
             };
             if is_spared {

@@ -60,10 +60,9 @@ pub(crate) async fn lost_versions(
         .filter(|(layer, _)| **layer != Layer::Personal)
     {
         let is_replaced = |locked: &&LockedEntry| {
-            if locked.key.entry_kind().is_ordered() {
-                return has_rules;
-            }
-            replaced.contains(&OutputGroup::Entry(locked.key.clone()))
+            // A scoped rule has files of its own too.
+            (has_rules && locked.key.entry_kind().is_ordered())
+                || replaced.contains(&OutputGroup::Entry(locked.key.clone()))
         };
         let entries = on_disk
             .lockfile
@@ -162,12 +161,7 @@ pub(crate) async fn lost_personal(
     histories.retain(|history| history.entry.id.owner == Owner::Personal);
     let mut lost: Vec<Lost> = Vec::new();
     for assigned in suspects {
-        let files = assigned
-            .version
-            .content
-            .projected()
-            .map(|file| cache.blobs.file(file))
-            .collect::<Result<Vec<_>>>()?;
+        let files = cache.blobs.files(assigned.version.content.projected())?;
         if is_published(&histories, assigned.key(), &files)
             || lost.iter().any(|lost| lost.key == *assigned.key())
         {

@@ -28,11 +28,11 @@ use crate::library::Library;
 use crate::lockfile::{Lockfile, lock_path};
 use crate::model::EntryKey;
 use crate::ports::PendingLook;
-use crate::projection::{Destination, Written};
+use crate::projection::Written;
 use crate::workspace::Workspace;
 use configs::{Scaffolds, plan_rewrites};
 use earlier_forms::find_earlier_forms;
-use edited_hooks::add_edited_hooks;
+use edited_hooks::{add_edited_hooks, needed_by_edited_hooks};
 use excludes::{find_unignorable, plan_excludes};
 use links::find_spared;
 use lockfiles::next_lockfiles;
@@ -148,10 +148,7 @@ impl<'a> Planner<'a> {
             ..Exceptions::default()
         };
         for (_, destination, fingerprint) in &options.adopted {
-            let real = Destination {
-                place: workspace.tree.resolve(&destination.place)?,
-                ..destination.clone()
-            };
+            let real = destination.at(workspace.tree.resolve(&destination.place)?);
             exceptions.recognized.insert((real, *fingerprint));
         }
         exceptions.held.extend(
@@ -164,6 +161,14 @@ impl<'a> Planner<'a> {
         exceptions
             .forced
             .extend(inputs.revoked().flat_map(|key| inputs.groups_of(key)));
+        if !options.force {
+            let needed = states
+                .iter()
+                .flat_map(|states| needed_by_edited_hooks(states, &disk));
+            exceptions
+                .held
+                .extend(needed.filter(|group| !exceptions.forced.contains(group)));
+        }
         let plan = Plan::make(&states, &disk, &exceptions);
         Ok(Self {
             workspace,

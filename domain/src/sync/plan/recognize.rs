@@ -9,7 +9,7 @@ use crate::formats::Blobs;
 use crate::kinds::rule;
 use crate::library::{History, Library};
 use crate::model::{EntryKey, EntryKind, Fingerprint, Owner, Selector};
-use crate::projection::{Context, Destination, OutputGroup};
+use crate::projection::{Destination, OutputGroup};
 use crate::sync::{Inputs, Lockfiles, fetch_available};
 use crate::workspace::Workspace;
 use crate::{Result, document, kinds, limits, text};
@@ -99,13 +99,7 @@ pub(crate) async fn recognize_published(
             _ => false,
         };
         if is_ours && let Some(found) = conflict.found {
-            recognized.insert((
-                Destination {
-                    place: conflict.real.clone(),
-                    ..conflict.spot.clone()
-                },
-                found,
-            ));
+            recognized.insert((conflict.spot.at(conflict.real.clone()), found));
         }
     }
     Ok(recognized)
@@ -155,22 +149,8 @@ fn is_published_value(
     let Some(found) = conflict.found else {
         return false;
     };
-    let Inputs {
-        known,
-        enabled,
-        surface,
-        facts,
-        ..
-    } = inputs;
-    let cx = Context {
-        known,
-        enabled,
-        surface: *surface,
-        facts,
-        blobs,
-        project: inputs.project.as_ref(),
-        approved_servers: &BTreeSet::new(),
-    };
+    let no_servers = BTreeSet::new();
+    let cx = inputs.context(blobs, &no_servers);
     let own = histories
         .iter()
         .filter(|history| history.entry.id.key == *key);

@@ -12,9 +12,7 @@ use super::resolve::Resolved;
 use super::{Inputs, Layer};
 use crate::Result;
 use crate::model::{EntryKey, Name};
-use crate::projection::{
-    Committed, Context, Gap, Loading, Ownership, Projection, ProjectionOptions,
-};
+use crate::projection::{Committed, Gap, Loading, Ownership, Projection, ProjectionOptions};
 use shared::{SharedLayer, user_layer};
 
 pub(crate) use personal::personal_layer;
@@ -33,23 +31,8 @@ pub(crate) struct Layers {
 
 #[tracing::instrument(level = "debug", skip_all)]
 pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers> {
-    let Inputs {
-        settings,
-        facts,
-        blobs,
-        known,
-        enabled,
-        ..
-    } = inputs;
-    let cx = Context {
-        known,
-        enabled,
-        surface: inputs.surface,
-        facts,
-        blobs,
-        project: inputs.project.as_ref(),
-        approved_servers: &approved_servers(inputs, resolved.org.entries()),
-    };
+    let approved = approved_servers(inputs, resolved.org.entries());
+    let cx = inputs.context(&inputs.blobs, &approved);
     if inputs.user {
         return Ok(Layers {
             own: user_layer(resolved.for_person(), cx)?,
@@ -60,9 +43,9 @@ pub(crate) fn project(inputs: &Inputs, resolved: &Resolved<'_>) -> Result<Layers
     let locked = frozen.map_or(&[][..], |lock| &lock.entries);
     let options = ProjectionOptions {
         document: inputs.document,
-        skill_index: settings.skill_index.clone(),
-        guide: settings.guide && frozen.is_none(),
-        hook: settings.hook,
+        skill_index: inputs.settings.skill_index.clone(),
+        guide: inputs.settings.guide && frozen.is_none(),
+        hook: inputs.settings.hook,
     };
     let org = shared_layer(&resolved.org, locked, &options, cx)?;
     let committed = Committed {

@@ -5,8 +5,15 @@ use std::collections::BTreeSet;
 
 use crate::formats::Blobs;
 use crate::library::Library;
-use crate::model::{AssignedVersion, Digest, Owner};
+use crate::model::{AssignedVersion, Digest, EntryKey, Owner};
 use crate::{ErrorKind, Result};
+
+/// What to do about damaged content.
+pub(crate) const REPAIR: &str = "publish the same files again, which repairs it";
+
+pub(crate) fn damaged_message(key: &EntryKey) -> String {
+    format!("the content of {key} in the library is damaged")
+}
 
 /// Adds the content that `blobs` lacks.
 pub(crate) async fn fetch_missing(

@@ -12,7 +12,7 @@ use crate::library::Snapshot;
 use crate::lockfile::Lockfile;
 use crate::model::{EntryKey, Name, Owner, Surface};
 use crate::ports::{Ignoring, PendingLook};
-use crate::projection::{OutputGroup, Ownership};
+use crate::projection::{Context, OutputGroup, Ownership};
 use crate::sync::follow::Following;
 use crate::sync::plan::Lost;
 use crate::sync::{Layer, LockFindingKind};
@@ -86,10 +86,7 @@ impl Inputs {
     /// Whether there is, or was, a personal layer, which may have keys in the harnesses' user
     /// config.
     pub(crate) fn may_touch_home(&self) -> bool {
-        self.snapshot
-            .personal
-            .as_ref()
-            .is_some_and(|personal| !personal.rows.is_empty())
+        self.snapshot.has_personal()
             || self
                 .lockfiles
                 .by_layer
@@ -124,5 +121,22 @@ impl Inputs {
             .chain([OutputGroup::personal_document()])
             .chain(own)
             .collect()
+    }
+
+    /// What projecting works with.
+    pub(crate) fn context<'a>(
+        &'a self,
+        blobs: &'a Blobs,
+        approved_servers: &'a BTreeSet<Name>,
+    ) -> Context<'a> {
+        Context {
+            known: &self.known,
+            enabled: &self.enabled,
+            surface: self.surface,
+            facts: &self.facts,
+            blobs,
+            project: self.project.as_ref(),
+            approved_servers,
+        }
     }
 }

@@ -218,6 +218,12 @@ impl Lockfiles {
     pub(crate) fn cache_path(&self) -> FilePath {
         self.folder.join(&RelPath::fixed("personal.rows"))
     }
+
+    /// That path, and then its spare copy's.
+    pub(crate) fn cache_paths(&self) -> impl Iterator<Item = FilePath> {
+        let spare = self.spare_of(&self.cache_path());
+        [self.cache_path()].into_iter().chain(spare)
+    }
 }
 
 impl LockfileOnDisk {

@@ -37,7 +37,7 @@ use own_skill::add_own_skill;
 use personal_cache::refresh_cache;
 use user_folders::leave_project_entries;
 
-pub(crate) use contents::{fetch_available, fetch_missing, needs_any};
+pub(crate) use contents::{REPAIR, damaged_message, fetch_available, fetch_missing, needs_any};
 pub(crate) use facts::{ownership, read_facts};
 pub(crate) use inputs::Inputs;
 pub use lock_checks::other_library;
@@ -232,10 +232,7 @@ fn complete_facts(workspace: &Workspace, inputs: &mut Inputs) -> Result<()> {
         facts,
     );
     let has_local_output = facts.overlay
-        || snapshot
-            .personal
-            .as_ref()
-            .is_some_and(|personal| !personal.rows.is_empty())
+        || snapshot.has_personal()
         || facts
             .files
             .values()

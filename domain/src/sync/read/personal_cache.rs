@@ -161,11 +161,7 @@ fn read_cache(
     workspace: &Workspace,
     lockfiles: &Lockfiles,
 ) -> Result<Option<(PersonalCache, Bytes)>> {
-    let own = lockfiles.cache_path();
-    for path in [Some(own.clone()), lockfiles.spare_of(&own)]
-        .into_iter()
-        .flatten()
-    {
+    for path in lockfiles.cache_paths() {
         let Some(bytes) = workspace.tree.read(&path, limits::KEPT_BYTES)? else {
             continue;
         };

@@ -87,14 +87,8 @@ impl Project {
         }
         // A document at the root can keep a harness from reading the nested ones.
         for path in cx.harness.declaration().inspects {
-            if let Some(text) = cx
-                .survey
-                .inputs
-                .facts
-                .file(path)
-                .and_then(|file| file.text.clone())
-            {
-                self.put(RelPath::fixed(path), text, false);
+            if let Some(text) = cx.survey.inputs.facts.text(path) {
+                self.put(RelPath::fixed(path), text.to_owned(), false);
             }
         }
         for config in cx.harness.declaration().configs {

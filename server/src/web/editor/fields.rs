@@ -143,5 +143,5 @@ async fn present_values(page: &Page, history: &History) -> Result<BTreeMap<Strin
 
 /// A browser sends every line end as CRLF, whatever it was given.
 fn digest_of(value: &str) -> String {
-    Digest::of(text::with_lf(value).as_bytes()).to_string()[..16].to_owned()
+    format!("{:.16}", Digest::of(text::with_lf(value).as_bytes()))
 }
