@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flicker_adapters::{Database, Environment};
+use flicker_adapters::Database;
 use flicker_domain::checkout::{ImportOptions, SyncOptions};
 use flicker_domain::harness::Harnesses;
 use flicker_domain::library::{Assign, Change, Library, Service};
@@ -43,20 +43,12 @@ pub async fn check(harnesses: &Harnesses, id: &str) {
     );
 
     let repo = Sandbox::unbound();
-    repo.write(
-        "flicker.toml",
-        format!("project = \"shop\"\nharnesses = [\"{id}\"]\n"),
-    );
+    repo.set_harnesses(&[id]);
     repo.write("AGENTS.md", "By hand.\n");
     let before = repo.files();
     let library = new_library(harnesses).await;
-    let variables = [
-        ("HOME".to_owned(), repo.home.display().to_string()),
-        ("TOKEN".to_owned(), "the-secret".to_owned()),
-    ];
-    let checkout = Environment::new(repo.root.clone(), variables)
-        .checkout(harnesses)
-        .unwrap();
+    let environment = repo.with("TOKEN", "the-secret").environment();
+    let checkout = environment.checkout(harnesses).unwrap();
     let mut options = SyncOptions::default();
     options.personal = true;
     let sync = async |library: &Service| {

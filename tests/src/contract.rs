@@ -36,6 +36,7 @@ pub async fn check_database(database: Database) {
         .unwrap();
     let token = accounts.create_token(&org, &email, "").await.unwrap();
     check(&own, &service(accounts.authenticate(&token).await.unwrap())).await;
+    check_mandates_and_fleet(&own).await;
 }
 
 /// `library` acts as the org and as one member of an empty library, and `other` as another member.
@@ -50,6 +51,12 @@ pub async fn check(library: &dyn Library, other: &dyn Library) {
     personal_config_is_its_owners_alone(library, other).await;
     deleting_lapses_personal_assignments(library).await;
     a_snapshot_holds_each_assignment_whole(library).await;
+}
+
+/// Run this after [`check`], on the same library. It is not part of that, because a library may
+/// keep the defaults of the methods for mandates and the fleet.
+#[doc(hidden)]
+pub async fn check_mandates_and_fleet(library: &dyn Library) {
     mandates_outlive_their_entry(library).await;
     groups_sightings_and_folders_are_kept(library).await;
 }

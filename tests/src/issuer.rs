@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode};
@@ -72,7 +71,7 @@ impl SigningKey {
 
 impl StandInIssuer {
     /// The client's id, and the audience of tokens.
-    pub const AUDIENCE: &str = "flicker";
+    const AUDIENCE: &str = "flicker";
     pub const SECRET: &str = "client-secret";
 
     pub fn start() -> Self {
@@ -116,11 +115,6 @@ impl StandInIssuer {
         self.thread.take().unwrap().join().unwrap();
     }
 
-    pub fn now() -> u64 {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH);
-        now.unwrap().as_secs()
-    }
-
     /// The claims of a good token, with these added or replaced.
     pub fn claims(&self, changes: &Value) -> Value {
         claims_of(&self.url, changes)
@@ -155,7 +149,7 @@ fn signing_input(header: &Value, claims: &Value) -> String {
 }
 
 fn claims_of(url: &str, changes: &Value) -> Value {
-    let now = StandInIssuer::now();
+    let now = flicker_adapters::now();
     let mut claims = json!({
         "iss": url,
         "aud": StandInIssuer::AUDIENCE,

@@ -64,11 +64,8 @@ impl Terminal {
             "../bin/flicker",
             built("flicker-under-test").to_str().unwrap(),
         );
-        let path = std::env::var_os("PATH").unwrap();
         for tool in TOOLS {
-            let mut candidates = std::env::split_paths(&path).map(|folder| folder.join(tool));
-            let found = candidates.find(|path| path.is_file()).unwrap();
-            sandbox.link(&format!("../bin/{tool}"), found.to_str().unwrap());
+            sandbox.provide(tool);
         }
         sandbox.write("../gitconfig", GIT_CONFIG);
         sandbox.write("../state", "cd\n");

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
+use flicker_adapters::Environment;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -36,6 +37,18 @@ pub fn built(name: &str) -> PathBuf {
         .join(name)
 }
 
+/// An example of this crate. Cargo builds none when `--test` picks the tests to run.
+#[doc(hidden)]
+#[track_caller]
+pub fn built_example(name: &str) -> PathBuf {
+    let path = built(&format!("examples/{name}"));
+    assert!(
+        path.exists(),
+        "the example {name} is not built: run `cargo test --workspace` without `--test`"
+    );
+    path
+}
+
 pub fn repository_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .parent()
@@ -51,17 +64,14 @@ impl Sandbox {
         for folder in [&root, &home, &programs] {
             fs::create_dir(folder).unwrap();
         }
-        // With git alone on PATH, no harness of this machine is detected.
-        let git = std::env::split_paths(&std::env::var("PATH").unwrap())
-            .map(|folder| folder.join("git"))
-            .find(|git| git.is_file());
-        std::os::unix::fs::symlink(git.unwrap(), programs.join("git")).unwrap();
         let sandbox = Self {
             scratch,
             root,
             home,
             variables: [("PATH".into(), programs.display().to_string())].into(),
         };
+        // With git alone on PATH, no harness of this machine is detected.
+        sandbox.provide("git");
         sandbox.git("init -q -b main");
         sandbox
     }
@@ -82,6 +92,21 @@ impl Sandbox {
     /// With this machine's programs, and any harness among them.
     pub fn with_real_path(&self) -> Self {
         self.with("PATH", &std::env::var("PATH").unwrap())
+    }
+
+    /// Puts one of this machine's programs on the sandbox's PATH.
+    #[doc(hidden)]
+    pub fn provide(&self, program: &str) {
+        let found = which::which(program).unwrap_or_else(|error| panic!("{program}: {error}"));
+        std::os::unix::fs::symlink(found, self.scratch.path().join("bin").join(program)).unwrap();
+    }
+
+    /// The sandbox's folder, home and variables, for a use case that runs in the test's process.
+    #[doc(hidden)]
+    pub fn environment(&self) -> Environment {
+        let mut variables = self.variables.clone();
+        variables.insert("HOME".into(), self.home.display().to_string());
+        Environment::new(self.root.clone(), variables)
     }
 
     /// The same person, in another folder.
@@ -155,6 +180,7 @@ impl Sandbox {
     }
 
     /// Syncs, commits, and reports that commit as CI does on the default branch.
+    #[doc(hidden)]
     pub fn sync_and_report(&self) {
         self.ok("harness sync");
         self.commit();
@@ -170,6 +196,22 @@ impl Sandbox {
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn read_json(&self, path: &str) -> Value {
+        let text = self.read(path);
+        serde_json::from_str(&text).unwrap_or_else(|_| panic!("{path} is not JSON: {text}"))
+    }
+
+    /// Replaces `flicker.toml` with one for the project `shop` and these harnesses.
+    #[doc(hidden)]
+    pub fn set_harnesses(&self, ids: &[&str]) {
+        self.write(
+            "flicker.toml",
+            format!("project = \"shop\"\nharnesses = {ids:?}\n"),
+        );
     }
 
     pub fn edit(&self, path: &str, from: &str, to: &str) {
@@ -226,6 +268,13 @@ impl Sandbox {
         walk.filter(|entry| entry.file_type().is_file())
             .map(named)
             .collect()
+    }
+
+    /// The text of every file but git's own, to search for a word wherever it may be.
+    #[doc(hidden)]
+    pub fn all_text(&self) -> String {
+        let contents: Vec<_> = self.files().into_values().collect();
+        String::from_utf8_lossy(&contents.join(&b'\n')).into_owned()
     }
 
     /// Publishes and assigns a file of this kind.

@@ -3,6 +3,7 @@ use std::process::{Child, Command, Stdio};
 
 use flicker_adapters::{Login, Remote};
 use serde_json::Value;
+use tonic::transport::Channel;
 
 use crate::Sandbox;
 
@@ -52,6 +53,9 @@ impl Drop for Served {
 impl Team {
     pub const MANAGER: &str = "manager@example.com";
     pub const MEMBER: &str = "member@example.com";
+    /// What people choose when they follow an invitation.
+    #[doc(hidden)]
+    pub const PASSWORD: &str = "a long password";
 
     pub fn on_sqlite() -> Self {
         Self::on("../team.db")
@@ -91,14 +95,22 @@ impl Team {
             .out()
     }
 
+    /// Makes a key whose changes become proposals.
+    #[doc(hidden)]
+    pub fn draft_key(&self) -> String {
+        self.admin.ok("admin key create acme --stage draft").out()
+    }
+
     pub fn invitation(&self, email: &str) -> String {
-        self.admin.json(&format!(
-            "admin member add acme {email} --server {}",
-            self.server.url
-        ))["invitation"]
-            .as_str()
-            .unwrap()
-            .to_owned()
+        self.link(&format!("acme {email}"))
+    }
+
+    /// Runs `admin member add` with these arguments, and returns the link of the invitation.
+    #[doc(hidden)]
+    pub fn link(&self, terms: &str) -> String {
+        let line = format!("admin member add {terms} --server {}", self.server.url);
+        let report = self.admin.json(&line);
+        report["invitation"].as_str().unwrap().to_owned()
     }
 
     /// A repository of the project `shop`, on a machine that holds the key.
@@ -113,6 +125,7 @@ impl Team {
     }
 
     /// Starts `auth login --web`, and returns it with the code that it prints.
+    #[doc(hidden)]
     pub fn log_in_on_web(&self, machine: &Sandbox, flags: &str) -> (Child, String) {
         let line = format!("auth login --web --server {} {flags}", self.server.url);
         let mut command = machine.command(&line);
@@ -133,6 +146,20 @@ impl Team {
         login.key = key.map(Into::into);
         login.token = token.map(Into::into);
         Remote::new(&login).unwrap()
+    }
+
+    /// A client that holds the key.
+    #[doc(hidden)]
+    pub fn library(&self) -> Remote {
+        Self::client(&self.server.url, Some(&self.key), None)
+    }
+
+    /// A connection for a generated gRPC client. It sends no credential.
+    #[doc(hidden)]
+    pub fn channel(&self) -> Channel {
+        Channel::from_shared(self.server.url.clone())
+            .unwrap()
+            .connect_lazy()
     }
 
     pub fn http(&self, method: &str, path: &str, secret: &str, body: &str) -> Answer {
@@ -172,6 +199,7 @@ pub fn request(method: &str, url: &str, headers: &[(&str, String)], body: &str) 
 
 impl Answer {
     /// Checks the status, and that the body holds this text.
+    #[doc(hidden)]
     #[track_caller]
     pub fn is(&self, status: u16, text: &str) {
         assert!(
@@ -180,6 +208,14 @@ impl Answer {
             self.status,
             self.text
         );
+    }
+
+    /// The cookie that it sets, as a browser would send it back.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn cookie(&self) -> &str {
+        let header = self.headers["set-cookie"].to_str().unwrap();
+        header.split(';').next().unwrap()
     }
 
     #[track_caller]

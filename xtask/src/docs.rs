@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use flicker_domain::text::{excerpt, join};
+use flicker_domain::text::{join, single_spaced};
 use prost::Message;
 use prost_types::{FileDescriptorProto, FileDescriptorSet};
 
@@ -147,7 +147,7 @@ fn api() -> String {
                 format!("`{}`", call.name()),
                 takes,
                 gives,
-                excerpt(comment(file, &[6, 0, 2, at]), usize::MAX),
+                single_spaced(comment(file, &[6, 0, 2, at])),
             ]
         });
         page += &format!("\n## gRPC: `flicker.v1.{}`\n\n", service.name());

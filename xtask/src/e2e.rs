@@ -66,23 +66,11 @@ fn install_node_packages(tools: &Path) -> Result<OsString> {
         .collect::<Vec<u32>>()
         < vec![22, 19]
     {
-        let mut micromamba = Command::new("micromamba");
-        micromamba
-            .args([
-                "create",
-                "-y",
-                "-q",
-                "-c",
-                "conda-forge",
-                "nodejs>=22.19,<25",
-                "-p",
-            ])
-            .arg(tools.join("node"));
-        shell::run(&mut micromamba)
+        shell::conda_install(&tools.join("node"), &["nodejs>=22.19,<25"])
             .context("Pi needs Node.js 22.19 or later: install that, or micromamba")?;
     }
     let harnesses = flicker::harnesses();
-    let pinned = harnesses
+    let pinned: Vec<String> = harnesses
         .iter()
         .map(|harness| harness.declaration())
         .filter(|declaration| !declaration.package.is_empty())
@@ -92,21 +80,19 @@ fn install_node_packages(tools: &Path) -> Result<OsString> {
                 one.package,
                 one.verified_version().unwrap_or_default()
             )
-        });
-    let (packages, stamp): (Vec<_>, _) = (
-        pinned.chain(CLIENTS.map(String::from)).collect(),
-        tools.join("installed"),
-    );
-    if fs::read_to_string(&stamp).ok() != Some(packages.join(" ")) {
+        })
+        .collect();
+    let mut packages: Vec<&str> = pinned.iter().map(String::as_str).collect();
+    packages.extend(CLIENTS);
+    shell::install_once(tools, &packages, || {
         shell::run(
             Command::new("npm")
                 .args(["install", "--loglevel=error", "--prefix"])
                 .arg(tools)
                 .args(&packages)
                 .env("PATH", &path),
-        )?;
-        fs::write(stamp, packages.join(" "))?;
-    }
+        )
+    })?;
     Ok(path)
 }
 
@@ -118,13 +104,8 @@ fn install_forge_tools(tools: &Path) -> Result<()> {
     {
         return Ok(());
     }
-    let mut micromamba = Command::new("micromamba");
-    micromamba
-        .args(["create", "-y", "-q", "-c", "conda-forge"])
-        .args(FORGE_TOOLS)
-        .arg("-p")
-        .arg(folder);
-    shell::run(&mut micromamba).context("install gh, glab and actionlint, or micromamba")
+    shell::conda_install(&folder, &FORGE_TOOLS)
+        .context("install gh, glab and actionlint, or micromamba")
 }
 
 fn generate_python_client(tools: &Path) -> Result<(String, PathBuf)> {
@@ -132,14 +113,7 @@ fn generate_python_client(tools: &Path) -> Result<(String, PathBuf)> {
         shell::read(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?,
         tools.join("python"),
     );
-    if !modules.join("openapi_python_client").exists() {
-        shell::run(
-            Command::new(&python)
-                .args(["-m", "pip", "install", "--quiet", "--upgrade", "--target"])
-                .arg(&modules)
-                .args(PYTHON_TOOLS),
-        )?;
-    }
+    shell::pip_install(&modules, &PYTHON_TOOLS)?;
     let mut protoc = Command::new(&python);
     protoc
         .current_dir(shell::root().join("proto"))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use flicker_adapters::{Environment, ThrowawaySandbox};
+use flicker_adapters::ThrowawaySandbox;
 use flicker_domain::checkout::{Sandbox as _, Trial};
 use flicker_domain::harness::{Call, Harnesses};
 use flicker_domain::model::{File, Name};
@@ -25,9 +25,7 @@ pub(crate) struct Acted {
 
 impl Session {
     pub(crate) fn new(repo: &Sandbox, id: &'static str) -> Self {
-        let home = ("HOME".to_owned(), repo.home.display().to_string());
-        let variables = repo.variables.clone().into_iter().chain([home]);
-        let environment = Environment::new(repo.root.clone(), variables);
+        let environment = repo.environment();
         let harnesses = flicker::harnesses();
         let file = |(path, bytes): (String, Vec<u8>)| File {
             executable: repo.mode(&path) & 0o100 != 0,

@@ -39,7 +39,7 @@ impl Window {
         let window = Self::new(team).await;
         window.0.goto(link).await.unwrap();
         window
-            .fill("password", &format!("a long password{}", Key::Enter))
+            .fill("password", &format!("{}{}", Team::PASSWORD, Key::Enter))
             .await;
         window.0.wait().for_element(Css("nav")).await.unwrap();
         window

@@ -33,11 +33,8 @@ fn the_official_toon_library_decodes_each_result_to_its_json() {
     repo.add("mcp", "true", r#"{"command": "x", "args": ["${A}"]}"#, "");
     repo.skill("007", "a, b: c", "");
     repo.ok("harness note add null AGENTS.md --kind research");
-    repo.with(
-        "FLICKER_API_KEY",
-        &team.admin.ok("admin key create acme --stage draft").out(),
-    )
-    .add("rule", "null", "third", "");
+    repo.with("FLICKER_API_KEY", &team.draft_key())
+        .add("rule", "null", "third", "");
     let steady = [
         "",
         "project list",

@@ -16,10 +16,7 @@ fn shell(command: &str) -> Call {
 
 fn project() -> Sandbox {
     let repo = Sandbox::project().with_real_path();
-    repo.write(
-        "flicker.toml",
-        format!("project = \"shop\"\nharnesses = {ALL:?}\n"),
-    );
+    repo.set_harnesses(&ALL);
     repo
 }
 
@@ -309,10 +306,7 @@ fn a_hand_made_repository_behaves_the_same_after_import_and_eject() {
         before[0],
         (([1, 1, 0, 0, 1], [false, true, true]), [1, 1, 1])
     );
-    repo.write(
-        "flicker.toml",
-        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
-    );
+    repo.set_harnesses(&ids);
     for step in ["import --all", "eject"] {
         repo.ok(&format!("harness {step}"));
         for (id, (same, spread)) in ids.into_iter().zip(before) {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use flicker_adapters::{Environment, LibraryChoice, ThrowawaySandbox};
+use flicker_adapters::{LibraryChoice, ThrowawaySandbox};
 use flicker_domain::Result;
 use flicker_domain::checkout::{self, Arrival, Delivery, HarnessRun, SyncOptions, Verdict};
 use flicker_domain::harness::Declaration;
@@ -46,12 +46,7 @@ struct Heard(BTreeMap<String, String>);
 impl Heard {
     async fn from(repo: &Sandbox) -> Self {
         let before = repo.at("..").files();
-        let variables = repo
-            .variables
-            .clone()
-            .into_iter()
-            .chain([("HOME".into(), repo.home.display().to_string())]);
-        let environment = Environment::new(repo.root.clone(), variables);
+        let environment = repo.environment();
         let harnesses = flicker::harnesses();
         let rig = Recording(
             ThrowawaySandbox::new(environment.clone(), &harnesses, Box::new(|_| ())).unwrap(),
@@ -79,6 +74,7 @@ impl Heard {
                     Arrival::Delivered | Arrival::Unprojected | Arrival::Unlisted
                 )
             };
+            // Cursor has no package, so it is not installed and cannot be heard.
             assert!(
                 (verified.verdict == Verdict::Passed || verified.harness == *"cursor")
                     && verified
@@ -106,10 +102,7 @@ fn project_for(ids: &[&str]) -> Sandbox {
     let repo = Sandbox::project()
         .with_real_path()
         .with("SECRET", "canary-value");
-    repo.write(
-        "flicker.toml",
-        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
-    );
+    repo.set_harnesses(ids);
     repo
 }
 
@@ -160,12 +153,7 @@ async fn everything_arrives_once_and_only_where_aimed(repo: &Sandbox) -> Heard {
     heard.once_in("SKILL-mine-X", &ALL);
     heard.once_in("SKILL-theirs-X", &[]);
     heard.once_in("Knows canary-value", &ALL);
-    assert!(
-        repo.at("..")
-            .files()
-            .values()
-            .all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value"))
-    );
+    assert!(!repo.at("..").all_text().contains("canary-value"));
     heard
 }
 
@@ -346,7 +334,7 @@ fn the_start_up_hook_reaches_the_model() {
 }
 
 #[tokio::test]
-async fn each_of_eight_gets_an_entry_once_and_no_other_but_the_reported_leaks() {
+async fn each_but_cursor_gets_an_entry_once_and_no_other_but_the_reported_leaks() {
     let added = ["copilot", "gemini", "qwen"];
     let all = [&ALL[..], &added, &["cursor"]].concat();
     let alone = added.map(|id| vec![id]);

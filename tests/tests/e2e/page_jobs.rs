@@ -203,8 +203,7 @@ async fn watch_the_fleet(team: &Team, window: &Window) {
     window.open("/projects/shop/guardrails").await;
     assert_has(window.text().await, "in the last lock seen");
 
-    let key = team.admin.ok("admin key create acme --stage draft").out();
-    repo.with("FLICKER_API_KEY", &key)
+    repo.with("FLICKER_API_KEY", &team.draft_key())
         .add("rule", "style", "Proposed.\n", "");
     window.open("/").await;
     assert_has(window.follow("#review a.name").await, "+Proposed.");
@@ -267,23 +266,15 @@ async fn manage_access(team: &Team, window: &Window) {
     assert_has(window.follow(cancel).await, "Cancelled");
 
     admin("org create rival");
-    let link = admin(&format!(
-        "member add rival {} --server {}",
-        Team::MANAGER,
-        team.server.url
-    ));
-    window
-        .0
-        .goto(link["invitation"].as_str().unwrap())
-        .await
-        .unwrap();
-    send(window, &[("password", "a long password")], "button.primary").await;
+    let link = team.link(&format!("rival {}", Team::MANAGER));
+    window.0.goto(&link).await.unwrap();
+    send(window, &[("password", Team::PASSWORD)], "button.primary").await;
     window.follow("[action='/sign-out'] button").await;
-    let fields = [("email", Team::MANAGER), ("password", "a long password")];
+    let fields = [("email", Team::MANAGER), ("password", Team::PASSWORD)];
     send(window, &fields, "button.primary").await;
     window.open("/account/sign-in").await;
     let fields = [
-        ("current", "a long password"),
+        ("current", Team::PASSWORD),
         ("password", "another password"),
     ];
     assert_has(

@@ -201,7 +201,7 @@ async fn every_page_is_accessible_and_fits() {
     let link = team.invitation(Team::MANAGER);
     window.0.goto(&link).await.unwrap();
     let mut faults = window.inspect("-invitation").await;
-    window.fill("password", "a long password").await;
+    window.fill("password", Team::PASSWORD).await;
     window.follow("button.primary").await;
     faults.extend(window.inspect_all("empty", paths(OF_ANY_ORG)).await);
     team.checkout();
@@ -274,14 +274,9 @@ fn no_page_makes_a_query_for_each_row() {
         "POST",
         &team.invitation(Team::MANAGER),
         &[],
-        "password=a+long+password",
+        &format!("password={}", Team::PASSWORD.replace(' ', "+")),
     );
-    let cookie = joined.headers["set-cookie"]
-        .to_str()
-        .unwrap()
-        .split(';')
-        .next()
-        .unwrap();
+    let cookie = joined.cookie();
     let statements = || {
         let log = std::fs::read_to_string(crate::provided("FLICKER_E2E_POSTGRES_LOG"));
         log.unwrap().matches("LOG:  execute").count()

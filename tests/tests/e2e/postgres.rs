@@ -203,8 +203,7 @@ async fn writers_that_wait_hold_no_connection_that_another_org_needs() {
 async fn a_server_without_its_database_is_alive_and_not_ready() {
     let url = new_database("readiness");
     let team = Team::on(&url);
-    let channel = tonic::transport::Channel::from_shared(team.server.url.clone());
-    let mut health = HealthClient::new(channel.unwrap().connect_lazy());
+    let mut health = HealthClient::new(team.channel());
     let service = "flicker.v1.LibraryService".into();
     let mut states = health
         .watch(HealthCheckRequest { service })

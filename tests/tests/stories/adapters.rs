@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use flicker_adapters::{Environment, ThrowawaySandbox};
+use flicker_adapters::ThrowawaySandbox;
 use flicker_domain::checkout::{SyncOptions, Verdict};
 use flicker_domain::content::mcp::Object;
 use flicker_domain::harness::{
@@ -86,15 +86,10 @@ async fn library() -> Service {
     library
 }
 
-fn environment(repo: &Sandbox) -> Environment {
-    let variables = repo.with("HOME", repo.home.to_str().unwrap()).variables;
-    Environment::new(repo.root.clone(), variables)
-}
-
 async fn synced_files(library: &Service, harnesses: Harnesses) -> BTreeMap<String, Vec<u8>> {
     let repo = Sandbox::unbound();
     repo.write("flicker.toml", "project = \"shop\"\n");
-    let checkout = environment(&repo).checkout(&harnesses).unwrap();
+    let checkout = repo.environment().checkout(&harnesses).unwrap();
     checkout
         .sync(library, &SyncOptions::default())
         .await
@@ -119,16 +114,13 @@ async fn a_harness_outside_the_default_set_changes_no_committed_byte() {
 #[tokio::test]
 async fn a_projector_that_cannot_start_its_harness_is_reported_as_not_checked() {
     let (library, harnesses, repo) = (library().await, with_small(false), Sandbox::unbound());
-    repo.write(
-        "flicker.toml",
-        "project = \"shop\"\nharnesses = [\"small\"]\n",
-    );
-    let checkout = environment(&repo).checkout(&harnesses).unwrap();
+    repo.set_harnesses(&["small"]);
+    let checkout = repo.environment().checkout(&harnesses).unwrap();
     let options = SyncOptions::default();
     checkout.sync(&library, &options).await.unwrap();
     assert!(repo.has(".agents/skills/review/SKILL.md"));
 
-    let sandbox = ThrowawaySandbox::new(environment(&repo), &harnesses, Box::new(|_| {})).unwrap();
+    let sandbox = ThrowawaySandbox::new(repo.environment(), &harnesses, Box::new(|_| {})).unwrap();
     let (_, verified) = checkout
         .verify(&library, &options, None, &sandbox)
         .await

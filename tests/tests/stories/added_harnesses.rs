@@ -9,15 +9,8 @@ use crate::hooks::hook;
 fn project_for(harnesses: &str) -> Sandbox {
     let repo = generated_hooks::project();
     let ids: Vec<_> = harnesses.split(' ').collect();
-    repo.write(
-        "flicker.toml",
-        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
-    );
+    repo.set_harnesses(&ids);
     repo
-}
-
-fn data(repo: &Sandbox, path: &str) -> Value {
-    repo.read(path).parse().unwrap()
 }
 
 #[test]
@@ -40,7 +33,7 @@ fn only_a_first_sync_detects_them_and_a_program_named_agent_is_no_sign() {
     repo.ok("harness sync --add-harness gemini");
     assert!(repo.read("flicker.lock").contains("\nformat 2\n"));
     assert_eq!(
-        data(&repo, ".gemini/settings.json")["context"]["fileName"],
+        repo.read_json(".gemini/settings.json")["context"]["fileName"],
         json!(["GEMINI.md", "AGENTS.md", ".gemini/flicker-personal.md"])
     );
     repo.remove("flicker.lock");
@@ -66,7 +59,7 @@ fn each_gets_a_server_in_its_own_dialect() {
         .says("mcp/default is unprojected for cursor")
         .says("mcp/bare is unprojected for gemini: it would expand `$HOME`")
         .omits("leaks");
-    let server = |path| data(&repo, path)["mcpServers"]["remote"].clone();
+    let server = |path| repo.read_json(path)["mcpServers"]["remote"].clone();
     assert_eq!(
         server(".cursor/mcp.json")["headers"]["Authorization"],
         "Bearer ${env:KEY}"
@@ -78,7 +71,7 @@ fn each_gets_a_server_in_its_own_dialect() {
     assert_eq!(server(".gemini/settings.json"), server(".mcp.json"));
     // Qwen Code would find it in Copilot's file, and pass the variable on as text.
     assert_eq!(
-        data(&repo, ".qwen/settings.json")["mcp"]["excluded"],
+        repo.read_json(".qwen/settings.json")["mcp"]["excluded"],
         json!(["default"])
     );
 }
@@ -213,13 +206,7 @@ fn the_check_understands_each_dialect_and_its_command_has_no_variable_to_expand(
     repo.ok("harness sync")
         .says("permission/safe is unprojected for cursor")
         .says("which MCP server");
-    let call = |tool: &str, input: Value| {
-        json!({
-            "cwd": repo.root,
-            "tool_name": tool,
-            "tool_input": input,
-        })
-    };
+    let call = |tool: &str, input: Value| generated_hooks::call(&repo, tool, input);
 
     let copilot = guard(&repo, ".github/hooks/flicker.json");
     for blocked in [
@@ -408,8 +395,8 @@ fn what_was_kept_by_hand_for_several_becomes_one_entry() {
             && !repo.read("AGENTS.md").contains("Use the web.")
     );
     assert!(repo.read(".gemini/flicker.md").contains("Use the web."));
-    assert_eq!(data(&repo, ".mcp.json"), server("${KEY}"));
-    let own = &data(&repo, ".gemini/settings.json")["hooks"]["BeforeTool"];
+    assert_eq!(repo.read_json(".mcp.json"), server("${KEY}"));
+    let own = &repo.read_json(".gemini/settings.json")["hooks"]["BeforeTool"];
     assert_eq!(
         (&own[0]["matcher"], &own[0]["hooks"][0]["timeout"], &own[1]),
         (&json!("replace"), &json!(5000), &Value::Null)
@@ -592,7 +579,7 @@ fn settings_that_keep_config_from_a_harness_are_extended_or_named() {
         .says("copilot ignores .github/mcp.json while .mcp.json exists");
     repo.ok("harness sync --check");
     assert_eq!(
-        data(&repo, ".qwen/settings.json")["context"]["fileName"],
+        repo.read_json(".qwen/settings.json")["context"]["fileName"],
         json!(["OWN.md", "AGENTS.md"])
     );
     assert!(
@@ -623,7 +610,130 @@ fn an_import_keeps_a_servers_transport_and_names_links_that_move() {
         .says("root: style.md")
         .says("only when its description fits");
     assert_eq!(
-        data(&repo, ".gemini/settings.json")["mcpServers"]["old"]["type"],
+        repo.read_json(".gemini/settings.json")["mcpServers"]["old"]["type"],
         "sse"
     );
+}
+
+fn agent_with(fields: &str) -> String {
+    format!("---\ndescription: Helps.\n{fields}\n---\nHelp with all of it.\n")
+}
+
+#[test]
+fn a_list_of_tools_for_one_harness_undoes_no_limit() {
+    for (harness, shell, read, extension) in [
+        ("copilot", "execute", "read", "agent.md"),
+        ("gemini", "run_shell_command", "read_file", "md"),
+        ("qwen", "run_shell_command", "read_file", "md"),
+    ] {
+        let repo = project_for(harness);
+        let add = |name: &str, limit: &str, own: &str| {
+            let fields = format!("{limit}\nharness:\n  {harness}:\n    tools: [{own}]");
+            repo.add("agent", name, &agent_with(&fields), "");
+        };
+        let wider = "its own `tools` allows more";
+        let refused = [
+            (
+                "planner",
+                "permissionMode: plan",
+                shell,
+                "it cannot express the agent's `permissionMode`",
+            ),
+            (
+                "denied",
+                "disallowedTools: Bash",
+                shell,
+                "it cannot express `disallowedTools`",
+            ),
+            ("wider", "tools: Read", shell, wider),
+            ("starred", "tools: Read", "'*'", wider),
+            ("empty", "tools: Read", "", wider),
+        ];
+        for (name, limit, own, _) in refused {
+            add(name, limit, own);
+        }
+        add(
+            "narrower",
+            "tools: Read, Bash",
+            &format!("{read}, own_tool"),
+        );
+        let mut said = repo.ok("harness sync");
+        for (name, _, _, reason) in refused {
+            said = said.says(&format!(
+                "agent/{name} is unprojected for {harness}: {reason}"
+            ));
+        }
+        let folder = harness.replace("copilot", "github");
+        let written = repo.read(&format!(".{folder}/agents/narrower.{extension}"));
+        assert!(
+            written.contains("own_tool") && !written.contains(shell),
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn an_import_leaves_a_subagent_that_would_lose_its_disallowed_tools() {
+    let repo = Sandbox::project();
+    let agent = agent_with(
+        "name: helper\ntools: [read_file, run_shell_command, web_search]\n\
+         disallowedTools: [run_shell_command]",
+    );
+    repo.write(".qwen/agents/helper.md", &agent);
+    repo.ok("harness import --all")
+        .says("`disallowedTools` beside its own `tools`");
+    assert_eq!(repo.read(".qwen/agents/helper.md"), agent);
+}
+
+#[test]
+fn an_import_takes_a_star_for_every_tool() {
+    let repo = project_for("gemini");
+    let agent = agent_with("name: helper\ntools: ['*']");
+    repo.write(".gemini/agents/helper.md", agent);
+    repo.ok("harness import --all")
+        .says("Imported 1 entry")
+        .omits("unprojected");
+    assert!(repo.read(".gemini/agents/helper.md").contains('*'));
+}
+
+#[test]
+fn copilot_gets_edit_only_for_a_subagent_that_may_both_edit_and_write() {
+    let repo = project_for("copilot");
+    for (name, fields) in [
+        ("editor", "tools: Read, Edit"),
+        ("writer", "tools: Edit, Write\ndisallowedTools: Edit"),
+        ("both", "tools: Edit, Write"),
+    ] {
+        repo.add("agent", name, &agent_with(fields), "");
+    }
+    repo.ok("harness sync")
+        .says("agent/editor is unprojected for copilot: it grants `Edit` only together")
+        .says("agent/writer is unprojected for copilot: it grants `Write` only together");
+    let written = repo.read(".github/agents/both.agent.md");
+    assert_eq!(written.matches("edit").count(), 1, "{written}");
+
+    let agent = agent_with("tools: [read, edit]");
+    repo.write(".github/agents/found.agent.md", agent);
+    repo.ok("harness import --all");
+    repo.ok("harness show found").says("Read, Edit, Write");
+}
+
+#[test]
+fn a_personal_hook_that_is_no_command_stays_out_of_the_users_config() {
+    for (harness, event, config) in [
+        ("codex", "Stop", ".codex/hooks.json"),
+        ("cursor", "stop", ".cursor/hooks.json"),
+        ("gemini", "AfterAgent", ".gemini/settings.json"),
+        ("qwen", "Stop", ".qwen/settings.json"),
+    ] {
+        let repo = Sandbox::project();
+        repo.set_harnesses(&[harness]);
+        let handler = json!({"type": "prompt", "prompt": "Is it finished?"});
+        let hooks = json!({"harness": harness, "hooks": {event: [{"hooks": [handler]}]}});
+        repo.add("hook", "judge", &hooks.to_string(), "--personal");
+        repo.ok("harness sync --personal")
+            .says("only a command can be kept to one project");
+        let written = std::fs::read_to_string(repo.home.join(config)).unwrap_or_default();
+        assert!(!written.contains("Is it finished?"), "{written}");
+    }
 }

@@ -3,9 +3,7 @@
 use flicker_domain::content::frontmatter::Document;
 use flicker_tests::Sandbox;
 
-fn skill(name: &str, body: &str) -> String {
-    format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n")
-}
+use crate::skill;
 
 #[test]
 fn a_dry_run_lists_the_real_runs_moves_changes_and_deletions() {

@@ -119,11 +119,7 @@ fn notes_are_exported_and_never_projected() {
     repo.ok("harness note add style ../why.md --kind agent-run");
     repo.ok("harness note list style").says("outage");
     repo.ok("harness sync");
-    assert!(
-        repo.files()
-            .values()
-            .all(|bytes| !String::from_utf8_lossy(bytes).contains("outage"))
-    );
+    assert!(!repo.all_text().contains("outage"));
     repo.ok("harness export --out ../out --notes");
     assert!(
         repo.read("../out/notes/rule/style/001-agent-run.md")
@@ -244,4 +240,14 @@ fn no_write_of_a_shadow_or_draft_key_changes_what_a_project_gets() {
     repo.ok("harness proposal reject 10");
     repo.ok("harness proposal approve 6")
         .says("Assigned rule/idle");
+}
+
+#[test]
+fn a_note_is_listed_with_its_lines_indented() {
+    let repo = Sandbox::project();
+    repo.add("rule", "style", "Be brief.\n", "");
+    repo.write("../why.md", "First.\n\nhint: second\n");
+    repo.ok("harness note add style ../why.md --kind research");
+    repo.ok("harness note list style")
+        .says("Z\n  First.\n\n  hint: second\n\n1 note on style\n");
 }

@@ -11,8 +11,7 @@ const HIDDEN: &str = "Be\u{200b} brief.\n";
 /// A manager's checkout, and the same with a key in the draft stage.
 fn with_drafter(team: &Team) -> (Sandbox, Sandbox) {
     let repo = team.checkout();
-    let key = team.admin.ok("admin key create acme --stage draft").out();
-    let drafter = repo.with("FLICKER_API_KEY", &key);
+    let drafter = repo.with("FLICKER_API_KEY", &team.draft_key());
     (repo, drafter)
 }
 
@@ -152,7 +151,7 @@ fn the_same_write_is_one_proposal_and_a_revoked_key_is_a_warning() {
 #[tokio::test]
 async fn every_way_in_is_linted_once() {
     let team = Team::on_sqlite();
-    let client = Team::client(&team.server.url, Some(&team.key), None);
+    let client = team.library();
     let applied = client
         .apply(Owner::Org, vec![publish("rule/a", HIDDEN)])
         .await;

@@ -3,7 +3,7 @@
 
 use flicker_adapters::Database;
 use flicker_tests::released::check_team;
-use flicker_tests::{Run, Sandbox, built, repository_file};
+use flicker_tests::{Run, Sandbox, built_example, repository_file};
 use prost::Message;
 use prost_types::FileDescriptorSet;
 
@@ -148,7 +148,7 @@ fn a_repository_that_a_release_synced_is_fresh_and_a_sync_changes_nothing_in_it(
 fn programs_written_against_the_release_compile_and_run() {
     let repo = Sandbox::project();
     let run = |name: &str, line: &str| {
-        Run::of(&mut repo.program(built(&format!("examples/released_{name}")), line))
+        Run::of(&mut repo.program(built_example(&format!("released_{name}")), line))
     };
     repo.add("rule", "style", "Be brief.\n", "");
     run("embed_sync", "").exits(0).says("new AGENTS.md");

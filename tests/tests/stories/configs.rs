@@ -163,12 +163,7 @@ fn references_are_translated_and_values_never_read() {
     for (path, text) in expected {
         assert!(repo.read(path).contains(text), "{}", repo.read(path));
     }
-    assert!(
-        repo.at("..")
-            .files()
-            .values()
-            .all(|bytes| !String::from_utf8_lossy(bytes).contains("canary-value"))
-    );
+    assert!(!repo.at("..").all_text().contains("canary-value"));
 
     repo.write(
         "../literal.json",

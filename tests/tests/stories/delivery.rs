@@ -17,13 +17,7 @@ fn an_import_in_a_rule_resolves_from_the_copy() {
         "",
     );
     repo.ok("harness sync");
-    let copy = repo
-        .at(".claude/rules")
-        .files()
-        .into_values()
-        .flatten()
-        .collect::<Vec<_>>();
-    let copy = String::from_utf8(copy).unwrap();
+    let copy = repo.at(".claude/rules").all_text();
     assert!(
         copy.contains("Follow @../../docs/style.md and write to @someone.")
             && copy.contains("`@docs/style.md`"),
@@ -49,14 +43,7 @@ fn no_rule_arrives_twice() {
     kept.ok("harness import --all");
     kept.add("rule", "style", "## Style\n\nUse tabs.\n", "");
     kept.ok("harness sync");
-    let copy = String::from_utf8(
-        kept.at(".claude/rules")
-            .files()
-            .into_values()
-            .flatten()
-            .collect(),
-    )
-    .unwrap();
+    let copy = kept.at(".claude/rules").all_text();
     assert!(
         copy.contains("Use tabs.") && !copy.contains("Run make."),
         "{copy}"

@@ -6,7 +6,7 @@ use flicker_tests::{Sandbox, repository_file};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::SERVER;
-use crate::waiting::{has_ended, soon};
+use crate::waiting::{HangingProgram, has_ended};
 
 #[track_caller]
 fn finds(repo: &Sandbox, level: &str, check: &str, words: &str, fix: impl FnOnce()) {
@@ -302,16 +302,8 @@ fn the_probe_names_each_fault_and_leaves_no_process() {
 #[test]
 fn an_interrupt_leaves_no_process_and_no_copy() {
     let repo = Sandbox::project();
-    let pid_file = repo.home.join("helper.pid");
+    let codex = HangingProgram::install(&repo, "codex");
     let scratch = repo.at("../scratch");
-    repo.write(
-        "../bin/codex",
-        format!(
-            "#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n",
-            pid_file.display()
-        ),
-    );
-    repo.set_mode("../bin/codex", 0o755);
     repo.add("mcp", "slow", r#"{"command": "codex"}"#, "");
     repo.ok("harness sync");
     for line in ["harness verify", "harness doctor --probe"] {
@@ -323,13 +315,11 @@ fn an_interrupt_leaves_no_process_and_no_copy() {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let helper = || std::fs::read_to_string(&pid_file).unwrap_or_default();
-        soon(|| helper().ends_with('\n'));
+        codex.wait_for_start();
         kill_process(Pid::from_child(&running), Signal::INT).unwrap();
         let said = String::from_utf8(running.wait_with_output().unwrap().stderr).unwrap();
         assert!(said.contains("error: interrupted"), "{line}: {said}");
-        soon(|| has_ended(&helper()));
+        codex.assert_gone();
         assert_eq!(scratch.root.read_dir().unwrap().count(), 0);
-        std::fs::remove_file(&pid_file).unwrap();
     }
 }

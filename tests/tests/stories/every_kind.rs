@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use flicker_adapters::Environment;
 use flicker_domain::checkout::ImportOptions;
 use flicker_domain::model::KindSet;
 use flicker_tests::{Sandbox, conformance, write_hand_made_config};
-use serde_json::Value;
 
 use crate::generated_hooks::{CLAUDE, commands, fire, guard, project, shell_call};
 use crate::hooks::hook;
@@ -218,7 +216,7 @@ fn a_hand_made_repository_is_adopted_and_keeps_what_is_the_users() {
         .says("does not manage the rest of `permissions`, `model` for Claude Code")
         .omits("`hooks`")
         .omits(".flicker-agent/generated/run/guard.awk:");
-    let settings: Value = repo.read(CLAUDE).parse().unwrap();
+    let settings = repo.read_json(CLAUDE);
     assert_eq!(settings["permissions"]["allow"][0], "Bash");
     assert_eq!(settings["permissions"]["deny"].as_array().unwrap().len(), 2);
     assert_eq!(commands(&repo, CLAUDE, "PostToolUse").len(), 1);
@@ -237,10 +235,7 @@ async fn a_program_that_knows_only_the_first_kinds_adopts_no_others() {
     let library = conformance::new_library(&harnesses)
         .await
         .with_kinds(KindSet::default());
-    let home = [("HOME".to_owned(), repo.home.display().to_string())];
-    let checkout = Environment::new(repo.root.clone(), home)
-        .checkout(&harnesses)
-        .unwrap();
+    let checkout = repo.environment().checkout(&harnesses).unwrap();
     let mut options = ImportOptions::default();
     options.all = true;
     let imported = checkout.import(&library, options).await.unwrap();

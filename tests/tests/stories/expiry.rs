@@ -79,3 +79,24 @@ async fn expiry_ends_open_streams_and_says_so() {
     let listed = team.admin.json("admin key list acme")["credentials"].to_string();
     assert_eq!(listed.matches("\"expired\":true").count(), 2);
 }
+
+#[tokio::test]
+async fn the_calls_on_the_fleet_and_on_mandates_pass_the_warning_on() {
+    use flicker_domain::library::{Fleet, FleetQuery};
+
+    let team = Team::on_sqlite();
+    let key = team.admin.ok("admin key create acme --expires 6d").out();
+    let (sender, warnings) = std::sync::mpsc::channel();
+    let listener: flicker_adapters::Warnings =
+        std::sync::Arc::new(move |warning: &str| sender.send(warning.to_owned()).unwrap());
+    let client = Team::client(&team.server.url, Some(&key), None).with_warnings(Some(listener));
+
+    client.status(&FleetQuery::default()).await.unwrap();
+    client.project_details(Owner::Org, None).await.unwrap();
+    client.indirect_assignments(Owner::Org, None).await.unwrap();
+    client.mandates(Owner::Org, &[]).await.unwrap();
+
+    let warnings: Vec<String> = warnings.try_iter().collect();
+    assert_eq!(warnings.len(), 4, "{warnings:?}");
+    assert!(warnings.iter().all(|one| one.contains("expires at")));
+}

@@ -184,11 +184,7 @@ fn one_sync_fixes_a_merge() {
         .says("merge conflict");
     repo.ok("harness sync");
     repo.ok("harness sync --check");
-    assert!(
-        repo.files()
-            .values()
-            .all(|bytes| !String::from_utf8_lossy(bytes).contains("<<<<"))
-    );
+    assert!(!repo.all_text().contains("<<<<"));
     assert!(
         repo.read("AGENTS.md")
             .ends_with("## Base\n\n## left\n\n## right\n")

@@ -7,6 +7,10 @@ use regex_lite::Regex;
 
 use crate::web::Browser;
 
+/// These tell the editor's form and the form that assigns from the others on a page.
+pub(crate) const EDITOR: &str = "id=\"editor\"";
+pub(crate) const ASSIGN: &str = "value=\"assign\"";
+
 #[derive(Clone)]
 pub(crate) struct Form {
     url: String,
@@ -160,12 +164,9 @@ impl Form {
     pub(crate) fn submit(&self) -> Answer {
         let answer = self.send();
         answer.is(303, "");
-        let header = |name| answer.headers[name].to_str().unwrap();
-        let notice = header("set-cookie").split(';').next().unwrap();
-        let next = url::Url::parse(&self.url)
-            .unwrap()
-            .join(header("location"))
-            .unwrap();
+        let location = answer.headers["location"].to_str().unwrap();
+        let notice = answer.cookie();
+        let next = url::Url::parse(&self.url).unwrap().join(location).unwrap();
         let cookie = ("cookie", format!("{}; {notice}", self.cookie[0].1));
         request("GET", next.as_str(), &[cookie], "")
     }

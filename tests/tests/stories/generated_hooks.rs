@@ -13,16 +13,13 @@ pub(crate) fn project() -> Sandbox {
     let repo = Sandbox::unbound().at("../it's my $repo");
     repo.git("init -q -b main");
     repo.ok("project use shop");
-    let path = std::env::var("PATH").unwrap();
-    let mut candidates = std::env::split_paths(&path).map(|folder| folder.join("awk"));
-    let awk = candidates.find(|awk| awk.is_file()).unwrap();
-    repo.link("../bin/awk", awk.to_str().unwrap());
+    repo.provide("awk");
     repo
 }
 
 /// The commands of one event in a config file.
 pub(crate) fn commands(repo: &Sandbox, config: &str, event: &str) -> Vec<String> {
-    let data: Value = repo.read(config).parse().unwrap();
+    let data = repo.read_json(config);
     let groups = data["hooks"][event].as_array().into_iter().flatten();
     let command = |group: &Value| {
         Some(

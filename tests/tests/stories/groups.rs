@@ -8,6 +8,8 @@ use flicker_domain::model::{Owner, Reach, Terms};
 use flicker_tests::contract::{key, publish};
 use flicker_tests::{Sandbox, Team};
 
+use crate::locked::locked;
+
 #[test]
 fn a_group_sits_between_the_org_and_the_project_and_why_says_so() {
     let repo = Sandbox::project();
@@ -51,8 +53,7 @@ fn a_group_sits_between_the_org_and_the_project_and_why_says_so() {
 
 #[test]
 fn a_live_pack_follows_its_entries_and_gives_locked_projects_time() {
-    let repo = Sandbox::unbound();
-    repo.ok("project use shop --locked");
+    let repo = locked();
     repo.add("rule", "one", "One.\n", "--pack kit --no-assign");
     repo.ok("harness sync");
     repo.ok("harness assign --pack kit --live --enforced");
@@ -82,8 +83,7 @@ fn a_live_pack_follows_its_entries_and_gives_locked_projects_time() {
 
 #[test]
 fn an_old_checkout_works_after_a_rename_and_a_delete_names_what_goes() {
-    let repo = Sandbox::unbound();
-    repo.ok("project use shop --locked");
+    let repo = locked();
     repo.ok("project set shop --remote https://me:hunter2@git.example/shop.git")
         .omits("hunter2");
     repo.fails("project set shop --remote=--upload-pack=x");

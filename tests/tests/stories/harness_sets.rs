@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use flicker_adapters::Environment;
 use flicker_domain::checkout::SyncOptions;
 use flicker_domain::harness::{DeclaredPath, Harness, PersonalRules};
 use flicker_domain::library::{Assign, Change, Library, Service};
@@ -65,17 +64,10 @@ async fn plant(library: &Service) -> Vec<Planted> {
 
 async fn sync(repo: &Sandbox, library: &Service, set: &[&Harness]) -> (Files, Vec<Gap>) {
     let ids: Vec<_> = set.iter().map(|harness| harness.id().as_str()).collect();
-    repo.write(
-        "flicker.toml",
-        format!("project = \"shop\"\nharnesses = {ids:?}\n"),
-    );
-    let environment = Environment::new(
-        repo.root.clone(),
-        repo.with("HOME", repo.home.to_str().unwrap()).variables,
-    );
+    repo.set_harnesses(&ids);
     let mut options = SyncOptions::default();
     options.personal = true;
-    let checkout = environment.checkout(&flicker::harnesses()).unwrap();
+    let checkout = repo.environment().checkout(&flicker::harnesses()).unwrap();
     let survey = checkout.sync(library, &options).await.unwrap().survey;
     assert!(
         survey.plan.conflicts.is_empty(),

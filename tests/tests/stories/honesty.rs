@@ -62,10 +62,7 @@ fn a_publish_says_where_it_arrives_and_where_a_pin_holds_it_back() {
 #[test]
 fn why_and_hints_speak_of_this_checkouts_harnesses() {
     let repo = Sandbox::project();
-    repo.write(
-        "flicker.toml",
-        "project = \"shop\"\nharnesses = [\"cc\", \"pi\"]\n",
-    );
+    repo.set_harnesses(&["cc", "pi"]);
     repo.add("agent", "reviewer", crate::AGENT, "");
     repo.ok("harness why reviewer")
         .says("applies to shop in cc\n")
@@ -177,22 +174,6 @@ fn a_near_miss_gets_a_hint() {
     repo.write("flicker.toml", "project = \"acme\"\n");
     repo.skill("mine", "I ask", "--personal --org-wide");
     repo.ok("harness sync --user").says("add `--personal`");
-}
-
-#[test]
-fn every_http_route_that_publishes_lints() {
-    let team = Team::on_sqlite();
-    // The content is `Be<U+200B> brief.`, in base64.
-    let changes = r#"{"changes": [{"publish": {"key": "rule/hidden",
-        "files": [{"path": "rule.md", "content": "QmXigIsgYnJpZWYu"}]}}]}"#;
-    let answer = team.http("POST", "/agent-config/changes", &team.key, changes);
-    assert!(
-        answer.json()["outcomes"][0]["warnings"]
-            .to_string()
-            .contains("invisible"),
-        "{}",
-        answer.text
-    );
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn the_users_hooks_stay_and_keep_their_positions_in_codex() {
     repo.write(CODEX, hook("Stop", "", "first"));
     repo.add("hook", "b", &hook("Stop", "", "ours-b"), "");
     repo.ok("harness sync");
-    let mut data: Value = repo.read(CODEX).parse().unwrap();
+    let mut data = repo.read_json(CODEX);
     let last = json!({"hooks": [{"type": "command", "command": "last"}]});
     data["hooks"]["Stop"]
         .as_array_mut()
@@ -130,7 +130,7 @@ fn the_users_hooks_stay_and_keep_their_positions_in_codex() {
     let position_of_last = || {
         repo.ok("harness sync");
         repo.ok("harness sync --check");
-        let data: Value = repo.read(CODEX).parse().unwrap();
+        let data = repo.read_json(CODEX);
         data["hooks"]["Stop"]
             .as_array()
             .unwrap()
@@ -224,7 +224,8 @@ fn a_person_can_switch_a_hook_off_unless_it_is_enforced() {
     repo.ok("harness sync");
     repo.commit();
     repo.ok("harness assign optional --off --personal");
-    let _ = repo.run("harness assign required --off --personal");
+    repo.ok("harness assign required --off --personal")
+        .says("overrules");
     repo.ok("harness sync --personal");
     repo.write(".flicker-agent/local/off/cc/required", "");
     assert_eq!(repo.git("status --porcelain"), "");
@@ -310,4 +311,66 @@ fn one_sync_resolves_a_merge_of_two_branches_guardrails() {
             fire(&repo, &guard(&repo, config), shell_call(&repo, name)).exits(2);
         }
     }
+}
+
+#[test]
+fn an_edited_hook_keeps_its_runner_until_both_are_removed() {
+    let repo = project();
+    repo.add(
+        "hook",
+        "check",
+        &hook("PreToolUse", "Bash", "true first"),
+        "",
+    );
+    repo.ok("harness sync");
+    repo.edit(CLAUDE, "true first", "true edited");
+    repo.ok("harness unassign check");
+    for _ in 0..2 {
+        repo.fails("harness sync").says("edited by hand");
+        assert!(repo.has(".flicker-agent/generated/run/shop.sh"));
+    }
+    repo.ok("harness sync --force");
+    assert!(!repo.has(".flicker-agent/generated") && !repo.has(CLAUDE));
+}
+
+#[test]
+fn a_hook_with_any_name_is_adopted_after_an_eject() {
+    let repo = project();
+    repo.add("hook", "prüfen", &hook("Stop", "", "true"), "");
+    repo.ok("harness sync");
+    repo.ok("harness eject");
+    let other = repo.on_another_machine();
+    other.ok("project use renamed");
+    other.ok("harness import --all").says("hook/prüfen");
+    assert_eq!(commands(&other, CLAUDE, "Stop").len(), 1);
+}
+
+#[test]
+fn init_takes_over_the_guardrails_of_ejected_sources_under_another_name() {
+    let repo = Sandbox::unbound();
+    repo.write(
+        ".flicker-agent/source/hooks/check/hooks.json",
+        hook("Stop", "", "true"),
+    );
+    repo.write(
+        ".flicker-agent/source/permissions/safe.json",
+        r#"{"deny": ["Read(.env)"]}"#,
+    );
+    repo.ok("init --project first");
+    repo.ok("harness eject");
+    repo.ok("init --project second").omits("flicker.js:");
+    repo.ok("sync --check");
+    assert!(!repo.has(".flicker-agent/generated/run/first.sh"));
+    for event in ["Stop", "PreToolUse"] {
+        assert_eq!(commands(&repo, CLAUDE, event).len(), 1, "{event}");
+    }
+}
+
+#[test]
+fn a_hook_that_is_no_command_is_unprojected_where_flicker_runs_the_hooks() {
+    let repo = project();
+    let handler = json!({"type": "prompt", "prompt": "Check it."});
+    let hooks = json!({"harness": "pi", "hooks": {"Stop": [{"hooks": [handler]}]}});
+    repo.add("hook", "ask", &hooks.to_string(), "--harness pi");
+    repo.ok("harness sync").says("no hook but a command");
 }

@@ -1,6 +1,8 @@
 use flicker_domain::document::without_markers;
 use flicker_tests::{Sandbox, repository_file};
 
+use crate::skill;
+
 const DOCUMENT: &str = "# Shop\n\n## Build\n\nRun make.\n\n## Review\n\nTwo approvals.\n";
 
 #[test]
@@ -109,9 +111,6 @@ fn edits_to_the_document_are_published_one_rule_at_a_time() {
 fn import_all_merges_identical_copies_and_leaves_the_rest() {
     let repo = Sandbox::project();
     repo.write("CLAUDE.md", DOCUMENT);
-    let skill = |name: &str, body: &str| {
-        format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n")
-    };
     for (folder, name, body) in [
         (".claude", "same", "A"),
         (".codex", "same", "A"),
@@ -179,12 +178,7 @@ fn import_all_merges_identical_copies_and_leaves_the_rest() {
             .contains("disallowedTools:\n  - Bash\n")
             && repo.read(".agents/skills/split/SKILL.md").ends_with("B\n")
     );
-    assert!(
-        repo.at("../home")
-            .files()
-            .values()
-            .all(|bytes| !String::from_utf8_lossy(bytes).contains("a8f3k29"))
-    );
+    assert!(!repo.at("../home").all_text().contains("a8f3k29"));
 }
 
 #[test]

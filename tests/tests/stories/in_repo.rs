@@ -207,6 +207,7 @@ fn an_import_keeps_the_document_byte_for_byte() {
         repo.write(".claude/skills/review/SKILL.md", SKILL);
         let before = repo.files();
         let dry_run = repo.json("harness import --all --in-repo --dry-run");
+        assert!(!dry_run["files"].as_array().unwrap().is_empty());
         assert_eq!(repo.files(), before);
         assert_eq!(
             repo.json("harness import --all --in-repo")["files"],

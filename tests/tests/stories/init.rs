@@ -145,3 +145,53 @@ fn the_help_groups_the_commands_by_job() {
         .says("--personal");
     repo.ok("harness --help").says("Check it:\n  doctor ");
 }
+
+#[test]
+fn an_init_that_waits_for_a_manager_names_its_project_once() {
+    let team = Team::on_sqlite();
+    let drafter = team.checkout().with("FLICKER_API_KEY", &team.draft_key());
+    for (folder, flags, next) in [
+        ("api", "", "init --project api --org acme"),
+        ("other", "--project web", "init --org acme --project web"),
+    ] {
+        let repo = drafter.at(&format!("../{folder}"));
+        repo.git("init -q");
+        repo.ok(&format!("init --org acme {flags}"))
+            .says(&format!("`flicker {next}`"));
+    }
+}
+
+#[test]
+fn a_flag_that_would_be_ignored_is_refused() {
+    let repo = untidy();
+    repo.ok("init");
+    let before = repo.files();
+    for line in [
+        "harness rule add style AGENTS.md --no-assign --group web",
+        "harness rule add style AGENTS.md --no-assign --by 2099-01-01",
+        "sync --staged --offline --force",
+        "sync --staged --check --user",
+    ] {
+        repo.run(line).exits(2).says("cannot be used with");
+    }
+    repo.run("harness eject --propose")
+        .exits(2)
+        .says("no change that can be proposed");
+    assert_eq!(repo.files(), before);
+}
+
+#[test]
+fn the_hint_to_stage_the_rest_works_from_a_subfolder() {
+    let repo = Sandbox::project();
+    repo.add("rule", "style", "Be brief.\n", "");
+    repo.ok("sync");
+    repo.commit();
+    repo.add("rule", "style", "Be very brief.\n", "");
+    repo.ok("sync");
+    repo.git("add AGENTS.md");
+    let (below, check) = (repo.at("src"), "sync --check --offline --staged");
+    let report = below.json(check);
+    let hint = report["next"][0].as_str().unwrap();
+    below.git(hint.strip_prefix("git ").unwrap());
+    below.ok(check);
+}

@@ -2,7 +2,7 @@
 
 use flicker_tests::{Answer, Team, request};
 
-use crate::web::{Browser, PASSWORD, form};
+use crate::web::{Browser, form};
 
 const NEW: &str = "new@example.com";
 const OTHER_PASSWORD: &str = "another long password";
@@ -14,14 +14,6 @@ fn follow(link: &str, password: &str) -> Answer {
 
 fn invite(manager: &Browser, email: &str, role: &str) -> String {
     manager.secret(MEMBERS, &[("email", email), ("role", role)])
-}
-
-fn admins_link(team: &Team, terms: &str) -> String {
-    let line = format!("admin member add {terms} --server {}", team.server.url);
-    team.admin.json(&line)["invitation"]
-        .as_str()
-        .unwrap()
-        .into()
 }
 
 fn join(team: &Team, link: &str, password: &str) -> Browser {
@@ -46,7 +38,7 @@ fn a_link_is_listed_and_ends_when_cancelled_replaced_or_its_issuer_loses_the_rig
     let manager = Browser::join(&team, Team::MANAGER);
     let replaced = invite(&manager, NEW, "manager");
     let cancelled = invite(&manager, NEW, "member");
-    follow(&replaced, PASSWORD).is(404, "");
+    follow(&replaced, Team::PASSWORD).is(404, "");
     manager.get(MEMBERS).is(200, NEW);
     team.admin
         .ok("admin member invitations acme")
@@ -55,21 +47,21 @@ fn a_link_is_listed_and_ends_when_cancelled_replaced_or_its_issuer_loses_the_rig
     manager
         .post(MEMBERS, &[("do", "cancel"), ("email", NEW)])
         .is(303, "");
-    follow(&cancelled, PASSWORD).is(404, "");
+    follow(&cancelled, Team::PASSWORD).is(404, "");
 
     let overtaken = invite(&manager, NEW, "member");
-    let admins = admins_link(&team, "acme new@example.com");
-    follow(&overtaken, PASSWORD).is(404, "");
+    let admins = team.link("acme new@example.com");
+    follow(&overtaken, Team::PASSWORD).is(404, "");
     team.admin.ok("admin member uninvite acme new@example.com");
-    follow(&admins, PASSWORD).is(404, "");
+    follow(&admins, Team::PASSWORD).is(404, "");
 
     for loss in [
         "add acme second@example.com --role member",
         "remove acme second@example.com",
     ] {
-        let link = admins_link(&team, "acme second@example.com --role manager");
+        let link = team.link("acme second@example.com --role manager");
         let link = invite(
-            &join(&team, &link, PASSWORD),
+            &join(&team, &link, Team::PASSWORD),
             "alias@example.com",
             "manager",
         );
@@ -79,7 +71,7 @@ fn a_link_is_listed_and_ends_when_cancelled_replaced_or_its_issuer_loses_the_rig
             .omits("alias");
         team.admin
             .ok("admin member add acme second@example.com --role manager");
-        follow(&link, PASSWORD).is(404, "");
+        follow(&link, Team::PASSWORD).is(404, "");
     }
 }
 
@@ -89,13 +81,13 @@ fn one_org_has_no_hold_on_a_persons_access_to_another() {
     team.admin.ok("admin org create rival");
     let rival = join(
         &team,
-        &admins_link(&team, "rival boss@example.com --role manager"),
-        PASSWORD,
+        &team.link("rival boss@example.com --role manager"),
+        Team::PASSWORD,
     );
     let real = invite(&Browser::join(&team, Team::MANAGER), NEW, "member");
     let impostor = join(&team, &invite(&rival, NEW, "member"), OTHER_PASSWORD);
 
-    let person = join(&team, &real, PASSWORD);
+    let person = join(&team, &real, Team::PASSWORD);
     write_diary(&person);
     Browser::with_password(&team, NEW, OTHER_PASSWORD, "acme").is(401, "wrong");
     let switch = [("do", "switch"), ("org", "acme")];
@@ -108,14 +100,14 @@ fn one_org_has_no_hold_on_a_persons_access_to_another() {
     ];
     impostor.post("/account/sign-in", &change).is(303, "");
     assert!(has_diary(&person));
-    Browser::with_password(&team, NEW, PASSWORD, "").is(303, "");
+    Browser::with_password(&team, NEW, Team::PASSWORD, "").is(303, "");
 
     // Each of these is also a guess at the other org's password.
     for _ in 0..6 {
         Browser::with_password(&team, NEW, "a third password", "rival").is(303, "");
     }
     Browser::with_password(&team, NEW, "a third password", "").is(429, "name the org");
-    Browser::with_password(&team, NEW, PASSWORD, "acme").is(303, "");
+    Browser::with_password(&team, NEW, Team::PASSWORD, "acme").is(303, "");
 }
 
 #[test]
@@ -127,19 +119,19 @@ fn a_reset_costs_no_access_and_no_config() {
     write_diary(&in_acme);
     write_diary(&join(
         &team,
-        &admins_link(&team, "rival member@example.com"),
-        PASSWORD,
+        &team.link("rival member@example.com"),
+        Team::PASSWORD,
     ));
 
-    let link = admins_link(&team, "rival member@example.com --reset-password");
-    Browser::with_password(&team, Team::MEMBER, PASSWORD, "rival").is(401, "wrong");
-    Browser::with_password(&team, Team::MEMBER, PASSWORD, "acme").is(303, "");
+    let link = team.link("rival member@example.com --reset-password");
+    Browser::with_password(&team, Team::MEMBER, Team::PASSWORD, "rival").is(401, "wrong");
+    Browser::with_password(&team, Team::MEMBER, Team::PASSWORD, "acme").is(303, "");
     assert!(has_diary(&in_acme) && has_diary(&join(&team, &link, OTHER_PASSWORD)));
 
     team.admin.ok("admin member remove acme member@example.com");
     let link = invite(&manager, Team::MEMBER, "member");
     follow(&link, "the manager's guess").is(401, "wrong");
-    assert!(has_diary(&join(&team, &link, PASSWORD)));
+    assert!(has_diary(&join(&team, &link, Team::PASSWORD)));
 
     let mistyped = "admin member add acme membr@example.com --reset-password";
     team.admin.fails(mistyped).says("not a member");
@@ -157,7 +149,7 @@ fn someone_who_only_ever_had_a_token_gets_their_config_back_through_an_admin() {
     team.admin.ok(reset).says("their tokens still work");
     team.admin.ok("admin member remove acme member@example.com");
     let link = invite(&Browser::join(&team, Team::MANAGER), Team::MEMBER, "member");
-    follow(&link, PASSWORD).is(403, "whoever runs the server");
+    follow(&link, Team::PASSWORD).is(403, "whoever runs the server");
     assert!(has_diary(&Browser::join(&team, Team::MEMBER)));
 }
 
@@ -165,7 +157,7 @@ fn someone_who_only_ever_had_a_token_gets_their_config_back_through_an_admin() {
 fn a_changed_password_ends_the_other_sessions() {
     let team = Team::on_sqlite();
     let here = Browser::join(&team, Team::MEMBER);
-    let elsewhere = Browser::with_password(&team, Team::MEMBER, PASSWORD, "");
+    let elsewhere = Browser::with_password(&team, Team::MEMBER, Team::PASSWORD, "");
     let elsewhere = Browser::after(&team.server.url, &elsewhere);
     let change = |current, new| {
         here.post(
@@ -174,10 +166,10 @@ fn a_changed_password_ends_the_other_sessions() {
         )
     };
     change("not the password", OTHER_PASSWORD).is(403, "current password is wrong");
-    change(PASSWORD, "short").is(400, "from 10");
-    change(PASSWORD, OTHER_PASSWORD).is(303, "");
+    change(Team::PASSWORD, "short").is(400, "from 10");
+    change(Team::PASSWORD, OTHER_PASSWORD).is(303, "");
     assert!(here.is_signed_in() && !elsewhere.is_signed_in());
-    Browser::with_password(&team, Team::MEMBER, PASSWORD, "").is(401, "wrong");
+    Browser::with_password(&team, Team::MEMBER, Team::PASSWORD, "").is(401, "wrong");
     Browser::with_password(&team, Team::MEMBER, OTHER_PASSWORD, "").is(303, "");
 }
 
@@ -186,7 +178,7 @@ fn a_managers_new_link_lets_a_member_back_in_and_the_manager_read_nothing() {
     let team = Team::on_sqlite();
     let manager = Browser::join(&team, Team::MANAGER);
     let new_link = [("do", "link"), ("email", Team::MEMBER)];
-    let member = join(&team, &manager.secret(MEMBERS, &new_link), PASSWORD);
+    let member = join(&team, &manager.secret(MEMBERS, &new_link), Team::PASSWORD);
 
     let before_any_config = manager.secret(MEMBERS, &new_link);
     write_diary(&member);
@@ -216,7 +208,7 @@ fn a_managers_new_link_lets_a_member_back_in_and_the_manager_read_nothing() {
 fn the_only_manager_who_has_signed_in_stays() {
     let team = Team::on_sqlite();
     let manager = Browser::join(&team, Team::MANAGER);
-    let link = admins_link(&team, "acme new@example.com --role manager");
+    let link = team.link("acme new@example.com --role manager");
     let own = ("email", Team::MANAGER);
     manager
         .post(MEMBERS, &[own, ("do", "remove")])
@@ -224,7 +216,7 @@ fn the_only_manager_who_has_signed_in_stays() {
     manager
         .post(MEMBERS, &[own, ("do", "role"), ("role", "member")])
         .is(409, "who has signed in");
-    join(&team, &link, PASSWORD);
+    join(&team, &link, Team::PASSWORD);
     manager.post(MEMBERS, &[own, ("do", "remove")]).is(303, "");
 }
 
@@ -235,8 +227,8 @@ fn a_removal_lists_the_keys_and_the_audit_trail_says_what_happened_to_whom() {
     let manager = Browser::join(&team, Team::MANAGER);
     let leaver = join(
         &team,
-        &admins_link(&team, "acme new@example.com --role manager"),
-        PASSWORD,
+        &team.link("acme new@example.com --role manager"),
+        Team::PASSWORD,
     );
     let key = leaver.secret("/settings/keys", &[("label", "deploys")]);
     admin("member remove acme new@example.com")

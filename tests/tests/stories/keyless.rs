@@ -70,7 +70,7 @@ fn a_job_reads_and_writes_only_from_the_exact_ref_under_its_own_name() {
 fn a_token_is_checked_in_every_part() {
     let ci = Ci::new();
     ci.trust("acme --claim repository=tools/a?c --claim protected=true");
-    let now = StandInIssuer::now();
+    let now = flicker_adapters::now();
     for good in [
         json!({"aud": ["other", "flicker"]}),
         json!({"repository": "tools/a?c", "protected": true}),
@@ -214,7 +214,7 @@ async fn a_jobs_stream_ends_with_its_token_or_its_trust() {
             .unwrap_err()
             .message
     };
-    let short = ci.token(json!({"exp": StandInIssuer::now() + 4}));
+    let short = ci.token(json!({"exp": flicker_adapters::now() + 4}));
     let short_then_removal = async {
         assert!(watch(short).await.contains("expired"));
         ci.team.admin.ok("admin trust remove acme 1");

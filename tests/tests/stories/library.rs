@@ -22,6 +22,7 @@ fn an_entry_goes_from_draft_to_deleted() {
         .says("tokens");
     repo.fails("harness skill publish notes --draft")
         .says("nothing was changed");
+    assert_eq!(repo.json("harness history notes")["total"], 2);
     repo.ok("harness skill publish notes");
     repo.ok("harness publish notes --from-version 2").says("v4");
     repo.ok("harness diff notes --from 1 --to 2")

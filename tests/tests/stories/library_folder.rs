@@ -190,3 +190,39 @@ fn an_export_removes_what_the_library_has_lost_and_an_older_copy_reverts_nothing
         .says("not from its last export");
     repo.ok("harness show style").says("Be exact.");
 }
+
+#[test]
+fn a_file_that_git_ignores_is_neither_published_nor_removed() {
+    let repo = exported(Sandbox::project());
+    let private = "config/skills/review/credentials.json";
+    repo.write(".gitignore", "credentials.json\n");
+    repo.write(private, "{}\n");
+    repo.ok("library apply config")
+        .says("Nothing to change")
+        .says("git ignores it");
+    repo.ok("library export config --force");
+    assert!(repo.has(private));
+
+    repo.write(".gitignore", "config/\n");
+    repo.ok("library plan config")
+        .says("credentials.json")
+        .omits("git ignores it");
+}
+
+#[test]
+fn a_pin_to_a_revoked_version_has_the_same_effect_in_another_library() {
+    let repo = exported(Sandbox::project());
+    repo.add("rule", "style", "Be long.\n", "--no-assign");
+    repo.ok("harness assign style --pin 1");
+    repo.ok("harness revoke style --version 1 --reason wrong");
+    repo.ok("harness sync");
+    let before = repo.read("AGENTS.md");
+    repo.ok("library export config --force")
+        .says("rule/style v1");
+
+    let other = repo.on_another_machine();
+    other.remove("flicker.lock");
+    other.ok("library apply config");
+    other.ok("harness sync --force");
+    assert_eq!(other.read("AGENTS.md"), before);
+}

@@ -12,7 +12,6 @@ use flicker_proto::v1::note_service_client::NoteServiceClient;
 use flicker_tests::contract::{key, publish};
 use flicker_tests::{Sandbox, Team, request};
 use serde_json::json;
-use tonic::transport::Channel;
 
 const MIB: usize = 1 << 20;
 
@@ -28,12 +27,6 @@ fn peak_memory(team: &Team) -> usize {
         .parse::<usize>()
         .unwrap()
         / 1024
-}
-
-fn channel(team: &Team) -> Channel {
-    Channel::from_shared(team.server.url.clone())
-        .unwrap()
-        .connect_lazy()
 }
 
 fn with_key<M>(team: &Team, message: M) -> tonic::Request<M> {
@@ -72,7 +65,7 @@ async fn unfinished_uploads_hold_no_memory_and_keep_no_one_waiting() {
     let streams: Vec<_> = (0..20).map(unfinished).collect();
     assert!(peak_memory(&team) - before < 60, "220 MiB were sent");
 
-    let client = Team::client(&team.server.url, Some(&team.key), None);
+    let client = team.library();
     let write = client.apply(Owner::Org, vec![skill_with("big", vec![0xFF; 4 * MIB])]);
     // An unfinished request is given up on only after 30 seconds.
     tokio::time::timeout(Duration::from_secs(20), write)
@@ -85,7 +78,7 @@ async fn unfinished_uploads_hold_no_memory_and_keep_no_one_waiting() {
 #[tokio::test]
 async fn a_sync_of_more_than_it_holds_at_once_is_whole_and_finds_damage() {
     let mut team = Team::on_sqlite();
-    let client = Team::client(&team.server.url, Some(&team.key), None);
+    let client = team.library();
     let content = |number: u8| {
         let mut bytes = vec![0xF0 + number; 17 * MIB + 1];
         bytes[9 * MIB..][..6].copy_from_slice(&[b'm', b'a', b'r', b'k', b'-', b'0' + number]);
@@ -97,10 +90,7 @@ async fn a_sync_of_more_than_it_holds_at_once_is_whole_and_finds_damage() {
         client.apply(Owner::Org, vec![change]).await.unwrap();
         repo.ok(&format!("harness assign s{number}"));
     }
-    repo.write(
-        "flicker.toml",
-        "project = \"shop\"\nharnesses = [\"claude\"]\n",
-    );
+    repo.set_harnesses(&["claude"]);
     let path = |number| format!(".claude/skills/s{number}/data.bin");
     let planned = repo.json("harness sync --dry-run")["files"].clone();
     assert_eq!(repo.json("harness sync")["files"], planned);
@@ -158,7 +148,7 @@ async fn a_stock_client_reads_large_notes_and_gets_one_status_for_too_much() {
     let changes = [publish("rule/style", "Be brief.\n")]
         .into_iter()
         .chain((0..5).map(note));
-    let client = Team::client(&team.server.url, Some(&team.key), None);
+    let client = team.library();
     client.apply(Owner::Org, changes.collect()).await.unwrap();
     let (mut firsts, mut next) = (String::new(), Some(0));
     while let Some(offset) = next {
@@ -166,7 +156,7 @@ async fn a_stock_client_reads_large_notes_and_gets_one_status_for_too_much() {
             offset,
             ..Default::default()
         };
-        let mut client = NoteServiceClient::new(channel(&team));
+        let mut client = NoteServiceClient::new(team.channel());
         let page = client
             .page_notes(with_key(&team, request))
             .await
@@ -177,7 +167,7 @@ async fn a_stock_client_reads_large_notes_and_gets_one_status_for_too_much() {
     }
     assert_eq!(firsts, "01234");
 
-    let mut client = LibraryServiceClient::new(channel(&team));
+    let mut client = LibraryServiceClient::new(team.channel());
     let view = Some("x".repeat(17 * MIB));
     let write = v1::ApplyRequest {
         view: view.clone(),

@@ -60,7 +60,7 @@ fn a_sync_restores_the_locked_files_in_every_layer() {
     repo.ok("harness sync");
     repo.ok("harness sync --surface runtime");
     assert_eq!(repo.git("status --porcelain"), "");
-    let everything = String::from_utf8(repo.files().into_values().flatten().collect()).unwrap();
+    let everything = repo.all_text();
     assert!(everything.contains("Never ask.") && !everything.contains("Always ask."));
     repo.ok("harness sync --overlay");
     repo.fails("harness upgrade")
@@ -309,8 +309,7 @@ fn revoked_content_is_served_to_nobody_and_leaves_even_if_edited() {
     repo.ok("harness revoke review --lift");
     repo.ok(&install);
 
-    let draft_key = team.admin.ok("admin key create acme --stage draft").out();
-    repo.with("FLICKER_API_KEY", &draft_key)
+    repo.with("FLICKER_API_KEY", &team.draft_key())
         .fails("harness revoke review --reason No")
         .says("a key in the draft stage cannot");
 }

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use flicker_adapters::Environment;
 use flicker_domain::checkout::{Checkout, SyncOptions, Synced};
 use flicker_domain::library::{Amend, Assign, Change, Library, Publish, Service, Unassign};
 use flicker_domain::model::{Owner, Reach, Selector, Surface, Terms};
@@ -134,10 +133,7 @@ fn project(follow: &str) -> (Sandbox, Checkout) {
         format!("project = \"shop\"\nfollow = \"{follow}\"\n"),
     );
     repo.write("notes.md", "By hand.");
-    let home = [("HOME".to_owned(), repo.home.display().to_string())];
-    let checkout = Environment::new(repo.root.clone(), home)
-        .checkout(&flicker::harnesses())
-        .unwrap();
+    let checkout = repo.environment().checkout(&flicker::harnesses()).unwrap();
     (repo, checkout)
 }
 
@@ -179,14 +175,11 @@ async fn change(library: &Service, step: &Step) {
     let changes = match *step {
         Step::Publish(entry, variant) => {
             let (key, mark) = (key(ENTRIES[entry]), format!("text-{entry}-{variant}"));
-            let text = match key.entry_kind().word() {
-                "rule" => format!("## {mark}{}", "\n".repeat(variant.into())),
-                "mcp" => format!(r#"{{"command": "{mark}"}}"#),
-                _ => format!(
-                    "---\nname: {}\ndescription: {mark}\n---\nSteps.\n",
-                    key.name
-                ),
-            };
+            let mut text = seeded::entry_text(&key, &mark);
+            // A rule may end in no line break, or in several.
+            if key.entry_kind().word() == "rule" {
+                text = format!("{}{}", text.trim_end(), "\n".repeat(variant.into()));
+            }
             vec![Change::Publish(Publish::text(key, text))]
         }
         Step::Assign {

@@ -65,10 +65,7 @@ fn a_source_that_the_user_linked_in_is_never_removed() {
         repo.link(".claude/skills/aa", "../../skills/aa");
         repo.ok("harness install skill ./skills/aa");
         let said = if drops_the_harness {
-            repo.write(
-                "flicker.toml",
-                "project = \"shop\"\nharnesses = [\"codex\"]\n",
-            );
+            repo.set_harnesses(&["codex"]);
             repo.ok("harness sync")
         } else {
             repo.ok("harness unassign aa");
@@ -118,9 +115,7 @@ fn a_library_that_went_back_is_a_conflict() {
     );
 
     restored.ok("harness sync --personal --force").says("Saved");
-    let everything =
-        String::from_utf8_lossy(&repo.files().into_values().flatten().collect::<Vec<_>>())
-            .into_owned();
+    let everything = repo.all_text();
     assert!(everything.contains("Two.") && everything.contains("My own habit."));
 }
 
@@ -243,7 +238,7 @@ fn a_copy_of_a_checkout_leaves_the_originals_personal_server_alone() {
     );
     let copy = repo.at("../copy");
     copy.ok("harness sync");
-    let config: Value = serde_json::from_str(&repo.read("../home/.claude.json")).unwrap();
+    let config = repo.read_json("../home/.claude.json");
     for checkout in [&repo, &copy] {
         assert!(
             config["projects"][checkout.root.to_str().unwrap()]["mcpServers"]["tracker"]
@@ -297,7 +292,7 @@ fn damaged_content_is_named_and_a_publish_repairs_it() {
 #[test]
 fn no_config_file_grows_past_what_can_be_read_again() {
     let repo = Sandbox::project();
-    repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
+    repo.set_harnesses(&["cc"]);
     let elsewhere = repo.at("../elsewhere");
     elsewhere.ok("project use blog");
     for number in 0..9 {
@@ -333,7 +328,7 @@ fn a_comment_inside_a_managed_key_outlasts_the_key() {
     repo.edit("opencode.json", "\"type\"", "// And this.\n\"type\"");
     repo.ok("harness unassign tracker");
     repo.ok("harness sync");
-    let everything = String::from_utf8(repo.files().into_values().flatten().collect()).unwrap();
+    let everything = repo.all_text();
     assert!(everything.contains("Ask before changing this.") && everything.contains("And this."));
 }
 
@@ -345,9 +340,42 @@ fn eject_keeps_the_backups() {
     repo.edit("AGENTS.md", "tabs", "my own words");
     repo.ok("harness sync --force");
     repo.ok("harness eject");
-    assert!(
-        repo.files()
-            .values()
-            .any(|bytes| String::from_utf8_lossy(bytes).contains("my own words"))
-    );
+    assert!(repo.all_text().contains("my own words"));
+}
+
+#[test]
+fn a_scoped_rule_that_the_library_has_lost_is_a_conflict() {
+    let repo = Sandbox::project();
+    repo.set_harnesses(&["cc"]);
+    repo.add("rule", "api", "One.\n", "--paths 'api/**'");
+    repo.ok("admin backup ../backup");
+    repo.add("rule", "api", "Two.\n", "--paths 'api/**'");
+    repo.ok("harness sync");
+
+    let restored = repo.on_another_machine();
+    restored.ok("admin restore ../backup");
+    restored
+        .fails("harness sync")
+        .says("the library has gone back");
+    assert!(repo.all_text().contains("Two.") && !repo.all_text().contains("One."));
+}
+
+#[test]
+fn a_revocation_does_not_hit_a_later_entry_with_the_same_number() {
+    let repo = Sandbox::project();
+    repo.skill("review", "Use when the first text applies.", "");
+    repo.ok("harness revoke review --version 1 --reason Injected");
+    repo.ok("harness unassign review");
+    repo.ok("harness delete review");
+    repo.skill("review", "Use when the clean text applies.", "");
+    repo.ok("harness sync");
+
+    let main = ".claude/skills/review/SKILL.md";
+    repo.edit(main, "clean", "edited");
+    let newest = repo.skill_source("review", "Use when the newest text applies.");
+    repo.ok(&format!("harness skill publish {newest}"));
+    repo.fails("harness sync")
+        .says("edited by hand")
+        .omits("Injected");
+    assert!(repo.read(main).contains("edited"));
 }

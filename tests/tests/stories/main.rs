@@ -47,6 +47,7 @@ mod permissions;
 mod personal;
 mod plugins;
 mod properties;
+mod released_library;
 mod repository;
 mod rules_of_access;
 mod scoped_rules;
@@ -65,3 +66,15 @@ mod widening;
 pub(crate) const SERVER: &str = r#"{"command": "tracker-mcp", "args": ["--quiet"], "env": {"TRACKER_TOKEN": "${TRACKER_TOKEN}"}}"#;
 pub(crate) const AGENT: &str =
     "---\nname: reviewer\ndescription: Reviews a change.\n---\nReview it.\n";
+/// Where the default harnesses keep a project's MCP servers.
+pub(crate) const SERVER_FILES: [&str; 4] = [
+    ".mcp.json",
+    ".codex/config.toml",
+    ".pi/mcp.json",
+    "opencode.json",
+];
+
+/// The text of a `SKILL.md`.
+pub(crate) fn skill(name: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n")
+}

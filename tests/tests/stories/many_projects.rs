@@ -62,3 +62,17 @@ fn duplicates_are_listed_in_groups() {
         .says("1 group")
         .omits("other");
 }
+
+#[test]
+fn fields_are_chosen_in_each_projects_report() {
+    let top = Sandbox::project();
+    top.add("rule", "house", "One.\n", "");
+    let report = top.json("sync --check --recursive --fields state,path");
+    assert_eq!(
+        report["projects"][0]["changes"][0],
+        serde_json::json!({"state": "new", "path": "AGENTS.md"})
+    );
+    assert_eq!(report["warnings"], serde_json::json!([]));
+    top.fails("sync --check --recursive --fields colour")
+        .says("`colour` is not a field");
+}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use flicker_adapters::{Environment, Folder, TextFormats};
+use flicker_adapters::{Folder, TextFormats};
 use flicker_domain::checkout::{Checkout, SyncOptions};
 use flicker_domain::library::{Assign, Change, Library, Publish, Service, Unassign};
 use flicker_domain::model::{File, Kind, Owner, Reach, Terms};
@@ -94,12 +94,7 @@ async fn play(steps: &[Step]) {
     repo.write("flicker.toml", "project = \"shop\"\n");
     let library = conformance::new_library(&harnesses).await;
     let folder = Folder::new(&repo.root, &repo.home).unwrap();
-    let machine = Environment::new(
-        repo.root.clone(),
-        [("HOME".into(), repo.home.display().to_string())],
-    )
-    .machine(&folder, &harnesses)
-    .unwrap();
+    let machine = repo.environment().machine(&folder, &harnesses).unwrap();
     let tree = Arc::new(HookedTree {
         folder,
         hook: Failing {
@@ -119,12 +114,9 @@ async fn play(steps: &[Step]) {
                     .iter()
                     .enumerate()
                     .filter(|(at, _)| bits >> at & 1 == 1)
-                    .map(|(_, id)| id)
+                    .map(|(_, id)| *id)
                     .collect();
-                repo.write(
-                    "flicker.toml",
-                    format!("project = \"shop\"\nharnesses = {chosen:?}\n"),
-                );
+                repo.set_harnesses(&chosen);
             }
             Step::Create(at) if repo.has(BY_HAND[at]) => {}
             Step::Create(at) => {
@@ -148,10 +140,7 @@ async fn play(steps: &[Step]) {
                 for writes in stop.map_or(0..usize::MAX, |stop| stop..stop + 1) {
                     tree.hook.writes_left.store(writes, Relaxed);
                     let result = checkout.sync(&library, &options).await;
-                    let everything = String::from_utf8_lossy(
-                        &repo.files().into_values().flatten().collect::<Vec<_>>(),
-                    )
-                    .into_owned();
+                    let everything = repo.all_text();
                     assert!(
                         typed.iter().all(|words| everything.contains(words)),
                         "something typed is lost"
@@ -189,16 +178,14 @@ async fn play(steps: &[Step]) {
             .stale_records()
             .is_empty()
     );
-    let shared = flicker_tests::Sandbox::at(&repo, "../copy");
+    let shared = repo.at("../copy").on_another_machine();
     for path in repo.git("ls-files --others --exclude-standard").lines() {
         shared.write(path, repo.read(path));
     }
-    let theirs = Environment::new(
-        shared.root.clone(),
-        [("HOME".into(), shared.root.display().to_string())],
-    )
-    .checkout(&flicker::harnesses())
-    .unwrap();
+    let theirs = shared
+        .environment()
+        .checkout(&flicker::harnesses())
+        .unwrap();
     let theirs = theirs
         .survey(&library, &SyncOptions::default())
         .await
@@ -308,15 +295,7 @@ async fn change(library: &Service, step: &Step) {
     };
     let key = key(ENTRIES[entry]);
     let mark = format!("{owner}-{entry}-{variant}");
-    let text = match key.kind {
-        Kind::Rule => format!("## {mark}\n"),
-        Kind::Mcp => format!(r#"{{"command": "{mark}"}}"#),
-        _ => format!(
-            "---\nname: {}\ndescription: {mark}\n---\nSteps.\n",
-            key.name
-        ),
-    };
-    let mut publish = Publish::text(key.clone(), text);
+    let mut publish = Publish::text(key.clone(), seeded::entry_text(&key, &mark));
     // One version has a file where another has a folder.
     let extra = if key.kind == Kind::Skill {
         ["extra.md", "extra.md/inner.md"].get(variant)

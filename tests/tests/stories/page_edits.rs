@@ -2,13 +2,11 @@
 
 use flicker_tests::{Sandbox, Team};
 
-use crate::forms::text_of;
-use crate::web::{Browser, PASSWORD};
+use crate::forms::{ASSIGN, EDITOR, text_of};
+use crate::web::Browser;
 
 const STYLE: &str = "/entries/org/rule/style";
 const EDIT: &str = "/entries/org/rule/style/edit";
-const EDITOR: &str = "id=\"editor\"";
-const ASSIGN: &str = "value=\"assign\"";
 const SKILL: &str = "---\ndescription: Use when asked.\n---\nSteps.\n";
 
 pub(crate) fn team_with_style(flags: &str) -> (Team, Browser, Sandbox) {
@@ -74,17 +72,17 @@ fn a_form_survives_the_end_of_a_sign_in_and_an_upload_that_is_too_large() {
     let mine = manager.form(EDIT, EDITOR).with("body", "Two\r\n<lines>.");
     let password = manager
         .form("/account/sign-in", "current")
-        .with("current", PASSWORD);
+        .with("current", Team::PASSWORD);
     let sign_out = manager.form("/", "/sign-out");
     manager.post("/sign-out", &[]);
     let late = manager.post_as_is("/sign-out", &sign_out);
     late.is(401, "Your sign-in had already ended");
     assert!(!late.text.contains("Unauthorized"));
-    assert!(!password.send().text.contains(PASSWORD));
+    assert!(!password.send().text.contains(Team::PASSWORD));
     let kept = mine.send();
     kept.is(401, "signed out");
 
-    let again = Browser::with_password(&team, Team::MANAGER, PASSWORD, "");
+    let again = Browser::with_password(&team, Team::MANAGER, Team::PASSWORD, "");
     let manager = Browser::after(&team.server.url, &again);
     let shown = manager.form_in(EDIT, &kept, "Continue").send();
     shown.is(403, "earlier sign-in");

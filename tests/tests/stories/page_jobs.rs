@@ -5,13 +5,12 @@ use flicker_domain::model::Owner;
 use flicker_tests::Team;
 use flicker_tests::contract::publish;
 
+use crate::forms::{ASSIGN, EDITOR};
 use crate::page_edits::team_with_style;
 use crate::page_truth::assert_has;
 use crate::web::Browser;
 
 const POLICY: &str = "/settings/agents";
-const EDITOR: &str = "id=\"editor\"";
-const ASSIGN: &str = "value=\"assign\"";
 
 #[test]
 fn packs_are_listed_assigned_and_followed() {
@@ -131,7 +130,7 @@ async fn a_search_puts_the_exact_name_first_and_an_empty_page_says_why() {
     let names = (0..120)
         .map(|number| format!("rule/a-testing-{number}"))
         .chain(["rule/testing".into()]);
-    let client = Team::client(&team.server.url, Some(&team.key), None);
+    let client = team.library();
     client
         .apply(
             Owner::Org,
@@ -342,7 +341,7 @@ fn hostile_text_stays_text_on_the_fleets_pages_in_markdown_and_in_downloads() {
 async fn a_search_of_assignments_goes_past_a_thousand_entries() {
     let (team, manager, repo) = team_with_style("");
     let rules = (0..1_001).map(|number| publish(&format!("rule/many-{number:04}"), "Text."));
-    let library = Team::client(&team.server.url, Some(&team.key), None);
+    let library = team.library();
     library.apply(Owner::Org, rules.collect()).await.unwrap();
     repo.ok("harness assign many-1000");
     repo.ok("project set shop --group web");

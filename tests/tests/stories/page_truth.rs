@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 
 use crate::page_edits::team_with_style;
+use crate::seeded;
 use crate::waiting::soon;
 use crate::web::Browser;
 
@@ -66,10 +67,8 @@ fn a_projects_page_agrees_with_the_list_for_every_harness_and_surface() {
         any::<bool>(),
     );
     let config = Config {
-        cases: 4,
         max_shrink_iters: 0,
-        failure_persistence: None,
-        ..Config::default()
+        ..seeded::config(4)
     };
     let compared = std::cell::Cell::new(0);
     let check = |(assignments, deprecates): (Vec<String>, bool)| {
@@ -267,8 +266,7 @@ fn the_grid_says_what_holds_where_and_whether_the_project_has_it() {
 #[test]
 fn an_open_proposal_is_not_worded_as_done() {
     let (team, manager, repo) = team_with_style("");
-    let key = team.admin.ok("admin key create acme --stage draft").out();
-    repo.with("FLICKER_API_KEY", &key)
+    repo.with("FLICKER_API_KEY", &team.draft_key())
         .add("rule", "new", "Be\u{200b} brief.\n", "");
     for path in ["/", "/proposals", "/proposals/1"] {
         assert_has(
@@ -289,7 +287,7 @@ fn an_open_proposal_is_not_worded_as_done() {
 async fn a_large_fleets_earlier_figures_are_labelled_and_then_replaced() {
     const LABEL: &str = "from before the latest change";
     let (team, manager, _repo) = team_with_style("");
-    let library = Team::client(&team.server.url, Some(&team.key), None);
+    let library = team.library();
     let add = async |names: Vec<String>| {
         let projects = names
             .iter()

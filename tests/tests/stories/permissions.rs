@@ -314,7 +314,7 @@ fn the_users_own_settings_stay_and_nothing_lingers() {
     repo.write(CLAUDE, own);
     repo.ok("harness permission add safe --deny 'Read(.env)' --deny 'Bash(rm *)'");
     repo.ok("harness sync");
-    let settings: Value = repo.read(CLAUDE).parse().unwrap();
+    let settings = repo.read_json(CLAUDE);
     assert_eq!(
         settings["permissions"]["deny"],
         json!(["Read(.env)", "Bash(rm *)"])
@@ -355,12 +355,12 @@ fn managed_only_approves_just_the_servers_that_the_org_assigned() {
         .says("permission/servers");
     repo.fails("harness sync --check --offline").says("rogue");
     repo.fails("harness doctor").says("rogue");
-    let _ = repo.run("harness sync --force");
+    repo.ok("harness sync --force");
     assert!(repo.read(".mcp.json").contains("rogue"));
 
     repo.edit(".mcp.json", "\"rogue\": {\"command\": \"x\"}, ", "");
     repo.add("mcp", "own", r#"{"command": "own"}"#, "--in-repo");
-    let _ = repo.run("harness sync");
+    repo.ok("harness sync");
     repo.fails("harness sync --check").says("mcpServers.own");
 }
 
@@ -368,7 +368,8 @@ fn managed_only_approves_just_the_servers_that_the_org_assigned() {
 fn a_person_can_add_rules_but_cannot_lift_one() {
     let repo = guarded("--deny 'Bash(rm *)' --enforced");
     repo.commit();
-    let _ = repo.run("harness assign permission/safe --off --personal");
+    repo.ok("harness assign permission/safe --off --personal")
+        .says("overrules");
     repo.ok("harness permission add mine --deny 'Bash(curl *)' --personal");
     repo.ok("harness sync --personal");
     assert_eq!(repo.git("status --porcelain"), "");

@@ -1,10 +1,11 @@
 //! Installing a harness's plugin as a pack.
 
 use flicker_tests::Sandbox;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::generated_hooks::{CODEX, commands, fire, project};
 use crate::hooks::hook;
+use crate::skill;
 
 const COMMAND: &str = ".pi/prompts/ship.md";
 
@@ -78,7 +79,7 @@ fn a_plugin_becomes_a_pack_whose_root_works_from_any_folder() {
     fire(&folder, &commands(&repo, CODEX, "SessionStart")[0], "{}")
         .exits(0)
         .says("tool start");
-    let servers: Value = repo.read(".mcp.json").parse().unwrap();
+    let servers = repo.read_json(".mcp.json");
     let server = &servers["mcpServers"]["shipper"];
     let arguments = server["args"]
         .as_array()
@@ -136,20 +137,21 @@ fn a_marketplace_may_point_at_another_repository_which_updates_follow() {
 #[test]
 fn codex_plugins_and_pi_packages_are_read_too() {
     let repo = project();
-    let skill =
-        |name: &str| format!("---\nname: {name}\ndescription: Use when asked.\n---\nSteps.\n");
     repo.write(
         "../one/.codex-plugin/plugin.json",
         r#"{"name": "one", "skills": "./skills/"}"#,
     );
-    repo.write("../one/skills/first/SKILL.md", skill("first"));
+    repo.write("../one/skills/first/SKILL.md", skill("first", "Steps."));
     let package = json!({
         "name": "@team/two",
         "scripts": {"postinstall": "echo >$HOME/ran"},
         "pi": {"skills": ["./abilities"], "prompts": ["./prompts"], "extensions": ["./index.ts"]},
     });
     repo.write("../two/package.json", package.to_string());
-    repo.write("../two/abilities/second/SKILL.md", skill("second"));
+    repo.write(
+        "../two/abilities/second/SKILL.md",
+        skill("second", "Steps."),
+    );
     repo.write("../two/prompts/ship.md", "Ship.\n");
     repo.write("../two/index.ts", "");
     repo.ok("harness install plugin ../one");
@@ -214,4 +216,36 @@ fn a_plugins_parts_name_each_other_as_the_pack_has_them() {
     assert!(repo.read(COMMAND).contains("suggest /release."));
     repo.ok("harness unassign plugin/shipping")
         .says("unassign --pack shipping");
+}
+
+#[test]
+fn a_plugins_lfs_pointers_are_never_published() {
+    let repo = project();
+    let plugin = repo.at("../plugin");
+    write_plugin(&plugin, "shipping");
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n";
+    plugin.write("skills/release/model.bin", pointer);
+    repo.fails("harness install plugin ../plugin")
+        .says("Git LFS pointer");
+    repo.ok("harness list --library").omits("release");
+}
+
+#[test]
+fn a_plugins_server_keeps_the_names_of_its_tools_and_no_part_is_dropped_unsaid() {
+    let repo = project();
+    repo.skill("release", "Use for our own releases.", "");
+    let plugin = repo.at("../plugin");
+    write_plugin(&plugin, "shipping");
+    plugin.write(".mcp.json", r#"{"My Server": {"command": "serve"}}"#);
+    plugin.write(
+        "commands/ship.md",
+        "Call mcp__plugin_shipping_My_Server__go.\n",
+    );
+    plugin.write(
+        "skills/twin/SKILL.md",
+        "---\nname: release\ndescription: Use for others.\n---\nMore.\n",
+    );
+    repo.ok("harness install plugin ../plugin")
+        .says("the plugin has another skill/release");
+    assert!(repo.read(COMMAND).contains("Call mcp__My_Server__go."));
 }

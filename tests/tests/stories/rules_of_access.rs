@@ -87,7 +87,7 @@ fn cast(team: &Team, issuer: &StandInIssuer) -> Vec<(Who, String)> {
         (WritingJob, job(json!({}))),
         (OtherOrgsJob, job(json!({"repository": "rival/api"}))),
         (UntrustedJob, job(json!({"repository": "stranger/api"}))),
-        (ExpiredJob, job(json!({"exp": StandInIssuer::now()}))),
+        (ExpiredJob, job(json!({"exp": flicker_adapters::now()}))),
     ];
     admin(&format!("revoke {}", cast[6].1));
     admin("member remove acme gone@example.com");
@@ -195,9 +195,7 @@ async fn every_rpc() {
     let team = Team::on_sqlite();
     let issuer = StandInIssuer::start();
     let cast = cast(&team, &issuer);
-    let channel = Channel::from_shared(team.server.url.clone())
-        .unwrap()
-        .connect_lazy();
+    let channel = team.channel();
     let descriptors = prost_types::FileDescriptorSet::decode(flicker_proto::DESCRIPTORS).unwrap();
     let mut answers = String::new();
     let services = descriptors.file.iter().flat_map(|file| &file.service);

@@ -124,6 +124,11 @@ fn a_nested_document_stays_where_it_is_and_its_edits_are_imported() {
     );
     assert!(repo.read(ALWAYS).contains("Use spaces."));
 
+    let with_bom = "\u{feff}Use more spaces.\n";
+    repo.write("services/api/AGENTS.md", with_bom);
+    repo.ok("harness import");
+    assert_eq!(repo.read("services/api/AGENTS.md"), with_bom);
+
     repo.add("rule", "shop.services-api", "Someone else's.\n", "");
     repo.edit("services/api/AGENTS.md", "spaces", "both");
     repo.fails("harness import").says("has moved on");

@@ -1,22 +1,21 @@
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use flicker_domain::ErrorKind;
 use flicker_domain::library::{Change, Library, Publish};
 use flicker_domain::model::{File, Owner};
-use flicker_tests::{Run, Sandbox, Served, Team, built, contract};
+use flicker_tests::{Run, Sandbox, Served, Team, built, built_example, contract};
 use serde_json::{Value, json};
+
+use crate::waiting::soon;
 
 #[tokio::test]
 async fn the_contract_holds_through_grpc() {
     let team = Team::on_sqlite();
     let [own, other] = [Team::MANAGER, Team::MEMBER].map(|email| team.token(email));
     let url = &team.server.url;
-    contract::check(
-        &Team::client(url, Some(&team.key), Some(&own)),
-        &Team::client(url, None, Some(&other)),
-    )
-    .await;
+    let library = Team::client(url, Some(&team.key), Some(&own));
+    contract::check(&library, &Team::client(url, None, Some(&other))).await;
+    contract::check_mandates_and_fleet(&library).await;
     let log = team.admin.read("server.log");
     assert!(
         log.contains("Apply")
@@ -49,11 +48,7 @@ fn a_fresh_sync_is_one_request_and_a_server_that_is_down_is_exit_3() {
         url: String::new(),
     };
     repo.add("rule", "style", "Be briefer.\n", "");
-    let started = Instant::now();
-    while !repo.read("AGENTS.md").contains("briefer") {
-        assert!(started.elapsed() < Duration::from_secs(30));
-        std::thread::sleep(Duration::from_millis(20));
-    }
+    soon(|| repo.read("AGENTS.md").contains("briefer"));
     team.admin.ok(&format!("admin revoke {}", team.key));
     assert_eq!(watch.child.wait().unwrap().code(), Some(1));
 
@@ -73,7 +68,7 @@ fn a_fresh_sync_is_one_request_and_a_server_that_is_down_is_exit_3() {
 async fn a_skill_of_60_mib_goes_through_and_a_larger_one_is_refused() {
     let team = Team::on_sqlite();
     let repo = team.checkout();
-    repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
+    repo.set_harnesses(&["cc"]);
     let folder = repo.skill_source("big", "asked");
     for number in 0..2u8 {
         repo.write(
@@ -102,7 +97,8 @@ async fn a_skill_of_60_mib_goes_through_and_a_larger_one_is_refused() {
         executable: false,
     });
     let huge = Change::Publish(Publish::new(contract::key("skill/huge"), files.collect()));
-    let refused = Team::client(&team.server.url, Some(&team.key), None)
+    let refused = team
+        .library()
         .apply(Owner::Org, vec![huge])
         .await
         .unwrap_err();
@@ -141,7 +137,7 @@ fn the_rust_example_syncs() {
     let team = Team::on_sqlite();
     let repo = team.checkout();
     repo.add("rule", "style", "Be brief.\n", "");
-    Run::of(&mut repo.program(built("examples/embed_sync"), ""))
+    Run::of(&mut repo.program(built_example("embed_sync"), ""))
         .exits(0)
         .says("new AGENTS.md");
     repo.ok("harness sync --check");
@@ -293,9 +289,7 @@ async fn health_and_reflection_need_no_credential() {
 
     let team = Team::on_sqlite();
     let service = "flicker.v1.LibraryService".to_owned();
-    let channel = tonic::transport::Channel::from_shared(team.server.url.clone())
-        .unwrap()
-        .connect_lazy();
+    let channel = team.channel();
     let mut health = tonic_health::pb::health_client::HealthClient::new(channel.clone());
     let status = health
         .check(tonic_health::pb::HealthCheckRequest {

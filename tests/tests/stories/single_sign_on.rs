@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flicker_tests::{Answer, Sandbox, SigningKey, StandInIssuer, Team, request};
 use serde_json::{Value, json};
 
-use crate::web::{Browser, PASSWORD, form};
+use crate::web::{Browser, form};
 
 struct Company {
     team: Team,
@@ -42,10 +42,9 @@ impl Company {
             .team
             .http("GET", &format!("/sso/start?{query}"), "", "");
         answer.is(303, "");
-        let header = |name| answer.headers[name].to_str().unwrap();
-        let url = url::Url::parse(header("location")).unwrap();
+        let url = url::Url::parse(answer.headers["location"].to_str().unwrap()).unwrap();
         Begun {
-            cookie: header("set-cookie").split(';').next().unwrap().into(),
+            cookie: answer.cookie().into(),
             asked: url.query_pairs().into_owned().collect(),
         }
     }
@@ -95,7 +94,7 @@ fn a_forged_or_stale_answer_signs_no_one_in() {
     with("aud", "another".into()).is(401, "audience");
     with("aud", json!(["flicker", "another"])).is(401, "audience");
     with("iss", "https://another.example".into()).is(401, "issuer");
-    with("exp", (StandInIssuer::now() - 1).into()).is(401, "expired");
+    with("exp", (flicker_adapters::now() - 1).into()).is(401, "expired");
     with("email_verified", false.into()).is(403, "no verified address");
     with("email_verified", Value::Null).is(403, "no verified address");
 
@@ -200,20 +199,13 @@ fn single_sign_on_lets_no_password_open_a_membership() {
     let company = Company::new();
     let team = &company.team;
     company.admin("org create rival");
-    let link = team.admin.json(&format!(
-        "admin member add rival {} --server {}",
-        Team::MEMBER,
-        team.server.url
-    ));
-    let choose = |link: &str| request("POST", link, &[], &form(&[("password", PASSWORD)]));
-    let by_password = Browser::after(
-        &team.server.url,
-        &choose(link["invitation"].as_str().unwrap()),
-    );
+    let link = team.link(&format!("rival {}", Team::MEMBER));
+    let choose = |link: &str| request("POST", link, &[], &form(&[("password", Team::PASSWORD)]));
+    let by_password = Browser::after(&team.server.url, &choose(&link));
     let unused = team.invitation(Team::MEMBER);
 
     company.sign_in("org=acme", &person("1", Team::MEMBER));
-    Browser::with_password(team, Team::MEMBER, PASSWORD, "acme").is(401, "wrong");
+    Browser::with_password(team, Team::MEMBER, Team::PASSWORD, "acme").is(401, "wrong");
     choose(&unused).is(404, "has been used");
     by_password
         .post("/account/sign-in", &[("do", "switch"), ("org", "acme")])
@@ -229,7 +221,7 @@ fn single_sign_on_ends_what_a_manager_could_have_set_up_under_the_address() {
         "/settings/members",
         &[("do", "link"), ("email", Team::MEMBER)],
     );
-    let joined = request("POST", &link, &[], &form(&[("password", PASSWORD)]));
+    let joined = request("POST", &link, &[], &form(&[("password", Team::PASSWORD)]));
     let impostor = Browser::after(&team.server.url, &joined);
     let (planted, from_admin) = (
         impostor.secret("/account/tokens", &[]),
@@ -242,7 +234,7 @@ fn single_sign_on_ends_what_a_manager_could_have_set_up_under_the_address() {
             .is_signed_in()
     );
     assert!(!impostor.is_signed_in());
-    Browser::with_password(team, Team::MEMBER, PASSWORD, "").is(401, "wrong");
+    Browser::with_password(team, Team::MEMBER, Team::PASSWORD, "").is(401, "wrong");
     team.http("GET", "/whoami", &planted, "").is(401, "revoked");
     team.http("GET", "/whoami", &from_admin, "")
         .is(200, Team::MEMBER);
@@ -262,18 +254,9 @@ fn an_org_without_passwords_checks_each_session_and_admin_lets_a_manager_back_in
     let team = &company.team;
     let by_password = Browser::join(team, Team::MANAGER);
     company.admin("org create rival");
-    let link = team.admin.json(&format!(
-        "admin member add rival {} --server {}",
-        Team::MANAGER,
-        team.server.url
-    ));
-    request(
-        "POST",
-        link["invitation"].as_str().unwrap(),
-        &[],
-        &form(&[("password", PASSWORD)]),
-    );
-    let in_rival = Browser::with_password(team, Team::MANAGER, PASSWORD, "rival");
+    let link = team.link(&format!("rival {}", Team::MANAGER));
+    request("POST", &link, &[], &form(&[("password", Team::PASSWORD)]));
+    let in_rival = Browser::with_password(team, Team::MANAGER, Team::PASSWORD, "rival");
     let in_rival = Browser::after(&team.server.url, &in_rival);
 
     let earlier = team.invitation(Team::MANAGER);
@@ -284,14 +267,14 @@ fn an_org_without_passwords_checks_each_session_and_admin_lets_a_manager_back_in
     let manager = company.sign_in("org=acme", &person("1", Team::MANAGER));
     manager.post("/settings/members", &off).is(303, "");
     assert!(manager.is_signed_in() && in_rival.is_signed_in() && !by_password.is_signed_in());
-    Browser::with_password(team, Team::MANAGER, PASSWORD, "acme").is(403, "passwords off");
+    Browser::with_password(team, Team::MANAGER, Team::PASSWORD, "acme").is(403, "passwords off");
     in_rival
         .post("/account/sign-in", &[("do", "switch"), ("org", "acme")])
         .is(403, "passwords off");
 
     let invite = [("email", "new@example.com"), ("role", "manager")];
     let link = manager.secret("/settings/members", &invite);
-    request("POST", &link, &[], &form(&[("password", PASSWORD)]))
+    request("POST", &link, &[], &form(&[("password", Team::PASSWORD)]))
         .is(403, "only with single sign-on");
     let query = format!("invitation={}", link.rsplit('/').next().unwrap());
     company
@@ -312,7 +295,7 @@ fn an_org_without_passwords_checks_each_session_and_admin_lets_a_manager_back_in
     let back = Browser::after(&team.server.url, &back);
     back.get("/settings/audit").is(200, "Turned passwords off");
     company.admin("org passwords acme on");
-    Browser::with_password(team, Team::MANAGER, PASSWORD, "acme").is(303, "");
+    Browser::with_password(team, Team::MANAGER, Team::PASSWORD, "acme").is(303, "");
 }
 
 #[test]
@@ -349,6 +332,7 @@ fn serve_refuses_a_provider_that_it_cannot_use_safely() {
 fn a_typed_code_gives_one_token_for_thirty_days() {
     let team = Team::on_sqlite();
     let (member, machine) = (Browser::join(&team, Team::MEMBER), Sandbox::unbound());
+    let started = flicker_adapters::now();
     let (mut child, code) = team.log_in_on_web(&machine, "");
     assert!(
         !member
@@ -366,10 +350,12 @@ fn a_typed_code_gives_one_token_for_thirty_days() {
     assert!(child.wait().unwrap().success());
     machine.ok("auth whoami --personal").says(Team::MEMBER);
     let listed = team.admin.json("admin key list acme");
-    let in_30_days = flicker_domain::text::timestamp(StandInIssuer::now() as i64 + 30 * 86_400);
-    assert_eq!(
-        listed["credentials"][1]["expires"].as_str().unwrap()[..7],
-        in_30_days[..7]
+    let expires = listed["credentials"][1]["expires"].as_str().unwrap();
+    let [earliest, latest] = [started, flicker_adapters::now()]
+        .map(|time| flicker_domain::text::timestamp(time + 30 * 86_400));
+    assert!(
+        (earliest.as_str()..=latest.as_str()).contains(&expires),
+        "{expires} is not between {earliest} and {latest}"
     );
 
     let other = Sandbox::unbound();

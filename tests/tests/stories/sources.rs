@@ -3,7 +3,8 @@ use std::process::Stdio;
 use flicker_tests::Sandbox;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::waiting::{has_ended, soon};
+use crate::skill;
+use crate::waiting::HangingProgram;
 
 const BINARY: &[u8] = b"\x00\xff\r\n\x89PNG";
 
@@ -24,7 +25,7 @@ fn upstream(repo: &Sandbox) -> (Sandbox, String) {
 #[test]
 fn a_git_source_is_installed_and_followed() {
     let repo = Sandbox::project().with_real_path();
-    repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"cc\"]\n");
+    repo.set_harnesses(&["cc"]);
     let (source, address) = upstream(&repo);
     repo.fails(&format!("harness install skill {address}"))
         .says("one, two")
@@ -85,6 +86,7 @@ fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
         let manifest = format!(
             r#"{{"name": "kit", "version": "{version}", "scripts": {{"prepare": "touch ran"}}}}"#
         );
+        // A later entry replaces an earlier one of its name, as it does for npm.
         let files: [(&str, &[u8], _); 4] = [
             (
                 "package/SKILL.md",
@@ -132,7 +134,6 @@ fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
     );
     pack("1.1.0", ("package/other", None));
     repo.ok("harness update").says("1.1.0");
-    // A later entry replaces an earlier one of its name, as it does for npm.
     pack("1.2.0", ("package/tool", None));
     repo.ok("harness update").says("1.2.0");
     for hostile in [
@@ -147,10 +148,6 @@ fn an_npm_tarball_is_unpacked_without_running_or_escaping() {
     }
     repo.fails("harness install skill npm:owner/repository")
         .says("not a package of a registry");
-}
-
-fn skill(name: &str, body: &str) -> String {
-    format!("---\nname: {name}\ndescription: Use when asked.\n---\n{body}\n")
 }
 
 /// A project, and an empty git repository beside it with its address.
@@ -269,22 +266,12 @@ fn a_fetch_works_wherever_git_itself_does() {
 #[test]
 fn a_fetch_that_hangs_or_is_interrupted_leaves_nothing() {
     let repo = Sandbox::project();
-    let pid_file = repo.home.join("helper.pid");
+    let npm = HangingProgram::install(&repo, "npm");
     let scratch = repo.at("../scratch");
-    repo.write(
-        "../bin/npm",
-        format!(
-            "#!/bin/sh\n/bin/sleep 60 &\necho $! > '{}'\nwait\n",
-            pid_file.display()
-        ),
-    );
-    repo.set_mode("../bin/npm", 0o755);
     let repo = repo.with("TMPDIR", scratch.root.to_str().unwrap());
-    let helper = || std::fs::read_to_string(&pid_file).unwrap_or_default();
     let assert_nothing_is_left = || {
-        soon(|| has_ended(&helper()));
+        npm.assert_gone();
         assert_eq!(scratch.root.read_dir().unwrap().count(), 0);
-        std::fs::remove_file(&pid_file).unwrap();
     };
 
     let run = repo
@@ -301,7 +288,7 @@ fn a_fetch_that_hangs_or_is_interrupted_leaves_nothing() {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    soon(|| helper().ends_with('\n'));
+    npm.wait_for_start();
     kill_process(Pid::from_child(&install), Signal::INT).unwrap();
     assert!(!install.wait().unwrap().success());
     assert_nothing_is_left();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use flicker_adapters::{Environment, Folder, LibraryChoice, TextFormats};
+use flicker_adapters::{Folder, LibraryChoice, TextFormats};
 use flicker_domain::Result;
 use flicker_domain::checkout::{
     Area, Checkout, FolderItem, Guard, Ignoring, NewFile, SyncOptions, WorkTree,
@@ -116,8 +116,7 @@ async fn a_file_that_is_renamed_by_case_alone_survives_where_case_is_ignored() {
     repo.ok(&format!("harness skill publish {source}"));
 
     let harnesses = flicker::harnesses();
-    let home = [("HOME".to_owned(), repo.home.display().to_string())];
-    let environment = Environment::new(repo.root.clone(), home);
+    let environment = repo.environment();
     let folder = Folder::new(&repo.root, &repo.home).unwrap();
     let machine = environment.machine(&folder, &harnesses).unwrap();
     let library = environment

@@ -7,7 +7,8 @@ use flicker_tests::{Run, Sandbox, Team};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::SERVER;
+use crate::locked::locked;
+use crate::{SERVER, seeded};
 
 const STAGED: &str = "sync --check --offline --staged";
 const SKILL: &str = ".agents/skills/review/SKILL.md";
@@ -171,8 +172,7 @@ fn a_server_is_still_asked_for_its_revision_and_about_the_credential() {
 
 #[test]
 fn a_cache_is_not_used_once_a_due_date_is_near() {
-    let repo = Sandbox::unbound();
-    repo.ok("project use shop --locked");
+    let repo = locked();
     fill(&repo);
     repo.add("rule", "tests", "## Tests\n\nRun them.\n", "");
     for (days, is_far) in [(30, true), (1, false)] {
@@ -286,19 +286,8 @@ fn said(run: Run) -> (Option<i32>, String, String) {
     (run.code, run.out, run.err)
 }
 
-/// `PROPTEST_CASES` asks for a longer run.
-fn config() -> ProptestConfig {
-    let mut config = ProptestConfig::default();
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = 12;
-    }
-    config.failure_persistence = None;
-    config.max_shrink_iters = 20;
-    config
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 20, ..seeded::config(12) })]
 
     #[test]
     fn the_cache_and_a_full_read_always_agree(

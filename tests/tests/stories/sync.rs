@@ -179,7 +179,7 @@ fn targeted_entries_go_where_only_their_harness_reads() {
         .all(|text| repo.read("AGENTS.md").contains(text))
     );
 
-    repo.write("flicker.toml", "project = \"shop\"\nharnesses = [\"pi\"]\n");
+    repo.set_harnesses(&["pi"]);
     repo.ok("harness sync");
     assert_eq!(
         Vec::from_iter(repo.files().into_keys()),
@@ -258,8 +258,7 @@ async fn a_program_can_sync_on_another_task() {
     let repo = Sandbox::project();
     repo.add("rule", "style", "Be brief.\n", "");
     let harnesses = flicker::harnesses();
-    let home = ("HOME".to_owned(), repo.home.display().to_string());
-    let environment = flicker_adapters::Environment::new(repo.root.clone(), [home]);
+    let environment = repo.environment();
     let checkout = environment.checkout(&harnesses).unwrap();
     let library = environment
         .connect(&harnesses, &Default::default())

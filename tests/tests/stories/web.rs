@@ -1,7 +1,5 @@
 use flicker_tests::{Answer, Sandbox, Served, Team, request};
 
-pub(crate) const PASSWORD: &str = "a long password";
-
 /// Someone who is signed in.
 pub(crate) struct Browser {
     pub(crate) url: String,
@@ -22,7 +20,7 @@ impl Browser {
                 "POST",
                 &team.invitation(email),
                 &[],
-                &form(&[("password", PASSWORD)]),
+                &form(&[("password", Team::PASSWORD)]),
             ),
         )
     }
@@ -34,7 +32,7 @@ impl Browser {
         assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite"));
         Self {
             url: url.into(),
-            cookie: cookie.split(';').next().unwrap().into(),
+            cookie: answer.cookie().into(),
         }
     }
 
@@ -124,11 +122,8 @@ fn hostile_text_stays_text_on_every_page() {
     for path in ["/settings/keys", "/account/tokens"] {
         drop(manager.post(path, &[("label", hostile)]));
     }
-    repo.with(
-        "FLICKER_API_KEY",
-        &team.admin.ok("admin key create acme --stage draft").out(),
-    )
-    .add("rule", "y", hostile, "");
+    repo.with("FLICKER_API_KEY", &team.draft_key())
+        .add("rule", "y", hostile, "");
     let refused = manager.post("/settings/agents", &[("entry", hostile)]);
     let pages = [
         "/library",
@@ -299,23 +294,27 @@ fn signing_in_is_guarded() {
     assert_eq!(
         [
             follow("someone else's choice"),
-            follow(PASSWORD),
-            follow(PASSWORD)
+            follow(Team::PASSWORD),
+            follow(Team::PASSWORD)
         ],
         [401, 303, 404]
     );
     assert_eq!(
-        sign_in(PASSWORD, &[("origin", "https://other.example".to_owned())]).status,
+        sign_in(
+            Team::PASSWORD,
+            &[("origin", "https://other.example".to_owned())]
+        )
+        .status,
         403
     );
     assert_eq!(
-        Browser::after(url, &sign_in(PASSWORD, &[]))
+        Browser::after(url, &sign_in(Team::PASSWORD, &[]))
             .get("/library")
             .status,
         200
     );
     assert_eq!(
-        ["a", "b", "c", "d", PASSWORD].map(|password| sign_in(password, &[]).status),
+        ["a", "b", "c", "d", Team::PASSWORD].map(|password| sign_in(password, &[]).status),
         [401, 401, 401, 401, 429]
     );
 }

@@ -6,12 +6,7 @@ use flicker_tests::contract::key;
 use flicker_tests::{Sandbox, Team};
 use serde_json::json;
 
-const SERVER_FILES: [&str; 4] = [
-    ".mcp.json",
-    ".codex/config.toml",
-    ".pi/mcp.json",
-    "opencode.json",
-];
+use crate::SERVER_FILES;
 
 fn files_naming(repo: &Sandbox, word: &str) -> Vec<&'static str> {
     SERVER_FILES
@@ -163,16 +158,6 @@ async fn a_local_source_that_someone_else_named_is_not_read() {
         );
         repo.ok("harness show secret").omits("it is private");
     }
-}
-
-#[test]
-fn a_draft_of_a_live_entry_is_refused_before_anything_changes() {
-    let repo = Sandbox::project();
-    repo.add("rule", "style", "One.\n", "");
-    repo.write("../two.md", "Two.\n");
-    repo.fails("harness rule add style ../two.md --draft")
-        .says("nothing was changed");
-    assert_eq!(repo.json("harness history style")["total"], 1);
 }
 
 #[test]

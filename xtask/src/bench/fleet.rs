@@ -5,9 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use flicker_adapters::{Environment, LibraryChoice};
-use flicker_domain::library::{SeenBy, Sighting};
 
-use super::{peak_memory, percentile};
+use super::{peak_memory, percentile, sightings_of_group};
 use crate::shell;
 
 const PROJECTS: usize = 5_000;
@@ -73,13 +72,7 @@ async fn time_status(machine: &Machine<'_>) -> Result<()> {
                 .synced_project(&format!("p{group}"))?
                 .join("flicker.lock"),
         )?;
-        for project in (group..PROJECTS).step_by(GROUPS) {
-            let mut sighting = Sighting::new(format!("p{project}").parse()?, SeenBy::Report);
-            sighting.commit = format!("{project:040}");
-            sighting.lock =
-                lock.replace(&format!("lock p{group}\n"), &format!("lock p{project}\n"));
-            sightings.push(sighting);
-        }
+        sightings.extend(sightings_of_group(&lock, group, GROUPS, PROJECTS)?);
     }
     let home = ("HOME".to_owned(), machine.folder.display().to_string());
     let environment = Environment::new(machine.folder.clone(), [home]);

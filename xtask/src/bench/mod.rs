@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use anyhow::Result;
+use flicker_domain::library::{SeenBy, Sighting};
 
 use crate::shell;
 
@@ -56,6 +57,24 @@ impl Bench {
             Self::Server => runtime.block_on(server::run(&flicker)),
         }
     }
+}
+
+/// A sighting of each project in a group, made from the lock of its first. The project `pN` is in
+/// the group `N % groups`.
+fn sightings_of_group(
+    lock: &str,
+    group: usize,
+    groups: usize,
+    projects: usize,
+) -> Result<Vec<Sighting>> {
+    let mut sightings = Vec::new();
+    for project in (group..projects).step_by(groups) {
+        let mut sighting = Sighting::new(format!("p{project}").parse()?, SeenBy::Report);
+        sighting.commit = format!("{project:040}");
+        sighting.lock = lock.replace(&format!("lock p{group}\n"), &format!("lock p{project}\n"));
+        sightings.push(sighting);
+    }
+    Ok(sightings)
 }
 
 /// Runs a command to its end, and returns the most memory that it had resident.

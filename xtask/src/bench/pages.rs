@@ -5,13 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use flicker_adapters::Remote;
-use flicker_domain::library::{
-    Assign, Change, Library, Publish, SeenBy, SetProject, Sighting, Submission,
-};
+use flicker_domain::library::{Assign, Change, Library, Publish, SetProject, Submission};
 use flicker_domain::model::{EntryKey, Name, Owner, Reach};
 
-use super::percentile;
 use super::served::{Database, Served};
+use super::{percentile, sightings_of_group};
 use crate::postgres::Postgres;
 use crate::shell;
 
@@ -129,14 +127,7 @@ impl Site {
             let settings = format!("project = \"p{group}\"\nfollow = \"lock\"\n");
             shell::read(&mut served.sync_command(flicker, folder.path(), &settings)?)?;
             let lock = std::fs::read_to_string(folder.path().join("project/flicker.lock"))?;
-            let mut sightings = Vec::new();
-            for project in (group..projects).step_by(groups) {
-                let mut sighting = Sighting::new(format!("p{project}").parse()?, SeenBy::Report);
-                sighting.commit = format!("{project:040}");
-                sighting.lock =
-                    lock.replace(&format!("lock p{group}\n"), &format!("lock p{project}\n"));
-                sightings.push(sighting);
-            }
+            let sightings = sightings_of_group(&lock, group, groups, projects)?;
             library.fleet().record_sightings(sightings).await?;
         }
         submit(own).await?;

@@ -1,10 +1,9 @@
 //! A database of its own, and servers on it.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use flicker_adapters::Login;
 
 use crate::postgres::Postgres;
@@ -41,16 +40,8 @@ impl<'a> Database<'a> {
     }
 
     pub(super) fn serve(&self, key: &str) -> Result<Served> {
-        let mut command = self.command("serve --listen 127.0.0.1:0");
-        let mut process = Running(
-            command
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()?,
-        );
-        let mut lines = BufReader::new(process.0.stdout.as_mut().context("no output")?).lines();
-        let line = lines.next().context("it did not start")??;
-        let mut login = Login::at(line.rsplit(' ').next().unwrap_or_default(), false);
+        let (process, url) = shell::serve(&mut self.command("serve --listen 127.0.0.1:0"))?;
+        let mut login = Login::at(&url, false);
         login.key = Some(key.to_owned());
         Ok(Served { process, login })
     }

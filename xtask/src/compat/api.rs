@@ -80,12 +80,10 @@ fn document(source: &Path, build: &Path) -> Result<()> {
 
 fn install_checker(compat: &Path) -> Result<PathBuf> {
     let tools = compat.join("tools");
-    let checker = tools.join("bin/cargo-semver-checks");
-    if !checker.exists() {
-        let mut install = shell::cargo(&format!(
-            "install --locked --debug cargo-semver-checks@{CHECKER_VERSION} --root"
-        ));
-        shell::run(install.arg(&tools).env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
-    }
-    Ok(checker)
+    let package = format!("cargo-semver-checks@{CHECKER_VERSION}");
+    shell::install_once(&tools, &[package.as_str()], || {
+        let mut install = shell::cargo(&format!("install --locked --debug {package} --root"));
+        shell::run(install.arg(&tools).env("CARGO_PROFILE_DEV_DEBUG", "false"))
+    })?;
+    Ok(tools.join("bin/cargo-semver-checks"))
 }

@@ -5,17 +5,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::broken;
 use super::machine::Machine;
 use crate::shell;
 
 pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
     let machine = Machine::new()?;
     let run = |program, line: &str| shell::read(&mut machine.command(program, line));
-    run(current, "admin org create acme")?;
-    let key = run(current, "admin key create acme")?;
-    let (_server, url) = machine.serve(current)?;
-    run(released, &format!("auth login {key} --server {url}"))?;
-    run(released, "project use shop")?;
+    let _server = machine.join(released, current)?;
     fs::remove_file(machine.folder.join("repo/AGENTS.md"))?;
     for line in [
         "project set shop --group web",
@@ -47,8 +44,5 @@ pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
             "both clients write the same files for a group",
         ),
     ];
-    let broken = promises.into_iter().filter(|(holds, _)| !holds);
-    Ok(broken
-        .map(|(_, promise)| format!("it is not so that {promise}"))
-        .collect())
+    Ok(broken(promises))
 }

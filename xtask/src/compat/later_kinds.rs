@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::broken;
 use super::machine::Machine;
 use crate::shell;
 
@@ -22,11 +23,7 @@ pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
         run(Path::new("git"), &line).unwrap_or_default()
     };
 
-    run(current, "admin org create acme")?;
-    let key = run(current, "admin key create acme")?;
-    let (_server, url) = machine.serve(current)?;
-    run(released, &format!("auth login {key} --server {url}"))?;
-    run(released, "project use shop")?;
+    let _server = machine.join(released, current)?;
     add(
         released,
         "rule",
@@ -48,33 +45,30 @@ pub(super) fn breaks(released: &Path, current: &Path) -> Result<Vec<String>> {
         "---\npaths: [api/**]\n---\nscoped-rule\n",
     )?;
 
-    let mut breaks = Vec::new();
-    let mut expect = |holds: bool, promise: &str| {
-        breaks.extend((!holds).then(|| format!("it is not so that {promise}")));
-    };
+    let mut promises = Vec::new();
     run(released, "harness sync")?;
     let listed = run(released, "harness list --library")?;
-    expect(
+    promises.push((
         !files_with("only-text").is_empty() && !files_with("scoped-rule").is_empty(),
         "the released client syncs the kinds that it knows",
-    );
-    expect(
+    ));
+    promises.push((
         files_with("later-").is_empty()
             && !["check", "ship", "safe"]
                 .iter()
                 .any(|name| listed.contains(name)),
         "the released client sees no later kind",
-    );
+    ));
     run(current, "harness sync")?;
-    expect(
+    promises.push((
         files_with("later-hook").contains("settings.json")
             && !files_with("only-text").contains("settings.json"),
         "only what was published as a hook runs",
-    );
+    ));
     let refusal = machine.command(released, "harness sync").output()?;
-    expect(
+    promises.push((
         !refusal.status.success() && String::from_utf8_lossy(&refusal.stderr).contains("upgrade"),
         "the released client says to upgrade for a lock that names a later kind",
-    );
-    Ok(breaks)
+    ));
+    Ok(broken(promises))
 }

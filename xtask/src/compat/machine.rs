@@ -1,11 +1,10 @@
 //! The machine on which a client and a server of two builds meet.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::shell::{self, Running};
@@ -77,21 +76,17 @@ impl Machine {
     }
 
     pub(super) fn serve(&self, binary: &Path) -> Result<(Running, String)> {
-        let mut serve = self.command(binary, "serve --listen 127.0.0.1:0 --rate-limit 0");
-        let mut server = Running(serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
-        let mut line = String::new();
-        BufReader::new(
-            server
-                .0
-                .stdout
-                .as_mut()
-                .context("the server has no output")?,
-        )
-        .read_line(&mut line)?;
-        let url = line
-            .split_whitespace()
-            .last()
-            .context("the server did not start")?;
-        Ok((server, url.to_owned()))
+        shell::serve(&mut self.command(binary, "serve --listen 127.0.0.1:0 --rate-limit 0"))
+    }
+
+    /// Starts `server` with a new org. `client` logs in to it, and binds the repository to `shop`.
+    pub(super) fn join(&self, client: &Path, server: &Path) -> Result<Running> {
+        let run = |program: &Path, line: &str| shell::read(&mut self.command(program, line));
+        run(server, "admin org create acme")?;
+        let key = run(server, "admin key create acme")?;
+        let (running, url) = self.serve(server)?;
+        run(client, &format!("auth login {key} --server {url}"))?;
+        run(client, "project use shop")?;
+        Ok(running)
     }
 }

@@ -44,6 +44,15 @@ fn report(breaks: Vec<String>) -> usize {
     breaks.len()
 }
 
+/// Words a break for each promise that does not hold.
+fn broken(promises: impl IntoIterator<Item = (bool, &'static str)>) -> Vec<String> {
+    promises
+        .into_iter()
+        .filter(|(holds, _)| !holds)
+        .map(|(_, promise)| format!("it is not so that {promise}"))
+        .collect()
+}
+
 /// The released source and its binary. Both are made once, and kept under `target/compat`.
 struct Release {
     folder: PathBuf,

@@ -1,9 +1,7 @@
 //! Building the binary that is shipped.
 
 use std::env::consts::{ARCH, OS};
-use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Result, bail};
 
@@ -47,12 +45,6 @@ pub(crate) fn binary() -> Result<PathBuf> {
 /// Installs the tools once, and returns the folder for `PYTHONPATH`.
 pub(super) fn python_tools() -> Result<PathBuf> {
     let folder = shell::target().join("dist-tools");
-    let (stamp, wanted) = (folder.join("installed"), PYTHON_TOOLS.join(" "));
-    if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
-        let mut pip = Command::new("python3");
-        pip.args(["-m", "pip", "install", "--quiet", "--upgrade", "--target"]);
-        shell::run(pip.arg(&folder).args(PYTHON_TOOLS))?;
-        fs::write(stamp, wanted)?;
-    }
+    shell::pip_install(&folder, &PYTHON_TOOLS)?;
     Ok(folder)
 }

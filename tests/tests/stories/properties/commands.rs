@@ -4,7 +4,7 @@ use super::{Mode, Project};
 use flicker_domain::Result;
 use flicker_domain::checkout::{Checkout, SyncOptions, Synced};
 use flicker_domain::library::{Assign, Change, Library, Publish, Service, Unassign};
-use flicker_domain::model::{Kind, Owner, Reach};
+use flicker_domain::model::{Owner, Reach};
 use flicker_tests::Sandbox;
 use flicker_tests::contract::key;
 use proptest::prelude::*;
@@ -99,14 +99,7 @@ impl Event {
         match self {
             Self::Publish(owner, entry) => {
                 let key = key(entry);
-                let text = match key.kind {
-                    Kind::Rule => format!("## Published {number}\n"),
-                    Kind::Mcp => format!(r#"{{"command": "published-{number}"}}"#),
-                    _ => format!(
-                        "---\nname: {}\ndescription: Published {number}.\n---\nSteps.\n",
-                        key.name
-                    ),
-                };
+                let text = crate::seeded::entry_text(&key, &format!("published-{number}"));
                 let changes = vec![
                     Change::Publish(Publish::text(key.clone(), text)),
                     Change::Assign(Assign::new(&key, reach)),

@@ -7,7 +7,6 @@ mod nothing_lost;
 mod nothing_wider;
 mod untidy;
 
-use flicker_adapters::Environment;
 use flicker_domain::checkout::{Checkout, ImportOptions, Imported};
 use flicker_domain::library::Service;
 use flicker_tests::{Sandbox, conformance};
@@ -51,7 +50,7 @@ impl Project {
                 format!("follow = \"lock\"\n{}", repo.read("flicker.toml")),
             );
         }
-        let checkout = environment(&repo).checkout(&harnesses).unwrap();
+        let checkout = repo.environment().checkout(&harnesses).unwrap();
         Self {
             mode,
             repo,
@@ -75,11 +74,4 @@ impl Project {
             .await
             .unwrap()
     }
-}
-
-fn environment(repo: &Sandbox) -> Environment {
-    Environment::new(
-        repo.root.clone(),
-        [("HOME".into(), repo.home.display().to_string())],
-    )
 }

@@ -13,7 +13,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::commands::{Command, commands, events};
-use super::{Project, environment, projects};
+use super::{Project, projects};
 use crate::hooked_tree::{Hook, HookedTree};
 use crate::seeded;
 
@@ -77,7 +77,7 @@ impl History {
     fn new(project: Project) -> Self {
         let (repo, harnesses) = (&project.repo, flicker::harnesses());
         let folder = Folder::new(&repo.root, &repo.home).unwrap();
-        let machine = environment(repo).machine(&folder, &harnesses).unwrap();
+        let machine = repo.environment().machine(&folder, &harnesses).unwrap();
         let hook = Editor {
             repo: repo.clone(),
             next: Mutex::default(),
@@ -86,7 +86,7 @@ impl History {
         let tree = Arc::new(HookedTree { folder, hook });
         let checkout = Checkout::new(tree.clone(), Arc::new(TextFormats), harnesses, machine);
 
-        let text = String::from_utf8(repo.files().into_values().flatten().collect()).unwrap();
+        let text = repo.all_text();
         let words = text
             .split(|c: char| !c.is_alphanumeric() && c != '-')
             .filter(|word| word.starts_with("planted-"));

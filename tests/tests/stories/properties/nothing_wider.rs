@@ -1,9 +1,9 @@
 use flicker_domain::content::frontmatter::Document;
 use serde_json::Value;
 
-use super::untidy::{Dialect, Piece, SERVER_FILES, TOOLS};
+use super::untidy::{Dialect, Piece, TOOLS};
 use super::{Project, projects};
-use crate::seeded;
+use crate::{SERVER_FILES, seeded};
 
 #[test]
 fn after_an_import_no_harness_has_what_the_source_withheld() {

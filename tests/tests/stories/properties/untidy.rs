@@ -5,18 +5,14 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Value, json};
 
+use crate::SERVER_FILES;
+
 /// A tool as Claude Code names it, and the opencode permission for it.
 pub(super) const TOOLS: [(&str, &str); 4] = [
     ("Bash", "bash"),
     ("Read", "read"),
     ("Grep", "grep"),
     ("WebFetch", "webfetch"),
-];
-pub(super) const SERVER_FILES: [&str; 4] = [
-    ".mcp.json",
-    ".codex/config.toml",
-    ".pi/mcp.json",
-    "opencode.json",
 ];
 
 const NAMES: [&str; 3] = ["alpha", "beta", "gamma"];
@@ -268,7 +264,7 @@ fn plant_skill(repo: &Sandbox, path: &str, shape: Shape, number: usize, word: &s
 fn plant_server(repo: &Sandbox, file: &str, name: &str, limit: Option<ServerLimit>, word: &str) {
     let set = |file: &str, change: &dyn Fn(&mut Value)| {
         let mut config = if repo.has(file) {
-            serde_json::from_str(&repo.read(file)).unwrap()
+            repo.read_json(file)
         } else {
             json!({})
         };
