@@ -47,6 +47,7 @@ impl Export {
 }
 
 pub(super) fn eject(cx: &Context) -> Result<Report> {
+    let settings = cx.checkout()?.settings();
     let ejected = cx.checkout()?.eject()?;
     StatCache::remove_all(cx.checkout()?.machine());
     let cleaned = ejected.cleaned.iter().map(|path| cells!["cleaned", %path]);
@@ -57,6 +58,8 @@ pub(super) fn eject(cx: &Context) -> Result<Report> {
         .collect();
     let summary = if rows.is_empty() {
         "Flicker manages nothing here"
+    } else if settings.is_ok_and(|settings| settings.has_no_library) {
+        "The generated files are now yours"
     } else {
         "The generated files are now yours. The library is unchanged"
     };

@@ -51,23 +51,28 @@ fn sections(document: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Removes the first occurrence of the lines in `run`, with the blank lines in it and after it.
+/// Removes the first occurrence of the lines in `run` that ends a paragraph, with the blank lines in
+/// it and after it. Its heading stays if more text stands under that.
 fn remove_run(lines: &mut Vec<&str>, run: &[&str]) {
     let filled: Vec<usize> = (0..lines.len())
         .filter(|at| !lines[*at].trim().is_empty())
         .collect();
+    let is_text = |at: usize| {
+        lines
+            .get(at)
+            .is_some_and(|line| !line.trim().is_empty() && !line.starts_with(['#', '<']))
+    };
     let is_run = |window: &[usize]| {
-        window
-            .iter()
-            .map(|at| lines[*at].trim_end())
-            .eq(run.iter().copied())
+        let found = window.iter().map(|at| lines[*at].trim_end());
+        found.eq(run.iter().copied()) && !is_text(window[run.len() - 1] + 1)
     };
     if let Some(first) = filled.windows(run.len()).position(is_run) {
         let end = filled
             .get(first + run.len())
             .copied()
             .unwrap_or(lines.len());
-        lines.drain(filled[first]..end);
+        let keeps_heading = run[0].starts_with('#') && is_text(end);
+        lines.drain(filled[first + usize::from(keeps_heading)]..end);
     }
 }
 
@@ -83,4 +88,15 @@ pub(super) fn filled_lines(text: &str) -> Vec<&str> {
         .map(str::trim_end)
         .filter(|line| !line.is_empty())
         .collect()
+}
+
+#[test]
+fn what_is_left_of_a_section_keeps_its_heading_and_a_paragraph_stays_whole() {
+    let other = "## Style\n\n- Tabs.\n";
+    let list = "## Style\n\n- Tabs.\n- Cents.\n";
+    assert_eq!(without_sections_of(list, other).as_deref(), Some(list));
+    assert_eq!(
+        without_sections_of("# Shop\n\n## Style\n\n- Tabs.\n\nCents.\n", other).as_deref(),
+        Some("# Shop\n\n## Style\n\nCents.\n")
+    );
 }

@@ -122,7 +122,7 @@ async fn status_with(
     let mut batches = batches(sightings).into_iter();
     query.unrecorded = batches.next().unwrap_or_default();
     let mut statuses = library.fleet().status(&query).await?;
-    for batch in batches {
+    for batch in batches.filter(|batch| !batch.is_empty()) {
         let projects: BTreeSet<Name> = batch
             .iter()
             .map(|sighting| sighting.project.clone())

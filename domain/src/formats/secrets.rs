@@ -73,8 +73,6 @@ pub(crate) fn in_text(line: &str) -> bool {
     line.contains("PRIVATE KEY-----") || line.split(|c| !in_token(c)).any(is_known_token)
 }
 
-/// Adds the path of each likely credential in `value` to `found`. `label` is the key or the
-/// command-line flag that the value belongs to.
 /// The error for a field or a line that seems to hold one.
 pub(crate) fn refusal(subject: impl std::fmt::Display) -> Error {
     Error::invalid(format!(
@@ -87,6 +85,8 @@ pub(crate) fn refusal(subject: impl std::fmt::Display) -> Error {
     )
 }
 
+/// Adds the path of each likely credential in `value` to `found`. `label` is the key or the
+/// command-line flag that the value belongs to.
 fn visit(value: &Value, path: &str, label: &str, found: &mut Vec<String>) {
     let below = |key: &str| {
         if path.is_empty() {

@@ -19,13 +19,7 @@ use crate::{Result, kinds, limits, text};
 impl<'a> Importer<'a> {
     /// Imports the unmanaged config other than AGENTS.md, and reports what cannot be imported.
     pub(crate) async fn take_the_rest(&mut self) -> Result<()> {
-        let Search {
-            found,
-            repeats,
-            keeps_runtime,
-            earlier_hooks,
-            ..
-        } = self.search();
+        let Search { found, repeats, .. } = self.search();
         let released = self.released_by_sync().await;
         let mut found = self.without_managed(found, &released);
         self.find_fixed(&mut found);
@@ -55,40 +49,30 @@ impl<'a> Importer<'a> {
                 self.report.left.push(format!("{key} in {paths}: {reason}"));
             }
         }
-        let has_runtime = !stored.is_empty() || !earlier_hooks.is_empty();
-        if has_runtime && !stored.contains(&false) && !keeps_runtime {
+        if !stored.is_empty() && !stored.contains(&false) {
             self.claim_runtime()?;
-            for (destination, fingerprint) in earlier_hooks {
-                if self
-                    .sync
-                    .adopted
-                    .iter()
-                    .all(|(_, adopted, _)| *adopted != destination)
-                {
-                    self.sync
-                        .adopted
-                        .push((OutputGroup::Runtime(None), destination, fingerprint));
-                }
-            }
         }
         Ok(())
     }
 
     /// Lets the coming sync replace the code that has run the adopted hooks and permissions so far.
     fn claim_runtime(&mut self) -> Result<()> {
-        let folder = FilePath::from(runtime::committed_folder());
-        for item in self
-            .workspace
-            .tree
-            .list(&folder)
-            .into_iter()
+        let (tree, folder) = (&self.workspace.tree, runtime::committed_folder());
+        let items = tree.list(&folder.clone().into()).into_iter();
+        let in_folder = items
             .filter(|item| !item.is_folder)
-        {
-            let destination = Destination::file(folder.join(&item.name));
-            if let Some(bytes) = self
-                .workspace
-                .tree
-                .read(&destination.place, limits::TEXT_BYTES)?
+            .map(|item| folder.join(&item.name));
+        // A harness may have a whole file of generated hooks.
+        let harnesses = self.workspace.harnesses.iter();
+        let own_files = harnesses.flat_map(|harness| harness.declaration().shared_files);
+        let own_files = own_files
+            .filter(|path| path.ends_with(".json"))
+            .map(|path| RelPath::fixed(path));
+        for path in in_folder.chain(own_files) {
+            let is_in_folder = path.is_within(folder.as_str());
+            let destination = Destination::file(path);
+            if let Some(bytes) = tree.read(&destination.place, limits::TEXT_BYTES)?
+                && (is_in_folder || String::from_utf8_lossy(&bytes).contains(folder.as_str()))
             {
                 self.sync.unpreserved.insert(destination.clone());
                 self.sync.adopted.push((
@@ -152,8 +136,7 @@ impl<'a> Importer<'a> {
             read_config,
             found: Vec::new(),
             left: Vec::new(),
-            keeps_runtime: false,
-            earlier_hooks: Vec::new(),
+            is_for_sources: self.options.in_repo,
         };
         // A program that does not know a kind would not get it back, and the sync would remove it.
         let known = self.library.kinds();
@@ -161,13 +144,6 @@ impl<'a> Importer<'a> {
             if known.iter().any(|known| known == kind.properties().kind) {
                 kind.find(&mut search);
             }
-        }
-        // An eject leaves the sources, and the generated hooks that have run them.
-        let mut sources = self.own.entries.iter().map(|entry| &entry.source.key);
-        if sources.any(|key| key.entry_kind().properties().uses_runtime)
-            && self.lockfiles.lock().is_none()
-        {
-            search.earlier_hooks = runtime::generated_hooks(&search);
         }
         self.report.left.append(&mut search.left);
         search

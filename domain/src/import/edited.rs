@@ -14,7 +14,7 @@ use crate::model::{EntryKey, File, RelPath};
 use crate::ports::Node;
 use crate::projection::{Body, Destination, OutputGroup, Wanted, Written};
 use crate::sync::{Drift, Layer, Step, Survey, SyncOptions, bytes_of, opened, sync_locked};
-use crate::{Result, document, kinds, limits, text};
+use crate::{NextStep, Result, document, kinds, limits, text};
 
 const NO_MATCH: &str = "the edit is in a part that its source does not have as it is";
 
@@ -64,10 +64,17 @@ impl<'a> Importer<'a> {
                         .push((step.holder.clone(), step.spot.clone(), found));
                     self.sync.unpreserved.insert(step.spot.clone());
                 }
-                Err(Inexpressible(reason)) => self.report.left.push(format!(
-                    "the edit of {}: {reason}; make it in the source",
-                    step.spot
-                )),
+                Err(Inexpressible(reason)) => {
+                    let sources = self.sources_of(survey, step).into_iter();
+                    let sources: BTreeSet<_> =
+                        sources.map(|(entry, _)| &entry.source.path).collect();
+                    let discard = NextStep::ForceSync.lead("then ");
+                    self.report.left.push(format!(
+                        "the edit of {}: {reason}; make it in the source ({}), {discard}",
+                        step.spot,
+                        text::some_of(sources)
+                    ));
+                }
             }
         }
         Ok(())

@@ -14,14 +14,15 @@ mod unmanaged;
 use std::collections::BTreeSet;
 
 use crate::harness::{FilePath, Harnesses, RepoFacts};
-use crate::in_repo::{OwnEntries, PendingFiles, SourceEdits};
+use crate::in_repo::{OwnEntries, OwnEntry, PendingFiles, SourceEdits, source_folder};
+use crate::kinds::copies::COMMITTED;
 use crate::library::{
     Applied, Assign, Change, Effect, Identity, Library, NO_LIBRARY, NoLibrary, Publish, Subject,
     Unassign,
 };
 use crate::lint::record_citations;
 use crate::lockfile::Lockfile;
-use crate::model::{EntryKey, Name, Owner, Reach, Selector, Target, Terms};
+use crate::model::{EntryKey, EntryKind, Name, Owner, Reach, RelPath, Selector, Target, Terms};
 use crate::ports::Area;
 use crate::projection::LockedEntry;
 use crate::sync::{
@@ -29,7 +30,7 @@ use crate::sync::{
     read_facts, refuse_other_library, sync_locked,
 };
 use crate::workspace::Workspace;
-use crate::{Error, NextStep, Result, kinds, text};
+use crate::{Error, NextStep, Result, document, kinds, text};
 
 /// The note of each version that an import publishes.
 const NOTE: &str = "Imported";
@@ -149,6 +150,9 @@ pub(crate) async fn import(
     }
     let own = OwnEntries::read(workspace, &settings, &project, &PendingFiles::new())?;
     let (facts, _) = read_facts(workspace, &lockfiles);
+    if lockfiles.lock().is_none() {
+        refuse_ejected_sources(workspace, &own, &facts)?;
+    }
     let mut importer = Importer {
         workspace,
         library,
@@ -188,6 +192,33 @@ pub(crate) async fn import(
         importer.name_unmanaged();
     }
     importer.carry_out().await
+}
+
+/// An eject leaves the sources, and also what they gave, which is the user's to edit from then on.
+/// To adopt that beside the sources would give the harnesses everything twice.
+fn refuse_ejected_sources(
+    workspace: &Workspace,
+    own: &OwnEntries,
+    facts: &RepoFacts,
+) -> Result<()> {
+    let document = facts
+        .text(document::path().as_str())
+        .filter(|text| !document::is_generated(text));
+    let document = text::with_lf(document.unwrap_or_default());
+    let is_in_document = |entry: &OwnEntry| {
+        let rule = own.blobs.text_of(&entry.assigned).unwrap_or_default();
+        entry.source.key.is(EntryKind::RULE) && document.contains(text::with_lf(rule).trim())
+    };
+    let has_copies = workspace.tree.exists(&RelPath::fixed(COMMITTED).into());
+    if own.entries.is_empty() || !(has_copies || own.entries.iter().any(is_in_document)) {
+        return Ok(());
+    }
+    let sources = source_folder();
+    Err(Error::conflict(format!(
+        "the config here already holds what {sources} gives, as after an eject, so nothing was changed"
+    ))
+    .hint("to go on with those sources, revert the commit that removed flicker.lock")
+    .hint(format!("to adopt the config as it is now, delete {sources} and run the command again")))
 }
 
 impl Importer<'_> {

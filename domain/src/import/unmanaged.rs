@@ -58,8 +58,16 @@ impl Importer<'_> {
             if !files.is_empty() {
                 let files = text::join(files, ", ");
                 let readers = text::join(readers, " and ");
+                let mut harnesses = self.workspace.harnesses.iter();
+                let is_document = harnesses
+                    .any(|harness| harness.declaration().fallback_documents.contains(&path));
+                let advice = if is_document {
+                    "; you can delete it once the rules say all that it does"
+                } else {
+                    ""
+                };
                 left.push(format!(
-                    "{files}: Flicker does not manage {holds} for {readers}"
+                    "{files}: Flicker does not manage {holds} for {readers}{advice}"
                 ));
             }
         }
@@ -111,16 +119,15 @@ impl Importer<'_> {
                 .any(|(_, adopted, _)| adopted.is_file() && adopted.place == path)
     }
 
-    /// Whether an earlier sync made the file from a stored copy that this import adopts or replaces.
+    fn leads_to_managed(&self, link: &RelPath) -> bool {
+        let real = self.workspace.tree.resolve(&link.clone().into());
+        real.is_ok_and(|real| real.in_project().is_some_and(|real| self.is_managed(real)))
+    }
+
+    /// Whether an earlier sync made the file from a stored copy that this import adopts.
     fn is_generated_from_copy(&self, file: &RelPath) -> bool {
         let mut adopted = self.report.adoptions.iter().flat_map(|(_, paths)| paths);
-        let mut replaced = self
-            .sync
-            .adopted
-            .iter()
-            .map(|(_, destination, _)| &destination.place);
-        file.file_name().starts_with("flicker.")
-            && (adopted.any(is_in_a_layer) || replaced.any(is_in_a_layer))
+        file.file_name().starts_with("flicker.") && adopted.any(is_in_a_layer)
     }
 
     /// Whether the report already says why the file is left, or that an entry has a copy of it.
@@ -242,6 +249,7 @@ impl Importer<'_> {
                     .chain(&local_folder().parent())
                     .any(|path| file.is_within(path.as_str()))
                 && !self.is_managed(file)
+                && !self.leads_to_managed(file)
         };
         let nested = text::join(files.iter().filter(is_nested), ", ");
         (!nested.is_empty()).then(|| {

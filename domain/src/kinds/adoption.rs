@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::ONLY;
+use crate::NextStep;
 use crate::harness::{
     ConfigFile, FilePath, Harness, Harnesses, Homes, Inexpressible, RepoFacts, Scope,
 };
@@ -39,10 +41,8 @@ pub(crate) struct Search<'a> {
     pub(crate) found: Vec<FoundCopy<'a>>,
     /// What stays unmanaged, each with its reason.
     pub(crate) left: Vec<String>,
-    /// Whether a guardrail that cannot be adopted still needs the generated code that runs it.
-    pub(crate) keeps_runtime: bool,
-    /// The generated hooks that have run the repository's sources so far, with no lock to name them.
-    pub(crate) earlier_hooks: Vec<(Destination, Fingerprint)>,
+    /// Whether what is found goes among the repository's sources, and not into the library.
+    pub(crate) is_for_sources: bool,
 }
 
 /// One copy of an entry, found where one harness looks for it.
@@ -110,6 +110,18 @@ impl Search<'_> {
             }
         }
         configs
+    }
+
+    /// Says how to give every harness an entry that is adopted for only some.
+    pub(crate) fn how_to_widen(&self, key: &EntryKey) -> String {
+        let lead = "to give it to all, ";
+        if self.is_for_sources {
+            format!(
+                "{lead}move one copy of its source out of `{ONLY}/HARNESS/`, and delete any other"
+            )
+        } else {
+            NextStep::Assign.on(key).lead(lead).to_string()
+        }
     }
 
     /// Lists a folder. If the folder is a link that leads out of the project, that is reported in

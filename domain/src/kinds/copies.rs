@@ -119,16 +119,34 @@ pub(super) fn read_text_back(key: &EntryKey, output: &super::SyncedOutput<'_>) -
 /// Adds the entries of a kind whose stored copies are in a folder that no lock of this library
 /// names, as after `eject` or in a repository of another library. `gets` says whether a harness has
 /// the entry now.
-pub(super) fn find<'a>(
-    search: &mut Search<'a>,
+pub(super) fn find(
+    search: &mut Search<'_>,
     kind: EntryKind,
     folder: &RelPath,
     gets: impl Fn(&Search<'_>, &Harness, &Name) -> bool,
 ) {
-    let workspace = search.workspace;
-    if *folder == committed_folder(kind) {
-        note_copies_for_one_harness(search, kind);
+    find_in(search, kind, folder, &gets);
+    if *folder != committed_folder(kind) {
+        return;
     }
+    for only in search.workspace.harnesses.iter() {
+        let own = RelPath::fixed(COMMITTED)
+            .join(&RelPath::fixed(ONLY))
+            .child(only.id(), "");
+        let folder = own.join(&RelPath::fixed(kind.properties().folder));
+        find_in(search, kind, &folder, &|_, harness, _| {
+            harness.id() == only.id()
+        });
+    }
+}
+
+fn find_in(
+    search: &mut Search<'_>,
+    kind: EntryKind,
+    folder: &RelPath,
+    gets: &dyn Fn(&Search<'_>, &Harness, &Name) -> bool,
+) {
+    let workspace = search.workspace;
     for item in search.list(&folder.clone().into()) {
         let path = FilePath::from(folder.join(&item.name));
         let Some(key) = key_of(kind, &item.name) else {
@@ -155,25 +173,6 @@ pub(super) fn find<'a>(
                     narrowed_by: Some("they alone had it".to_owned()),
                     ..FoundCopy::new(key.clone(), key.name.as_str(), harness, path.clone())
                 });
-            }
-        }
-    }
-}
-
-/// An entry has one text, so a copy of which the harnesses had different versions is only named.
-fn note_copies_for_one_harness(search: &mut Search<'_>, kind: EntryKind) {
-    let only = RelPath::fixed(COMMITTED).join(&RelPath::fixed(ONLY));
-    for harness in search.list(&only.clone().into()) {
-        let folder = only
-            .join(&harness.name)
-            .join(&RelPath::fixed(kind.properties().folder));
-        for item in search.list(&folder.clone().into()) {
-            if key_of(kind, &item.name).is_some_and(|key| !search.taken.contains(&key)) {
-                search.keeps_runtime |= kind.properties().uses_runtime;
-                search.left.push(format!(
-                    "{}: the harnesses had different versions of it; add the one that you want",
-                    folder.join(&item.name)
-                ));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::folder::{entry_at, entry_paths, read_manifest};
+use super::folder::{entry_at, entry_paths, is_outside_git, read_manifest};
 use super::manifest::{EntryOptions, RuleForm};
 use super::plan::{export_of, record_of};
 use super::render::render;
@@ -150,7 +150,19 @@ pub async fn export(
     let is_known = |key: &EntryKey| {
         stored.latest.contains_key(key) || once_held.contains(key.to_string().as_str())
     };
-    let changed = write(tree, files, is_known, force)?;
+    let mut ignored = BTreeSet::new();
+    if !is_outside_git(tree) {
+        ignored = tree
+            .ignoring(&Vec::from_iter(files.iter().map(|file| file.path.clone())))
+            .ignored;
+    }
+    let changed = write(tree, files, is_known, &ignored, force)?;
+    if !ignored.is_empty() {
+        warnings.push(format!(
+            "git ignores {}, so an apply would take that out of the library; add it with `git add --force`",
+            text::some_of(&ignored)
+        ));
+    }
     if !may_record {
         warnings.push(
             "this key may not write, so the export is not recorded, and any edit will count \
@@ -227,6 +239,7 @@ fn write(
     tree: &dyn WorkTree,
     files: Vec<File>,
     is_known: impl Fn(&EntryKey) -> bool,
+    ignored: &BTreeSet<RelPath>,
     force: bool,
 ) -> Result<Vec<RelPath>> {
     let mut wanted: BTreeMap<RelPath, Option<File>> = BTreeMap::new();
@@ -253,6 +266,12 @@ fn write(
                     && *executable == file.executable =>
             {
                 continue;
+            }
+            (Node::File { .. }, _) if ignored.contains(&path) => {
+                return Err(Error::conflict(format!(
+                    "the folder has another version of {path}, which git ignores; nothing was written"
+                ))
+                .hint("commit it with `git add --force`, or move it away"));
             }
             (Node::File { .. }, _) => replaced.push(path.clone()),
             (Node::Missing, _) => {}

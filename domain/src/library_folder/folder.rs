@@ -53,13 +53,17 @@ pub(super) fn entry_paths(tree: &dyn WorkTree) -> Result<Vec<(RelPath, bool)>> {
         .map(|kind| kind.properties().folder)
         .chain([VERSIONS]);
     let mut paths = files_below(tree, folders.map(RelPath::fixed))?;
-    // A folder that is ignored as a whole is simply not kept in git.
-    if !tree.ignoring(&[manifest_path()]).ignored.is_empty() {
-        paths
-            .iter_mut()
-            .for_each(|(_, is_ignored)| *is_ignored = false);
+    if is_outside_git(tree) {
+        for (_, is_ignored) in &mut paths {
+            *is_ignored = false;
+        }
     }
     Ok(paths)
+}
+
+/// A folder that is ignored as a whole is simply not kept in git.
+pub(super) fn is_outside_git(tree: &dyn WorkTree) -> bool {
+    !tree.ignoring(&[manifest_path()]).ignored.is_empty()
 }
 
 /// The entry that a file belongs to, the number of its pinned version, and its path in the entry.
@@ -137,6 +141,10 @@ impl Unchecked {
                 "left out, since git ignores it: {}",
                 text::some_of(ignored)
             ));
+        }
+        if tree.excludes()?.is_some() && !tree.ignoring(&[manifest_path()]).checked {
+            warnings
+                .push("git cannot be asked here, so the files that it ignores count too".into());
         }
         warnings.extend(misnamed_folders(tree));
         Ok(Self {

@@ -346,24 +346,41 @@ fn a_hook_with_any_name_is_adopted_after_an_eject() {
 }
 
 #[test]
-fn init_takes_over_the_guardrails_of_ejected_sources_under_another_name() {
-    let repo = Sandbox::unbound();
-    repo.write(
-        ".flicker-agent/source/hooks/check/hooks.json",
-        hook("Stop", "", "true"),
+fn an_edited_hook_keeps_the_runner_of_a_renamed_project_and_goes_if_it_is_revoked() {
+    let repo = project();
+    repo.add(
+        "hook",
+        "check",
+        &hook("Stop", "", "true first"),
+        "--org-wide",
     );
-    repo.write(
-        ".flicker-agent/source/permissions/safe.json",
-        r#"{"deny": ["Read(.env)"]}"#,
-    );
-    repo.ok("init --project first");
-    repo.ok("harness eject");
-    repo.ok("init --project second").omits("flicker.js:");
-    repo.ok("sync --check");
-    assert!(!repo.has(".flicker-agent/generated/run/first.sh"));
-    for event in ["Stop", "PreToolUse"] {
-        assert_eq!(commands(&repo, CLAUDE, event).len(), 1, "{event}");
+    repo.ok("harness sync");
+    repo.edit(CLAUDE, "true first", "true edited");
+    repo.ok("project use renamed");
+    for _ in 0..2 {
+        repo.fails("harness sync").says("edited by hand");
+        assert!(repo.has(".flicker-agent/generated/run/shop.sh"));
     }
+    repo.ok("harness revoke check --reason Wrong");
+    repo.ok("harness sync").says("backups");
+    assert!(!repo.has(CLAUDE));
+}
+
+#[test]
+fn an_edited_personal_hook_holds_up_no_hook_of_the_org() {
+    let repo = project();
+    repo.add(
+        "hook",
+        "mine",
+        &hook("Stop", "", "true mine"),
+        "--personal --harness cc",
+    );
+    repo.ok("harness sync --personal");
+    repo.edit(".claude/settings.local.json", "true mine", "true edited");
+    repo.ok("harness unassign mine --personal");
+    repo.add("hook", "ours", &hook("Stop", "", "true ours"), "");
+    repo.fails("harness sync --personal").says("edited by hand");
+    assert!(repo.has(".flicker-agent/generated/run/shop.sh"));
 }
 
 #[test]

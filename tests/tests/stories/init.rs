@@ -195,3 +195,39 @@ fn the_hint_to_stage_the_rest_works_from_a_subfolder() {
     below.git(hint.strip_prefix("git ").unwrap());
     below.ok(check);
 }
+
+#[test]
+fn after_an_eject_nothing_is_doubled_and_the_guardrails_can_be_adopted_again() {
+    use crate::generated_hooks::{CLAUDE, commands};
+
+    let repo = Sandbox::unbound();
+    repo.write("AGENTS.md", "## Style\n\nUse tabs.\n");
+    repo.write("api/AGENTS.md", "Version it.\n");
+    repo.link("api/CLAUDE.md", "AGENTS.md");
+    repo.write(CLAUDE, crate::hooks::hook("Stop", "", "true"));
+    repo.write(
+        "flicker.toml",
+        "harnesses = [\"cc\", \"pi\", \"copilot\"]\n",
+    );
+    repo.ok("init --project first")
+        .says("out of `only/HARNESS/`")
+        .omits("api/CLAUDE.md:");
+    repo.ok("harness permission add no-env --deny 'Read(.env)'");
+    repo.ok("sync");
+    repo.ok("harness eject").omits("library");
+
+    let before = repo.files();
+    repo.fails("init --project second")
+        .says("revert")
+        .says("delete .flicker-agent/source");
+    assert_eq!(repo.files(), before);
+
+    repo.remove(".flicker-agent/source");
+    repo.ok("init --project second").says("hook/first.");
+    repo.ok("sync --check");
+    assert_eq!(repo.read("AGENTS.md").matches("Use tabs.").count(), 1);
+    assert!(!repo.read(CLAUDE).contains("first.sh"));
+    for event in ["Stop", "PreToolUse"] {
+        assert_eq!(commands(&repo, CLAUDE, event).len(), 1, "{event}");
+    }
+}

@@ -203,6 +203,15 @@ fn a_file_that_git_ignores_is_neither_published_nor_removed() {
     repo.ok("library export config --force");
     assert!(repo.has(private));
 
+    repo.write("../source/review/credentials.json", "[]\n");
+    repo.ok("harness skill publish ../source/review");
+    repo.fails("library export config --force")
+        .says("which git ignores");
+    repo.remove(private);
+    repo.ok("library export config --force")
+        .says("git add --force");
+
+    repo.write(private, "{}\n");
     repo.write(".gitignore", "config/\n");
     repo.ok("library plan config")
         .says("credentials.json")

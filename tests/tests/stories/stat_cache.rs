@@ -170,6 +170,28 @@ fn a_server_is_still_asked_for_its_revision_and_about_the_credential() {
     repo.fails("sync --check").omits("Fresh");
 }
 
+#[tokio::test]
+async fn the_embedded_library_is_asked_for_its_revision_while_its_log_holds_writes() {
+    let repo = Sandbox::project();
+    let opens_library = || {
+        let log = repo.with("FLICKER_LOG", "sea_orm=trace");
+        log.run("sync --check").err.contains("sqlite:library")
+    };
+    fill(&repo);
+    assert!(is_cached(&repo, "sync --check") && !opens_library());
+
+    // While one connection is open, SQLite keeps the others' writes in the log.
+    let (harnesses, environment) = (flicker::harnesses(), repo.environment());
+    let _open = environment
+        .connect(&harnesses, &Default::default())
+        .await
+        .unwrap();
+    repo.add("rule", "tests", "## Tests\n\nRun them.\n", "");
+    settle();
+    repo.ok("sync");
+    assert!(is_cached(&repo, "sync --check") && opens_library());
+}
+
 #[test]
 fn a_cache_is_not_used_once_a_due_date_is_near() {
     let repo = locked();

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::advice::{FileWarnings, Subject};
 use crate::formats::command::Command;
-use crate::formats::frontmatter::{self};
+use crate::formats::frontmatter;
 use crate::formats::mcp::Object;
 use crate::formats::{Blobs, Prepared};
 use crate::harness::{

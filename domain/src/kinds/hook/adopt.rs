@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use super::files::is_script;
 use crate::formats::hook::{HOOK_DIR, Hooks};
 use crate::formats::shell::quoted;
-use crate::harness::{FilePath, Harness, HookSupport, Inexpressible, dialect};
+use crate::harness::{FilePath, Harness, HookSupport, Inexpressible, Scope, dialect};
 use crate::kinds::adoption::found_item;
 use crate::kinds::{FoundCopy, Search, copies, routes, runtime, skill};
-use crate::model::{EntryKind, File, Name, RelPath};
-use crate::{NextStep, text};
+use crate::model::{EntryKind, File, RelPath};
+use crate::text;
 
 const OWN_DIALECT: &str = "it is written in that harness's own dialect";
 
@@ -41,17 +41,14 @@ static PATH_WORD: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn find(search: &mut Search<'_>) {
     let folder = copies::committed_folder(EntryKind::HOOK);
     let start = search.found.len();
-    let call = |harness: &Harness, name: &Name| {
-        format!(
-            " hook {} {} ",
-            harness.id(),
-            quoted(&format!("hooks/{name}"))
-        )
-    };
+    let call = |harness: &Harness, copy: &str| format!(" hook {} {} ", harness.id(), quoted(copy));
     copies::find(search, EntryKind::HOOK, &folder, |search, harness, name| {
-        runtime::mentions(search, harness, &call(harness, name))
+        runtime::mentions(search, harness, &call(harness, &format!("hooks/{name}")))
     });
-    runtime::claim_hooks(search, start, |copy| call(copy.harness, &copy.key.name));
+    runtime::claim_hooks(search, start, |copy| {
+        let below = copies::below_layer(&copy.path, Scope::Shared);
+        call(copy.harness, below.unwrap_or_default())
+    });
     for harness in search.workspace.harnesses.iter() {
         let Some(support) = harness.hook_support() else {
             continue;
@@ -161,7 +158,7 @@ impl<'a> Group<'a, '_> {
                 ));
             }
         }
-        let remedy = NextStep::Assign.on(&key).lead("to give it to all, ");
+        let remedy = search.how_to_widen(&key);
         Some(FoundCopy {
             destinations: vec![(destination, fingerprint)],
             files,

@@ -8,7 +8,7 @@ use crate::kinds::adoption::found_item;
 use crate::kinds::{FoundCopy, Search, copies, routes, runtime};
 use crate::model::{EntryKey, EntryKind, File, Fingerprint, RelPath};
 use crate::projection::Destination;
-use crate::{NextStep, limits, text};
+use crate::{limits, text};
 
 const KIND: EntryKind = EntryKind::PERMISSION;
 
@@ -43,7 +43,8 @@ pub(super) fn find(search: &mut Search<'_>) {
             copy.key = search.new_key(KIND, &format!("{} {}", harness.id(), copy.shown_name));
             // Such a file can hold comments and rules that allow, which are the user's.
             copy.is_only_copied = true;
-            search.found.push(with_explanation(copy));
+            let copy = with_explanation(search, copy);
+            search.found.push(copy);
         }
     }
 }
@@ -101,18 +102,21 @@ fn from_config<'a>(
     }
     let key: EntryKey = search.new_key(KIND, harness.id().as_str());
     let source = Permission::file_of(&deny, &ask, None);
-    Some(with_explanation(FoundCopy {
-        destinations,
-        files: source
-            .map(|source| vec![File::main_of(KIND, source)])
-            .map_err(Into::into),
-        is_only_copied,
-        ..FoundCopy::new(key, "permissions", harness, path.clone())
-    }))
+    Some(with_explanation(
+        search,
+        FoundCopy {
+            destinations,
+            files: source
+                .map(|source| vec![File::main_of(KIND, source)])
+                .map_err(Into::into),
+            is_only_copied,
+            ..FoundCopy::new(key, "permissions", harness, path.clone())
+        },
+    ))
 }
 
-fn with_explanation(mut copy: FoundCopy<'_>) -> FoundCopy<'_> {
-    let remedy = NextStep::Assign.on(&copy.key).lead("to give it to all, ");
+fn with_explanation<'a>(search: &Search<'_>, mut copy: FoundCopy<'a>) -> FoundCopy<'a> {
+    let remedy = search.how_to_widen(&copy.key);
     copy.narrowed_by = Some(format!(
         "the other harnesses have not had these rules so far; {remedy}"
     ));

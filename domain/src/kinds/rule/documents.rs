@@ -127,7 +127,7 @@ fn add_document<'a>(
                 return search.left.push(format!("{}: {reason}", copy.path));
             }
             let key = search.new_key(KIND, &copy.shown_name);
-            let remedy = NextStep::Assign.on(key).lead("to give it to all, ");
+            let remedy = search.how_to_widen(&key);
             copy.narrowed_by = Some(format!(
                 "the other harnesses have not had this text so far; {remedy}"
             ));

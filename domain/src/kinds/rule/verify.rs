@@ -1,11 +1,11 @@
 //! Finding a rule in a request.
 
 use super::scope::RuleScope;
-use crate::Result;
 use crate::harness::CapturedRequest;
 use crate::kinds::{Arrival, RequestSearch, SearchResult, trimmed_lines};
 use crate::model::AssignedVersion;
 use crate::projection::Loading;
+use crate::{Result, text};
 
 pub(super) fn find(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Result<SearchResult> {
     match (search.loading)(assigned.key()) {
@@ -27,6 +27,17 @@ pub(super) fn find(assigned: &AssignedVersion, search: &RequestSearch<'_>) -> Re
             Arrival::Delivered
         };
         return Ok(SearchResult::new(arrival, bytes));
+    }
+    // A harness whose own document has some of the paragraphs is given only the others.
+    let rule = text::with_lf(search.blobs.text_of(assigned)?);
+    let mut paragraphs = rule
+        .split("\n\n")
+        .flat_map(|paragraph| passages_of(paragraph, search.request));
+    if paragraphs.all(|paragraph| has_arrived(&paragraph)) {
+        return Ok(SearchResult {
+            detail: "its paragraphs arrive apart".into(),
+            ..SearchResult::new(Arrival::Delivered, rule.len())
+        });
     }
     let first_line = passages
         .first()

@@ -214,14 +214,6 @@ pub(super) fn claim_hooks(
     }
 }
 
-/// Every generated hook that calls a committed runner, and that no lock names.
-pub(crate) fn generated_hooks(search: &Search<'_>) -> Vec<(Destination, Fingerprint)> {
-    let (harnesses, folder) = (search.workspace.harnesses.iter(), committed_folder());
-    harnesses
-        .flat_map(|harness| hooks_holding(search, harness, folder.as_str()))
-        .collect()
-}
-
 fn hooks_holding(
     search: &Search<'_>,
     harness: &Harness,

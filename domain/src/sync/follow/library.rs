@@ -58,7 +58,8 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
 }
 
 /// Whether the version that is recorded here under a revocation's number is the revoked one. An entry
-/// that was deleted and made anew uses its numbers again, and then only the files can tell.
+/// that was deleted and made anew uses its numbers again, and then only its files can tell. In doubt it
+/// counts as revoked, since an edit that is then overwritten has a backup.
 fn is_held(revocation: &Revocation, key: &EntryKey, inputs: &Inputs, catalog: &Catalog) -> bool {
     let revoked = &revocation.version;
     let mut versions = catalog.versions(key).iter();
@@ -67,19 +68,19 @@ fn is_held(revocation: &Revocation, key: &EntryKey, inputs: &Inputs, catalog: &C
     }) else {
         return true;
     };
-    let is_only_in_revoked = |digest: Digest| {
-        revoked.files.contains(&digest)
+    let is_only_in_later = |digest: Digest| {
+        !revoked.files.contains(&digest)
             && later
                 .content
                 .projected()
-                .all(|file| file.print.folded != digest)
+                .any(|file| file.print.folded == digest)
     };
     let mut written = inputs
         .lockfiles
         .iter()
         .flat_map(|(_, lockfile)| &lockfile.written);
-    written.any(|written| {
-        written.group.entry() == Some(key) && is_only_in_revoked(written.fingerprint.folded)
+    !written.any(|written| {
+        written.group.entry() == Some(key) && is_only_in_later(written.fingerprint.folded)
     })
 }
 

@@ -51,6 +51,15 @@ pub(crate) struct Exceptions {
     pub(crate) spared: BTreeSet<Destination>,
     /// Output groups that are left unchanged, both on disk and in the lockfile.
     pub(crate) held: BTreeSet<OutputGroup>,
+    /// The same, for one layer alone.
+    pub(crate) held_in_layer: BTreeSet<(Layer, OutputGroup)>,
+}
+
+impl Exceptions {
+    /// An edited hook may be a revoked one, which goes in any case.
+    pub(super) fn removes_edited_hooks(&self, force: bool) -> bool {
+        force || self.forced.contains(&OutputGroup::Runtime(None))
+    }
 }
 
 /// What a sync will change, and what it refuses to change.
@@ -146,6 +155,8 @@ impl Plan {
                     .map(|group| (states.layer, group.clone())),
             );
         }
+        plan.skipped
+            .extend(exceptions.held_in_layer.iter().cloned());
         for (state, decision) in by_destination.iter().zip(&decisions) {
             if let Decision::Refuse(cause) = decision {
                 plan.refuse(state, cause);

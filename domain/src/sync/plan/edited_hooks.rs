@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cause, Conflict, Disk, Drift, Plan, States, Step};
+use super::{Cause, Conflict, Disk, Drift, Layer, Plan, States, Step};
 use crate::harness::dialect::{generated_command, hook_items};
 use crate::model::Fingerprint;
 use crate::projection::{Destination, OutputGroup};
@@ -38,32 +38,42 @@ pub(super) fn add_edited_hooks(plan: &mut Plan, states: &States<'_>, disk: &Disk
     }
 }
 
-/// The output that must stay although it is no longer wanted, since an edited hook still calls the
-/// runner. Without the runner's line in the lockfile, no later sync would find that hook.
-pub(super) fn needed_by_edited_hooks(states: &States<'_>, disk: &Disk) -> Vec<OutputGroup> {
-    let is_runner_wanted = states
-        .wanted
-        .iter()
-        .any(|wanted| wanted.holder == OutputGroup::Runtime(None));
-    if is_runner_wanted || edited_hooks(states, disk).is_empty() {
+/// The output that must stay as it is, since an edited hook still calls a runner that is no longer
+/// wanted. Without the runner's line in the lockfile, no later sync would find that hook.
+pub(super) fn needed_by_edited_hooks(
+    states: &States<'_>,
+    disk: &Disk,
+) -> Vec<(Layer, OutputGroup)> {
+    let is_wanted = |runner| {
+        states
+            .wanted
+            .iter()
+            .any(|wanted| wanted.spot.place.as_str() == runner)
+    };
+    if recorded_runner(states).is_none_or(is_wanted) || edited_hooks(states, disk).is_empty() {
         return Vec::new();
     }
-    let groups = states.written.iter().map(|written| &written.group);
+    let written = states.written.iter().map(|written| &written.group);
+    let groups = written.chain(states.wanted.iter().map(|wanted| &wanted.holder));
     let needed = groups.filter(|group| match group {
         OutputGroup::Runtime(_) => true,
         OutputGroup::Entry(key) => key.entry_kind().properties().uses_runtime,
         _ => false,
     });
-    needed.cloned().collect()
+    needed.map(|group| (states.layer, group.clone())).collect()
 }
 
-fn edited_hooks(states: &States<'_>, disk: &Disk) -> Vec<(Destination, Fingerprint)> {
+fn recorded_runner<'a>(states: &States<'a>) -> Option<&'a str> {
     let runtime = states
         .written
         .iter()
         .filter(|written| written.group == OutputGroup::Runtime(None));
     let mut paths = runtime.map(|written| written.destination.place.as_str());
-    let Some(runner) = paths.find(|path| path.ends_with(".sh")) else {
+    paths.find(|path| path.ends_with(".sh"))
+}
+
+fn edited_hooks(states: &States<'_>, disk: &Disk) -> Vec<(Destination, Fingerprint)> {
+    let Some(runner) = recorded_runner(states) else {
         return Vec::new();
     };
     let known: BTreeSet<_> = states

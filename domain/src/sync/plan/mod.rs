@@ -161,13 +161,12 @@ impl<'a> Planner<'a> {
         exceptions
             .forced
             .extend(inputs.revoked().flat_map(|key| inputs.groups_of(key)));
-        if !options.force {
-            let needed = states
-                .iter()
-                .flat_map(|states| needed_by_edited_hooks(states, &disk));
-            exceptions
-                .held
-                .extend(needed.filter(|group| !exceptions.forced.contains(group)));
+        if !exceptions.removes_edited_hooks(options.force) {
+            exceptions.held_in_layer.extend(
+                states
+                    .iter()
+                    .flat_map(|states| needed_by_edited_hooks(states, &disk)),
+            );
         }
         let plan = Plan::make(&states, &disk, &exceptions);
         Ok(Self {
@@ -243,6 +242,7 @@ impl<'a> Planner<'a> {
     /// Works out the new text of each config file. One that cannot take its edits becomes a
     /// conflict.
     fn edit_configs(&mut self, force: bool) -> (Vec<Rewrite>, Scaffolds) {
+        let force = self.exceptions.removes_edited_hooks(force);
         // A refused file is not edited again, so there is at most one more round for each config
         // file.
         loop {

@@ -267,7 +267,16 @@ fn is_copied(cx: &Context<'_>, written: &Written) -> bool {
 
 /// The items of a config's `hooks` that Flicker generated, pointed at the trial's project.
 fn generated_hooks(cx: &Context<'_>, events: &Value) -> Value {
-    let is_generated = |group: &&Value| dialect::generated_command(group).is_some();
+    // A hook of some earlier runner, which the trial's project lacks, would block every call.
+    let recorded = cx
+        .survey
+        .recorded()
+        .filter(|written| written.group == OutputGroup::Runtime(None));
+    let runtime = Vec::from_iter(recorded.map(|written| written.destination.place.as_str()));
+    let is_generated = |group: &&Value| {
+        dialect::generated_command(group)
+            .is_some_and(|command| runtime.iter().any(|path| command.contains(path)))
+    };
     let (from, to) = (quoted(&cx.workspace.machine.homes.root), quoted(&cx.root));
     let mut kept = Object::new();
     for (event, groups) in events.as_object().into_iter().flatten() {
