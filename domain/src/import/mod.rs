@@ -217,8 +217,8 @@ fn refuse_ejected_sources(
     Err(Error::conflict(format!(
         "the config here already holds what {sources} gives, as after an eject, so nothing was changed"
     ))
-    .hint("to go on with those sources, revert the commit that removed flicker.lock")
-    .hint(format!("to adopt the config as it is now, delete {sources} and run the command again")))
+    .hint("to come back, revert the commit that removed flicker.lock")
+    .hint(format!("to start afresh, delete {sources}, run the command again and review what it adopts")))
 }
 
 impl Importer<'_> {
