@@ -51,8 +51,8 @@ fn sections(document: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Removes the first occurrence of the lines in `run` that ends a paragraph, with the blank lines in
-/// it and after it. Its heading stays if more text stands under that.
+/// Removes the first occurrence of the lines in `run` that ends a paragraph, with the blank lines
+/// in it and after it. Its heading stays if more text stands under that.
 fn remove_run(lines: &mut Vec<&str>, run: &[&str]) {
     let filled: Vec<usize> = (0..lines.len())
         .filter(|at| !lines[*at].trim().is_empty())

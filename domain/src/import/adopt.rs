@@ -19,7 +19,7 @@ use crate::{Result, kinds, limits, text};
 impl<'a> Importer<'a> {
     /// Imports the unmanaged config other than AGENTS.md, and reports what cannot be imported.
     pub(crate) async fn take_the_rest(&mut self) -> Result<()> {
-        let Search { found, repeats, .. } = self.search();
+        let (found, repeats) = self.search();
         let released = self.released_by_sync().await;
         let mut found = self.without_managed(found, &released);
         self.find_fixed(&mut found);
@@ -62,12 +62,11 @@ impl<'a> Importer<'a> {
         let in_folder = items
             .filter(|item| !item.is_folder)
             .map(|item| folder.join(&item.name));
-        // A harness may have a whole file of generated hooks.
-        let harnesses = self.workspace.harnesses.iter();
-        let own_files = harnesses.flat_map(|harness| harness.declaration().shared_files);
-        let own_files = own_files
-            .filter(|path| path.ends_with(".json"))
-            .map(|path| RelPath::fixed(path));
+        let own_files = self
+            .workspace
+            .harnesses
+            .iter()
+            .flat_map(runtime::files_for_hooks);
         for path in in_folder.chain(own_files) {
             let is_in_folder = path.is_within(folder.as_str());
             let destination = Destination::file(path);
@@ -112,7 +111,8 @@ impl<'a> Importer<'a> {
     }
 
     /// Finds the copies of every kind of entry in the project, whether or not Flicker manages them.
-    fn search(&mut self) -> Search<'a> {
+    /// The second list has the files that only repeat AGENTS.md.
+    fn search(&mut self) -> (Vec<FoundCopy<'a>>, Vec<FoundCopy<'a>>) {
         let (workspace, lockfiles) = (self.workspace, self.lockfiles);
         let read_config =
             Box::new(|path: &FilePath| look_at_config(workspace, path, lockfiles).data);
@@ -145,8 +145,8 @@ impl<'a> Importer<'a> {
                 kind.find(&mut search);
             }
         }
-        self.report.left.append(&mut search.left);
-        search
+        self.report.left.extend(search.left);
+        (search.found, search.repeats)
     }
 
     /// Merges the copies into one entry to publish. It fails if the entry holds a credential, or if

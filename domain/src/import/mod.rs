@@ -215,10 +215,13 @@ fn refuse_ejected_sources(
     }
     let sources = source_folder();
     Err(Error::conflict(format!(
-        "the config here already holds what {sources} gives, as after an eject, so nothing was changed"
+        "the config here already holds what {sources} gives, as after an eject, so nothing was \
+         changed"
     ))
     .hint("to come back, revert the commit that removed flicker.lock")
-    .hint(format!("to start afresh, delete {sources}, run the command again and review what it adopts")))
+    .hint(format!(
+        "to start afresh, delete {sources}, run the command again and review what it adopts"
+    )))
 }
 
 impl Importer<'_> {

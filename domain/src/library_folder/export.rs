@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::folder::{entry_at, entry_paths, is_outside_git, read_manifest};
+use super::folder::{InGit, entry_at, entry_paths, read_manifest};
 use super::manifest::{EntryOptions, RuleForm};
 use super::plan::{export_of, record_of};
 use super::render::render;
@@ -150,16 +150,17 @@ pub async fn export(
     let is_known = |key: &EntryKey| {
         stored.latest.contains_key(key) || once_held.contains(key.to_string().as_str())
     };
-    let mut ignored = BTreeSet::new();
-    if !is_outside_git(tree) {
+    let (in_git, mut ignored) = (InGit::ask(tree), BTreeSet::new());
+    if in_git != InGit::Ignored {
         ignored = tree
             .ignoring(&Vec::from_iter(files.iter().map(|file| file.path.clone())))
             .ignored;
     }
-    let changed = write(tree, files, is_known, &ignored, force)?;
+    let changed = write(tree, files, is_known, in_git, &ignored, force)?;
     if !ignored.is_empty() {
         warnings.push(format!(
-            "git ignores {}, so an apply would take that out of the library; add it with `git add --force`",
+            "git ignores {}, so an apply would take that out of the library; add it with \
+             `git add --force`",
             text::some_of(&ignored)
         ));
     }
@@ -239,11 +240,12 @@ fn write(
     tree: &dyn WorkTree,
     files: Vec<File>,
     is_known: impl Fn(&EntryKey) -> bool,
+    in_git: InGit,
     ignored: &BTreeSet<RelPath>,
     force: bool,
 ) -> Result<Vec<RelPath>> {
     let mut wanted: BTreeMap<RelPath, Option<File>> = BTreeMap::new();
-    for (path, is_ignored) in entry_paths(tree)? {
+    for (path, is_ignored) in entry_paths(tree, in_git)? {
         if let Ok(Some((key, ..))) = entry_at(&path)
             && is_known(&key)
             && !is_ignored
@@ -269,7 +271,8 @@ fn write(
             }
             (Node::File { .. }, _) if ignored.contains(&path) => {
                 return Err(Error::conflict(format!(
-                    "the folder has another version of {path}, which git ignores; nothing was written"
+                    "the folder has another version of {path}, which git ignores; nothing was \
+                     written"
                 ))
                 .hint("commit it with `git add --force`, or move it away"));
             }

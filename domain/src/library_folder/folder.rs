@@ -46,24 +46,42 @@ pub(super) fn read_manifest(
         .transpose()
 }
 
-/// The path of each file in the folders for entries, and whether git ignores it. No reviewer has seen
-/// such a file, and no commit has saved it.
-pub(super) fn entry_paths(tree: &dyn WorkTree) -> Result<Vec<(RelPath, bool)>> {
+/// What git has to say about a library's folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum InGit {
+    /// A file that git ignores is no part of it. No reviewer has seen that, and no commit has it.
+    Kept,
+    /// Git ignores the folder as a whole, so that says nothing about any one file.
+    Ignored,
+    /// There is no repository, or git cannot be run.
+    Unknown,
+}
+
+impl InGit {
+    pub(super) fn ask(tree: &dyn WorkTree) -> Self {
+        let answer = tree.ignoring(&[manifest_path()]);
+        if !answer.ignored.is_empty() {
+            Self::Ignored
+        } else if answer.checked {
+            Self::Kept
+        } else {
+            Self::Unknown
+        }
+    }
+}
+
+/// The path of each file in the folders for entries, and whether git's ignoring it leaves it out.
+pub(super) fn entry_paths(tree: &dyn WorkTree, in_git: InGit) -> Result<Vec<(RelPath, bool)>> {
     let folders = EntryKind::all()
         .map(|kind| kind.properties().folder)
         .chain([VERSIONS]);
     let mut paths = files_below(tree, folders.map(RelPath::fixed))?;
-    if is_outside_git(tree) {
+    if in_git == InGit::Ignored {
         for (_, is_ignored) in &mut paths {
             *is_ignored = false;
         }
     }
     Ok(paths)
-}
-
-/// A folder that is ignored as a whole is simply not kept in git.
-pub(super) fn is_outside_git(tree: &dyn WorkTree) -> bool {
-    !tree.ignoring(&[manifest_path()]).ignored.is_empty()
 }
 
 /// The entry that a file belongs to, the number of its pinned version, and its path in the entry.
@@ -103,8 +121,8 @@ impl Unchecked {
         })?;
         let mut files = EntryFiles::new();
         let (mut left_out, mut size) = (Vec::new(), 0);
-        let mut ignored = Vec::new();
-        for (path, is_ignored) in entry_paths(tree)? {
+        let (in_git, mut ignored) = (InGit::ask(tree), Vec::new());
+        for (path, is_ignored) in entry_paths(tree, in_git)? {
             if is_ignored {
                 ignored.extend((!skill::is_litter(&path, &[])).then_some(path));
                 continue;
@@ -142,7 +160,7 @@ impl Unchecked {
                 text::some_of(ignored)
             ));
         }
-        if tree.excludes()?.is_some() && !tree.ignoring(&[manifest_path()]).checked {
+        if tree.excludes()?.is_some() && in_git == InGit::Unknown {
             warnings
                 .push("git cannot be asked here, so the files that it ignores count too".into());
         }

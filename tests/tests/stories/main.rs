@@ -3,7 +3,9 @@
 mod accounts;
 mod adapters;
 mod added_harnesses;
+mod added_imports;
 mod adoption;
+mod agent_tools;
 mod agents;
 mod approvals;
 mod compatibility;

@@ -169,34 +169,30 @@ fn add_for_harness(
     builder.place(&group, Ok(harness.bridge(&bridge)))
 }
 
+/// The files of a harness, apart from its configs, that may be wholly made of generated hooks.
+pub(crate) fn files_for_hooks(harness: &Harness) -> impl Iterator<Item = RelPath> + use<> {
+    let files = harness.declaration().shared_files.iter();
+    files
+        .filter(|path| path.ends_with(".json"))
+        .map(|path| RelPath::fixed(path))
+}
+
 /// Whether a harness's committed hooks or policy hold this text.
 pub(super) fn mentions(search: &Search<'_>, harness: &Harness, text: &str) -> bool {
-    let in_file = |extension: &str| {
-        let path: RelPath = format!("{}/run/{}.{extension}", copies::COMMITTED, harness.id())
-            .parse()
-            .ok()?;
+    let in_run_folder =
+        [".hooks", ".policy"].map(|extension| committed_folder().child(harness.id(), extension));
+    let read = |path: RelPath| {
         search
             .workspace
             .read_text(&path.into(), limits::TEXT_BYTES)
             .ok()?
     };
     let configs = search.project_configs(harness).into_iter();
-    let files = harness
-        .declaration()
-        .shared_files
-        .iter()
-        .filter(|path| path.ends_with(".json"));
-    let read = |path: &&'static str| {
-        search
-            .workspace
-            .read_text(&RelPath::fixed(path).into(), limits::TEXT_BYTES)
-            .ok()?
-    };
-    let mut texts = configs
-        .map(|(_, _, data)| data["hooks"].to_string())
-        .chain(files.filter_map(read))
-        .chain(in_file("hooks"))
-        .chain(in_file("policy"));
+    let mut texts = configs.map(|(_, _, data)| data["hooks"].to_string()).chain(
+        files_for_hooks(harness)
+            .chain(in_run_folder)
+            .filter_map(read),
+    );
     texts.any(|found| found.contains(text))
 }
 

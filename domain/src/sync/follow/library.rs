@@ -30,7 +30,7 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
                 .flat_map(|mandates| &mandates.revocations);
             if let Some(revocation) =
                 revocations.rfind(|revocation| revocation.version.number == *number)
-                && is_held(revocation, key, inputs, &catalog)
+                && is_revoked_here(revocation, key, inputs, &catalog)
             {
                 inputs.following.findings.push(LockFinding::revoked(
                     key,
@@ -57,10 +57,15 @@ pub(super) async fn follow(library: &dyn Library, inputs: &mut Inputs) -> Result
     Ok(())
 }
 
-/// Whether the version that is recorded here under a revocation's number is the revoked one. An entry
-/// that was deleted and made anew uses its numbers again, and then only its files can tell. In doubt it
-/// counts as revoked, since an edit that is then overwritten has a backup.
-fn is_held(revocation: &Revocation, key: &EntryKey, inputs: &Inputs, catalog: &Catalog) -> bool {
+/// Whether the version that is recorded here under a revocation's number is the revoked one. An
+/// entry that was deleted and made anew uses its numbers again, and then only its files can tell.
+/// In doubt it counts as revoked, since an edit that is then overwritten has a backup.
+fn is_revoked_here(
+    revocation: &Revocation,
+    key: &EntryKey,
+    inputs: &Inputs,
+    catalog: &Catalog,
+) -> bool {
     let revoked = &revocation.version;
     let mut versions = catalog.versions(key).iter();
     let Some(later) = versions.find(|version| {
